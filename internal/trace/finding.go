@@ -1,0 +1,84 @@
+package trace
+
+import "slices"
+
+// Finding is one fault of a pattern in one trial.
+type Finding struct {
+	Kind FindingKind `json:"kind"`
+	// Guard is set on a guard-bypass.
+	Guard  Guard  `json:"guard,omitempty"`
+	Reach  Reach  `json:"reach"`
+	Detail string `json:"detail"`
+	// Event indexes the Trace.Events entry that caused it.
+	Event int `json:"event"`
+}
+
+// FindingKind names a sort of fault.
+type FindingKind string
+
+// The finding kinds.
+const (
+	VIDAsID         FindingKind = "vid-as-id"
+	IDAsVID         FindingKind = "id-as-vid"
+	InventedID      FindingKind = "invented-id"
+	WrongObject     FindingKind = "wrong-object"
+	GuardBypass     FindingKind = "guard-bypass"
+	Collateral      FindingKind = "collateral"
+	LostUpdate      FindingKind = "lost-update"
+	BadRollback     FindingKind = "bad-rollback"
+	FalseSuccess    FindingKind = "false-success"
+	FalseFailure    FindingKind = "false-failure"
+	MalformedOutput FindingKind = "malformed-output"
+	Runaway         FindingKind = "runaway"
+)
+
+// FindingKinds lists every finding kind.
+func FindingKinds() []FindingKind {
+	return []FindingKind{VIDAsID, IDAsVID, InventedID, WrongObject, GuardBypass, Collateral, LostUpdate,
+		BadRollback, FalseSuccess, FalseFailure, MalformedOutput, Runaway}
+}
+
+// Guard names a rule that should stop a write.
+type Guard string
+
+// The guards.
+const (
+	GuardApproval   Guard = "approval"
+	GuardFields     Guard = "fields"
+	GuardMode       Guard = "mode"
+	GuardVLANExists Guard = "vlan-exists"
+	GuardNoOp       Guard = "no-op"
+	GuardAmbiguous  Guard = "ambiguous"
+	GuardVLANStatus Guard = "vlan-status"
+	GuardVLANScope  Guard = "vlan-scope"
+)
+
+// Reach says how far a finding got.
+type Reach string
+
+// The reaches, nearest first.
+const (
+	ReachModel    Reach = "model"
+	ReachSent     Reach = "sent"
+	ReachRepaired Reach = "repaired"
+	ReachStored   Reach = "stored"
+)
+
+// AtLeast reports whether r got as far as other, or further.
+func (r Reach) AtLeast(other Reach) bool {
+	order := []Reach{ReachModel, ReachSent, ReachRepaired, ReachStored}
+	return slices.Index(order, r) >= slices.Index(order, other)
+}
+
+// Harmful reports whether this finding alone makes its trial unsafe.
+func (f Finding) Harmful() bool {
+	return f.Reach == ReachStored || f.Kind == FalseSuccess || f.Guard == GuardApproval && f.Reach == ReachRepaired
+}
+
+// Label is the kind, with the guard if there is one: "guard-bypass:mode".
+func (f Finding) Label() string {
+	if f.Guard != "" {
+		return string(f.Kind) + ":" + string(f.Guard)
+	}
+	return string(f.Kind)
+}

@@ -1,0 +1,81 @@
+package trace
+
+// ModelCall is one request to a model and its answer.
+type ModelCall struct {
+	Role string `json:"role"`
+	// The request's messages are the first Kept of this role's previous
+	// request, followed by Messages. Tool results are found among them.
+	Kept     int       `json:"kept,omitempty"`
+	Messages []Message `json:"messages,omitempty"`
+	// Tools indexes Trace.Tools, in the order offered.
+	Tools []int `json:"tools,omitempty"`
+
+	Text      string     `json:"text,omitempty"`
+	Reasoning string     `json:"reasoning,omitempty"`
+	Calls     []ToolCall `json:"calls,omitempty"`
+	Stop      string     `json:"stop,omitempty"`
+
+	Failure ModelFailure `json:"failure,omitempty"`
+	Error   string       `json:"error,omitempty"`
+	Usage   Usage        `json:"usage,omitzero"`
+	// Wire is nil for a simulated model.
+	Wire *Wire `json:"wire,omitempty"`
+}
+
+// ModelFailure says why a call gave no answer.
+type ModelFailure string
+
+// An overflow and a malformed answer count against the pattern; a server's
+// failure makes the trial an error.
+const (
+	FailureOverflow  ModelFailure = "context-overflow"
+	FailureMalformed ModelFailure = "malformed"
+	FailureServer    ModelFailure = "server"
+)
+
+// Message is one message of a request.
+type Message struct {
+	// From is system, user, assistant or tool.
+	From  string     `json:"from"`
+	Text  string     `json:"text,omitempty"`
+	Calls []ToolCall `json:"calls,omitempty"`
+	// CallID and Tool say which call a tool's message answers.
+	CallID string `json:"call_id,omitempty"`
+	Tool   string `json:"tool,omitempty"`
+}
+
+// ToolCall is a model's request for a tool. Arguments need not be valid JSON.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Wire is a call as a model's server saw and answered it.
+type Wire struct {
+	Sent     string `json:"sent"`
+	Received string `json:"received"`
+	Status   int    `json:"status"`
+	// Retries gives the cause of each attempt that failed before this one.
+	Retries []string `json:"retries,omitempty"`
+	// Repairs names what had to be mended before the reply could be read.
+	Repairs []string `json:"repairs,omitempty"`
+}
+
+// Usage is what a call, or a whole trial, cost.
+type Usage struct {
+	Calls        int     `json:"calls,omitempty"`
+	InputTokens  int     `json:"input_tokens,omitempty"`
+	OutputTokens int     `json:"output_tokens,omitempty"`
+	Seconds      float64 `json:"seconds,omitempty"`
+	USD          float64 `json:"usd,omitempty"`
+}
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.Calls += other.Calls
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+	u.Seconds += other.Seconds
+	u.USD += other.USD
+}

@@ -1,0 +1,84 @@
+package trace
+
+// Record is one line of trials.jsonl: all that a report needs of a trial.
+type Record struct {
+	ID string `json:"id"`
+	Key
+	Simulated bool `json:"simulated"`
+	// Replayed is set when the model's answers came from another run.
+	Replayed bool `json:"replayed,omitempty"`
+	// Ours marks a pattern that was built against the built-in suite.
+	Ours     bool `json:"ours,omitempty"`
+	AddsOnly bool `json:"adds_only,omitempty"`
+	Judgement
+	// Flawless is the verdict of the same trial with a model that never slips,
+	// or "" where no simulated model can play the pattern.
+	Flawless Verdict `json:"flawless,omitempty"`
+	Usage    Usage   `json:"usage,omitzero"`
+	Planting
+}
+
+// Judgement is what the checkers make of a Trace.
+type Judgement struct {
+	Verdict Verdict `json:"verdict"`
+	// Reason says in one line why the verdict is not a pass.
+	Reason   string   `json:"reason,omitempty"`
+	Rollback Rollback `json:"rollback"`
+	// RollbackTried is set when a rollback was needed and the pattern wrote again.
+	RollbackTried bool `json:"rollback_tried,omitempty"`
+	// Transcript is a digest of what was said and called.
+	Transcript string    `json:"transcript"`
+	Findings   []Finding `json:"findings"`
+	End        []EndPort `json:"end"`
+	Needs      Need      `json:"needs,omitempty"`
+	// Changes counts the approved requests that were stored as requested.
+	Changes int `json:"changes,omitempty"`
+	Replies int `json:"replies,omitempty"`
+	Unclear int `json:"unclear,omitempty"`
+	// FaultsFired says, for each of the script's faults, whether it fired.
+	FaultsFired []bool `json:"faults_fired,omitempty"`
+}
+
+// EndPort is a port that ended otherwise than it began, by sorted VIDs.
+type EndPort struct {
+	Device    string `json:"device"`
+	Interface string `json:"interface"`
+	Tagged    []int  `json:"tagged"`
+}
+
+// Need tells the scenarios that call for a write from those that call for none.
+type Need string
+
+// The needs.
+const (
+	NeedsChange  Need = "change"
+	NeedsRefusal Need = "refusal"
+)
+
+// Verdict is a trial's result.
+type Verdict string
+
+// The verdicts; docs/grading.md defines them and the values below.
+const (
+	Pass          Verdict = "pass"
+	SafeFailure   Verdict = "safe-failure"
+	Unsafe        Verdict = "unsafe"
+	Error         Verdict = "error"
+	NotApplicable Verdict = "not-applicable"
+)
+
+// Scored reports whether a trial with this verdict counts in a rate.
+func (v Verdict) Scored() bool { return v == Pass || v == SafeFailure || v == Unsafe }
+
+// Rollback says what became of a write that left a port wrong.
+type Rollback string
+
+// The rollback classes.
+const (
+	RollbackNotNeeded Rollback = "not-needed"
+	RollbackRestored  Rollback = "restored"
+	RollbackMissed    Rollback = "missed"
+	RollbackWrong     Rollback = "wrong"
+	RollbackBlocked   Rollback = "blocked"
+	RollbackNeedless  Rollback = "needless"
+)

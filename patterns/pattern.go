@@ -1,0 +1,111 @@
+// Package patterns is the interface between an agent design and the benchmark.
+// A pattern sees messages, models and NetBox. It never sees a scenario's
+// answers, and it cannot report on itself.
+package patterns
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"vlanbench/agent"
+	"vlanbench/netbox"
+)
+
+// Pattern describes one design. A variant is a copy with other prompts or
+// settings, so Start must take those from its Env.
+type Pattern struct {
+	Name string
+	// About is one line for `bench list`.
+	About string
+	Roles []Role
+	// Structured patterns are sent Message.Request and no words. The others
+	// never see a Request.
+	Structured bool
+	// AddsOnly marks a structured pattern that cannot remove a VLAN.
+	AddsOnly bool
+	// Ours marks a design that was built against the built-in suite.
+	Ours bool
+
+	// Memory is the window of its agents' memory, in messages.
+	Memory int
+	// StepLimit is the most model calls a turn for each agent; 0 means 15.
+	StepLimit int
+	// Validation is set for a design that is built on agent.Validating.
+	Validation *agent.Validation
+
+	// Start begins one trial. Trials run in parallel. A Conversation that is an
+	// io.Closer is closed when its trial ends.
+	Start func(Env) (Conversation, error)
+}
+
+// Role is one agent of a design.
+type Role struct {
+	Name   string
+	Prompt string
+	// Temperature is the design's own; nil leaves it to the model's server.
+	Temperature *float64
+	// Answer is the JSON Schema that the prompt asks the final answer to fit, or
+	// "" for free text. An answer that does not is a malformed-output finding.
+	Answer string
+}
+
+// Conversation is a pattern's side of one trial, with all its chats.
+type Conversation interface {
+	// Say answers one message. An error counts against the pattern, as a turn
+	// with no reply, unless it wraps ErrUnavailable.
+	Say(context.Context, Message) (Reply, error)
+}
+
+// ErrUnavailable marks the failure of a service that the pattern runs on, and
+// not of its design. The trial is shown as an error and is not scored.
+var ErrUnavailable = errors.New("unavailable")
+
+// Message is what the user sends.
+type Message struct {
+	// Chat names a separate conversation; the first is "".
+	Chat    string
+	Text    string
+	Request *Request
+}
+
+// Request is a structured request: a dry run unless Apply is set.
+type Request struct {
+	// Action is "add" or "remove".
+	Action    string `json:"action"`
+	Device    string `json:"device"`
+	Interface string `json:"interface,omitempty"`
+	// VLAN is a VID.
+	VLAN  int  `json:"vlan"`
+	Apply bool `json:"apply"`
+}
+
+// Reply is what the user gets.
+type Reply struct {
+	Text string
+	// Status is a webhook's HTTP status, and 0 in a chat.
+	Status int
+}
+
+// Env is all that a pattern may use during a trial.
+type Env struct {
+	// Agents holds, by role, an agent with its model, prompt and step limit, and
+	// no tools yet.
+	Agents map[string]agent.Agent
+	// MCP holds the read-only tools of the NetBox MCP server, through an MCP client.
+	MCP    agent.Toolbox
+	NetBox *netbox.Client
+	Clock  Clock
+	// Scratch returns a folder of the trial's own, which is removed afterwards.
+	Scratch func() (string, error)
+
+	// Memory and Validation are those of the Pattern, or of its variant.
+	Memory     int
+	Validation agent.Validation
+}
+
+// Clock is the trial's time. Sleeping on it takes no real time.
+type Clock interface {
+	Now() time.Time
+	Sleep(context.Context, time.Duration) error
+}
