@@ -1,0 +1,80 @@
+// Package cli is the bench command. A program of your own adds a pattern by
+// passing it to Main.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/printable"
+	"vlanbench/patterns"
+)
+
+// Main runs the command that os.Args names, with these patterns on offer, and
+// returns its exit code.
+func Main(offered ...patterns.Pattern) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal lets the command clean up; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	a := &app{patterns: offered, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return int(a.execute(ctx, os.Args[1:]))
+}
+
+// app is what every command shares. Results go to stdout, and progress and
+// warnings to stderr.
+type app struct {
+	patterns       []patterns.Pattern
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bench",
+		Short: "Measure whether an agent design is safe enough to change VLANs in NetBox",
+		Example: `  bench run                             compare the built-in designs, with no key or network
+  bench run --model ollama:qwen2.5:72b  the same with a real model`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		a.versionCommand(),
+	)
+	return root
+}
+
+// execute turns a command's error into a message and an exit code. An error
+// without a code of its own is bad usage or input.
+func (a *app) execute(ctx context.Context, args []string) exit.Code {
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return exit.Done
+	}
+	code, coded := exit.CodeOf(err)
+	switch {
+	case ctx.Err() != nil && code != exit.Interrupted:
+		code, err = exit.Interrupted, fmt.Errorf("interrupted: %w", err)
+	case !coded:
+		code = exit.Usage
+	}
+	fmt.Fprintln(a.stderr, "bench:", printable.Text(err.Error()))
+	return code
+}
+
+// notef writes one line of progress or warning.
+func (a *app) notef(format string, args ...any) {
+	fmt.Fprintln(a.stderr, printable.Text(fmt.Sprintf(format, args...)))
+}
