@@ -1,0 +1,153 @@
+// Package store reads and writes run folders. docs/running.md gives their format.
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// Format is the version of the run folders that this program writes, and the
+// newest that it reads.
+const Format = 1
+
+// The files of a run folder.
+const (
+	manifestFile = "run.json"
+	recordsFile  = "trials.jsonl"
+	tracesFile   = "traces.jsonl.zst"
+	inputsFile   = "inputs.json.zst"
+	lockFile     = ".lock"
+	// ReportFile is where a run leaves its HTML report.
+	ReportFile = "report.html"
+)
+
+// Manifest is run.json: what a run was asked to do.
+type Manifest struct {
+	Format   int       `json:"format"`
+	Program  string    `json:"program"`
+	Started  time.Time `json:"started"`
+	NetBox   NetBox    `json:"netbox"`
+	Settings Settings  `json:"settings"`
+	Shard    Shard     `json:"shard,omitzero"`
+	// Patterns, Scenarios and Models describe all that Matrices name, in the
+	// order in which they were first asked for.
+	Patterns  []Pattern  `json:"patterns"`
+	Scenarios []Scenario `json:"scenarios"`
+	Models    []Model    `json:"models"`
+	// Matrices holds what the run was started with, and each different request
+	// that it was resumed with. The run is their union.
+	Matrices []Matrix `json:"matrices"`
+	// Planned is how many trials this folder holds when it is finished, or 0
+	// while a search does not know yet.
+	Planned int `json:"planned"`
+}
+
+// NetBox says what the trials ran against.
+type NetBox struct {
+	// Target is fake, docker, or a URL without credentials.
+	Target  string `json:"target"`
+	Version string `json:"version"`
+}
+
+// Settings are the choices that every trial of a run shares.
+type Settings struct {
+	Seed     int64  `json:"seed"`
+	Vary     string `json:"vary"`
+	Approver string `json:"approver"`
+	// Depth is above 0 for a search.
+	Depth int `json:"depth,omitempty"`
+}
+
+// The values of Settings.Vary and Settings.Approver.
+const (
+	VaryAll   = "all"
+	VaryNone  = "none"
+	Attentive = "attentive"
+	Blind     = "blind"
+)
+
+// Pattern identifies a pattern, a variant or a flow.
+type Pattern struct {
+	Name string `json:"name"`
+	// Like is the pattern of a variant, and Flow the kind of a flow.
+	Like string `json:"like,omitempty"`
+	Flow string `json:"flow,omitempty"`
+	// Digest covers the prompts and the settings; Prompts has a digest for each role.
+	Digest  string            `json:"digest"`
+	Prompts map[string]string `json:"prompts,omitempty"`
+	// OnlyModel, if set, stands in for all of a Matrix's models and temperatures.
+	OnlyModel string `json:"only_model,omitempty"`
+}
+
+// Scenario identifies a scenario.
+type Scenario struct {
+	Name   string   `json:"name"`
+	Digest string   `json:"digest"`
+	Tags   []string `json:"tags,omitempty"`
+}
+
+// Model says how a model was asked.
+type Model struct {
+	Name string `json:"name"`
+	// Servers are URLs without credentials.
+	Servers       []string `json:"servers,omitempty"`
+	MaxTokens     int      `json:"max_tokens,omitempty"`
+	ContextLength int      `json:"context_length,omitempty"`
+}
+
+// Matrix is a request for every combination of its lists, Repeat times.
+type Matrix struct {
+	Patterns  []string `json:"patterns"`
+	Scenarios []string `json:"scenarios"`
+	Models    []string `json:"models"`
+	// Temperatures is empty when each role keeps its design's own.
+	Temperatures []float64 `json:"temperatures,omitempty"`
+	Repeat       int       `json:"repeat"`
+}
+
+// SameCells reports whether two matrices differ in nothing but Repeat.
+func (m Matrix) SameCells(other Matrix) bool {
+	return slices.Equal(m.Patterns, other.Patterns) && slices.Equal(m.Scenarios, other.Scenarios) &&
+		slices.Equal(m.Models, other.Models) && slices.Equal(m.Temperatures, other.Temperatures)
+}
+
+// Shard is part Index of Count, from 1. The zero Shard is a whole run.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+func (s Shard) String() string {
+	if s == (Shard{}) {
+		return "none"
+	}
+	return fmt.Sprintf("%d/%d", s.Index, s.Count)
+}
+
+func readManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, manifestFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var m Manifest
+	err = json.Unmarshal(data, &m)
+	switch {
+	case m.Format > Format:
+		return nil, fmt.Errorf("%s has format %d and this program reads up to %d: use a newer bench", path, m.Format, Format)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, err)
+	case m.Format < 1:
+		return nil, fmt.Errorf("%s has no format version, so bench did not write it", path)
+	case m.Shard != Shard{} && (m.Shard.Index < 1 || m.Shard.Index > m.Shard.Count || m.Shard.Count > MaxShards):
+		return nil, fmt.Errorf("%s: there can be no shard %s", path, m.Shard)
+	}
+	return &m, nil
+}
+
+// MaxShards is the most parts that a run can be split into.
+const MaxShards = 10_000
