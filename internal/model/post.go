@@ -1,0 +1,184 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"vlanbench/internal/exit"
+)
+
+const (
+	maxReplyBytes = 8 << 20
+	maxAttempts   = 6
+	// maxRetryAfter is the longest wait that a server may ask for.
+	maxRetryAfter = 10 * time.Minute
+)
+
+func newClient() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+			TLSHandshakeTimeout: 10 * time.Second,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 1024,
+			IdleConnTimeout:     90 * time.Second,
+			WriteBufferSize:     32 << 10,
+		},
+		// A redirect would turn the POST into a GET, or take the key to another host.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// outage is a failure that may pass by itself.
+type outage struct {
+	error
+	// unreachable means that no connection was made.
+	unreachable bool
+	// retryAfter is the server's own Retry-After, or nil.
+	retryAfter *time.Duration
+}
+
+// post sends body until the server gives a JSON reply in which the gjson path
+// answer exists, or a failure that another attempt would not cure.
+func (c *call) post(ctx context.Context, body []byte, answer string) (string, error) {
+	c.wire.Sent = string(body)
+	waits := &backoff.ExponentialBackOff{InitialInterval: c.source.firstWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: time.Minute}
+	var last error
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		if last != nil {
+			c.wire.Retries = append(c.wire.Retries, last.Error())
+		}
+		last = c.attempt(ctx, body, answer)
+		return struct{}{}, c.retryPolicy(last)
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
+	switch {
+	case err == nil:
+		return c.wire.Received, nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	default:
+		return "", c.giveUp(last)
+	}
+}
+
+func (c *call) retryPolicy(err error) error {
+	out, passing := errors.AsType[*outage](err)
+	switch {
+	case !passing:
+		return backoff.Permanent(err)
+	case out.unreachable && (c.source.pool.canMove(c.claim) || !c.source.reached.Load()):
+		return backoff.Permanent(err)
+	case out.retryAfter == nil:
+		return err
+	case *out.retryAfter > maxRetryAfter:
+		return backoff.Permanent(err)
+	default:
+		return &backoff.RetryAfterError{Duration: *out.retryAfter}
+	}
+}
+
+func (c *call) giveUp(err error) error {
+	out, passing := errors.AsType[*outage](err)
+	if !passing {
+		return err
+	}
+	c.source.pool.fail(c.claim)
+	name := c.claim.server.name
+	switch {
+	case c.source.pool.canMove(c.claim):
+		return fmt.Errorf("%s: %w: %w", name, err, ErrServerLost)
+	case out.unreachable:
+		return exit.Errorf(exit.Invalid, "cannot reach %s: %w. Start the server, or correct its base URL", name, err)
+	default:
+		return fmt.Errorf("%s failed, attempt %d of %d: %w", name, len(c.wire.Retries)+1, maxAttempts, err)
+	}
+}
+
+func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
+	c.wire.Status, c.wire.Received = 0, ""
+	if err := c.source.limiter.Wait(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.source.Timeout)
+	defer cancel()
+	start := time.Now()
+	defer func() { c.usage.Seconds = time.Since(start).Seconds() }()
+
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.claim.server.endpoint.String(), bytes.NewReader(body))
+	if err != nil {
+		return withoutURL(err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	c.source.api.authorize(request.Header, c.source.key)
+	response, err := c.source.client.Do(request)
+	if err != nil {
+		return c.noReply(ctx, withoutURL(err))
+	}
+	defer func() { _ = response.Body.Close() }()
+	c.source.reached.Store(true)
+
+	c.wire.Status = response.StatusCode
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	if err != nil {
+		return c.noReply(ctx, err)
+	}
+	if len(reply) > maxReplyBytes {
+		return fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
+	}
+	c.wire.Received = strings.ToValidUTF8(string(reply), "\uFFFD")
+	return c.judgeReply(response.Header, answer)
+}
+
+func (c *call) noReply(ctx context.Context, err error) error {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return exit.Errorf(exit.Invalid, "cannot trust %s: %w. Add its authority to this machine's certificates", c.claim.server.name, err)
+	}
+	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain || errors.Is(err, http.ErrSchemeMismatch) {
+		return exit.Errorf(exit.Usage, "%s does not speak HTTPS. Begin its base URL with http://", c.claim.server.name)
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+		return &outage{error: op.Err, unreachable: true}
+	}
+	if ctx.Err() != nil {
+		err = fmt.Errorf("no answer within the time-out of %s", c.source.Timeout)
+	}
+	return &outage{error: err}
+}
+
+// withoutURL drops the URL that net/http quotes, whose query may hold a key.
+func withoutURL(err error) error {
+	if quoted, ok := errors.AsType[*url.Error](err); ok {
+		return quoted.Err
+	}
+	return err
+}
+
+func retryAfter(h http.Header) *time.Duration {
+	value := h.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return new(time.Duration(min(seconds, 1e9) * float64(time.Second)))
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return new(max(0, time.Until(date)))
+	}
+	return nil
+}
+
+func bearer(h http.Header, key string) {
+	if key != "" {
+		h.Set("Authorization", "Bearer "+key)
+	}
+}

@@ -1,0 +1,139 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"vlanbench/internal/exit"
+)
+
+// Spec is a real model, and how to reach it. Only Model is needed.
+type Spec struct {
+	// Model is openai:NAME, ollama:NAME or anthropic:NAME.
+	Model string
+	// BaseURLs are servers that all have the model.
+	BaseURLs []string
+	// KeyEnv names the environment variable that holds the key.
+	KeyEnv string
+	// Concurrency is the most trials at once on each server; 0 is no limit.
+	Concurrency int
+	// Rate is the most requests a second over all servers; 0 is no limit.
+	Rate          float64
+	USDPerMillion Prices
+	// MaxTokens caps each answer.
+	MaxTokens int
+	// ContextLength is Ollama's num_ctx. Other servers fix theirs at start-up.
+	ContextLength int
+	// Timeout bounds one attempt at a call; 0 is ten minutes.
+	Timeout time.Duration
+}
+
+// Prices are for a million tokens.
+type Prices struct{ Input, Output float64 }
+
+// provider is one API. Its defaults are those of its maker's own clients.
+type provider struct {
+	urlEnv, defaultURL string
+	keyEnv             string
+	// path follows the base URL; a user may have typed any beginning of it.
+	path        string
+	newProtocol func(name string) (protocol, error)
+}
+
+func providerOf(prefix string) (provider, bool) {
+	switch prefix {
+	case "openai":
+		return provider{"OPENAI_BASE_URL", "https://api.openai.com/v1", "OPENAI_API_KEY", "/chat/completions", newOpenAI}, true
+	case "anthropic":
+		return provider{"ANTHROPIC_BASE_URL", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "/v1/messages", newAnthropic}, true
+	case "ollama":
+		return provider{"OLLAMA_HOST", "http://127.0.0.1:" + ollamaPort, "", ollamaPath, newOllama}, true
+	}
+	return provider{}, false
+}
+
+// Check reports what is wrong with s, without a key or a server.
+func (s Spec) Check() error {
+	_, _, err := s.resolve()
+	return err
+}
+
+func (s Spec) name() string {
+	_, name, _ := strings.Cut(s.Model, ":")
+	return name
+}
+
+func (s Spec) resolve() (provider, []*server, error) {
+	prefix, name, _ := strings.Cut(s.Model, ":")
+	p, known := providerOf(prefix)
+	switch {
+	case !known:
+		return p, nil, exit.Errorf(exit.Usage, "unknown model %q: use flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME or replay:RUN", s.Model)
+	case strings.TrimSpace(name) == "":
+		return p, nil, exit.Errorf(exit.Usage, "the model %q has no name: write %s:NAME", s.Model, prefix)
+	case s.ContextLength != 0 && p.path != ollamaPath:
+		return p, nil, exit.Errorf(exit.Usage, "%s: only an ollama: model takes a context length; set it on the server", s.Model)
+	}
+	bases, origin := s.BaseURLs, "base URL"
+	if len(bases) == 0 {
+		bases, origin = []string{cmp.Or(os.Getenv(p.urlEnv), p.defaultURL)}, p.urlEnv
+	}
+	var servers []*server
+	for _, base := range bases {
+		srv, err := p.server(base)
+		if err != nil {
+			return p, nil, exit.Errorf(exit.Usage, "%s: %s: %w", s.Model, origin, err)
+		}
+		servers = append(servers, srv)
+	}
+	return p, servers, nil
+}
+
+// server never quotes base in an error, since it may hold a password.
+func (p provider) server(base string) (*server, error) {
+	base = strings.TrimSpace(base)
+	bare := !strings.Contains(base, "://")
+	if bare && p.path == ollamaPath {
+		base = "http://" + base
+	}
+	u, err := url.Parse(base)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return nil, errors.New("not an address such as " + p.defaultURL)
+	}
+	if bare && u.Port() == "" {
+		u.Host = net.JoinHostPort(u.Hostname(), ollamaPort)
+	}
+	u.Path = strings.TrimRight(u.Path, "/")
+	srv := &server{name: u.Scheme + "://" + u.Host + u.Path}
+	if p.path == ollamaPath {
+		u.Path = strings.TrimSuffix(u.Path, "/v1")
+	}
+	firstSegment := p.path[:strings.LastIndex(p.path, "/")]
+	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, p.path), firstSegment) + p.path
+	srv.endpoint = u
+	return srv, nil
+}
+
+// key returns "" for a server of the user's own, which may need none.
+func (s Spec) key(p provider, servers []*server) (key, variable string, err error) {
+	variable = cmp.Or(s.KeyEnv, p.keyEnv)
+	key = strings.TrimSpace(os.Getenv(variable))
+	hosted := p.keyEnv != "" && strings.HasPrefix(servers[0].name, p.defaultURL)
+	switch {
+	case key == "" && s.KeyEnv != "":
+		err = fmt.Errorf("%s is not set: put the key in it", variable)
+	case key == "" && hosted:
+		err = fmt.Errorf("%s is not set: put the key in it, or name your own server with --base-url", variable)
+	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
+		err = fmt.Errorf("%s holds a line break or another character that no key has: set it again", variable)
+	default:
+		return key, variable, nil
+	}
+	return "", "", exit.Errorf(exit.Usage, "%s: %w", s.Model, err)
+}
