@@ -73,7 +73,7 @@ func CheckUnused(dir string) error {
 	if Exists(dir) {
 		return fmt.Errorf("%s already holds a run: pass --resume to go on with it, or choose another --out", dir)
 	}
-	for _, name := range []string{recordsFile, tracesFile, ReportFile} {
+	for _, name := range []string{recordsFile, tracesFile, inputsFile, ReportFile} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Size() > 0 {
 			return fmt.Errorf("%s already holds a %s, and no %s: choose another --out", dir, name, manifestFile)
 		}
@@ -90,11 +90,7 @@ func (f *Folder) SaveManifest(m *Manifest) error {
 	if err := records.Close(); err != nil {
 		return err
 	}
-	return f.Replace(manifestFile, func(w io.Writer) error {
-		encoder := newEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(m)
-	})
+	return f.Replace(manifestFile, func(w io.Writer) error { return encodeIndented(w, m) })
 }
 
 // Replace writes one of the folder's files whole or, after any failure, not at all.
@@ -147,4 +143,10 @@ func newEncoder(w io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder
+}
+
+func encodeIndented(w io.Writer, value any) error {
+	encoder := newEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

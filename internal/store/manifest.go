@@ -19,7 +19,7 @@ const (
 	manifestFile = "run.json"
 	recordsFile  = "trials.jsonl"
 	tracesFile   = "traces.jsonl.zst"
-	inputsFile   = "inputs.json.zst"
+	inputsFile   = "inputs.json"
 	lockFile     = ".lock"
 	// ReportFile is where a run leaves its HTML report.
 	ReportFile = "report.html"
@@ -109,8 +109,8 @@ type Matrix struct {
 	Repeat       int       `json:"repeat"`
 }
 
-// SameCells reports whether two matrices differ in nothing but Repeat.
-func (m Matrix) SameCells(other Matrix) bool {
+// sameCells reports whether two matrices differ in nothing but Repeat.
+func (m Matrix) sameCells(other Matrix) bool {
 	return slices.Equal(m.Patterns, other.Patterns) && slices.Equal(m.Scenarios, other.Scenarios) &&
 		slices.Equal(m.Models, other.Models) && slices.Equal(m.Temperatures, other.Temperatures)
 }
@@ -151,3 +151,34 @@ func readManifest(dir string) (*Manifest, error) {
 
 // MaxShards is the most parts that a run can be split into.
 const MaxShards = 10_000
+
+// Extend adds to m what a resumed run asks for, and keeps all that it had.
+func (m *Manifest) Extend(next *Manifest) {
+	m.NetBox = next.NetBox
+	m.Patterns = union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
+	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
+	m.Models = union(m.Models, next.Models, func(model Model) string { return model.Name })
+	for _, matrix := range next.Matrices {
+		if i := slices.IndexFunc(m.Matrices, matrix.sameCells); i >= 0 && matrix.Repeat <= m.Matrices[i].Repeat {
+			continue
+		}
+		// Raising an earlier matrix would move later ones' trials to other shards.
+		if last := len(m.Matrices) - 1; last >= 0 && m.Matrices[last].sameCells(matrix) {
+			m.Matrices[last].Repeat = max(m.Matrices[last].Repeat, matrix.Repeat)
+		} else {
+			m.Matrices = append(m.Matrices, matrix)
+		}
+	}
+}
+
+// union keeps the order of old, and takes from next the entries that both have.
+func union[T any](old, next []T, name func(T) string) []T {
+	for _, item := range next {
+		if i := slices.IndexFunc(old, func(o T) bool { return name(o) == name(item) }); i >= 0 {
+			old[i] = item
+		} else {
+			old = append(old, item)
+		}
+	}
+	return old
+}
