@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"vlanbench/internal/trace"
+)
+
+// A log gets a line for each tenth of a run, but no oftener and no rarer than this.
+const (
+	logAtMostEvery  = 10 * time.Second
+	logAtLeastEvery = 10 * time.Minute
+)
+
+// progress is a bar on a terminal and a few plain lines in a log. It is safe
+// for concurrent use.
+type progress struct {
+	out io.Writer
+	bar *progressbar.ProgressBar
+
+	mu                  sync.Mutex
+	total, done, errors int
+	started, logged     time.Time
+	loggedTenths        int
+}
+
+func newProgress(out io.Writer, total int) *progress {
+	p := &progress{out: out, total: total, started: time.Now(), logged: time.Now()}
+	if isTerminal(out) && os.Getenv("TERM") != "dumb" && total > 0 {
+		p.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetWidth(30),
+			progressbar.OptionShowCount(),
+			progressbar.OptionSetPredictTime(true),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionSetRenderBlankState(true),
+			progressbar.OptionClearOnFinish(),
+		)
+	}
+	return p
+}
+
+// add counts a finished trial.
+func (p *progress) add(record *trace.Record) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	if record.Verdict == trace.Error {
+		p.errors++
+	}
+	if p.bar == nil {
+		p.log()
+		return
+	}
+	if record.Verdict == trace.Error {
+		p.bar.Describe(count(p.errors, "error"))
+	}
+	_ = p.bar.Add(1) // A bar that cannot be drawn is no reason to stop a run.
+}
+
+func (p *progress) log() {
+	quiet, tenths := time.Since(p.logged), 10*p.done/max(1, p.total)
+	if p.done >= p.total || quiet < logAtMostEvery || tenths == p.loggedTenths && quiet < logAtLeastEvery {
+		return
+	}
+	p.logged, p.loggedTenths = time.Now(), tenths
+	left := time.Since(p.started) / time.Duration(p.done) * time.Duration(p.total-p.done)
+	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, count(p.errors, "error"), left.Round(time.Second))
+}
+
+// finish takes the bar away and says what was done.
+func (p *progress) finish() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+	fmt.Fprintf(p.out, "Ran %s in %s.\n", count(p.done, "trial"), time.Since(p.started).Round(10*time.Millisecond))
+}
+
+// count is a number with its noun: "1 trial", "2 trials".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
