@@ -1,0 +1,160 @@
+package fakenetbox
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// itemError is one item's failure in a bulk request. It names the item by ID or else by position.
+type itemError struct {
+	Index  *int        `json:"index,omitempty"`
+	ID     *int        `json:"id,omitempty"`
+	Errors fieldErrors `json:"errors"`
+}
+
+func refuseItems(status int, failures []itemError, total int, what string) *response {
+	return reply(status, struct {
+		Detail string      `json:"detail"`
+		Errors []itemError `json:"errors"`
+	}{fmt.Sprintf("%d of %d objects %s.", len(failures), total, what), failures})
+}
+
+func (c *collection[T]) showMany(r *request, status int, rows []T) *response {
+	e := r.encoder()
+	encodeList(e, rows, c.view(r), false)
+	return &response{status: status, body: e.buf}
+}
+
+func (c *collection[T]) createMany(r *request, items []gjson.Result) *response {
+	var rows []T
+	var failures []itemError
+	for i, item := range items {
+		row := c.blank()
+		if problems := c.save(r, row, item); problems != nil {
+			failures = append(failures, itemError{Index: &i, Errors: problems})
+		}
+		rows = append(rows, row)
+	}
+	if failures != nil {
+		return refuseItems(http.StatusBadRequest, failures, len(items), "could not be created")
+	}
+	return c.showMany(r, http.StatusCreated, rows)
+}
+
+// updateMany, unlike deleteMany, honours the query's filters.
+func (c *collection[T]) updateMany(r *request) *response {
+	matches, refusal := c.matcher(r)
+	if refusal != nil {
+		return refusal
+	}
+	rows, bodies, refusal := c.targets(r, matches)
+	if refusal != nil {
+		return refusal
+	}
+	var failures []itemError
+	for _, row := range rows {
+		id, stale := row.base().id, r.precondition(row.base())
+		if problems := c.save(r, row, bodies[id]); problems != nil {
+			failures = append(failures, itemError{ID: &id, Errors: problems})
+		} else if stale != nil {
+			return stale
+		}
+	}
+	if failures != nil {
+		return refuseItems(http.StatusBadRequest, failures, len(rows), "could not be updated")
+	}
+	slices.SortFunc(rows, c.order)
+	return c.showMany(r, http.StatusOK, rows)
+}
+
+func (c *collection[T]) deleteMany(r *request) *response {
+	rows, _, refusal := c.targets(r, func(T) bool { return true })
+	if refusal != nil {
+		return refusal
+	}
+	var failures []itemError
+	for _, row := range rows {
+		if problem := c.delete(r, row); problem != "" {
+			failures = append(failures, itemError{ID: &row.base().id, Errors: fieldErrors{"__all__": {problem}}})
+		}
+	}
+	if failures != nil {
+		return refuseItems(http.StatusConflict, failures, len(rows), "could not be deleted")
+	}
+	return &response{status: http.StatusNoContent}
+}
+
+// targets returns the rows that a bulk body names, in the default order, and each one's item by ID.
+func (c *collection[T]) targets(r *request, matches func(T) bool) ([]T, map[int]gjson.Result, *response) {
+	items, ids, refusal := r.bulkItems()
+	if refusal != nil {
+		return nil, nil, refusal
+	}
+	times, bodies := map[int]int{}, map[int]gjson.Result{}
+	for _, id := range ids {
+		times[id]++
+	}
+	var rows []T
+	var repeated, missing []itemError
+	for i, id := range ids {
+		if bodies[id].Exists() {
+			continue
+		}
+		bodies[id] = items[i]
+		row, found := c.rows(&r.server.store).find(id)
+		switch {
+		case times[id] > 1:
+			problem := fmt.Sprintf("Each object may be specified only once; ID %d is listed %d times", id, times[id])
+			repeated = append(repeated, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
+		case !found || !matches(row):
+			problem := fmt.Sprintf("Object with ID %d does not exist", id)
+			missing = append(missing, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
+		default:
+			rows = append(rows, row)
+		}
+	}
+	if repeated != nil {
+		return nil, nil, refuseItems(http.StatusBadRequest, repeated, len(ids), "are listed more than once")
+	}
+	if missing != nil {
+		return nil, nil, refuseItems(http.StatusBadRequest, missing, len(ids), "could not be found")
+	}
+	slices.SortFunc(rows, c.order)
+	return rows, bodies, nil
+}
+
+// bulkItems returns the items of a bulk PATCH or DELETE, and the ID that each names.
+func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *response) {
+	body, refusal := r.json()
+	switch {
+	case refusal != nil:
+		return nil, nil, refusal
+	case body.String() == "" || body.IsObject() && len(body.Map()) == 0:
+		return nil, nil, refuse(http.StatusBadRequest, "Expected a list of objects, but no data was submitted.")
+	case !body.IsArray():
+		return nil, nil, refuse(http.StatusBadRequest, "Expected a list of objects, but got %s.", typeName(body))
+	}
+	items = body.Array()
+	ids = make([]int, len(items))
+	var failures []itemError
+	for i, item := range items {
+		problems := notAnObject(item)
+		if item.IsObject() {
+			f := newForm(nil, item, view{}, true)
+			f.require("id")
+			f.number("id", math.MinInt, math.MaxInt, &ids[i])
+			problems = f.problems
+		}
+		if problems != nil {
+			failures = append(failures, itemError{Index: &i, Errors: problems})
+		}
+	}
+	if failures != nil {
+		return nil, nil, refuseItems(http.StatusBadRequest, failures, len(items), "failed validation")
+	}
+	return items, ids, nil
+}

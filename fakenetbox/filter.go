@@ -1,0 +1,245 @@
+package fakenetbox
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// condition is one query parameter: for "vid__gte=10", the lookup "gte" and the value "10".
+type condition struct {
+	*store
+	lookup string
+	values []string
+}
+
+// filter turns a condition into a test. It returns no test for a condition that NetBox ignores,
+// and a problem, in NetBox's words, for one that NetBox refuses.
+type filter[T any] func(condition) (test func(T) bool, problem string)
+
+// matcher combines the request's filters. A parameter that is not a filter is ignored.
+func (c *collection[T]) matcher(r *request) (func(T) bool, *response) {
+	var tests []func(T) bool
+	var problems fieldErrors
+	for key, values := range r.query {
+		name, lookup, suffixed := strings.Cut(key, "__")
+		build := c.filters[name]
+		if build == nil || suffixed && lookup == "" {
+			continue
+		}
+		test, problem := build(condition{store: &r.server.store, lookup: lookup, values: values})
+		if problem != "" {
+			problems.add(key, problem)
+		} else if test != nil {
+			tests = append(tests, test)
+		}
+	}
+	if problems != nil {
+		return nil, reply(http.StatusBadRequest, problems)
+	}
+	return func(row T) bool {
+		return !slices.ContainsFunc(tests, func(test func(T) bool) bool { return !test(row) })
+	}, nil
+}
+
+// given returns the values that are not empty, without surrounding space.
+func (c condition) given() []string {
+	var values []string
+	for _, value := range c.values {
+		if value != "" {
+			values = append(values, strings.TrimSpace(value))
+		}
+	}
+	return values
+}
+
+// anyOf passes a row that matches one of the values or, if negated, none of them.
+func anyOf[T, V any](values []V, negated bool, matches func(T, V) bool) func(T) bool {
+	if len(values) == 0 {
+		return nil
+	}
+	return func(row T) bool {
+		return slices.ContainsFunc(values, func(value V) bool { return matches(row, value) }) != negated
+	}
+}
+
+func invalidChoice(value string) string {
+	return fmt.Sprintf("Select a valid choice. %s is not one of the available choices.", value)
+}
+
+// flagFilter ignores a value that is not one of Django's spellings of true and false.
+func flagFilter[T any](get func(T) bool) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		if c.lookup != "" {
+			return nil, ""
+		}
+		return flagTest(c, get), ""
+	}
+}
+
+func flagTest[T any](c condition, get func(T) bool) func(T) bool {
+	switch last(c.values) {
+	case "true", "True", "2":
+		return get
+	case "false", "False", "3":
+		return func(row T) bool { return !get(row) }
+	}
+	return nil
+}
+
+// textLookup returns no comparison for a lookup that text fields lack.
+func textLookup(lookup string) (matches func(text, value string) bool, negated bool) {
+	folded := func(compare func(string, string) bool) func(string, string) bool {
+		return func(text, value string) bool { return compare(strings.ToUpper(text), strings.ToUpper(value)) }
+	}
+	negated = strings.HasPrefix(lookup, "n")
+	switch lookup {
+	case "", "n":
+		matches = func(text, value string) bool { return text == value }
+	case "ie", "nie":
+		matches = strings.EqualFold
+	case "ic", "nic":
+		matches = folded(strings.Contains)
+	case "isw", "nisw":
+		matches = folded(strings.HasPrefix)
+	case "iew", "niew":
+		matches = folded(strings.HasSuffix)
+	case "regex":
+		matches = matchesRegexp
+	case "iregex":
+		matches = func(text, value string) bool { return matchesRegexp(text, "(?i)"+value) }
+	}
+	return matches, negated
+}
+
+func matchesRegexp(text, pattern string) bool {
+	matched, err := regexp.MatchString(pattern, text)
+	return err == nil && matched
+}
+
+func textFilter[T any](get func(T) string) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		if c.lookup == "empty" {
+			return flagTest(c, func(row T) bool { return get(row) == "" }), ""
+		}
+		matches, negated := textLookup(c.lookup)
+		if matches == nil {
+			return nil, ""
+		}
+		return anyOf(c.given(), negated, func(row T, value string) bool { return matches(get(row), value) }), ""
+	}
+}
+
+// caseless makes the plain form of a text filter ignore case. Its "__n" form still minds it.
+func caseless[T any](text filter[T]) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		if c.lookup == "" {
+			c.lookup = "ie"
+		}
+		return text(c)
+	}
+}
+
+// choiceFilter is a text filter that takes only the field's choices, and "null" if it is nullable.
+func choiceFilter[T any](valid choices, nullable bool, get func(T) string) filter[T] {
+	text := textFilter(get)
+	return func(c condition) (func(T) bool, string) {
+		matches, negated := textLookup(c.lookup)
+		if matches == nil {
+			return text(c)
+		}
+		for _, value := range c.values {
+			if valid.label(value) == "" && (!nullable || value != "null") {
+				return nil, invalidChoice(value)
+			}
+		}
+		return anyOf(c.values, negated, func(row T, value string) bool {
+			if value == "null" {
+				return get(row) == ""
+			}
+			return matches(get(row), value)
+		}), ""
+	}
+}
+
+// numberFilter treats a field of 0 as null.
+func numberFilter[T any](get func(T) int) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		var matches func(n, value int) bool
+		switch c.lookup {
+		case "", "n":
+			matches = func(n, value int) bool { return n == value }
+		case "lt":
+			matches = func(n, value int) bool { return n < value }
+		case "lte":
+			matches = func(n, value int) bool { return n <= value }
+		case "gt":
+			matches = func(n, value int) bool { return n > value }
+		case "gte":
+			matches = func(n, value int) bool { return n >= value }
+		case "empty":
+			return flagTest(c, func(row T) bool { return get(row) == 0 }), ""
+		default:
+			return nil, ""
+		}
+		var numbers []int
+		for _, value := range c.given() {
+			n, ok := parseWhole(value)
+			if !ok {
+				return nil, "Enter a whole number."
+			}
+			numbers = append(numbers, n)
+		}
+		return anyOf(numbers, c.lookup == "n", func(row T, value int) bool {
+			return get(row) != 0 && matches(get(row), value)
+		}), ""
+	}
+}
+
+// decimalFilter takes one number, the last if there are several.
+func decimalFilter[T any](matches func(T, int) bool) filter[T] {
+	return plain(func(c condition) (func(T) bool, string) {
+		text := strings.TrimSpace(last(c.values))
+		if text == "" {
+			return nil, ""
+		}
+		n, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+			return nil, "Enter a number."
+		}
+		if strings.Contains(text, ".") {
+			return nil, "Ensure that there are no more than 0 decimal places."
+		}
+		return func(row T) bool { return matches(row, int(n)) }, ""
+	})
+}
+
+// plain ignores every suffixed form of a filter, as NetBox does where a filter has its own code.
+func plain[T any](f filter[T]) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		if c.lookup != "" {
+			return nil, ""
+		}
+		return f(c)
+	}
+}
+
+// searchFilter is "q". It hands the row and the search text to matches.
+func searchFilter[T any](matches func(row T, q string) bool) filter[T] {
+	return plain(func(c condition) (func(T) bool, string) {
+		q := strings.TrimSpace(last(c.values))
+		if q == "" {
+			return nil, ""
+		}
+		return func(row T) bool { return matches(row, q) }, ""
+	})
+}
+
+func mentions(q string, texts ...string) bool {
+	q = strings.ToUpper(q)
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToUpper(text), q) })
+}

@@ -1,0 +1,217 @@
+package fakenetbox
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Inventory is what a NetBox holds. Objects refer to one another by database ID, and 0 means none.
+type Inventory struct {
+	Sites      []Site
+	Devices    []Device
+	VLANGroups []VLANGroup
+	VLANs      []VLAN
+	Interfaces []Interface
+}
+
+// Site is a dcim.site. Slug defaults to the name in lower case, with hyphens for spaces.
+type Site struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	Slug string `json:"slug"`
+}
+
+// Device is a dcim.device. Every device is an active "Router" of the type "Box", made by "Generic".
+type Device struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	Site int    `json:"site"`
+}
+
+// VLANGroup is an ipam.vlangroup, scoped to a site or to nothing. Slug defaults as for a Site.
+type VLANGroup struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	Slug string `json:"slug"`
+	Site int    `json:"scope_id"`
+}
+
+// VLAN is an ipam.vlan. Status is "active" (the default), "reserved" or "deprecated".
+type VLAN struct {
+	ID          int    `json:"id"`
+	VID         int    `json:"vid"`
+	Name        string `json:"name"`
+	Status      string `json:"status"`
+	Site        int    `json:"site"`
+	Group       int    `json:"group"`
+	Description string `json:"description"`
+	QinQRole    string `json:"qinq_role"`
+}
+
+// Interface is a dcim.interface. Type defaults to "1000base-t". Mode is "", "access", "tagged",
+// "tagged-all" or "q-in-q".
+type Interface struct {
+	ID           int    `json:"id"`
+	Device       int    `json:"device"`
+	Name         string `json:"name"`
+	Label        string `json:"label"`
+	Type         string `json:"type"`
+	Description  string `json:"description"`
+	Disabled     bool   `json:"disabled"`
+	MgmtOnly     bool   `json:"mgmt_only"`
+	MTU          int    `json:"mtu"`
+	LAG          int    `json:"lag"`
+	Mode         string `json:"mode"`
+	UntaggedVLAN int    `json:"untagged_vlan"`
+	TaggedVLANs  []int  `json:"tagged_vlans"`
+	QinQSVLAN    int    `json:"qinq_svlan"`
+}
+
+// loader links an Inventory into a store and collects what is wrong with it.
+type loader struct {
+	created  time.Time
+	problems []error
+}
+
+func load(inv Inventory, created time.Time) (store, error) {
+	l := loader{created: created}
+	var db store
+	if len(inv.Devices) > 0 {
+		maker := &entry{record: l.record(1, ""), path: manufacturersPath, name: "Generic", slug: "generic"}
+		db.manufacturers = table[*entry]{maker}
+		db.deviceTypes = table[*entry]{{record: l.record(1, ""), path: deviceTypesPath, name: "Box", slug: "box", manufacturer: maker}}
+		db.roles = table[*entry]{{record: l.record(1, ""), path: rolesPath, name: "Router", slug: "router", color: "9e9e9e"}}
+	}
+	db.sites = loadTable(&l, "site", inv.Sites, func(s Site) *site {
+		return &site{record: l.record(s.ID, ""), name: s.Name, slug: slugOr(s.Slug, s.Name)}
+	})
+	db.devices = loadTable(&l, "device", inv.Devices, func(d Device) *device {
+		return &device{
+			record: l.record(d.ID, ""), name: d.Name, site: required(&l, db.sites, d.Name, "site", d.Site),
+			deviceType: db.deviceTypes[0], role: db.roles[0],
+		}
+	})
+	db.groups = loadTable(&l, "VLAN group", inv.VLANGroups, func(g VLANGroup) *group {
+		return &group{
+			record: l.record(g.ID, ""), name: g.Name, slug: slugOr(g.Slug, g.Name),
+			site: optional(&l, db.sites, g.Name, "site", g.Site),
+		}
+	})
+	db.vlans = loadTable(&l, "VLAN", inv.VLANs, func(v VLAN) *vlan {
+		return &vlan{
+			record: l.record(v.ID, v.Description), vid: v.VID, name: v.Name,
+			status:   l.choice(vlanStatuses, v.Name, "status", cmp.Or(v.Status, "active")),
+			qinqRole: l.choice(qinqRoles, v.Name, "Q-in-Q role", v.QinQRole),
+			site:     optional(&l, db.sites, v.Name, "site", v.Site),
+			group:    optional(&l, db.groups, v.Name, "group", v.Group),
+		}
+	})
+	db.ports = loadTable(&l, "interface", inv.Interfaces, func(i Interface) *port { return l.port(&db, i) })
+	for _, i := range inv.Interfaces {
+		p, _ := db.ports.find(i.ID)
+		p.lag = optional(&l, db.ports, i.Name, "LAG", i.LAG)
+	}
+	return db, errors.Join(l.problems...)
+}
+
+func (l *loader) port(db *store, i Interface) *port {
+	p := &port{
+		record: l.record(i.ID, i.Description), name: i.Name, label: i.Label,
+		enabled: !i.Disabled, mgmtOnly: i.MgmtOnly, mtu: i.MTU,
+		device:   required(l, db.devices, i.Name, "device", i.Device),
+		kind:     l.choice(portTypes, i.Name, "type", cmp.Or(i.Type, "1000base-t")),
+		mode:     l.choice(portModes, i.Name, "mode", i.Mode),
+		untagged: optional(l, db.vlans, i.Name, "untagged VLAN", i.UntaggedVLAN),
+		svlan:    optional(l, db.vlans, i.Name, "service VLAN", i.QinQSVLAN),
+	}
+	for _, id := range i.TaggedVLANs {
+		if v := required(l, db.vlans, i.Name, "tagged VLAN", id); v != nil {
+			p.tagged = append(p.tagged, v)
+		}
+	}
+	p.tagged = vlanSet(p.tagged)
+	return p
+}
+
+func (l *loader) record(id int, description string) record {
+	return record{id: id, description: description, created: l.created, updated: l.created}
+}
+
+func (l *loader) choice(valid choices, owner, field, value string) string {
+	if value != "" && valid.label(value) == "" {
+		l.problems = append(l.problems, fmt.Errorf("%s: unknown %s %q", owner, field, value))
+	}
+	return value
+}
+
+func loadTable[In any, T object](l *loader, kind string, in []In, build func(In) T) table[T] {
+	rows := make(table[T], len(in))
+	for i := range in {
+		rows[i] = build(in[i])
+	}
+	slices.SortFunc(rows, byID)
+	for i, row := range rows {
+		switch id := row.base().id; {
+		case id < 1:
+			l.problems = append(l.problems, fmt.Errorf("%s %s: ID %d is not positive", kind, row, id))
+		case i > 0 && id == rows[i-1].base().id:
+			l.problems = append(l.problems, fmt.Errorf("%s %s: ID %d also belongs to %s", kind, row, id, rows[i-1]))
+		}
+	}
+	return rows
+}
+
+func required[T object](l *loader, t table[T], owner, field string, id int) T {
+	row, ok := t.find(id)
+	if !ok {
+		l.problems = append(l.problems, fmt.Errorf("%s: no %s has the ID %d", owner, field, id))
+	}
+	return row
+}
+
+func optional[T object](l *loader, t table[T], owner, field string, id int) (row T) {
+	if id == 0 {
+		return row
+	}
+	return required(l, t, owner, field, id)
+}
+
+func slugOr(slug, name string) string {
+	if slug != "" {
+		return slug
+	}
+	return strings.ReplaceAll(strings.ToLower(name), " ", "-")
+}
+
+// Interface returns an interface's current state, with its tagged VLANs in order of ID. It is
+// much cheaper than a GET, and does not count as a request.
+func (s *Server) Interface(id int) (Interface, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p, ok := s.ports.find(id)
+	if !ok {
+		return Interface{}, false
+	}
+	return p.export(), true
+}
+
+// Interfaces is [Server.Interface] for all of them, in order of ID.
+func (s *Server) Interfaces() []Interface {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return mapped(s.ports, (*port).export)
+}
+
+func (p *port) export() Interface {
+	tagged := mapped(p.tagged, idOf)
+	slices.Sort(tagged)
+	return Interface{
+		ID: p.id, Device: p.device.id, Name: p.name, Label: p.label, Type: p.kind, Description: p.description,
+		Disabled: !p.enabled, MgmtOnly: p.mgmtOnly, MTU: p.mtu, LAG: idOf(p.lag), Mode: p.mode,
+		UntaggedVLAN: idOf(p.untagged), TaggedVLANs: tagged, QinQSVLAN: idOf(p.svlan),
+	}
+}

@@ -1,0 +1,282 @@
+// Package fakenetbox is an in-memory [http.Handler] that answers as the REST API of NetBox 4.7 does.
+//
+// It serves sites, devices, interfaces, VLANs, VLAN groups, the change log and the status, with
+// NetBox's filters, paging, field selection, ETags and error bodies. It also holds the tags,
+// manufacturers, device types and roles that seeding needs. Objects take POST, PATCH and DELETE,
+// singly or in bulk. Fields that have no bearing on VLANs read as empty, and writes to them are ignored.
+//
+// It is as permissive as NetBox, on purpose: an unknown filter or body key is ignored, and a VID
+// that happens to be another VLAN's ID attaches that other VLAN.
+//
+// A Server takes microseconds to create, and its answers depend only on its inventory, its options
+// and the requests that it has had.
+package fakenetbox
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Version is the NetBox release whose answers the fake gives.
+const Version = "4.7.3"
+
+const (
+	apiVersion    = "4.7"
+	pythonVersion = "3.12.15"
+	userName      = "admin"
+	maxBodyBytes  = 2621440 // Django's DATA_UPLOAD_MAX_MEMORY_SIZE
+)
+
+// Options configure a Server. The zero value works.
+type Options struct {
+	// BaseURL starts every URL in an answer, whatever address the request was sent to.
+	// The default is "http://netbox.test".
+	BaseURL string
+	// Now is the clock for timestamps. The default stands still at the start of 2026. Each write
+	// is stamped at least a microsecond after the last, so ETags change under any clock.
+	Now func() time.Time
+	// Token may read and write, and ReadOnlyToken may only read. If both are empty, no request
+	// needs a token.
+	Token, ReadOnlyToken string
+}
+
+// Server is one NetBox. It is safe for concurrent use.
+type Server struct {
+	options Options
+
+	mu sync.Mutex
+	store
+	lastStamp time.Time
+	requests  int
+}
+
+// New returns a NetBox that holds a copy of the inventory and has an empty change log. It fails if
+// an ID is repeated, a reference leads nowhere or a choice is unknown.
+func New(inventory Inventory, options Options) (*Server, error) {
+	options.BaseURL = strings.TrimRight(cmp.Or(options.BaseURL, "http://netbox.test"), "/")
+	if options.Now == nil {
+		options.Now = func() time.Time { return time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC) }
+	}
+	s := &Server{options: options}
+	var err error
+	if s.store, err = load(inventory, s.stamp()); err != nil {
+		return nil, fmt.Errorf("fakenetbox: invalid inventory: %w", err)
+	}
+	return s, nil
+}
+
+// Clone returns an independent NetBox with the same state, change log and options.
+func (s *Server) Clone() *Server {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &Server{options: s.options, store: s.clone(), lastStamp: s.lastStamp, requests: s.requests}
+}
+
+func (s *Server) stamp() time.Time {
+	now := s.options.Now().UTC().Truncate(time.Microsecond)
+	if !now.After(s.lastStamp) {
+		now = s.lastStamp.Add(time.Microsecond)
+	}
+	s.lastStamp = now
+	return now
+}
+
+// request is an HTTP request that is being answered under the server's lock.
+type request struct {
+	*http.Request
+	server *Server
+	id     string
+	query  url.Values
+	body   []byte
+}
+
+// response is an answer. Its body is JSON unless html is set.
+type response struct {
+	status         int
+	body           []byte
+	html           bool
+	etag, location string
+}
+
+func reply(status int, body any) *response {
+	return &response{status: status, body: []byte(marshal(body))}
+}
+
+func refuse(status int, format string, args ...any) *response {
+	return reply(status, map[string]string{"detail": fmt.Sprintf(format, args...)})
+}
+
+// ServeHTTP answers a request whose path starts with "/api/".
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	req := &request{Request: r, server: s, query: parseQuery(r.URL.RawQuery)}
+	if r.Body != nil && r.Body != http.NoBody {
+		var err error
+		if req.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes)); err != nil {
+			http.Error(w, "Bad Request (400)", http.StatusBadRequest)
+			return
+		}
+	}
+	res := s.answer(req)
+
+	header := w.Header()
+	header.Set("API-Version", apiVersion)
+	header.Set("X-Request-ID", req.id)
+	if res.html {
+		header.Set("Content-Type", "text/html; charset=utf-8")
+	} else if res.body != nil {
+		header.Set("Content-Type", "application/json")
+	}
+	if res.etag != "" {
+		header.Set("ETag", res.etag)
+	}
+	if res.location != "" {
+		header.Set("Location", res.location)
+	}
+	w.WriteHeader(res.status)
+	_, _ = w.Write(res.body) // a client that has gone needs no answer
+}
+
+func (s *Server) answer(r *request) *response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests++
+	r.id = fmt.Sprintf("00000000-0000-4000-8000-%012x", s.requests)
+
+	handle := route(r.URL.Path)
+	if handle == nil {
+		if r.reads() && route(r.URL.Path+"/") != nil {
+			to := url.URL{Path: r.URL.Path + "/", RawQuery: r.URL.RawQuery}
+			return &response{status: http.StatusMovedPermanently, html: true, location: to.String()}
+		}
+		return &response{status: http.StatusNotFound, html: true, body: []byte(notFoundPage)}
+	}
+	if refusal := r.authorize(); refusal != nil {
+		return refusal
+	}
+	return handle(r)
+}
+
+const notFoundPage = "<!DOCTYPE html>\n<title>Page Not Found | NetBox</title>\n<p>The requested page does not exist.</p>\n"
+
+// route returns nil for a path that NetBox does not serve.
+func route(path string) func(*request) *response {
+	switch path {
+	case "/api/status/":
+		return constant(statusBody)
+	case "/api/authentication-check/":
+		return authenticationCheck
+	}
+	parts := strings.Split(path, "/") // "", "api", app, collection, an ID if any, ""
+	if len(parts) < 5 || len(parts) > 6 || parts[1] != "api" || parts[len(parts)-1] != "" {
+		return nil
+	}
+	id := parts[4]
+	if len(parts) == 6 && (id == "" || strings.Contains(id, ".")) {
+		return nil
+	}
+	switch parts[2] + "/" + parts[3] + "/" {
+	case sitesPath:
+		return sites.handler(id)
+	case devicesPath:
+		return devices.handler(id)
+	case portsPath:
+		return ports.handler(id)
+	case groupsPath:
+		return groups.handler(id)
+	case vlansPath:
+		return vlans.handler(id)
+	case tagsPath:
+		return tags.handler(id)
+	case manufacturersPath:
+		return manufacturers.handler(id)
+	case deviceTypesPath:
+		return deviceTypes.handler(id)
+	case rolesPath:
+		return roles.handler(id)
+	case changesPath:
+		return changes.handler(id)
+	}
+	return nil
+}
+
+const statusBody = `{"django-version":"6.1.2","hostname":"netbox","installed_apps":{},"netbox-version":"` + Version +
+	`","netbox-full-version":"` + Version + `","plugins":{},"python-version":"` + pythonVersion + `","rq-workers-running":0}`
+
+func constant(body string) func(*request) *response {
+	return func(r *request) *response {
+		if !r.reads() {
+			return r.methodNotAllowed()
+		}
+		return &response{status: http.StatusOK, body: []byte(body)}
+	}
+}
+
+func authenticationCheck(r *request) *response {
+	if !r.reads() {
+		return r.methodNotAllowed()
+	}
+	e := r.encoder()
+	e.object(view{}, true, encodeUser)
+	return &response{status: http.StatusOK, body: e.buf}
+}
+
+func (r *request) reads() bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
+
+func (r *request) methodNotAllowed() *response {
+	return refuse(http.StatusMethodNotAllowed, "Method %q not allowed.", r.Method)
+}
+
+func (r *request) encoder() *encoder {
+	return &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: make([]byte, 0, 2048)}
+}
+
+// authorize returns nil for a request that may go on. NetBox refuses with 403, never with 401.
+func (r *request) authorize() *response {
+	full, readOnly := r.server.options.Token, r.server.options.ReadOnlyToken
+	if full == "" && readOnly == "" {
+		return nil
+	}
+	var reason string
+	switch words := strings.Fields(r.Header.Get("Authorization")); {
+	case len(words) == 0 || !strings.EqualFold(words[0], "Token") && !strings.EqualFold(words[0], "Bearer"):
+		reason = "Authentication credentials were not provided."
+	case len(words) != 2:
+		reason = `Invalid authorization header: Must be in the form "Bearer <key>.<token>" or "Token <token>"`
+	case words[1] == full, words[1] == readOnly && r.reads():
+		return nil
+	case words[1] == readOnly:
+		reason = "You do not have permission to perform this action."
+	case !strings.HasPrefix(words[1], "nbt_"):
+		reason = "Invalid v1 token"
+	case !strings.Contains(words[1], "."):
+		reason = "Invalid authorization header: Could not parse key from v2 token. Did you mean to use 'Token' instead of 'Bearer'?"
+	default:
+		reason = "Invalid v2 token"
+	}
+	return refuse(http.StatusForbidden, "%s", reason)
+}
+
+// parseQuery keeps the pairs that url.ParseQuery would drop, as Django does: those with a
+// semicolon or a stray percent sign. Dropping a filter would widen the answer.
+func parseQuery(raw string) url.Values {
+	unescape := func(s string) string {
+		if plain, err := url.QueryUnescape(s); err == nil {
+			return plain
+		}
+		return s
+	}
+	query := url.Values{}
+	for pair := range strings.SplitSeq(raw, "&") {
+		if pair != "" {
+			key, value, _ := strings.Cut(pair, "=")
+			query.Add(unescape(key), unescape(value))
+		}
+	}
+	return query
+}

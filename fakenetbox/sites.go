@@ -1,0 +1,105 @@
+package fakenetbox
+
+const sitesPath = "dcim/sites/"
+
+type site struct {
+	record
+	name, slug string
+}
+
+var siteStatuses = choices{
+	{"planned", "Planned"}, {"staging", "Staging"}, {"active", "Active"},
+	{"decommissioning", "Decommissioning"}, {"retired", "Retired"},
+}
+
+var sites = &collection[*site]{
+	model:      "Site",
+	objectType: "dcim.site",
+	title:      "DCIM | site",
+	rows:       siteRows,
+	blank:      func() *site { return &site{} },
+	edit:       editSite,
+	release:    releaseSite,
+	order:      byReference[*site],
+	orderings: map[string]func(a, b *site) int{
+		"id":   byID[*site],
+		"name": byName[*site],
+		"slug": by((*site).key),
+	},
+	filters: withCommon(map[string]filter[*site]{
+		"q":        searchFilter(func(s *site, q string) bool { return mentions(q, s.name, s.description) }),
+		"name":     textFilter((*site).String),
+		"slug":     textFilter((*site).key),
+		"facility": textFilter(blank[*site]),
+		"status":   choiceFilter(siteStatuses, false, always[*site]("active")),
+	}, "region", "group"),
+}
+
+func siteRows(db *store) *table[*site] { return &db.sites }
+
+func (s *site) String() string { return s.name }
+
+func (s *site) key() string { return s.slug }
+
+func (s *site) attribute(path string) (string, bool) {
+	switch path {
+	case "name":
+		return s.name, true
+	case "slug":
+		return s.slug, true
+	}
+	return s.record.attribute(path)
+}
+
+var briefSite = []string{"id", "url", "display", "name", "slug", "description"}
+
+func (*site) briefFields() []string { return briefSite }
+
+func (s *site) encode(e *encoder) {
+	e.head(sitesPath, s.id, s.name)
+	e.string("name", s.name)
+	e.string("slug", s.slug)
+	e.choice("status", siteStatuses, "active")
+	e.null("region", "group", "tenant")
+	e.string("facility", "")
+	e.null("time_zone")
+	e.string("description", s.description)
+	if e.nested {
+		return // no brief field follows
+	}
+	e.fixed(`""`, "physical_address", "shipping_address")
+	e.null("latitude", "longitude", "owner")
+	e.string("comments", "")
+	e.fixed("[]", "asns")
+	e.tail(&s.record)
+	e.int("circuit_count", 0)
+	e.int("device_count", e.devices.count(func(d *device) bool { return d.site == s }))
+	e.fixed("0", "prefix_count", "rack_count", "virtualmachine_count")
+	e.int("vlan_count", e.vlans.count(func(v *vlan) bool { return v.site == s }))
+}
+
+func (s *site) snapshot(e *encoder) {
+	e.string("name", s.name)
+	e.string("slug", s.slug)
+	e.tagNames(&s.record)
+	e.string("description", s.description)
+}
+
+func editSite(f *form, s *site) {
+	f.require("name", "slug")
+	f.requiredText("name", 100, &s.name)
+	f.slug(&s.slug)
+	unique(f, f.sites, s, "name", "site with this name already exists.", func(o *site) bool { return o.name == s.name })
+	unique(f, f.sites, s, "slug", "site with this slug already exists.", func(o *site) bool { return o.slug == s.slug })
+}
+
+// releaseSite takes the site's empty VLAN groups along.
+func releaseSite(r *request, s *site) []string {
+	held := append(
+		holders(r.server.devices, func(d *device) bool { return d.site == s }),
+		holders(r.server.vlans, func(v *vlan) bool { return v.site == s || v.group != nil && v.group.site == s })...)
+	if held == nil {
+		groups.deleteWhere(r, func(g *group) bool { return g.site == s })
+	}
+	return held
+}
