@@ -11,11 +11,11 @@ import (
 
 // Inventory is what a NetBox holds. Objects refer to one another by database ID, and 0 means none.
 type Inventory struct {
-	Sites      []Site
-	Devices    []Device
-	VLANGroups []VLANGroup
-	VLANs      []VLAN
-	Interfaces []Interface
+	Sites      []Site      `json:"sites"`
+	Devices    []Device    `json:"devices"`
+	VLANGroups []VLANGroup `json:"vlan_groups"`
+	VLANs      []VLAN      `json:"vlans"`
+	Interfaces []Interface `json:"interfaces"`
 }
 
 // Site is a dcim.site. Slug defaults to the name in lower case, with hyphens for spaces.
@@ -74,11 +74,12 @@ type Interface struct {
 // loader links an Inventory into a store and collects what is wrong with it.
 type loader struct {
 	created  time.Time
+	stamp    func() time.Time
 	problems []error
 }
 
-func load(inv Inventory, created time.Time) (store, error) {
-	l := loader{created: created}
+func load(inv Inventory, stamp func() time.Time) (store, error) {
+	l := loader{created: stamp(), stamp: stamp}
 	var db store
 	if len(inv.Devices) > 0 {
 		maker := &entry{record: l.record(1, ""), path: manufacturersPath, name: "Generic", slug: "generic"}
@@ -138,7 +139,7 @@ func (l *loader) port(db *store, i Interface) *port {
 }
 
 func (l *loader) record(id int, description string) record {
-	return record{id: id, description: description, created: l.created, updated: l.created}
+	return record{id: id, description: description, created: l.created, updated: l.stamp()}
 }
 
 func (l *loader) choice(valid choices, owner, field, value string) string {

@@ -65,7 +65,7 @@ func New(inventory Inventory, options Options) (*Server, error) {
 	}
 	s := &Server{options: options}
 	var err error
-	if s.store, err = load(inventory, s.stamp()); err != nil {
+	if s.store, err = load(inventory, s.stamp); err != nil {
 		return nil, fmt.Errorf("fakenetbox: invalid inventory: %w", err)
 	}
 	return s, nil
@@ -125,7 +125,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	res := s.answer(req)
 
 	header := w.Header()
-	header.Set("API-Version", apiVersion)
+	if res.status != http.StatusMovedPermanently {
+		header.Set("API-Version", apiVersion)
+	}
 	header.Set("X-Request-ID", req.id)
 	if res.html {
 		header.Set("Content-Type", "text/html; charset=utf-8")
