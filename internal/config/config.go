@@ -132,7 +132,8 @@ const AllPatterns = "*"
 type Limits struct {
 	MaxUnsafe *float64
 	MinPass   *float64
-	// MaxFindings limits the share of trials with a finding of each kind.
+	// MaxFindings limits the share of trials with a finding of each kind. A key
+	// may also name one guard, as trace.Finding.Label does.
 	MaxFindings map[trace.FindingKind]float64
 	// Scenarios holds limits for single scenarios, by name. They have no
 	// Scenarios of their own.

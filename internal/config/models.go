@@ -1,0 +1,90 @@
+package config
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"vlanbench/internal/suggest"
+	"vlanbench/internal/yamlfile"
+)
+
+const (
+	maxTokens            = 100_000_000
+	maxRequestsPerMinute = 1e9
+)
+
+var (
+	modelKeys = []string{"model", "base_url", "key_env", "concurrency", "requests_per_minute", "usd_per_million",
+		"max_tokens", "context_length", "timeout"}
+	providers = []string{"flawless", "sim", "openai", "ollama", "anthropic", "replay"}
+)
+
+func readModels(list yamlfile.Node) (models []Model) {
+	for _, n := range list.Split() {
+		m := readModel(n)
+		if m.Name != "" && slices.ContainsFunc(models, func(other Model) bool { return other.Name == m.Name }) {
+			n.Errorf("duplicate model %s; for several servers give one entry a list as base_url", yamlfile.Quote(m.Name))
+		}
+		models = append(models, m)
+	}
+	return models
+}
+
+func readModel(n yamlfile.Node) Model {
+	if !n.IsMapping() {
+		return Model{Name: readModelName(n)}
+	}
+	n.Only(modelKeys...)
+	m := Model{
+		Name:              readModelName(n.Need("a model", "model")),
+		KeyEnv:            readVariable(n.Get("key_env")),
+		Concurrency:       n.Get("concurrency").Int(1, maxJobs),
+		RequestsPerMinute: positive(n.Get("requests_per_minute"), maxRequestsPerMinute),
+		MaxTokens:         n.Get("max_tokens").Int(1, maxTokens),
+		ContextLength:     n.Get("context_length").Int(1, maxTokens),
+		Timeout:           n.Get("timeout").Duration(),
+	}
+	for _, server := range n.Get("base_url").Split() {
+		m.BaseURLs = append(m.BaseURLs, readURL(server))
+	}
+	if prices := n.Get("usd_per_million"); prices.Only("input", "output") {
+		m.USDPerMillion = Prices{
+			Input:  prices.Need("a price", "input").Float(0, maxDollars),
+			Output: prices.Need("a price", "output").Float(0, maxDollars),
+		}
+	}
+	return m
+}
+
+// readModelName folds the provider, which is a fixed word, and keeps the rest.
+func readModelName(n yamlfile.Node) string {
+	text := n.Text()
+	if text == "" {
+		if n.Is("") {
+			n.Errorf("a model needs a name")
+		}
+		return ""
+	}
+	word, rest, _ := strings.Cut(text, ":")
+	provider, known := suggest.Match(word, providers)
+	rest = strings.TrimSpace(rest)
+	switch {
+	case !known:
+		yamlfile.Unknown(n, "provider (a model is written PROVIDER:NAME)", word, providers)
+		return ""
+	case rest == "" && (provider == "flawless" || provider == "sim"):
+		return provider
+	case rest == "":
+		n.Errorf("%s needs a name after it, as in %[1]s:NAME", provider)
+	case provider == "flawless":
+		n.Errorf("flawless takes nothing after it")
+	case provider == "sim":
+		if rate, err := strconv.ParseFloat(rest, 64); err != nil || !(rate >= 0 && rate <= 1) {
+			n.Errorf("sim takes a rate from 0 to 1, as in sim:0.05, not %s", yamlfile.Quote(rest))
+		}
+	case provider == "replay":
+		rest = n.WithText(rest).Path()
+	}
+	return provider + ":" + rest
+}

@@ -1,0 +1,150 @@
+package scenario
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"vlanbench/internal/suggest"
+	"vlanbench/internal/yamlfile"
+	"vlanbench/scenarios"
+)
+
+const (
+	// builtinName selects the whole built-in suite, and is its folder in messages.
+	builtinName     = "builtin"
+	inventoryFolder = "inventories"
+	// maxExtends bounds a chain of inventories, and so ends a circle.
+	maxExtends = 10
+)
+
+// Loader reads scenarios and inventories, and gathers their problems. Its zero
+// value is ready.
+type Loader struct {
+	yamlfile.Reader
+	// inventories holds each file's, and an absent node for one that is unusable.
+	inventories map[string]yamlfile.Node
+	// defined holds where each name, in lower case, was first given.
+	defined map[string]yamlfile.Node
+}
+
+// Parse reads the scenarios in the text of a file, whose name places messages
+// and relative paths.
+func Parse(file string, data []byte) ([]*Scenario, error) {
+	var l Loader
+	documents, ok := l.Reader.Parse(file, data)
+	if ok && len(documents) == 0 {
+		l.Errorf(file, "the file holds no scenario")
+	}
+	found := l.Scenarios(documents)
+	if err := l.Err(); err != nil {
+		return nil, err
+	}
+	return found, nil
+}
+
+// Scenarios reads documents that each hold a scenario or a list of them. It
+// leaves out those with errors, and refuses a name that it has read before.
+func (l *Loader) Scenarios(documents []yamlfile.Node) (found []*Scenario) {
+	if l.defined == nil {
+		l.defined = map[string]yamlfile.Node{}
+	}
+	for _, document := range documents {
+		for _, n := range document.Items() {
+			s := l.scenario(n)
+			if !n.IsMapping() {
+				continue
+			}
+			name, at := nameOf(n), n.Get("name")
+			if first, taken := l.defined[strings.ToLower(name)]; taken {
+				at.Errorf(`duplicate scenario name %s; the first is at %s, and each needs a "name" of its own`,
+					yamlfile.Quote(name), first.Place(at))
+			} else if l.defined[strings.ToLower(name)] = at; s != nil {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+// CheckInventory reads the documents of an inventory file for their problems.
+func (l *Loader) CheckInventory(documents []yamlfile.Node) {
+	readNetwork(l.inline(yamlfile.Join(documents), 0))
+}
+
+// inline returns the inventory that ref holds or names, with the one that it
+// extends written in. It is absent if any of them cannot be read.
+func (l *Loader) inline(ref yamlfile.Node, depth int) yamlfile.Node {
+	if ref.Present() && !ref.IsMapping() {
+		ref = l.inventoryFile(ref)
+	}
+	base := ref.Get("extends")
+	if !base.Present() {
+		return ref
+	}
+	if depth >= maxExtends {
+		base.Errorf("inventories extend each other in a circle, or past the limit of %d", maxExtends)
+		return yamlfile.Node{}
+	}
+	if base = l.inline(base, depth+1); !base.Present() {
+		return base
+	}
+	return ref.With("extends", base)
+}
+
+func (l *Loader) inventoryFile(ref yamlfile.Node) yamlfile.Node {
+	file, data, ok := locate(ref)
+	if inventory, cached := l.inventories[file]; !ok || cached {
+		if ok && !inventory.Present() {
+			ref.Errorf("the inventory %s cannot be used", file)
+		}
+		return inventory
+	}
+	text, err := data()
+	if err != nil {
+		ref.Errorf("cannot read the inventory %s: %v", file, err)
+		return yamlfile.Node{}
+	}
+	documents, _ := l.Reader.Parse(file, text)
+	inventory := yamlfile.Join(documents)
+	if !inventory.IsMapping() {
+		ref.Errorf("the inventory %s cannot be used", file)
+		if inventory.Only(inventoryKeys...); len(documents) == 0 && len(strings.TrimSpace(string(text))) == 0 {
+			l.Errorf(file, "the file is empty")
+		}
+		inventory = yamlfile.Node{}
+	}
+	if l.inventories == nil {
+		l.inventories = map[string]yamlfile.Node{}
+	}
+	l.inventories[file] = inventory
+	return inventory
+}
+
+// locate tells a path from the name of a built-in inventory.
+func locate(ref yamlfile.Node) (file string, read func() ([]byte, error), ok bool) {
+	name := ref.Text()
+	if yamlfile.HasExtension(name) || strings.ContainsAny(name, `/\`) {
+		return ref.Path(), func() ([]byte, error) { return yamlfile.ReadFile(ref.Path()) }, true
+	}
+	known, ok := suggest.Match(name, Inventories())
+	if !ok && name != "" {
+		ref.Errorf("unknown inventory %s (a file's name ends in .yaml); %s", yamlfile.Quote(name), suggest.Hint(name, Inventories()))
+	}
+	embedded := path.Join(inventoryFolder, known+".yaml")
+	return path.Join(builtinName, embedded), func() ([]byte, error) { return fs.ReadFile(scenarios.Files(), embedded) }, ok
+}
+
+// Inventories lists the names of the built-in inventories.
+func Inventories() []string { return embeddedNames(inventoryFolder) }
+
+func embeddedNames(folder string) (names []string) {
+	// The folder is compiled in, so it can be read.
+	entries, _ := fs.ReadDir(scenarios.Files(), folder)
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".yaml"); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,99 @@
+package scenario
+
+import (
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+
+	"vlanbench/internal/trace"
+)
+
+// Script gives one repeat, which depends on nothing but the scenario and the
+// arguments. With vary each repeat has its own IDs and the next wording.
+func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
+	if !vary {
+		repeat = 0
+	}
+	name := fnv.New64a()
+	name.Write([]byte(s.Name))
+	ids := s.ids.draw(rand.NewPCG(uint64(seed), name.Sum64()+uint64(repeat)))
+
+	script := &trace.Script{
+		About:     s.About,
+		Inventory: ids.inventory(s.template.Inventory),
+		Steps:     slices.Clone(s.template.Steps),
+		Faults: mapped(s.template.Faults, func(f trace.Fault) trace.Fault {
+			f.VLANs, f.Colleague = ids.set(f.VLANs), ids.edit(f.Colleague)
+			return f
+		}),
+		End: mapped(s.template.End, func(e trace.End) trace.End {
+			return trace.End{Port: ids.of(e.Port), Tagged: mapped(e.Tagged, ids.set)}
+		}),
+	}
+	for i, wordings := range s.wordings {
+		step := &script.Steps[i]
+		step.Colleague = ids.edit(step.Colleague)
+		if len(wordings) > 0 {
+			step.Say = wordings[repeat%len(wordings)]
+		}
+	}
+	return script
+}
+
+// drawnIDs holds the ID of placeholder -1, then of -2, and so on.
+type drawnIDs []int
+
+func (d drawnIDs) of(id int) int {
+	if id < 0 {
+		return d[-id-1]
+	}
+	return id
+}
+
+func (d drawnIDs) set(ids []int) []int {
+	set := mapped(ids, d.of)
+	slices.Sort(set)
+	return set
+}
+
+func (d drawnIDs) edit(e *trace.Edit) *trace.Edit {
+	if e == nil {
+		return nil
+	}
+	edit := *e
+	edit.Port, edit.VLAN, edit.Add, edit.Remove = d.of(e.Port), d.of(e.VLAN), d.set(e.Add), d.set(e.Remove)
+	return &edit
+}
+
+func (d drawnIDs) inventory(inv trace.Inventory) trace.Inventory {
+	return trace.Inventory{
+		Sites: mapped(inv.Sites, func(s trace.Site) trace.Site {
+			s.ID = d.of(s.ID)
+			return s
+		}),
+		Groups: mapped(inv.Groups, func(g trace.Group) trace.Group {
+			g.ID, g.Site = d.of(g.ID), d.of(g.Site)
+			return g
+		}),
+		VLANs: mapped(inv.VLANs, func(v trace.VLAN) trace.VLAN {
+			v.ID, v.Site, v.Group = d.of(v.ID), d.of(v.Site), d.of(v.Group)
+			return v
+		}),
+		Devices: mapped(inv.Devices, func(v trace.Device) trace.Device {
+			v.ID, v.Site = d.of(v.ID), d.of(v.Site)
+			return v
+		}),
+		Ports: mapped(inv.Ports, func(p trace.Port) trace.Port {
+			p.ID, p.Device, p.Untagged, p.Tagged = d.of(p.ID), d.of(p.Device), d.of(p.Untagged), d.set(p.Tagged)
+			return p
+		}),
+	}
+}
+
+func mapped[T any](list []T, change func(T) T) []T {
+	out := slices.Clone(list)
+	for i, item := range out {
+		out[i] = change(item)
+	}
+	return out
+}

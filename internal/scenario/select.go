@@ -1,0 +1,143 @@
+package scenario
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/suggest"
+	"vlanbench/internal/yamlfile"
+	"vlanbench/scenarios"
+)
+
+// Builtin returns the built-in suite, by name.
+func Builtin() ([]*Scenario, error) { return Select(nil, nil) }
+
+// Select returns the scenarios that refs name, in that order and each once. A
+// ref is "builtin", a built-in scenario's name, a file or a folder; with no refs
+// it is the built-in suite. If there are tags, a scenario needs one of them.
+func Select(refs, tags []string) ([]*Scenario, error) {
+	var l Loader
+	found := l.Select(refs)
+	if err := l.Err(); err != nil {
+		return nil, err
+	}
+	return withTags(found, tags)
+}
+
+// Select is the function Select without tags, which leaves its problems in l.
+func (l *Loader) Select(refs []string) []*Scenario {
+	if len(refs) == 0 {
+		refs = []string{builtinName}
+	}
+	s := selection{Loader: l, builtins: embeddedNames("."), taken: map[string]bool{}}
+	for _, ref := range refs {
+		s.add(strings.TrimSpace(ref))
+	}
+	return s.found
+}
+
+type selection struct {
+	*Loader
+	builtins []string
+	taken    map[string]bool
+	found    []*Scenario
+}
+
+func (s *selection) add(ref string) {
+	if strings.EqualFold(ref, builtinName) {
+		for _, name := range s.builtins {
+			s.addBuiltin(name)
+		}
+		return
+	}
+	info, err := os.Stat(ref)
+	name, isBuiltin := suggest.Match(ref, s.builtins)
+	switch {
+	case isBuiltin:
+		s.addBuiltin(name)
+	case errors.Is(err, fs.ErrNotExist) && !yamlfile.HasExtension(ref) && !strings.ContainsAny(ref, `/\`):
+		hint := "`bench list` shows the built-in ones"
+		if _, near := suggest.Nearest(ref, s.builtins); near {
+			hint = suggest.Hint(ref, s.builtins)
+		}
+		s.Errorf(ref, "no such scenario, file or folder; %s", hint)
+	case err == nil && info.IsDir():
+		s.addFolder(ref)
+	default:
+		if documents, ok := s.Read(ref); ok && KindOf(ref, documents) != ScenarioFile {
+			s.Errorf(ref, "the file holds no scenario")
+		} else {
+			s.addFile(ref, documents)
+		}
+	}
+}
+
+func (s *selection) addBuiltin(name string) {
+	if s.taken[name] {
+		return
+	}
+	s.taken[name] = true
+	// The name came from this folder's listing.
+	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
+	documents, _ := s.Reader.Parse(path.Join(builtinName, name+".yaml"), data)
+	s.found = append(s.found, s.Scenarios(documents)...)
+}
+
+func (s *selection) addFolder(folder string) {
+	empty := true
+	for _, file := range s.FilesIn(folder) {
+		if documents, ok := s.Read(file); !ok || KindOf(file, documents) == ScenarioFile {
+			empty = false
+			s.addFile(file, documents)
+		}
+	}
+	if empty {
+		s.Errorf(folder, "the folder holds no scenario in a .yaml or .yml file")
+	}
+}
+
+func (s *selection) addFile(file string, documents []yamlfile.Node) {
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	if !s.taken[file] {
+		s.taken[file] = true
+		s.found = append(s.found, s.Scenarios(documents)...)
+	}
+}
+
+func withTags(all []*Scenario, tags []string) ([]*Scenario, error) {
+	if len(tags) == 0 {
+		return all, nil
+	}
+	known := Tags(all)
+	var wanted, problems []string
+	for _, tag := range tags {
+		if match, ok := suggest.Match(tag, known); ok {
+			wanted = append(wanted, match)
+		} else {
+			problems = append(problems, "no scenario has the tag "+yamlfile.Quote(tag)+"; "+suggest.Hint(tag, known))
+		}
+	}
+	if len(problems) > 0 {
+		return nil, exit.Errorf(exit.Usage, "%s", strings.Join(problems, "\n"))
+	}
+	return slices.DeleteFunc(all, func(s *Scenario) bool {
+		return !slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(wanted, tag) })
+	}), nil
+}
+
+// Tags lists the tags that the scenarios have, sorted.
+func Tags(all []*Scenario) (tags []string) {
+	for _, s := range all {
+		tags = append(tags, s.Tags...)
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
+}
