@@ -87,7 +87,7 @@ func (a anthropic) ask(ctx context.Context, c *call) (*llms.ContentChoice, error
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.post(ctx, body, "content.#")
+	reply, err := c.post(ctx, body, "content")
 	if err != nil {
 		return nil, err
 	}

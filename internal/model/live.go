@@ -46,7 +46,7 @@ func open(spec Spec) (*liveSource, error) {
 		Spec: spec, api: api, key: key, keyEnv: keyEnv,
 		client:    newClient(),
 		limiter:   rate.NewLimiter(cmp.Or(rate.Limit(spec.Rate), rate.Inf), 1),
-		pool:      &pool{servers: servers, limit: spec.Concurrency, failed: map[string][]*server{}},
+		pool:      newPool(servers, spec.Concurrency),
 		firstWait: 500 * time.Millisecond,
 	}, nil
 }

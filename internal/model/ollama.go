@@ -88,7 +88,7 @@ func (o ollama) ask(ctx context.Context, c *call) (*llms.ContentChoice, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.post(ctx, body, "message.role")
+	reply, err := c.post(ctx, body, "message")
 	if err != nil {
 		return nil, err
 	}

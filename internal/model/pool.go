@@ -36,6 +36,10 @@ type pool struct {
 	turn   int
 }
 
+func newPool(servers []*server, limit int) *pool {
+	return &pool{servers: servers, limit: limit, failed: map[string][]*server{}}
+}
+
 // claim is a trial's request for a server and then its hold on it.
 type claim struct {
 	trial   string

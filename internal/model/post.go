@@ -51,8 +51,8 @@ type outage struct {
 	retryAfter *time.Duration
 }
 
-// post sends body until the server gives a JSON reply in which the gjson path
-// answer exists, or a failure that another attempt would not cure.
+// post sends body until the server gives a JSON reply with an object or a list
+// at the gjson path answer, or a failure that another attempt would not cure.
 func (c *call) post(ctx context.Context, body []byte, answer string) (string, error) {
 	c.wire.Sent = string(body)
 	waits := &backoff.ExponentialBackOff{InitialInterval: c.source.firstWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: time.Minute}

@@ -18,7 +18,7 @@ import (
 // Servers agree on no error codes, so the rest are told apart by their words.
 func (c *call) judgeReply(header http.Header, answer string) error {
 	body, status := c.wire.Received, c.wire.Status
-	if status == http.StatusOK && gjson.Valid(body) && gjson.Get(body, answer).Exists() && !gjson.Get(body, "choices.0.error").IsObject() {
+	if status == http.StatusOK && gjson.Valid(body) && gjson.Get(body, answer).Type == gjson.JSON && !gjson.Get(body, "choices.0.error").IsObject() {
 		return nil
 	}
 	c.wire.Received = c.redact(body)
