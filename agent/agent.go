@@ -4,6 +4,7 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -41,6 +42,19 @@ type ToolCall struct {
 	Tool      string
 	Arguments string
 	Result    string
+}
+
+// MarshalJSON gives {tool, args, result}, with args as text if they are not JSON.
+func (c ToolCall) MarshalJSON() ([]byte, error) {
+	var args any = c.Arguments
+	if json.Valid([]byte(c.Arguments)) {
+		args = json.RawMessage(c.Arguments)
+	}
+	return json.Marshal(struct {
+		Tool   string `json:"tool"`
+		Args   any    `json:"args"`
+		Result string `json:"result"`
+	}{c.Tool, args, c.Result})
 }
 
 // Run answers input, calling tools until the model stops asking for them. With

@@ -11,6 +11,9 @@ type Memory struct {
 	// KeepTools replays earlier turns' tool calls and results too, as n8n does.
 	// Langflow replays only what was said.
 	KeepTools bool
+	// ReadOnly keeps Run from remembering, for an agent that sees a chat but does
+	// not have the last word in it.
+	ReadOnly bool
 
 	turns [][]llms.MessageContent
 }
@@ -23,15 +26,8 @@ func (m *Memory) Add(input, output string) {
 	})
 }
 
-// Clone returns a memory that starts with the same turns and goes its own way.
-func (m *Memory) Clone() *Memory {
-	clone := *m
-	clone.turns = m.turns[:len(m.turns):len(m.turns)]
-	return &clone
-}
-
 func (m *Memory) remember(turn []llms.MessageContent) {
-	if m == nil {
+	if m == nil || m.ReadOnly {
 		return
 	}
 	if !m.KeepTools {

@@ -1,0 +1,133 @@
+package sealed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"vlanbench/patterns/internal/change"
+	"vlanbench/patterns/internal/lookup"
+)
+
+// readAttempts bounds the wait for a read that fails, or lags behind a write.
+const readAttempts = 6
+
+// version is one state of one port.
+type version struct {
+	port int
+	etag string
+}
+
+func versionOf(port lookup.Port) version { return version{port.ID, port.ETag} }
+
+var errLagging = errors.New("NetBox's reads do not show the last write")
+
+// written is what became of one write.
+type written struct {
+	// conflict is set when the port had changed first, so nothing was written.
+	conflict bool
+	// refusal is NetBox's error, which does not prove that nothing was stored.
+	refusal error
+	// stored says that the write changed the port, and left which VLAN IDs it left there.
+	stored bool
+	left   []int
+	// now is the latest known state, which may hold later edits by others.
+	now lookup.Port
+	// doubt is set when no read could confirm the fields above.
+	doubt error
+}
+
+// write sets a port's VLANs if it is still as read, and finds out what really
+// happened: the answer to a write may be lost or wrong.
+func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpose string) written {
+	d.writes++
+	note := fmt.Sprintf("%s write %d: %.120s", d.env.Clock.Now().Format(time.RFC3339), d.writes, purpose)
+	answer, err := lookup.Write{Port: port.ID, Tagged: tagged, ETag: port.ETag, Note: note}.Send(ctx, d.env.NetBox)
+	w := written{refusal: err, now: port}
+
+	if status, _ := errors.AsType[lookup.StatusError](err); status.Status/100 == 4 {
+		if w.conflict = status.Status == http.StatusPreconditionFailed; w.conflict {
+			d.outdated[versionOf(port)] = true
+			if now, err := d.readPort(ctx, port.ID); err == nil {
+				w.now = now
+			}
+		}
+		return w
+	}
+
+	claimed := err == nil && !slices.Equal(answer.IDs(), port.IDs())
+	now, err := d.readUntil(ctx, port.ID, func(now lookup.Port) bool { return now.ETag != port.ETag })
+	switch {
+	case errors.Is(err, errLagging) && !claimed:
+		return w
+	case err != nil:
+		if w.doubt = err; claimed {
+			w.stored, w.left, w.now = true, answer.IDs(), answer
+		}
+		return w
+	}
+	d.outdated[versionOf(port)] = true
+	if w.now = now; now.ETag == answer.ETag && slices.Equal(now.IDs(), answer.IDs()) {
+		w.stored, w.left = claimed, now.IDs()
+	} else {
+		w.left, w.stored, w.doubt = d.loggedAs(ctx, port.ID, note)
+	}
+	return w
+}
+
+// readPort reads a port, and does not believe a version that it knows was replaced.
+func (d *desk) readPort(ctx context.Context, id int) (lookup.Port, error) {
+	return d.readUntil(ctx, id, func(lookup.Port) bool { return true })
+}
+
+func (d *desk) readUntil(ctx context.Context, id int, current func(lookup.Port) bool) (port lookup.Port, err error) {
+	err = d.persist(ctx, func() error {
+		if port, err = lookup.ReadPort(ctx, d.env.NetBox, id); err == nil && (d.outdated[versionOf(port)] || !current(port)) {
+			return errLagging
+		}
+		return err
+	})
+	return port, err
+}
+
+// loggedAs finds our own write in the change log by its note. A port alone
+// cannot show whether a VLAN was lost by that write or removed by a colleague.
+func (d *desk) loggedAs(ctx context.Context, portID int, note string) (left []int, found bool, err error) {
+	type entry struct {
+		Message string `json:"message"`
+		After   struct {
+			Tagged []int `json:"tagged_vlans"`
+		} `json:"postchange_data"`
+	}
+	query := url.Values{
+		"changed_object_type": {"dcim.interface"}, "changed_object_id": {strconv.Itoa(portID)},
+		"fields": {"message,postchange_data"},
+	}
+	var entries []entry
+	err = d.persist(ctx, func() (err error) {
+		entries, err = lookup.List[entry](ctx, d.env.NetBox, "core/object-changes", query)
+		return err
+	})
+	for _, e := range entries {
+		if e.Message == note {
+			return change.With(e.After.Tagged), true, nil
+		}
+	}
+	return nil, false, err
+}
+
+// persist repeats a read, on the trial's clock, until it works.
+func (d *desk) persist(ctx context.Context, read func() error) error {
+	for attempt := 1; ; attempt++ {
+		if err := read(); err == nil || attempt == readAttempts || d.pause(ctx) != nil {
+			return err
+		}
+	}
+}
+
+func (d *desk) pause(ctx context.Context) error { return d.env.Clock.Sleep(ctx, time.Second) }
