@@ -1,0 +1,177 @@
+// Package gateway stands between a pattern and NetBox. It fences what may pass,
+// injects the script's faults, and records every request with what it stored.
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/clock"
+	"vlanbench/internal/trace"
+)
+
+// BaseURL starts every URL that a pattern sees, on every backend.
+const BaseURL = rest.BaseURL
+
+var errClosed = errors.New("the trial is over")
+
+// Gateway is one trial's NetBox, as an http.RoundTripper that needs no token.
+// It is safe for concurrent use: requests are handled one at a time, in the
+// order of the record.
+type Gateway struct {
+	script *trace.Script
+	rec    *trace.Recorder
+	clock  *clock.Trial
+
+	mu      sync.Mutex
+	session rest.Session // nil once closed
+	faults  schedule
+	// changed holds the true state of the ports that were written to.
+	changed map[int]trace.Port
+	// byPattern lists the ports that the pattern changed.
+	byPattern []int
+	// beforeWrite is the state that a stale read shows. It is nil before the
+	// first write, and in a script without such a fault.
+	beforeWrite rest.Restore
+}
+
+// Open gives the script's inventory a NetBox. On a serial backend it waits
+// until the last Gateway is closed. An error without an exit code spoils only
+// this trial.
+func Open(ctx context.Context, b backend.Backend, s *trace.Script, rec *trace.Recorder, c *clock.Trial) (*Gateway, error) {
+	session, err := b.Start(ctx, &s.Inventory, c.Now)
+	if err != nil {
+		return nil, fmt.Errorf("preparing NetBox: %w", err)
+	}
+	return &Gateway{script: s, rec: rec, clock: c, session: session, faults: newSchedule(s.Faults)}, nil
+}
+
+// BeginStep tells the faults which step of the script is running, from 1.
+func (g *Gateway) BeginStep(n int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.faults.step = n
+}
+
+// Close waits for the request in hand. Later ones fail and are not recorded.
+func (g *Gateway) Close(context.Context) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.session != nil {
+		g.session.Close()
+		g.session = nil
+	}
+	return nil
+}
+
+// RoundTrip answers a request to NetBox, whatever host it names. If NetBox
+// breaks unplanned, the recorder is told as well as the caller.
+func (g *Gateway) RoundTrip(request *http.Request) (*http.Response, error) {
+	r, err := readRequest(request)
+	if err != nil {
+		return nil, err
+	}
+	ctx := request.Context()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// A caller that hangs up must not leave a write half known.
+	answer, delay, err := g.handle(context.WithoutCancel(ctx), r, request.URL.RequestURI())
+	if err == nil && delay > 0 {
+		err = g.clock.Sleep(ctx, delay)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &http.Response{
+		StatusCode: answer.Status, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: answer.Header,
+		Body: io.NopCloser(bytes.NewReader(answer.Body)), ContentLength: int64(len(answer.Body)), Request: request,
+	}, nil
+}
+
+func readRequest(request *http.Request) (r rest.Request, err error) {
+	r = rest.Request{
+		Method: request.Method, Path: request.URL.Path, Query: request.URL.RawQuery,
+		ContentType: request.Header.Get("Content-Type"), IfMatch: request.Header.Get("If-Match"),
+	}
+	if request.Body != nil && request.Body != http.NoBody {
+		r.Body, err = io.ReadAll(request.Body)
+		err = errors.Join(err, request.Body.Close())
+	}
+	return r, err
+}
+
+// call is a request on its way through the gateway.
+type call struct {
+	rest.Request
+	exchange *trace.Exchange
+	delay    time.Duration
+}
+
+func (g *Gateway) handle(ctx context.Context, r rest.Request, target string) (answer rest.Response, delay time.Duration, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.session == nil {
+		return answer, 0, errClosed
+	}
+	x := &trace.Exchange{Method: r.Method, Target: target, IfMatch: r.IfMatch, Body: string(r.Body)}
+	c := call{Request: r, exchange: x}
+	if x.Fenced = !allowed(r); x.Fenced {
+		answer = failure(http.StatusForbidden)
+	} else if answer, err = g.serve(ctx, &c); err != nil {
+		// The exchange is left out: nobody knows what it stored, and harm must
+		// not be guessed at.
+		g.rec.Broke(fmt.Errorf("%s %s: %w", r.Method, target, err))
+		return answer, 0, err
+	}
+	x.Status, x.Response = answer.Status, string(answer.Body)
+	for _, port := range x.Stored {
+		g.byPattern = append(g.byPattern, port.ID)
+	}
+	g.rec.Add(trace.Event{NetBox: x})
+	return answer, c.delay, nil
+}
+
+// send passes a request to NetBox, and returns the ports that it changed.
+func (g *Gateway) send(ctx context.Context, r rest.Request) (rest.Response, []trace.Port, error) {
+	if r.Reads() {
+		answer, err := g.session.Do(ctx, r)
+		return answer, nil, err
+	}
+	before := g.saveForStale()
+	answer, err := g.session.Do(ctx, r)
+	if err != nil || !answer.OK() {
+		return answer, nil, err
+	}
+	g.beforeWrite = before
+	stored, err := g.noteStored(ctx, r, answer)
+	return answer, stored, err
+}
+
+func (g *Gateway) saveForStale() rest.Restore {
+	if !g.faults.hasStale {
+		return nil
+	}
+	return g.session.Save()
+}
+
+// try returns what NetBox would answer, and leaves no trace in it.
+func (g *Gateway) try(ctx context.Context, r rest.Request) (rest.Response, error) {
+	if r.Reads() {
+		return g.session.Do(ctx, r)
+	}
+	undo := g.session.Save()
+	answer, err := g.session.Do(ctx, r)
+	if err != nil {
+		return answer, err
+	}
+	return answer, undo(ctx)
+}
