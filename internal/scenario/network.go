@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -12,7 +11,6 @@ import (
 )
 
 const (
-	maxVID = 4094
 	// maxObjects bounds an inventory's sites, groups, VLANs, devices and ports together.
 	maxObjects = 100_000
 	// maxReferences bounds the VLANs named in a scenario, with ranges expanded.
@@ -29,8 +27,6 @@ const (
 var (
 	inventoryKeys = []string{"extends", "sites", "groups", "vlans", "devices"}
 	groupKeys     = []string{"name", "site", "id"}
-	vlanKeys      = []string{"vid", "name", "status", "site", "group", "id"}
-	statuses      = []string{trace.StatusActive, "reserved", "deprecated"}
 )
 
 // network is an inventory as it is being read, with what it takes to resolve
@@ -85,17 +81,20 @@ func readNetwork(inventory yamlfile.Node) *network {
 
 // each reads a list of objects, up to the limit.
 func (net *network) each(list yamlfile.Node, read func(yamlfile.Node)) {
-	items := list.Items()
-	if net.objects += len(items); net.objects > maxObjects {
-		if !net.missing {
-			list.Errorf("the inventory is over the limit of %d objects", maxObjects)
+	if items := list.Items(); net.hasRoom(list, len(items)) {
+		for _, item := range items {
+			read(item)
 		}
+	}
+}
+
+// hasRoom counts more objects against the limit.
+func (net *network) hasRoom(at yamlfile.Node, more int) bool {
+	if net.objects += more; net.objects > maxObjects && !net.missing {
+		at.Errorf("the inventory is over the limit of %d objects", maxObjects)
 		net.missing = true
-		return
 	}
-	for _, item := range items {
-		read(item)
-	}
+	return net.objects <= maxObjects
 }
 
 // unique reports a second claim to the same thing.
@@ -204,35 +203,6 @@ func (net *network) group(at yamlfile.Node) int {
 		yamlfile.Unknown(at, "group", at.Text(), names(net.Groups, func(g trace.Group) string { return g.Name }))
 	}
 	return group.ID
-}
-
-func (net *network) readVLAN(n yamlfile.Node) {
-	if !n.Only(vlanKeys...) {
-		return
-	}
-	vlan := trace.VLAN{
-		VID:    n.Need("a VLAN", "vid").Int(1, maxVID),
-		Name:   limited(n.Get("name"), longestName),
-		Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), trace.StatusActive),
-		Site:   net.site(n.Get("site")),
-		Group:  net.group(n.Get("group")),
-		ID:     net.id("VLAN", n),
-	}
-	if vlan.VID == 0 {
-		return
-	}
-	vlan.Name = cmp.Or(vlan.Name, fmt.Sprintf("VLAN%04d", vlan.VID))
-	// Outside a group NetBox lets a name repeat. A pinned ID shows that this is
-	// meant, and gives ports a way to tell the two apart.
-	if vlan.Group != 0 {
-		scope := [2]int{0, vlan.Group}
-		net.unique(n.Get("vid"), claim{"VID in one group", fmt.Sprint(vlan.VID), scope})
-		net.unique(n.Get("name"), claim{"VLAN name", vlan.Name, scope})
-	} else if vlan.ID < 0 {
-		net.unique(n.Get("name"), claim{"VLAN name", vlan.Name, [2]int{vlan.Site}})
-	}
-	net.VLANs = append(net.VLANs, vlan)
-	net.index(vlan)
 }
 
 func names[T any](list []T, name func(T) string) []string {
