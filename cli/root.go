@@ -46,6 +46,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		a.cleanupCommand(),
 		a.versionCommand(),
 	)
 	return root

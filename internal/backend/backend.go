@@ -4,9 +4,13 @@ package backend
 
 import (
 	"context"
+	"errors"
 	"io"
+	"strings"
 	"time"
 
+	"vlanbench/internal/backend/docker"
+	"vlanbench/internal/backend/live"
 	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/exit"
 	"vlanbench/internal/trace"
@@ -47,9 +51,95 @@ type Options struct {
 }
 
 // Open makes the target ready for trials. Its errors carry exit codes.
-func Open(_ context.Context, o Options) (Backend, error) {
-	if o.Target == "" || o.Target == TargetFake {
-		return Fake(), nil
+func Open(ctx context.Context, o Options) (Backend, error) {
+	if o.Log == nil {
+		o.Log = io.Discard
 	}
-	return nil, exit.Errorf(exit.Usage, "--netbox takes only %s", TargetFake)
+	switch o.Target {
+	case "", TargetFake:
+		return Fake(), nil
+	case TargetDocker:
+		return openContainer(ctx, o)
+	}
+	server, err := serverAt(o.Target)
+	if err != nil {
+		return nil, err
+	}
+	netbox, err := live.Open(ctx, server, o.Inventories, o.live())
+	if err != nil {
+		return nil, err
+	}
+	return netbox, nil
+}
+
+func (o Options) live() live.Options {
+	if o.Yes {
+		return live.Options{Log: o.Log}
+	}
+	return live.Options{Log: o.Log, Confirm: o.Confirm}
+}
+
+func serverAt(target string) (*live.Server, error) {
+	if !strings.Contains(target, "://") {
+		return nil, exit.Errorf(exit.Usage, "--netbox takes %s, %s or a URL such as https://netbox.example.com", TargetFake, TargetDocker)
+	}
+	return live.FromEnvironment(target)
+}
+
+// container is a NetBox in Docker. It is the run's own, so nobody is asked.
+type container struct {
+	*live.NetBox
+	stack *docker.Stack
+}
+
+func openContainer(ctx context.Context, o Options) (Backend, error) {
+	stack, err := docker.Start(ctx, o.Log)
+	if err != nil {
+		return nil, err
+	}
+	c := container{stack: stack}
+	server, err := live.NewServer(stack.URL, stack.Token, "")
+	if err == nil {
+		c.NetBox, err = live.Open(ctx, server, o.Inventories, live.Options{Log: o.Log})
+	}
+	if err != nil {
+		return nil, errors.Join(err, stack.Close(ctx))
+	}
+	return c, nil
+}
+
+func (c container) Close(ctx context.Context) error {
+	c.Abandon()
+	return c.stack.Close(ctx)
+}
+
+// Cleanup deletes what a killed run left in the NetBox at a URL, and returns a
+// sentence that says what it did. Its errors carry exit codes.
+func Cleanup(ctx context.Context, o Options) (string, error) {
+	if o.Target == "" || o.Target == TargetFake || o.Target == TargetDocker {
+		return "", exit.Errorf(exit.Usage, "give --netbox URL: only a NetBox at a URL outlives a run")
+	}
+	server, err := serverAt(o.Target)
+	if err != nil {
+		return "", err
+	}
+	return live.Cleanup(ctx, server, o.live())
+}
+
+// Check is one finding of Diagnose.
+type Check = live.Check
+
+// Diagnose tells whether a run could use the target, and changes nothing.
+func Diagnose(ctx context.Context, o Options) []Check {
+	switch o.Target {
+	case "", TargetFake:
+		return []Check{{Name: "fake", Detail: "built in, and answers as NetBox " + Fake().Version() + " does"}}
+	case TargetDocker:
+		return []Check{live.Outcome("docker", "a Docker engine answers", docker.Available(ctx))}
+	}
+	server, err := serverAt(o.Target)
+	if err != nil {
+		return []Check{live.Outcome("settings", "", err)}
+	}
+	return live.Diagnose(ctx, server, o.Inventories)
 }
