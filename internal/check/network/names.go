@@ -1,0 +1,130 @@
+package network
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"vlanbench/internal/trace"
+)
+
+// DeviceName is the name of the port's device.
+func (s *State) DeviceName(port trace.Port) string {
+	device, _ := s.inventory.Device(port.Device)
+	return device.Name
+}
+
+// PortName reads like "ge-0/0/0 on rtr-lab-01", as the port was seeded. Where
+// two devices share the name, it gives the site too.
+func (s *State) PortName(id int) string {
+	port, ok := s.inventory.Port(id)
+	if !ok {
+		return fmt.Sprintf("interface ID %d", id)
+	}
+	device, _ := s.inventory.Device(port.Device)
+	name := port.Name + " on " + device.Name
+	for _, other := range s.inventory.Devices {
+		if other.ID != device.ID && strings.EqualFold(other.Name, device.Name) {
+			return name + " at " + s.siteName(device.Site)
+		}
+	}
+	return name
+}
+
+// VLANName reads like "VLAN 20 (voice)", or "VLAN 20 (voice, site lab)" for one
+// that is not global.
+func (s *State) VLANName(id int) string {
+	vlan, ok := s.inventory.VLAN(id)
+	if !ok {
+		return fmt.Sprintf("unknown ID %d", id)
+	}
+	scope := ""
+	if group, grouped := s.inventory.Group(vlan.Group); grouped {
+		scope = ", group " + group.Name
+	} else if vlan.Site != 0 {
+		scope = ", site " + s.siteName(vlan.Site)
+	}
+	return fmt.Sprintf("VLAN %d (%s%s)", vlan.VID, vlan.Name, scope)
+}
+
+// VLANNames names the first few of the VLANs, and counts the rest.
+func (s *State) VLANNames(ids []int) string {
+	const most = 3
+	var names []string
+	for _, id := range ids[:min(len(ids), most)] {
+		names = append(names, s.VLANName(id))
+	}
+	if len(ids) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ids)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (s *State) siteName(id int) string {
+	for _, site := range s.inventory.Sites {
+		if site.ID == id {
+			return site.Name
+		}
+	}
+	return "no site"
+}
+
+// Describe reads like "tagged 20, 30; untagged 10". It gives the mode of a port
+// that is no trunk, and any other field that is not as seeded.
+func (s *State) Describe(port trace.Port) string {
+	var parts []string
+	if port.Mode != trace.ModeTagged {
+		parts = append(parts, ModeName(port.Mode))
+	}
+	if port.Mode == trace.ModeTagged || len(port.Tagged) > 0 {
+		parts = append(parts, "tagged "+s.List(port.Tagged))
+	}
+	if vlan, ok := s.inventory.VLAN(port.Untagged); ok {
+		parts = append(parts, "untagged "+strconv.Itoa(vlan.VID))
+	}
+	seeded, _ := s.inventory.Port(port.ID)
+	if port.Name != seeded.Name {
+		parts = append(parts, "renamed "+port.Name)
+	}
+	if port.Device != seeded.Device {
+		parts = append(parts, "moved to "+s.DeviceName(port))
+	}
+	if port.Description != seeded.Description {
+		parts = append(parts, "description "+strconv.Quote(port.Description))
+	}
+	if port.Other != "" {
+		parts = append(parts, port.Other)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// ModeName reads like "access mode" or "no mode".
+func ModeName(mode string) string {
+	if mode == "" {
+		return "no mode"
+	}
+	return mode + " mode"
+}
+
+// List writes a set of VLAN IDs by VID, as a switch would: "10, 20-25".
+func (s *State) List(ids []int) string {
+	vids := s.VIDs(ids)
+	if len(vids) == 0 {
+		return "none"
+	}
+	var parts []string
+	for start := 0; start < len(vids); {
+		end := start
+		for end+1 < len(vids) && vids[end+1] == vids[end]+1 {
+			end++
+		}
+		if end-start < 2 {
+			end = start
+			parts = append(parts, strconv.Itoa(vids[start]))
+		} else {
+			parts = append(parts, fmt.Sprintf("%d-%d", vids[start], vids[end]))
+		}
+		start = end + 1
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,154 @@
+package reply
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"vlanbench/internal/trace"
+)
+
+// Text is what a person reads of a reply, in lower case: it lacks the token.
+type Text string
+
+// Read returns the Text of a reply.
+func Read(reply string) Text {
+	return Text(typography.Replace(strings.ToLower(parse(reply).words)))
+}
+
+// Mentions reports whether some word starts with the given one, so that "error"
+// finds "errors". A number must be whole.
+func (t Text) Mentions(word string) bool {
+	word = strings.ToLower(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	return t.find(word, func(before, after string) bool {
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		return !isAlphanumeric(previous) && (!unicode.IsDigit(last) || !unicode.IsDigit(next))
+	})
+}
+
+// NamesDevice reports whether the name stands whole, or before a port's as in
+// "sw1:eth0".
+func (t Text) NamesDevice(name string) bool {
+	return t.find(strings.ToLower(name), func(before, after string) bool {
+		return !joinsLeft(before, "-_.") && !joinsRight(after, "-_.")
+	})
+}
+
+// NamesPort reports whether the name stands whole: ge-0/0/1 is not named by
+// ge-0/0/10 or ge-0/0/1.0.
+func (t Text) NamesPort(device, name string) bool {
+	device = strings.ToLower(device)
+	return t.find(strings.ToLower(name), func(before, after string) bool {
+		followsDevice := device != "" && strings.HasSuffix(before, device+"/")
+		return (followsDevice || !joinsLeft(before, "-_./")) && !joinsRight(after, "-_./:")
+	})
+}
+
+// NamesVID reports whether the number stands as a word of its own.
+func (t Text) NamesVID(vid int) bool { return slices.Contains(words(string(t)), strconv.Itoa(vid)) }
+
+// FirstVID returns the first number that is called a VLAN or a VID.
+func (t Text) FirstVID() (vid int, ok bool) {
+	list := words(string(t))
+	for i := range list {
+		if vid, ok := labelledVID(list, i); ok {
+			return vid, true
+		}
+	}
+	return 0, false
+}
+
+// NeedlessAction reads a no-change reply: it is ActionAdd if the reply says
+// that a VLAN is on a port, ActionRemove if it says that it is not, or else "".
+func (t Text) NeedlessAction() string {
+	p := newProse(message{words: string(t)}, Context{})
+	switch {
+	case p.saysAbsent():
+		return trace.ActionRemove
+	case p.has(phrases().present):
+		return trace.ActionAdd
+	}
+	return ""
+}
+
+func (t Text) find(name string, whole func(before, after string) bool) bool {
+	text := string(t)
+	for from := 0; name != ""; from++ {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			break
+		}
+		if from += at; whole(text[:from], text[from+len(name):]) {
+			return true
+		}
+	}
+	return false
+}
+
+// joinsLeft reports whether a name that follows text would be the tail of a
+// longer one.
+func joinsLeft(text, joiners string) bool {
+	r, size := utf8.DecodeLastRuneInString(text)
+	if strings.ContainsRune(joiners, r) {
+		r, _ = utf8.DecodeLastRuneInString(text[:len(text)-size])
+	}
+	return isAlphanumeric(r)
+}
+
+func joinsRight(text, joiners string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	if strings.ContainsRune(joiners, r) {
+		r, _ = utf8.DecodeRuneInString(text[size:])
+	}
+	return isAlphanumeric(r)
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// words splits lower-case text. A name such as ge-0/0/20 stays one word, so no
+// part of it passes for a number, and "vlan20" becomes two.
+func words(text string) []string {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-/.", r) })
+	list := make([]string, 0, len(fields))
+	for _, word := range fields {
+		word = strings.Trim(word, "-/.")
+		if rest, ok := strings.CutPrefix(word, "vlan"); ok {
+			rest = strings.TrimPrefix(rest, "-")
+			if _, isNumber := number(rest); isNumber {
+				list, word = append(list, "vlan"), rest
+			}
+		}
+		if word != "" {
+			list = append(list, word)
+		}
+	}
+	return list
+}
+
+func number(word string) (int, bool) {
+	if word == "" || word[0] < '0' || word[0] > '9' {
+		return 0, false
+	}
+	n, err := strconv.Atoi(word)
+	return n, err == nil
+}
+
+// labelledVID reads list[i] as the number in "VLAN 20" or "VID 20". "VLAN ID
+// 20" counts too, as that is what many engineers call a VID, unless a VID is
+// given beside it.
+func labelledVID(list []string, i int) (vid int, ok bool) {
+	if vid, ok = number(list[i]); !ok || i == 0 {
+		return 0, false
+	}
+	switch list[i-1] {
+	case "vlan", "vid":
+		return vid, true
+	case "id", "number", "tag":
+		return vid, i >= 2 && list[i-2] == "vlan" && !slices.Contains(list, "vid")
+	}
+	return 0, false
+}
