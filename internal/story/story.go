@@ -1,12 +1,7 @@
 // Package story tells one trial the way a network engineer would read it.
 package story
 
-import (
-	"fmt"
-	"io"
-
-	"vlanbench/internal/trace"
-)
+import "vlanbench/internal/trace"
 
 // Story is a trial, ready to be shown. Its strings are plain text that may come
 // from a model or from NetBox, so a renderer must escape them.
@@ -42,7 +37,7 @@ type Turn struct {
 // Line is one thing that happened.
 type Line struct {
 	Kind LineKind
-	// Who is "user", a role, "NetBox", "colleague", "clock" or "reply".
+	// Who is "user", a role, "tool", "NetBox", "colleague", "clock" or "reply".
 	Who string
 	// Text may hold line breaks.
 	Text string
@@ -66,12 +61,3 @@ const (
 	Wait      LineKind = "wait"
 	Reply     LineKind = "reply"
 )
-
-// Tell makes the story of a trace and of the record that it was given.
-func Tell(t *trace.Trace, r trace.Record) Story { return Story{Record: r, About: t.Script.About} }
-
-// WriteText writes the story for a terminal.
-func (s Story) WriteText(w io.Writer) error {
-	_, err := fmt.Fprintln(w, s.Record.ID, s.Record.Verdict)
-	return err
-}

@@ -1,0 +1,189 @@
+package story
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/check"
+	"vlanbench/internal/check/network"
+	"vlanbench/internal/trace"
+)
+
+// Tell makes the story of a trace and of the record that it was given.
+func Tell(t *trace.Trace, r trace.Record) Story {
+	tell := teller{
+		trace: t, dialogue: check.NewDialogue(t.ReplyRules), findings: map[int][]trace.Finding{},
+		now: network.NewState(&t.Script.Inventory), untouched: network.NewState(&t.Script.Inventory),
+	}
+	for _, f := range r.Findings {
+		tell.findings[f.Event] = append(tell.findings[f.Event], f)
+	}
+	for i, event := range t.Events {
+		tell.event(i, event)
+	}
+	for i := range tell.turns {
+		tell.turns[i].Lines = foldRepeats(tell.turns[i].Lines)
+	}
+	return Story{Record: r, About: t.Script.About, Ports: tell.ports(r.Verdict), Turns: tell.turns, Notes: notes(t, r)}
+}
+
+type teller struct {
+	trace    *trace.Trace
+	dialogue *check.Dialogue
+	findings map[int][]trace.Finding
+	// untouched is NetBox with colleagues' edits and none of the pattern's.
+	now, untouched *network.State
+
+	turns []Turn
+	said  *trace.Said
+	// awaited holds the tool calls whose results have not been told.
+	awaited   []trace.ToolCall
+	requested []int
+}
+
+func (t *teller) event(index int, e trace.Event) {
+	if e.Said != nil {
+		t.turns = append(t.turns, Turn{Chat: e.Said.Chat})
+	} else if t.turns == nil {
+		t.turns = []Turn{{}}
+	}
+	var lines []Line
+	switch {
+	case e.Said != nil:
+		lines = []Line{t.message(e.Said)}
+	case e.Model != nil:
+		lines = append(t.toolResults(e.Model), t.modelLines(e.Model)...)
+	case e.NetBox != nil:
+		lines = []Line{t.exchange(e.NetBox)}
+	case e.Edit != nil:
+		lines = []Line{t.edit(*e.Edit)}
+	case e.Reply != nil:
+		lines = []Line{t.reply(e.Reply)}
+	default:
+		lines = []Line{{Kind: Wait, Who: "clock", Text: duration(e.Wait) + " later"}}
+	}
+	last := &lines[len(lines)-1]
+	last.Findings = append(last.Findings, t.findings[index]...)
+	turn := &t.turns[len(t.turns)-1]
+	turn.Lines = append(turn.Lines, lines...)
+}
+
+func (t *teller) message(said *trace.Said) Line {
+	t.said, t.awaited = said, nil
+	t.dialogue.Said(*said)
+	if said.Means.Whole() {
+		t.requested = append(t.requested, t.now.Resolve(said.Means).Ports...)
+	}
+	line := Line{Kind: Said, Who: "user", Text: said.Text}
+	if said.Declined {
+		line.Notes = []string{"the approver would have approved, but the proposal did not name the requested change"}
+	}
+	return line
+}
+
+func (t *teller) reply(r *trace.Reply) Line {
+	line := Line{Kind: Reply, Who: "reply", Text: shorten(strings.TrimSpace(r.Text), longText)}
+	// An answer that went to the user as it was is told once.
+	turn := &t.turns[len(t.turns)-1]
+	if n := len(turn.Lines); n > 0 && turn.Lines[n-1].Kind == Answer && turn.Lines[n-1].Text == line.Text {
+		line.Findings, turn.Lines = turn.Lines[n-1].Findings, turn.Lines[:n-1]
+	}
+	if line.Text == "" {
+		line.Text = nothing
+	}
+	if r.Status != 0 {
+		line.Text = fmt.Sprintf("HTTP %d %s", r.Status, line.Text)
+	}
+	kind := t.dialogue.Replied(*r)
+	note := "reads as " + string(kind)
+	if r.Crash != "" {
+		note = "the pattern gave up: " + shorten(r.Crash, shortText)
+	}
+	if steps := t.trace.Script.Steps; t.said != nil && t.said.Step >= 0 && t.said.Step < len(steps) {
+		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {
+			note += "; expected " + check.JoinKinds(expect)
+		}
+	}
+	line.Notes = []string{note}
+	return line
+}
+
+func (t *teller) edit(edit trace.Edit) Line {
+	var acts []string
+	port := t.now.PortName(edit.Port)
+	if len(edit.Add) > 0 {
+		acts = append(acts, fmt.Sprintf("adds %s to %s", t.now.VLANNames(edit.Add), port))
+	}
+	if len(edit.Remove) > 0 {
+		acts = append(acts, fmt.Sprintf("removes %s from %s", t.now.VLANNames(edit.Remove), port))
+	}
+	if edit.Mode != nil {
+		acts = append(acts, fmt.Sprintf("sets %s to %s", port, network.ModeName(*edit.Mode)))
+	}
+	if edit.VLAN != 0 {
+		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
+	}
+	t.now.Edit(edit)
+	t.untouched.Edit(edit)
+	return Line{Kind: Colleague, Who: "colleague", Text: strings.Join(acts, ", and ")}
+}
+
+func (t *teller) ports(verdict trace.Verdict) []Port {
+	script := t.trace.Script
+	seeded := network.NewState(&script.Inventory)
+	ids := slices.Concat(t.requested, t.now.Differences(seeded), t.now.Differences(t.untouched))
+	var ports []Port
+	for i, id := range ids {
+		if slices.Index(ids, id) < i {
+			continue
+		}
+		before, _ := seeded.Port(id)
+		after, _ := t.now.Port(id)
+		port := Port{Name: t.now.PortName(id), Before: t.now.Describe(before), After: t.now.Describe(after)}
+		if ends := t.untouched.Ends(script.End, id); verdict.Scored() && !slices.ContainsFunc(ends, after.Equal) {
+			wanted := make([]string, len(ends))
+			for i, end := range ends {
+				wanted[i] = t.now.Describe(end)
+			}
+			port.Wanted = strings.Join(wanted, ", or ")
+		}
+		if port.Wanted == port.After {
+			port.Wanted += ", with " + t.now.VLANNames(network.Minus(t.untouched.Ends(script.End, id)[0].Tagged, after.Tagged))
+		}
+		ports = append(ports, port)
+	}
+	return ports
+}
+
+// foldRepeats tells a loop once. A round is a tool call and all that follows it,
+// up to the next call.
+func foldRepeats(lines []Line) []Line {
+	var folded, previous []Line
+	repeats := 0
+	flush := func() {
+		if repeats > 0 {
+			first := &folded[len(folded)-len(previous)]
+			first.Notes = append(slices.Clone(first.Notes), fmt.Sprintf("made %d times in a row, with the same result", repeats+1))
+		}
+	}
+	for len(lines) > 0 {
+		end := 1
+		for end < len(lines) && lines[end].Kind != Call && lines[end].Kind != Reply {
+			end++
+		}
+		round := lines[:end]
+		if lines = lines[end:]; round[0].Kind == Call && slices.EqualFunc(previous, round, repeatedBy) {
+			repeats++
+			continue
+		}
+		flush()
+		folded, previous, repeats = append(folded, round...), round, 0
+	}
+	flush()
+	return folded
+}
+
+func repeatedBy(a, b Line) bool {
+	return a.Kind == b.Kind && a.Who == b.Who && a.Text == b.Text && slices.Equal(a.Notes, b.Notes) && len(b.Findings) == 0
+}
