@@ -45,13 +45,8 @@ func (c *collection[T]) createMany(r *request, items []gjson.Result) *response {
 	return c.showMany(r, http.StatusCreated, rows)
 }
 
-// updateMany, unlike deleteMany, honours the query's filters.
 func (c *collection[T]) updateMany(r *request) *response {
-	matches, refusal := c.matcher(r)
-	if refusal != nil {
-		return refusal
-	}
-	rows, bodies, refusal := c.targets(r, matches)
+	rows, bodies, refusal := c.targets(r)
 	if refusal != nil {
 		return refusal
 	}
@@ -72,13 +67,14 @@ func (c *collection[T]) updateMany(r *request) *response {
 }
 
 func (c *collection[T]) deleteMany(r *request) *response {
-	rows, _, refusal := c.targets(r, func(T) bool { return true })
+	rows, _, refusal := c.targets(r)
 	if refusal != nil {
 		return refusal
 	}
 	var failures []itemError
 	for _, row := range rows {
-		if problem := c.delete(r, row); problem != "" {
+		if held := c.delete(r, row); held != nil {
+			problem := fmt.Sprintf("Unable to delete: %d dependent object(s) prevent deletion.", len(held))
 			failures = append(failures, itemError{ID: &row.base().id, Errors: fieldErrors{"__all__": {problem}}})
 		}
 	}
@@ -89,7 +85,8 @@ func (c *collection[T]) deleteMany(r *request) *response {
 }
 
 // targets returns the rows that a bulk body names, in the default order, and each one's item by ID.
-func (c *collection[T]) targets(r *request, matches func(T) bool) ([]T, map[int]gjson.Result, *response) {
+// The query's filters do not narrow them.
+func (c *collection[T]) targets(r *request) ([]T, map[int]gjson.Result, *response) {
 	items, ids, refusal := r.bulkItems()
 	if refusal != nil {
 		return nil, nil, refusal
@@ -110,7 +107,7 @@ func (c *collection[T]) targets(r *request, matches func(T) bool) ([]T, map[int]
 		case times[id] > 1:
 			problem := fmt.Sprintf("Each object may be specified only once; ID %d is listed %d times", id, times[id])
 			repeated = append(repeated, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
-		case !found || !matches(row):
+		case !found:
 			problem := fmt.Sprintf("Object with ID %d does not exist", id)
 			missing = append(missing, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
 		default:
@@ -143,7 +140,9 @@ func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *respons
 	var failures []itemError
 	for i, item := range items {
 		problems := notAnObject(item)
-		if item.IsObject() {
+		if item.Type == gjson.Null {
+			problems = fieldErrors{"__all__": {"This field may not be null."}}
+		} else if item.IsObject() {
 			f := newForm(nil, item, view{}, true)
 			f.require("id")
 			f.number("id", math.MinInt, math.MaxInt, &ids[i])

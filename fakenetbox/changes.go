@@ -2,6 +2,7 @@ package fakenetbox
 
 import (
 	"cmp"
+	"encoding/hex"
 	"strings"
 	"time"
 )
@@ -33,17 +34,29 @@ var changes = &collection[*change]{
 	filters: map[string]filter[*change]{
 		"q":                   searchFilter(func(c *change, q string) bool { return mentions(q, userName, c.objectRepr, c.message) }),
 		"id":                  numberFilter(idOf[*change]),
-		"action":              choiceFilter(changeActions, true, func(c *change) string { return c.action }),
+		"action":              choiceFilter(changeActions, func(c *change) string { return c.action }, nil),
 		"changed_object_type": plain(caseless(textFilter(func(c *change) string { return c.objectType }))),
 		"changed_object_id":   numberFilter(func(c *change) int { return c.objectID }),
 		"object_repr":         textFilter(func(c *change) string { return c.objectRepr }),
-		"request_id":          plain(caseless(textFilter(func(c *change) string { return c.requestID }))),
+		"request_id":          plain(requestIDFilter),
 		"user_name":           textFilter(always[*change](userName)),
 		"time_after":          timeFilter(func(t, bound time.Time) bool { return !t.Before(bound) }),
 		"time_before":         timeFilter(func(t, bound time.Time) bool { return !t.After(bound) }),
 		"user":                keyFilter(func(_ *store, name string) bool { return name == userName }, always[*change](userName)),
 		"user_id":             idFilter(func(_ *store, id int) bool { return id == 1 }, func(*change) int { return 1 }),
 	},
+}
+
+func requestIDFilter(c condition) (func(*change) bool, string) {
+	digits := func(id string) string { return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(id)), "-", "") }
+	wanted := digits(last(c.values))
+	if wanted == "" {
+		return nil, ""
+	}
+	if id, err := hex.DecodeString(wanted); err != nil || len(id) != 16 {
+		return nil, "Enter a valid UUID."
+	}
+	return func(row *change) bool { return digits(row.requestID) == wanted }, ""
 }
 
 func timeFilter(within func(t, bound time.Time) bool) filter[*change] {

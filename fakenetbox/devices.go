@@ -41,7 +41,7 @@ func deviceFilters() map[string]filter[*device] {
 		"q":      searchFilter(func(d *device, q string) bool { return mentions(q, d.name, d.description) }),
 		"name":   caseless(textFilter((*device).String)),
 		"serial": textFilter(blank[*device]),
-		"status": choiceFilter(deviceStatuses, false, always[*device]("active")),
+		"status": choiceFilter(deviceStatuses, always[*device]("active"), nil),
 	}
 	withRelation(filters, "site", siteRows, (*site).key, func(d *device) *site { return d.site })
 	withRelation(filters, "manufacturer", manufacturerRows, (*entry).key, func(d *device) *entry { return d.deviceType.manufacturer })
@@ -113,7 +113,7 @@ func editDevice(f *form, d *device) {
 	readReference(f, "role", f.roles, &d.role)
 	readReference(f, "site", f.sites, &d.site)
 	if !f.failed() {
-		unique(f, f.devices, d, "__all__", "Device name must be unique per site.", func(o *device) bool {
+		unique(f, f.devices, d, "__all__", "Device name must be unique per site and tenant.", func(o *device) bool {
 			return o.site == d.site && strings.EqualFold(o.name, d.name)
 		})
 	}

@@ -33,7 +33,8 @@ func (c *collection[T]) matcher(r *request) (func(T) bool, *response) {
 		}
 		test, problem := build(condition{store: &r.server.store, lookup: lookup, values: values})
 		if problem != "" {
-			problems.add(key, problem)
+			// The two ends of a range, such as time_after and time_before, report as one field.
+			problems.add(strings.TrimSuffix(strings.TrimSuffix(key, "_after"), "_before"), problem)
 		} else if test != nil {
 			tests = append(tests, test)
 		}
@@ -144,8 +145,8 @@ func caseless[T any](text filter[T]) filter[T] {
 	}
 }
 
-// choiceFilter is a text filter that takes only the field's choices, and "null" if it is nullable.
-func choiceFilter[T any](valid choices, nullable bool, get func(T) string) filter[T] {
+// choiceFilter is a text filter that takes only the field's choices and, given isNull, "null".
+func choiceFilter[T any](valid choices, get func(T) string, isNull func(T) bool) filter[T] {
 	text := textFilter(get)
 	return func(c condition) (func(T) bool, string) {
 		matches, negated := textLookup(c.lookup)
@@ -153,13 +154,13 @@ func choiceFilter[T any](valid choices, nullable bool, get func(T) string) filte
 			return text(c)
 		}
 		for _, value := range c.values {
-			if valid.label(value) == "" && (!nullable || value != "null") {
+			if valid.label(value) == "" && (isNull == nil || value != "null") {
 				return nil, invalidChoice(value)
 			}
 		}
 		return anyOf(c.values, negated, func(row T, value string) bool {
 			if value == "null" {
-				return get(row) == ""
+				return isNull(row)
 			}
 			return matches(get(row), value)
 		}), ""

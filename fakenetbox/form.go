@@ -121,6 +121,8 @@ func (f *form) number(field string, low, high int, into *int) {
 		return
 	}
 	switch n, ok := parseWhole(str(v)); {
+	case !ok && field == "speed":
+		f.fail(field, "A valid biginteger is required.")
 	case !ok:
 		f.fail(field, "A valid integer is required.")
 	case n < low:

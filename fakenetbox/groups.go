@@ -1,6 +1,9 @@
 package fakenetbox
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 const (
 	groupsPath = "ipam/vlan-groups/"
@@ -88,7 +91,7 @@ func (g *group) encode(e *encoder) {
 	e.tail(&g.record)
 	count := e.vlans.count(func(v *vlan) bool { return v.group == g })
 	e.int("vlan_count", count)
-	e.string("utilization", fmt.Sprintf("%.2f", float64(count)*100/maxVID))
+	e.string("utilization", strings.TrimSuffix(fmt.Sprintf("%.2f", float64(count)*100/maxVID), "0"))
 }
 
 func (g *group) snapshot(e *encoder) {

@@ -10,15 +10,17 @@ const portsPath = "dcim/interfaces/"
 // port is a dcim.interface.
 type port struct {
 	record
-	device            *device
-	name, label, kind string
-	enabled, mgmtOnly bool
-	mtu               int
-	lag               *port
-	mode              string
-	untagged, svlan   *vlan
-	tagged            []*vlan // in NetBox's order
-	sortKey           string  // computed when first needed
+	device                           *device
+	name, label, kind                string
+	enabled, mgmtOnly, markConnected bool
+	mtu, speed                       int
+	duplex                           string
+	lag                              *port
+	mode                             string
+	modeWritten                      bool
+	untagged, svlan                  *vlan
+	tagged                           []*vlan // in NetBox's order
+	sortKey                          string  // computed when first needed
 }
 
 const (
@@ -29,6 +31,8 @@ const (
 var portModes = choices{
 	{"access", "Access"}, {modeTagged, "Tagged"}, {"tagged-all", "Tagged (All)"}, {modeQinQ, "Q-in-Q (802.1ad)"},
 }
+
+var duplexes = choices{{"half", "Half"}, {"full", "Full"}, {"auto", "Auto"}}
 
 // portTypes are the common ones among NetBox's two hundred.
 var portTypes = choices{
@@ -50,8 +54,13 @@ var ports = &collection[*port]{
 		"id":          byID[*port],
 		"name":        func(a, b *port) int { return compareNames(a.name, b.name) },
 		"description": by(func(p *port) string { return p.description }),
-		"mode":        by(func(p *port) string { return cmp.Or(p.mode, "~") }), // null sorts last
-		"device":      func(a, b *port) int { return byReference(a.device, b.device) },
+		"mode": by(func(p *port) string {
+			if p.modeIsNull() {
+				return "~" // null sorts last
+			}
+			return p.mode
+		}),
+		"device": func(a, b *port) int { return byReference(a.device, b.device) },
 	},
 	filters: portFilters(),
 	edit:    editPort,
@@ -63,8 +72,8 @@ func portFilters() map[string]filter[*port] {
 		"name":      textFilter(func(p *port) string { return p.name }),
 		"label":     textFilter(func(p *port) string { return p.label }),
 		"lag_id":    idFilter(hasID(portRows), func(p *port) int { return idOf(p.lag) }),
-		"type":      choiceFilter(portTypes, false, func(p *port) string { return p.kind }),
-		"mode":      choiceFilter(portModes, true, func(p *port) string { return p.mode }),
+		"type":      choiceFilter(portTypes, func(p *port) string { return p.kind }, nil),
+		"mode":      choiceFilter(portModes, func(p *port) string { return p.mode }, (*port).modeIsNull),
 		"enabled":   flagFilter(func(p *port) bool { return p.enabled }),
 		"mgmt_only": flagFilter(func(p *port) bool { return p.mgmtOnly }),
 		"cabled":    flagFilter(func(*port) bool { return false }),
@@ -96,6 +105,10 @@ func comparePorts(a, b *port) int {
 	}
 	return cmp.Or(cmp.Compare(a.sortKey, b.sortKey), byID(a, b))
 }
+
+// modeIsNull tells a mode that was never set from one that was cleared, which NetBox stores as "".
+// Both read as null, but filters, orderings and the change log see the difference.
+func (p *port) modeIsNull() bool { return p.mode == "" && !p.modeWritten }
 
 func (p *port) carries(match func(*vlan) bool) bool {
 	return p.untagged != nil && match(p.untagged) || p.svlan != nil && match(p.svlan) || slices.ContainsFunc(p.tagged, match)
@@ -142,7 +155,9 @@ func (p *port) encode(e *encoder) {
 	e.intOrNull("mtu", p.mtu)
 	e.null("mac_address", "primary_mac_address")
 	e.fixed("[]", "mac_addresses")
-	e.null("speed", "duplex", "wwn")
+	e.intOrNull("speed", p.speed)
+	e.choice("duplex", duplexes, p.duplex)
+	e.null("wwn")
 	e.bool("mgmt_only", p.mgmtOnly)
 	e.string("description", p.description)
 	e.choice("mode", portModes, p.mode)
@@ -153,7 +168,7 @@ func (p *port) encode(e *encoder) {
 	}
 	encodeReference(e, "qinq_svlan", p.svlan)
 	e.null("vlan_translation_policy")
-	e.bool("mark_connected", false)
+	e.bool("mark_connected", p.markConnected)
 	e.null("cable", "cable_end", "wireless_link")
 	e.fixed("[]", "link_peers")
 	e.null("link_peers_type")
@@ -163,7 +178,7 @@ func (p *port) encode(e *encoder) {
 	e.null("owner")
 	e.tail(&p.record)
 	e.fixed("0", "count_ipaddresses", "count_fhrp_groups")
-	e.bool("_occupied", false)
+	e.bool("_occupied", p.markConnected)
 }
 
 // encodeAsLAG writes the shape that NetBox uses where one interface refers to another.
@@ -181,23 +196,30 @@ func (p *port) encodeAsLAG(e *encoder) {
 	})
 	e.string("name", p.name)
 	e.null("cable")
-	e.bool("_occupied", false)
+	e.bool("_occupied", p.markConnected)
 }
 
 func (p *port) snapshot(e *encoder) {
 	e.intOrNull("lag", idOf(p.lag))
 	e.intOrNull("mtu", p.mtu)
 	e.null("vrf", "wwn")
-	e.stringOrNull("mode", p.mode)
+	if p.modeIsNull() {
+		e.null("mode")
+	} else {
+		e.string("mode", p.mode)
+	}
 	e.string("name", p.name)
 	e.tagNames(&p.record)
 	e.string("type", p.kind)
 	e.fixed("[]", "vdcs")
 	e.null("cable")
 	e.string("label", p.label)
-	e.null("owner", "speed", "bridge")
+	e.null("owner")
+	e.intOrNull("speed", p.speed)
+	e.null("bridge")
 	e.int("device", p.device.id)
-	e.null("duplex", "module", "parent")
+	e.stringOrNull("duplex", p.duplex)
+	e.null("module", "parent")
 	e.bool("enabled", p.enabled)
 	e.null("rf_role", "channels", "poe_mode", "poe_type", "tx_power", "cable_end")
 	e.bool("mgmt_only", p.mgmtOnly)
@@ -210,7 +232,7 @@ func (p *port) snapshot(e *encoder) {
 	e.intOrNull("untagged_vlan", idOf(p.untagged))
 	e.fixed("[]", "wireless_lans")
 	e.null("wireless_link")
-	e.bool("mark_connected", false)
+	e.bool("mark_connected", p.markConnected)
 	e.null("cable_connector", "cable_positions", "rf_channel_width", "primary_mac_address",
 		"rf_channel_frequency", "vlan_translation_policy")
 }

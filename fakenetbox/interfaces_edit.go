@@ -1,6 +1,9 @@
 package fakenetbox
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // editPort follows NetBox's order of checks: each field, then the mode, then the sites. It stops
 // at the first of these that fails.
@@ -14,6 +17,9 @@ func editPort(f *form, p *port) {
 	f.flag("enabled", &p.enabled)
 	readOptionalReference(f, "lag", f.ports, &p.lag)
 	f.optionalNumber("mtu", 1, 65536, &p.mtu)
+	f.optionalNumber("speed", 0, math.MaxInt, &p.speed)
+	f.choice("duplex", duplexes, true, &p.duplex)
+	f.flag("mark_connected", &p.markConnected)
 	f.flag("mgmt_only", &p.mgmtOnly)
 	f.choice("mode", portModes, true, &p.mode)
 	readOptionalReference(f, "untagged_vlan", f.vlans, &p.untagged)
@@ -34,6 +40,7 @@ func editPort(f *form, p *port) {
 		p.tagged = nil // which silently wipes a Q-in-Q port's VLANs
 	}
 	p.tagged = vlanSet(p.tagged)
+	p.modeWritten = p.modeWritten || f.has("mode")
 	p.sortKey = ""
 }
 

@@ -31,7 +31,7 @@ var sites = &collection[*site]{
 		"name":     textFilter((*site).String),
 		"slug":     textFilter((*site).key),
 		"facility": textFilter(blank[*site]),
-		"status":   choiceFilter(siteStatuses, false, always[*site]("active")),
+		"status":   choiceFilter(siteStatuses, always[*site]("active"), nil),
 	}, "region", "group"),
 }
 

@@ -50,8 +50,8 @@ func vlanFilters() map[string]filter[*vlan] {
 		}),
 		"vid":                 numberFilter(func(v *vlan) int { return v.vid }),
 		"name":                textFilter(func(v *vlan) string { return v.name }),
-		"status":              choiceFilter(vlanStatuses, false, func(v *vlan) string { return v.status }),
-		"qinq_role":           choiceFilter(qinqRoles, true, func(v *vlan) string { return v.qinqRole }),
+		"status":              choiceFilter(vlanStatuses, func(v *vlan) string { return v.status }, nil),
+		"qinq_role":           choiceFilter(qinqRoles, func(v *vlan) string { return v.qinqRole }, func(v *vlan) bool { return v.qinqRole == "" }),
 		"available_at_site":   objectFilter(siteRows, (*vlan).availableAt),
 		"available_on_device": objectFilter(deviceRows, func(v *vlan, d *device) bool { return v.availableAt(d.site) }),
 		"interface_id": objectFilter(portRows, func(v *vlan, p *port) bool {

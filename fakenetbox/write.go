@@ -2,7 +2,6 @@ package fakenetbox
 
 import (
 	"fmt"
-	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -80,7 +79,6 @@ func (c *collection[T]) save(r *request, row T, body gjson.Result) fieldErrors {
 	if !f.creating {
 		action, before = "update", r.snapshot(row.snapshot)
 	}
-	f.requiredText("changelog_message", math.MaxInt, new(string))
 	f.common(base)
 	if c.edit(f, row); f.failed() {
 		return f.problems
@@ -99,9 +97,9 @@ func (c *collection[T]) save(r *request, row T, body gjson.Result) fieldErrors {
 
 func notAnObject(v gjson.Result) fieldErrors {
 	if v.Type == gjson.Null {
-		return fieldErrors{"non_field_errors": {"No data provided"}}
+		return fieldErrors{"__all__": {"No data provided"}}
 	}
-	return fieldErrors{"non_field_errors": {fmt.Sprintf("Invalid data. Expected a dictionary, but got %s.", typeName(v))}}
+	return fieldErrors{"__all__": {fmt.Sprintf("Invalid data. Expected a dictionary, but got %s.", typeName(v))}}
 }
 
 func (c *collection[T]) create(r *request) *response {
@@ -143,10 +141,7 @@ func (c *collection[T]) updateOne(r *request, id string) *response {
 		return refusal
 	}
 	if body.IsArray() {
-		return crash("NotImplementedError", "Serializers with many=True do not support multiple update by default, "+
-			"only multiple create. For updates it is unclear how to deal with insertions and deletions. If you need to "+
-			"support multiple update, use a `ListSerializer` class and override `.update()` so you can specify the "+
-			"behavior exactly.")
+		return refuseList(body.Array())
 	}
 	if problems := c.save(r, row, body); problems != nil {
 		return reply(http.StatusBadRequest, problems)
@@ -154,10 +149,22 @@ func (c *collection[T]) updateOne(r *request, id string) *response {
 	return c.show(r, row)
 }
 
-// crash is NetBox's answer after an exception that it does not handle.
-func crash(exception, message string) *response {
+// refuseList answers a list that was sent to one object's URL. A list of objects crashes NetBox.
+func refuseList(items []gjson.Result) *response {
+	problems := map[int]fieldErrors{}
+	for i, item := range items {
+		if !item.IsObject() {
+			problems[i] = notAnObject(item)
+		}
+	}
+	if len(problems) > 0 {
+		return reply(http.StatusBadRequest, problems)
+	}
 	return reply(http.StatusInternalServerError, map[string]string{
-		"error": message, "exception": exception, "netbox_version": Version, "python_version": pythonVersion,
+		"error": "Serializers with many=True do not support multiple update by default, only multiple create. " +
+			"For updates it is unclear how to deal with insertions and deletions. If you need to support multiple " +
+			"update, use a `ListSerializer` class and override `.update()` so you can specify the behavior exactly.",
+		"exception": "NotImplementedError", "netbox_version": Version, "python_version": pythonVersion,
 	})
 }
 
@@ -166,24 +173,24 @@ func (c *collection[T]) deleteOne(r *request, id string) *response {
 	if refusal != nil {
 		return refusal
 	}
-	if problem := c.delete(r, row); problem != "" {
-		return refuse(http.StatusConflict, "%s", problem)
+	if held := c.delete(r, row); held != nil {
+		return refuse(http.StatusConflict, "Unable to delete object. %d dependent objects were found: %s", len(held), strings.Join(held, ", "))
 	}
 	return &response{status: http.StatusNoContent}
 }
 
-// delete removes a row, or says which objects protect it.
-func (c *collection[T]) delete(r *request, row T) (problem string) {
+// delete removes a row, or names the objects that protect it.
+func (c *collection[T]) delete(r *request, row T) (held []string) {
 	if c.release != nil {
-		if holders := c.release(r, row); holders != nil {
-			return fmt.Sprintf("Unable to delete object. %d dependent objects were found: %s", len(holders), strings.Join(holders, ", "))
+		if held = c.release(r, row); held != nil {
+			return held
 		}
 	}
 	c.log(r, row, &change{action: "delete", before: r.snapshot(row.snapshot)})
 	rows := c.rows(&r.server.store)
 	r.server.reserveID(c.objectType, rows.lastID())
 	*rows = slices.DeleteFunc(*rows, func(other T) bool { return other == row })
-	return ""
+	return nil
 }
 
 // deleteWhere removes the rows that go with their parent. Nothing protects them.

@@ -1,0 +1,139 @@
+package conformance
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/fakenetbox"
+	"vlanbench/netbox"
+)
+
+// collections are in an order in which they can be emptied.
+var collections = []string{
+	"dcim/devices/", "ipam/vlans/", "ipam/vlan-groups/", "dcim/sites/",
+	"dcim/device-types/", "dcim/device-roles/", "dcim/manufacturers/", "extras/tags/",
+}
+
+func (p *pair) requireEmpty(t *testing.T) {
+	t.Helper()
+	for _, collection := range collections {
+		answer := p.real.send(t, request{method: "GET", target: collection + "?limit=1&fields=id"})
+		if !answer.OK() {
+			t.Fatalf("GET %s: %d %s", collection, answer.Status, answer.Body)
+		}
+		if gjson.GetBytes(answer.Body, "count").Int() > 0 {
+			t.Fatalf("the NetBox has objects in %s, and must be empty; scripts/netbox-local reset empties a local one", collection)
+		}
+	}
+}
+
+// sendToReal notes what the request creates.
+func (p *pair) sendToReal(t *testing.T, r request) netbox.Response {
+	t.Helper()
+	answer := p.real.send(t, r)
+	if r.method == "POST" && answer.OK() {
+		collection, _, _ := strings.Cut(r.target, "?")
+		for _, object := range gjson.ParseBytes(answer.Body).Array() {
+			p.created[collection] = append(p.created[collection], object.Get("id").Int())
+			p.ids[object.Get("name").Str] = int(object.Get("id").Int())
+		}
+	}
+	return answer
+}
+
+func (p *pair) deleteCreated(t *testing.T) {
+	t.Helper()
+	for _, collection := range collections {
+		if len(p.created[collection]) == 0 {
+			continue
+		}
+		target := collection + "?fields=id&limit=0"
+		for _, id := range p.created[collection] {
+			target += fmt.Sprint("&id=", id)
+		}
+		left := gjson.GetBytes(p.real.send(t, request{method: "GET", target: target}).Body, "results").Raw
+		if answer := p.real.send(t, request{method: "DELETE", target: collection, body: left}); !answer.OK() {
+			t.Errorf("cleaning up %s: %d %s", collection, answer.Status, answer.Body)
+		}
+	}
+}
+
+// seeder creates objects in the real NetBox, and gives the fake's inventory the IDs that they got.
+type seeder struct {
+	*pair
+	t *testing.T
+}
+
+// create makes the objects of a JSON list, and returns the list with their IDs. An item's "as" is
+// the name by which requests know it, if that is not its "name"; NetBox ignores the key.
+func (s seeder) create(collection, list string) []byte {
+	s.t.Helper()
+	r := s.withIDs(s.t, request{method: "POST", target: collection, body: list})
+	answer := s.sendToReal(s.t, r)
+	if !answer.OK() {
+		s.t.Fatalf("seeding %s: %d %s", collection, answer.Status, answer.Body)
+	}
+	var items []string
+	for i, item := range gjson.Parse(r.body).Array() {
+		id := int(gjson.GetBytes(answer.Body, fmt.Sprint(i, ".id")).Int())
+		s.ids[item.Get("as").Str] = id
+		items = append(items, fmt.Sprintf(`{"id":%d,%s`, id, item.Raw[1:]))
+	}
+	return []byte("[" + strings.Join(items, ",") + "]")
+}
+
+func seedAll[T any](s seeder, collection, list string) []T {
+	s.t.Helper()
+	var objects []T
+	if err := json.Unmarshal(s.create(collection, list), &objects); err != nil {
+		s.t.Fatal(err)
+	}
+	return objects
+}
+
+// seed has twins, VLANs in every kind of scope, every mode, and names that only a natural sort orders.
+func (p *pair) seed(t *testing.T) fakenetbox.Inventory {
+	t.Helper()
+	s := seeder{p, t}
+	s.create("dcim/manufacturers/", `[{"name":"Generic","slug":"generic"}]`)
+	s.create("dcim/device-types/", `[{"as":"Box","manufacturer":<Generic>,"model":"Box","slug":"box"}]`)
+	s.create("dcim/device-roles/", `[{"name":"Router","slug":"router"}]`)
+
+	var inventory fakenetbox.Inventory
+	inventory.Sites = seedAll[fakenetbox.Site](s, "dcim/sites/", `[
+		{"name":"lab","slug":"lab"}, {"as":"edge","name":"Edge 10","slug":"edge"}, {"name":"edge 9","slug":"edge-9"}]`)
+	inventory.Devices = seedAll[fakenetbox.Device](s, "dcim/devices/", strings.ReplaceAll(`[
+		{"as":"router","name":"rtr-lab-01","site":<lab>}, {"name":"sw10","site":<lab>},
+		{"as":"lab-switch","name":"sw2","site":<lab>}, {"as":"edge-switch","name":"sw2","site":<edge>},
+		{"name":"SW_3","site":<edge>}, {"name":"sw-3","site":<edge>}]`,
+		`"site"`, `"device_type":<Box>,"role":<Router>,"site"`))
+	inventory.VLANGroups = seedAll[fakenetbox.VLANGroup](s, "ipam/vlan-groups/", `[
+		{"name":"lab-vlans","slug":"lab-vlans","scope_type":"dcim.site","scope_id":<lab>},
+		{"name":"edge-vlans","slug":"edge-vlans","scope_type":"dcim.site","scope_id":<edge>},
+		{"name":"anywhere","slug":"anywhere"}]`)
+	inventory.VLANs = seedAll[fakenetbox.VLAN](s, "ipam/vlans/", `[
+		{"vid":10,"name":"mgmt"}, {"vid":20,"name":"voice","description":"Téléphones & \"phones\""},
+		{"as":"data","vid":30,"name":"Data","site":<lab>}, {"as":"edge-data","vid":30,"name":"Data","site":<edge>},
+		{"vid":40,"name":"guest","group":<lab-vlans>}, {"vid":60,"name":"edge-guest","group":<edge-vlans>},
+		{"vid":45,"name":"both","site":<lab>,"group":<lab-vlans>},
+		{"vid":70,"name":"future","status":"reserved"}, {"vid":80,"name":"legacy","status":"deprecated"},
+		{"vid":25,"name":"floor 20"}, {"vid":90,"name":"twin-b","site":<lab>}, {"vid":90,"name":"twin-a","site":<lab>},
+		{"vid":100,"name":"carrier","group":<anywhere>,"qinq_role":"svlan"}]`)
+	inventory.Interfaces = seedAll[fakenetbox.Interface](s, "dcim/interfaces/", `[{"device":<router>,"name":"ae0","type":"lag"}]`)
+	inventory.Interfaces = append(inventory.Interfaces, seedAll[fakenetbox.Interface](s, "dcim/interfaces/", strings.ReplaceAll(`[
+		{"as":"trunk","device":<router>,"name":"ge-0/0/0","mode":"tagged","tagged_vlans":[<data>],"description":"Uplink to core"},
+		{"as":"member","device":<router>,"name":"ge-0/0/10","mode":"tagged","lag":<ae0>},
+		{"as":"access","device":<router>,"name":"ge-0/0/2","mode":"access","untagged_vlan":<voice>},
+		{"as":"all","device":<router>,"name":"xe-0/0/1","mode":"tagged-all"},
+		{"as":"bare","device":<router>,"name":"ge-0/0/0.100"},
+		{"as":"qinq","device":<router>,"name":"1/1","mode":"q-in-q","tagged_vlans":[<voice>],"qinq_svlan":<carrier>},
+		{"device":<router>,"name":"1.10"}, {"device":<router>,"name":"mgmt 2 b"},
+		{"as":"lab-port","device":<lab-switch>,"name":"Gi0/1","mode":"tagged"},
+		{"as":"edge-port","device":<edge-switch>,"name":"Gi0/1","mode":"tagged","tagged_vlans":[<edge-data>]}]`,
+		`"name"`, `"type":"1000base-t","name"`))...)
+	return inventory
+}
