@@ -26,7 +26,9 @@ type form struct {
 	*store
 	fields   map[string]gjson.Result
 	creating bool
-	problems fieldErrors
+	// logAlways is set for a write that NetBox logs even if the object ends as it was.
+	logAlways bool
+	problems  fieldErrors
 }
 
 // newForm drops the keys that the view hides: NetBox applies "?fields=" to a write's body too.

@@ -8,7 +8,7 @@ import (
 // editPort follows NetBox's order of checks: each field, then the mode, then the sites. It stops
 // at the first of these that fails.
 func editPort(f *form, p *port) {
-	home := p.device
+	home, hadTagged := p.device, len(p.tagged) > 0
 	f.require("device", "name", "type")
 	readReference(f, "device", f.devices, &p.device)
 	f.requiredText("name", 64, &p.name)
@@ -36,8 +36,11 @@ func editPort(f *form, p *port) {
 		check(f, p, home)
 	}
 
+	// In any other mode NetBox clears the tagged VLANs and then stores the list that was sent, if
+	// one was. That silently wipes a Q-in-Q port.
+	f.logAlways = p.mode != modeTagged && hadTagged
 	if p.mode != modeTagged && !f.has("tagged_vlans") {
-		p.tagged = nil // which silently wipes a Q-in-Q port's VLANs
+		p.tagged = nil
 	}
 	p.tagged = vlanSet(p.tagged)
 	p.modeWritten = p.modeWritten || f.has("mode")

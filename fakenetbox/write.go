@@ -89,7 +89,7 @@ func (c *collection[T]) save(r *request, row T, body gjson.Result) fieldErrors {
 		base.id, base.created = s.nextID(c.objectType, rows.lastID()), base.updated
 		*rows = append(*rows, row)
 	}
-	if after := r.snapshot(row.snapshot); after != before {
+	if after := r.snapshot(row.snapshot); after != before || f.logAlways {
 		c.log(r, row, &change{action: action, before: before, after: after, message: body.Get("changelog_message").String()})
 	}
 	return nil
