@@ -47,6 +47,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		a.cleanupCommand(),
+		a.importCommand(),
 		a.versionCommand(),
 	)
 	return root

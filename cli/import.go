@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/backend/live"
+	"vlanbench/internal/importer"
+	"vlanbench/netbox"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var address, site, output string
+	cmd := &cobra.Command{
+		Use:   "import DEVICE",
+		Short: "Turn a device of a real NetBox into an inventory for scenarios",
+		Long: `Turn a device of a real NetBox into an inventory for scenarios.
+
+It reads the device, its interfaces and the VLANs that they carry or could carry.
+It never writes to NetBox, so a read-only token in NETBOX_TOKEN is enough.`,
+		Example: `  bench import rtr-lab-01 --netbox https://netbox.example.com -o lab.yaml
+  bench import sw1 --site zurich > zurich.yaml`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, err := importSource(address)
+			if err != nil {
+				return err
+			}
+			result, err := importer.Device(cmd.Context(), client, args[0], site)
+			if err != nil {
+				return err
+			}
+			return a.writeImport(result, output)
+		},
+	}
+	cmd.Flags().StringVar(&address, "netbox", "", "NetBox's `URL` (default: $NETBOX_URL)")
+	cmd.Flags().StringVar(&site, "site", "", "the device's `SITE`, by name or slug, if several devices have its name")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a new `FILE`, not to standard output")
+	return cmd
+}
+
+func importSource(address string) (*netbox.Client, error) {
+	address = cmp.Or(address, os.Getenv("NETBOX_URL"))
+	if address == "" {
+		return nil, errors.New("name the NetBox to read with --netbox URL, or in NETBOX_URL")
+	}
+	if strings.TrimSpace(os.Getenv(live.TokenVariable)) == "" {
+		return nil, fmt.Errorf("set %s to a NetBox API token; a read-only one is enough", live.TokenVariable)
+	}
+	server, err := live.FromEnvironment(address)
+	if err != nil {
+		return nil, err
+	}
+	return netbox.NewClient("", server), nil // the server adds its own address
+}
+
+// writeImport never replaces a file, since users edit their inventories after importing them.
+func (a *app) writeImport(result importer.Result, path string) error {
+	for _, warning := range result.Warnings {
+		a.notef("warning: %s", warning)
+	}
+	if path == "" {
+		_, err := a.stdout.Write(result.YAML)
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%s already exists; remove it, or choose another name", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(result.YAML)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	a.notef("wrote %s (interfaces: %d, VLANs: %d)", path, result.Interfaces, result.VLANs)
+	return nil
+}

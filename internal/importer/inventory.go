@@ -1,0 +1,245 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"vlanbench/netbox"
+)
+
+// Result is an imported device.
+type Result struct {
+	// YAML is an inventory file.
+	YAML []byte
+	// Interfaces and VLANs count what it holds.
+	Interfaces, VLANs int
+	// Warnings name what an inventory cannot express, and so differs from NetBox.
+	Warnings []string
+}
+
+// Device reads the named device with its interfaces, the VLANs that are on them or available to
+// them, and those VLANs' groups. Site, a name or a slug, is needed only if the name is ambiguous.
+// Errors carry exit codes.
+func Device(ctx context.Context, client *netbox.Client, name, site string) (Result, error) {
+	src, err := read(ctx, client, strings.TrimSpace(name), strings.TrimSpace(site))
+	if err != nil {
+		return Result{}, err
+	}
+	c := newConverter(src)
+	file := c.inventory()
+	text, err := render(file)
+	return Result{YAML: text, Interfaces: len(src.ports), VLANs: len(file.VLANs), Warnings: c.warnings}, err
+}
+
+type inventoryFile struct {
+	Sites   []string      `yaml:"sites,flow"`
+	Groups  []groupEntry  `yaml:"groups,omitempty"`
+	VLANs   []vlanEntry   `yaml:"vlans,omitempty"`
+	Devices []deviceEntry `yaml:"devices"`
+}
+
+type groupEntry struct {
+	Name string `yaml:"name"`
+	Site string `yaml:"site,omitempty"`
+}
+
+type vlanEntry struct {
+	VID    int    `yaml:"vid"`
+	Name   string `yaml:"name"`
+	Status string `yaml:"status,omitempty"`
+	Site   string `yaml:"site,omitempty"`
+	Group  string `yaml:"group,omitempty"`
+	ID     int    `yaml:"id,omitempty"`
+}
+
+type deviceEntry struct {
+	Name       string      `yaml:"name"`
+	Site       string      `yaml:"site"`
+	Interfaces []portEntry `yaml:"interfaces,omitempty"`
+}
+
+type portEntry struct {
+	Name        string    `yaml:"name"`
+	Mode        string    `yaml:"mode,omitempty"`
+	Untagged    *vlanRef  `yaml:"untagged,omitempty"`
+	Tagged      []vlanRef `yaml:"tagged,omitempty"`
+	Description string    `yaml:"description,omitempty"`
+}
+
+// vlanRef names a VLAN by its VID or, where several share that, by its ID.
+type vlanRef struct {
+	vid, id int
+	shared  bool
+}
+
+func (r vlanRef) MarshalYAML() (any, error) {
+	if r.shared {
+		return map[string]int{"id": r.id}, nil
+	}
+	return r.vid, nil
+}
+
+type converter struct {
+	source
+	vlanByID   map[int]vlan
+	vids       map[int]int // how many VLANs have each
+	names      map[scopedName]int
+	groupNames map[int]string
+	sites      []string
+	warnings   []string
+}
+
+type scopedName struct {
+	site, group int
+	name        string
+}
+
+func (v vlan) scopedName() scopedName { return scopedName{v.Site.ID, v.Group.ID, v.Name} }
+
+func newConverter(src source) *converter {
+	c := &converter{
+		source: src, vlanByID: map[int]vlan{}, vids: map[int]int{}, names: map[scopedName]int{}, groupNames: map[int]string{},
+	}
+	for _, v := range src.vlans {
+		c.vlanByID[v.ID] = v
+		c.vids[v.VID]++
+		c.names[v.scopedName()]++
+	}
+	return c
+}
+
+func (c *converter) warnf(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
+}
+
+func (c *converter) inventory() inventoryFile {
+	var file inventoryFile
+	entry := deviceEntry{Name: c.device.Name, Site: c.site(c.device.Site.Name)}
+	for _, g := range c.groups {
+		file.Groups = append(file.Groups, c.group(g, file.Groups))
+	}
+	for _, v := range c.vlans {
+		file.VLANs = append(file.VLANs, c.vlan(v))
+	}
+	for _, p := range c.ports {
+		entry.Interfaces = append(entry.Interfaces, c.port(p))
+	}
+	file.Sites, file.Devices = c.sites, []deviceEntry{entry}
+	return file
+}
+
+// site adds a site to the inventory, which ignores the case of its name.
+func (c *converter) site(name string) string {
+	if name != "" && !slices.ContainsFunc(c.sites, func(s string) bool { return strings.EqualFold(s, name) }) {
+		c.sites = append(c.sites, name)
+	}
+	return name
+}
+
+// group turns any scope into a site, in a way that keeps whether the device may use the group's VLANs.
+func (c *converter) group(g group, earlier []groupEntry) groupEntry {
+	entry := groupEntry{Name: g.Name}
+	if slices.ContainsFunc(earlier, func(e groupEntry) bool { return strings.EqualFold(e.Name, g.Name) }) {
+		entry.Name = fmt.Sprintf("%.80s (%d)", g.Name, g.ID)
+		c.warnf("two VLAN groups are named %q, so one is written as %q", g.Name, entry.Name)
+	}
+	c.groupNames[g.ID] = entry.Name
+	if g.Scope.ID == 0 || g.ScopeType == "dcim.site" {
+		entry.Site = c.site(g.Scope.Name)
+		return entry
+	}
+	if slices.ContainsFunc(c.vlans, func(v vlan) bool { return v.Group.ID == g.ID && v.offered }) {
+		entry.Site = c.device.Site.Name
+	} else {
+		entry.Site = c.site("elsewhere")
+	}
+	c.warnf("VLAN group %q is scoped to the %s %q, which is written as the site %q", g.Name, g.ScopeType, g.Scope.Name, entry.Site)
+	return entry
+}
+
+// vlan keeps NetBox's ID in two cases: where only that tells the VLAN from a twin, and where it is
+// the VID of another VLAN, so that a mix-up lands where it would in the user's own NetBox.
+func (c *converter) vlan(v vlan) vlanEntry {
+	entry := vlanEntry{VID: v.VID, Name: v.Name, Site: c.site(v.Site.Name), Group: c.groupNames[v.Group.ID]}
+	switch v.Status.Value {
+	case "active":
+	case "reserved", "deprecated":
+		entry.Status = v.Status.Value
+	default:
+		entry.Status = "reserved"
+		c.warnf("VLAN %d (%s) has the custom status %q, which is written as reserved", v.VID, v.Name, v.Status.Value)
+	}
+	if c.vids[v.VID] > 1 || c.names[v.scopedName()] > 1 || v.ID != v.VID && c.vids[v.ID] > 0 {
+		entry.ID = v.ID
+	}
+	return entry
+}
+
+func (c *converter) port(p port) portEntry {
+	entry := portEntry{Name: p.Name, Mode: p.Mode.Value, Description: p.Description}
+	if ref, ok := c.attach(p, p.Untagged, p.Mode.Value != ""); ok {
+		entry.Untagged = &ref
+	}
+	for _, v := range p.Tagged {
+		if ref, ok := c.attach(p, v, p.Mode.Value == "tagged" || p.Mode.Value == "q-in-q"); ok {
+			entry.Tagged = append(entry.Tagged, ref)
+		}
+	}
+	slices.SortFunc(entry.Tagged, func(a, b vlanRef) int { return a.vid - b.vid })
+	if p.ServiceVLAN.ID != 0 {
+		c.warnf("%s: left out the Q-in-Q service VLAN %s", p.Name, p.ServiceVLAN.Name)
+	}
+	return entry
+}
+
+// attach leaves out what NetBox holds but would no longer accept, such as after a device has moved.
+func (c *converter) attach(p port, onPort reference, modeAllows bool) (vlanRef, bool) {
+	switch v, visible := c.vlanByID[onPort.ID]; {
+	case onPort.ID == 0:
+	case !visible:
+		c.warnf("%s: left out the VLAN %s, which this token may not see", p.Name, onPort.Name)
+	case !modeAllows:
+		c.warnf("%s: left out VLAN %d (%s), which the interface's mode does not allow", p.Name, v.VID, v.Name)
+	case v.Site.ID != 0 && v.Site.ID != c.device.Site.ID:
+		c.warnf("%s: left out VLAN %d (%s), which belongs to the site %s", p.Name, v.VID, v.Name, v.Site.Name)
+	default:
+		return vlanRef{vid: v.VID, id: v.ID, shared: c.vids[v.VID] > 1}, true
+	}
+	return vlanRef{}, false
+}
+
+const heading = `Written by bench import. A scenario uses it with "inventory: PATH".`
+
+func render(file inventoryFile) ([]byte, error) {
+	var document yaml.Node
+	if err := document.Encode(file); err != nil {
+		return nil, err
+	}
+	document.HeadComment = heading
+	oneLinePerObject(&document)
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(&document); err != nil {
+		return nil, err
+	}
+	err := encoder.Close()
+	return text.Bytes(), err
+}
+
+func oneLinePerObject(mapping *yaml.Node) {
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		for _, item := range mapping.Content[i+1].Content {
+			if mapping.Content[i].Value == "devices" {
+				oneLinePerObject(item)
+			} else if item.Kind == yaml.MappingNode {
+				item.Style = yaml.FlowStyle
+			}
+		}
+	}
+}
