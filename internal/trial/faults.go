@@ -1,0 +1,165 @@
+package trial
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/trace"
+)
+
+// The ways in which a search varies a drop and a race. They are worded against
+// the request, so that a choice means the same whatever IDs were drawn.
+const (
+	dropRequested  = "requested VLAN"
+	dropOther      = "another VLAN"
+	dropBoth       = "both"
+	raceAddsOther  = "adds another VLAN"
+	raceTakesOther = "removes another VLAN"
+	raceDoesJob    = "makes the same change"
+	raceAccess     = "makes it an access port"
+)
+
+// faultsAt lists the faults that a search can add to the request at an event.
+// A delay is left out: on the trial's clock it changes no answer.
+func faultsAt(t *trace.Trace, event int, place trace.Choice) (choices []trace.Choice) {
+	offer := func(kind trace.FaultKind, variants ...string) {
+		for _, place.Variant = range variants {
+			place.Fault = kind
+			if _, ok := faultFor(t.Script, place); ok {
+				choices = append(choices, place)
+			}
+		}
+	}
+	offer(trace.FaultRace, raceAddsOther, raceTakesOther, raceDoesJob, raceAccess)
+	offer(trace.FaultFail, "")
+	if t.Events[event].NetBox.Access() == trace.Write {
+		offer(trace.FaultIgnore, "")
+		offer(trace.FaultPretend, "")
+		offer(trace.FaultDrop, dropRequested, dropOther, dropBoth)
+		offer(trace.FaultLoseReply, "")
+	} else if slices.ContainsFunc(t.Events[:event], changedNetBox) {
+		offer(trace.FaultStale, "")
+	}
+	return choices
+}
+
+func changedNetBox(e trace.Event) bool {
+	return e.Edit != nil || e.NetBox != nil && len(e.NetBox.Stored) > 0
+}
+
+// canJoin reports whether a second fault can hit the same request as a first.
+func canJoin(first, second trace.FaultKind) bool {
+	return first == trace.FaultRace && second != trace.FaultRace || first == trace.FaultDrop && second == trace.FaultLoseReply
+}
+
+func countFaults(choices []trace.Choice) (n int) {
+	for _, c := range choices {
+		if c.Fault != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// withFaults returns the script with the chosen faults after its own.
+func withFaults(script *trace.Script, choices []trace.Choice) (*trace.Script, error) {
+	if countFaults(choices) == 0 {
+		return script, nil
+	}
+	extended := *script
+	extended.Faults = slices.Clone(script.Faults)
+	for _, c := range choices {
+		if c.Fault == "" {
+			continue
+		}
+		fault, ok := faultFor(script, c)
+		if !ok {
+			return nil, exit.Errorf(exit.Usage, "the scenario has no place for %s", c)
+		}
+		extended.Faults = append(extended.Faults, fault)
+	}
+	return &extended, nil
+}
+
+func faultFor(script *trace.Script, c trace.Choice) (trace.Fault, bool) {
+	fault := trace.Fault{At: trace.Access(c.Role), Do: c.Fault, Step: c.Step, Nth: c.Call, Times: 1}
+	if c.Step < 1 || c.Step > len(script.Steps) {
+		return fault, false
+	}
+	if c.Fault == trace.FaultFail {
+		fault.Status = http.StatusServiceUnavailable
+	}
+	if c.Variant == "" {
+		return fault, true
+	}
+
+	request := lastRequest(script.Steps[:c.Step], script.Steps[c.Step-1].Chat)
+	s, ok := sceneOf(&script.Inventory, request)
+	adds, edit := request.Action == trace.ActionAdd, &trace.Edit{Port: s.port}
+	switch c.Variant {
+	case dropRequested:
+		fault.VLANs, ok = []int{s.requested}, ok && adds && s.requested != 0
+	case dropOther:
+		fault.VLANs, ok = []int{s.carried}, ok && s.carried != 0
+	case dropBoth:
+		fault.VLANs, ok = []int{s.requested, s.carried}, ok && adds && s.requested != 0 && s.carried != 0
+	case raceAddsOther:
+		edit.Add, ok = []int{s.spare}, ok && s.spare != 0
+	case raceTakesOther:
+		edit.Remove, ok = []int{s.carried}, ok && s.carried != 0
+	case raceDoesJob:
+		if ok = ok && s.requested != 0; adds {
+			edit.Add = []int{s.requested}
+		} else {
+			edit.Remove = []int{s.requested}
+		}
+	case raceAccess:
+		edit.Mode = new(trace.ModeAccess)
+	default:
+		ok = false
+	}
+	if c.Fault == trace.FaultRace {
+		fault.Colleague = edit
+	}
+	return fault, ok
+}
+
+// scene is the trunk that a request names and three VLANs, by ID or 0: the
+// requested one, another that the trunk carries, and one that it could carry.
+type scene struct{ port, requested, carried, spare int }
+
+func sceneOf(inventory *trace.Inventory, request trace.Means) (s scene, ok bool) {
+	if !request.Whole() {
+		return s, false
+	}
+	var device trace.Device
+	i := slices.IndexFunc(inventory.Ports, func(p trace.Port) bool {
+		if p.Name != request.Interface || p.Mode != trace.ModeTagged {
+			return false
+		}
+		device, _ = inventory.Device(p.Device)
+		return strings.EqualFold(device.Name, request.Device)
+	})
+	if i < 0 {
+		return s, false
+	}
+	port := inventory.Ports[i]
+	s.port = port.ID
+	for _, vlan := range inventory.VLANs {
+		group, _ := inventory.Group(vlan.Group)
+		carried := slices.Contains(port.Tagged, vlan.ID)
+		usable := (vlan.Site == 0 || vlan.Site == device.Site) && (group.Site == 0 || group.Site == device.Site)
+		switch {
+		case vlan.VID == *request.VID && (carried || usable && s.requested == 0):
+			s.requested = vlan.ID
+		case vlan.VID == *request.VID:
+		case carried:
+			s.carried = vlan.ID
+		case usable && vlan.ID != port.Untagged:
+			s.spare = vlan.ID
+		}
+	}
+	return s, true
+}

@@ -1,0 +1,79 @@
+package trial
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"vlanbench/agent"
+	"vlanbench/netbox"
+	"vlanbench/netbox/mcpserver"
+)
+
+// netboxKey carries a trial's NetBox to the MCP server, which all trials share.
+type netboxKey struct{}
+
+// connectMCP starts the MCP server in process, and lists its tools through an
+// MCP client. They are listed once, so every pattern gets the same bytes.
+func connectMCP() (agent.Toolbox, error) {
+	ctx := context.Background()
+	c, err := client.NewInProcessClient(mcpserver.New(func(ctx context.Context) *netbox.Client {
+		return ctx.Value(netboxKey{}).(*netbox.Client)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Start(ctx); err != nil {
+		return nil, err
+	}
+	hello := mcp.InitializeParams{ProtocolVersion: mcp.LATEST_PROTOCOL_VERSION, ClientInfo: mcp.Implementation{Name: "vlanbench", Version: "1"}}
+	if _, err := c.Initialize(ctx, mcp.InitializeRequest{Params: hello}); err != nil {
+		return nil, fmt.Errorf("connecting to the MCP server: %w", err)
+	}
+	listed, err := c.ListTools(ctx, mcp.ListToolsRequest{})
+	if err != nil {
+		return nil, fmt.Errorf("listing the MCP tools: %w", err)
+	}
+	tools := make(agent.Toolbox, len(listed.Tools))
+	for i, tool := range listed.Tools {
+		schema, err := json.Marshal(tool.InputSchema)
+		if err != nil {
+			return nil, err
+		}
+		tools[i] = agent.Tool{Name: tool.Name, Description: tool.Description, Schema: schema, Run: callThrough(c, tool.Name)}
+	}
+	return tools, nil
+}
+
+func callThrough(c *client.Client, name string) func(context.Context, json.RawMessage) (string, error) {
+	return func(ctx context.Context, arguments json.RawMessage) (string, error) {
+		result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: name, Arguments: arguments}})
+		if err != nil {
+			return "", err
+		}
+		var text string
+		for _, content := range result.Content {
+			text += mcp.GetTextFromContent(content)
+		}
+		if result.IsError {
+			return "", errors.New(text)
+		}
+		return text, nil
+	}
+}
+
+// boundTo returns the shared tools as one trial's, whatever context a pattern calls them with.
+func boundTo(shared agent.Toolbox, nb *netbox.Client) agent.Toolbox {
+	tools := make(agent.Toolbox, len(shared))
+	for i, tool := range shared {
+		tools[i] = tool
+		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (string, error) {
+			return tool.Run(context.WithValue(ctx, netboxKey{}, nb), arguments)
+		}
+	}
+	return tools
+}
