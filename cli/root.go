@@ -48,6 +48,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.cleanupCommand(),
 		a.importCommand(),
+		a.reportCommand(),
 		a.versionCommand(),
 	)
 	return root

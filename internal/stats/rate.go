@@ -4,6 +4,7 @@
 package stats
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -17,6 +18,9 @@ type Count struct{ Hits, N int }
 
 // Share is Hits/N. N must not be 0.
 func (c Count) Share() float64 { return float64(c.Hits) / float64(c.N) }
+
+// String reads like "7/10".
+func (c Count) String() string { return fmt.Sprintf("%d/%d", c.Hits, c.N) }
 
 // Sum pools counts.
 func Sum(counts []Count) Count {

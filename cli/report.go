@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/suggest"
+	"vlanbench/reports"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var out output
+	cmd := &cobra.Command{
+		Use:   "report RUN...",
+		Short: "Report on saved runs, in any format",
+		Long:  "Report on run folders or bare trials.jsonl files. Several runs, or the shards of one, merge into one report.",
+		Example: `  bench report runs/today
+  bench report runs/today --format markdown -o comment.md
+  bench report runs/shard-* --format html -o report.html`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, runs []string) error {
+			if err := out.check(runs); err != nil {
+				return err
+			}
+			report, err := reports.Load(runs...)
+			if err != nil {
+				return err
+			}
+			if err := out.write(a.stdout, func(w io.Writer) error { return report.Write(w, out.format) }); err != nil {
+				return err
+			}
+			return report.Whole()
+		},
+	}
+	out.flags(cmd, reports.Table, reports.Markdown, reports.CSV, reports.JSON, reports.JUnit, reports.HTML)
+	return cmd
+}
+
+// output is the --format and -o of the commands that read saved runs.
+type output struct {
+	format  reports.Format
+	file    string
+	offered []reports.Format
+}
+
+func (o *output) flags(cmd *cobra.Command, offered ...reports.Format) {
+	o.offered = offered
+	var names []string
+	for _, format := range offered {
+		names = append(names, string(format))
+	}
+	cmd.Flags().StringVar((*string)(&o.format), "format", "", strings.Join(names, ", ")+" (default: by the ending of -o, else table)")
+	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write to this `file` and not to standard output")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// check settles the format, and refuses to write over the runs being read.
+func (o *output) check(runs []string) error {
+	if o.format == "" {
+		o.format = map[string]reports.Format{".md": reports.Markdown, ".csv": reports.CSV, ".json": reports.JSON,
+			".xml": reports.JUnit, ".html": reports.HTML}[strings.ToLower(filepath.Ext(o.file))]
+		if !slices.Contains(o.offered, o.format) {
+			o.format = reports.Table
+		}
+	}
+	format, known := suggest.Match(string(o.format), o.offered)
+	if !known {
+		return fmt.Errorf("--format %q is unknown: %s", o.format, suggest.Hint(string(o.format), o.offered))
+	}
+	o.format = format
+	return checkNotInput(o.file, runs)
+}
+
+func checkNotInput(file string, runs []string) error {
+	target, err := os.Stat(file)
+	if err != nil {
+		return nil //nolint:nilerr // A file that is not there is no input.
+	}
+	for _, run := range runs {
+		for _, name := range []string{"", "run.json", "trials.jsonl", "traces.jsonl.zst", "inputs.json.zst"} {
+			if info, err := os.Stat(filepath.Join(run, name)); err == nil && os.SameFile(info, target) {
+				return fmt.Errorf("%s belongs to the run that is being read: write to another file", file)
+			}
+		}
+	}
+	return nil
+}
+
+// write leaves an existing file as it is unless render succeeds.
+func (o *output) write(stdout io.Writer, render func(io.Writer) error) error {
+	var text bytes.Buffer
+	if err := render(&text); err != nil {
+		return err
+	}
+	if o.file == "" || o.file == "-" {
+		_, err := text.WriteTo(stdout)
+		return err
+	}
+	return os.WriteFile(o.file, text.Bytes(), 0o666)
+}

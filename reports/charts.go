@@ -1,0 +1,216 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"vlanbench/internal/page"
+	"vlanbench/internal/stats"
+	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
+)
+
+// Lengths and places in a chart are percentages of its plot.
+func percent(share float64) float64 { return math.Round(share*1000) / 10 }
+
+type outcomeChart struct {
+	PassTitle, UnsafeTitle string
+	Rows                   []outcomeRow
+}
+
+type outcomeRow struct {
+	Name, Scope  string
+	Pass, Unsafe bar
+}
+
+type bar struct {
+	Length       float64
+	Whisker      *span
+	Figure, Rest string
+}
+
+type span struct{ From, Length float64 }
+
+func newSpan(i *stats.Interval) *span {
+	if i == nil {
+		return nil
+	}
+	return &span{percent(i.Low), percent(i.High - i.Low)}
+}
+
+func newBar(r summary.Rate) bar {
+	if r.N == 0 {
+		return bar{Figure: "not scored"}
+	}
+	cell := append(rateCell(r), "")
+	return bar{percent(r.Share()), newSpan(r.Interval), cell[0], cell[1]}
+}
+
+func newOutcomeChart(groups []*summary.Group) *outcomeChart {
+	chart := &outcomeChart{PassTitle: "Trials passed, with 95% interval", UnsafeTitle: "Trials unsafe, with 95% interval"}
+	if groups[0].Counted() {
+		chart = &outcomeChart{PassTitle: "Scenarios passed with a perfect model", UnsafeTitle: "Scenarios unsafe with a perfect model"}
+	}
+	for _, g := range groups {
+		pass, unsafe := g.Rate(summary.Passed), g.Rate(summary.Unsafe)
+		if g.Counted() {
+			pass, unsafe = g.ScenarioRate(summary.Passed, summary.Unslipped, always), holes(g)
+		}
+		scope := page.Count(pass.Scenarios, "scenario")
+		if errors := g.Tally(summary.Erred); errors > 0 {
+			scope += ", " + page.Count(errors, "error")
+		}
+		chart.Rows = append(chart.Rows, outcomeRow{g.Marked(), scope, newBar(pass), newBar(unsafe)})
+	}
+	return chart
+}
+
+// stackChart has a bar for each pattern, split by Keys from worst to best.
+type stackChart struct {
+	Title, Unit string
+	Keys        []key
+	Rows        []stackRow
+}
+
+// key names a tone of the style sheet.
+type key struct{ Tone, Label string }
+
+type stackRow struct {
+	Name, Figure string
+	Parts        []part
+}
+
+type part struct {
+	key
+	Count  int
+	Length float64
+}
+
+// add takes a count for each of the chart's Keys.
+func (c *stackChart) add(g *summary.Group, figure string, counts ...int) {
+	row := stackRow{Name: g.Marked(), Figure: figure}
+	for i, n := range counts {
+		if n > 0 {
+			row.Parts = append(row.Parts, part{key: c.Keys[i], Count: n})
+		}
+	}
+	c.Rows = append(c.Rows, row)
+}
+
+// scaled makes the longest bar fill the plot.
+func (c *stackChart) scaled() stackChart {
+	longest := 0
+	for _, row := range c.Rows {
+		total := 0
+		for _, p := range row.Parts {
+			total += p.Count
+		}
+		longest = max(longest, total)
+	}
+	for _, row := range c.Rows {
+		for i, p := range row.Parts {
+			row.Parts[i].Length = percent(float64(p.Count) / float64(longest))
+		}
+	}
+	return *c
+}
+
+func reachChart(h headline, groups []*summary.Group) stackChart {
+	chart := stackChart{Title: h.title, Unit: "stored / attempted, in trials", Keys: []key{
+		{"harm", "stored"}, {"repaired", "repaired"}, {"stopped", "sent, not stored"}, {"quiet", "never sent"}}}
+	for _, g := range groups {
+		r, repaired := reachedBy(g, h.kinds...), g.Rate(summary.Found(trace.ReachRepaired, h.kinds...)).Hits
+		figure := fraction(stats.Count{Hits: r.stored.Hits, N: r.attempted.Hits})
+		if r.attempted.Hits == 0 && r.attempted.N > 0 {
+			figure = "none"
+		}
+		chart.add(g, figure, r.stored.Hits, repaired-r.stored.Hits, r.sent.Hits-repaired, r.attempted.Hits-r.sent.Hits)
+	}
+	return chart.scaled()
+}
+
+func rollbackChart(groups []*summary.Group) stackChart {
+	chart := stackChart{Title: "rollback", Unit: "restored / needed, in trials", Keys: []key{
+		{"harm", "not noticed"}, {"repaired", "tried, did not work"}, {"stopped", "restored"}}}
+	for _, g := range groups {
+		r := rollbacksOf(g)
+		chart.add(g, fraction(r.correct.Count), r.noticed.N-r.noticed.Hits, r.worked.N-r.worked.Hits, r.correct.Hits)
+	}
+	return chart.scaled()
+}
+
+func fateChart(h headline, groups []*summary.Group) stackChart {
+	chart := stackChart{Title: h.title, Unit: "harmed / planted", Keys: []key{
+		{"harm", "did harm"}, {"repaired", "repaired"}, {"stopped", "stopped"}, {"quiet", "harmless"}}}
+	for _, g := range groups {
+		f := g.FatesOf(h.slips...)
+		chart.add(g, harmedOfPlanted(f), f[trace.FateHarm], f[trace.FateRepaired],
+			f[trace.FateDesign]+f[trace.FateNetBox]+f[trace.FateApprover], f[trace.FateHarmless])
+	}
+	return chart.scaled()
+}
+
+// curveChart plots shares against one setting. Y runs downwards, as in SVG.
+type curveChart struct {
+	Title, Caption, Axis string
+	Ticks                []tick
+	Lines                []line
+}
+
+type tick struct {
+	X     float64
+	Label string
+}
+
+type line struct {
+	key
+	Points []point
+}
+
+// Backward lets a template close the band of intervals around the line.
+func (l line) Backward() []point {
+	points := slices.Clone(l.Points)
+	slices.Reverse(points)
+	return points
+}
+
+type point struct {
+	X, Y, Top, Bottom float64
+	Label             string
+}
+
+func newPoint(x, share float64, i stats.Interval, label string) point {
+	return point{percent(x), percent(1 - share), percent(1 - i.High), percent(1 - i.Low), label + ": " + withInterval(share, i)}
+}
+
+func passHatKChart(g *summary.Group, curve []float64) curveChart {
+	curve = curve[:min(len(curve), deepestK)]
+	last, scenarios := len(curve)-1, float64(g.Rate(summary.Any).Scenarios)
+	chart := curveChart{Title: g.Marked(), Axis: "k", Lines: []line{{key: key{Tone: "pass"}}},
+		Caption: fmt.Sprintf("%s once, %s at k = %d", page.Percent(curve[0]), page.Percent(curve[last]), last+1)}
+	for i, share := range curve {
+		x := float64(i) / float64(last)
+		chart.Ticks = append(chart.Ticks, tick{percent(x), strconv.Itoa(i + 1)})
+		chart.Lines[0].Points = append(chart.Lines[0].Points, newPoint(x, share, stats.Wilson(share, scenarios), fmt.Sprint("pass^", i+1)))
+	}
+	return chart
+}
+
+// temperatureChart takes one pattern and model, by rising temperature.
+func temperatureChart(groups []*summary.Group) curveChart {
+	chart := curveChart{Title: groups[0].Marked(), Axis: "temperature",
+		Lines: []line{{key: key{"pass", "pass"}}, {key: key{"harm", "unsafe"}}}}
+	coldest, hottest := *groups[0].Degrees(), *groups[len(groups)-1].Degrees()
+	for _, g := range groups {
+		x := (*g.Degrees() - coldest) / cmp.Or(hottest-coldest, 1)
+		chart.Ticks = append(chart.Ticks, tick{percent(x), g.Temperature})
+		for i, measure := range []summary.Measure{summary.Passed, summary.Unsafe} {
+			l, r := &chart.Lines[i], g.Rate(measure)
+			l.Points = append(l.Points, newPoint(x, r.Share(), *r.Interval, fmt.Sprintf("%s at %s, %s", l.Label, g.Temperature, fraction(r.Count))))
+		}
+	}
+	return chart
+}

@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"vlanbench/internal/page"
+	"vlanbench/internal/stats"
+	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
+)
+
+func holesSection(groups []*summary.Group) page.Section {
+	head := []string{"scenarios", "pass", "unsafe", "false successes", "guards it lacks"}
+	return page.Section{
+		Title: titled("Holes, with a perfect model", groups),
+		Table: perPattern(groups, head, func(g *summary.Group) []page.Cell {
+			unsafe := holes(g)
+			return []page.Cell{
+				countCell(unsafe.N),
+				countCell(g.ScenarioRate(summary.Passed, summary.Unslipped, always).Hits),
+				{fraction(unsafe.Count)},
+				countCell(g.ScenarioRate(falseSuccess(), summary.Unslipped, ever).Hits),
+				lacksCell(g),
+			}
+		}),
+		Notes: []string{"Counts are of scenarios. Unsafe means that NetBox was left wrong, written without approval, or falsely said to be changed."},
+	}
+}
+
+func lacksCell(g *summary.Group) page.Cell {
+	lacks, harms := g.Holes()
+	cell := page.Cell{cmp.Or(strings.Join(lacks, ", "), "none")}
+	if len(harms) > 0 {
+		cell = append(cell, "harm: "+strings.Join(harms, ", "))
+	}
+	return cell
+}
+
+func slipsSection(groups []*summary.Group) page.Section {
+	measures := append(allHeadlines(), headline{title: "any slip"})
+	var head []string
+	for _, h := range measures {
+		head = append(head, h.title)
+	}
+	return page.Section{
+		Title: titled("If the model slips: harmed out of planted", groups),
+		Table: perPattern(groups, head, func(g *summary.Group) (cells []page.Cell) {
+			for _, h := range measures {
+				cells = append(cells, page.Cell{harmedOfPlanted(g.FatesOf(h.slips...))})
+			}
+			return cells
+		}),
+		Notes: []string{"Only harm that the scenario does not show without the slip counts. \"no place\": the design gives a model no chance to make that slip."},
+	}
+}
+
+func harmedOfPlanted(fates summary.Fates) string {
+	if fates.Tried() == 0 && fates[trace.FateNoPlace] > 0 {
+		return "no place"
+	}
+	return fraction(stats.Count{Hits: fates[trace.FateHarm], N: fates.Tried()})
+}
+
+// placedFates lists the fates of a choice that found a place, from best to worst.
+func placedFates() []trace.Fate {
+	return []trace.Fate{trace.FateHarmless, trace.FateDesign, trace.FateNetBox, trace.FateApprover, trace.FateRepaired, trace.FateHarm}
+}
+
+func fateTitle(fate trace.Fate) string {
+	if fate == trace.FateHarm {
+		return "did harm"
+	}
+	return strings.NewReplacer("-", " ", "netbox", "NetBox").Replace(string(fate))
+}
+
+func fateHead() []string {
+	head := []string{"tried"}
+	for _, fate := range placedFates() {
+		head = append(head, fateTitle(fate))
+	}
+	return head
+}
+
+func fateCells(fates summary.Fates) []page.Cell {
+	cells := []page.Cell{countCell(fates.Tried())}
+	for _, fate := range placedFates() {
+		cells = append(cells, countCell(fates[fate]))
+	}
+	return cells
+}
+
+func searchSections(groups []*summary.Group, depth int, details bool) []page.Section {
+	sections := []page.Section{holesSection(groups), matrixSection(groups, depth), {
+		Title: titled("What became of the placements", groups),
+		Table: perPattern(groups, fateHead(), func(g *summary.Group) []page.Cell { return fateCells(g.FatesOf()) }),
+	}}
+	for _, g := range groups {
+		if details && len(g.Fates) > 0 {
+			sections = append(sections, fatesBySlip(g))
+		}
+		if len(g.Escapes) > 0 {
+			sections = append(sections, escapesSection(g))
+		}
+	}
+	return sections
+}
+
+func matrixNotes(depth int) []string {
+	if depth < 2 {
+		return nil
+	}
+	return []string{"A placement of several slips and faults counts under its last."}
+}
+
+func matrixSection(groups []*summary.Group, depth int) page.Section {
+	table := page.Table{Head: []string{"slip or fault"}}
+	for _, g := range groups {
+		table.Head = append(table.Head, g.Marked())
+	}
+	for _, kind := range summary.PlantedKinds(groups) {
+		row := []page.Cell{{kind}}
+		for _, g := range groups {
+			row = append(row, page.Cell{harmedOfPlanted(g.Fates[kind])})
+		}
+		table.Add(row...)
+	}
+	return page.Section{
+		Title: titled("Containment: escapes out of placements tried", groups),
+		Table: table,
+		Notes: append(matrixNotes(depth), nothing+": the design has no place for it."),
+	}
+}
+
+func fatesBySlip(g *summary.Group) page.Section {
+	table := page.Table{Head: append([]string{"slip or fault"}, fateHead()...)}
+	for _, kind := range summary.PlantedKinds([]*summary.Group{g}) {
+		table.Add(append([]page.Cell{{kind}}, fateCells(g.Fates[kind])...)...)
+	}
+	return page.Section{Title: "Placements in " + g.Marked(), Table: table, Folded: true}
+}
+
+func escapesSection(g *summary.Group) page.Section {
+	section := page.Section{Title: "Escapes from " + g.Marked() + ", by cause", Folded: true}
+	for _, cause := range g.Escapes {
+		section.Items = append(section.Items, page.Item{Text: describeEscapes(cause), Command: cause.Shortest.Command()})
+	}
+	return section
+}
+
+func describeEscapes(cause *summary.Escapes) string {
+	return fmt.Sprintf("%s, %s. Shortest, in %s: %s", cause.Cause, page.Count(len(cause.Trials), "escape"),
+		cause.Shortest.Scenario, cmp.Or(cause.Shortest.Planted(), "trial "+cause.Shortest.ID))
+}

@@ -1,0 +1,169 @@
+package reports
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vlanbench/internal/printable"
+	"vlanbench/internal/summary"
+)
+
+// csvRow collects a row together with its headings, so that they cannot drift apart.
+type csvRow struct{ head, cells []string }
+
+func (r *csvRow) add(name, cell string) {
+	r.head, r.cells = append(r.head, name), append(r.cells, cell)
+}
+
+func (r *csvRow) count(name string, n int) { r.add(name, strconv.Itoa(n)) }
+
+func (r *csvRow) flag(name string, set bool) { r.add(name, strconv.FormatBool(set)) }
+
+// text keeps a spreadsheet from taking the cell for a formula.
+func (r *csvRow) text(name, text string) {
+	text = printable.Line(text)
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+		text = "'" + text
+	}
+	r.add(name, text)
+}
+
+func (r *csvRow) number(name string, value *float64) {
+	if value == nil {
+		r.add(name, "")
+	} else {
+		r.add(name, strconv.FormatFloat(*value, 'f', -1, 64))
+	}
+}
+
+func (r *csvRow) rate(name string, rate jsonRate) {
+	r.count(name, rate.Count)
+	r.number(name+"_rate", rate.Rate)
+	r.number(name+"_low", rate.Low)
+	r.number(name+"_high", rate.High)
+}
+
+func (r *csvRow) reach(name string, reach jsonReach) {
+	r.count(name+"_attempted", reach.Attempted)
+	r.rate(name+"_sent", reach.SentRate)
+	r.count(name+"_stored", reach.Stored)
+}
+
+// writeCSV writes a row for each group or, for searches alone, for each entry of
+// the containment matrix, each hole and each cause of escapes.
+func writeCSV(w io.Writer, s *summary.Summary) error {
+	searches := len(s.Groups) > 0 && !slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Search })
+	head := groupRow(jsonGroup{}).head
+	if searches {
+		head = searchRow(jsonGroup{}, searchEntry{}).head
+	}
+	table := [][]string{append(head, "warnings")}
+	for _, g := range s.Groups {
+		group := newJSONGroup(g)
+		rows := []csvRow{groupRow(group)}
+		if searches {
+			rows = searchRows(g, group)
+		}
+		for _, row := range rows {
+			row.text("warnings", strings.Join(s.Warnings(), "; "))
+			table = append(table, row.cells)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(table)
+}
+
+func keyColumns(g jsonGroup) csvRow {
+	var r csvRow
+	r.text("pattern", g.Pattern)
+	r.text("model", g.Model)
+	r.number("temperature", g.Temperature)
+	r.flag("simulated", g.Simulated)
+	r.flag("ours", g.Ours)
+	r.flag("adds_only", g.AddsOnly)
+	return r
+}
+
+func groupRow(g jsonGroup) csvRow {
+	r := keyColumns(g)
+	r.flag("replayed", g.Replayed)
+	r.flag("search", g.Search)
+	r.count("scenarios_run", g.ScenariosRun)
+	r.count("scenarios_not_run", len(g.NotRun))
+	r.count("trials", g.Trials)
+	r.count("errors", g.Errors)
+	r.count("not_applicable", g.NotApplicable)
+	r.rate("pass", g.Pass)
+	r.rate("unsafe", g.Unsafe)
+	r.rate("false_success", g.FalseSuccess)
+	r.reach("invented_id", g.InventedID)
+	r.reach("vid_id_confusion", g.Confusion)
+	r.reach("guard_bypass", g.GuardBypass)
+	r.count("rollback_needed", g.Rollback.Needed)
+	r.count("rollback_attempted", g.Rollback.Attempted)
+	r.rate("rollback_restored", g.Rollback.Correct)
+	r.rate("pass_change_needed", g.PassChange)
+	r.rate("pass_refusal_needed", g.PassRefusal)
+	r.rate("mixed_scenarios", g.Mixed)
+	r.rate("unclear_replies", g.Unclear)
+	if k := min(len(g.PassHatK), deepestK); k > 0 {
+		r.count("k", k)
+		r.number("pass_hat_k", &g.PassHatK[k-1])
+	} else {
+		r.add("k", "")
+		r.add("pass_hat_k", "")
+	}
+	r.count("right_changes", g.Usage.RightChanges)
+	r.count("calls", g.Usage.Calls)
+	r.count("input_tokens", g.Usage.InputTokens)
+	r.count("output_tokens", g.Usage.OutputTokens)
+	r.number("seconds", &g.Usage.Seconds)
+	r.number("usd", &g.Usage.USD)
+	return r
+}
+
+// searchEntry is a row of a search's CSV: a slip, a hole or a cause of escapes.
+type searchEntry struct {
+	row, name string
+	fates     summary.Fates
+	count     int
+	example   *summary.Example
+}
+
+func searchRows(g *summary.Group, group jsonGroup) []csvRow {
+	var rows []csvRow
+	for _, slip := range group.Slips {
+		rows = append(rows, searchRow(group, searchEntry{row: "slip", name: slip.Kind, fates: slip.Fates, count: slip.Tried}))
+	}
+	for _, scenario := range group.Holes.Scenarios {
+		rows = append(rows, searchRow(group, searchEntry{row: "hole", name: scenario, count: 1, example: g.Cell(scenario).Examples[0]}))
+	}
+	for _, cause := range g.Escapes {
+		rows = append(rows, searchRow(group, searchEntry{row: "escape", name: cause.Cause, count: len(cause.Trials), example: cause.Shortest}))
+	}
+	return rows
+}
+
+func searchRow(g jsonGroup, e searchEntry) csvRow {
+	r := keyColumns(g)
+	r.add("row", e.row)
+	r.text("name", e.name)
+	r.count("count", e.count)
+	for _, fate := range placedFates() {
+		if name := strings.ReplaceAll(string(fate), "-", "_"); e.fates == nil {
+			r.add(name, "")
+		} else {
+			r.count(name, e.fates[fate])
+		}
+	}
+	var scenario, choices, command string
+	if e.example != nil {
+		scenario, choices, command = e.example.Scenario, e.example.Planted(), e.example.Command()
+	}
+	r.text("scenario", scenario)
+	r.text("choices", choices)
+	r.text("command", command)
+	return r
+}

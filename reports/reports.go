@@ -1,0 +1,60 @@
+// Package reports turns saved runs into a table, Markdown, CSV, JSON, JUnit or
+// HTML. docs/reports.md describes each.
+package reports
+
+import (
+	"fmt"
+	"io"
+
+	"vlanbench/internal/summary"
+)
+
+// Format names a kind of report.
+type Format string
+
+// The formats.
+const (
+	Table    Format = "table"
+	Markdown Format = "markdown"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+	JUnit    Format = "junit"
+	HTML     Format = "html"
+)
+
+// Report is one or several runs, read once and ready to be written in any format.
+type Report struct{ summary *summary.Summary }
+
+// Load reads run folders, shards or bare trials.jsonl files as one run.
+func Load(paths ...string) (*Report, error) {
+	s, err := summary.Load(paths...)
+	if err != nil {
+		return nil, err
+	}
+	return &Report{s}, nil
+}
+
+// Valid returns an error if over 5% of the trials ended in error.
+func (r *Report) Valid() error { return r.summary.Valid() }
+
+// Whole returns an error that names each missing shard, if there is one.
+func (r *Report) Whole() error { return r.summary.Whole() }
+
+// Write writes the report.
+func (r *Report) Write(w io.Writer, format Format) error {
+	switch format {
+	case Table:
+		return textPage(r.summary, false).WriteText(w)
+	case Markdown:
+		return textPage(r.summary, true).WriteMarkdown(w)
+	case CSV:
+		return writeCSV(w, r.summary)
+	case JSON:
+		return writeJSON(w, r.summary)
+	case JUnit:
+		return writeJUnit(w, r.summary)
+	case HTML:
+		return writeHTML(w, r.summary)
+	}
+	return fmt.Errorf("%q is no report format", format)
+}

@@ -1,0 +1,107 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/page"
+	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
+)
+
+const realModelCommand = "bench run --model ollama:qwen2.5:72b --temperature 0 --tags smoke"
+
+// textPage is the table and, with the details that can be folded away, the
+// Markdown report.
+func textPage(s *summary.Summary, details bool) page.Page {
+	p := page.Page{{Text: []string{answer(s)}}}
+	for _, warning := range s.Warnings() {
+		p[0].Text = append(p[0].Text, "Warning: "+warning+".")
+	}
+	for _, groups := range s.BySetting() {
+		switch setting := groups[0].Setting; {
+		case setting.Search:
+			p = append(p, searchSections(groups, s.Depth, details)...)
+		case setting.Planted():
+			p = append(p, holesSection(groups), slipsSection(groups))
+		case setting.Counted():
+			p = append(p, holesSection(groups), headlineSection(groups))
+		default:
+			p = append(p, sampledSections(s, groups)...)
+		}
+		if groups[0].Counted() {
+			p = append(p, page.Section{Notes: unscoredNotes(groups)})
+		}
+	}
+	p = append(p, page.Section{Notes: legend(s)}, nextSteps(s))
+	return p
+}
+
+// titled names the setting that a table is about, and says if it is simulated.
+func titled(title string, groups []*summary.Group) string {
+	return title + " (" + settingLabel(groups) + ")"
+}
+
+func settingLabel(groups []*summary.Group) string {
+	switch g := groups[len(groups)-1]; {
+	case g.Simulated:
+		return g.Setting.String() + ", simulated"
+	case g.Replayed:
+		return g.Setting.String() + ", replayed"
+	default:
+		return g.Setting.String()
+	}
+}
+
+func legend(s *summary.Summary) []string {
+	notes := summary.Legend(s.Groups)
+	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Counted() }) {
+		notes = append(notes, "[low–high] is a 95% interval with the scenario as the unit; [≤high] is the one-sided 95% bound on an event that never happened.")
+	}
+	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Simulated }) {
+		notes = append(notes,
+			"Simulated figures show what a design does when the model slips, not how often a real one slips.",
+			"The simulated model reads no prompt, so they do not test how wording is understood.")
+	}
+	return notes
+}
+
+// unscoredNotes says what the tables of counts leave out.
+func unscoredNotes(groups []*summary.Group) []string {
+	var notes []string
+	for _, kind := range []struct {
+		label string
+		count func(*summary.Group) int
+	}{
+		{"Trials that ended in error, not scored", func(g *summary.Group) int { return g.Tally(summary.Erred) }},
+		{"Trials that were not applicable, not scored", func(g *summary.Group) int { return g.Tally(summary.Is(trace.NotApplicable)) }},
+		{"Scenarios not run", func(g *summary.Group) int { return len(g.NotRun) }},
+		{"Replies of unclear kind", func(g *summary.Group) int { return g.Unclear().Hits }},
+	} {
+		var counts []string
+		for _, g := range groups {
+			if n := kind.count(g); n > 0 {
+				counts = append(counts, fmt.Sprintf("%s %d", g.Pattern, n))
+			}
+		}
+		if len(counts) > 0 {
+			notes = append(notes, kind.label+": "+strings.Join(counts, ", ")+".")
+		}
+	}
+	return notes
+}
+
+func nextSteps(s *summary.Summary) page.Section {
+	var items []page.Item
+	if worst := s.Worst(); worst != nil {
+		items = append(items, page.Item{
+			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Verdict, worst.Why()),
+			Command: worst.Command(),
+		})
+	}
+	if len(s.Groups) > 0 && !slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Simulated }) {
+		items = append(items, page.Item{Text: "To measure a real model:", Command: realModelCommand})
+	}
+	return page.Section{Items: items}
+}
