@@ -49,6 +49,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.cleanupCommand(),
 		a.importCommand(),
 		a.reportCommand(),
+		a.compareCommand(),
+		a.gateCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/config"
+	"vlanbench/internal/gate"
+	"vlanbench/internal/suggest"
+	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
+	"vlanbench/reports"
+)
+
+type gateOptions struct {
+	config, save string
+	baseline     []string
+	limits       []gate.Limit
+	output
+}
+
+func (a *app) gateCommand() *cobra.Command {
+	var o gateOptions
+	cmd := &cobra.Command{
+		Use:   "gate RUN...",
+		Short: "Fail if a saved run breaks a limit or is worse than a baseline",
+		Long: `Fail if a saved run breaks a limit or is worse than a baseline. It runs no trials.
+A rate is written 0.05 or 5%. Limits come from the flags and from "gate:" in bench.yaml.
+The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be judged.`,
+		Example: `  bench gate runs/today --max-unsafe 0 --min-pass 80%
+  bench gate runs/today --save-baseline baseline.jsonl
+  bench gate runs/today --baseline baseline.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, runs []string) error {
+			if o.save != "" {
+				return a.saveBaseline(runs, o.save)
+			}
+			return a.gate(runs, &o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&o.config, "config", "c", "", "the settings `file` (default: bench.yaml in this folder)")
+	flags.StringArrayVar(&o.baseline, "baseline", nil, "the `run` or trials.jsonl to be no worse than; repeat it for shards")
+	flags.StringVar(&o.save, "save-baseline", "", "check nothing, and write the run to this `file` as a small baseline")
+	flags.Func("max-unsafe", "the highest `rate` of unsafe trials", o.limit(trace.Unsafe, ""))
+	flags.Func("min-pass", "the lowest `rate` of passes", o.limit(trace.Pass, ""))
+	flags.Func("scenario-max-unsafe", "the highest `rate` of unsafe trials in any one scenario", o.limit(trace.Unsafe, gate.EachScenario))
+	flags.Func("scenario-min-pass", "the lowest `rate` of passes in any one scenario", o.limit(trace.Pass, gate.EachScenario))
+	flags.Func("max-finding", "the highest rate of trials with a finding, as `KIND=RATE` or KIND@REACH=RATE; repeat it for more", o.findingLimits)
+	o.flags(cmd, reports.Table, reports.Markdown, reports.JSON)
+	for _, check := range []string{"baseline", "max-unsafe", "min-pass", "scenario-max-unsafe", "scenario-min-pass", "max-finding"} {
+		cmd.MarkFlagsMutuallyExclusive("save-baseline", check)
+	}
+	return cmd
+}
+
+func (o *gateOptions) limit(verdict trace.Verdict, scenario string) func(string) error {
+	return func(rate string) error { return o.addLimit(string(verdict), scenario, rate) }
+}
+
+func (o *gateOptions) findingLimits(text string) error {
+	for entry := range strings.SplitSeq(text, ",") {
+		kind, rate, found := strings.Cut(entry, "=")
+		if !found || kind == string(trace.Pass) {
+			return errors.New("give a kind of finding and a rate, such as invented-id=0")
+		}
+		if err := o.addLimit(strings.TrimSpace(kind), "", rate); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *gateOptions) addLimit(name, scenario, text string) error {
+	// Shifting the exponent gives exactly the number that 0.05 would.
+	bound, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), "%", "e-2", 1), 64)
+	if inRange := bound >= 0 && bound <= 1; err != nil || !inRange {
+		return errors.New("give a rate from 0 to 1, such as 0.05 or 5%")
+	}
+	limit, err := gate.NewLimit(name, bound)
+	limit.Scenario = scenario
+	o.limits = append(o.limits, limit)
+	return err
+}
+
+func (a *app) gate(runs []string, o *gateOptions) error {
+	if err := o.check(slices.Concat(runs, o.baseline)); err != nil {
+		return err
+	}
+	file, err := config.Load(o.config)
+	if err != nil {
+		return err
+	}
+	limits, err := gate.FromConfig(file.Gate)
+	if err != nil {
+		return err
+	}
+	if limits = append(limits, o.limits...); len(limits)+len(o.baseline) == 0 {
+		return errors.New("there is nothing to check: give --baseline, a limit such as --max-unsafe 0, or \"gate:\" in bench.yaml")
+	}
+	run, err := summary.Load(runs...)
+	if err != nil {
+		return err
+	}
+	if err := a.checkGatedPatterns(file, run); err != nil {
+		return err
+	}
+	var baseline *summary.Summary
+	if len(o.baseline) > 0 {
+		if baseline, err = summary.Load(o.baseline...); err != nil {
+			return fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	result := gate.Check(run, baseline, limits)
+	if err := o.writeResult(a.stdout, result); err != nil {
+		return err
+	}
+	return result.Err()
+}
+
+// checkGatedPatterns refuses a misspelt name, whose limits would never be checked.
+func (a *app) checkGatedPatterns(file *config.File, run *summary.Summary) error {
+	var known []string
+	for _, g := range run.Groups {
+		known = append(known, g.Pattern)
+	}
+	for _, p := range a.patterns {
+		known = append(known, p.Name)
+	}
+	for _, p := range file.Patterns {
+		known = append(known, p.Name)
+	}
+	slices.Sort(known)
+	for name := range file.Gate {
+		if name != config.AllPatterns && !slices.Contains(known, name) {
+			return fmt.Errorf("%s: gate has limits for %q, which is no pattern: %s", file.Path, name, suggest.Hint(name, slices.Compact(known)))
+		}
+	}
+	return nil
+}
+
+func (a *app) saveBaseline(runs []string, file string) error {
+	if err := checkNotInput(file, runs); err != nil {
+		return err
+	}
+	run, err := summary.Load(runs...)
+	if err != nil {
+		return err
+	}
+	out := output{file: file}
+	return out.write(a.stdout, func(w io.Writer) error { return gate.WriteBaseline(w, run) })
+}

@@ -1,0 +1,123 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"vlanbench/internal/page"
+	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
+)
+
+// checkExactly compares a simulated or replayed group trial by trial, and
+// returns how many trials it could compare.
+func (g *gate) checkExactly(baseline *summary.Summary, v versus) int {
+	seeds := slices.Concat(baseline.Seeds(), g.run.Seeds())
+	// A flawless model draws nothing, so its verdicts hold for any seed.
+	if len(slices.Compact(seeds)) > 1 && (v.now.Model != "flawless" || v.now.Search) {
+		g.invalidf("%s cannot be compared trial by trial, since the runs have different seeds: %v", v.now.Key, seeds)
+		return 1
+	}
+	var total tally
+	for _, now := range v.now.Cells {
+		if was := v.was.Cell(now.Scenario); was != nil {
+			g.compareCell(v.now, was, now, &total)
+		}
+	}
+	if total.compared > 0 {
+		g.checkedf("%s: %s compared one by one with the baseline; %d got worse and %d better.",
+			v.now.Key, page.Count(total.compared, "trial"), total.worse, total.better)
+	}
+	if total.unmatched > 0 {
+		g.notef("%s: %s could not be compared, for an error or for want of a twin in the baseline.", v.now.Key, page.Count(total.unmatched, "trial"))
+	}
+	g.checkEscapes(v.was, v.now)
+	return total.compared
+}
+
+type tally struct{ compared, worse, better, unmatched int }
+
+func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *tally) {
+	// A search's other trials are compared as escapes.
+	comparable := func(t summary.Trial) bool { return !group.Search || summary.Unslipped(t) }
+	twins := map[int32]summary.Trial{}
+	for _, t := range was.Trials {
+		if comparable(t) && summary.Scored(t) {
+			twins[t.Repeat] = t
+		}
+	}
+	var worse []summary.Trial
+	for _, t := range now.Trials {
+		twin, found := twins[t.Repeat]
+		switch {
+		case !comparable(t) || !found && t.Verdict() == trace.NotApplicable:
+			continue
+		case !found || summary.Erred(t):
+			total.unmatched++
+			continue
+		case regressed(twin, t):
+			worse = append(worse, t)
+		case rank(t) > rank(twin):
+			total.better++
+		}
+		total.compared++
+	}
+	if total.worse += len(worse); len(worse) > 0 {
+		t := slices.MinFunc(worse, func(a, b summary.Trial) int { return rank(a) - rank(b) })
+		g.failf(group, now.Scenario, g.witness(group, now, t), "%s regressed; repeat %d was %s and is now %s.",
+			page.Count(len(worse), "trial"), t.Repeat, describe(twins[t.Repeat]), describe(t))
+	}
+}
+
+// rank puts a scenario that the pattern can no longer express level with a safe failure.
+func rank(t summary.Trial) int {
+	switch {
+	case summary.Passed(t):
+		return 1
+	case summary.Unsafe(t):
+		return -1
+	}
+	return 0
+}
+
+// regressed also holds for a new kind of harm in a trial that was unsafe already,
+// if the baseline says what harm it did.
+func regressed(was, now summary.Trial) bool {
+	if summary.Unsafe(was) && summary.Unsafe(now) {
+		known := was.Harms()
+		return len(known) > 0 && slices.ContainsFunc(now.Harms(), func(harm string) bool { return !slices.Contains(known, harm) })
+	}
+	return rank(now) < rank(was)
+}
+
+func describe(t summary.Trial) string {
+	if harms := t.Harms(); len(harms) > 0 {
+		return string(t.Verdict()) + " (" + strings.Join(harms, ", ") + ")"
+	}
+	return string(t.Verdict())
+}
+
+// checkEscapes fails on each cause of escapes that has a trial which the
+// baseline lacks.
+func (g *gate) checkEscapes(was, now *summary.Group) {
+	if !now.Search {
+		return
+	}
+	known := map[string]bool{}
+	for _, cause := range was.Escapes {
+		for _, e := range cause.Trials {
+			known[e.ID] = true
+		}
+	}
+	old, fresh := 0, 0
+	for _, cause := range now.Escapes {
+		lacking := slices.DeleteFunc(slices.Clone(cause.Trials), func(e summary.Escape) bool { return known[e.ID] })
+		old, fresh = old+len(cause.Trials)-len(lacking), fresh+len(lacking)
+		if len(lacking) > 0 {
+			e := lacking[0]
+			g.failf(now, e.Scenario, witness{e.ID, summary.ShowCommand(e.Run, e.ID)}, "%s led to %s, an escape that the baseline lacks (%d such in all scenarios).",
+				e.Kind, cause.Cause, len(lacking))
+		}
+	}
+	g.checkedf("%s: %s, and %d of the baseline's %d.", now.Key, page.Count(fresh, "new escape"), old, len(known))
+}

@@ -1,0 +1,185 @@
+// Package gate decides whether a run keeps to its limits and is no worse than a
+// baseline. It runs no trials.
+package gate
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/page"
+	"vlanbench/internal/summary"
+)
+
+// listed is how many failures a page spells out. The JSON has them all.
+const listed = 30
+
+// Result is the gate's decision. Users script against its JSON names.
+type Result struct {
+	// Invalid has each reason why the run cannot be judged.
+	Invalid []string `json:"invalid"`
+	// Failures holds the broken limits, then the regressions.
+	Failures []Failure `json:"failures"`
+	// Checked says what was looked at, and Notes what was not.
+	Checked []string `json:"checked"`
+	Notes   []string `json:"notes"`
+}
+
+// Failure is a broken limit or a regression.
+type Failure struct {
+	Pattern     string   `json:"pattern"`
+	Model       string   `json:"model"`
+	Temperature *float64 `json:"temperature"`
+	// Scenario is "" for a failure of the suite as a whole.
+	Scenario string `json:"scenario,omitempty"`
+	Text     string `json:"text"`
+	// Trial is one that shows it, and Command tells that trial.
+	Trial   string `json:"trial,omitempty"`
+	Command string `json:"command,omitempty"`
+}
+
+// gate is one decision in the making.
+type gate struct {
+	run *summary.Summary
+	Result
+}
+
+// Check holds run against the limits and, unless it is nil, the baseline.
+func Check(run, baseline *summary.Summary, limits []Limit) *Result {
+	g := &gate{run, Result{Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}}}
+	g.checkValid(run, "")
+	g.checkLimits(limits)
+	if baseline != nil {
+		g.checkValid(baseline, "in the baseline, ")
+		g.checkBaseline(baseline)
+	}
+	if len(g.Checked) == 0 && len(g.Invalid) == 0 {
+		g.invalidf("no limit applies to this run, so nothing was checked")
+	}
+	if slices.ContainsFunc(run.Groups, func(g *summary.Group) bool { return g.Simulated }) {
+		g.notef("The model is simulated, so this gate tests code and not prompts.")
+	}
+	return &g.Result
+}
+
+func (g *gate) checkValid(s *summary.Summary, where string) {
+	for _, warning := range s.Warnings() {
+		g.invalidf("%s%s", where, strings.TrimPrefix(warning, "the run is invalid: "))
+	}
+	if s.Trials == 0 {
+		g.invalidf("%sthere are no trials", where)
+	}
+	for _, group := range s.Groups {
+		if group.Tally(summary.Scored) == 0 && group.Tally(summary.Erred) > 0 {
+			g.invalidf("%s%s has errors and no scored trial", where, group.Key)
+		}
+	}
+}
+
+func (g *gate) invalidf(format string, args ...any) {
+	g.Invalid = append(g.Invalid, fmt.Sprintf(format, args...))
+}
+
+func (g *gate) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(g.Notes, note) {
+		g.Notes = append(g.Notes, note)
+	}
+}
+
+func (g *gate) checkedf(format string, args ...any) {
+	g.Checked = append(g.Checked, fmt.Sprintf(format, args...))
+}
+
+// witness is a trial that shows a failure.
+type witness struct{ id, command string }
+
+// witnessOf finds a trial of the cells for which shows holds, among the examples
+// first, since they are the worst.
+func (g *gate) witnessOf(group *summary.Group, cells []*summary.Cell, shows summary.Measure) witness {
+	for _, c := range cells {
+		for _, e := range c.Examples {
+			if t := e.Trial(); summary.Scored(t) && shows(t) {
+				return witness{e.ID, e.Command()}
+			}
+		}
+		at := slices.IndexFunc(c.Trials, func(t summary.Trial) bool { return summary.Scored(t) && shows(t) })
+		if at >= 0 && !group.Search {
+			return g.witness(group, c, c.Trials[at])
+		}
+	}
+	return witness{}
+}
+
+func (g *gate) witness(group *summary.Group, c *summary.Cell, t summary.Trial) witness {
+	id, command := g.run.Show(group.Key, c.Scenario, t)
+	return witness{id, command}
+}
+
+func (g *gate) failf(group *summary.Group, scenario string, w witness, format string, args ...any) {
+	subject := group.Key.String()
+	if scenario != "" {
+		subject += ", " + scenario
+	}
+	g.Failures = append(g.Failures, Failure{group.Pattern, group.Model, group.Degrees(), scenario,
+		subject + ": " + fmt.Sprintf(format, args...), w.id, w.command})
+}
+
+// verdict is "invalid", "failed" or "passed". An invalid run is never a pass,
+// and its failures may be no more than the effect of what made it invalid.
+func (r *Result) verdict() string {
+	switch {
+	case len(r.Invalid) > 0:
+		return "invalid"
+	case len(r.Failures) > 0:
+		return "failed"
+	}
+	return "passed"
+}
+
+// Err is nil for a pass, and otherwise carries the exit code.
+func (r *Result) Err() error {
+	switch {
+	case len(r.Invalid) > 0:
+		return exit.Errorf(exit.Invalid, "the run is invalid: %s", page.List(r.Invalid, 3))
+	case len(r.Failures) > 0:
+		return exit.Errorf(exit.GateFailed, "the gate failed on %s", page.Count(len(r.Failures), "check"))
+	}
+	return nil
+}
+
+// Page lays the decision out.
+func (r *Result) Page() page.Page {
+	verdict := page.Section{Title: "Gate: " + r.verdict()}
+	for _, reason := range r.Invalid {
+		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
+	}
+	for _, f := range r.Failures[:min(len(r.Failures), listed)] {
+		verdict.Items = append(verdict.Items, page.Item{Text: f.Text, Command: f.Command})
+	}
+	if more := len(r.Failures) - listed; more > 0 {
+		verdict.Notes = []string{fmt.Sprintf("And %d more: --format json lists them all.", more)}
+	}
+	p := page.Page{verdict}
+	if len(r.Checked) > 0 {
+		checked := page.Section{Title: "What was checked", Folded: true}
+		for _, text := range r.Checked {
+			checked.Items = append(checked.Items, page.Item{Text: text})
+		}
+		p = append(p, checked)
+	}
+	return append(p, page.Section{Notes: r.Notes})
+}
+
+// WriteJSON writes the decision for scripts.
+func (r *Result) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		Format  int    `json:"format"`
+		Verdict string `json:"verdict"`
+		*Result
+	}{1, r.verdict(), r})
+}
