@@ -1,0 +1,85 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+)
+
+// sweepOf runs 100 trials of one simulated second each, and counts those that finish.
+func sweepOf(t *testing.T, s *Sweep, outcome func(trace.Key) (trace.Record, error)) (finished int, took time.Duration, err error) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		var count atomic.Int64
+		s.Trial = func(ctx context.Context, key trace.Key) (*trace.Record, error) {
+			select {
+			case <-time.After(time.Second):
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+			count.Add(1)
+			record, err := outcome(key)
+			record.Key = key
+			return &record, err
+		}
+		start := time.Now()
+		err = s.Run(t.Context(), planOf(t, store.Shard{}, matrixOf(1, 1, 1, 100)).Pending())
+		finished, took = int(count.Load()), time.Since(start)
+	})
+	return finished, took, err
+}
+
+func passing(trace.Key) (trace.Record, error) {
+	return trace.Record{Judgement: trace.Judgement{Verdict: trace.Pass}, Usage: trace.Usage{USD: 1}}, nil
+}
+
+func TestJobsRunSideBySide(t *testing.T) {
+	if finished, took, err := sweepOf(t, &Sweep{Jobs: 25}, passing); finished != 100 || took != 4*time.Second || err != nil {
+		t.Errorf("%d trials in %s: %v", finished, took, err)
+	}
+}
+
+func TestBudgetsLetRunningTrialsFinish(t *testing.T) {
+	for _, c := range []struct {
+		sweep *Sweep
+		want  int
+	}{
+		{&Sweep{Jobs: 4, MaxTime: 2500 * time.Millisecond}, 12},
+		{&Sweep{Jobs: 1, MaxCost: 10, Spent: 3}, 7},
+		{&Sweep{Jobs: 4, MaxCost: 10, Spent: 10}, 0},
+		{&Sweep{Jobs: 1, MaxCost: 100}, 100},
+	} {
+		if finished, _, err := sweepOf(t, c.sweep, passing); finished != c.want || errors.Is(err, ErrBudget) != (c.want < 100) {
+			t.Errorf("%d trials, want %d: %v", finished, c.want, err)
+		}
+	}
+}
+
+func TestOnlyAnUnbrokenStreakOfErrorsStopsASweep(t *testing.T) {
+	for passEvery, want := range map[int]int{errorsInARow: 100, errorsInARow + 1: errorsInARow + 1} {
+		finished, _, err := sweepOf(t, &Sweep{Jobs: 1}, func(key trace.Key) (trace.Record, error) {
+			if key.Repeat%passEvery == 0 {
+				return passing(key)
+			}
+			return trace.Record{Judgement: trace.Judgement{Verdict: trace.Error}}, nil
+		})
+		if code, _ := exit.CodeOf(err); finished != want || (code == exit.Invalid) != (want < 100) {
+			t.Errorf("with a pass every %d: %d trials, want %d: %v", passEvery, finished, want, err)
+		}
+	}
+}
+
+func TestAFatalErrorEndsTheSweep(t *testing.T) {
+	wrongKey := errors.New("wrong key")
+	finished, _, err := sweepOf(t, &Sweep{Jobs: 4}, func(trace.Key) (trace.Record, error) { return trace.Record{}, wrongKey })
+	if finished > 4 || !errors.Is(err, wrongKey) {
+		t.Errorf("%d trials: %v", finished, err)
+	}
+}
