@@ -13,6 +13,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 	found := slices.Concat(
 		differs("--vary", m.Settings.Vary, other.Settings.Vary),
 		differs("--approver", m.Settings.Approver, other.Settings.Approver),
+		differs("the source of answers", m.Settings.source(), other.Settings.source()),
 		differs("the search's --depth", m.Settings.Depth, other.Settings.Depth),
 	)
 	for _, p := range m.Patterns {
@@ -64,6 +65,13 @@ func (m *Manifest) siblingConflicts(other *Manifest) []string {
 		)
 	}
 	return found
+}
+
+func (s Settings) source() string {
+	if s.Replay != "" {
+		return "a replay"
+	}
+	return "the model"
 }
 
 // kind leaves out a real NetBox's address, which may move and differ by shard.

@@ -58,6 +58,8 @@ type Settings struct {
 	Seed     int64  `json:"seed"`
 	Vary     string `json:"vary"`
 	Approver string `json:"approver"`
+	// Replay is the folder whose model's answers were played back.
+	Replay string `json:"replay,omitempty"`
 	// Depth is above 0 for a search.
 	Depth int `json:"depth,omitempty"`
 }
@@ -154,7 +156,7 @@ const MaxShards = 10_000
 
 // Extend adds to m what a resumed run asks for, and keeps all that it had.
 func (m *Manifest) Extend(next *Manifest) {
-	m.NetBox = next.NetBox
+	m.NetBox, m.Matrices = next.NetBox, slices.Clone(m.Matrices)
 	m.Patterns = union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
 	m.Models = union(m.Models, next.Models, func(model Model) string { return model.Name })
@@ -173,6 +175,7 @@ func (m *Manifest) Extend(next *Manifest) {
 
 // union keeps the order of old, and takes from next the entries that both have.
 func union[T any](old, next []T, name func(T) string) []T {
+	old = slices.Clone(old)
 	for _, item := range next {
 		if i := slices.IndexFunc(old, func(o T) bool { return name(o) == name(item) }); i >= 0 {
 			old[i] = item

@@ -87,6 +87,12 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 	return &found, nil
 }
 
+// Has reports whether the trial has a trace.
+func (t *Traces) Has(id string) bool {
+	_, ok := t.place(id)
+	return ok
+}
+
 // Many visits those of the trials that have a trace, in the order that is
 // quickest to read.
 func (t *Traces) Many(ids []string, visit func(*trace.Trace) error) error {

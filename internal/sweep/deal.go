@@ -37,20 +37,3 @@ func (d deal) owns(c cell, repeat int) bool {
 	}
 	return false
 }
-
-func (d deal) size() (count int) {
-	repeats := map[cell]int{}
-	for _, deck := range d.decks {
-		for c := range deck.index {
-			repeats[c] = max(repeats[c], deck.repeats)
-		}
-	}
-	for c, n := range repeats {
-		for repeat := range n {
-			if d.owns(c, repeat) {
-				count++
-			}
-		}
-	}
-	return count
-}

@@ -14,27 +14,33 @@ import (
 // MaxTrials is the most trials that one request may name, over all its shards.
 const MaxTrials = 50_000_000
 
-// Plan is the trials of one matrix that fall to one shard, and which of them
-// are done.
+// Plan is the trials of a request that fall to one shard, and which of them are done.
 type Plan struct {
 	// cells are in the order in which a repeat runs them.
-	cells   []cell
-	index   map[cell]int
+	cells []cell
+	// done has, for each cell, an entry for each of its repeats.
+	done    map[cell][]bool
 	repeats int
 	deal    deal
-	// done is indexed by repeat, then cell.
-	done []bool
 }
 
-// NewPlan plans asked, which m's matrices must cover.
-func NewPlan(m *store.Manifest, asked store.Matrix) (*Plan, error) {
-	size := float64(len(asked.Patterns)*len(asked.Scenarios)*len(asked.Models)*max(1, len(asked.Temperatures))) * float64(asked.Repeat)
-	if size > MaxTrials {
-		return nil, fmt.Errorf("that is %.0f trials, over the limit of %d for one run: lower --repeat", size, MaxTrials)
+// NewPlan plans the union of asked, which m's matrices must cover.
+func NewPlan(m *store.Manifest, asked ...store.Matrix) (*Plan, error) {
+	p := &Plan{done: map[cell][]bool{}, deal: newDeal(m)}
+	size := 0.0
+	for _, matrix := range asked {
+		cells := inRunningOrder(m, matrix)
+		if size += float64(len(cells)) * float64(matrix.Repeat); size > MaxTrials {
+			return nil, fmt.Errorf("that is %.0f trials, over the limit of %d for one run: lower --repeat", size, MaxTrials)
+		}
+		p.repeats = max(p.repeats, matrix.Repeat)
+		for _, c := range cells {
+			if p.done[c] == nil {
+				p.cells = append(p.cells, c)
+			}
+			p.done[c] = make([]bool, max(matrix.Repeat, len(p.done[c])))
+		}
 	}
-	p := &Plan{cells: inRunningOrder(m, asked), repeats: asked.Repeat, deal: newDeal(m)}
-	p.index = indexOf(p.cells)
-	p.done = make([]bool, p.repeats*len(p.cells))
 	return p, nil
 }
 
@@ -55,14 +61,44 @@ func inRunningOrder(m *store.Manifest, matrix store.Matrix) []cell {
 
 // Pending yields the trials that are not done, a whole repeat at a time.
 func (p *Plan) Pending() iter.Seq[trace.Key] {
+	return func(yield func(trace.Key) bool) { p.yieldPending(p.cells, yield) }
+}
+
+// PendingByScenario yields the same trials a whole scenario at a time, for a
+// NetBox that is slow to change its inventory.
+func (p *Plan) PendingByScenario() iter.Seq[trace.Key] {
 	return func(yield func(trace.Key) bool) {
-		for repeat := range p.repeats {
-			for i, c := range p.cells {
-				if !p.done[repeat*len(p.cells)+i] && p.deal.owns(c, repeat) && !yield(c.key(repeat)) {
-					return
-				}
+		var order []string
+		byScenario := map[string][]cell{}
+		for _, c := range p.cells {
+			if byScenario[c.scenario] == nil {
+				order = append(order, c.scenario)
+			}
+			byScenario[c.scenario] = append(byScenario[c.scenario], c)
+		}
+		for _, scenario := range order {
+			if !p.yieldPending(byScenario[scenario], yield) {
+				return
 			}
 		}
+	}
+}
+
+func (p *Plan) yieldPending(cells []cell, yield func(trace.Key) bool) bool {
+	for repeat := range p.repeats {
+		for _, c := range cells {
+			if done := p.done[c]; repeat < len(done) && !done[repeat] && p.deal.owns(c, repeat) && !yield(c.key(repeat)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Keep leaves out every trial for which wanted is false.
+func (p *Plan) Keep(wanted func(trace.Key) bool) {
+	for key := range p.Pending() {
+		p.done[cellOf(key)][key.Repeat] = !wanted(key)
 	}
 }
 
@@ -73,9 +109,6 @@ func (p *Plan) Left() (count int) {
 	}
 	return count
 }
-
-// Planned counts the trials of all the run's matrices that fall to its shard.
-func (p *Plan) Planned() int { return p.deal.size() }
 
 // Resume marks as done what the folder holds, and removes the errors that this
 // plan will try again. It returns what the folder's trials have cost.
@@ -99,13 +132,10 @@ func (p *Plan) Skip(run *store.Run) error {
 }
 
 func (p *Plan) note(record *trace.Record) (tryAgain bool) {
-	i, ok := p.index[cellOf(record.Key)]
-	if !ok || record.Repeat >= p.repeats {
+	done := p.done[cellOf(record.Key)]
+	if record.Repeat >= len(done) {
 		return false
 	}
-	if record.Verdict == trace.Error {
-		return true
-	}
-	p.done[record.Repeat*len(p.cells)+i] = true
-	return false
+	done[record.Repeat] = record.Verdict != trace.Error
+	return record.Verdict == trace.Error
 }

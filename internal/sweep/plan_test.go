@@ -55,10 +55,9 @@ func TestShardsSplitARunEvenlyAndKeepTheirTrialsWhenItGrows(t *testing.T) {
 		var all []string
 		for index := 1; index <= count; index++ {
 			shard := store.Shard{Index: index, Count: count}
-			before, after := idsOf(planOf(t, shard, first)), planOf(t, shard, first, grown)
-			ids := idsOf(after)
-			if slices.ContainsFunc(before, func(id string) bool { return !slices.Contains(ids, id) }) || after.Planned() != len(ids) {
-				t.Fatalf("shard %s lost a trial, or miscounts, when %v became %v", shard, first, grown)
+			before, ids := idsOf(planOf(t, shard, first)), idsOf(planOf(t, shard, first, grown))
+			if slices.ContainsFunc(before, func(id string) bool { return !slices.Contains(ids, id) }) {
+				t.Fatalf("shard %s lost a trial when %v became %v", shard, first, grown)
 			}
 			sizes, all = append(sizes, len(before)), append(all, ids...)
 		}
@@ -140,5 +139,20 @@ func TestResumeTriesOnlyErrorsAndNewTrials(t *testing.T) {
 func TestTooManyTrialsAreRefused(t *testing.T) {
 	if _, err := NewPlan(&store.Manifest{}, matrixOf(8, 70, 1, 1<<30)); err == nil || !strings.Contains(err.Error(), "limit of 50000000") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPlanIsTheUnionOfItsMatricesInEitherOrder(t *testing.T) {
+	plan, _ := NewPlan(&store.Manifest{}, matrixOf(2, 6, 1, 1), matrixOf(1, 6, 1, 3))
+	plan.Keep(func(key trace.Key) bool { return key.Scenario != "s5" })
+	var ids, scenarios []string
+	for key := range plan.PendingByScenario() {
+		ids, scenarios = append(ids, key.TrialID()), append(scenarios, key.Scenario)
+	}
+	if plan.Left() != 20 || !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(idsOf(plan)))) {
+		t.Errorf("%d trials by repeat, %d by scenario, want the same 20", plan.Left(), len(ids))
+	}
+	if got := slices.Compact(scenarios); !slices.Equal(got, names("s", 5)) {
+		t.Errorf("the scenarios came as %v", got)
 	}
 }
