@@ -45,12 +45,17 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		a.cleanupCommand(),
 		a.importCommand(),
 		a.reportCommand(),
 		a.compareCommand(),
 		a.gateCommand(),
+		a.runCommand(),
+		a.showCommand(),
+		a.rerunCommand(),
+		a.regradeCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"vlanbench/agent"
+	"vlanbench/internal/config"
+	"vlanbench/internal/store"
+	"vlanbench/internal/suggest"
+	"vlanbench/patterns"
+)
+
+// contender is a row of the results: a stock pattern, a variant or a flow.
+type contender struct {
+	patterns.Pattern
+	entry config.Pattern
+}
+
+// catalogue lists all that --patterns can name. An earlier entry hides a later
+// one of its name.
+func (a *app) catalogue(entries []config.Pattern) (all []config.Pattern) {
+	for _, entry := range slices.Concat(entries, a.stockEntries()) {
+		if !slices.ContainsFunc(all, func(e config.Pattern) bool { return e.Name == entry.Name }) {
+			all = append(all, entry)
+		}
+	}
+	return all
+}
+
+func (a *app) stockEntries() (entries []config.Pattern) {
+	for _, p := range a.patterns {
+		entries = append(entries, config.Pattern{Name: p.Name})
+	}
+	return entries
+}
+
+func namesOf(entries []config.Pattern) (names []string) {
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
+func (a *app) contenders(names []string, catalogue []config.Pattern) (chosen []*contender, err error) {
+	known := namesOf(catalogue)
+	for _, typed := range names {
+		name, ok := suggest.Match(typed, known)
+		if slices.Contains(known, typed) {
+			name = typed
+		} else if !ok {
+			err = errors.Join(err, fmt.Errorf("unknown pattern %q: %s", typed, suggest.Hint(typed, known)))
+			continue
+		}
+		if slices.ContainsFunc(chosen, func(c *contender) bool { return c.Name == name }) {
+			continue
+		}
+		if c, problem := a.contender(catalogue[slices.Index(known, name)]); problem != nil {
+			err = errors.Join(err, problem)
+		} else {
+			chosen = append(chosen, c)
+		}
+	}
+	return chosen, err
+}
+
+func (a *app) contender(entry config.Pattern) (*contender, error) {
+	like := cmp.Or(entry.Like, entry.Name)
+	i := slices.IndexFunc(a.patterns, func(p patterns.Pattern) bool { return p.Name == like })
+	if i < 0 {
+		return nil, fmt.Errorf("%s needs the pattern %s, which this program does not have", entry.Name, like)
+	}
+	c := &contender{Pattern: a.patterns[i], entry: entry}
+	if entry.Like == "" {
+		return c, nil
+	}
+	c.Name, c.About = entry.Name, "a variant of "+like
+	c.StepLimit = cmp.Or(entry.StepLimit, c.StepLimit)
+	if entry.Memory != nil {
+		c.Memory = *entry.Memory
+	}
+	if entry.Validation != nil && c.Validation != nil {
+		c.Validation = new(entry.Validation.Over(*c.Validation))
+		if _, err := agent.NewValidating(*c.Validation); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Name, err)
+		}
+	}
+	c.Roles = slices.Clone(c.Roles)
+	for i, role := range c.Roles {
+		if prompt, ok := entry.Prompts[role.Name]; ok {
+			c.Roles[i].Prompt = prompt
+		}
+	}
+	return c, nil
+}
+
+// describe is the contender's entry in run.json.
+func (c *contender) describe() store.Pattern {
+	described := store.Pattern{Name: c.Name, Like: c.entry.Like, Prompts: map[string]string{}}
+	text := fmt.Appendf(nil, "%q %t %t %d %d", c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit)
+	for _, role := range c.Roles {
+		described.Prompts[role.Name] = digest([]byte(role.Prompt))
+		temperature, _ := json.Marshal(role.Temperature)
+		own := c.entry.Models[role.Name]
+		text = fmt.Appendf(text, " %q %q %q %s %q", role.Name, role.Prompt, role.Answer, temperature, own.Name)
+	}
+	if c.Validation != nil {
+		text = fmt.Appendf(text, " %#v", *c.Validation)
+	}
+	described.Digest = digest(text)
+	return described
+}
+
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
+}
+
+// variant is the contender's entry in inputs.json, which holds no address or key.
+func (c *contender) variant() store.Variant {
+	v := store.Variant{
+		Like: c.entry.Like, Prompts: c.entry.Prompts, Models: map[string]string{},
+		Memory: c.entry.Memory, StepLimit: c.entry.StepLimit, Validation: (*store.Validation)(c.entry.Validation),
+	}
+	for role, own := range c.entry.Models {
+		v.Models[role] = own.Name
+	}
+	return v
+}
+
+func keptVariants(inputs store.Inputs) (entries []config.Pattern) {
+	for _, name := range slices.Sorted(maps.Keys(inputs.Variants)) {
+		v := inputs.Variants[name]
+		entry := config.Pattern{
+			Name: name, Like: v.Like, Prompts: v.Prompts, Models: map[string]config.Model{},
+			Memory: v.Memory, StepLimit: v.StepLimit, Validation: (*config.Validation)(v.Validation),
+		}
+		for role, own := range v.Models {
+			entry.Models[role] = config.Model{Name: own}
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/printable"
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
+)
+
+// bytesPerToken is a common rule of thumb for English and JSON.
+const bytesPerToken = 4
+
+// estimate is what one model would be asked.
+type estimate struct {
+	trials int
+	trace.Usage
+}
+
+func (a *app) dryRun(ctx context.Context, r *request, resumed *store.Run) error {
+	m, plan, err := planRun(r, resumed)
+	if err == nil && resumed != nil {
+		err = plan.Skip(resumed)
+	}
+	if err != nil {
+		return err
+	}
+	runner, err := trial.NewRunner(backend.Fake())
+	if err != nil {
+		return err
+	}
+	rehearsed, estimates := map[trace.Key]trace.Usage{}, map[string]estimate{}
+	for key := range plan.Pending() {
+		rehearsal := trace.Key{Pattern: key.Pattern, Scenario: key.Scenario, Model: "flawless"}
+		usage, known := rehearsed[rehearsal]
+		if !known && len(r.live) > 0 {
+			if usage, err = r.rehearse(ctx, runner, rehearsal); err != nil {
+				return err
+			}
+			rehearsed[rehearsal] = usage
+		}
+		e := estimates[key.Model]
+		e.trials++
+		e.Add(usage)
+		estimates[key.Model] = e
+	}
+	_, err = fmt.Fprint(a.stdout, printable.Text(r.describePlan(m, plan.Left(), estimates)))
+	return err
+}
+
+// rehearse measures a trial as a model that never slips plays it. A pattern that
+// no simulated model can play counts as nothing.
+func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (trace.Usage, error) {
+	spec, err := r.spec(key)
+	if err != nil || spec.Pattern.Start == nil {
+		return trace.Usage{}, err
+	}
+	result, err := runner.Run(ctx, spec)
+	if err != nil {
+		return trace.Usage{}, ctx.Err()
+	}
+	return roughUsage(result.Trace), nil
+}
+
+func roughUsage(t *trace.Trace) (usage trace.Usage) {
+	requests := map[string][]trace.Message{}
+	for _, event := range t.Events {
+		call := event.Model
+		if call == nil {
+			continue
+		}
+		requests[call.Role] = append(requests[call.Role][:call.Kept], call.Messages...)
+		input := 0
+		for _, message := range requests[call.Role] {
+			input += textSize(message.Text, message.Calls)
+		}
+		for _, i := range call.Tools {
+			input += len(t.Tools[i].Name) + len(t.Tools[i].Description) + len(t.Tools[i].Schema)
+		}
+		usage.Add(trace.Usage{Calls: 1, InputTokens: input / bytesPerToken, OutputTokens: textSize(call.Text, call.Calls) / bytesPerToken})
+	}
+	return usage
+}
+
+func textSize(text string, calls []trace.ToolCall) int {
+	size := len(text)
+	for _, call := range calls {
+		size += len(call.Name) + len(call.Arguments)
+	}
+	return size
+}
+
+func (r *request) describePlan(m *store.Manifest, left int, estimates map[string]estimate) string {
+	var out strings.Builder
+	for _, matrix := range r.matrices {
+		fmt.Fprintf(&out, "%s x %s x %s x %s x %s\n", count(len(matrix.Patterns), "pattern"), count(len(matrix.Scenarios), "scenario"),
+			count(len(matrix.Models), "model"), count(max(1, len(matrix.Temperatures)), "temperature"), count(matrix.Repeat, "repeat"))
+	}
+	fmt.Fprintf(&out, "%s to run", count(left, "trial"))
+	if m.Shard.Count > 0 {
+		fmt.Fprintf(&out, " in shard %s", m.Shard)
+	}
+	out.WriteString("\n")
+	for _, spec := range r.live {
+		e := estimates[spec.Model]
+		if e.trials == 0 {
+			continue
+		}
+		fmt.Fprintf(&out, "%s: %s, about %d calls, %d input and %d output tokens", spec.Model, count(e.trials, "trial"), e.Calls, e.InputTokens, e.OutputTokens)
+		if usd := (float64(e.InputTokens)*spec.USDPerMillion.Input + float64(e.OutputTokens)*spec.USDPerMillion.Output) / 1e6; usd > 0 {
+			fmt.Fprintf(&out, ", $%.2f", usd)
+		}
+		out.WriteString("\n")
+	}
+	if len(r.live) == 0 {
+		return out.String() + "No real model is called, so no tokens are spent.\n"
+	}
+	return out.String() + fmt.Sprintf("Tokens are rough: %d bytes each of what a simulated model that never slips reads and writes.\n"+
+		"Thinking, retries and loops add more, and flows are not counted.\n", bytesPerToken)
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/model"
+	"vlanbench/internal/sim"
+)
+
+func (r *request) modelNames() (names []string) {
+	for _, matrix := range r.matrices {
+		for _, name := range matrix.Models {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// checkModels sets r.live, and refuses what would give figures that mean nothing.
+func (r *request) checkModels() error {
+	if r.replay != nil {
+		return nil
+	}
+	var problems []error
+	for _, name := range r.modelNames() {
+		if _, simulated, err := sim.Parse(name); err != nil {
+			problems = append(problems, err)
+		} else if simulated {
+			problems = append(problems, r.checkSimulated(name))
+		} else {
+			problems = append(problems, r.addLive(r.flags.models.spec(name, r.file)))
+		}
+	}
+	if slices.ContainsFunc(r.modelNames(), isReal) {
+		problems = append(problems, r.addRoleModels(), r.checkPrices())
+	} else if len(r.flags.models.over.BaseURLs) > 0 {
+		problems = append(problems, errors.New("--base-url needs a real model, as in --model openai:NAME"))
+	}
+	return errors.Join(problems...)
+}
+
+func (r *request) checkSimulated(name string) (err error) {
+	for _, matrix := range r.matrices {
+		if !slices.Contains(matrix.Models, name) {
+			continue
+		}
+		if len(matrix.Temperatures) > 0 {
+			err = errors.Join(err, fmt.Errorf("%s is simulated and has no temperature, so a sweep over it would mean nothing: "+
+				"leave out the temperatures, or use a real model", name))
+		}
+		for _, c := range r.contenders {
+			if len(c.entry.Prompts) > 0 && slices.Contains(matrix.Patterns, c.Name) {
+				err = errors.Join(err, fmt.Errorf("%s has its own prompt, and the simulated model %s reads no prompt: "+
+					"use a real model, as in --model ollama:NAME, or leave it out with --patterns", c.Name, name))
+			}
+		}
+	}
+	return err
+}
+
+func (r *request) addLive(spec model.Spec) (err error) {
+	if slices.ContainsFunc(r.live, func(s model.Spec) bool { return s.Model == spec.Model }) {
+		return nil
+	}
+	if earlier, ok := r.earlier.Manifest.Model(spec.Model); ok {
+		if spec, err = inherit(spec, earlier); err != nil {
+			return err
+		}
+	}
+	if r.askedJobs() == 0 {
+		spec.Concurrency = cmp.Or(spec.Concurrency, defaultConcurrency(spec.Model))
+	}
+	r.live = append(r.live, spec)
+	return spec.Check()
+}
+
+func (r *request) addRoleModels() (err error) {
+	for _, c := range r.contenders {
+		for _, role := range slices.Sorted(maps.Keys(c.entry.Models)) {
+			own := c.entry.Models[role]
+			if isSimulated(own.Name) || strings.HasPrefix(own.Name, replayPrefix) {
+				err = errors.Join(err, fmt.Errorf("%s: the %s's own model must be a real one, not %s", c.Name, role, own.Name))
+			} else {
+				err = errors.Join(err, r.addLive(r.flags.models.roleSpec(own, r.file)))
+			}
+		}
+	}
+	return err
+}
+
+func (r *request) checkPrices() error {
+	priced := slices.ContainsFunc(r.live, func(s model.Spec) bool { return s.USDPerMillion != model.Prices{} })
+	if r.maxCost() > 0 && !priced {
+		return errors.New("--max-cost could never stop this run, as no model has a price: give usd_per_million in bench.yaml")
+	}
+	return nil
+}
+
+// warnings names the settings that are valid but may not do what the user expects.
+func (r *request) warnings() (lines []string) {
+	for _, spec := range r.live {
+		if r.maxCost() > 0 && spec.USDPerMillion == (model.Prices{}) {
+			lines = append(lines, spec.Model+" has no usd_per_million, so --max-cost counts it as free.")
+		}
+	}
+	for _, c := range r.contenders {
+		if len(c.entry.Models) > 0 && slices.ContainsFunc(r.modelNames(), isSimulated) {
+			lines = append(lines, "A simulated model plays every role of "+c.Name+", also those with a model of their own.")
+		}
+	}
+	return lines
+}
+
+func (r *request) maxCost() float64 { return cmp.Or(r.flags.MaxCost, r.file.MaxCost) }
+
+func (r *request) askedJobs() int { return cmp.Or(r.flags.Jobs, r.file.Jobs) }
+
+// jobs is how many trials run at once on the fake NetBox.
+func (r *request) jobs() int {
+	seats := 0
+	for _, spec := range r.live {
+		seats += spec.Concurrency * max(1, len(spec.BaseURLs))
+	}
+	return cmp.Or(r.askedJobs(), min(seats, maxJobs), runtime.GOMAXPROCS(0))
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/model"
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
+)
+
+// rig is the services that a request's trials run on.
+type rig struct {
+	*request
+	backend backend.Backend
+	runner  *trial.Runner
+	sources map[string]model.Source
+	// recorded holds the answers of a replay.
+	recorded *store.Traces
+}
+
+// withRig starts the services, and stops them after use whatever it returns.
+func (a *app) withRig(ctx context.Context, r *request, use func(*rig) error) (err error) {
+	g := &rig{request: r, sources: map[string]model.Source{}}
+	for _, spec := range r.live {
+		if g.sources[spec.Model], err = model.Open(spec); err != nil {
+			return err
+		}
+	}
+	if r.replay != nil {
+		if g.recorded, err = r.replay.Traces(); err != nil {
+			return err
+		}
+		defer g.recorded.Close()
+	}
+	if g.backend, err = backend.Open(ctx, a.backendOptions(r)); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, g.backend.Close(ctx)) }()
+	if g.runner, err = trial.NewRunner(g.backend); err != nil {
+		return err
+	}
+	return use(g)
+}
+
+func (a *app) backendOptions(r *request) backend.Options {
+	options := backend.Options{Target: r.netBox(), Yes: r.flags.yes, Confirm: a.confirm, Log: a.stderr}
+	if options.Target != backend.TargetFake {
+		for _, s := range r.scenarios {
+			options.Inventories = append(options.Inventories, &s.Script(r.settings.Seed, 0, false).Inventory)
+		}
+	}
+	return options
+}
+
+// run runs one trial. If its model's server dies and there is another, the
+// trial starts again there, on a fresh NetBox.
+func (g *rig) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+	g.seat(&spec)
+	for {
+		result, err := g.runner.Run(ctx, spec)
+		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {
+			continue
+		}
+		if g.replay != nil {
+			result.Record.Replayed, result.Record.Simulated = true, isSimulated(spec.Model)
+		}
+		return result, err
+	}
+}
+
+func (g *rig) seat(spec *trial.Spec) {
+	if g.replay != nil {
+		spec.Source = model.Replay(func(key trace.Key) (*trace.Trace, error) { return g.recorded.Get(key.TrialID()) })
+		return
+	}
+	if spec.Source = g.sources[spec.Model]; spec.Source == nil {
+		return
+	}
+	spec.RoleSources = map[string]model.Source{}
+	for role, own := range g.contender(spec.Pattern.Name).entry.Models {
+		spec.RoleSources[role] = g.sources[own.Name]
+	}
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/config"
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/store"
+	"vlanbench/internal/sweep"
+)
+
+const maxJobs = 4096
+
+// runFlags are the flags of the commands that run trials. A flag that was not
+// given keeps its zero value, so that bench.yaml or a default can fill it.
+type runFlags struct {
+	configPath string
+	// File holds the flags that have a twin in bench.yaml, but for these:
+	config.File
+	patterns []string
+	models   modelFlags
+
+	out                 string
+	shard               store.Shard
+	resume, dryRun, yes bool
+}
+
+// selectionFlags are those that a run and a search share.
+func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
+	cmd.Flags().SortFlags = false
+	configFlag(cmd, &f.configPath)
+	listFlag(cmd, &f.patterns, "patterns", "`names` of patterns or variants (default: all)", asTyped)
+	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names (default: builtin)", asTyped)
+	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
+	parsedFlag(cmd, "seed", "", "`number` that IDs, slips and model seeds are drawn from (default 1)", func(text string) error {
+		seed, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if f.Seed = &seed; err != nil {
+			return errors.New("use a whole number")
+		}
+		return nil
+	})
+	choiceFlag(cmd, &f.Approver, "approver", "`kind` of user: attentive reads a proposal, blind never does (default attentive)", store.Attentive, store.Blind)
+	countFlag(cmd, &f.Jobs, "jobs", "j", maxJobs, "`number` of trials at once (default: the cores, or what the models take)")
+	cmd.Flags().StringVar(&f.out, "out", "", "run `folder` (default: a new one in runs/)")
+
+	completeList(cmd, "patterns", func() []string { return a.patternNames(f.configPath) })
+	completeList(cmd, "scenarios", builtinWords(func(s *scenario.Scenario) []string { return []string{s.Name} }))
+	completeList(cmd, "tags", builtinWords(func(s *scenario.Scenario) []string { return s.Tags }))
+}
+
+func (f *runFlags) matrixFlags(cmd *cobra.Command) {
+	countFlag(cmd, &f.Repeat, "repeat", "", sweep.MaxTrials, "`number` of times to run each scenario (default 10)")
+	choiceFlag(cmd, &f.Vary, "vary", "`what` changes between repeats: all (IDs and wording) or none (default all)", store.VaryAll, store.VaryNone)
+	listFlag(cmd, &f.Temperatures, "temperature", "`numbers` to sweep (default: each design's own)", parseTemperature)
+	f.models.register(cmd)
+}
+
+func (f *runFlags) netBoxFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.NetBox, "netbox", "", "`NetBox` to use: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
+	cmd.Flags().BoolVar(&f.yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
+}
+
+func (f *runFlags) sweepFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
+	parsedFlag(cmd, "shard", "", "run part `I/N` of the trials, counting from 1", func(text string) (err error) {
+		f.shard, err = parseShard(text)
+		return err
+	})
+	parsedFlag(cmd, "max-cost", "", "start no more trials once the run has cost this many US `dollars`", func(text string) (err error) {
+		f.MaxCost, err = strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(text), "$"), 64)
+		if err != nil || math.IsNaN(f.MaxCost) || math.IsInf(f.MaxCost, 0) || f.MaxCost <= 0 {
+			return errors.New("use an amount above 0, such as 2.50")
+		}
+		return nil
+	})
+	durationFlag(cmd, &f.MaxTime, "max-time", "start no more trials after this `time`, such as 2h")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the number of trials and a rough token count, and run nothing")
+}
+
+func parseShard(text string) (store.Shard, error) {
+	left, right, _ := strings.Cut(text, "/")
+	index, badIndex := strconv.Atoi(strings.TrimSpace(left))
+	total, badTotal := strconv.Atoi(strings.TrimSpace(right))
+	switch {
+	case badIndex != nil || badTotal != nil || total < 1:
+		return store.Shard{}, errors.New("use I/N, such as 2/4")
+	case total > store.MaxShards:
+		return store.Shard{}, fmt.Errorf("the limit is %d shards", store.MaxShards)
+	case index < 1 || index > total:
+		return store.Shard{}, fmt.Errorf("shards count from 1 to %d", total)
+	}
+	return store.Shard{Index: index, Count: total}, nil
+}
+
+// patternNames is for completion, which has no way to show an error.
+func (a *app) patternNames(configPath string) []string {
+	file, err := a.loadConfig(configPath)
+	if err != nil {
+		file = &config.File{}
+	}
+	return namesOf(a.catalogue(file.Patterns))
+}
+
+func builtinWords(of func(*scenario.Scenario) []string) func() []string {
+	return func() (words []string) {
+		suite, _ := scenario.Builtin()
+		for _, s := range suite {
+			words = append(words, of(s)...)
+		}
+		slices.Sort(words)
+		return slices.Compact(words)
+	}
+}

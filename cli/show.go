@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/config"
+	"vlanbench/internal/printable"
+	"vlanbench/internal/store"
+	"vlanbench/internal/story"
+	"vlanbench/internal/trace"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show RUN TRIAL",
+		Short: "Tell one trial as a story",
+		Long: `Tell what was said, called and written in one trial, with each finding at the step that
+caused it. TRIAL is an ID from a report or from trials.jsonl, or its first characters.`,
+		Example: "  bench show runs/qwen 3fa9c1",
+		Args:    arguments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			record, full, err := a.findTrial(cmd.Context(), args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return a.tell(full, record, asJSON)
+		},
+	}
+	traceFlag(cmd, &asJSON)
+	return cmd
+}
+
+func traceFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "trace", false, "print the full trace as JSON, with every prompt and reply")
+}
+
+// findTrial runs a simulated trial again if its trace was not kept, as most of a search's are not.
+func (a *app) findTrial(ctx context.Context, path, id string) (trace.Record, *trace.Trace, error) {
+	run, err := store.Open(path)
+	if err != nil {
+		return trace.Record{}, nil, err
+	}
+	record, err := run.Find(id)
+	if err != nil {
+		return record, nil, err
+	}
+	traces, err := run.Traces()
+	if err != nil {
+		return record, nil, err
+	}
+	defer traces.Close()
+	full, err := traces.Get(record.ID)
+	if !errors.Is(err, store.ErrNoTrace) || !record.Simulated || run.Manifest == nil {
+		return record, full, err
+	}
+	result, err := a.repeatTrial(ctx, &runFlags{}, &config.File{}, run, record)
+	if err == nil && !sameOutcome(record, result.Record) {
+		a.notef("This trial's trace was not kept, so it was run again. %s", compareOutcomes(record, result.Record))
+	}
+	return result.Record, result.Trace, err
+}
+
+func (a *app) tell(full *trace.Trace, record trace.Record, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(full)
+	}
+	return story.Tell(full, record).WriteText(a.stdout)
+}
+
+// printJSON also escapes the controls that JSON allows and a terminal obeys.
+func (a *app) printJSON(full *trace.Trace) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(full); err != nil {
+		return err
+	}
+	_, err := io.WriteString(a.stdout, printable.Text(strings.ReplaceAll(text.String(), "\x7f", `\u007f`)))
+	return err
+}
