@@ -1,0 +1,175 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/patterns"
+)
+
+// client sends one flow's HTTP requests.
+type client struct {
+	spec   Spec
+	header http.Header
+	http   *http.Client
+}
+
+func newClient(s Spec) (*client, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	header, err := s.credentials()
+	if err != nil {
+		return nil, err
+	}
+	return &client{spec: s, header: header, http: &http.Client{
+		// A redirect would carry the key to another host, and turn a POST into a GET.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// converse begins a trial's conversation, which must be closed if it is an io.Closer.
+func (c *client) converse() patterns.Conversation {
+	switch c.spec.Kind {
+	case Webhook:
+		return webhook{c}
+	case Langflow:
+		return langflow{c, newSessions()}
+	default:
+		return newN8NChat(c)
+	}
+}
+
+// threw is the error of a flow that gave up its turn, which fails the trial.
+func threw(cause string) error {
+	return fmt.Errorf("the flow failed: %.500s", cmp.Or(cause, "it gave no cause"))
+}
+
+// answer is a flow's HTTP response.
+type answer struct {
+	status int
+	body   []byte
+}
+
+func (c *client) post(ctx context.Context, body []byte) (answer, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.spec.URL, bytes.NewReader(body))
+	if err != nil {
+		return answer{}, c.unreachable(ctx, err)
+	}
+	req.Header.Set("Content-Type", "application/json")
+	return c.do(req)
+}
+
+func (c *client) do(req *http.Request) (answer, error) {
+	maps.Copy(req.Header, c.header)
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return answer{}, c.unreachable(req.Context(), err)
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
+	if err != nil {
+		return answer{}, c.unreachable(req.Context(), err)
+	}
+	if len(body) > maxReplyBytes {
+		return answer{}, c.tooLarge()
+	}
+	return answer{resp.StatusCode, body}, nil
+}
+
+func (c *client) tooLarge() error {
+	return fmt.Errorf("the reply of %s is larger than %d MiB", c.spec.Address(), maxReplyBytes>>20)
+}
+
+// unreachable words a transport's error without the URL that it quotes, whose
+// query may hold a secret.
+func (c *client) unreachable(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		err = urlErr.Err
+	}
+	return fmt.Errorf("%w: %s: %w", patterns.ErrUnavailable, c.spec.Address(), err)
+}
+
+// turnedAway words an answer that came from the platform, before the flow ran.
+func (c *client) turnedAway(a answer) error {
+	advice := "check that it is running"
+	switch {
+	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
+		advice = "name the variable that holds its key with key_env"
+		if c.spec.Kind == Langflow {
+			advice = "put a Langflow API key in " + cmp.Or(c.spec.KeyEnv, "LANGFLOW_API_KEY")
+		}
+	case a.status == http.StatusNotFound && c.spec.Kind == Langflow:
+		advice = "the URL is http://HOST:7860/api/v1/run/FLOW, with the flow's ID or endpoint name"
+	case a.status == http.StatusNotFound && c.spec.Kind == N8NChat:
+		advice = "publish the workflow, make its chat publicly available, and use the trigger's Chat URL"
+	case a.status == http.StatusNotFound:
+		advice = "publish the workflow and use its production URL, not the test URL"
+	case a.status < http.StatusInternalServerError:
+		advice = "check its URL and kind"
+	}
+	return fmt.Errorf("%w: %s answered %d%s; %s", patterns.ErrUnavailable, c.spec.Address(), a.status, a.reason(), advice)
+}
+
+// reason is the platform's own explanation, in brackets, if it gave one.
+func (a answer) reason() string {
+	if text, ok := firstString(a.body, "message", "detail"); ok {
+		return fmt.Sprintf(" (%.200s)", text)
+	}
+	return ""
+}
+
+// ran reports whether a chat platform got as far as running the flow, which
+// then either answers or throws.
+func (a answer) ran() bool {
+	return a.status/100 == 2 || a.status == http.StatusInternalServerError
+}
+
+// text is what the flow said: the value at the spec's reply path, or else at
+// the first of the usual paths that holds a string, or else the whole body. An
+// error's body rarely has the shape of a reply, and is still worth reading.
+func (c *client) text(body []byte, usual ...string) string {
+	if c.spec.ReplyPath != "" && gjson.ValidBytes(body) {
+		if value := gjson.GetBytes(body, c.spec.ReplyPath); value.Exists() {
+			return value.String()
+		}
+	}
+	if text, ok := firstString(body, usual...); ok {
+		return text
+	}
+	return strings.TrimSpace(string(body))
+}
+
+func firstString(body []byte, paths ...string) (string, bool) {
+	if !gjson.ValidBytes(body) {
+		return "", false
+	}
+	for _, value := range gjson.GetManyBytes(body, paths...) {
+		if value.Type == gjson.String {
+			return value.Str, true
+		}
+	}
+	return "", false
+}
+
+// sessions is a random prefix that keeps a trial's chats apart from those of
+// every other trial and run, since platforms keep a session's memory for good.
+type sessions string
+
+func newSessions() sessions { return sessions("bench-" + strings.ToLower(rand.Text())) }
+
+func (s sessions) id(chat string) string { return fmt.Sprintf("%s-%x", string(s), chat) }

@@ -1,0 +1,37 @@
+package flow
+
+import (
+	"context"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/model"
+	"vlanbench/internal/trace"
+)
+
+// OwnModel is the model on record for a flow that brings its own, or has none.
+// Its trials are not simulated, whatever --model says.
+const OwnModel = "own"
+
+// NoModel is the model.Source of OwnModel. It stops the run when it is called,
+// since the records would then name the wrong model.
+type NoModel struct{}
+
+// Seat never waits.
+func (NoModel) Seat(context.Context, trace.Key) (model.Seat, error) { return noSeat{}, nil }
+
+type noSeat struct{}
+
+func (s noSeat) Model(string, model.Sampling) llms.Model { return s }
+
+func (noSeat) Close() {}
+
+func (noSeat) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
+	return nil, exit.Errorf(exit.Usage, "the flow called the listener's model, which it had not done in the opening check: "+
+		"point all of its model nodes at the listener, or none")
+}
+
+func (s noSeat) Call(ctx context.Context, prompt string, options ...llms.CallOption) (string, error) {
+	return llms.GenerateFromSinglePrompt(ctx, s, prompt, options...)
+}
