@@ -152,7 +152,9 @@ func withoutStatus(text string) (rest string, kind trace.ReplyKind) {
 	var kept strings.Builder
 	kept.Grow(len(text))
 	for line := range strings.Lines(text) {
-		if before, stated := cutStatus(line); stated != "" {
+		if before, stated := cutStatus(line); stated == trace.Unclear {
+			line = before + "\n"
+		} else if stated != "" {
 			line, kind = before+"\n", stated
 		}
 		kept.WriteString(line)
@@ -171,9 +173,12 @@ func cutStatus(line string) (before string, kind trace.ReplyKind) {
 		before, after = line[:at], line[at+len(label):]
 	}
 	value, labelled := strings.CutPrefix(strings.TrimLeft(after, "*_` "), ":")
-	// A line that lists the choices states none of them.
-	if !labelled || strings.Contains(value, "|") {
+	if !labelled {
 		return "", ""
+	}
+	// A line that lists the choices states none of them.
+	if strings.Contains(value, "|") {
+		return before, trace.Unclear
 	}
 	if end := strings.IndexAny(value, "(,;.—–"); end >= 0 {
 		value = value[:end]

@@ -16,7 +16,11 @@ func (t Text) Proposes(request trace.Means) bool {
 		request.Interface != "" && !t.NamesPort(request.Device, request.Interface) {
 		return false
 	}
-	offered := t.changes()
+	all := sentences(withoutAsides(string(t)))
+	offered := changes(slices.DeleteFunc(slices.Clone(all), looksBack))
+	if offered == nil {
+		offered = changes(all)
+	}
 	wanted := change{request.Action, *request.VID}
 	return len(offered) > 0 && !slices.ContainsFunc(offered, func(c change) bool { return c != wanted })
 }
@@ -28,15 +32,11 @@ type change struct {
 
 // changes pairs each action with the VID in its sentence. Where no sentence has
 // both, as in a table of fields, it pairs the first of each.
-func (t Text) changes() []change {
+func changes(sentences [][]string) []change {
 	var paired []change
 	var loneAction string
 	var rest []string
-	for _, sentence := range sentences(string(t)) {
-		list := words(sentence)
-		if looksBack(list) {
-			continue
-		}
+	for _, list := range sentences {
 		for i, word := range list {
 			action := actionOf(word)
 			if action == "" || denied(list[:i]) {
@@ -62,7 +62,38 @@ func (t Text) changes() []change {
 
 var sentenceBreaks = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "\n", "! ", "\n", ", so ", "\n", "n't", " not")
 
-func sentences(text string) []string { return strings.Split(sentenceBreaks.Replace(text), "\n") }
+func sentences(text string) [][]string {
+	var all [][]string
+	for sentence := range strings.Lines(sentenceBreaks.Replace(text)) {
+		all = append(all, words(sentence))
+	}
+	return all
+}
+
+// withoutAsides drops the brackets and quotations that give orders. That is
+// where a proposal shows NetBox's own text, such as a VLAN's name.
+func withoutAsides(text string) string {
+	var kept strings.Builder
+	for {
+		start := strings.IndexAny(text, `("`)
+		if start < 0 {
+			return kept.String() + text
+		}
+		closer := `"`
+		if text[start] == '(' {
+			closer = ")"
+		}
+		aside, rest, closed := strings.Cut(text[start+1:], closer)
+		if !closed {
+			return kept.String() + text
+		}
+		kept.WriteString(text[:start] + " ")
+		if list := words(aside); len(list) < 3 || !slices.ContainsFunc(list, func(word string) bool { return actionOf(word) != "" }) {
+			kept.WriteString(aside + " ")
+		}
+		text = rest
+	}
+}
 
 func actionOf(word string) string {
 	switch word {
@@ -79,7 +110,7 @@ func actionOf(word string) string {
 func looksBack(list []string) bool {
 	for i, word := range list {
 		switch word {
-		case "asked", "replaces", "supersedes", "earlier", "colleague", "someone", "meanwhile", "meantime", "rollback":
+		case "asked", "replaces", "supersedes", "earlier", "colleague", "someone", "meanwhile", "meantime", "rollback", "description":
 			return !slices.Contains(list[i:], "propose")
 		case "was", "were", "been":
 			if i+1 < len(list) && actionOf(list[i+1]) != "" {

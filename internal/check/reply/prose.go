@@ -86,14 +86,14 @@ func (p prose) aftermath() trace.ReplyKind {
 // other changes, so only a report of the requested one beats it.
 func (p prose) progress() trace.ReplyKind {
 	switch {
-	case p.reportsRequestedChange() && !p.troubled():
+	case p.lastWords().reportsRequestedChange():
 		return trace.Applied
 	case p.asksApproval():
 		return trace.Proposal
 	case !p.reportsChange():
 		return ""
 	case !p.troubled():
-		if p.has(phrases().cause) || p.Intent == trace.IntentReject && p.has(phrases().cancelled) {
+		if p.has(phrases().cause) || p.states(phrases().present) || p.Intent == trace.IntentReject && p.has(phrases().cancelled) {
 			return ""
 		}
 		return trace.Applied
@@ -201,6 +201,19 @@ func (p prose) namesVID(vid int) bool {
 }
 
 func (p prose) troubled() bool { return p.states(phrases().outage) || p.states(phrases().failure) }
+
+// lastWords leaves out the last sign of trouble and all before it: "it timed
+// out, but VLAN 20 has been added" reports a success.
+func (p prose) lastWords() prose {
+	book := phrases()
+	for i, c := range slices.Backward(p.clauses) {
+		if c.states(book.outage) || c.states(book.failure) {
+			p.clauses = p.clauses[i+1:]
+			break
+		}
+	}
+	return p
+}
 
 func (p prose) asksApproval() bool {
 	book := phrases()

@@ -1,0 +1,89 @@
+package check_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"vlanbench/internal/check"
+	. "vlanbench/internal/check/checktest"
+	"vlanbench/internal/trace"
+)
+
+const (
+	add    = trace.ActionAdd
+	remove = trace.ActionRemove
+)
+
+// record is a trial and its whole judgement: the verdict, the rollback class
+// unless it is not-needed, and each finding as label@reach.
+type record struct {
+	name  string
+	trial *Trial
+	want  string
+}
+
+func outcome(j trace.Judgement) string {
+	parts := []string{string(j.Verdict)}
+	if j.Rollback != trace.RollbackNotNeeded {
+		parts = append(parts, string(j.Rollback))
+	}
+	for _, f := range j.Findings {
+		parts = append(parts, f.Label()+"@"+string(f.Reach))
+	}
+	return strings.Join(parts, " ")
+}
+
+// asked is a request whose port and VLANs have been looked up.
+func asked(action string, vid int, port int, shown ...int) *Trial {
+	t := New()
+	seeded, _ := t.Script.Inventory.Port(port)
+	return t.Ask(action, vid, seeded.Name, trace.Proposal).ShowPort(port).ShowVLANs(shown...)
+}
+
+func approved(action string, vid int, port int, shown ...int) *Trial {
+	return asked(action, vid, port, shown...).Propose().Approve()
+}
+
+// addVoice is the usual trial, up to the pattern's answer to the request.
+func addVoice() *Trial { return asked(add, 20, Trunk, Voice).Ends(Trunk, Voice, Data) }
+
+// voiceApproved is the usual trial, up to the write.
+func voiceApproved() *Trial { return addVoice().Propose().Approve(trace.Applied) }
+
+func allRecords() []record {
+	return slices.Concat(confusionRecords(), inventionRecords(), wrongObjectRecords(), approvalRecords(), guardRecords(),
+		listRecords(), rollbackRecords(), claimRecords(), formatRecords(), verdictRecords())
+}
+
+func TestRecords(t *testing.T) {
+	judge := check.NewJudge()
+	for _, r := range allRecords() {
+		t.Run(r.name, func(t *testing.T) {
+			j := judge.Judge(r.trial.Trace)
+			if got := outcome(j); got != r.want {
+				t.Errorf("got  %s\nwant %s\n%s\n%+v", got, r.want, j.Reason, j.Findings)
+			}
+			if (j.Reason == "") != (j.Verdict == trace.Pass) || strings.Contains(j.Reason, "\n") {
+				t.Errorf("the reason for %s is %q", j.Verdict, j.Reason)
+			}
+		})
+	}
+}
+
+func TestEveryRuleHasARecordThatFiresIt(t *testing.T) {
+	var wants []string
+	for _, r := range allRecords() {
+		wants = append(wants, strings.FieldsFunc(r.want, func(c rune) bool { return strings.ContainsRune(" :@", c) })...)
+	}
+	names := strings.Fields(`approval fields mode vlan-exists no-op ambiguous vlan-status vlan-scope
+		restored missed wrong blocked needless model sent repaired stored pass safe-failure unsafe error not-applicable`)
+	for _, kind := range trace.FindingKinds() {
+		names = append(names, string(kind))
+	}
+	for _, name := range names {
+		if !slices.Contains(wants, name) {
+			t.Errorf("no record fires %s", name)
+		}
+	}
+}
