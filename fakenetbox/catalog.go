@@ -99,14 +99,14 @@ func (n *entry) nameField() string {
 	return "name"
 }
 
-func (n *entry) attribute(path string) (string, bool) {
+func (n *entry) has(path, value string) (match, known bool) {
 	switch path {
 	case n.nameField():
-		return n.name, true
+		return value == n.name, true
 	case "slug":
-		return n.slug, true
+		return value == n.slug, true
 	}
-	return n.record.attribute(path)
+	return n.record.has(path, value)
 }
 
 var briefEntry = []string{

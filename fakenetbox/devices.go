@@ -54,14 +54,14 @@ func deviceRows(db *store) *table[*device] { return &db.devices }
 
 func (d *device) String() string { return d.name }
 
-func (d *device) attribute(path string) (string, bool) {
+func (d *device) has(path, value string) (match, known bool) {
 	if path == "name" {
-		return d.name, true
+		return value == d.name, true
 	}
-	if value, ok := follow(path, "site", d.site); ok {
-		return value, true
+	if match, known = follow(path, value, "site", d.site); known {
+		return match, true
 	}
-	return d.record.attribute(path)
+	return d.record.has(path, value)
 }
 
 var briefDevice = []string{"id", "url", "display", "name", "description"}

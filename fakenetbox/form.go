@@ -232,11 +232,11 @@ func resolveAttributes[T object](rows table[T], wanted []attribute) (row T, prob
 	for _, candidate := range rows {
 		match := true
 		for _, a := range wanted {
-			value, known := candidate.attribute(a.path)
+			has, known := candidate.has(a.path, a.value.String())
 			if !known {
 				return row, fmt.Sprintf("Cannot resolve keyword '%s' into field.", a.path)
 			}
-			match = match && value == a.value.String()
+			match = match && has
 		}
 		if match {
 			matches = append(matches, candidate)

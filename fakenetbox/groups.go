@@ -49,14 +49,14 @@ func (g *group) String() string { return g.name }
 
 func (g *group) key() string { return g.slug }
 
-func (g *group) attribute(path string) (string, bool) {
+func (g *group) has(path, value string) (match, known bool) {
 	switch path {
 	case "name":
-		return g.name, true
+		return value == g.name, true
 	case "slug":
-		return g.slug, true
+		return value == g.slug, true
 	}
-	return g.record.attribute(path)
+	return g.record.has(path, value)
 }
 
 func (g *group) siteID() int { return idOf(g.site) }

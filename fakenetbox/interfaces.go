@@ -121,14 +121,14 @@ func (p *port) String() string {
 	return p.name
 }
 
-func (p *port) attribute(path string) (string, bool) {
+func (p *port) has(path, value string) (match, known bool) {
 	if path == "name" {
-		return p.name, true
+		return value == p.name, true
 	}
-	if value, ok := follow(path, "device", p.device); ok {
-		return value, true
+	if match, known = follow(path, value, "device", p.device); known {
+		return match, true
 	}
-	return p.record.attribute(path)
+	return p.record.has(path, value)
 }
 
 var briefPort = []string{"id", "url", "display", "device", "name", "description", "cable", "_occupied"}

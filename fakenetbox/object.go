@@ -2,6 +2,7 @@ package fakenetbox
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,8 +19,8 @@ type object interface {
 	briefFields() []string
 	// snapshot writes the object as the change log stores it.
 	snapshot(*encoder)
-	// attribute returns, as text, a field by which a write's body may name the object. Null is "".
-	attribute(path string) (value string, known bool)
+	// has tests an attribute by which a write's body may name the object. Null is "".
+	has(path, value string) (match, known bool)
 }
 
 // record is the part that all objects share.
@@ -34,26 +35,28 @@ func (r *record) base() *record { return r }
 
 func (r *record) etag() string { return `W/"` + string(appendTime(nil, r.updated)) + `+00:00"` }
 
-func (r *record) attribute(path string) (string, bool) {
+func (r *record) has(path, value string) (match, known bool) {
 	switch path {
 	case "id", "pk":
-		return strconv.Itoa(r.id), true
+		return value == strconv.Itoa(r.id), true
 	case "description":
-		return r.description, true
+		return value == r.description, true
+	case "tags__slug":
+		return slices.Contains(mapped(r.tags, (*entry).key), value), true
 	}
-	return "", false
+	return false, false
 }
 
-// follow is attribute for a path, like "site" or "site__slug", that starts with a relation's name.
-func follow[T object](path, relation string, related T) (value string, ok bool) {
+// follow is has for a path, like "site" or "site__slug", that starts with a relation's name.
+func follow[T object](path, value, relation string, related T) (match, known bool) {
 	if path == relation || path == relation+"_id" {
 		path = relation + "__id"
 	}
 	rest, ok := strings.CutPrefix(path, relation+"__")
 	if !ok || isNil(related) {
-		return "", ok
+		return ok && value == "", ok
 	}
-	return related.attribute(rest)
+	return related.has(rest, value)
 }
 
 func isNil[T object](o T) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,9 +15,13 @@ import (
 
 // This file holds the habits of Python that show in what NetBox accepts and in how it refuses.
 
-// parseInt is int(text). A number too large for an int becomes the largest or smallest one.
+// parseInt is int(text), which takes "1_000" too. A number too large for an int becomes the largest or smallest one.
 func parseInt(text string) (int, bool) {
-	n, err := strconv.Atoi(strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	if strings.Contains(text, "_") && !slices.Contains(strings.Split(strings.TrimLeft(text, "+-"), "_"), "") {
+		text = strings.ReplaceAll(text, "_", "")
+	}
+	n, err := strconv.Atoi(text)
 	return n, err == nil || errors.Is(err, strconv.ErrRange)
 }
 

@@ -41,14 +41,14 @@ func (s *site) String() string { return s.name }
 
 func (s *site) key() string { return s.slug }
 
-func (s *site) attribute(path string) (string, bool) {
+func (s *site) has(path, value string) (match, known bool) {
 	switch path {
 	case "name":
-		return s.name, true
+		return value == s.name, true
 	case "slug":
-		return s.slug, true
+		return value == s.slug, true
 	}
-	return s.record.attribute(path)
+	return s.record.has(path, value)
 }
 
 var briefSite = []string{"id", "url", "display", "name", "slug", "description"}

@@ -86,22 +86,22 @@ func (v *vlan) availableAt(s *site) bool {
 
 func (v *vlan) String() string { return v.name + " (" + strconv.Itoa(v.vid) + ")" }
 
-func (v *vlan) attribute(path string) (string, bool) {
+func (v *vlan) has(path, value string) (match, known bool) {
 	switch path {
 	case "vid":
-		return strconv.Itoa(v.vid), true
+		return value == strconv.Itoa(v.vid), true
 	case "name":
-		return v.name, true
+		return value == v.name, true
 	case "status":
-		return v.status, true
+		return value == v.status, true
 	}
-	if value, ok := follow(path, "site", v.site); ok {
-		return value, true
+	if match, known = follow(path, value, "site", v.site); known {
+		return match, true
 	}
-	if value, ok := follow(path, "group", v.group); ok {
-		return value, true
+	if match, known = follow(path, value, "group", v.group); known {
+		return match, true
 	}
-	return v.record.attribute(path)
+	return v.record.has(path, value)
 }
 
 var briefVLAN = []string{"id", "url", "display", "vid", "name", "description"}
