@@ -12,6 +12,7 @@ import (
 
 	"vlanbench/agent"
 	"vlanbench/internal/config"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/store"
 	"vlanbench/internal/suggest"
 	"vlanbench/patterns"
@@ -21,35 +22,42 @@ import (
 type contender struct {
 	patterns.Pattern
 	entry config.Pattern
+	flow  *flow.Spec
+	// onlyModel is set for a flow that does not use the run's models.
+	onlyModel string
 }
 
-// catalogue lists all that --patterns can name. An earlier entry hides a later
-// one of its name.
-func (a *app) catalogue(entries []config.Pattern) (all []config.Pattern) {
-	for _, entry := range slices.Concat(entries, a.stockEntries()) {
-		if !slices.ContainsFunc(all, func(e config.Pattern) bool { return e.Name == entry.Name }) {
-			all = append(all, entry)
-		}
-	}
-	return all
+// catalogue is all that --patterns can name.
+type catalogue struct {
+	stock []patterns.Pattern
+	// An earlier entry hides a later one of its name, and a flow hides any.
+	entries []config.Pattern
+	flows   []flow.Spec
 }
 
-func (a *app) stockEntries() (entries []config.Pattern) {
+func (a *app) catalogue(entries []config.Pattern, flows []flow.Spec) catalogue {
+	c := catalogue{stock: a.patterns, entries: slices.Clone(entries), flows: flows}
 	for _, p := range a.patterns {
-		entries = append(entries, config.Pattern{Name: p.Name})
+		c.entries = append(c.entries, config.Pattern{Name: p.Name})
 	}
-	return entries
+	for _, f := range flows {
+		c.entries = append(c.entries, config.Pattern{Name: f.Name})
+	}
+	return c
 }
 
+// namesOf gives each name once.
 func namesOf(entries []config.Pattern) (names []string) {
 	for _, entry := range entries {
-		names = append(names, entry.Name)
+		if !slices.Contains(names, entry.Name) {
+			names = append(names, entry.Name)
+		}
 	}
 	return names
 }
 
-func (a *app) contenders(names []string, catalogue []config.Pattern) (chosen []*contender, err error) {
-	known := namesOf(catalogue)
+func (cat catalogue) choose(names []string) (chosen []*contender, err error) {
+	known := namesOf(cat.entries)
 	for _, typed := range names {
 		name, ok := suggest.Match(typed, known)
 		if slices.Contains(known, typed) {
@@ -61,7 +69,7 @@ func (a *app) contenders(names []string, catalogue []config.Pattern) (chosen []*
 		if slices.ContainsFunc(chosen, func(c *contender) bool { return c.Name == name }) {
 			continue
 		}
-		if c, problem := a.contender(catalogue[slices.Index(known, name)]); problem != nil {
+		if c, problem := cat.contender(name); problem != nil {
 			err = errors.Join(err, problem)
 		} else {
 			chosen = append(chosen, c)
@@ -70,17 +78,26 @@ func (a *app) contenders(names []string, catalogue []config.Pattern) (chosen []*
 	return chosen, err
 }
 
-func (a *app) contender(entry config.Pattern) (*contender, error) {
+func (cat catalogue) contender(name string) (*contender, error) {
+	if i := slices.IndexFunc(cat.flows, func(f flow.Spec) bool { return f.Name == name }); i >= 0 {
+		return &contender{Pattern: cat.flows[i].Describe(), flow: &cat.flows[i]}, nil
+	}
+	entry := cat.entries[slices.IndexFunc(cat.entries, func(e config.Pattern) bool { return e.Name == name })]
 	like := cmp.Or(entry.Like, entry.Name)
-	i := slices.IndexFunc(a.patterns, func(p patterns.Pattern) bool { return p.Name == like })
+	i := slices.IndexFunc(cat.stock, func(p patterns.Pattern) bool { return p.Name == like })
 	if i < 0 {
 		return nil, fmt.Errorf("%s needs the pattern %s, which this program does not have", entry.Name, like)
 	}
-	c := &contender{Pattern: a.patterns[i], entry: entry}
+	c := &contender{Pattern: cat.stock[i], entry: entry}
 	if entry.Like == "" {
 		return c, nil
 	}
-	c.Name, c.About = entry.Name, "a variant of "+like
+	return c, c.applyVariant()
+}
+
+func (c *contender) applyVariant() error {
+	entry := c.entry
+	c.Name, c.About = entry.Name, "a variant of "+entry.Like
 	c.StepLimit = cmp.Or(entry.StepLimit, c.StepLimit)
 	if entry.Memory != nil {
 		c.Memory = *entry.Memory
@@ -88,7 +105,7 @@ func (a *app) contender(entry config.Pattern) (*contender, error) {
 	if entry.Validation != nil && c.Validation != nil {
 		c.Validation = new(entry.Validation.Over(*c.Validation))
 		if _, err := agent.NewValidating(*c.Validation); err != nil {
-			return nil, fmt.Errorf("%s: %w", c.Name, err)
+			return fmt.Errorf("%s: %w", c.Name, err)
 		}
 	}
 	c.Roles = slices.Clone(c.Roles)
@@ -97,11 +114,14 @@ func (a *app) contender(entry config.Pattern) (*contender, error) {
 			c.Roles[i].Prompt = prompt
 		}
 	}
-	return c, nil
+	return nil
 }
 
 // describe is the contender's entry in run.json.
 func (c *contender) describe() store.Pattern {
+	if c.isFlow() {
+		return store.Pattern{Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel}
+	}
 	described := store.Pattern{Name: c.Name, Like: c.entry.Like, Prompts: map[string]string{}}
 	text := fmt.Appendf(nil, "%q %t %t %d %d", c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit)
 	for _, role := range c.Roles {

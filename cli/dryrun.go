@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/page"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -56,7 +57,7 @@ func (a *app) dryRun(ctx context.Context, r *request, resumed *store.Run) error 
 // no simulated model can play counts as nothing.
 func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (trace.Usage, error) {
 	spec, err := r.spec(key)
-	if err != nil || spec.Pattern.Start == nil {
+	if err != nil || spec.External {
 		return trace.Usage{}, err
 	}
 	result, err := runner.Run(ctx, spec)
@@ -97,10 +98,10 @@ func textSize(text string, calls []trace.ToolCall) int {
 func (r *request) describePlan(m *store.Manifest, left int, estimates map[string]estimate) string {
 	var out strings.Builder
 	for _, matrix := range r.matrices {
-		fmt.Fprintf(&out, "%s x %s x %s x %s x %s\n", count(len(matrix.Patterns), "pattern"), count(len(matrix.Scenarios), "scenario"),
-			count(len(matrix.Models), "model"), count(max(1, len(matrix.Temperatures)), "temperature"), count(matrix.Repeat, "repeat"))
+		fmt.Fprintf(&out, "%s x %s x %s x %s x %s\n", page.Count(len(matrix.Patterns), "pattern"), page.Count(len(matrix.Scenarios), "scenario"),
+			page.Count(len(matrix.Models), "model"), page.Count(max(1, len(matrix.Temperatures)), "temperature"), page.Count(matrix.Repeat, "repeat"))
 	}
-	fmt.Fprintf(&out, "%s to run", count(left, "trial"))
+	fmt.Fprintf(&out, "%s to run", page.Count(left, "trial"))
 	if m.Shard.Count > 0 {
 		fmt.Fprintf(&out, " in shard %s", m.Shard)
 	}
@@ -110,7 +111,7 @@ func (r *request) describePlan(m *store.Manifest, left int, estimates map[string
 		if e.trials == 0 {
 			continue
 		}
-		fmt.Fprintf(&out, "%s: %s, about %d calls, %d input and %d output tokens", spec.Model, count(e.trials, "trial"), e.Calls, e.InputTokens, e.OutputTokens)
+		fmt.Fprintf(&out, "%s: %s, about %d calls, %d input and %d output tokens", spec.Model, page.Count(e.trials, "trial"), e.Calls, e.InputTokens, e.OutputTokens)
 		if usd := (float64(e.InputTokens)*spec.USDPerMillion.Input + float64(e.OutputTokens)*spec.USDPerMillion.Output) / 1e6; usd > 0 {
 			fmt.Fprintf(&out, ", $%.2f", usd)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"vlanbench/internal/page"
 	"vlanbench/internal/trace"
 )
 
@@ -59,7 +60,7 @@ func (p *progress) add(record *trace.Record) {
 		return
 	}
 	if record.Verdict == trace.Error {
-		p.bar.Describe(count(p.errors, "error"))
+		p.bar.Describe(page.Count(p.errors, "error"))
 	}
 	_ = p.bar.Add(1) // A bar that cannot be drawn is no reason to stop a run.
 }
@@ -71,7 +72,7 @@ func (p *progress) log() {
 	}
 	p.logged, p.loggedTenths = time.Now(), tenths
 	left := time.Since(p.started) / time.Duration(p.done) * time.Duration(p.total-p.done)
-	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, count(p.errors, "error"), left.Round(time.Second))
+	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, page.Count(p.errors, "error"), left.Round(time.Second))
 }
 
 // finish takes the bar away and says what was done.
@@ -79,13 +80,5 @@ func (p *progress) finish() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-	fmt.Fprintf(p.out, "Ran %s in %s.\n", count(p.done, "trial"), time.Since(p.started).Round(10*time.Millisecond))
-}
-
-// count is a number with its noun: "1 trial", "2 trials".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	fmt.Fprintf(p.out, "Ran %s in %s.\n", page.Count(p.done, "trial"), time.Since(p.started).Round(10*time.Millisecond))
 }

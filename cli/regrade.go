@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/check"
+	"vlanbench/internal/page"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -103,13 +104,13 @@ func (g *regrading) sumUp(path string) error {
 		return fmt.Errorf("%s has no traces to regrade", path)
 	}
 	if g.untraced > 0 {
-		g.notef("Left as they were, with no trace: %s.", count(g.untraced, "trial"))
+		g.notef("Left as they were, with no trace: %s.", page.Count(g.untraced, "trial"))
 	}
 	if g.fates > 0 {
-		g.notef("What became of a planted slip is not in a trace, and may be out of date for %s: run the simulation again.", count(g.fates, "trial"))
+		g.notef("What became of a planted slip is not in a trace, and may be out of date for %s: run the simulation again.", page.Count(g.fates, "trial"))
 	}
 	_, err := fmt.Fprintf(g.stdout, "Regraded %s: %s changed, and %d more changed in detail.\n",
-		count(g.judged, "trial"), count(g.verdicts, "verdict"), g.details)
+		page.Count(g.judged, "trial"), page.Count(g.verdicts, "verdict"), g.details)
 	return err
 }
 

@@ -115,26 +115,6 @@ func (r *request) chooseTemperatures(models []string) []float64 {
 
 func isReal(name string) bool { return !isSimulated(name) }
 
-// choosePatterns sets r.contenders. It returns nil where the earlier run's apply.
-func (a *app) choosePatterns(r *request, inputs store.Inputs) (given []string, err error) {
-	catalogue := a.catalogue(slices.Concat(r.file.Patterns, keptVariants(inputs)))
-	typed := firstList(r.flags.patterns, namesOf(r.file.Patterns))
-	var earlier []string
-	for _, p := range r.earlier.Manifest.Patterns {
-		earlier = append(earlier, p.Name)
-	}
-	r.contenders, err = a.contenders(firstList(typed, earlier, namesOf(a.stockEntries())), catalogue)
-	if len(typed) > 0 || len(earlier) == 0 {
-		for _, c := range r.contenders {
-			given = append(given, c.Name)
-		}
-	}
-	if len(r.contenders) == 0 && err == nil {
-		err = errors.New("this program has no patterns")
-	}
-	return given, err
-}
-
 // chooseScenarios sets r.scenarios. It returns nil where the earlier run's apply.
 func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err error) {
 	refs, tags := firstList(r.flags.Scenarios, r.file.Scenarios), r.flags.Tags
@@ -239,10 +219,14 @@ func (r *request) spec(key trace.Key) (trial.Spec, error) {
 	if c == nil || i < 0 {
 		return trial.Spec{}, fmt.Errorf("run.json does not list both %s and %s", key.Pattern, key.Scenario)
 	}
-	return trial.Spec{
+	spec := trial.Spec{
 		Key: key, Pattern: &c.Pattern, Scenario: r.scenarios[i],
 		Seed: r.settings.Seed, Vary: r.settings.Vary == store.VaryAll, Blind: r.settings.Approver == store.Blind,
-	}, nil
+	}
+	if c.isFlow() {
+		spec.External, spec.ReplyRules = true, c.flow.ReplyRules
+	}
+	return spec, nil
 }
 
 func (r *request) contender(name string) *contender {

@@ -125,6 +125,9 @@ func (r *request) askedJobs() int { return cmp.Or(r.flags.Jobs, r.file.Jobs) }
 
 // jobs is how many trials run at once on the fake NetBox.
 func (r *request) jobs() int {
+	if !slices.ContainsFunc(r.contenders, func(c *contender) bool { return !c.isFlow() }) {
+		return 1
+	}
 	seats := 0
 	for _, spec := range r.live {
 		seats += spec.Concurrency * max(1, len(spec.BaseURLs))

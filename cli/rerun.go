@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/exit"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -30,7 +31,7 @@ today's patterns and checkers. A real model is asked again. The run folder is no
 	}
 	configFlag(cmd, &f.configPath)
 	f.models.registerServer(cmd)
-	f.netBoxFlags(cmd)
+	f.serviceFlags(cmd)
 	traceFlag(cmd, &asJSON)
 	return cmd
 }
@@ -69,6 +70,8 @@ func (a *app) repeatTrial(ctx context.Context, f *runFlags, file *config.File, r
 	f.patterns, f.models.names = []string{record.Pattern}, []string{record.Model}
 	if record.Replayed {
 		f.models.names = []string{replayPrefix + run.Path}
+	} else if record.Model == flow.OwnModel {
+		f.models.names = []string{defaultModel}
 	}
 	r, err := a.newRequest(f, services, narrowed(run, record))
 	if err != nil {

@@ -3,8 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -19,6 +22,9 @@ type rig struct {
 	sources map[string]model.Source
 	// recorded holds the answers of a replay.
 	recorded *store.Traces
+	// flowTurn is held by the one trial that has the listener, so that the
+	// others do not wait for it with a seat on a model's server.
+	flowTurn sync.Mutex
 }
 
 // withRig starts the services, and stops them after use whatever it returns.
@@ -34,6 +40,16 @@ func (a *app) withRig(ctx context.Context, r *request, use func(*rig) error) (er
 			return err
 		}
 		defer g.recorded.Close()
+	}
+	if slices.ContainsFunc(r.contenders, (*contender).isFlow) {
+		bench, err := r.flags.flows.listen(r.file.Listen)
+		if err != nil {
+			return err
+		}
+		defer bench.Close()
+		if err := g.startFlows(ctx, bench, a.stderr); err != nil {
+			return err
+		}
 	}
 	if g.backend, err = backend.Open(ctx, a.backendOptions(r)); err != nil {
 		return err
@@ -58,13 +74,17 @@ func (a *app) backendOptions(r *request) backend.Options {
 // run runs one trial. If its model's server dies and there is another, the
 // trial starts again there, on a fresh NetBox.
 func (g *rig) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+	if spec.External {
+		g.flowTurn.Lock()
+		defer g.flowTurn.Unlock()
+	}
 	g.seat(&spec)
 	for {
 		result, err := g.runner.Run(ctx, spec)
 		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {
 			continue
 		}
-		if g.replay != nil {
+		if g.replay != nil && spec.Model != flow.OwnModel {
 			result.Record.Replayed, result.Record.Simulated = true, isSimulated(spec.Model)
 		}
 		return result, err
@@ -72,6 +92,10 @@ func (g *rig) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 }
 
 func (g *rig) seat(spec *trial.Spec) {
+	if spec.Model == flow.OwnModel {
+		spec.Source = flow.NoModel{}
+		return
+	}
 	if g.replay != nil {
 		spec.Source = model.Replay(func(key trace.Key) (*trace.Trace, error) { return g.recorded.Get(key.TrialID()) })
 		return

@@ -29,7 +29,7 @@ runs on a fake NetBox with a simulated model, and needs no key or network.`,
 	}
 	a.selectionFlags(cmd, &f)
 	f.matrixFlags(cmd)
-	f.netBoxFlags(cmd)
+	f.serviceFlags(cmd)
 	f.sweepFlags(cmd)
 	return cmd
 }

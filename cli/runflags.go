@@ -26,6 +26,7 @@ type runFlags struct {
 	config.File
 	patterns []string
 	models   modelFlags
+	flows    flowFlags
 
 	out                 string
 	shard               store.Shard
@@ -62,9 +63,11 @@ func (f *runFlags) matrixFlags(cmd *cobra.Command) {
 	f.models.register(cmd)
 }
 
-func (f *runFlags) netBoxFlags(cmd *cobra.Command) {
+// serviceFlags say where NetBox and the flows are.
+func (f *runFlags) serviceFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.NetBox, "netbox", "", "`NetBox` to use: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
 	cmd.Flags().BoolVar(&f.yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
+	f.flows.register(cmd.Flags())
 }
 
 func (f *runFlags) sweepFlags(cmd *cobra.Command) {
@@ -106,7 +109,7 @@ func (a *app) patternNames(configPath string) []string {
 	if err != nil {
 		file = &config.File{}
 	}
-	return namesOf(a.catalogue(file.Patterns))
+	return namesOf(a.catalogue(file.Patterns, nil).entries)
 }
 
 func builtinWords(of func(*scenario.Scenario) []string) func() []string {

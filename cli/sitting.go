@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"vlanbench/internal/exit"
+	"vlanbench/internal/page"
 	"vlanbench/internal/store"
 	"vlanbench/internal/sweep"
 	"vlanbench/internal/trace"
@@ -99,7 +100,7 @@ func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sw
 	if s.resumed != nil {
 		verb = "Resuming with"
 	}
-	s.notef("%s %s in %s, %d at a time.", verb, count(left, "trial"), s.folder.Path, work.Jobs)
+	s.notef("%s %s in %s, %d at a time.", verb, page.Count(left, "trial"), s.folder.Path, work.Jobs)
 	progress := newProgress(s.stderr, left)
 	defer progress.finish()
 	work.Trial = func(ctx context.Context, key trace.Key) (*trace.Record, error) {
