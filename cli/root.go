@@ -56,6 +56,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.showCommand(),
 		a.rerunCommand(),
 		a.regradeCommand(),
+		a.doctorCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -17,12 +17,14 @@ import (
 // Replay returns a model that gives the answers of an earlier run. Find returns
 // the trace that was recorded for a trial, or nil if there is none. A request
 // that differs from the recorded one fails, and shows the difference.
-func Replay(find func(trace.Key) (*trace.Trace, error)) Source { return replaySource(find) }
+func Replay(find func(trace.Key) (*trace.Trace, error)) Source { return &replaySource{find} }
 
-type replaySource func(trace.Key) (*trace.Trace, error)
+type replaySource struct {
+	find func(trace.Key) (*trace.Trace, error)
+}
 
-func (find replaySource) Seat(_ context.Context, key trace.Key) (Seat, error) {
-	t, err := find(key)
+func (s *replaySource) Seat(_ context.Context, key trace.Key) (Seat, error) {
+	t, err := s.find(key)
 	return replaySeat{t}, err
 }
 

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/config"
+	"vlanbench/internal/exit"
+	"vlanbench/internal/model"
+	"vlanbench/internal/printable"
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/sim"
+	"vlanbench/internal/store"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	var configPath, netBox string
+	var models modelFlags
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that the models and NetBox are ready for a run",
+		Long: `Check the models and the NetBox that the flags or bench.yaml name, and give
+the cure for each failure. It changes nothing in NetBox.
+
+Each server of a real model must answer and call a tool. It is then sent a long
+conversation, about 34,000 tokens, to see whether it silently cuts one.`,
+		Example: `  bench doctor --model ollama:qwen2.5:72b
+  bench doctor --netbox https://netbox.example.com`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			file, err := a.loadConfig(configPath)
+			if err != nil {
+				return err
+			}
+			specs, err := modelsToExamine(&models, file)
+			if err != nil {
+				return err
+			}
+			d := diagnosis{w: a.stdout}
+			if err := d.netBox(cmd.Context(), cmp.Or(netBox, file.NetBox, backend.TargetFake), file); err != nil {
+				return err
+			}
+			for _, spec := range specs {
+				if err := d.model(cmd.Context(), spec); err != nil {
+					return err
+				}
+			}
+			if d.failures > 0 {
+				return exit.Errorf(exit.Invalid, "%d of %d checks failed", d.failures, d.checks)
+			}
+			return nil
+		},
+	}
+	configFlag(cmd, &configPath)
+	models.register(cmd)
+	cmd.Flags().StringVar(&netBox, "netbox", "", "`NetBox` to check: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
+	return cmd
+}
+
+// modelsToExamine lists the models that a run would use, those of single roles too.
+func modelsToExamine(flags *modelFlags, file *config.File) (specs []model.Spec, err error) {
+	for _, name := range firstList(flags.chosen(file), []string{"sim"}) {
+		specs = append(specs, flags.spec(name, file))
+	}
+	if len(flags.over.BaseURLs) > 0 && !slices.ContainsFunc(flags.chosen(file), isReal) {
+		return nil, errors.New("--base-url needs a real model, as in --model openai:NAME")
+	}
+	for _, p := range file.Patterns {
+		for _, role := range slices.Sorted(maps.Keys(p.Models)) {
+			if own := p.Models[role]; !slices.ContainsFunc(specs, func(s model.Spec) bool { return s.Model == own.Name }) {
+				specs = append(specs, flags.roleSpec(own, file))
+			}
+		}
+	}
+	return specs, nil
+}
+
+// diagnosis prints checks as they come, since a slow model takes minutes.
+type diagnosis struct {
+	w                io.Writer
+	subject          string
+	checks, failures int
+}
+
+func (d *diagnosis) print(subject, text string, warning, failed bool) {
+	if subject != d.subject {
+		d.subject = subject
+		fmt.Fprintln(d.w, printable.Line(subject))
+	}
+	d.checks++
+	level := "ok"
+	if failed {
+		level = "FAILED"
+		d.failures++
+	} else if warning {
+		level = "warning"
+	}
+	fmt.Fprintf(d.w, "  %-8s %s\n", level, printable.Line(text))
+}
+
+func (d *diagnosis) netBox(ctx context.Context, target string, file *config.File) error {
+	options := backend.Options{Target: target}
+	if target != backend.TargetFake {
+		scenarios, err := scenario.Select(file.Scenarios, file.Tags)
+		if err != nil {
+			return err
+		}
+		for _, s := range scenarios {
+			options.Inventories = append(options.Inventories, &s.Script(0, 0, false).Inventory)
+		}
+	}
+	for _, check := range backend.Diagnose(ctx, options) {
+		d.print("NetBox "+withoutSecrets(target), check.Name+": "+check.Detail, check.Warning, check.Failed)
+	}
+	return ctx.Err()
+}
+
+func (d *diagnosis) model(ctx context.Context, spec model.Spec) error {
+	subject := "Model " + spec.Model
+	if _, simulated, err := sim.Parse(spec.Model); err != nil {
+		return err
+	} else if simulated {
+		d.print(subject, "simulated, so it needs no server; check a real one with --model", false, false)
+		return nil
+	}
+	if path, replay := strings.CutPrefix(spec.Model, replayPrefix); replay {
+		if _, err := store.Open(path); err != nil {
+			return err
+		}
+		d.print(subject, "the run can be read, and a replay needs no server", false, false)
+		return nil
+	}
+	if err := spec.Check(); err != nil {
+		return err
+	}
+	err := model.Examine(ctx, spec, func(check model.Check) {
+		if check.Err != nil {
+			check.Text = strings.TrimPrefix(check.Err.Error(), spec.Model+": ")
+		}
+		d.print(subject+" at "+check.Server, check.Text, check.Warning, check.Err != nil)
+	})
+	if err != nil && ctx.Err() == nil {
+		d.print(subject, strings.TrimPrefix(err.Error(), spec.Model+": "), false, true)
+	}
+	return ctx.Err()
+}
