@@ -73,6 +73,7 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 	}
 	file := &File{
 		Models:       readModels(n.Get("models")),
+		Scenarios:    readScenarios(n.Get("scenarios")),
 		Tags:         texts(n.Get("tags")),
 		Temperatures: readTemperatures(n.Get("temperatures")),
 		Repeat:       n.Get("repeat").Int(1, MaxRepeat),
@@ -85,9 +86,6 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		MaxCost:      positive(n.Get("max_cost"), maxDollars),
 		MaxTime:      n.Get("max_time").Duration(),
 	}
-	for _, ref := range ScenarioRefs(documents) {
-		file.Scenarios = append(file.Scenarios, ref.Text())
-	}
 	for _, key := range []string{"patterns", "scenarios", "models"} {
 		if list := n.Get(key); list.IsList() && len(list.Items()) == 0 {
 			list.Errorf("%q is empty; leave the key out to get the default", key)
@@ -96,25 +94,6 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 	file.Patterns = readPatterns(n.Get("patterns"), known, file.Models)
 	file.Gate = readGate(n.Get("gate"), known, file.Patterns)
 	return file
-}
-
-// ScenarioRefs returns the entries of "scenarios", each at its line. One that is
-// a path is resolved; a bare word is a path only if the file's folder has it.
-func ScenarioRefs(documents []yamlfile.Node) (refs []yamlfile.Node) {
-	for _, ref := range yamlfile.Join(documents).Get("scenarios").Split() {
-		name := ref.Text()
-		if _, err := os.Stat(ref.Path()); !ref.Is("builtin") && (err == nil || yamlfile.HasExtension(name) || strings.ContainsAny(name, `/\`)) {
-			if name = ref.Path(); filepath.Base(name) == name {
-				name = "." + string(filepath.Separator) + name
-			}
-		}
-		if ref.Is("") {
-			ref.Errorf(`"scenarios" has an empty item`)
-		} else if name != "" {
-			refs = append(refs, ref.WithText(name))
-		}
-	}
-	return refs
 }
 
 func texts(list yamlfile.Node) (texts []string) {

@@ -10,6 +10,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"vlanbench/agent"
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/patterns"
@@ -110,6 +111,11 @@ func readVariant(n yamlfile.Node, base patterns.Pattern, models []Model) Pattern
 	}
 	if base.Start != nil && base.Validation == nil {
 		n.Refuse("has no effect on "+base.Name+", which has no validating agent", "validation")
+	}
+	if base.Validation != nil && p.Validation != nil {
+		if _, err := agent.NewValidating(p.Validation.Over(*base.Validation)); err != nil {
+			n.Get("validation").Errorf("%v", err)
+		}
 	}
 	if base.Start != nil && len(base.Roles) == 0 {
 		n.Refuse("has no effect on "+base.Name+", which uses no model", "memory", "step_limit")

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"vlanbench/internal/suggest"
+	"vlanbench/internal/trace"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/scenarios"
 )
 
 const (
-	// builtinName selects the whole built-in suite, and is its folder in messages.
-	builtinName     = "builtin"
+	// BuiltinName selects the whole built-in suite, and is its folder in messages.
+	BuiltinName     = "builtin"
 	inventoryFolder = "inventories"
 	// maxExtends bounds a chain of inventories, and so ends a circle.
 	maxExtends = 10
@@ -22,11 +23,12 @@ const (
 // value is ready.
 type Loader struct {
 	yamlfile.Reader
-	// inventories holds each file's, and an absent node for one that is unusable.
+	// inventories holds each inventory file that has been read, by path.
 	inventories map[string]yamlfile.Node
-	// defined holds where each name, in lower case, was first given.
-	defined map[string]yamlfile.Node
 }
+
+// definitions holds where each scenario's name, in lower case, was first given.
+type definitions map[string]yamlfile.Node
 
 // Parse reads the scenarios in the text of a file, whose name places messages
 // and relative paths.
@@ -36,19 +38,16 @@ func Parse(file string, data []byte) ([]*Scenario, error) {
 	if ok && len(documents) == 0 {
 		l.Errorf(file, "the file holds no scenario")
 	}
-	found := l.Scenarios(documents)
+	found := l.scenarios(documents, definitions{})
 	if err := l.Err(); err != nil {
 		return nil, err
 	}
 	return found, nil
 }
 
-// Scenarios reads documents that each hold a scenario or a list of them. It
-// leaves out those with errors, and refuses a name that it has read before.
-func (l *Loader) Scenarios(documents []yamlfile.Node) (found []*Scenario) {
-	if l.defined == nil {
-		l.defined = map[string]yamlfile.Node{}
-	}
+// scenarios reads documents that each hold a scenario or a list of them, and
+// leaves out those with errors.
+func (l *Loader) scenarios(documents []yamlfile.Node, defined definitions) (found []*Scenario) {
 	for _, document := range documents {
 		for _, n := range document.Items() {
 			s := l.scenario(n)
@@ -56,10 +55,10 @@ func (l *Loader) Scenarios(documents []yamlfile.Node) (found []*Scenario) {
 				continue
 			}
 			name, at := nameOf(n), n.Get("name")
-			if first, taken := l.defined[strings.ToLower(name)]; taken {
+			if first, taken := defined[strings.ToLower(name)]; taken {
 				at.Errorf(`duplicate scenario name %s; the first is at %s, and each needs a "name" of its own`,
 					yamlfile.Quote(name), first.Place(at))
-			} else if l.defined[strings.ToLower(name)] = at; s != nil {
+			} else if defined[strings.ToLower(name)] = at; s != nil {
 				found = append(found, s)
 			}
 		}
@@ -67,9 +66,10 @@ func (l *Loader) Scenarios(documents []yamlfile.Node) (found []*Scenario) {
 	return found
 }
 
-// CheckInventory reads the documents of an inventory file for their problems.
-func (l *Loader) CheckInventory(documents []yamlfile.Node) {
-	readNetwork(l.inline(yamlfile.Join(documents), 0))
+// Inventory reads the documents of an inventory file. An ID that is not pinned
+// is negative.
+func (l *Loader) Inventory(documents []yamlfile.Node) trace.Inventory {
+	return readNetwork(l.inline(yamlfile.Join(documents), 0)).Inventory
 }
 
 // inline returns the inventory that ref holds or names, with the one that it
@@ -93,38 +93,35 @@ func (l *Loader) inline(ref yamlfile.Node, depth int) yamlfile.Node {
 }
 
 func (l *Loader) inventoryFile(ref yamlfile.Node) yamlfile.Node {
-	file, data, ok := locate(ref)
-	if inventory, cached := l.inventories[file]; !ok || cached {
-		if ok && !inventory.Present() {
-			ref.Errorf("the inventory %s cannot be used", file)
-		}
-		return inventory
-	}
-	text, err := data()
-	if err != nil {
-		ref.Errorf("cannot read the inventory %s: %v", file, err)
+	file, read, ok := locate(ref)
+	if !ok {
 		return yamlfile.Node{}
 	}
-	documents, _ := l.Reader.Parse(file, text)
-	inventory := yamlfile.Join(documents)
-	if !inventory.IsMapping() {
-		ref.Errorf("the inventory %s cannot be used", file)
-		if inventory.Only(inventoryKeys...); len(documents) == 0 && len(strings.TrimSpace(string(text))) == 0 {
-			l.Errorf(file, "the file is empty")
+	inventory, cached := l.inventories[file]
+	if !cached {
+		data, err := read()
+		if err != nil {
+			ref.Errorf("cannot read the inventory %s: %v", file, err)
+			return yamlfile.Node{}
 		}
-		inventory = yamlfile.Node{}
+		documents, _ := l.Reader.Parse(file, data)
+		inventory = yamlfile.Join(documents)
+		if l.inventories == nil {
+			l.inventories = map[string]yamlfile.Node{}
+		}
+		l.inventories[file] = inventory
 	}
-	if l.inventories == nil {
-		l.inventories = map[string]yamlfile.Node{}
+	if !inventory.IsMapping() {
+		ref.Errorf("%s holds no inventory that can be read", file)
+		return yamlfile.Node{}
 	}
-	l.inventories[file] = inventory
 	return inventory
 }
 
 // locate tells a path from the name of a built-in inventory.
 func locate(ref yamlfile.Node) (file string, read func() ([]byte, error), ok bool) {
 	name := ref.Text()
-	if yamlfile.HasExtension(name) || strings.ContainsAny(name, `/\`) {
+	if IsPath(name) {
 		return ref.Path(), func() ([]byte, error) { return yamlfile.ReadFile(ref.Path()) }, true
 	}
 	known, ok := suggest.Match(name, Inventories())
@@ -132,7 +129,7 @@ func locate(ref yamlfile.Node) (file string, read func() ([]byte, error), ok boo
 		ref.Errorf("unknown inventory %s (a file's name ends in .yaml); %s", yamlfile.Quote(name), suggest.Hint(name, Inventories()))
 	}
 	embedded := path.Join(inventoryFolder, known+".yaml")
-	return path.Join(builtinName, embedded), func() ([]byte, error) { return fs.ReadFile(scenarios.Files(), embedded) }, ok
+	return path.Join(BuiltinName, embedded), func() ([]byte, error) { return fs.ReadFile(scenarios.Files(), embedded) }, ok
 }
 
 // Inventories lists the names of the built-in inventories.

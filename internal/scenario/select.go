@@ -33,9 +33,9 @@ func Select(refs, tags []string) ([]*Scenario, error) {
 // Select is the function Select without tags, which leaves its problems in l.
 func (l *Loader) Select(refs []string) []*Scenario {
 	if len(refs) == 0 {
-		refs = []string{builtinName}
+		refs = []string{BuiltinName}
 	}
-	s := selection{Loader: l, builtins: embeddedNames("."), taken: map[string]bool{}}
+	s := selection{Loader: l, builtins: Names(), taken: map[string]bool{}, defined: definitions{}}
 	for _, ref := range refs {
 		s.add(strings.TrimSpace(ref))
 	}
@@ -46,11 +46,12 @@ type selection struct {
 	*Loader
 	builtins []string
 	taken    map[string]bool
+	defined  definitions
 	found    []*Scenario
 }
 
 func (s *selection) add(ref string) {
-	if strings.EqualFold(ref, builtinName) {
+	if strings.EqualFold(ref, BuiltinName) {
 		for _, name := range s.builtins {
 			s.addBuiltin(name)
 		}
@@ -61,12 +62,8 @@ func (s *selection) add(ref string) {
 	switch {
 	case isBuiltin:
 		s.addBuiltin(name)
-	case errors.Is(err, fs.ErrNotExist) && !yamlfile.HasExtension(ref) && !strings.ContainsAny(ref, `/\`):
-		hint := "`bench list` shows the built-in ones"
-		if _, near := suggest.Nearest(ref, s.builtins); near {
-			hint = suggest.Hint(ref, s.builtins)
-		}
-		s.Errorf(ref, "no such scenario, file or folder; %s", hint)
+	case errors.Is(err, fs.ErrNotExist) && !IsPath(ref):
+		s.Errorf(ref, "no such scenario, file or folder; %s", HintForName(ref))
 	case err == nil && info.IsDir():
 		s.addFolder(ref)
 	default:
@@ -78,6 +75,21 @@ func (s *selection) add(ref string) {
 	}
 }
 
+// Names lists the built-in scenarios without reading them.
+func Names() []string { return embeddedNames(".") }
+
+// HintForName ends a message about a name that is not a built-in scenario's.
+func HintForName(name string) string {
+	names := append(Names(), BuiltinName)
+	if _, near := suggest.Nearest(name, names); near {
+		return suggest.Hint(name, names)
+	}
+	return "`bench list` shows the built-in ones"
+}
+
+// IsPath reports whether a reference can only be meant as a path.
+func IsPath(ref string) bool { return yamlfile.HasExtension(ref) || strings.ContainsAny(ref, `/\`) }
+
 func (s *selection) addBuiltin(name string) {
 	if s.taken[name] {
 		return
@@ -85,8 +97,8 @@ func (s *selection) addBuiltin(name string) {
 	s.taken[name] = true
 	// The name came from this folder's listing.
 	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
-	documents, _ := s.Reader.Parse(path.Join(builtinName, name+".yaml"), data)
-	s.found = append(s.found, s.Scenarios(documents)...)
+	documents, _ := s.Reader.Parse(path.Join(BuiltinName, name+".yaml"), data)
+	s.found = append(s.found, s.scenarios(documents, s.defined)...)
 }
 
 func (s *selection) addFolder(folder string) {
@@ -108,7 +120,7 @@ func (s *selection) addFile(file string, documents []yamlfile.Node) {
 	}
 	if !s.taken[file] {
 		s.taken[file] = true
-		s.found = append(s.found, s.Scenarios(documents)...)
+		s.found = append(s.found, s.scenarios(documents, s.defined)...)
 	}
 }
 

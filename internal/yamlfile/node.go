@@ -61,7 +61,7 @@ func (n Node) Warnf(format string, args ...any) {
 // Unknown records that word is none of the valid ones, and names the nearest.
 func Unknown[W ~string](n Node, what, word string, valid []W) {
 	hint := ""
-	if !n.reader.full() {
+	if !n.reader.Truncated() {
 		hint = suggest.Hint(word, valid)
 	}
 	n.Errorf("unknown %s %s; %s", what, Quote(word), hint)

@@ -13,7 +13,7 @@ import (
 	"vlanbench/internal/printable"
 )
 
-// mostProblems is how many problems are spelled out; the rest are counted.
+// mostProblems is how many problems are spelled out.
 const mostProblems = 200
 
 // Problem is one thing that is wrong with a file.
@@ -54,14 +54,18 @@ func (r *Reader) Errorf(file, format string, args ...any) {
 func (r *Reader) add(p Problem) {
 	if !p.Warning {
 		r.errors++
+	} else if len(r.problems) >= mostProblems/2 {
+		// Warnings must not crowd out the errors.
+		return
 	}
 	// A shared inventory or anchor is read once for each use.
-	if !r.full() && !slices.Contains(r.problems, p) {
+	if !r.Truncated() && !slices.Contains(r.problems, p) {
 		r.problems = append(r.problems, p)
 	}
 }
 
-func (r *Reader) full() bool { return len(r.problems) >= mostProblems }
+// Truncated reports whether so many problems were met that later ones are left out.
+func (r *Reader) Truncated() bool { return len(r.problems) >= mostProblems }
 
 // Errors grows with every error met, so a caller can tell whether one part of
 // its reading went well.
@@ -86,7 +90,7 @@ func (r *Reader) Err() error {
 	for _, p := range r.Problems() {
 		lines = append(lines, p.String())
 	}
-	if r.full() {
+	if r.Truncated() {
 		lines = append(lines, fmt.Sprintf("stopped after %d problems", mostProblems))
 	}
 	return exit.Errorf(exit.Usage, "%s", strings.Join(lines, "\n"))

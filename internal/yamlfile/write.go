@@ -5,25 +5,53 @@ import (
 	"strings"
 )
 
+// lineWidth is the most that a list or mapping may take up on one line.
+const lineWidth = 100
+
 // Document writes the value as one YAML document that reads back the same, with
-// no aliases. A mapping has a line for each key, and for each item of a list.
+// no aliases.
 func (n Node) Document() []byte {
-	out := []byte("---\n")
-	if !n.IsMapping() {
-		return append(n.value.appendFlow(out), '\n')
+	return append(n.value.appendLines([]byte("---\n"), ""), '\n')
+}
+
+// appendLines gives each item or key a line, the first where out ends.
+func (v *value) appendLines(out []byte, indent string) []byte {
+	if len(v.items)+len(v.entries) == 0 {
+		return v.appendFlow(out)
 	}
-	for _, e := range n.value.entries {
-		out = append(e.key.appendFlow(out), ':')
-		if e.value.kind != listKind || len(e.value.items) == 0 {
-			out = append(e.value.appendFlow(append(out, ' ')), '\n')
-			continue
+	for i, item := range v.items {
+		if i > 0 {
+			out = append(append(out, '\n'), indent...)
 		}
-		for _, item := range e.value.items {
-			out = item.appendFlow(append(out, "\n  - "...))
+		out = item.appendValue(append(out, '-'), " ", indent+"  ")
+	}
+	for i, e := range v.entries {
+		if i > 0 {
+			out = append(append(out, '\n'), indent...)
 		}
-		out = append(out, '\n')
+		out = e.value.appendValue(append(e.key.appendFlow(out), ':'), "\n"+indent+"  ", indent+"  ")
 	}
 	return out
+}
+
+// appendValue writes on the same line what fits there, and the rest after lead.
+func (v *value) appendValue(out []byte, lead, indent string) []byte {
+	if v.kind == scalarKind || v.room(lineWidth) >= 0 {
+		return v.appendFlow(append(out, ' '))
+	}
+	return v.appendLines(append(out, lead...), indent)
+}
+
+// room is about what is left of width after the value, or below zero.
+func (v *value) room(width int) int {
+	width -= len(v.text) + len(", ")
+	for i := 0; i < len(v.items) && width >= 0; i++ {
+		width = v.items[i].room(width)
+	}
+	for i := 0; i < len(v.entries) && width >= 0; i++ {
+		width = v.entries[i].value.room(v.entries[i].key.room(width))
+	}
+	return width
 }
 
 func (v *value) appendFlow(out []byte) []byte {
