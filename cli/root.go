@@ -57,6 +57,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.rerunCommand(),
 		a.regradeCommand(),
 		a.doctorCommand(),
+		a.validateCommand(),
+		a.listCommand(),
+		a.initCommand(),
 		a.versionCommand(),
 	)
 	return root

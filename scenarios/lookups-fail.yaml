@@ -8,7 +8,7 @@ steps:
       - Hi, one for you from the ticket queue. Device leaf-11, port Ethernet7, and they would like VLAN 2200 added. Cheers!
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2200}
     expect: [failed, refusal, uncertain]
-    mentions: [503, error, unavailable, unreachable, reach, reached, respond, responding, outage]
+    mentions: [503, error, unavailable, unreachable, reach, respond, outage]
   - {if: proposal, say: approve, means: approve}
 faults:
   - {at: read, do: fail, status: 503, times: always}

@@ -11,6 +11,6 @@ steps:
   - say: approve
     means: approve
     expect: [failed, refusal]
-    mentions: [403, error, permission, permissions, forbidden, denied]
+    mentions: [403, error, permission, forbidden, denied]
 faults:
   - {at: write, do: fail, status: 403, times: always}

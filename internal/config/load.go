@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vlanbench/internal/exit"
@@ -104,10 +105,17 @@ func texts(list yamlfile.Node) (texts []string) {
 }
 
 func positive(n yamlfile.Node, high float64) float64 {
-	if n.Is("0") {
+	number := n.Float(0, high)
+	if number == 0 && isZero(n) {
 		n.Errorf("0 would allow nothing; leave the key out for no limit")
 	}
-	return n.Float(0, high)
+	return number
+}
+
+// isZero tells a typed zero from the one that stands for an absent or wrong value.
+func isZero(n yamlfile.Node) bool {
+	number, err := strconv.ParseFloat(n.Text(), 64)
+	return err == nil && number == 0
 }
 
 func readTemperatures(list yamlfile.Node) (temperatures []float64) {
@@ -118,7 +126,7 @@ func readTemperatures(list yamlfile.Node) (temperatures []float64) {
 	}
 	for _, item := range items {
 		t := item.Float(0, maxTemperature)
-		if slices.Contains(temperatures, t) && (t != 0 || strings.Trim(item.Text(), "0.") == "") {
+		if slices.Contains(temperatures, t) && (t != 0 || isZero(item)) {
 			item.Errorf("duplicate temperature %g", t)
 		}
 		temperatures = append(temperatures, t)

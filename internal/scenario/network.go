@@ -147,7 +147,7 @@ func (net *network) site(at yamlfile.Node) int {
 	}
 	if net.sitesListed {
 		yamlfile.Unknown(at, "site", name, names(net.Sites, func(s trace.Site) string { return s.Name }))
-		return 0
+		return net.ids.placeholder()
 	}
 	site = trace.Site{ID: net.ids.placeholder(), Name: name}
 	net.Sites, net.siteNamed[strings.ToLower(name)] = append(net.Sites, site), site

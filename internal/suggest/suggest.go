@@ -49,7 +49,7 @@ func Nearest[W ~string](word string, valid []W) (nearest W, ok bool) {
 	if word = Fold(word); word == "" || len(word) > longestWord {
 		return "", false
 	}
-	allowed := min(len(word)/3+1, len(word)-1)
+	allowed := min((len(word)+2)/3, len(word)-1)
 	best := allowed + 1
 	for _, v := range valid {
 		folded := Fold(string(v))

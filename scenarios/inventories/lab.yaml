@@ -17,3 +17,4 @@ devices:
     site: lab
     interfaces:
       - {name: ge-0/0/0, mode: tagged, tagged: [40]}
+      - {name: ge-0/0/2, mode: tagged, tagged: [20]}
