@@ -55,6 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(),
 		a.showCommand(),
 		a.rerunCommand(),
+		a.serveCommand(),
 		a.regradeCommand(),
 		a.doctorCommand(),
 		a.validateCommand(),

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/clock"
+	"vlanbench/internal/config"
+	"vlanbench/internal/gateway"
+	"vlanbench/internal/listener"
+	"vlanbench/internal/model"
+	"vlanbench/internal/printable"
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/trace"
+	"vlanbench/netbox"
+)
+
+type serveFlags struct {
+	configPath, address, scenario string
+	models                        modelFlags
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve a fake NetBox, its MCP server and a model, to build a flow against",
+		Long: "Serve holds one scenario's inventory, without its faults, at the address that `bench run --flow` uses.\n" +
+			"It logs each request, and keeps changes until it is stopped.",
+		Example: `  bench serve
+  bench serve --scenarios add-vlan --model ollama:qwen2.5:72b`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), &f) },
+	}
+	configFlag(cmd, &f.configPath)
+	listenFlag(cmd.Flags(), &f.address)
+	cmd.Flags().StringVar(&f.scenario, "scenarios", "add-vlan", "the scenario whose inventory to serve, as a `FILE or NAME`")
+	listFlag(cmd, &f.models.names, "model", "the real `model` that answers at /v1/ (default: the first in bench.yaml)", parseModelName)
+	f.models.registerServer(cmd)
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, f *serveFlags) error {
+	file, err := a.loadConfig(f.configPath)
+	if err != nil {
+		return err
+	}
+	chosen, err := scenario.Select([]string{f.scenario}, nil)
+	if err != nil {
+		return err
+	}
+	if len(chosen) != 1 {
+		return fmt.Errorf("--scenarios: %s holds %d scenarios, and only one can be served", f.scenario, len(chosen))
+	}
+	script := *chosen[0].Script(1, 0, false)
+	script.Faults = nil
+	gate, err := gateway.Open(ctx, backend.Fake(), &script, trace.NewRecorder(&trace.Trace{}), &clock.Trial{Real: true})
+	if err != nil {
+		return err
+	}
+	defer gate.Close(ctx) //nolint:errcheck // A fake NetBox leaves nothing behind.
+	services := listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, gate), Observe: a.logRequest}
+
+	modelName, seat, err := f.seat(ctx, file)
+	if err != nil {
+		return err
+	}
+	if seat != nil {
+		defer seat.Close()
+		services.Model = seat.Model("flow", model.Sampling{})
+	}
+	l, err := openListener(f.address, file.Listen)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	defer l.Bind(services).Release()
+
+	a.notef("Serving the inventory of %s until Ctrl-C.\n  NetBox  %s/api/\n  MCP     %[2]s/mcp (SSE: %[2]s/sse)\n  Model   %[2]s/v1 (%s)",
+		chosen[0].Name, l.URL(), modelName)
+	if i := slices.IndexFunc(script.Steps, func(s trace.Step) bool { return s.Say != "" }); i >= 0 {
+		a.notef("Ask your flow: %s", script.Steps[i].Say)
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// seat is nil if no real model is named.
+func (f *serveFlags) seat(ctx context.Context, file *config.File) (name string, _ model.Seat, _ error) {
+	names := f.models.chosen(file)
+	i := slices.IndexFunc(names, isReal)
+	switch {
+	case len(f.models.names) > 1:
+		return "", nil, fmt.Errorf("--model: only one of %d models can be served", len(names))
+	case i < 0 && len(f.models.names) == 1:
+		return "", nil, fmt.Errorf("--model: %s can only follow a scenario's script: name a real model, or use `bench run --flow`", names[0])
+	case i < 0:
+		return "none: name one with --model", nil, nil
+	}
+	source, err := model.Open(f.models.spec(names[i], file))
+	if err != nil {
+		return "", nil, err
+	}
+	seat, err := source.Seat(ctx, trace.Key{Model: names[i]})
+	return names[i], seat, err
+}
+
+func (a *app) logRequest(r listener.Request) {
+	line := fmt.Sprintf("%-7s %d %s %s %.300s", r.Service, r.Status, r.Method, r.Target, r.Detail)
+	fmt.Fprintln(a.stdout, printable.Line(strings.TrimSpace(line)))
+}
