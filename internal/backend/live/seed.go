@@ -92,14 +92,18 @@ func wishes(kind rest.Kind, inv *trace.Inventory, ids *idMap) (list []wish) {
 
 func portWish(p trace.Port, device value, ids *idMap) wish {
 	vlan := func(id int) int { return ids.netbox[key{rest.VLANs, id}] }
-	state := fields{
-		"description": text(p.Description), "mode": null,
-		"untagged_vlan": reference(vlan(p.Untagged)), "tagged_vlans": idSet(convert(p.Tagged, vlan)),
+	w := wish{id: p.ID, tie: number(p.ID),
+		identity: fields{"device": device, "name": text(p.Name), "type": text(rest.PortType)},
+		state: fields{
+			"description": text(p.Description), "untagged_vlan": reference(vlan(p.Untagged)), "tagged_vlans": idSet(convert(p.Tagged, vlan)),
+		}}
+	if p.Mode == "" {
+		// A PATCH can only make the mode "", which filters tell from null.
+		w.identity["mode"] = null
+	} else {
+		w.state["mode"] = text(p.Mode)
 	}
-	if p.Mode != "" {
-		state["mode"] = text(p.Mode)
-	}
-	return wish{id: p.ID, tie: number(p.ID), state: state, identity: fields{"device": device, "name": text(p.Name), "type": text(rest.PortType)}}
+	return w
 }
 
 // match gives wishes the existing objects that fit them. Among objects that tie,
