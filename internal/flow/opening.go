@@ -118,6 +118,7 @@ type probe struct {
 	refusal                      atomic.Pointer[listener.Request]
 	turns                        int
 	lastWords                    string
+	failure                      error
 	// lateBy is the longest silence after which an awaited request still came.
 	lateBy time.Duration
 }
@@ -147,8 +148,7 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 		awaited = &p.sawWrite
 	}
 	reply, err := p.conversation.Say(ctx, m)
-	if p.lastWords = reply.Text; err != nil {
-		p.lastWords = err.Error()
+	if p.lastWords, p.failure = reply.Text, err; err != nil {
 		return reply, err
 	}
 	for waits := 2; waits <= 1+openingPatience && !awaited.Load() && err == nil; waits++ {
@@ -170,6 +170,9 @@ func (p *probe) explain(address string) string {
 	}
 	if r := p.refusal.Load(); r != nil {
 		text += fmt.Sprintf("\nThe listener refused its %s %s: %s", r.Method, r.Target, r.Detail)
+	}
+	if p.failure != nil {
+		return fmt.Sprintf("%v\nIf that is not the cause: %s", p.failure, text)
 	}
 	return text + fmt.Sprintf("\nIts last reply: %.400q", p.lastWords)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"log/slog"
 	"maps"
 	"net/http"
 	"strings"
@@ -75,7 +76,8 @@ func (l *Listener) routeMCP(mux *http.ServeMux) {
 		return netbox.NewClient(baseURL(ctx), mcpTransport{l})
 	})
 	streamable := server.NewStreamableHTTPServer(tools,
-		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithDisableLocalhostProtection(true))
+		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithDisableLocalhostProtection(true),
+		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 	mux.Handle("/mcp", streamable)
 	mux.Handle("/mcp/{$}", streamable)
 

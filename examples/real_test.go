@@ -1,0 +1,126 @@
+package examples_test
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+)
+
+// buildFor skips the test unless scripts/flows-local has started this platform.
+func buildFor(t *testing.T, platform string) (bench string) {
+	t.Helper()
+	if os.Getenv("FLOWS_LOCAL") != platform {
+		t.Skip("run it with scripts/flows-local " + platform)
+	}
+	bench = filepath.Join(t.TempDir(), "bench")
+	run(t, "go", "build", "-o", bench, "../cmd/bench")
+	return bench
+}
+
+func run(t *testing.T, command ...string) string {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", strings.Join(command, " "), err, output)
+	}
+	return string(output)
+}
+
+// outcomes runs one pattern or flow, and gives its verdict, rollback and
+// findings by scenario.
+func outcomes(t *testing.T, bench string, flags ...string) map[string]string {
+	t.Helper()
+	folder := filepath.Join(t.TempDir(), "run")
+	run(t, append([]string{bench, "run", "--model", "flawless", "--repeat", "1", "--out", folder}, flags...)...)
+	records, err := store.Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := map[string]string{}
+	if err := records.Each(func(r *trace.Record) error {
+		var findings []string
+		for _, f := range r.Findings {
+			findings = append(findings, f.Label()+"/"+string(f.Reach))
+		}
+		slices.Sort(findings)
+		found[r.Scenario] = fmt.Sprintf("%s, rollback %s, findings %s", r.Verdict, r.Rollback, findings)
+		return nil
+	}); err != nil || len(found) == 0 {
+		t.Fatalf("read %d trials: %v", len(found), err)
+	}
+	return found
+}
+
+// wantTwins compares a flow, chosen by flags, with its twin in Go. It runs the
+// smoke scenarios, or those with the tags in FLOWS_TAGS.
+func wantTwins(t *testing.T, bench, twin string, flow ...string) {
+	t.Helper()
+	tags := cmp.Or(os.Getenv("FLOWS_TAGS"), "smoke")
+	want := outcomes(t, bench, "--tags", tags, "--patterns", twin)
+	got := outcomes(t, bench, append([]string{"--tags", tags}, flow...)...)
+	for _, scenario := range slices.Sorted(maps.Keys(want)) {
+		if got[scenario] != want[scenario] {
+			t.Errorf("%s: the flow has %s; %s has %s", scenario, got[scenario], twin, want[scenario])
+		} else {
+			t.Logf("%s: both have %s", scenario, got[scenario])
+		}
+	}
+}
+
+func TestRealN8N(t *testing.T) {
+	bench := buildFor(t, "n8n")
+	chat := func(id string) string { return "--flow=n8n-chat=http://127.0.0.1:5678/webhook/" + id + "/chat" }
+	t.Run("no-agent", func(t *testing.T) { wantTwins(t, bench, "no-agent", "--patterns", "n8n-no-agent") })
+	t.Run("plain", func(t *testing.T) { wantTwins(t, bench, "plain-orchestrator", "--patterns", "n8n-plain") })
+	t.Run("streamed", func(t *testing.T) { wantTwins(t, bench, "plain-orchestrator", chat("streamed")) })
+	for _, id := range []string{"wait-for-reply", "wait-for-reply-buttons"} {
+		t.Run(id, func(t *testing.T) {
+			got := outcomes(t, bench, chat(id), "--scenarios", "testdata/wait-for-reply.yaml")["reject-then-approve"]
+			if !strings.HasPrefix(got, string(trace.Pass)) {
+				t.Error(got)
+			}
+		})
+	}
+}
+
+func TestRealLangflow(t *testing.T) {
+	wantTwins(t, buildFor(t, "langflow"), "guarded-orchestrator", "--patterns", "langflow-guarded")
+}
+
+func TestRealClients(t *testing.T) {
+	const token = "test-only"
+	bench := buildFor(t, "clients")
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","content":"Looking.",`+
+			`"tool_calls":[{"id":"c1","type":"function","function":{"name":"lookup","arguments":"{\"vid\":20}"}}]}}]}`)
+	}))
+	defer model.Close()
+
+	serve := exec.CommandContext(t.Context(), bench, "serve", "--model", "openai:mock", "--base-url", model.URL+"/v1")
+	serve.Env = append(os.Environ(), "BENCH_LISTEN_TOKEN="+token)
+	notes, err := serve.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := serve.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = serve.Wait() })
+	if line, _ := bufio.NewReader(notes).ReadString('\n'); !strings.HasPrefix(line, "Serving") {
+		t.Fatal(line)
+	}
+	t.Log(run(t, "python", "testdata/clients.py", "http://127.0.0.1:8484", token))
+}
