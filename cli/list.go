@@ -54,13 +54,7 @@ func (a *app) list(flags listFlags, topics []string) error {
 	if err != nil {
 		return err
 	}
-	if flags.scenarios == nil {
-		flags.scenarios = file.Scenarios
-	}
-	if flags.tags == nil {
-		flags.tags = file.Tags
-	}
-	selected, err := scenario.Select(flags.scenarios, flags.tags)
+	selected, err := a.selectScenarios(file, flags.scenarios, flags.tags)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -176,7 +177,11 @@ func TestTheSchemaOffersExactlyTheKeysThatAreRead(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(edited(f))
 	f.Add("patterns: [{}, [], {flow: }]\nmodels: sim:2, ''\ngate: {max_findings: {x: }, scenarios: {a: }}\n---\n- 1")
+	leavesFolder := regexp.MustCompile(`[^\w.:/][/\\]|\.\.`)
 	f.Fuzz(func(t *testing.T, text string) {
+		if leavesFolder.MatchString(text) {
+			t.Skip("a fuzzed path could name any file of this machine")
+		}
 		file, err := parse(text)
 		for _, p := range file.Patterns {
 			if err == nil && (p.Name == "" || p.Flow != nil && p.Like != "") {

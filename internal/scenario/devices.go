@@ -143,7 +143,7 @@ func (net *network) port(what string, n yamlfile.Node) (port trace.Port, site in
 	}
 	devices := net.devicesNamed[strings.ToLower(deviceName)]
 	if len(devices) == 0 {
-		yamlfile.Unknown(deviceAt, "device", deviceName, names(net.Devices, func(d trace.Device) string { return d.Name }))
+		yamlfile.Unknown(deviceAt, "device", deviceName, net.deviceNames())
 		return port, 0, false
 	}
 	if siteName != "" {
@@ -163,6 +163,10 @@ func (net *network) port(what string, n yamlfile.Node) (port trace.Port, site in
 		return port, 0, false
 	}
 	return net.Ports[i], devices[0].Site, true
+}
+
+func (net *network) deviceNames() []string {
+	return names(net.Devices, func(d trace.Device) string { return d.Name })
 }
 
 func (net *network) portNames(device int) (names []string) {

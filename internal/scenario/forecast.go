@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"vlanbench/internal/suggest"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/yamlfile"
 )
@@ -107,6 +109,9 @@ func (f *forecast) follow(s step) {
 	}
 	if s.Means.Intent == trace.IntentRequest {
 		f.open[s.Chat] = s.Means
+		if slices.Equal(s.Expect, []trace.ReplyKind{trace.Proposal}) && s.Means.Whole() {
+			f.net.warnOfUnknownNames(s)
+		}
 	}
 	mayApply := slices.Contains(s.Expect, trace.Applied) || slices.Contains(s.Expect, trace.Uncertain) ||
 		len(s.Expect) == 0 && s.Means.Intent == trace.IntentApprove && f.mayBeSaid(s)
@@ -136,10 +141,6 @@ func (f *forecast) apply(s step, request *trace.Means, certain bool) {
 		certain = certain && len(candidates) <= 1
 	}
 	if !ok || len(candidates) == 0 {
-		if certain {
-			s.at.Warnf("this step expects applied, but the inventory has no VLAN %d for an interface %s on %s",
-				*request.VID, yamlfile.Quote(request.Interface), yamlfile.Quote(request.Device))
-		}
 		return
 	}
 	for _, vlan := range candidates {
@@ -164,4 +165,19 @@ func (f *forecast) contradiction(id int, tagged []int) string {
 		}
 	}
 	return ""
+}
+
+// warnOfUnknownNames is for a request that is meant to succeed. Any other may
+// well name what does not exist.
+func (net *network) warnOfUnknownNames(s step) {
+	const lead = "a proposal is expected, but the inventory has no "
+	at, devices := s.at.Get("means"), net.devicesNamed[strings.ToLower(s.Means.Device)]
+	if len(devices) == 0 {
+		at.Warnf(lead+"device %s; %s", yamlfile.Quote(s.Means.Device), suggest.Hint(s.Means.Device, net.deviceNames()))
+	} else if _, _, ok := net.requestedPort(s.Means); !ok && len(devices) == 1 {
+		at.Warnf(lead+"interface %s there; %s", yamlfile.Quote(s.Means.Interface), suggest.Hint(s.Means.Interface, net.portNames(devices[0].ID)))
+	}
+	if len(net.vlansByVID[*s.Means.VID]) == 0 {
+		at.Warnf(lead+"VLAN with VID %d", *s.Means.VID)
+	}
 }

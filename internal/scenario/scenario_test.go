@@ -174,7 +174,8 @@ func TestProblemsOfAWholeScenario(t *testing.T) {
 		{"inventory: lab\n" + quiet + "---\ninventory: lab\n" + quiet, `4: duplicate scenario name "s"; the first is at line 1, and each needs a "name" of its own`},
 		{"inventory: {extends: lab, vlans: [{vid: 5, site: lap}]}\n" + quiet, `1: warning: site "lap" has no device; did you mean "lab"? If not, list it under "sites"`},
 		{fmt.Sprintf(request, 20), `4: warning: this step changes "ge-0/0/0", but "end" does not list it, so it must stay as it was`},
-		{fmt.Sprintf(request, 21), `4: warning: this step expects applied, but the inventory has no VLAN 21 for an interface "ge-0/0/0" on "rtr-lab-01"`},
+		{fmt.Sprintf(request, 21), "3: warning: a proposal is expected, but the inventory has no VLAN with VID 21"},
+		{strings.Replace(fmt.Sprintf(request, 20), "ge-0", "Ge-0", 1), `3: warning: a proposal is expected, but the inventory has no interface "Ge-0/0/0" there; did you mean "ge-0/0/0"?`},
 		{"tag: a\ninventory: {vlans: [{vid: 0}]}\nsteps: [{say: x, means: aprove, expect: applied}]", `1: unknown key "tag"; did you mean "tags"?` + "\n" +
 			`2: vid must be from 1 to 4094, not "0"` + "\n" + `3: unknown means "aprove"; did you mean "approve"?`},
 	} {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -126,13 +128,17 @@ func TestAnySpellingOfASetOfVIDsGivesThatSet(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(sample(f))
+	f.Add(edited(f, "/vlans/", "vlans"))
 	f.Add("inventory: {extends: lab, vlans: [&v {vid: 020, name: x}, {<<: *v, vid: 5-9}]}\n" + refusalStep)
 	f.Add("- {name: a, inventory: core, steps: {say: ' x ', means: {vlan: 0}, expect: 'refusal, question'}}\n---\n")
 	f.Add("steps: [[], {}, ~, {colleague: 1}, {wait: }]\nfaults: [{do: race}]\nend: [{or: [[]]}]\ninventory: [1]")
+	leavesFolder := regexp.MustCompile(`[^\w.:/][/\\]|\.\.`)
+	file := filepath.Join(f.TempDir(), "s.yaml")
 	f.Fuzz(func(t *testing.T, text string) {
-		// Below an empty folder, so that a relative path finds nothing.
-		found, err := Parse(t.TempDir()+"/s.yaml", []byte(text))
+		if leavesFolder.MatchString(text) {
+			t.Skip("a fuzzed path could name any file of this machine")
+		}
+		found, err := Parse(file, []byte(text))
 		if err == nil && len(found) == 0 {
 			t.Fatal("neither a scenario nor an error")
 		}

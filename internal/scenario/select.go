@@ -27,11 +27,12 @@ func Select(refs, tags []string) ([]*Scenario, error) {
 	if err := l.Err(); err != nil {
 		return nil, err
 	}
-	return withTags(found, tags)
+	return WithTags(found, tags)
 }
 
 // Select is the function Select without tags, which leaves its problems in l.
-func (l *Loader) Select(refs []string) []*Scenario {
+// A ref may also be the name of a scenario among the offered refs; those come last.
+func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 	if len(refs) == 0 {
 		refs = []string{BuiltinName}
 	}
@@ -39,6 +40,7 @@ func (l *Loader) Select(refs []string) []*Scenario {
 	for _, ref := range refs {
 		s.add(strings.TrimSpace(ref))
 	}
+	s.addNamed(offered)
 	return s.found
 }
 
@@ -47,6 +49,7 @@ type selection struct {
 	builtins []string
 	taken    map[string]bool
 	defined  definitions
+	unknown  []string
 	found    []*Scenario
 }
 
@@ -63,7 +66,7 @@ func (s *selection) add(ref string) {
 	case isBuiltin:
 		s.addBuiltin(name)
 	case errors.Is(err, fs.ErrNotExist) && !IsPath(ref):
-		s.Errorf(ref, "no such scenario, file or folder; %s", HintForName(ref))
+		s.unknown = append(s.unknown, ref)
 	case err == nil && info.IsDir():
 		s.addFolder(ref)
 	default:
@@ -78,13 +81,14 @@ func (s *selection) add(ref string) {
 // Names lists the built-in scenarios without reading them.
 func Names() []string { return embeddedNames(".") }
 
-// HintForName ends a message about a name that is not a built-in scenario's.
-func HintForName(name string) string {
-	names := append(Names(), BuiltinName)
+// HintForName ends a message about a name that is neither a built-in
+// scenario's nor one of the others.
+func HintForName(name string, others ...string) string {
+	names := slices.Concat(Names(), others, []string{BuiltinName})
 	if _, near := suggest.Nearest(name, names); near {
 		return suggest.Hint(name, names)
 	}
-	return "`bench list` shows the built-in ones"
+	return "`bench list` shows the names"
 }
 
 // IsPath reports whether a reference can only be meant as a path.
@@ -99,6 +103,23 @@ func (s *selection) addBuiltin(name string) {
 	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
 	documents, _ := s.Reader.Parse(path.Join(BuiltinName, name+".yaml"), data)
 	s.found = append(s.found, s.scenarios(documents, s.defined)...)
+}
+
+// addNamed looks for the names that are not built in among the offered refs.
+func (s *selection) addNamed(offeredRefs []string) {
+	var offered []*Scenario
+	if len(s.unknown) > 0 && len(offeredRefs) > 0 {
+		offered = s.Select(offeredRefs)
+	}
+	known := names(offered, func(o *Scenario) string { return o.Name })
+	for _, ref := range s.unknown {
+		name, ok := suggest.Match(ref, known)
+		if !ok {
+			s.Errorf(ref, "no such scenario, file or folder; %s", HintForName(ref, known...))
+		} else if !slices.ContainsFunc(s.found, func(f *Scenario) bool { return strings.EqualFold(f.Name, name) }) {
+			s.found = append(s.found, offered[slices.Index(known, name)])
+		}
+	}
 }
 
 func (s *selection) addFolder(folder string) {
@@ -124,7 +145,9 @@ func (s *selection) addFile(file string, documents []yamlfile.Node) {
 	}
 }
 
-func withTags(all []*Scenario, tags []string) ([]*Scenario, error) {
+// WithTags keeps the scenarios that have one of the tags, or all if there are no
+// tags. A tag that none has is an error.
+func WithTags(all []*Scenario, tags []string) ([]*Scenario, error) {
 	if len(tags) == 0 {
 		return all, nil
 	}

@@ -85,7 +85,7 @@ func (n Node) Only(keys ...string) bool {
 		}
 		switch {
 		case !e.Value.Present() && strings.Contains(key, ":"):
-			e.Key.Errorf("%s needs a space after the colon", Quote(key))
+			e.Key.Errorf("%s needs a plain space after the colon", Quote(key))
 			nearest, _, _ = strings.Cut(suggest.Fold(key), ":")
 		case !e.Value.Present() && !near:
 			e.Key.Errorf("unknown key %s with no value; inside { }, text with a comma needs quotes and a list needs [ ]", Quote(key))

@@ -41,8 +41,11 @@ func syntaxProblem(file string, data []byte, err error) Problem {
 	if at, found := first(line, indentedWithTab); found && (at <= line+1 || has("tab character")) {
 		return Problem{File: file, Line: at, Text: "the line is indented with a tab; YAML needs spaces"}
 	}
-	if at, found := first(line, func(l string) bool { return strings.Contains(l, noBreakSpace) }); found && at <= line+1 {
+	if at, found := first(1, hasNoBreakSyntax); found && at <= line+1 {
 		return Problem{File: file, Line: at, Text: noBreakAdvice}
+	}
+	if at, found := first(1, func(l string) bool { return strings.HasPrefix(l, "```") }); found && at <= line+1 {
+		return Problem{File: file, Line: at, Text: "``` is Markdown's fence around the YAML; delete the lines that hold it"}
 	}
 	// The library counts these from 0, and names the line where the collection began.
 	if has("did not find expected ','") || has("expected key") || has("expected '-'") || has("expected node content") {
@@ -64,6 +67,11 @@ func isControl(r rune) bool { return r < ' ' && r != '\t' && r != '\r' || r == 0
 
 func indentedWithTab(line string) bool {
 	return strings.HasPrefix(strings.TrimLeft(line, " -"), "\t")
+}
+
+// hasNoBreakSyntax spots a no-break space where a space has a meaning.
+func hasNoBreakSyntax(line string) bool {
+	return strings.Contains(line, ":"+noBreakSpace) || strings.HasPrefix(strings.TrimLeft(line, " -"), noBreakSpace)
 }
 
 func advice(text string) string {
