@@ -69,16 +69,21 @@ func (s *session) runBench(ctx context.Context, env []string, repeat int, args .
 	if r.cost, err = s.run(ctx, env, s.bench, args...); err != nil {
 		return r, err
 	}
-	records, err := store.Open(r.folder)
+	r.trials, r.passed, err = countTrials(r.folder)
+	return r, err
+}
+
+func countTrials(folder string) (trials, passed int, err error) {
+	run, err := store.Open(folder)
 	if err != nil {
-		return r, err
+		return 0, 0, err
 	}
-	err = records.Each(func(record *trace.Record) error {
-		r.trials++
+	err = run.Each(func(record *trace.Record) error {
+		trials++
 		if record.Verdict == trace.Pass {
-			r.passed++
+			passed++
 		}
 		return nil
 	})
-	return r, err
+	return trials, passed, err
 }

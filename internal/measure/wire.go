@@ -33,10 +33,17 @@ type timing struct {
 	requests                 [][]byte // of one trial
 }
 
+// conversationFlags make "bench run" hold the conversation that the mock model plays.
+func conversationFlags(modelURL string, jobs int) []string {
+	return []string{
+		"--patterns", "guarded-orchestrator", "--scenarios", "add-vlan",
+		"--model", "openai:mock", "--base-url", modelURL + "/v1", "-j", strconv.Itoa(jobs),
+	}
+}
+
 func (s *session) benchTool(modelURL string, jobs int) tool {
 	return tool{"vlanbench", func(ctx context.Context, trials int) (cost, int, error) {
-		r, err := s.runBench(ctx, nil, trials, "--patterns", "guarded-orchestrator", "--scenarios", "add-vlan",
-			"--model", "openai:mock", "--base-url", modelURL+"/v1", "-j", strconv.Itoa(jobs))
+		r, err := s.runBench(ctx, nil, trials, conversationFlags(modelURL, jobs)...)
 		return r.cost, r.passed, err
 	}}
 }
