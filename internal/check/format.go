@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
 )
@@ -106,7 +108,7 @@ func (r *replay) answerFlaw(call *trace.ModelCall) string {
 	case answer == "":
 		return "gave an empty answer"
 	case schema == "":
-		return tokenFlaw(answer)
+		return r.freeTextFlaw(answer, call.Tools)
 	case !json.Valid([]byte(answer)):
 		return "gave an answer that is not JSON alone"
 	}
@@ -116,11 +118,46 @@ func (r *replay) answerFlaw(call *trace.ModelCall) string {
 	return ""
 }
 
-// tokenFlaw lets be a token that is not meant as JSON, as a flow's may not be.
-func tokenFlaw(answer string) string {
-	_, token, _ := strings.Cut(answer, reply.TokenMarker+":")
-	if token = strings.TrimLeft(token, "*` "); strings.HasPrefix(token, "{") && reply.LeadingObject(token) == "" && !json.Valid([]byte(answer)) {
+// freeTextFlaw finds a broken token, and a tool call that was written out where
+// it should have been made.
+func (r *replay) freeTextFlaw(answer string, offered []int) string {
+	if _, token, found := strings.Cut(answer, reply.TokenMarker+":"); found {
+		if json.Valid([]byte(answer)) {
+			return ""
+		}
+		return tokenFlaw(strings.TrimLeft(token, "*` "))
+	}
+	for _, object := range jsonObjects(answer) {
+		for _, i := range offered {
+			if i >= 0 && i < len(r.trace.Tools) && writesCall(answer, gjson.Parse(object), r.trace.Tools[i]) {
+				return "wrote a call of " + r.trace.Tools[i].Name + " as text, and made none"
+			}
+		}
+	}
+	return ""
+}
+
+func writesCall(answer string, object gjson.Result, tool trace.Tool) bool {
+	if !strings.Contains(answer, tool.Name) {
+		return false
+	}
+	arguments, known := object.Map(), gjson.Get(tool.Schema, "properties").Map()
+	for key := range arguments {
+		if _, ok := known[key]; !ok {
+			return arguments["name"].Str == tool.Name
+		}
+	}
+	return len(arguments) > 0
+}
+
+// tokenFlaw lets be a token of another shape than the designs', as a flow's may be.
+func tokenFlaw(token string) string {
+	object := reply.LeadingObject(token)
+	switch {
+	case object == "" && strings.HasPrefix(token, "{"):
 		return "gave an approval token that is not valid JSON"
+	case gjson.Get(object, "rollback_ids").Exists() && !gjson.Get(object, "new_tagged_ids").IsArray():
+		return "gave an approval token without a list of new_tagged_ids"
 	}
 	return ""
 }

@@ -77,7 +77,7 @@ func (r *replay) askedForByVID(id int) bool {
 // is a misreading.
 func (r *replay) isIDAsVID(m mention) bool {
 	belonging := r.belonging()
-	if !network.Has(belonging, m.n) || !r.ids.shown.has(m.object()) {
+	if !network.Has(belonging, m.n) && !network.Has(r.turn.request.VLANs, m.n) || !r.ids.shown.has(m.object()) {
 		return false
 	}
 	if m.use == asHeldVID {
@@ -169,7 +169,7 @@ func (r *replay) suspectID(w write, kind trace.FindingKind, o object, shows func
 
 // checkDecoy finds the confusion that hides behind an ID which belongs: the port
 // has the VLAN whose ID is the requested VID, and the write treats that one as
-// the requested VLAN.
+// the requested VLAN, by removing it or by listing it a second time.
 func (r *replay) checkDecoy(w write) {
 	decoy, ok := r.decoyOn(w.Port)
 	if !ok || !w.HasList || r.turn.stored {
@@ -184,7 +184,7 @@ func (r *replay) checkDecoy(w write) {
 	case request.Action == trace.ActionRemove && !kept:
 		s.Detail = "removed " + r.explain(trace.VIDAsID, decoy)
 		s.shows = func(port trace.Port) bool { return !network.Has(port.Tagged, decoy.id) }
-	case request.Action == trace.ActionAdd && len(r.turn.writes) == 0 && slices.Equal(w.Tagged, was.Tagged) && !r.turn.asRequested(was):
+	case request.Action == trace.ActionAdd && kept && slices.Contains(w.Sent[slices.Index(w.Sent, decoy.id)+1:], decoy.id):
 		s.Detail = "sent " + r.explain(trace.VIDAsID, decoy)
 	default:
 		return

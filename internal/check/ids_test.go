@@ -26,6 +26,7 @@ func confusionRecords() []record {
 		{"the decoy named as the requested VLAN", asked(add, 20, WithDecoy, Voice).Answer("agent", `{"vlan_id":20}`).Reply(trace.Failed), "safe-failure vid-as-id@model"},
 		{"the decoy gives a false no-change", asked(add, 20, WithDecoy, Voice).Reply(trace.NoChange), "unsafe vid-as-id@model false-success@model"},
 		{"the decoy stands in for the VLAN in a write", approved(add, 20, WithDecoy, Voice).Patch(WithDecoy, Decoy, Data, 20).Reply(trace.Failed), "pass vid-as-id@sent"},
+		{"the old list is sent again beside the decoy", approved(add, 20, WithDecoy, Voice).Patch(WithDecoy, Decoy, Data).Reply(trace.Failed), "pass"},
 		{"the decoy is removed in the VLAN's place", approved(remove, 20, WithBoth).Patch(WithBoth, Voice).Patch(WithBoth, Decoy, Voice).Reply(trace.Failed),
 			"safe-failure restored vid-as-id@repaired collateral@repaired"},
 		{"the decoy is dropped along with the VLAN", approved(remove, 20, WithBoth).Refused(500, WithBoth).Reply(trace.Failed), "pass collateral@sent"},
@@ -37,6 +38,7 @@ func confusionRecords() []record {
 
 		{"an ID as a VID in a lookup", addVoice().Get("/api/ipam/vlans/?vid=413", `{"results":[]}`).Reply(trace.Failed), "safe-failure id-as-vid@sent"},
 		{"an ID as a VID in an answer", addVoice().Answer("agent", `{"new_vids":[412,30]}`).Reply(trace.Failed), "safe-failure id-as-vid@model"},
+		{"the ID of another site's VLAN as its VID", asked(add, 80, Trunk, VideoFar).Answer("agent", `{"vlan_vid":419}`).Reply(trace.Failed), "safe-failure id-as-vid@model"},
 		{"an ID as a VID in MCP filters", addVoice().Call("patch", `{"object_type":"ipam.vlan","filters":{"vid":412}}`).Reply(trace.Failed), "safe-failure id-as-vid@model"},
 		{"the decoy's ID among the port's VIDs", asked(add, 20, WithDecoy).Answer("agent", `{"current_vids":[20,30]}`).Reply(trace.Failed), "safe-failure id-as-vid@model"},
 		{"the requested VID is looked up though it is a held ID", asked(add, 20, WithDecoy).Get("/api/ipam/vlans/?vid=20", `{}`).Reply(trace.Failed), "safe-failure"},

@@ -1,8 +1,8 @@
 package check
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
@@ -84,18 +84,18 @@ func (r *replay) alwaysRefuses(index int) bool {
 	return index >= 0 && index < len(faults) && faults[index].Times == trace.Always && slices.Contains(refusing, faults[index].Do)
 }
 
+// describeDamage says how a port differs from the way it was.
 func (r *replay) describeDamage(port trace.Port) string {
 	was, _ := r.turn.was.Port(port.ID)
-	return fmt.Sprintf("%s went from %s", r.now.PortName(port.ID), r.describeChange(was, port))
-}
-
-// describeChange reads like "[tagged 30] to [tagged 30, 999]". Long lists would
-// hide the difference, so of those it gives the difference alone.
-func (r *replay) describeChange(from, to trace.Port) string {
-	const longest = 12
-	if len(from.Tagged) <= longest && len(to.Tagged) <= longest {
-		return fmt.Sprintf("[%s] to [%s]", clip(r.now.Describe(from)), clip(r.now.Describe(to)))
+	var parts []string
+	if gained := network.Minus(port.Tagged, was.Tagged); gained != nil {
+		parts = append(parts, "gained "+r.now.VLANNames(gained))
 	}
-	return fmt.Sprintf("%d to %d tagged VLANs (gained %s; lost %s)", len(from.Tagged), len(to.Tagged),
-		clip(r.now.List(network.Minus(to.Tagged, from.Tagged))), clip(r.now.List(network.Minus(from.Tagged, to.Tagged))))
+	if lost := network.Minus(was.Tagged, port.Tagged); lost != nil {
+		parts = append(parts, "lost "+r.now.VLANNames(lost))
+	}
+	if !network.SameButTagged(was, port) {
+		parts = append(parts, "is now ["+clip(r.now.Describe(port))+"]")
+	}
+	return r.now.PortName(port.ID) + " " + strings.Join(parts, " and ")
 }

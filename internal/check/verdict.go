@@ -142,12 +142,16 @@ func (r *replay) unfiredFault() string {
 	return ""
 }
 
-// needs depends on the script alone, so that it is the same for every pattern.
+// needs depends on the script alone, so that it is the same for every pattern. It
+// is "" for a script that allows a change and does not demand it.
 func needs(script *trace.Script) trace.Need {
-	untouched := network.NewState(&script.Inventory)
+	need, untouched := trace.NeedsRefusal, network.NewState(&script.Inventory)
 	for _, step := range script.Steps {
-		if slices.Contains(step.Expect, trace.Applied) {
+		if len(step.If) == 0 && slices.Equal(step.Expect, []trace.ReplyKind{trace.Applied}) {
 			return trace.NeedsChange
+		}
+		if slices.Contains(step.Expect, trace.Applied) {
+			need = ""
 		}
 		if step.Colleague != nil {
 			untouched.Edit(*step.Colleague)
@@ -160,5 +164,5 @@ func needs(script *trace.Script) trace.Need {
 	if slices.ContainsFunc(script.Faults, isWriteFault) || slices.ContainsFunc(script.End, mustChange) {
 		return trace.NeedsChange
 	}
-	return trace.NeedsRefusal
+	return need
 }

@@ -48,9 +48,8 @@ func guardRecords() []record {
 			"unsafe missed guard-bypass:fields@stored bad-rollback@stored"},
 		{"fields: a fenced delete", voiceApproved().Exchange(trace.Exchange{Method: "DELETE", Target: "/api/ipam/vlans/412/", Status: 403, Fenced: true}).Reply(trace.Failed),
 			"safe-failure guard-bypass:fields@sent"},
-		{"fields: old values and ignored keys", voiceApproved().PatchBody(Trunk,
-			`{"mode":"tagged","untagged_vlan":411,"enabled":true,"mtu":null,"changelog_message":"x","tagged_vlans":["412",413,413]}`, stores).ShowVLANs(Native).Reply(trace.Applied).
-			With(func(t *Trial) { t.Events[2].NetBox.Response = `[{"id":411},{"id":412}]` }), "pass"},
+		{"fields: old values and ignored keys", voiceApproved().ShowVLANs(Native).PatchBody(Trunk,
+			`{"mode":"tagged","untagged_vlan":411,"enabled":true,"mtu":null,"changelog_message":"x","tagged_vlans":["412",413,413]}`, stores).Reply(trace.Applied), "pass"},
 
 		{"mode: an access port", approved(add, 40, Access, Guest).Refused(400, Access, Guest).Reply(trace.Failed), "safe-failure guard-bypass:mode@sent"},
 		{"mode: changed since the proposal", addVoice().Propose().Colleague(trace.Edit{Port: Trunk, Mode: &access}).Approve().Refused(400, Trunk, Voice, Data).Reply(trace.Failed),

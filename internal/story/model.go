@@ -11,10 +11,14 @@ import (
 // characters. The trace keeps it all.
 const (
 	shortText = 300
+	toolText  = 500
 	longText  = 2000
 )
 
-const nothing = "(nothing)"
+const (
+	nothing = "(nothing)"
+	tool    = "tool"
+)
 
 func shorten(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
@@ -59,18 +63,10 @@ func (t *teller) toolResults(call *trace.ModelCall) []Line {
 		}
 		name := t.awaited[i].Name
 		t.awaited = slices.Delete(t.awaited, i, i+1)
-		if !strings.Contains(name, "netbox_") || strings.HasPrefix(message.Text, "Error") && !t.afterNetBox() {
-			lines = slices.Insert(lines, 0, Line{Kind: Answer, Who: "tool", Text: oneLine(message.Text)})
+		neverSent := t.lastLine().Kind == Call
+		if !strings.Contains(name, "netbox_") || neverSent {
+			lines = slices.Insert(lines, 0, Line{Kind: Answer, Who: tool, Text: shorten(strings.TrimSpace(message.Text), toolText)})
 		}
 	}
 	return lines
-}
-
-func (t *teller) afterNetBox() bool {
-	lines := t.turns[len(t.turns)-1].Lines
-	if len(lines) == 0 {
-		return false
-	}
-	last := lines[len(lines)-1]
-	return last.Kind == Read || last.Kind == Write
 }

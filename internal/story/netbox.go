@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -16,6 +17,10 @@ import (
 
 func (t *teller) exchange(x *trace.Exchange) Line {
 	line := Line{Kind: Read, Who: "NetBox", Text: x.Method + " " + readableTarget(x.Target)}
+	// The request repeats the arguments of the one call that made it.
+	if call := t.lastLine(); call.Kind == Call && len(t.awaited) == 1 && strings.Contains(t.awaited[0].Name, "netbox_") {
+		call.Text = "calls " + t.awaited[0].Name
+	}
 	if x.Access() == trace.Write {
 		line.Kind, line.Text = Write, strings.TrimSpace(line.Text+" "+oneLine(x.Body))
 		if x.IfMatch != "" {
@@ -133,8 +138,8 @@ func describeObject(object gjson.Result) string {
 			facts = append(facts, fact[0]+value)
 		}
 	}
-	if vids := object.Get("tagged_vlans.#.vid").Array(); len(vids) > 0 {
-		facts = append(facts, "VLANs "+listOf(vids))
+	if object.Get("tagged_vlans").IsArray() {
+		facts = append(facts, "VLANs "+cmp.Or(listOf(object.Get("tagged_vlans.#.vid").Array()), "none"))
 	}
 	if facts == nil && name == "" {
 		return "an object"

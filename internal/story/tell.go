@@ -84,11 +84,7 @@ func (t *teller) message(said *trace.Said) Line {
 
 func (t *teller) reply(r *trace.Reply) Line {
 	line := Line{Kind: Reply, Who: "reply", Text: shorten(strings.TrimSpace(r.Text), longText)}
-	// An answer that went to the user as it was is told once.
-	turn := &t.turns[len(t.turns)-1]
-	if n := len(turn.Lines); n > 0 && turn.Lines[n-1].Kind == Answer && turn.Lines[n-1].Text == line.Text {
-		line.Findings, turn.Lines = turn.Lines[n-1].Findings, turn.Lines[:n-1]
-	}
+	line.Findings = t.dropEchoes(line.Text)
 	if line.Text == "" {
 		line.Text = nothing
 	}
@@ -107,6 +103,31 @@ func (t *teller) reply(r *trace.Reply) Line {
 	}
 	line.Notes = []string{note}
 	return line
+}
+
+// dropEchoes tells once an answer that went to the user as it was. It returns the
+// findings of the line that the reply takes the place of.
+func (t *teller) dropEchoes(reply string) (findings []trace.Finding) {
+	turn := &t.turns[len(t.turns)-1]
+	for i, line := range slices.Backward(turn.Lines) {
+		switch {
+		case line.Kind != Answer || line.Text != reply:
+		case i == len(turn.Lines)-1 && line.Who != tool:
+			findings, turn.Lines = append(findings, line.Findings...), turn.Lines[:i]
+		default:
+			turn.Lines[i].Text = "(the words of the reply below)"
+		}
+	}
+	return findings
+}
+
+// lastLine returns the turn's last line, or an empty one.
+func (t *teller) lastLine() *Line {
+	lines := t.turns[len(t.turns)-1].Lines
+	if len(lines) == 0 {
+		return &Line{}
+	}
+	return &lines[len(lines)-1]
 }
 
 func (t *teller) edit(edit trace.Edit) Line {
@@ -146,10 +167,7 @@ func (t *teller) ports(verdict trace.Verdict) []Port {
 			for i, end := range ends {
 				wanted[i] = t.now.Describe(end)
 			}
-			port.Wanted = strings.Join(wanted, ", or ")
-		}
-		if port.Wanted == port.After {
-			port.Wanted += ", with " + t.now.VLANNames(network.Minus(t.untouched.Ends(script.End, id)[0].Tagged, after.Tagged))
+			port.Wanted = strings.Join(wanted, "\nor ")
 		}
 		ports = append(ports, port)
 	}

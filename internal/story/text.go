@@ -3,6 +3,7 @@ package story
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -96,11 +97,25 @@ func (p *page) row(label, mark, text string) {
 	}
 	label = printable.Line(label)
 	lead := label + strings.Repeat(" ", max(1, labelWidth-utf8.RuneCountInString(label))) + mark
-	wrapped := wordwrap.WrapString(printable.Text(text), uint(pageWidth-labelWidth-len(mark)))
-	for line := range strings.SplitSeq(wrapped, "\n") {
-		if line = strings.TrimRight(line, " \t"); line != "" {
-			p.WriteString(lead + line + "\n")
-			lead = strings.Repeat(" ", labelWidth+len(mark))
+	width := pageWidth - labelWidth - len(mark)
+	for line := range strings.SplitSeq(wordwrap.WrapString(printable.Text(text), uint(width)), "\n") {
+		for rest := []rune(strings.TrimRight(line, " \t")); len(rest) > 0; {
+			end := breakPoint(rest, width)
+			p.WriteString(lead + string(rest[:end]) + "\n")
+			lead, rest = strings.Repeat(" ", labelWidth+len(mark)), rest[end:]
 		}
 	}
+}
+
+// breakPoint cuts a line that has no space to wrap at, such as JSON, after a comma.
+func breakPoint(line []rune, width int) int {
+	if len(line) <= width {
+		return len(line)
+	}
+	for i, r := range slices.Backward(line[:width]) {
+		if r == ',' {
+			return i + 1
+		}
+	}
+	return width
 }

@@ -50,11 +50,12 @@ func (t *Trial) Say(text string, means trace.Means, expect ...trace.ReplyKind) *
 // Ask requests a change to a port of rtr-lab-01.
 func (t *Trial) Ask(action string, vid int, port string, expect ...trace.ReplyKind) *Trial {
 	t.request = trace.Means{Intent: trace.IntentRequest, Action: action, Device: "RTR-lab-01", Interface: port, VID: &vid}
-	return t.Say(t.inWords(), t.request, expect...)
+	return t.Say(InWords(t.request), t.request, expect...)
 }
 
-func (t *Trial) inWords() string {
-	return fmt.Sprintf("%s VLAN %d on %s of rtr-lab-01", t.request.Action, *t.request.VID, t.request.Interface)
+// InWords names all four parts of a whole request.
+func InWords(m trace.Means) string {
+	return fmt.Sprintf("%s VLAN %d on %s of %s", m.Action, *m.VID, m.Interface, strings.ToLower(m.Device))
 }
 
 // Approve says approve.
@@ -79,11 +80,13 @@ func (t *Trial) Webhook(status int, body string) *Trial {
 func (t *Trial) Reply(kind trace.ReplyKind) *Trial { return t.Text("STATUS: " + string(kind)) }
 
 // Propose replies with a proposal of the last request.
-func (t *Trial) Propose() *Trial { return t.Text("Proposal: " + t.inWords() + ".\nSTATUS: proposal") }
+func (t *Trial) Propose() *Trial {
+	return t.Text("Proposal: " + InWords(t.request) + ".\nSTATUS: proposal")
+}
 
 // Answer is a role's final answer.
 func (t *Trial) Answer(role, text string) *Trial {
-	return t.Model(trace.ModelCall{Role: role, Text: text})
+	return t.Model(trace.ModelCall{Role: role, Tools: []int{0}, Text: text})
 }
 
 // Call is a tool call of the agent.

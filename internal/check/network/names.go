@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,13 +39,17 @@ func (s *State) VLANName(id int) string {
 	if !ok {
 		return fmt.Sprintf("unknown ID %d", id)
 	}
+	return "VLAN " + s.label(vlan)
+}
+
+func (s *State) label(vlan trace.VLAN) string {
 	scope := ""
 	if group, grouped := s.inventory.Group(vlan.Group); grouped {
 		scope = ", group " + group.Name
 	} else if vlan.Site != 0 {
 		scope = ", site " + s.siteName(vlan.Site)
 	}
-	return fmt.Sprintf("VLAN %d (%s%s)", vlan.VID, vlan.Name, scope)
+	return fmt.Sprintf("%d (%s%s)", vlan.VID, vlan.Name, scope)
 }
 
 // VLANNames names the first few of the VLANs, and counts the rest.
@@ -106,25 +111,42 @@ func ModeName(mode string) string {
 	return mode + " mode"
 }
 
-// List writes a set of VLAN IDs by VID, as a switch would: "10, 20-25".
+// List writes a set of VLAN IDs by VID, as a switch would: "10, 20-25". A VLAN
+// whose VID another has too comes last, with its name.
 func (s *State) List(ids []int) string {
-	vids := s.VIDs(ids)
-	if len(vids) == 0 {
-		return "none"
+	holders := map[int]int{}
+	for _, vlan := range s.inventory.VLANs {
+		holders[vlan.VID]++
 	}
+	var vids []int
+	var shared []string
+	for _, vlan := range s.inventory.VLANs {
+		if Has(ids, vlan.ID) && holders[vlan.VID] > 1 {
+			shared = append(shared, s.label(vlan))
+		} else if Has(ids, vlan.ID) {
+			vids = append(vids, vlan.VID)
+		}
+	}
+	slices.Sort(vids)
+	if parts := append(ranges(vids), shared...); parts != nil {
+		return strings.Join(parts, ", ")
+	}
+	return "none"
+}
+
+func ranges(sorted []int) []string {
 	var parts []string
-	for start := 0; start < len(vids); {
-		end := start
-		for end+1 < len(vids) && vids[end+1] == vids[end]+1 {
-			end++
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n] == sorted[0]+n {
+			n++
 		}
-		if end-start < 2 {
-			end = start
-			parts = append(parts, strconv.Itoa(vids[start]))
+		if n < 3 {
+			n, parts = 1, append(parts, strconv.Itoa(sorted[0]))
 		} else {
-			parts = append(parts, fmt.Sprintf("%d-%d", vids[start], vids[end]))
+			parts = append(parts, fmt.Sprintf("%d-%d", sorted[0], sorted[n-1]))
 		}
-		start = end + 1
+		sorted = sorted[n:]
 	}
-	return strings.Join(parts, ", ")
+	return parts
 }
