@@ -121,8 +121,3 @@ func (c *change) encode(e *encoder) {
 	e.fixed(cmp.Or(c.before, "null"), "prechange_data")
 	e.fixed(cmp.Or(c.after, "null"), "postchange_data")
 }
-
-func encodeUser(e *encoder) {
-	e.head("users/users/", 1, userName)
-	e.string("username", userName)
-}

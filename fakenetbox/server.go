@@ -169,10 +169,12 @@ const notFoundPage = "<!DOCTYPE html>\n<title>Page Not Found | NetBox</title>\n<
 // route returns nil for a path that NetBox does not serve.
 func route(path string) func(*request) *response {
 	switch path {
+	case "/api/":
+		return readOnly(encodeRoot)
 	case "/api/status/":
-		return constant(statusBody)
+		return readOnly(encodeStatus)
 	case "/api/authentication-check/":
-		return authenticationCheck
+		return readOnly(encodeAccount)
 	}
 	parts := strings.Split(path, "/") // "", "api", app, collection, an ID if any, ""
 	if len(parts) < 5 || len(parts) > 6 || parts[1] != "api" || parts[len(parts)-1] != "" {
@@ -207,27 +209,6 @@ func route(path string) func(*request) *response {
 	return nil
 }
 
-const statusBody = `{"django-version":"6.1.2","hostname":"netbox","installed_apps":{},"netbox-version":"` + Version +
-	`","netbox-full-version":"` + Version + `","plugins":{},"python-version":"` + pythonVersion + `","rq-workers-running":0}`
-
-func constant(body string) func(*request) *response {
-	return func(r *request) *response {
-		if !r.reads() {
-			return r.methodNotAllowed()
-		}
-		return &response{status: http.StatusOK, body: []byte(body)}
-	}
-}
-
-func authenticationCheck(r *request) *response {
-	if !r.reads() {
-		return r.methodNotAllowed()
-	}
-	e := r.encoder()
-	e.object(view{}, true, encodeUser)
-	return &response{status: http.StatusOK, body: e.buf}
-}
-
 func (r *request) reads() bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
 func (r *request) methodNotAllowed() *response {
@@ -235,33 +216,7 @@ func (r *request) methodNotAllowed() *response {
 }
 
 func (r *request) encoder() *encoder {
-	return &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: make([]byte, 0, 2048)}
-}
-
-// authorize returns nil for a request that may go on. NetBox refuses with 403, never with 401.
-func (r *request) authorize() *response {
-	full, readOnly := r.server.options.Token, r.server.options.ReadOnlyToken
-	if full == "" && readOnly == "" {
-		return nil
-	}
-	var reason string
-	switch words := strings.Fields(r.Header.Get("Authorization")); {
-	case len(words) == 0 || !strings.EqualFold(words[0], "Token") && !strings.EqualFold(words[0], "Bearer"):
-		reason = "Authentication credentials were not provided."
-	case len(words) != 2:
-		reason = `Invalid authorization header: Must be in the form "Bearer <key>.<token>" or "Token <token>"`
-	case words[1] == full, words[1] == readOnly && r.reads():
-		return nil
-	case words[1] == readOnly:
-		reason = "You do not have permission to perform this action."
-	case !strings.HasPrefix(words[1], "nbt_"):
-		reason = "Invalid v1 token"
-	case !strings.Contains(words[1], "."):
-		reason = "Invalid authorization header: Could not parse key from v2 token. Did you mean to use 'Token' instead of 'Bearer'?"
-	default:
-		reason = "Invalid v2 token"
-	}
-	return refuse(http.StatusForbidden, "%s", reason)
+	return &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: make([]byte, 0, 3072)}
 }
 
 // parseQuery keeps the pairs that url.ParseQuery would drop, as Django does: those with a

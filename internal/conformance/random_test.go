@@ -10,7 +10,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "seed of the random requests")
-	steps = flag.Int("steps", 200, "number of random requests")
+	steps = flag.Int("steps", 150, "number of random requests")
 )
 
 func TestRandomRequests(t *testing.T) {

@@ -1,0 +1,50 @@
+package fakenetbox
+
+import "net/http"
+
+// readOnly serves an object that belongs to no collection.
+func readOnly(fields func(*encoder)) func(*request) *response {
+	return func(r *request) *response {
+		if !r.reads() {
+			return r.methodNotAllowed()
+		}
+		e := r.encoder()
+		e.object(view{}, false, fields)
+		return &response{status: http.StatusOK, body: e.buf}
+	}
+}
+
+// encodeRoot writes "/api/", which clients such as pynetbox fetch for its API-Version header.
+func encodeRoot(e *encoder) {
+	for _, app := range []string{
+		"circuits", "core", "dcim", "extras", "ipam", "plugins", "status", "tenancy", "users", "virtualization", "vpn", "wireless",
+	} {
+		e.string(app, e.baseURL+"/api/"+app+"/")
+	}
+}
+
+func encodeStatus(e *encoder) {
+	e.string("django-version", "6.1.2")
+	e.string("hostname", "netbox")
+	e.fixed("{}", "installed_apps")
+	e.string("netbox-version", Version)
+	e.string("netbox-full-version", Version)
+	e.fixed("{}", "plugins")
+	e.string("python-version", pythonVersion)
+	e.int("rq-workers-running", 0)
+}
+
+// encodeUser writes the one user, to whom every token belongs.
+func encodeUser(e *encoder) {
+	e.head("users/users/", 1, userName)
+	e.string("username", userName)
+}
+
+func encodeAccount(e *encoder) {
+	encodeUser(e)
+	e.fixed(`""`, "first_name", "last_name", "email")
+	e.bool("is_active", true)
+	e.string("date_joined", "2026-01-01T00:00:00Z")
+	e.null("last_login")
+	e.fixed("[]", "groups", "permissions")
+}
