@@ -21,9 +21,11 @@ import (
 	"vlanbench/patterns/orchestrator"
 )
 
-func main() {
+func main() { os.Exit(cli.Main(offered()...)) }
+
+func offered() []patterns.Pattern {
 	plain := orchestrator.Plain()
-	os.Exit(cli.Main(plain, patterns.Pattern{
+	return []patterns.Pattern{plain, {
 		Name:   "locked-writes",
 		About:  "The plain orchestrator, whose write tools only an approval unlocks",
 		Roles:  plain.Roles,
@@ -31,7 +33,7 @@ func main() {
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			return &conversation{env: env, memories: map[string]*agent.Memory{}}, nil
 		},
-	}))
+	}}
 }
 
 // conversation holds all the state of one trial, since trials run in parallel.
