@@ -65,6 +65,16 @@ func (p *progress) add(record *trace.Record) {
 	_ = p.bar.Add(1) // A bar that cannot be drawn is no reason to stop a run.
 }
 
+// estimate sets the total of work whose size is not known, from the share of it
+// that the trials so far make up.
+func (p *progress) estimate(done, all int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.total = max(p.done+1, p.done*all/done); p.bar != nil {
+		p.bar.ChangeMax(p.total)
+	}
+}
+
 func (p *progress) log() {
 	quiet, tenths := time.Since(p.logged), 10*p.done/max(1, p.total)
 	if p.done >= p.total || quiet < logAtMostEvery || tenths == p.loggedTenths && quiet < logAtLeastEvery {

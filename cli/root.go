@@ -53,6 +53,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.compareCommand(),
 		a.gateCommand(),
 		a.runCommand(),
+		a.exploreCommand(),
 		a.showCommand(),
 		a.rerunCommand(),
 		a.serveCommand(),

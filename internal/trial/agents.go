@@ -3,9 +3,9 @@ package trial
 import (
 	"context"
 	"hash/crc32"
-	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tmc/langchaingo/llms"
 
@@ -16,17 +16,19 @@ import (
 
 // seatAgents gives each role its recorded model. leave frees the trial's places
 // on the models' servers.
-func (s *stage) seatAgents(ctx context.Context) (agents map[string]agent.Agent, leave func(), err error) {
+func (s *stage) seatAgents(ctx context.Context, seating *sync.Mutex) (agents map[string]agent.Agent, leave func(), err error) {
 	seats := map[model.Source]model.Seat{}
 	leave = func() {
 		for _, seat := range seats {
 			seat.Close()
 		}
 	}
-	for _, source := range s.sources() {
-		if seats[source] != nil {
-			continue
-		}
+	sources := s.sources()
+	if len(sources) > 1 {
+		seating.Lock()
+		defer seating.Unlock()
+	}
+	for _, source := range sources {
 		seat, err := source.Seat(ctx, s.spec.Key)
 		if err != nil {
 			leave()
@@ -55,14 +57,12 @@ func (s *stage) sourceOf(role string) model.Source {
 	return s.spec.Source
 }
 
-// sources lists the real models that the pattern's roles use: the run's first,
-// then by role, so that every trial of a pattern queues for them in one order.
+// sources lists the real models that the pattern's roles use, each once.
 func (s *stage) sources() (sources []model.Source) {
-	if s.spec.Source != nil && slices.ContainsFunc(s.spec.Pattern.Roles, func(r patterns.Role) bool { return s.sourceOf(r.Name) == s.spec.Source }) {
-		sources = append(sources, s.spec.Source)
-	}
-	for _, role := range slices.Sorted(maps.Keys(s.spec.RoleSources)) {
-		sources = append(sources, s.spec.RoleSources[role])
+	for _, role := range s.spec.Pattern.Roles {
+		if source := s.sourceOf(role.Name); source != nil && !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
 	}
 	return sources
 }

@@ -80,7 +80,7 @@ func (spec Spec) dice() sim.Dice {
 
 // perform returns only errors that are not the pattern's fault.
 func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err error) {
-	agents, leave, err := s.seatAgents(ctx)
+	agents, leave, err := s.seatAgents(ctx, &r.seating)
 	if err != nil {
 		return err
 	}

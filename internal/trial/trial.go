@@ -57,6 +57,9 @@ type Runner struct {
 	mcp   agent.Toolbox
 	// surveys holds a func() (*survey, error) for each surveyKey.
 	surveys sync.Map
+	// seating is held while a trial takes seats on several models. Two such trials
+	// could otherwise each hold the seat that the other waits for.
+	seating sync.Mutex
 }
 
 // NewRunner returns a runner for trials on b.
