@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"vlanbench/internal/backend"
@@ -12,6 +13,7 @@ import (
 	"vlanbench/internal/model"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/store"
+	"vlanbench/internal/suggest"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
@@ -197,7 +199,13 @@ func (r *request) manifest() *store.Manifest {
 	return m
 }
 
-func (r *request) netBox() string { return cmp.Or(r.flags.NetBox, r.file.NetBox, backend.TargetFake) }
+func (r *request) netBox() string {
+	target := cmp.Or(strings.TrimSpace(r.flags.NetBox), r.file.NetBox, backend.TargetFake)
+	if word, ok := suggest.Match(target, []string{backend.TargetFake, backend.TargetDocker}); ok {
+		return word
+	}
+	return target
+}
 
 func (r *request) inputs() store.Inputs {
 	inputs := store.Inputs{Scenarios: map[string]string{}, Variants: map[string]store.Variant{}}

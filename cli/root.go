@@ -34,6 +34,8 @@ type app struct {
 	patterns       []patterns.Pattern
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// interrupted is closed by Ctrl-C.
+	interrupted <-chan struct{}
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -70,6 +72,7 @@ func (a *app) rootCommand() *cobra.Command {
 // execute turns a command's error into a message and an exit code. An error
 // without a code of its own is bad usage or input.
 func (a *app) execute(ctx context.Context, args []string) exit.Code {
+	a.interrupted = ctx.Done()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetIn(a.stdin)

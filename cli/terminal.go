@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -21,11 +22,21 @@ func isTerminal(stream any) bool {
 // confirm asks a question whose default answer is no.
 func (a *app) confirm(question string) (bool, error) {
 	fmt.Fprintf(a.stderr, "%s [y/N] ", printable.Text(question))
-	answer, err := bufio.NewReader(a.stdin).ReadString('\n')
-	if err != nil && answer == "" {
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.stdin).ReadString('\n') // An empty line still has its line feed.
+		typed <- line
+	}()
+	select {
+	case <-a.interrupted:
 		fmt.Fprintln(a.stderr)
-		return false, errors.New("there is nobody to answer; pass --yes to go ahead")
+		return false, context.Canceled
+	case line := <-typed:
+		if line == "" {
+			fmt.Fprintln(a.stderr)
+			return false, errors.New("there is nobody to answer; pass --yes to go ahead")
+		}
+		answer := strings.ToLower(strings.TrimSpace(line))
+		return answer == "y" || answer == "yes", nil
 	}
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes", nil
 }

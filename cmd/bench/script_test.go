@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,10 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the cases in testdata/script. Each has a model's server at $MODEL_URL.
 func TestScripts(t *testing.T) {
+	samples, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -31,6 +36,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(server.Close)
 			env.Setenv("MODEL_URL", server.URL+"/v1")
 			env.Setenv("MODEL_HOST", server.Listener.Addr().String())
+			env.Setenv("SAMPLES", samples)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -74,5 +74,5 @@ func walkFrames(file *os.File, visit func(frame, []string)) (end int64, err erro
 }
 
 func damaged(file *os.File, offset int64) error {
-	return fmt.Errorf("%s is damaged at byte %d", file.Name(), offset)
+	return fmt.Errorf("%s is damaged at byte %d: move it away to go on without its traces", file.Name(), offset)
 }

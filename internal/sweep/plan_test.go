@@ -71,6 +71,17 @@ func TestShardsSplitARunEvenlyAndKeepTheirTrialsWhenItGrows(t *testing.T) {
 	}
 }
 
+// A shard that an earlier release began must get the same trials when it is resumed.
+func TestTheDealNeverChanges(t *testing.T) {
+	var got []string
+	for key := range planOf(t, store.Shard{Index: 2, Count: 3}, matrixOf(2, 2, 2, 2)).Pending() {
+		got = append(got, fmt.Sprint(key.Model, key.Pattern, key.Scenario, "/", key.Repeat))
+	}
+	if want := []string{"m0p0s1/0", "m1p0s0/0", "m1p1s1/0", "m0p0s1/1", "m1p0s0/1"}; !slices.Equal(got, want) {
+		t.Errorf("shard 2/3 has %q, want %q", got, want)
+	}
+}
+
 func TestARunIsBalancedWhereverItStops(t *testing.T) {
 	counts := map[string]int{}
 	for _, pattern := range names("p", 3) {
