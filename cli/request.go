@@ -29,7 +29,8 @@ const (
 // replayed, the defaults.
 type request struct {
 	flags *runFlags
-	file  *config.File
+	// file says where things are, and asked what of it is to be run.
+	file, asked *config.File
 	// earlier is the run that is resumed or replayed; its Manifest is never nil.
 	earlier *store.Run
 	// replay is the run whose answers are played back, or nil.
@@ -46,7 +47,10 @@ type request struct {
 // newRequest reports every problem that it finds, not only the first. Resumed
 // is nil for a new run.
 func (a *app) newRequest(f *runFlags, file *config.File, resumed *store.Run) (*request, error) {
-	r := &request{flags: f, file: file, earlier: resumed}
+	r := &request{flags: f, file: file, asked: file, earlier: resumed}
+	if resumed != nil {
+		r.asked = f.stillAsked(*file, resumed.Manifest.FromFlags)
+	}
 	models, err := r.chooseModels()
 	if err != nil {
 		return nil, err
@@ -59,7 +63,7 @@ func (a *app) newRequest(f *runFlags, file *config.File, resumed *store.Run) (*r
 	}
 	r.settings = r.chooseSettings()
 
-	given := store.Matrix{Models: models, Temperatures: r.chooseTemperatures(models), Repeat: cmp.Or(f.Repeat, file.Repeat)}
+	given := store.Matrix{Models: models, Temperatures: r.chooseTemperatures(models), Repeat: cmp.Or(f.Repeat, r.asked.Repeat)}
 	var badPatterns, badScenarios error
 	given.Patterns, badPatterns = a.choosePatterns(r, inputs)
 	given.Scenarios, badScenarios = r.chooseScenarios(inputs)
@@ -72,7 +76,7 @@ func (a *app) newRequest(f *runFlags, file *config.File, resumed *store.Run) (*r
 
 // chooseModels returns nil where the earlier run's models, or the default, apply.
 func (r *request) chooseModels() ([]string, error) {
-	names := r.flags.models.chosen(r.file)
+	names := r.flags.models.chosen(r.asked)
 	path, err := replayed(names)
 	if r.earlier != nil && len(names) == 0 {
 		path = r.earlier.Manifest.Settings.Replay
@@ -86,16 +90,13 @@ func (r *request) chooseModels() ([]string, error) {
 	if r.replay.Manifest.Settings.Depth > 0 {
 		return nil, fmt.Errorf("%s is a search, which has no model's answers to play back", path)
 	}
-	r.earlier = cmp.Or(r.earlier, r.replay)
+	// Recorded answers fit only the trials that they were given in, whatever bench.yaml asks for now.
+	r.earlier, r.asked = cmp.Or(r.earlier, r.replay), &config.File{}
 	return nil, nil
 }
 
 func (r *request) chooseSettings() store.Settings {
-	earlier, file := r.earlier.Manifest.Settings, r.file
-	if r.replay != nil {
-		// Recorded answers fit only the IDs and wordings that they were given for.
-		file = &config.File{}
-	}
+	earlier, file := r.earlier.Manifest.Settings, r.asked
 	settings := store.Settings{
 		Seed:     *cmp.Or(r.flags.Seed, file.Seed, &earlier.Seed),
 		Vary:     cmp.Or(r.flags.Vary, file.Vary, earlier.Vary, store.VaryAll),
@@ -109,19 +110,20 @@ func (r *request) chooseSettings() store.Settings {
 
 // chooseTemperatures lets `--model sim` try out a bench.yaml that is written for real models.
 func (r *request) chooseTemperatures(models []string) []float64 {
-	if len(r.flags.models.names) > 0 && !slices.ContainsFunc(models, isReal) {
+	byFlag := len(r.flags.models.names) > 0 || slices.Contains(r.earlier.Manifest.FromFlags, "model")
+	if byFlag && !slices.ContainsFunc(r.fill(store.Matrix{Models: models})[0].Models, isReal) {
 		return r.flags.Temperatures
 	}
-	return firstList(r.flags.Temperatures, r.file.Temperatures)
+	return firstList(r.flags.Temperatures, r.asked.Temperatures)
 }
 
 func isReal(name string) bool { return !isSimulated(name) }
 
 // chooseScenarios sets r.scenarios. It returns nil where the earlier run's apply.
 func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err error) {
-	refs, tags := firstList(r.flags.Scenarios, r.file.Scenarios), r.flags.Tags
+	refs, tags := firstList(r.flags.Scenarios, r.asked.Scenarios), r.flags.Tags
 	if len(r.flags.Scenarios) == 0 {
-		tags = firstList(tags, r.file.Tags)
+		tags = firstList(tags, r.asked.Tags)
 	}
 	if len(refs)+len(tags) == 0 && len(r.earlier.Manifest.Scenarios) > 0 {
 		r.scenarios, err = keptScenarios(r.earlier, inputs)
@@ -182,7 +184,7 @@ func (r *request) manifest() *store.Manifest {
 	if r.earlier != r.replay {
 		m.Shard = cmp.Or(m.Shard, r.earlier.Manifest.Shard)
 	}
-	described := &store.Manifest{NetBox: m.NetBox, Matrices: r.matrices}
+	described := &store.Manifest{NetBox: m.NetBox, FromFlags: r.flags.overridden(), Matrices: r.matrices}
 	for _, c := range r.contenders {
 		described.Patterns = append(described.Patterns, c.describe())
 	}

@@ -19,7 +19,7 @@ func (a *app) choosePatterns(r *request, inputs store.Inputs) (given []string, e
 	for _, f := range flows[len(flows)-len(r.flags.flows.flows):] {
 		asked = append(asked, f.Name)
 	}
-	asked = firstList(asked, namesOf(r.file.Patterns))
+	asked = firstList(asked, namesOf(r.asked.Patterns))
 	names := firstList(asked, r.earlierPatterns(), namesOf(a.catalogue(nil, nil).entries))
 	if len(names) == 0 {
 		return nil, errors.New("this program has no patterns")

@@ -33,6 +33,8 @@ type Manifest struct {
 	NetBox   NetBox    `json:"netbox"`
 	Settings Settings  `json:"settings"`
 	Shard    Shard     `json:"shard,omitzero"`
+	// FromFlags names the settings that were given by a flag.
+	FromFlags []string `json:"from_flags,omitempty"`
 	// Patterns, Scenarios and Models describe all that Matrices name, in the
 	// order in which they were first asked for.
 	Patterns  []Pattern  `json:"patterns"`
@@ -157,6 +159,7 @@ const MaxShards = 10_000
 // Extend adds to m what a resumed run asks for, and keeps all that it had.
 func (m *Manifest) Extend(next *Manifest) {
 	m.NetBox, m.Matrices = next.NetBox, slices.Clone(m.Matrices)
+	m.FromFlags = union(m.FromFlags, next.FromFlags, func(name string) string { return name })
 	m.Patterns = union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
 	m.Models = union(m.Models, next.Models, func(model Model) string { return model.Name })
