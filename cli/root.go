@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -20,12 +21,23 @@ import (
 // Main runs the command that os.Args names, with these patterns on offer, and
 // returns its exit code.
 func Main(offered ...patterns.Pattern) int {
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first signal lets the command clean up; a second one ends the process.
 	context.AfterFunc(ctx, stop)
 	a := &app{patterns: offered, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return int(a.execute(ctx, os.Args[1:]))
+}
+
+// tuneCollector trades a little memory for speed. Trials make much garbage and
+// keep almost nothing, so by default Go would collect hundreds of times a second.
+// The soft limit holds that trade in check for the report of a very large run.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(200 << 20)
+	}
 }
 
 // app is what every command shares. Results go to stdout, and progress and
