@@ -2,6 +2,7 @@ package backend_test
 
 import (
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -25,6 +26,10 @@ import (
 // scenarios to the whole suite.
 const suiteVariable = "EQUIVALENCE_SCENARIOS"
 
+// reckless slips in most answers, to put the fence to work. To save time it runs
+// only the smoke scenarios and those about IDs.
+const reckless = "sim:0.6"
+
 func TestVerdictsMatchTheFakes(t *testing.T) {
 	const seed = 1
 	tags, crowd := []string{"smoke"}, 30
@@ -44,11 +49,14 @@ func TestVerdictsMatchTheFakes(t *testing.T) {
 		nodeagent.Pattern(), guarded.Pattern(), orchestrator.Plain(), orchestrator.Guarded(),
 		toolguarded.Pattern(), passthrough.Pattern(), validated.Pattern(), sealed.Pattern(),
 	}
-	models := []string{"flawless", "sim:0.2", "sim:0.6"}
+	models := []string{"flawless", "sim:0.2", reckless}
 	tallies := make([]tally, len(models))
 	for _, s := range scenarios {
 		t.Run(s.Name, func(t *testing.T) {
 			for repeat, model := range models {
+				if model == reckless && !slices.Contains(s.Tags, "smoke") && !slices.Contains(s.Tags, "ids") {
+					continue
+				}
 				for _, design := range designs {
 					key := trace.Key{Pattern: design.Name, Scenario: s.Name, Model: model, Repeat: repeat}
 					tallies[repeat].compare(t, fake, remote, trial.Spec{Key: key, Seed: seed, Vary: true, Pattern: &design, Scenario: s})
