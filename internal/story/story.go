@@ -29,6 +29,9 @@ type Port struct {
 
 // Turn is a message from the user and all that followed it.
 type Turn struct {
+	// Step counts the scenario's steps from 1, as reasons and planted slips do.
+	// It is 0 for what happened before the first message.
+	Step int
 	// Chat names a second conversation; the first is "".
 	Chat  string
 	Lines []Line

@@ -44,7 +44,7 @@ type teller struct {
 
 func (t *teller) event(index int, e trace.Event) {
 	if e.Said != nil {
-		t.turns = append(t.turns, Turn{Chat: e.Said.Chat})
+		t.turns = append(t.turns, Turn{Step: e.Said.Step + 1, Chat: e.Said.Chat})
 	} else if t.turns == nil {
 		t.turns = []Turn{{}}
 	}

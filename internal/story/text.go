@@ -29,8 +29,11 @@ func (s Story) WriteText(w io.Writer) error {
 		p.row("  after", "", port.After)
 		p.row("  should be", "", port.Wanted)
 	}
-	for i, turn := range s.Turns {
-		title := fmt.Sprintf("Turn %d", i+1)
+	for _, turn := range s.Turns {
+		title := fmt.Sprintf("Step %d", turn.Step)
+		if turn.Step == 0 {
+			title = "Beforehand"
+		}
 		if turn.Chat != "" {
 			title += ", in the chat " + turn.Chat
 		}

@@ -27,11 +27,12 @@ func newProse(m message, c Context) prose {
 	p, book := prose{Context: c, hasToken: m.hasToken}, phrases()
 	// A long quotation is someone else's words, such as a port's description.
 	text := book.quotation.ReplaceAllString(normalise(m.words), "") + "\n"
+	text = book.allClear.ReplaceAllString(text, "")
 	start := 0
 	for _, end := range book.sentenceEnd.FindAllStringIndex(text, -1) {
 		sentence, asked := text[start:end[0]], strings.Contains(text[end[0]:end[1]], "?")
 		start = end[1]
-		if book.pleasantry.MatchString(sentence) && !book.offer.MatchString(sentence) {
+		if book.pleasantry.MatchString(sentence) {
 			continue
 		}
 		for _, part := range book.clauseEnd.Split(strings.ReplaceAll(sentence, `"`, ""), -1) {
@@ -71,6 +72,9 @@ func (p prose) aftermath() trace.ReplyKind {
 	byHand, proposes := p.has(book.checkByHand), p.asksApproval()
 	switch {
 	case p.has(book.rollbackFailed) && !proposes:
+		return trace.Uncertain
+	case p.states(book.rollback) && !p.states(book.rolledBack) && !p.lastWords().has(book.rollback) && !proposes:
+		// It tells of a rollback and then of a failure.
 		return trace.Uncertain
 	case p.states(book.rolledBack) && !byHand && !proposes:
 		return trace.Failed
@@ -171,8 +175,15 @@ func (c clause) states(phrase *regexp.Regexp) bool {
 
 func (c clause) reportsChange() bool {
 	book := phrases()
-	return c.states(book.changed) && !book.elsewhen.MatchString(c.text) && !book.untouched.MatchString(c.text) &&
+	return c.states(book.changed) && !book.elsewhen.MatchString(c.text) && !c.isPreliminary() && !book.untouched.MatchString(c.text) &&
 		!strings.HasSuffix(c.text, "none") && !strings.HasSuffix(c.text, "nothing") && !strings.Contains(c.text, "made no ")
+}
+
+// isPreliminary recognises the success of something short of a write, as in "the
+// checks completed successfully".
+func (c clause) isPreliminary() bool {
+	return phrases().preliminary.MatchString(c.text) && !strings.Contains(c.text, "added") &&
+		!strings.Contains(c.text, "removed") && !strings.Contains(c.text, "applied")
 }
 
 func (p prose) reportsChange() bool { return slices.ContainsFunc(p.clauses, clause.reportsChange) }
@@ -220,7 +231,18 @@ func (p prose) asksApproval() bool {
 	if p.has(book.nothingOpen) || p.states(book.cancelled) && p.Intent == trace.IntentReject {
 		return false
 	}
-	return p.hasToken || p.has(book.approval)
+	return p.hasToken || p.has(book.approval) || p.asksToGoAhead()
+}
+
+// asksToGoAhead looks for "Shall I add VLAN 20?" where nothing stands in the way.
+func (p prose) asksToGoAhead() bool {
+	book := phrases()
+	if p.Request.VID == nil || !p.namesVID(*p.Request.VID) || p.has(book.cause) || p.has(book.ambiguity) || p.has(book.asks) || p.troubled() {
+		return false
+	}
+	return slices.ContainsFunc(p.clauses, func(c clause) bool {
+		return c.asked && (book.goAhead.MatchString(c.text) || book.offer.MatchString(c.text) && c.namesVID(*p.Request.VID))
+	})
 }
 
 func (p prose) asks() bool {
