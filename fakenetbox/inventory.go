@@ -197,22 +197,11 @@ func (s *Server) Interface(id int) (Interface, bool) {
 	if !ok {
 		return Interface{}, false
 	}
-	return p.export(), true
-}
-
-// Interfaces is [Server.Interface] for all of them, in order of ID.
-func (s *Server) Interfaces() []Interface {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return mapped(s.ports, (*port).export)
-}
-
-func (p *port) export() Interface {
 	tagged := mapped(p.tagged, idOf)
 	slices.Sort(tagged)
 	return Interface{
 		ID: p.id, Device: p.device.id, Name: p.name, Label: p.label, Type: p.kind, Description: p.description,
 		Disabled: !p.enabled, MgmtOnly: p.mgmtOnly, MTU: p.mtu, LAG: idOf(p.lag), Mode: p.mode,
 		UntaggedVLAN: idOf(p.untagged), TaggedVLANs: tagged, QinQSVLAN: idOf(p.svlan),
-	}
+	}, true
 }

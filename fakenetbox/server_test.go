@@ -119,9 +119,6 @@ func TestInterfaceGivesTheStoredState(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if all := server.Interfaces(); len(all) != 10 || !cmp.Equal(all[0], want) {
-		t.Errorf("Interfaces() = %v", all)
-	}
 	if _, found := server.Interface(99); found {
 		t.Error("found interface 99")
 	}
