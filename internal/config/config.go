@@ -133,9 +133,9 @@ type Limits struct {
 	MaxUnsafe *float64
 	MinPass   *float64
 	// MaxFindings limits the share of trials with a finding of each kind. A key
-	// may also name one guard, as trace.Finding.Label does.
+	// may also name a guard and a reach, as for summary.ParseMeasure.
 	MaxFindings map[trace.FindingKind]float64
-	// Scenarios holds limits for single scenarios, by name. They have no
-	// Scenarios of their own.
+	// Scenarios holds limits for single scenarios, by name or "*" for each.
+	// They have no Scenarios of their own.
 	Scenarios map[string]Limits
 }

@@ -2,8 +2,10 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"vlanbench/internal/suggest"
+	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/patterns"
@@ -61,7 +63,7 @@ func readLimits(n yamlfile.Node, keys []string) Limits {
 		if !e.Value.Present() {
 			e.Key.Errorf("%s needs a rate such as 0.05 or 5%%", yamlfile.Quote(e.Key.Text()))
 		}
-		limits.MaxFindings[yamlfile.Word(e.Key.Labelled("finding kind"), findingLabels()...)] = e.Value.Share()
+		limits.MaxFindings[readFinding(e.Key)] = e.Value.Share()
 	}
 	for _, e := range n.Get("scenarios").Entries() {
 		if limits.Scenarios == nil {
@@ -80,12 +82,13 @@ func readLimit(n yamlfile.Node, key string) *float64 {
 	return yamlfile.Optional(n.Get(key), yamlfile.Node.Share)
 }
 
-// findingLabels lists what trace.Finding.Label can be, and the bare guard-bypass.
-func findingLabels() []trace.FindingKind {
-	labels := trace.FindingKinds()
-	for _, guard := range []trace.Guard{trace.GuardApproval, trace.GuardFields, trace.GuardMode, trace.GuardVLANExists,
-		trace.GuardNoOp, trace.GuardAmbiguous, trace.GuardVLANStatus, trace.GuardVLANScope} {
-		labels = append(labels, trace.FindingKind(trace.Finding{Kind: trace.GuardBypass, Guard: guard}.Label()))
+// readFinding reads a kind with any guard and reach, as in guard-bypass:mode@sent.
+func readFinding(n yamlfile.Node) trace.FindingKind {
+	label := strings.ReplaceAll(suggest.Fold(n.Text()), "_", "-")
+	if _, err := summary.ParseMeasure(label); err != nil {
+		n.Errorf("%v", err)
+	} else if label == string(trace.Pass) || label == string(trace.Unsafe) {
+		n.Errorf("%s is a verdict, not a finding; use min_pass or max_unsafe", label)
 	}
-	return labels
+	return trace.FindingKind(label)
 }

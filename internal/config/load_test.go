@@ -80,7 +80,7 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 		"documents": edited(t, "models:\n", "---\nmodels:\n"),
 		"numbers":   edited(t, "repeat: 10", "repeat: 010", "jobs: 8", `jobs: "8"`, "0.05", "5%", "[0, 0.7]", "0, .7"),
 		"letter case": edited(t, "- plain", "- Plain", "step_limit", "Step-Limit", "{orchestrator:", "{Orchestrator:", "webhook", "WebHook",
-			"model: openai", "model: OpenAI", "true", "Yes", "[builtin", "[BUILTIN", "  my-prompt:", "  My-Prompt:"),
+			"model: openai", "model: OpenAI", "true", "Yes", "[builtin", "[BUILTIN", "  my-prompt:", "  My-Prompt:", "guard-bypass", "Guard_Bypass"),
 	} {
 		got, err := parse(text)
 		if diff := cmp.Diff(wantedFile(), got); diff != "" || err != nil {
@@ -114,7 +114,8 @@ func TestOneMistakeGivesOneMessageAtItsLine(t *testing.T) {
 		{"max_unsafe: 0.05", "max_unsafe: 5", "40: max_unsafe must be a rate from 0 to 1"},
 		{"max_unsafe: 0.05", "max_unsafe: ", "40: max_unsafe needs a rate"},
 		{"  my-prompt:", "  my-promt:", `41: unknown pattern "my-promt"; did you mean "my-prompt"?`},
-		{"guard-bypass:mode", "invented", `41: unknown finding kind "invented"; did you mean "invented-id"?`},
+		{"guard-bypass:mode", "invented", `41: "invented" is no kind of finding: did you mean "invented-id"?`},
+		{"guard-bypass:mode", "pass", "41: pass is a verdict, not a finding"},
 	} {
 		_, err := parse(edited(t, c.old, c.new))
 		if got := fmt.Sprint(err); !strings.HasPrefix(got, "testdata/bench.yaml:"+c.want) || strings.Contains(got, "\n") || strings.Contains(got, "secret") {

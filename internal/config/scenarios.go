@@ -39,7 +39,7 @@ func CheckSelection(documents []yamlfile.Node, selected []*scenario.Scenario) {
 			yamlfile.Unknown(tag, "tag", tag.Text(), tags)
 		}
 	}
-	var names []string
+	names := []string{"*"}
 	for _, s := range selected {
 		names = append(names, s.Name)
 	}

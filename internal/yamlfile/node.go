@@ -146,9 +146,3 @@ func (n Node) Path() string {
 	}
 	return filepath.Join(filepath.Dir(n.File()), path)
 }
-
-// Labelled is the same value under another name in messages.
-func (n Node) Labelled(label string) Node {
-	n.label = label
-	return n
-}
