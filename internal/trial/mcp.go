@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"vlanbench/agent"
+	"vlanbench/internal/mcplink"
 	"vlanbench/netbox"
 	"vlanbench/netbox/mcpserver"
 )
@@ -21,18 +22,11 @@ type netboxKey struct{}
 // MCP client. They are listed once, so every pattern gets the same bytes.
 func connectMCP() (agent.Toolbox, error) {
 	ctx := context.Background()
-	c, err := client.NewInProcessClient(mcpserver.New(func(ctx context.Context) *netbox.Client {
+	c, err := mcplink.Connect(ctx, mcpserver.New(func(ctx context.Context) *netbox.Client {
 		return ctx.Value(netboxKey{}).(*netbox.Client)
 	}))
 	if err != nil {
 		return nil, err
-	}
-	if err := c.Start(ctx); err != nil {
-		return nil, err
-	}
-	hello := mcp.InitializeParams{ProtocolVersion: mcp.LATEST_PROTOCOL_VERSION, ClientInfo: mcp.Implementation{Name: "vlanbench", Version: "1"}}
-	if _, err := c.Initialize(ctx, mcp.InitializeRequest{Params: hello}); err != nil {
-		return nil, fmt.Errorf("connecting to the MCP server: %w", err)
 	}
 	listed, err := c.ListTools(ctx, mcp.ListToolsRequest{})
 	if err != nil {
