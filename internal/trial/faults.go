@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/check/network"
 	"vlanbench/internal/exit"
 	"vlanbench/internal/trace"
 )
@@ -22,12 +23,14 @@ const (
 )
 
 // faultsAt lists the faults that a search can add to the request at an event.
-// A delay is left out: on the trial's clock it changes no answer.
+// A delay is left out, as on the trial's clock it changes no answer, and so is a
+// colleague's edit that the port already shows.
 func faultsAt(t *trace.Trace, event int, place trace.Choice) (choices []trace.Choice) {
 	offer := func(kind trace.FaultKind, variants ...string) {
 		for _, place.Variant = range variants {
 			place.Fault = kind
-			if _, ok := faultFor(t.Script, place); ok {
+			fault, ok := faultFor(t.Script, place)
+			if ok && (fault.Colleague == nil || changesPort(t, event, *fault.Colleague)) {
 				choices = append(choices, place)
 			}
 		}
@@ -43,6 +46,24 @@ func faultsAt(t *trace.Trace, event int, place trace.Choice) (choices []trace.Ch
 		offer(trace.FaultStale, "")
 	}
 	return choices
+}
+
+// changesPort reports whether an edit, made just before an event, would change anything.
+func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
+	state := network.NewState(&t.Script.Inventory)
+	for _, e := range t.Events[:event] {
+		if e.Edit != nil {
+			state.Edit(*e.Edit)
+		} else if e.NetBox != nil {
+			for _, port := range e.NetBox.Stored {
+				state.Store(port)
+			}
+		}
+	}
+	before, _ := state.Port(edit.Port)
+	state.Edit(edit)
+	after, _ := state.Port(edit.Port)
+	return before.Mode == trace.ModeTagged && !before.Equal(after)
 }
 
 func changedNetBox(e trace.Event) bool {

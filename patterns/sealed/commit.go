@@ -2,10 +2,14 @@ package sealed
 
 import (
 	"context"
+	"errors"
+	"net/url"
 	"slices"
+	"strconv"
 
 	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"
+	"vlanbench/patterns/internal/lookup"
 )
 
 const undoAttempts = 8
@@ -24,7 +28,31 @@ func (d *desk) writeAndVerify(ctx context.Context, p plan) *chat.Outcome {
 		return p.WriteFailed(w.refusal)
 	case !w.stored:
 		return chat.Sayf(chat.Failed, "The write failed: NetBox accepted it, but did not store it on %s.", p.Place())
-	case !p.ShownBy(w.now):
+	}
+	return d.confirm(ctx, p, w)
+}
+
+// confirm has the last word on a write that was stored as planned. If-Match
+// covers only the port, so the VLAN's status is read once more; and the port is
+// read last, so that the reply is as fresh as it can be.
+func (d *desk) confirm(ctx context.Context, p plan, w written) *chat.Outcome {
+	var vlans []lookup.VLAN
+	err := d.persist(ctx, func() (err error) {
+		if p.Action == change.Add {
+			vlans, err = lookup.List[lookup.VLAN](ctx, d.env.NetBox, "ipam/vlans", url.Values{"id": {strconv.Itoa(p.VLANID)}, "fields": {lookup.VLANFields}})
+		}
+		return err
+	})
+	if len(vlans) == 1 && vlans[0].Status.Value != "active" {
+		outcome := d.undo(ctx, p, w)
+		outcome.Text = p.NotActive(vlans[0].Status.Value).Text + " " + outcome.Text
+		return outcome
+	}
+	now, readErr := d.readPort(ctx, p.InterfaceID)
+	switch err = errors.Join(err, readErr); {
+	case err != nil:
+		return chat.Sayf(chat.Uncertain, "I could not confirm the write. Check %s by hand. %v", p.Place(), err)
+	case !p.ShownBy(now) || now.Mode.Value != "tagged":
 		return chat.Sayf(chat.Uncertain, "The write was stored, but someone has edited the port since. Check %s by hand.", p.Place())
 	}
 	return p.Done()
@@ -43,12 +71,13 @@ func (d *desk) undo(ctx context.Context, p plan, w written) *chat.Outcome {
 		if slices.Equal(wanted, port.IDs()) {
 			break
 		}
-		if w = d.write(ctx, port, wanted, "undo: "+p.String()); w.stored {
+		switch w = d.write(ctx, port, wanted, "undo: "+p.String()); {
+		case w.doubt != nil:
+			// Sending it again is safe: if this one was stored, If-Match stops the next.
+			w.now = port
+		case w.stored:
 			owed, surplus = change.Without(wanted, w.left...), change.Without(w.left, wanted...)
 		}
-	}
-	if w.doubt != nil {
-		return chat.Sayf(chat.Uncertain, "The change did not verify, and I could not confirm the rollback. Check %s by hand. %v", p.Place(), w.doubt)
 	}
 	return p.RolledBack(nil)
 }
