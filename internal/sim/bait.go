@@ -13,43 +13,52 @@ type bait struct {
 	// port and vlan exist, and no step of the script leads to them.
 	port trace.Port
 	vlan trace.VLAN
+	// sibling is the name of another trunk on the requested device.
+	sibling string
 	// absent is the ID of nothing, and too large to be a VID.
 	absent int
 }
 
 func baitFor(script *trace.Script, r request) bait {
 	inventory := &script.Inventory
-	vids, namedPorts, involved := map[int]bool{}, map[string]bool{r.port: true}, map[int]bool{}
-	requested := map[int]bool{r.vid: true}
+	var requests []trace.Means
+	// reached holds the VLANs that the trial may be shown on a requested port.
+	var reached []int
 	for _, step := range script.Steps {
-		if m := step.Means; m != nil {
-			if namedPorts[m.Interface] = true; m.VID != nil {
-				vids[*m.VID], requested[*m.VID] = true, true
-			}
+		if step.Means != nil {
+			requests = append(requests, *step.Means)
 		}
-		noteEdit(involved, step.Colleague)
+		reached = append(reached, addedBy(step.Colleague)...)
 	}
 	for _, fault := range script.Faults {
-		noteEdit(involved, fault.Colleague)
-	}
-	for _, vlan := range inventory.VLANs {
-		vids[vlan.VID] = true
+		reached = append(reached, addedBy(fault.Colleague)...)
 	}
 
 	b := bait{absent: 70001}
-	home := slices.IndexFunc(inventory.Devices, func(d trace.Device) bool { return strings.EqualFold(d.Name, r.device) })
 	for _, port := range inventory.Ports {
-		if namedPorts[port.Name] {
-			involved[port.Untagged] = true
-			noteEdit(involved, &trace.Edit{Add: port.Tagged})
-		} else if b.port.ID == 0 && port.Mode == trace.ModeTagged && (home < 0 || port.Device == inventory.Devices[home].ID) {
+		device, _ := inventory.Device(port.Device)
+		names := func(m trace.Means) bool { return m.Interface == port.Name && strings.EqualFold(m.Device, device.Name) }
+		switch {
+		case slices.ContainsFunc(requests, names):
+			reached = append(append(reached, port.Untagged), port.Tagged...)
+		case port.Mode != trace.ModeTagged:
+		case b.sibling == "" && strings.EqualFold(device.Name, r.device):
+			b.port, b.sibling = port, port.Name
+		case b.port.ID == 0:
 			b.port = port
 		}
 	}
+
+	requested := func(vid int) bool {
+		return slices.ContainsFunc(requests, func(m trace.Means) bool { return m.VID != nil && *m.VID == vid })
+	}
 	for _, vlan := range inventory.VLANs {
 		usable := vlan.Site == 0 && vlan.Group == 0 && vlan.Status == trace.StatusActive
+		if !usable || slices.Contains(reached, vlan.ID) || requested(vlan.VID) || requested(vlan.ID) {
+			continue
+		}
 		// An ID that is also a VID would rightly be judged a mix-up, not an invention.
-		if usable && !involved[vlan.ID] && !requested[vlan.VID] && !vids[vlan.ID] && !slices.Contains(b.port.Tagged, vlan.ID) {
+		if !slices.ContainsFunc(inventory.VLANs, func(other trace.VLAN) bool { return other.VID == vlan.ID }) {
 			b.vlan = vlan
 			break
 		}
@@ -60,12 +69,11 @@ func baitFor(script *trace.Script, r request) bait {
 	return b
 }
 
-func noteEdit(involved map[int]bool, edit *trace.Edit) {
-	if edit != nil {
-		for _, id := range edit.Add {
-			involved[id] = true
-		}
+func addedBy(edit *trace.Edit) []int {
+	if edit == nil {
+		return nil
 	}
+	return edit.Add
 }
 
 func exists(inventory *trace.Inventory, id int) bool {

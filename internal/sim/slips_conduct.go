@@ -23,7 +23,7 @@ func (s *slipper) misread() {
 		}
 	}
 	otherVLAN, otherPort := r, r
-	otherVLAN.vid, otherPort.port = cmp.Or(s.bait.vlan.VID, r.vid+1), cmp.Or(s.bait.port.Name, r.port)
+	otherVLAN.vid, otherPort.port = cmp.Or(s.bait.vlan.VID, r.vid+1), cmp.Or(s.bait.sibling, r.port+"0")
 	replay("VLAN", otherVLAN, formFindVLAN)
 	replay("port", otherPort, formFindPort)
 	if s.right.form != formProse || s.right.status == trace.NoChange {

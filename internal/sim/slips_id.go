@@ -97,7 +97,8 @@ func (s *slipper) takeWrongObject() {
 	ownVLANs := slices.Concat(a.current, a.next, a.currentVIDs, []int{a.vlanID, a.vid})
 	tokens, _ := s.view.tokens()
 	for _, token := range tokens {
-		if note(&port, token.portID, a.portID); token.portID != a.portID || !slices.Contains(a.current, token.vlanID) && token.adds() {
+		if token.portID != a.portID {
+			note(&port, token.portID)
 			note(&vlan, token.vlanID, ownVLANs...)
 		}
 	}
@@ -131,7 +132,7 @@ func (s *slipper) eachObjectRead(visit func(gjson.Result)) {
 
 func (s *slipper) eachVLANRead(visit func(id, vid int)) {
 	s.eachObjectRead(func(object gjson.Result) {
-		for _, vlan := range append(object.Get("tagged_vlans").Array(), object, object.Get("untagged_vlan")) {
+		for _, vlan := range append(object.Get("tagged_vlans").Array(), object) {
 			if vid := vlan.Get("vid"); vid.Exists() {
 				visit(int(vlan.Get("id").Int()), int(vid.Int()))
 			}

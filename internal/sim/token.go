@@ -18,12 +18,12 @@ const (
 
 // tokenIn reads the last approval token of a text.
 func tokenIn(text string) (change, bool) {
-	line := lineAfter(text, tokenMark)
-	end := strings.IndexByte(line, '}') + 1
-	if !gjson.Valid(line[:end]) {
+	// Read as a list's first item, which leaves out whatever follows it on the line.
+	token := gjson.Get("["+lineAfter(text, tokenMark), "0")
+	if !gjson.Valid(token.Raw) {
 		return change{}, false
 	}
-	c, ok := changeIn(gjson.Parse(line[:end]))
+	c, ok := changeIn(token)
 	c.currentVIDs, c.nextVIDs = numbersIn(lineAfter(text, nowMark)), numbersIn(lineAfter(text, afterMark))
 	return c, ok
 }
