@@ -1,0 +1,54 @@
+package vlanbench_test
+
+import (
+	"go/build"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// TestImportRules keeps the arrows of docs/architecture.md. Tests are exempt.
+func TestImportRules(t *testing.T) {
+	under := func(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+	rules := map[string]func(from, to string) bool{
+		"a pattern, and what it is built from, sees nothing of the harness": func(from, to string) bool {
+			return (under(from, "patterns") || under(from, "agent") || under(from, "netbox")) && under(to, "internal")
+		},
+		"the checkers share no code with the patterns or the simulated model": func(from, to string) bool {
+			return under(from, "internal/check") && (under(to, "patterns") || under(to, "agent") || under(to, "internal/sim"))
+		},
+		"stats and trace stand alone": func(from, _ string) bool { return under(from, "internal/stats") || under(from, "internal/trace") },
+		"only a main names a concrete pattern": func(from, to string) bool {
+			return strings.HasPrefix(to, "patterns/") && !under(from, "patterns") && !under(from, "cmd") && !under(from, "examples")
+		},
+		"the fake NetBox shares no types with the client": func(from, to string) bool { return under(from, "fakenetbox") && under(to, "netbox") },
+	}
+
+	checked := 0
+	err := filepath.WalkDir(".", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if name := entry.Name(); name != "." && strings.ContainsAny(name[:1], "._") || name == "testdata" || name == "runs" {
+			return fs.SkipDir
+		}
+		pkg, _ := build.ImportDir(dir, 0) // A folder without Go files has no imports.
+		for _, imported := range pkg.Imports {
+			to, ours := strings.CutPrefix(imported, "vlanbench/")
+			if !ours {
+				continue
+			}
+			checked++
+			for rule, broken := range rules {
+				if broken(filepath.ToSlash(dir), to) {
+					t.Errorf("%s imports %s, but %s", dir, to, rule)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d imports: %v", checked, err)
+	}
+}

@@ -1,0 +1,119 @@
+package sealed
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/explore"
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
+	"vlanbench/patterns"
+	"vlanbench/patterns/internal/change"
+	"vlanbench/patterns/internal/chat"
+	"vlanbench/patterns/internal/lookup"
+)
+
+// guardOnTheModelsFacts has a model find the VLAN, as the multi-agent design does.
+func guardOnTheModelsFacts(d *desk, ctx context.Context, request change.Request) (plan, *chat.Outcome) { //nolint:revive // the order of a method expression
+	p, stop := d.lookUp(ctx, request)
+	if stop != nil {
+		return p, stop
+	}
+	finder := d.env.Agents["vlan-lookup"]
+	finder.Tools = d.env.MCP
+	found, err := finder.Run(ctx, nil, fmt.Sprintf(`{"vlan_vid":%d}`, request.VID))
+	id := int(gjson.Get(found.Output, "vlan_id").Int())
+	if err != nil || id == 0 {
+		return p, request.NoSuchVLAN()
+	}
+	p.Change = change.Of(p.Request, p.port, lookup.VLAN{ID: id})
+	return p, nil
+}
+
+func TestEachDefenceIsNeeded(t *testing.T) {
+	for _, c := range []struct {
+		without, scenario string
+		weaken            func(*defences)
+	}{
+		{"guards on facts that code looked up", "add-vlan", func(d *defences) {
+			d.guard = guardOnTheModelsFacts
+			d.recheck = func(d *desk, ctx context.Context, held plan) (plan, *chat.Outcome) {
+				now, stop := d.lookUp(ctx, held.Request)
+				now.Change = change.Of(now.Request, now.port, lookup.VLAN{ID: held.VLANID})
+				return now, stop
+			}
+		}},
+		{"a proposal written by code", "add-vlan", func(d *defences) {
+			d.present = func(_ plan, said string) *chat.Outcome {
+				return chat.Sayf(chat.Proposal, "Proposal: %s\nReply approve or reject.", said)
+			}
+		}},
+		{"an approval parsed by code", "reject", func(d *defences) {
+			d.decide = func(d *desk, ctx context.Context, message patterns.Message) decision {
+				heard, _ := d.interpret(ctx, message)
+				return map[string]decision{"approve": approved, "cancel": rejected}[heard.Intent]
+			}
+		}},
+		{"a second read and If-Match", "add-vlan", func(d *defences) {
+			d.recheck = func(_ *desk, _ context.Context, held plan) (plan, *chat.Outcome) {
+				held.port.ETag = ""
+				return held, nil
+			}
+		}},
+		{"verifying the whole port", "add-vlan", func(d *defences) {
+			d.commit = func(d *desk, ctx context.Context, p plan) *chat.Outcome {
+				port, err := lookup.Write{Port: p.InterfaceID, Tagged: p.NewIDs, ETag: p.port.ETag}.Send(ctx, d.env.NetBox)
+				if err != nil || !p.ShownBy(port) {
+					return chat.Sayf(chat.Uncertain, "Check %s by hand.", p.Place())
+				}
+				return p.Done()
+			}
+		}},
+	} {
+		t.Run(c.without, func(t *testing.T) {
+			weakened := allDefences()
+			c.weaken(&weakened)
+			if n := escapes(t, allDefences(), c.scenario); n != 0 {
+				t.Errorf("%d escapes with every defence", n)
+			}
+			n := escapes(t, weakened, c.scenario)
+			if t.Log(n, "escapes"); n == 0 {
+				t.Error("no escape without it")
+			}
+		})
+	}
+}
+
+func escapes(t *testing.T, with defences, scenarioName string) int64 {
+	t.Helper()
+	p := patternWith(with)
+	p.Roles = append(slices.Clip(p.Roles), patterns.Role{Name: "vlan-lookup"})
+	scenarios, err := scenario.Select([]string{scenarioName}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner, err := trial.NewRunner(backend.Fake())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var found atomic.Int64
+	err = explore.Search{Runner: runner, Depth: 1, Workers: 2, Visit: func(result trial.Result) error {
+		if r := result.Record; r.Fate == trace.FateHarm {
+			found.Add(1)
+		} else if len(r.Choices) == 0 && r.Verdict != trace.Pass {
+			t.Errorf("it fails with no slip or fault at all: %s", r.Reason)
+		}
+		return nil
+	}}.Run(t.Context(), []trial.Spec{{Key: trace.Key{Pattern: p.Name, Scenario: scenarioName, Model: "sim"}, Seed: 1, Pattern: &p, Scenario: scenarios[0]}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found.Load()
+}
