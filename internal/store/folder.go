@@ -2,6 +2,7 @@ package store
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"vlanbench/internal/exit"
 	"vlanbench/internal/trace"
 )
 
@@ -101,8 +103,13 @@ func (f *Folder) Replace(name string, write func(io.Writer) error) error {
 	}
 	defer os.Remove(draft.Name())
 	buffered := bufio.NewWriterSize(draft, 1<<16)
-	if err := errors.Join(write(buffered), buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
-		return err
+	unwritten := write(buffered)
+	// The buffer keeps a failure of the disk, so this tells it from one of write's own.
+	if err := cmp.Or(buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
+		return exit.Errorf(exit.Invalid, "cannot save %s: %w", name, err)
+	}
+	if unwritten != nil {
+		return unwritten
 	}
 	return os.Rename(draft.Name(), filepath.Join(f.Path, name))
 }

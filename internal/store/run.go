@@ -31,6 +31,9 @@ func Open(path string) (*Run, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
+		if name := filepath.Base(path); name == manifestFile || name == ReportFile || name == tracesFile {
+			return nil, fmt.Errorf("%s is only one file of a run: give its folder, %s", path, filepath.Dir(path))
+		}
 		return &Run{Path: path, records: path}, nil
 	}
 	run := &Run{Path: path, records: filepath.Join(path, recordsFile)}

@@ -241,6 +241,11 @@ func TestFindTakesAnUnambiguousPrefix(t *testing.T) {
 	wantError(t, err, `no trial "xyz"`)
 }
 
+func TestAFileOfARunIsNotTakenForItsRecords(t *testing.T) {
+	_, err := Open(filepath.Join(writeRun(t, sampleManifest()), manifestFile))
+	wantError(t, err, "give its folder")
+}
+
 func TestANewerFormatIsRefused(t *testing.T) {
 	m := sampleManifest()
 	m.Format = Format + 1
