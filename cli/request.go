@@ -66,7 +66,7 @@ func (a *app) newRequest(f *runFlags, file *config.File, resumed *store.Run) (*r
 	given := store.Matrix{Models: models, Temperatures: r.chooseTemperatures(models), Repeat: cmp.Or(f.Repeat, r.asked.Repeat)}
 	var badPatterns, badScenarios error
 	given.Patterns, badPatterns = a.choosePatterns(r, inputs)
-	given.Scenarios, badScenarios = r.chooseScenarios(inputs)
+	given.Scenarios, badScenarios = a.chooseScenarios(r, inputs)
 	r.matrices = r.fill(given)
 	if err := errors.Join(badPatterns, badScenarios, r.checkModels()); err != nil {
 		return nil, err
@@ -120,16 +120,13 @@ func (r *request) chooseTemperatures(models []string) []float64 {
 func isReal(name string) bool { return !isSimulated(name) }
 
 // chooseScenarios sets r.scenarios. It returns nil where the earlier run's apply.
-func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err error) {
-	refs, tags := firstList(r.flags.Scenarios, r.asked.Scenarios), r.flags.Tags
-	if len(r.flags.Scenarios) == 0 {
-		tags = firstList(tags, r.asked.Tags)
-	}
-	if len(refs)+len(tags) == 0 && len(r.earlier.Manifest.Scenarios) > 0 {
+func (a *app) chooseScenarios(r *request, inputs store.Inputs) (given []string, err error) {
+	named := len(r.flags.Scenarios)+len(r.flags.Tags)+len(r.asked.Scenarios)+len(r.asked.Tags) > 0
+	if !named && len(r.earlier.Manifest.Scenarios) > 0 {
 		r.scenarios, err = keptScenarios(r.earlier, inputs)
 		return nil, err
 	}
-	r.scenarios, err = scenario.Select(firstList(refs, []string{"builtin"}), tags)
+	r.scenarios, err = a.selectScenarios(r.file, r.flags.Scenarios, r.flags.Tags)
 	for _, s := range r.scenarios {
 		given = append(given, s.Name)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/kballard/go-shellquote"
+
 	"vlanbench/internal/exit"
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
@@ -123,7 +125,7 @@ func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sw
 
 // end reports the run, or says how to go on with it.
 func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, before *store.Checkpoint) error {
-	goOn := "Finished trials are saved. To go on, repeat the command with --resume --out " + s.folder.Path
+	goOn := "Finished trials are saved. To go on, repeat the command with --resume --out " + shellquote.Join(s.folder.Path)
 	code, _ := exit.CodeOf(stopped)
 	switch {
 	case stopped == nil && m.Planned == 0:
