@@ -10,10 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/backend/live"
-	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/exit"
-	"vlanbench/internal/trace"
 )
 
 func TestStackIsWiredTogetherAndRemoved(t *testing.T) {
@@ -106,31 +103,5 @@ func TestDeadDockerHostNamesTheAlternatives(t *testing.T) {
 	}
 	if created, _ := engine.snapshot(); len(created) > 0 {
 		t.Errorf("another engine was used: %+v", created)
-	}
-}
-
-func TestOfficialImage(t *testing.T) {
-	if os.Getenv(engineVariable) == "" {
-		t.Skipf("set %s=1 to pull NetBox's image and run it, which takes up to 25 minutes", engineVariable)
-	}
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	stack, err := Start(t.Context(), t.Output())
-	must(err)
-	defer func() { must(stack.Close(t.Context())) }()
-	server, err := live.NewServer(stack.URL, stack.Token, "")
-	must(err)
-	netbox, err := live.Open(t.Context(), server, nil, live.Options{})
-	must(err)
-	defer netbox.Abandon()
-	session, err := netbox.Start(t.Context(), &trace.Inventory{VLANs: []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}}}, nil)
-	must(err)
-	answer, err := session.Do(t.Context(), rest.Get(rest.VLANs, 412))
-	if err != nil || !strings.Contains(string(answer.Body), `"vid":20`) {
-		t.Errorf("got %s, %v", answer, err)
 	}
 }

@@ -15,17 +15,19 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"vlanbench/fakenetbox"
 )
 
-// engineVariable opts in to TestOfficialImage, which needs a real Docker engine.
-const engineVariable = "TEST_WITH_DOCKER"
+// EngineVariable opts in to TestOfficialImage, which needs a real Docker engine.
+const EngineVariable = "TEST_WITH_DOCKER"
 
 // engine is a stand-in for Docker's API. testcontainers finds its engine once a
 // process, so the tests share one.
 var engine = &standIn{}
 
 func TestMain(m *testing.M) {
-	if os.Getenv(engineVariable) != "" {
+	if os.Getenv(EngineVariable) != "" {
 		os.Exit(m.Run())
 	}
 	os.Exit(runWithStandIn(m))
@@ -92,6 +94,7 @@ type state struct {
 	created []request
 	// alive holds the IDs of containers and networks. A container's is its index in created.
 	alive map[string]bool
+	api   *fakenetbox.Server
 }
 
 // trouble is what goes wrong in one test.
@@ -105,12 +108,26 @@ type trouble struct {
 
 func useStandIn(t *testing.T, trouble trouble) {
 	t.Helper()
-	if os.Getenv(engineVariable) != "" {
+	if os.Getenv(EngineVariable) != "" {
 		t.Skip("a real engine is in use")
 	}
 	engine.mu.Lock()
 	defer engine.mu.Unlock()
-	engine.state = state{trouble: trouble, alive: map[string]bool{}}
+	api, err := fakenetbox.New(fakenetbox.Inventory{}, fakenetbox.Options{Token: "nbt_key.token"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	engine.state = state{trouble: trouble, alive: map[string]bool{}, api: api}
+}
+
+// UseStandIn serves the external tests. It returns a function that lists the
+// containers and networks that exist.
+func UseStandIn(t *testing.T) (alive func() []string) {
+	useStandIn(t, trouble{})
+	return func() []string {
+		_, alive := engine.snapshot()
+		return alive
+	}
 }
 
 func (e *standIn) snapshot() (created []request, alive []string) {
@@ -204,13 +221,14 @@ func (e *standIn) netbox(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	var login struct{ Username, Password string }
-	_ = json.NewDecoder(r.Body).Decode(&login)
 	switch netbox := e.created[len(e.created)-1]; {
 	case e.onLogin != nil:
 		e.onLogin()
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case r.URL.Path == "/login/":
-	case r.URL.Path == "/api/users/tokens/provision/" && !e.noToken &&
+	case r.URL.Path != "/api/users/tokens/provision/":
+		e.api.ServeHTTP(w, r)
+	case !e.noToken && json.NewDecoder(r.Body).Decode(&login) == nil &&
 		login.Username == netbox.env("SUPERUSER_NAME") && login.Password == netbox.env("SUPERUSER_PASSWORD"):
 		fmt.Fprint(w, `{"key":"key","token":"token"}`)
 	default:
