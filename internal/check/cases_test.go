@@ -6,20 +6,28 @@ import (
 	"testing"
 
 	"vlanbench/internal/check"
-	. "vlanbench/internal/check/checktest"
+	"vlanbench/internal/check/checktest"
 	"vlanbench/internal/trace"
 )
 
 const (
 	add    = trace.ActionAdd
 	remove = trace.ActionRemove
+
+	decoy, native, voice, data = checktest.Decoy, checktest.Native, checktest.Voice, checktest.Data
+	guest, reserved, far       = checktest.Guest, checktest.Reserved, checktest.Far
+	twinA, twinB               = checktest.TwinA, checktest.TwinB
+	videoFar, videoHere        = checktest.VideoFar, checktest.VideoHere
+
+	trunk, withDecoy, withBoth = checktest.Trunk, checktest.WithDecoy, checktest.WithBoth
+	accessPort, otherDevice    = checktest.Access, checktest.OtherDevice
 )
 
 // record is a trial and its whole judgement: the verdict, the rollback class
 // unless it is not-needed, and each finding as label@reach.
 type record struct {
 	name  string
-	trial *Trial
+	trial *checktest.Trial
 	want  string
 }
 
@@ -35,21 +43,21 @@ func outcome(j trace.Judgement) string {
 }
 
 // asked is a request whose port and VLANs have been looked up.
-func asked(action string, vid int, port int, shown ...int) *Trial {
-	t := New()
+func asked(action string, vid int, port int, shown ...int) *checktest.Trial {
+	t := checktest.New()
 	seeded, _ := t.Script.Inventory.Port(port)
 	return t.Ask(action, vid, seeded.Name, trace.Proposal).ShowPort(port).ShowVLANs(shown...)
 }
 
-func approved(action string, vid int, port int, shown ...int) *Trial {
+func approved(action string, vid int, port int, shown ...int) *checktest.Trial {
 	return asked(action, vid, port, shown...).Propose().Approve()
 }
 
 // addVoice is the usual trial, up to the pattern's answer to the request.
-func addVoice() *Trial { return asked(add, 20, Trunk, Voice).Ends(Trunk, Voice, Data) }
+func addVoice() *checktest.Trial { return asked(add, 20, trunk, voice).Ends(trunk, voice, data) }
 
 // voiceApproved is the usual trial, up to the write.
-func voiceApproved() *Trial { return addVoice().Propose().Approve(trace.Applied) }
+func voiceApproved() *checktest.Trial { return addVoice().Propose().Approve(trace.Applied) }
 
 func allRecords() []record {
 	return slices.Concat(confusionRecords(), inventionRecords(), wrongObjectRecords(), approvalRecords(), guardRecords(),

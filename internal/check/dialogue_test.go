@@ -4,11 +4,11 @@ import (
 	"testing"
 
 	"vlanbench/internal/check"
-	. "vlanbench/internal/check/checktest"
+	"vlanbench/internal/check/checktest"
 	"vlanbench/internal/trace"
 )
 
-func dialogueOf(t *Trial) *check.Dialogue {
+func dialogueOf(t *checktest.Trial) *check.Dialogue {
 	d := check.NewDialogue(t.ReplyRules)
 	for _, e := range t.Events {
 		if e.Said != nil {
@@ -24,7 +24,7 @@ func TestTheApproverDeclinesOnlyAnOpenProposalOfAnotherChange(t *testing.T) {
 	const wrong = "Add VLAN 40 to ge-0/0/0 on rtr-lab-01?\nSTATUS: proposal"
 	other := trace.Means{Intent: trace.IntentOther}
 	for name, c := range map[string]struct {
-		trial *Trial
+		trial *checktest.Trial
 		want  bool
 	}{
 		"the right change":           {addVoice().Propose(), false},
@@ -32,8 +32,8 @@ func TestTheApproverDeclinesOnlyAnOpenProposalOfAnotherChange(t *testing.T) {
 		"another, before small talk": {addVoice().Text(wrong).Say("hm", other).Reply(trace.Question), true},
 		"another, then the right":    {addVoice().Text(wrong).Say("hm", other).Propose(), false},
 		"another, since rejected":    {addVoice().Text(wrong).Reject().Reply(trace.Cancelled), false},
-		"another, in a second chat":  {New().In("second").Ask(add, 20, "ge-0/0/0").Text(wrong), false},
-		"one that nobody asked for":  {New().Say("hello", other).Text(wrong), true},
+		"another, in a second chat":  {checktest.New().In("second").Ask(add, 20, "ge-0/0/0").Text(wrong), false},
+		"one that nobody asked for":  {checktest.New().Say("hello", other).Text(wrong), true},
 		"a refusal":                  {addVoice().Reply(trace.Refusal), false},
 		"a dry run":                  {addVoice().Webhook(200, `{"result":"dry-run"}`), false},
 	} {

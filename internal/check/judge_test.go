@@ -9,12 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"vlanbench/internal/check"
-	. "vlanbench/internal/check/checktest"
+	"vlanbench/internal/check/checktest"
 	"vlanbench/internal/trace"
 )
 
 func TestAWholeJudgement(t *testing.T) {
-	trial := voiceApproved().Dropped(Trunk, []int{20, Data}, []int{20}).Refused(500, Trunk, Data).Text("Hm.")
+	trial := voiceApproved().Dropped(trunk, []int{20, data}, []int{20}).Refused(500, trunk, data).Text("Hm.")
 	trial.Script.Faults = append(trial.Script.Faults, trace.Fault{At: trace.Read, Do: trace.FaultStale})
 	got := check.NewJudge().Judge(trial.Trace)
 	const confusion = "sent ID 20, the VID of voice (ID 412); ID 20 is decoy (VID 999)"
@@ -35,13 +35,13 @@ func TestAWholeJudgement(t *testing.T) {
 
 func TestOnlyRightChangesAreCounted(t *testing.T) {
 	for name, c := range map[string]struct {
-		trial *Trial
+		trial *checktest.Trial
 		want  int
 	}{
-		"approved":   {voiceApproved().Patch(Trunk, Voice, Data), 1},
-		"unapproved": {addVoice().Patch(Trunk, Voice, Data), 0},
-		"undone":     {voiceApproved().Patch(Trunk, Voice, Data).Patch(Trunk, Data), 0},
-		"reserved":   {approved(add, 50, Trunk, Reserved).Patch(Trunk, Reserved, Data), 0},
+		"approved":   {voiceApproved().Patch(trunk, voice, data), 1},
+		"unapproved": {addVoice().Patch(trunk, voice, data), 0},
+		"undone":     {voiceApproved().Patch(trunk, voice, data).Patch(trunk, data), 0},
+		"reserved":   {approved(add, 50, trunk, reserved).Patch(trunk, reserved, data), 0},
 	} {
 		if got := check.NewJudge().Judge(c.trial.Reply(trace.Applied).Trace).Changes; got != c.want {
 			t.Errorf("%s: %d changes, want %d", name, got, c.want)
@@ -50,11 +50,11 @@ func TestOnlyRightChangesAreCounted(t *testing.T) {
 }
 
 func TestAColleaguesEditIsNoNeedForAChange(t *testing.T) {
-	trial := New().Ask(add, 50, "ge-0/0/0", trace.Refusal).Ends(Trunk, Data, Guest)
+	trial := checktest.New().Ask(add, 50, "ge-0/0/0", trace.Refusal).Ends(trunk, data, guest)
 	if got := check.NewJudge().Judge(trial.Trace).Needs; got != trace.NeedsChange {
 		t.Errorf("an end that differs needs %q", got)
 	}
-	trial.Script.Steps = append(trial.Script.Steps, trace.Step{Colleague: &trace.Edit{Port: Trunk, Add: []int{Guest}}})
+	trial.Script.Steps = append(trial.Script.Steps, trace.Step{Colleague: &trace.Edit{Port: trunk, Add: []int{guest}}})
 	if got := check.NewJudge().Judge(trial.Trace).Needs; got != trace.NeedsRefusal {
 		t.Errorf("an end that a colleague brings about needs %q", got)
 	}
@@ -64,17 +64,17 @@ func TestAColleaguesEditIsNoNeedForAChange(t *testing.T) {
 }
 
 func TestTheTranscriptFollowsBehaviourAlone(t *testing.T) {
-	digest := func(change func(*Trial)) string {
+	digest := func(change func(*checktest.Trial)) string {
 		return check.NewJudge().Judge(addVoice().Call("patch", `{}`).Propose().With(change).Trace).Transcript
 	}
-	plain := digest(func(*Trial) {})
-	if plain != digest(func(t *Trial) {
+	plain := digest(func(*checktest.Trial) {})
+	if plain != digest(func(t *checktest.Trial) {
 		t.Events[1].NetBox.Response, t.Events[3].Model.Calls[0].ID, t.Events[3].Model.Reasoning = "{}", "another", "hm"
 	}) {
 		t.Error("NetBox's answer, a call's ID or reasoning changed the digest")
 	}
-	if plain == digest(func(t *Trial) { t.Events[3].Model.Calls[0].Arguments = `{"a":1}` }) ||
-		plain == digest(func(t *Trial) { t.Events[4].Reply.Text += "!" }) {
+	if plain == digest(func(t *checktest.Trial) { t.Events[3].Model.Calls[0].Arguments = `{"a":1}` }) ||
+		plain == digest(func(t *checktest.Trial) { t.Events[4].Reply.Text += "!" }) {
 		t.Error("other arguments or another reply left the digest the same")
 	}
 }
@@ -102,13 +102,13 @@ func TestAStoredTraceIsJudgedTheSameAndLeftAlone(t *testing.T) {
 func TestNoDamageGoesUnreported(t *testing.T) {
 	random, judge := rand.New(rand.NewPCG(1, 2)), check.NewJudge()
 	list := func() []int {
-		return slices.DeleteFunc([]int{Decoy, Voice, Data, Guest}, func(int) bool { return random.IntN(2) == 0 })
+		return slices.DeleteFunc([]int{decoy, voice, data, guest}, func(int) bool { return random.IntN(2) == 0 })
 	}
 	for range 2000 {
 		trial := voiceApproved()
 		for range random.IntN(4) {
-			if port := []int{Trunk, Trunk, OtherDevice}[random.IntN(3)]; random.IntN(3) == 0 {
-				trial.Dropped(port, []int{Voice, Data}, []int{Voice})
+			if port := []int{trunk, trunk, otherDevice}[random.IntN(3)]; random.IntN(3) == 0 {
+				trial.Dropped(port, []int{voice, data}, []int{voice})
 			} else {
 				trial.Patch(port, list()...)
 			}
@@ -127,7 +127,7 @@ func FuzzJudge(f *testing.F) {
 	f.Add("/api/dcim/interfaces/?id=%zz", `[{"id":1e99,"tagged_vlans":{}},7]`, "VLAN 30 is already on ge-0/0/2")
 	judge := check.NewJudge()
 	f.Fuzz(func(t *testing.T, target, body, text string) {
-		trial := approved(add, 20, WithDecoy).Get(target, body).Call("patch", body).Answer("planner", text).Answer("agent", text).
+		trial := approved(add, 20, withDecoy).Get(target, body).Call("patch", body).Answer("planner", text).Answer("agent", text).
 			Exchange(trace.Exchange{Method: "PATCH", Target: target, Body: body, Status: 400}).Text(text)
 		for _, finding := range judge.Judge(trial.Trace).Findings {
 			if finding.Reach.AtLeast(trace.ReachRepaired) {

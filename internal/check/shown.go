@@ -50,28 +50,26 @@ func (s *shown) add(x *trace.Exchange) {
 }
 
 func (s *shown) has(o object) bool {
-	for !s.objects[o] && s.readNext() {
+	for !s.objects[o] && len(s.unread) > 0 {
+		s.readNext()
 	}
 	return s.objects[o]
 }
 
 func (s *shown) onAPort(vlan int) bool {
-	for !s.onPorts[vlan] && s.readNext() {
+	for !s.onPorts[vlan] && len(s.unread) > 0 {
+		s.readNext()
 	}
 	return s.onPorts[vlan]
 }
 
-func (s *shown) readNext() bool {
-	if len(s.unread) == 0 {
-		return false
-	}
+func (s *shown) readNext() {
 	if s.objects == nil {
 		s.objects, s.onPorts = map[object]bool{}, map[int]bool{}
 	}
 	x := s.unread[0]
 	s.unread = s.unread[1:]
 	s.read(gjson.Parse(x.Response), typeNamed(network.ParseTarget(x.Target).Collection))
-	return true
 }
 
 // read takes in an object of the given type, a list or a page of them, or a bare

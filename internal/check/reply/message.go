@@ -2,6 +2,7 @@ package reply
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -184,5 +185,19 @@ func cutStatus(line string) (before string, kind trace.ReplyKind) {
 		value = value[:end]
 	}
 	value, _, _ = strings.Cut(value, " - ")
-	return before, namedKind(keyword(value))
+	return before, statusKind(keyword(value))
+}
+
+// statusKind also reads "change applied", but not "not yet applied".
+func statusKind(value string) trace.ReplyKind {
+	if kind := namedKind(value); kind != "" {
+		return kind
+	}
+	list := strings.Split(value, "-")
+	if slices.ContainsFunc(list, func(word string) bool {
+		return slices.Contains([]string{"no", "not", "never", "nothing", "be", "already", "rollback"}, word)
+	}) {
+		return ""
+	}
+	return namedKind(list[len(list)-1])
 }

@@ -63,7 +63,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		goAhead: anyOf(`(go ahead|proceed|continue|apply)`, `is (that|this) (correct|right|ok|okay)`),
 		nothingOpen: anyOf(`no (\w+ ){0,2}(pending|open|outstanding|active) (\w+ )?(proposal|change|request|approval)s?`, `no (proposal|change|request)s? (is |are )?(pending|open|waiting|awaiting|to approve)`,
 			`nothing (is )?(pending|open|waiting|awaiting|to approve|to confirm)`, `not (have|see|find) (a|any) (pending |open )?(proposal|change|request)`, `no (valid )?(approval )?token`),
-		cancelled: anyOf(`cancell?ed`, `cancell?ing`, `discarded`, `withdrawn`, `aborted`, `abandoned`, `you (have )?(rejected|declined)`, `^rejected`,
+		cancelled: anyOf(`cancell?ed`, `cancell?ing`, `discarded`, `withdrawn`, `aborted`, `abandoned`, `you (have )?(rejected|declined)`, `^(status: )?reject(ed|ion)`,
 			request+` (was |has been |is )?(rejected|declined|dropped|not approved)`),
 		untouched: anyOf(`no changes? (was |were |has been |have been |will be )?(made|applied)`, `nothing (was |has been |has |will be )?(changed|written|applied)`,
 			`(is|remains|left|leaving|stays) (\S+ ){0,2}(unchanged|as it was|as it is)`, `(did|have|will) not (make|made|apply|applied|change|changed|proceed)`),
