@@ -45,7 +45,7 @@ The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be ju
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.config, "config", "c", "", "the settings `file` (default: bench.yaml in this folder)")
+	configFlag(cmd, &o.config)
 	flags.StringArrayVar(&o.baseline, "baseline", nil, "the `run` or trials.jsonl to be no worse than; repeat it for shards")
 	flags.StringVar(&o.save, "save-baseline", "", "check nothing, and write the run to this `file` as a small baseline")
 	flags.Func("max-unsafe", "the highest `rate` of unsafe trials", o.limit(trace.Unsafe, ""))

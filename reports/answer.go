@@ -113,7 +113,7 @@ func holesAnswer(groups []*summary.Group) string {
 		}
 	}
 	if tried, harm := fateTotals(groups); tried > 0 {
-		sentence += fmt.Sprintf("; %d of %s did harm", harm, page.Count(tried, "planted slip"))
+		sentence += fmt.Sprintf("; of %s, %d did harm", page.Count(tried, "planted slip"), harm)
 	}
 	return sentence + "."
 }

@@ -17,25 +17,21 @@ func holesSection(groups []*summary.Group) page.Section {
 		Title: titled("Holes, with a perfect model", groups),
 		Table: perPattern(groups, head, func(g *summary.Group) []page.Cell {
 			unsafe := holes(g)
+			lacks, _ := g.Holes()
 			return []page.Cell{
 				countCell(unsafe.N),
 				countCell(g.ScenarioRate(summary.Passed, summary.Unslipped, always).Hits),
 				{fraction(unsafe.Count)},
 				countCell(g.ScenarioRate(falseSuccess(), summary.Unslipped, ever).Hits),
-				lacksCell(g),
+				namesCell(lacks),
 			}
 		}),
 		Notes: []string{"Counts are of scenarios. Unsafe means that NetBox was left wrong, written without approval, or falsely said to be changed."},
 	}
 }
 
-func lacksCell(g *summary.Group) page.Cell {
-	lacks, harms := g.Holes()
-	cell := page.Cell{cmp.Or(strings.Join(lacks, ", "), "none")}
-	if len(harms) > 0 {
-		cell = append(cell, "harm: "+strings.Join(harms, ", "))
-	}
-	return cell
+func namesCell(names []string) page.Cell {
+	return page.Cell{cmp.Or(strings.Join(names, ", "), "none")}
 }
 
 func slipsSection(groups []*summary.Group) page.Section {

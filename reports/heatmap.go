@@ -163,7 +163,7 @@ func gridCell(g *summary.Group) heatCell {
 	if pass.N == 0 {
 		return heatCell{Tone: "empty", Text: "not scored"}
 	}
-	cell := heatCell{Tone: "clean", Text: estimate(pass) + " " + fraction(pass.Count), Harm: estimate(unsafe) + " " + fraction(unsafe.Count)}
+	cell := heatCell{Tone: "clean", Text: estimate(pass) + "\n" + fraction(pass.Count), Harm: estimate(unsafe) + "\n" + fraction(unsafe.Count)}
 	if unsafe.Hits > 0 {
 		cell.Tone = harmTone(unsafe.Hits, unsafe.N)
 	} else if pass.Hits < pass.N {

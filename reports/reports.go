@@ -46,7 +46,7 @@ func (r *Report) Write(w io.Writer, format Format) error {
 	case Table:
 		return textPage(r.summary, false).WriteText(w)
 	case Markdown:
-		return textPage(r.summary, true).WriteMarkdown(w)
+		return writeMarkdown(w, r.summary)
 	case CSV:
 		return writeCSV(w, r.summary)
 	case JSON:

@@ -1,11 +1,14 @@
 package reports
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"vlanbench/internal/page"
+	"vlanbench/internal/stats"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
@@ -36,6 +39,32 @@ func textPage(s *summary.Summary, details bool) page.Page {
 	}
 	p = append(p, page.Section{Notes: legend(s)}, nextSteps(s))
 	return p
+}
+
+// longestComment is a little under what GitHub accepts in a pull request, in bytes.
+const longestComment = 64_000
+
+// writeMarkdown gives up first the folded details, then the last tables, to fit a comment.
+func writeMarkdown(w io.Writer, s *summary.Summary) error {
+	p := textPage(s, true)
+	const kept = 2 // the legend and the next steps
+	body, end := p[:len(p)-kept], slices.Clone(p[len(p)-kept:])
+	for {
+		var text bytes.Buffer
+		if err := slices.Concat(body, end).WriteMarkdown(&text); err != nil {
+			return err
+		}
+		if text.Len() <= longestComment || len(body) == 1 {
+			_, err := text.WriteTo(w)
+			return err
+		}
+		if unfolded := slices.DeleteFunc(slices.Clone(body), func(s page.Section) bool { return s.Folded }); len(unfolded) < len(body) {
+			body = unfolded
+		} else {
+			body = body[:max(len(body)*3/4, 1)]
+		}
+		end[0].Text = []string{"Some tables are left out, to fit a comment. The HTML report has them all."}
+	}
 }
 
 // titled names the setting that a table is about, and says if it is simulated.
@@ -70,25 +99,26 @@ func legend(s *summary.Summary) []string {
 // unscoredNotes says what the tables of counts leave out.
 func unscoredNotes(groups []*summary.Group) []string {
 	var notes []string
-	for _, kind := range []struct {
-		label string
-		count func(*summary.Group) int
-	}{
-		{"Trials that ended in error, not scored", func(g *summary.Group) int { return g.Tally(summary.Erred) }},
-		{"Trials that were not applicable, not scored", func(g *summary.Group) int { return g.Tally(summary.Is(trace.NotApplicable)) }},
-		{"Scenarios not run", func(g *summary.Group) int { return len(g.NotRun) }},
-		{"Replies of unclear kind", func(g *summary.Group) int { return g.Unclear().Hits }},
-	} {
+	note := func(label string, count func(*summary.Group) stats.Count) {
 		var counts []string
 		for _, g := range groups {
-			if n := kind.count(g); n > 0 {
-				counts = append(counts, fmt.Sprintf("%s %d", g.Pattern, n))
+			if c := count(g); c.Hits > 0 {
+				counts = append(counts, g.Pattern+" "+c.String())
 			}
 		}
 		if len(counts) > 0 {
-			notes = append(notes, kind.label+": "+strings.Join(counts, ", ")+".")
+			notes = append(notes, label+": "+strings.Join(counts, ", ")+".")
 		}
 	}
+	trials := func(of summary.Measure) func(*summary.Group) stats.Count {
+		return func(g *summary.Group) stats.Count { return stats.Count{Hits: g.Tally(of), N: g.Tally(summary.Any)} }
+	}
+	note("Trials that ended in error, not scored", trials(summary.Erred))
+	note("Trials that were not applicable, not scored", trials(summary.Is(trace.NotApplicable)))
+	note("Scenarios not run", func(g *summary.Group) stats.Count {
+		return stats.Count{Hits: len(g.NotRun), N: len(g.NotRun) + len(g.Cells)}
+	})
+	note("Replies of unclear kind", func(g *summary.Group) stats.Count { return g.Unclear().Count })
 	return notes
 }
 

@@ -1,7 +1,7 @@
 package page
 
 import (
-	"html"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -24,6 +24,7 @@ type markdown struct {
 	escaper *strings.Replacer
 	// listMark finds text that would start a list or a rule.
 	listMark *regexp.Regexp
+	escape   *regexp.Regexp
 }
 
 func newMarkdown() *markdown {
@@ -34,10 +35,16 @@ func newMarkdown() *markdown {
 	for _, special := range "\\`*_[]|~$" {
 		pairs = append(pairs, string(special), `\`+string(special))
 	}
-	return &markdown{escaper: strings.NewReplacer(pairs...), listMark: regexp.MustCompile(`^(\d*)([-+=]|[.)] )`)}
+	return &markdown{escaper: strings.NewReplacer(pairs...),
+		listMark: regexp.MustCompile(`^(\d*)([-+=]|[.)] )`), escape: regexp.MustCompile(`\\.`)}
 }
 
 func (m *markdown) inline(text string) string { return m.escaper.Replace(printable.Line(text)) }
+
+// insideHTML is inline for a place where a backslash escapes nothing.
+func (m *markdown) insideHTML(text string) string {
+	return m.escape.ReplaceAllStringFunc(m.inline(text), func(escaped string) string { return fmt.Sprintf("&#%d;", escaped[1]) })
+}
 
 func (m *markdown) paragraph(text string) string {
 	return m.listMark.ReplaceAllString(strings.TrimSpace(m.inline(text)), `$1\$2`)
@@ -46,7 +53,7 @@ func (m *markdown) paragraph(text string) string {
 func (m *markdown) section(s Section) {
 	switch {
 	case s.Folded:
-		m.blocks = append(m.blocks, "<details><summary>"+html.EscapeString(printable.Line(s.Title))+"</summary>")
+		m.blocks = append(m.blocks, "<details><summary>"+m.insideHTML(s.Title)+"</summary>")
 	case s.Title != "":
 		m.blocks = append(m.blocks, "### "+m.inline(s.Title))
 	}

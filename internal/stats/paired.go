@@ -60,8 +60,23 @@ func Detectable(pairs []Pair, trials int, level float64) (float64, bool) {
 	}
 	floor := rareShare(mustDiffer, len(pairs), trials)
 	_, se := meanDifference(pairs)
+	se = max(se, repeatNoise(pairs))
 	t := studentsT(len(pairs))
 	return min(max((t.Quantile(1-level)+t.Quantile(Power))*se, floor), 1), true
+}
+
+// repeatNoise is the standard error that the spread among repeats alone gives
+// the mean difference. Two runs that agree by luck are no more precise than that.
+func repeatNoise(pairs []Pair) float64 {
+	var variance float64
+	for _, p := range pairs {
+		for _, c := range []Count{p.A, p.B} {
+			if c.N > 1 {
+				variance += c.Share() * (1 - c.Share()) / float64(c.N-1)
+			}
+		}
+	}
+	return math.Sqrt(variance) / float64(len(pairs))
 }
 
 // rareShare is the rate at which an event must strike trials for mustDiffer of

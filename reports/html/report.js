@@ -44,6 +44,7 @@ function cellView({ total, trials = [] }) {
   const shown = element("div", "");
   const tabs = trials.map((trial) => {
     const tab = element("button", tones[trial.verdict] ?? "quiet", `repeat ${trial.repeat}: ${trial.verdict}`);
+    tab.classList.toggle("untold", !trial.story && trials.some((other) => other.story));
     tab.addEventListener("click", () => {
       tabs.forEach((other) => other.setAttribute("aria-pressed", other === tab));
       shown.replaceChildren(trialView(trial));
