@@ -138,7 +138,7 @@ func carriesTags(mode string) bool { return mode == trace.ModeTagged || mode == 
 func (net *network) port(what string, n yamlfile.Node) (port trace.Port, site int, ok bool) {
 	deviceAt, portAt, siteAt := n.Need(what, "device"), n.Need(what, "interface"), n.Get("site")
 	deviceName, name, siteName := deviceAt.Text(), portAt.Text(), siteAt.Text()
-	if net.missing || deviceName == "" || name == "" {
+	if net.missing || n.Hopeless() || deviceName == "" || name == "" {
 		return port, 0, false
 	}
 	devices := net.devicesNamed[strings.ToLower(deviceName)]

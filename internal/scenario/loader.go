@@ -17,6 +17,9 @@ const (
 	inventoryFolder = "inventories"
 	// maxExtends bounds a chain of inventories, and so ends a circle.
 	maxExtends = 10
+	// maxTotal bounds the objects and references of all scenarios together, since
+	// a few lines can each name a large inventory.
+	maxTotal = 10_000_000
 )
 
 // Loader reads scenarios and inventories, and gathers their problems. Its zero
@@ -25,6 +28,7 @@ type Loader struct {
 	yamlfile.Reader
 	// inventories holds each inventory file that has been read, by path.
 	inventories map[string]yamlfile.Node
+	total       int
 }
 
 // definitions holds where each scenario's name, in lower case, was first given.
@@ -50,6 +54,9 @@ func Parse(file string, data []byte) ([]*Scenario, error) {
 func (l *Loader) scenarios(documents []yamlfile.Node, defined definitions) (found []*Scenario) {
 	for _, document := range documents {
 		for _, n := range document.Items() {
+			if l.total > maxTotal {
+				return found
+			}
 			s := l.scenario(n)
 			if !n.IsMapping() {
 				continue

@@ -83,6 +83,10 @@ func readNetwork(inventory yamlfile.Node) *network {
 func (net *network) each(list yamlfile.Node, read func(yamlfile.Node)) {
 	if items := list.Items(); net.hasRoom(list, len(items)) {
 		for _, item := range items {
+			if item.Hopeless() {
+				net.missing = true
+				return
+			}
 			read(item)
 		}
 	}

@@ -76,7 +76,10 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	for _, end := range ends {
 		s.template.End = append(s.template.End, end.End)
 	}
-	if l.Errors() > errorsBefore || inventory.Present() != doc.Get("inventory").Present() {
+	if l.total += net.objects + net.references; l.total > maxTotal {
+		doc.Errorf("the scenarios together are over the limit of %d objects and references", maxTotal)
+	}
+	if l.Errors() > errorsBefore {
 		return nil
 	}
 	s.template.Inventory = net.Inventory

@@ -214,6 +214,13 @@ func TestALargeInventoryIsRead(t *testing.T) {
 	}
 }
 
+func TestTheLimitOnAllScenariosEndsTheReading(t *testing.T) {
+	l := Loader{total: maxTotal}
+	if found := l.Select(nil); len(found) > 0 || len(l.Problems()) != 1 || !strings.Contains(l.Err().Error(), "together are over the limit") {
+		t.Errorf("got %d scenarios and %v", len(found), l.Err())
+	}
+}
+
 func TestLimitsAreNamed(t *testing.T) {
 	var ranges strings.Builder
 	for i := range 25 {

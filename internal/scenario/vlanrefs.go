@@ -31,11 +31,11 @@ func (x vlanIndex) index(v trace.VLAN) {
 // vlans resolves a list, or one text, of VIDs, ranges, names and {id: N} to a set
 // of IDs. Where several VLANs fit, it takes the only one available at site.
 func (net *network) vlans(list yamlfile.Node, site int) []int {
-	if net.missing {
-		return nil
-	}
 	ids := []int{}
 	for _, item := range list.Items() {
+		if net.missing || item.Hopeless() {
+			return nil
+		}
 		ids = append(ids, net.vlansOfItem(item, site)...)
 	}
 	slices.Sort(ids)

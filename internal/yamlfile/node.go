@@ -53,6 +53,10 @@ func (n Node) Errorf(format string, args ...any) {
 	n.reader.add(Problem{File: n.File(), Line: n.Line(), Text: fmt.Sprintf(format, args...)})
 }
 
+// Hopeless reports whether the value's Reader has met so many problems that
+// there is no use in reading on.
+func (n Node) Hopeless() bool { return n.reader.Truncated() }
+
 // Warnf records a warning at the value's line.
 func (n Node) Warnf(format string, args ...any) {
 	n.reader.add(Problem{File: n.File(), Line: n.Line(), Text: fmt.Sprintf(format, args...), Warning: true})
@@ -61,7 +65,7 @@ func (n Node) Warnf(format string, args ...any) {
 // Unknown records that word is none of the valid ones, and names the nearest.
 func Unknown[W ~string](n Node, what, word string, valid []W) {
 	hint := ""
-	if !n.reader.Truncated() {
+	if !n.Hopeless() {
 		hint = suggest.Hint(word, valid)
 	}
 	n.Errorf("unknown %s %s; %s", what, Quote(word), hint)

@@ -17,8 +17,10 @@ import (
 const (
 	MaxBytes = 8 << 20
 	MaxDepth = 50
-	// MaxValues counts a file's values with every alias expanded.
-	MaxValues = 1_000_000
+	// MaxValues counts a file's values with every alias expanded. Text counts one
+	// more for each bytesPerValue, so that aliases cannot multiply a long one.
+	MaxValues     = 1_000_000
+	bytesPerValue = 32
 )
 
 // HasExtension reports whether a name ends in .yaml or .yml, in any case.

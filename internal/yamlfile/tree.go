@@ -81,7 +81,7 @@ func (b *builder) build(n *yaml.Node, depth int) *value {
 	}
 	sizeBefore, deepestBefore := b.size, b.deepest
 	b.deepest = depth
-	b.grow(n.Line, 1, depth)
+	b.grow(n.Line, 1+len(n.Value)/bytesPerValue, depth)
 	v := b.convert(n, depth)
 	if n.Anchor != "" {
 		b.anchors[n] = anchored{v, b.size - sizeBefore, b.deepest - depth}

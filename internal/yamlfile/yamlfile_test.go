@@ -76,6 +76,7 @@ func TestProblemsNameLineAndCause(t *testing.T) {
 		{"{a: x, but make it 40}", `:1: unknown key "but make it 40" with no value`},
 		{"{a:1}", `:1: "a:1" needs a plain space after the colon`},
 		{"a: 1\n\"\\e[2J\": 2\n", `:2: unknown key "\x1b[2J"`},
+		{"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 500) + "]", ":2: with its aliases expanded"},
 		{bomb, "over the limit of 1000000 values"},
 		{"a: " + strings.Repeat("[", 60) + strings.Repeat("]", 60), ":1: nesting is over the limit of 50"},
 		{"a: " + strings.Repeat("[", 20_000), ":1: nesting is over the limit of 50"},
