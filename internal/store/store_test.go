@@ -71,6 +71,13 @@ func writeRun(t testing.TB, m *Manifest, repeats ...int) string {
 	return folder.Path
 }
 
+func lockForTest(t *testing.T, dir string) *Folder {
+	t.Helper()
+	folder := must(Lock(dir))
+	t.Cleanup(func() { check(t, folder.Unlock()) })
+	return folder
+}
+
 func appendTrials(t testing.TB, folder *Folder, repeats ...int) {
 	t.Helper()
 	w := must(folder.Append())
@@ -100,8 +107,7 @@ func repeatsIn(t *testing.T, dir string) (repeats []int) {
 }
 
 func TestParallelWritersLoseNothing(t *testing.T) {
-	folder := must(Lock(writeRun(t, sampleManifest())))
-	defer folder.Unlock()
+	folder := lockForTest(t, writeRun(t, sampleManifest()))
 	w := must(folder.Append())
 	var workers sync.WaitGroup
 	var want []int
@@ -123,8 +129,7 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 }
 
 func TestAPaidTrialIsSavedAtOnce(t *testing.T) {
-	folder := must(Lock(writeRun(t, sampleManifest())))
-	defer folder.Unlock()
+	folder := lockForTest(t, writeRun(t, sampleManifest()))
 	w := must(folder.Append())
 	defer w.Close()
 	for repeat := range 3 {
@@ -150,8 +155,7 @@ func TestAWriteCutAnywhereCanBeResumed(t *testing.T) {
 	read := func(dir, name string) []byte { return must(os.ReadFile(filepath.Join(dir, name))) }
 	traces, records := read(after, tracesFile), read(after, recordsFile)
 	oldRecords := len(read(before, recordsFile))
-	folder := must(Lock(before))
-	defer folder.Unlock()
+	folder := lockForTest(t, before)
 	for cut := len(read(before, tracesFile)); cut < len(traces)+len(records)-oldRecords; cut += 7 {
 		check(t, os.WriteFile(filepath.Join(before, tracesFile), traces[:min(cut, len(traces))], 0o666))
 		check(t, os.WriteFile(filepath.Join(before, recordsFile), records[:oldRecords+max(0, cut-len(traces))], 0o666))
@@ -165,8 +169,7 @@ func TestAWriteCutAnywhereCanBeResumed(t *testing.T) {
 }
 
 func TestNothingFollowsAFailedWrite(t *testing.T) {
-	folder := must(Lock(writeRun(t, sampleManifest(), 0)))
-	defer folder.Unlock()
+	folder := lockForTest(t, writeRun(t, sampleManifest(), 0))
 	w := must(folder.Append())
 	working := w.traces
 	w.traces = must(os.Open(working.Name()))
@@ -189,8 +192,7 @@ func TestDamageInTheMiddleIsNamedAndNotCutAway(t *testing.T) {
 	data := must(os.ReadFile(path))
 	data[0]++
 	check(t, os.WriteFile(path, data, 0o666))
-	folder := must(Lock(dir))
-	defer folder.Unlock()
+	folder := lockForTest(t, dir)
 	_, err := folder.Append()
 	wantError(t, err, tracesFile, "damaged at byte 0")
 	if !bytes.Equal(must(os.ReadFile(path)), data) {
@@ -199,8 +201,7 @@ func TestDamageInTheMiddleIsNamedAndNotCutAway(t *testing.T) {
 }
 
 func TestRewriteKeepsUnknownFieldsAndSurvivesFailure(t *testing.T) {
-	folder := must(Lock(writeRun(t, sampleManifest())))
-	defer folder.Unlock()
+	folder := lockForTest(t, writeRun(t, sampleManifest()))
 	path := filepath.Join(folder.Path, recordsFile)
 	line := `{"pattern":"p","scenario":"s","model":"m","repeat":0,"verdict":"pass","later":1}` + "\n"
 	check(t, os.WriteFile(path, []byte(line), 0o666))

@@ -119,7 +119,7 @@ func TestResumeTriesOnlyErrorsAndNewTrials(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer folder.Unlock()
+	defer func() { _ = folder.Unlock() }()
 	writer, _ := folder.Append()
 	for _, old := range []struct {
 		model   string
