@@ -5,6 +5,7 @@ package suggest
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -49,12 +50,13 @@ func Nearest[W ~string](word string, valid []W) (nearest W, ok bool) {
 	if word = Fold(word); word == "" || len(word) > longestWord {
 		return "", false
 	}
-	allowed := min((len(word)+2)/3, len(word)-1)
+	length := utf8.RuneCountInString(word)
+	allowed := min((length+2)/3, length-1)
 	best := allowed + 1
 	for _, v := range valid {
 		folded := Fold(string(v))
 		distance := levenshtein.ComputeDistance(word, folded)
-		if len(word) >= 3 && strings.HasPrefix(folded, word) {
+		if length >= 3 && strings.HasPrefix(folded, word) {
 			distance = min(distance, allowed)
 		}
 		if distance < best {

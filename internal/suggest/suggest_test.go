@@ -8,6 +8,7 @@ func TestHint(t *testing.T) {
 		"expcet":     `did you mean "expect"?`,
 		"Step-Limti": `did you mean "step_limit"?`,
 		"inv":        `did you mean "inventory"?`,
+		"端口名称":       "use one of expect, end, step_limit, inventory",
 		"x":          "use one of expect, end, step_limit, inventory",
 		"":           "use one of expect, end, step_limit, inventory",
 	} {
