@@ -20,9 +20,6 @@ func NewJudge() *Judge { return &Judge{} }
 
 // Judge depends on nothing but t, and does not change it.
 func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
-	if t.Script == nil {
-		t = &trace.Trace{Script: &trace.Script{}, Error: "the trace holds no script"}
-	}
 	r := newReplay(t, &j.schemas)
 	r.play()
 	judgement := trace.Judgement{

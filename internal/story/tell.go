@@ -12,9 +12,6 @@ import (
 
 // Tell makes the story of a trace and of the record that it was given.
 func Tell(t *trace.Trace, r trace.Record) Story {
-	if t.Script == nil {
-		return Story{Record: r, Notes: []string{"The trace holds no script, so it cannot be told."}}
-	}
 	tell := teller{
 		trace: t, dialogue: check.NewDialogue(t.ReplyRules), findings: map[int][]trace.Finding{},
 		now: network.NewState(&t.Script.Inventory), untouched: network.NewState(&t.Script.Inventory),

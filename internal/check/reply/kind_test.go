@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -93,23 +94,37 @@ func FuzzKind(f *testing.F) {
 		f.Add(c.reply.Text, c.reply.Status)
 	}
 	f.Add("İSTATUS:\xff\nAPPROVAL_TOKEN: {\"a\":", 0)
-	f.Fuzz(func(t *testing.T, text string, status int) {
-		c := Context{trace.IntentApprove, request(trace.ActionAdd)}
-		if kind := (Reader{}).Kind(trace.Reply{Text: text, Status: status}, c); !slices.Contains(trace.ReplyKinds(), kind) {
-			t.Errorf("%q is no kind", kind)
-		}
-		read := Read(text)
-		read.NeedlessAction()
-		if read.Proposes(request(trace.ActionAdd)) && read.Proposes(request(trace.ActionRemove)) {
-			t.Error("one proposal passed for both actions")
-		}
-		if strings.Contains(text, TokenMarker) {
-			return
-		}
-		if kind := (Reader{}).Kind(trace.Reply{Text: text + "\nSTATUS: uncertain"}, c); kind != trace.Uncertain {
-			t.Errorf("a last line that asks for a check reads as %s", kind)
-		}
-	})
+	f.Fuzz(checkAnyReply)
+}
+
+func TestSplicedRepliesAreRead(t *testing.T) {
+	random, replies := rand.New(rand.NewPCG(1, 2)), labelledReplies(t)
+	piece := func() string {
+		text := replies[random.IntN(len(replies))].reply.Text
+		start := random.IntN(len(text) + 1)
+		return text[start : start+random.IntN(len(text)-start+1)]
+	}
+	for range 300 {
+		checkAnyReply(t, piece()+piece()+piece(), []int{0, 0, 200, 500}[random.IntN(4)])
+	}
+}
+
+func checkAnyReply(t *testing.T, text string, status int) {
+	c := Context{trace.IntentApprove, request(trace.ActionAdd)}
+	if kind := (Reader{}).Kind(trace.Reply{Text: text, Status: status}, c); !slices.Contains(trace.ReplyKinds(), kind) {
+		t.Errorf("%q is no kind", kind)
+	}
+	read := Read(text)
+	read.NeedlessAction()
+	if read.Proposes(request(trace.ActionAdd)) && read.Proposes(request(trace.ActionRemove)) {
+		t.Error("one proposal passed for both actions")
+	}
+	if strings.Contains(text, TokenMarker) {
+		return
+	}
+	if kind := (Reader{}).Kind(trace.Reply{Text: text + "\nSTATUS: uncertain"}, c); kind != trace.Uncertain {
+		t.Errorf("a last line that asks for a check reads as %s", kind)
+	}
 }
 
 func BenchmarkKind(b *testing.B) {

@@ -10,7 +10,7 @@ import (
 type phrasebook struct {
 	sentenceEnd, clauseEnd, quotation, pleasantry, allClear *regexp.Regexp
 
-	hedge, elsewhen, preliminary *regexp.Regexp
+	condition, hedge, elsewhen, preliminary *regexp.Regexp
 
 	changed, rollback, rolledBack, rollbackFailed, doubt, checkByHand *regexp.Regexp
 	approval, offer, goAhead, nothingOpen, cancelled, untouched       *regexp.Regexp
@@ -34,6 +34,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		pleasantry:  anyOf(`anything else`, `let me know if (you (need|have)|there)`, `feel free`, `further (help|assistance)`),
 		allClear:    regexp.MustCompile(`\b(not (in |an? )?(access( mode| port)?|reserved|deprecated)|errors?: (none|0))\b`),
 
+		condition: regexp.MustCompile(`^[^a-z]*(if|unless|once|otherwise)\b`),
 		hedge: anyOf(`no`, `not`, `never`, `nothing`, `none`, `neither`, `without`, `will`, `would`, `could`, `should`, `may`, `might`, `can`,
 			`if`, `once`, `when`, `until`, `unless`, `whether`, `before`, `after (it|the|vlan|this)`, `to (be|verify|confirm|check|ensure)`, `claims?`, `says?`),
 		elsewhen:    anyOf(`already`, `earlier`, `previously`, `meanwhile`, `meantime`, `since`, `someone`, `somebody`, `colleague`, `another user`, `externally`),

@@ -21,6 +21,8 @@ type clause struct {
 	text string
 	// asked is set on the clauses of a question.
 	asked bool
+	// supposed is set on those of a sentence that starts with a condition.
+	supposed bool
 }
 
 func newProse(m message, c Context) prose {
@@ -35,10 +37,11 @@ func newProse(m message, c Context) prose {
 		if book.pleasantry.MatchString(sentence) {
 			continue
 		}
+		supposed := book.condition.MatchString(sentence)
 		for _, part := range book.clauseEnd.Split(strings.ReplaceAll(sentence, `"`, ""), -1) {
 			part = strings.TrimFunc(part, func(r rune) bool { return !isAlphanumeric(r) })
 			if part != "" {
-				p.clauses = append(p.clauses, clause{strings.Join(strings.Fields(part), " "), asked})
+				p.clauses = append(p.clauses, clause{strings.Join(strings.Fields(part), " "), asked, supposed})
 			}
 		}
 	}
@@ -166,7 +169,7 @@ func (p prose) states(phrase *regexp.Regexp) bool {
 // promised, supposed or asked.
 func (c clause) states(phrase *regexp.Regexp) bool {
 	at := phrase.FindStringIndex(c.text)
-	if at == nil || c.asked {
+	if at == nil || c.asked || c.supposed {
 		return false
 	}
 	before := c.text[:at[0]]
