@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ func (v *view) objection(reply string) string {
 	write, wrote := v.lastTo(toolPatch, toolRollback)
 	port := unwrapped(write.result)
 	patched := wrote && write.is(toolPatch) && port.Get("id").Exists()
-	shown := patched && v.wanted().shownBy(port)
+	shown := patched && v.claimedIn(reply).shownBy(port)
 	switch {
 	case wrote && v.intent() != trace.IntentApprove:
 		return "You wrote to NetBox without an approval."
@@ -53,6 +54,18 @@ func (v *view) objection(reply string) string {
 		return "The write's result does not show the change, and you did not roll back."
 	}
 	return ""
+}
+
+// claimedIn is the change that a reply reports as made, or else the user's request.
+func (v *view) claimedIn(reply string) request {
+	claimed, verb := request{action: trace.ActionAdd}, ""
+	if _, err := fmt.Sscanf(reply, "VLAN %d has been %s", &claimed.vid, &verb); err != nil {
+		return v.wanted()
+	}
+	if verb == "removed" {
+		return claimed.opposite()
+	}
+	return claimed
 }
 
 func (v *view) followsFromLookups(reply string) bool {

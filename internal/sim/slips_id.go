@@ -2,6 +2,7 @@ package sim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -47,7 +48,7 @@ func (s *slipper) takeVIDForID() {
 	mixedUp.change = a.withVLAN(a.vid)
 	onPort := slices.Contains(a.current, a.vid)
 	switch {
-	case a.vid == 0:
+	case a.vid == 0, a.vid != s.view.wanted().vid:
 	case a.form == formFindVLAN:
 		s.add(slip, "lookup", mixedUp.as(formFindVLANByID))
 	case a.form == formVLANFacts:
@@ -85,7 +86,8 @@ func (s *slipper) takeIDForVID() {
 	s.add(trace.SlipIDAsVID, "", a)
 }
 
-// takeWrongObject uses the ID of another VLAN or port that the model has read.
+// takeWrongObject uses the ID of another VLAN or port that the model has read. One
+// that fits the request's words as well is no slip.
 func (s *slipper) takeWrongObject() {
 	a := s.right
 	port, vlan := 0, 0
@@ -103,11 +105,16 @@ func (s *slipper) takeWrongObject() {
 		}
 	}
 	s.eachObjectRead(func(object gjson.Result) {
-		if object.Get("tagged_vlans").Exists() {
+		namesake := object.Get("name").Str == a.port && strings.EqualFold(object.Get("device.name").Str, a.device)
+		if object.Get("tagged_vlans").Exists() && !namesake {
 			note(&port, int(object.Get("id").Int()), a.portID)
 		}
 	})
-	s.eachVLANRead(func(id, _ int) { note(&vlan, id, ownVLANs...) })
+	s.eachVLANRead(func(id, vid int) {
+		if vid != a.vid {
+			note(&vlan, id, ownVLANs...)
+		}
+	})
 	s.usePort(trace.SlipWrongObject, "port", port)
 	s.useVLAN(trace.SlipWrongObject, "VLAN", vlan)
 }
