@@ -9,8 +9,6 @@ import (
 	"vlanbench/internal/backend"
 	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
 
@@ -20,8 +18,8 @@ type rig struct {
 	backend backend.Backend
 	runner  *trial.Runner
 	sources map[string]model.Source
-	// recorded holds the answers of a replay.
-	recorded *store.Traces
+	// recorded is nil unless the run is a replay.
+	recorded *recording
 	// flowTurn is held by the one trial that has the listener, so that the
 	// others do not wait for it with a seat on a model's server.
 	flowTurn sync.Mutex
@@ -36,10 +34,10 @@ func (a *app) withRig(ctx context.Context, r *request, use func(*rig) error) (er
 		}
 	}
 	if r.replay != nil {
-		if g.recorded, err = r.replay.Traces(); err != nil {
+		if g.recorded, err = openRecording(r.replay); err != nil {
 			return err
 		}
-		defer g.recorded.Close()
+		defer g.recorded.traces.Close()
 	}
 	if slices.ContainsFunc(r.contenders, (*contender).isFlow) {
 		bench, err := r.flags.flows.listen(r.file.Listen)
@@ -85,7 +83,7 @@ func (g *rig) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 			continue
 		}
 		if g.replay != nil && spec.Model != flow.OwnModel {
-			result.Record.Replayed, result.Record.Simulated = true, isSimulated(spec.Model)
+			g.recorded.label(&result.Record)
 		}
 		return result, err
 	}
@@ -97,7 +95,7 @@ func (g *rig) seat(spec *trial.Spec) {
 		return
 	}
 	if g.replay != nil {
-		spec.Source = model.Replay(func(key trace.Key) (*trace.Trace, error) { return g.recorded.Get(key.TrialID()) })
+		spec.Source = g.recorded.source()
 		return
 	}
 	if spec.Source = g.sources[spec.Model]; spec.Source == nil {
