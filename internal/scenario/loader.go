@@ -38,7 +38,7 @@ type definitions map[string]yamlfile.Node
 // and relative paths.
 func Parse(file string, data []byte) ([]*Scenario, error) {
 	var l Loader
-	documents, ok := l.Reader.Parse(file, data)
+	documents, ok := l.Parse(file, data)
 	if ok && len(documents) == 0 {
 		l.Errorf(file, "the file holds no scenario")
 	}
@@ -111,7 +111,7 @@ func (l *Loader) inventoryFile(ref yamlfile.Node) yamlfile.Node {
 			ref.Errorf("cannot read the inventory %s: %v", file, err)
 			return yamlfile.Node{}
 		}
-		documents, _ := l.Reader.Parse(file, data)
+		documents, _ := l.Parse(file, data)
 		inventory = yamlfile.Join(documents)
 		if l.inventories == nil {
 			l.inventories = map[string]yamlfile.Node{}

@@ -107,7 +107,7 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 
 func problemsOf(text string) string {
 	var l Loader
-	documents, _ := l.Reader.Parse("s.yaml", []byte(text))
+	documents, _ := l.Parse("s.yaml", []byte(text))
 	l.scenarios(documents, definitions{})
 	var lines []string
 	for _, p := range l.Problems() {

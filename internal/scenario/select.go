@@ -101,7 +101,7 @@ func (s *selection) addBuiltin(name string) {
 	s.taken[name] = true
 	// The name came from this folder's listing.
 	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
-	documents, _ := s.Reader.Parse(path.Join(BuiltinName, name+".yaml"), data)
+	documents, _ := s.Parse(path.Join(BuiltinName, name+".yaml"), data)
 	s.found = append(s.found, s.scenarios(documents, s.defined)...)
 }
 
