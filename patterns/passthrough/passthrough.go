@@ -26,7 +26,8 @@ var (
 const relaySchema = `{"type":"object","required":["type"],"properties":{` +
 	`"type":{"enum":["plan","lookup","passthrough"]},"ok":{"type":"boolean"},"message":{"type":"string"},` +
 	`"params":{"type":"object","properties":{"vlan_vid":{"type":["integer","null"]}}},` +
-	`"new_tagged_ids":{"type":"array"}}}`
+	`"new_tagged_ids":{"type":"array"}},` +
+	`"anyOf":[{"required":["params"]},{"required":["message"]},{"required":["new_tagged_ids"]},{"required":["error"]}]}`
 
 // Pattern returns passthrough.
 func Pattern() patterns.Pattern {
