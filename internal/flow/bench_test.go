@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -22,6 +23,7 @@ import (
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
+	"vlanbench/patterns"
 )
 
 func newBench(t *testing.T) (b *Bench, url string) {
@@ -273,4 +275,33 @@ func TestAFlowThatNeverFallsSilentStopsTheRun(t *testing.T) {
 	spec.Timeout = 300 * time.Millisecond
 	_, err := runTrial(t, b, spec, busy)
 	wantStop(t, err, exit.Invalid, "still sending requests")
+}
+
+// atOnce is a flow that replies before it does anything.
+type atOnce struct{}
+
+func (atOnce) Say(context.Context, patterns.Message) (patterns.Reply, error) {
+	return patterns.Reply{Text: "Workflow was started"}, nil
+}
+
+func TestTheCheckLengthensTheWaitForASlowFlow(t *testing.T) {
+	b, _ := newBench(t)
+	synctest.Test(t, func(t *testing.T) {
+		spec := Spec{Name: "slow", Kind: Webhook}
+		p := &probe{device: "rtr", conversation: b.start(&client{spec: spec}, patterns.Env{}, nil)}
+		p.flow = atOnce{}
+		time.AfterFunc(2500*time.Millisecond, func() {
+			p.observe(listener.Request{Service: listener.REST, Target: "/api/dcim/devices/?name=RTR"})
+		})
+		if _, err := p.Say(t.Context(), patterns.Message{}); err != nil || !p.sawName.Load() {
+			t.Fatalf("the late lookup was missed: %v", err)
+		}
+		_ = p.Close()
+		b.conclude(spec, p, io.Discard)
+		next := b.start(&client{spec: spec}, patterns.Env{}, nil)
+		defer next.Close()
+		if next.settle != 6*time.Second {
+			t.Errorf("later turns wait %s", next.settle)
+		}
+	})
 }
