@@ -26,6 +26,8 @@ func (s Setting) String() string {
 	switch {
 	case s.Search:
 		return "search"
+	case s.Model == "own":
+		return "its own model"
 	case s.Temperature == "":
 		return s.Model
 	}
