@@ -43,7 +43,8 @@ function trialView(trial) {
 function cellView({ total, trials = [] }) {
   const shown = element("div", "");
   const tabs = trials.map((trial) => {
-    const tab = element("button", tones[trial.verdict] ?? "quiet", `repeat ${trial.repeat}: ${trial.verdict}`);
+    const name = trial.planted?.split(" ")[0] ?? `repeat ${trial.repeat}`;
+    const tab = element("button", tones[trial.verdict] ?? "quiet", `${name}: ${trial.verdict}`);
     tab.classList.toggle("untold", !trial.story && trials.some((other) => other.story));
     tab.addEventListener("click", () => {
       tabs.forEach((other) => other.setAttribute("aria-pressed", other === tab));
