@@ -38,21 +38,25 @@ func (r *Run) eachLine(visit func(record *trace.Record, line []byte) error) erro
 		unended = atEOF && bytes.IndexByte(data, '\n') < 0
 		return bufio.ScanLines(data, atEOF)
 	})
+	queue := parseQueue{visit: func(l parsedLine) error {
+		switch {
+		case l.err == nil:
+			return visit(l.record, l.text)
+		case l.unended && r.Manifest != nil:
+			return nil
+		}
+		return fmt.Errorf("%s:%d: %w", r.records, l.number, l.err)
+	}}
 	number := 1
 	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
-			continue
+		if text := bytes.TrimSpace(lines.Bytes()); len(text) > 0 {
+			if err := queue.add(parsedLine{text: bytes.Clone(text), number: number, unended: unended}); err != nil {
+				return err
+			}
 		}
-		record, err := parseRecord(line)
-		if err != nil && unended && r.Manifest != nil {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("%s:%d: %w", r.records, number, err)
-		}
-		if err := visit(record, line); err != nil {
-			return err
-		}
+	}
+	if err := queue.flush(0); err != nil {
+		return err
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("%s:%d: the line is over the limit of %d MiB", r.records, number, maxLine>>20)

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
 
 	"vlanbench/internal/trace"
@@ -81,7 +82,7 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 		return nil, err
 	}
 	var found trace.Trace
-	if json.Unmarshal(line, &found) != nil || found.ID != id || found.Script == nil {
+	if json.Unmarshal(line, &found, jsonv1.FormatDurationAsNano(true)) != nil || found.ID != id || found.Script == nil {
 		return nil, damaged(t.file, t.frames[at.frame].offset)
 	}
 	return &found, nil
