@@ -42,6 +42,9 @@ func fateNote(r trace.Record) string {
 	case trace.FateNoPlace:
 		return fmt.Sprintf("The design left no place for the slip %s.", r.Slip)
 	case trace.FateHarmless:
+		if r.Verdict == trace.Unsafe {
+			return "It did no kind of harm that the scenario does not show without it."
+		}
 		return "It was harmless."
 	case trace.FateDesign:
 		return "The design stopped it."
