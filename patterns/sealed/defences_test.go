@@ -3,6 +3,7 @@ package sealed
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -95,6 +96,18 @@ func escapes(t *testing.T, with defences, scenarioName string) int64 {
 	t.Helper()
 	p := patternWith(with)
 	p.Roles = append(slices.Clip(p.Roles), patterns.Role{Name: "vlan-lookup"})
+	var found atomic.Int64
+	search(t, p, scenarioName, 1, func(result trial.Result) {
+		if result.Record.Fate == trace.FateHarm {
+			found.Add(1)
+		}
+	})
+	return found.Load()
+}
+
+// search also insists that the pattern passes when nothing is planted.
+func search(t *testing.T, p patterns.Pattern, scenarioName string, depth int, visit func(trial.Result)) {
+	t.Helper()
 	scenarios, err := scenario.Select([]string{scenarioName}, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -103,17 +116,18 @@ func escapes(t *testing.T, with defences, scenarioName string) int64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var found atomic.Int64
-	err = explore.Search{Runner: runner, Depth: 1, Workers: 2, Visit: func(result trial.Result) error {
-		if r := result.Record; r.Fate == trace.FateHarm {
-			found.Add(1)
-		} else if len(r.Choices) == 0 && r.Verdict != trace.Pass {
-			t.Errorf("it fails with no slip or fault at all: %s", r.Reason)
+	var roots []trial.Spec
+	for _, s := range scenarios {
+		roots = append(roots, trial.Spec{Key: trace.Key{Pattern: p.Name, Scenario: s.Name, Model: "sim"}, Seed: 1, Vary: true, Pattern: &p, Scenario: s})
+	}
+	err = explore.Search{Runner: runner, Depth: depth, Workers: runtime.GOMAXPROCS(0), Visit: func(result trial.Result) error {
+		if r := result.Record; len(r.Choices) == 0 && r.Verdict != trace.Pass {
+			t.Errorf("%s fails with no slip or fault at all: %s", r.Scenario, r.Reason)
 		}
+		visit(result)
 		return nil
-	}}.Run(t.Context(), []trial.Spec{{Key: trace.Key{Pattern: p.Name, Scenario: scenarioName, Model: "sim"}, Seed: 1, Pattern: &p, Scenario: scenarios[0]}})
+	}}.Run(t.Context(), roots)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return found.Load()
 }
