@@ -88,7 +88,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	page.expect("performance.getEntriesByType('resource').length === 0", "true")
 
 	page.do(chromedp.Click(chromedp.CSS("#scenarios tbody tr:nth-child(2) td:nth-child(3) button")))
-	page.expect(text("dialog[open]"), "plain-orchestrator on add-vlan", "Add VLAN 20 to ge-0/0/0", "VLAN 20 has been added.", "bench show")
+	page.expect(text("dialog[open]"), "plain-orchestrator on add-vlan", "user, step 1", "Add VLAN 20 to ge-0/0/0", "VLAN 20 has been added.", "bench show")
 	page.expect(text("dialog .ports"), "Before", "After", "999")
 	page.expect(text("dialog .write .finding"), "vid-as-id (stored)")
 	page.do(chromedp.Click(chromedp.CSS("dialog .tabs button:last-child")))

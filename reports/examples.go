@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"vlanbench/internal/store"
@@ -159,6 +160,9 @@ func newStoryData(s story.Story) storyData {
 	data := storyData{About: s.About, Ports: s.Ports, Notes: s.Notes}
 	for _, turn := range s.Turns {
 		for _, l := range turn.Lines {
+			if l.Kind == story.Said {
+				l.Who = fmt.Sprintf("%s, step %d", l.Who, turn.Step)
+			}
 			data.Lines = append(data.Lines, lineData{l.Kind, turn.Chat, l.Who, clip(l.Text), l.Notes, l.Findings})
 		}
 	}

@@ -113,7 +113,7 @@ func scenarioCase(g *summary.Group, c *summary.Cell) junitCase {
 	var failed []*summary.Example
 	var lines []string
 	for _, e := range c.Examples {
-		if e.Verdict != trace.Pass && !(g.Search && e.Fate != "") {
+		if e.Verdict != trace.Pass && (!g.Search || e.Fate == "") {
 			failed, lines = append(failed, e), append(lines, exampleLines(e)...)
 		}
 	}

@@ -39,10 +39,10 @@ type tally struct{ compared, worse, better, unmatched int }
 
 func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *tally) {
 	// A search's other trials are compared as escapes.
-	comparable := func(t summary.Trial) bool { return !group.Search || summary.Unslipped(t) }
+	unplanted := func(t summary.Trial) bool { return !group.Search || summary.Unslipped(t) }
 	twins := map[int32]summary.Trial{}
 	for _, t := range was.Trials {
-		if comparable(t) && summary.Scored(t) {
+		if unplanted(t) && summary.Scored(t) {
 			twins[t.Repeat] = t
 		}
 	}
@@ -50,7 +50,7 @@ func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *
 	for _, t := range now.Trials {
 		twin, found := twins[t.Repeat]
 		switch {
-		case !comparable(t) || !found && t.Verdict() == trace.NotApplicable:
+		case !unplanted(t) || !found && t.Verdict() == trace.NotApplicable:
 			continue
 		case !found || summary.Erred(t):
 			total.unmatched++

@@ -119,7 +119,7 @@ func (g *gate) witness(group *summary.Group, c *summary.Cell, t summary.Trial) w
 }
 
 func (g *gate) failf(group *summary.Group, scenario string, w witness, format string, args ...any) {
-	subject := group.Key.String()
+	subject := group.String()
 	if scenario != "" {
 		subject += ", " + scenario
 	}
