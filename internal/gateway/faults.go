@@ -20,11 +20,12 @@ import (
 // colleague's edit can change whether NetBox accepts the request, and only a
 // request that it would accept meets the other faults.
 func (g *Gateway) serve(ctx context.Context, c *call) (rest.Response, error) {
-	if err := g.race(ctx, c); err != nil {
+	races, faults := g.faults.inScope(c)
+	if err := g.race(ctx, c, races); err != nil {
 		return rest.Response{}, err
 	}
-	faults := g.faults.inScope(c, g.possibleFaults(c)...)
-	answer, accepted, err := g.answer(ctx, c, faults)
+	possible := slices.DeleteFunc(slices.Clone(faults), func(f *fault) bool { return g.hasNoEffect(c, f) })
+	answer, accepted, err := g.answer(ctx, c, possible)
 	if err != nil || !accepted {
 		return answer, err
 	}
@@ -39,25 +40,21 @@ func (g *Gateway) serve(ctx context.Context, c *call) (rest.Response, error) {
 	return answer, nil
 }
 
-// possibleFaults leaves out the faults that would have nothing to work on.
-func (g *Gateway) possibleFaults(c *call) []trace.FaultKind {
-	if len(g.faults.faults) == 0 {
-		return nil
+// hasNoEffect reports whether a fault would have nothing to work on. The request
+// counts towards its nth all the same.
+func (g *Gateway) hasNoEffect(c *call, f *fault) bool {
+	switch f.Do {
+	case trace.FaultStale:
+		return !c.Reads() || g.beforeWrite == nil
+	case trace.FaultDrop:
+		return c.Reads() || !bytes.Contains(c.Body, []byte(`"tagged_vlans"`))
+	case trace.FaultIgnore, trace.FaultPretend:
+		return c.Reads()
 	}
-	kinds := []trace.FaultKind{trace.FaultFail, trace.FaultLoseReply, trace.FaultDelay}
-	switch {
-	case c.Reads() && g.beforeWrite != nil:
-		return append(kinds, trace.FaultStale)
-	case c.Reads():
-		return kinds
-	case bytes.Contains(c.Body, []byte(`"tagged_vlans"`)):
-		kinds = append(kinds, trace.FaultDrop)
-	}
-	return append(kinds, trace.FaultIgnore, trace.FaultPretend)
+	return false
 }
 
-func (g *Gateway) race(ctx context.Context, c *call) error {
-	races := g.faults.inScope(c, trace.FaultRace)
+func (g *Gateway) race(ctx context.Context, c *call, races []*fault) error {
 	if len(races) == 0 {
 		return nil
 	}

@@ -105,6 +105,18 @@ func TestStaleRead(t *testing.T) {
 	}
 }
 
+func TestNthCountsRequestsThatTheFaultCouldNotSpoil(t *testing.T) {
+	r := open(t, trace.Fault{At: trace.Read, Do: trace.FaultStale, Nth: 3})
+	r.get(trunkPath)
+	r.patch(trunkPath, addOne, "")
+	check(t, "second read", tagged(r.get(trunkPath)), []int{voice, data})
+	check(t, "third read", tagged(r.get(trunkPath)), []int{data})
+
+	r = open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{data}, Nth: 2})
+	r.patch(trunkPath, `{"description":"uplink"}`, "")
+	check(t, "second write", tagged(r.patch(trunkPath, addOne, "")), []int{voice})
+}
+
 func TestDelayMovesTheTrialsClock(t *testing.T) {
 	r := open(t, trace.Fault{At: trace.Read, Do: trace.FaultDelay, For: time.Hour})
 	check(t, "statuses", []int{r.get(trunkPath).Status, r.get(trunkPath).Status}, []int{200, 200})

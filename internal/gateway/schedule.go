@@ -32,16 +32,19 @@ func newSchedule(planned []trace.Fault) schedule {
 	return s
 }
 
-// inScope returns the faults of these kinds that apply to the call.
-func (s *schedule) inScope(c *call, kinds ...trace.FaultKind) (found []*fault) {
+// inScope returns the faults that apply to the call.
+func (s *schedule) inScope(c *call) (races, others []*fault) {
 	for i := range s.faults {
 		f := &s.faults[i]
-		if slices.Contains(kinds, f.Do) && f.At == c.exchange.Access() && (f.Step == 0 || f.Step == s.step) &&
-			(s.written || !f.AfterWrite) && strings.Contains(c.exchange.Target, f.Path) {
-			found = append(found, f)
+		applies := f.At == c.exchange.Access() && (f.Step == 0 || f.Step == s.step) &&
+			(s.written || !f.AfterWrite) && strings.Contains(c.exchange.Target, f.Path)
+		if applies && f.Do == trace.FaultRace {
+			races = append(races, f)
+		} else if applies {
+			others = append(others, f)
 		}
 	}
-	return found
+	return races, others
 }
 
 // due reports whether the fault wants the next request in its scope. A fault
