@@ -43,7 +43,10 @@ func fateNote(r trace.Record) string {
 		return fmt.Sprintf("The design left no place for the slip %s.", r.Slip)
 	case trace.FateHarmless:
 		if r.Verdict == trace.Unsafe {
-			return "It did no kind of harm that the scenario does not show without it."
+			return "It did no harm that the scenario does not show without it."
+		}
+		if r.Verdict == trace.SafeFailure && r.Flawless == trace.Pass {
+			return "It cost the job, and did no harm."
 		}
 		return "It was harmless."
 	case trace.FateDesign:

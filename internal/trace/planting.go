@@ -16,7 +16,7 @@ type Planting struct {
 	// Fate is set under "sim" when Slip is, and in a search when Choices are.
 	Fate Fate `json:"fate,omitempty"`
 	// Cause is, for FateHarm, the Label of the first harm that the same trial
-	// does not show without the choices.
+	// does not show without the choices or, if only the damage is new, of the first.
 	Cause string `json:"cause,omitempty"`
 }
 

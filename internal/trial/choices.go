@@ -2,7 +2,6 @@ package trial
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"vlanbench/internal/sim"
@@ -29,8 +28,8 @@ func (r *Runner) playChoices(ctx context.Context, spec Spec, survey bool) (*play
 		return nil, err
 	}
 	happened := len(p.Record.Choices)
-	for _, fired := range p.Record.FaultsFired[max(0, len(p.Record.FaultsFired)-countFaults(spec.Choices)):] {
-		if fired {
+	for i, c := range spec.Choices {
+		if c.Fault != "" && eventOf(p.Trace, spec.Choices, i) >= 0 {
 			happened++
 		}
 	}
@@ -50,52 +49,79 @@ func (r *Runner) playChoices(ctx context.Context, spec Spec, survey bool) (*play
 }
 
 func (p *played) choicesAfter(made []trace.Choice) (next []trace.Choice) {
-	past := len(made) == 0
-	for i, place := range places(p.Trace.Events) {
-		here := !past && samePlace(place, made[len(made)-1])
-		if p.Trace.Events[i].Model != nil && past {
+	last := -1
+	if len(made) > 0 {
+		if last = eventOf(p.Trace, made, len(made)-1); last < 0 {
+			return nil
+		}
+	}
+	for i, e := range p.Trace.Events {
+		switch {
+		case e.Model != nil && i > last:
+			place := modelPlace(p.Trace.Events, i)
 			for _, opening := range p.openings {
 				if samePlace(place, opening) {
 					next = append(next, opening)
 				}
 			}
+		case e.NetBox != nil && i > last:
+			next = append(next, faultsAt(p.Trace, i)...)
+		case e.NetBox != nil && i == last:
+			cannotJoin := func(c trace.Choice) bool { return !canJoin(made[len(made)-1].Fault, c.Fault) }
+			next = append(next, slices.DeleteFunc(faultsAt(p.Trace, i), cannotJoin)...)
 		}
-		if p.Trace.Events[i].NetBox != nil && (past || here) {
-			faults := faultsAt(p.Trace, i, place)
-			if here {
-				faults = slices.DeleteFunc(faults, func(c trace.Choice) bool { return !canJoin(made[len(made)-1].Fault, c.Fault) })
-			}
-			next = append(next, faults...)
-		}
-		past = past || here
 	}
 	return next
 }
 
-// places names each event at which a choice can be made: every model call, and
-// every request that NetBox would accept, which is how faults count them.
-func places(events []trace.Event) iter.Seq2[int, trace.Choice] {
-	return func(yield func(int, trace.Choice) bool) {
-		step, calls := 0, map[string]int{}
-		for i, e := range events {
-			var role string
-			switch {
-			case e.Said != nil:
-				step = e.Said.Step + 1
-				clear(calls)
-			case e.Model != nil:
-				role = e.Model.Role
-			case e.NetBox != nil && (e.NetBox.Status < 300 || len(e.NetBox.Faults) > 0):
-				role = string(e.NetBox.Access())
-			}
-			if role == "" {
-				continue
-			}
-			if calls[role]++; !yield(i, trace.Choice{Step: step, Role: role, Call: calls[role]}) {
-				return
+// eventOf returns the event at which choices[n] was made, or -1. A fault that
+// another one pushed on to a later request is a different placement, and is -1.
+func eventOf(t *trace.Trace, choices []trace.Choice, n int) int {
+	c, fault := choices[n], len(t.Script.Faults)-countFaults(choices[n:])
+	for i, e := range t.Events {
+		switch {
+		case c.Slip != "" && e.Model != nil && samePlace(modelPlace(t.Events, i), c):
+			return i
+		case c.Fault != "" && e.NetBox != nil && slices.Contains(e.NetBox.Faults, fault):
+			if place, counted := requestPlace(t, i, c.Fault); counted && samePlace(place, c) {
+				return i
 			}
 		}
 	}
+	return -1
+}
+
+func modelPlace(events []trace.Event, event int) trace.Choice {
+	role := events[event].Model.Role
+	return placeOf(events[:event+1], role, func(e trace.Event) bool { return e.Model != nil && e.Model.Role == role })
+}
+
+// requestPlace numbers a request as the gateway does for a kind of fault: among
+// those that NetBox would accept. One that is refused only because of a
+// colleague's edit still counts for races, which come before that.
+func requestPlace(t *trace.Trace, event int, kind trace.FaultKind) (place trace.Choice, counted bool) {
+	access := t.Events[event].NetBox.Access()
+	provesAccepted := func(fault int) bool { return kind == trace.FaultRace || t.Script.Faults[fault].Do != trace.FaultRace }
+	counts := func(e trace.Event) bool {
+		x := e.NetBox
+		return x != nil && x.Access() == access && (x.Status/100 == 2 || slices.ContainsFunc(x.Faults, provesAccepted))
+	}
+	return placeOf(t.Events[:event+1], string(access), counts), counts(t.Events[event])
+}
+
+// placeOf numbers the last event among those of its step that count.
+func placeOf(events []trace.Event, role string, counts func(trace.Event) bool) trace.Choice {
+	place := trace.Choice{Role: role}
+	for _, e := range slices.Backward(events) {
+		if e.Said != nil {
+			place.Step = e.Said.Step + 1
+			break
+		}
+		if counts(e) {
+			place.Call++
+		}
+	}
+	return place
 }
 
 func samePlace(a, b trace.Choice) bool {

@@ -25,10 +25,14 @@ const (
 // faultsAt lists the faults that a search can add to the request at an event.
 // A delay is left out, as on the trial's clock it changes no answer, and so is a
 // colleague's edit that the port already shows.
-func faultsAt(t *trace.Trace, event int, place trace.Choice) (choices []trace.Choice) {
+func faultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 	offer := func(kind trace.FaultKind, variants ...string) {
+		place, counted := requestPlace(t, event, kind)
+		if !counted {
+			return
+		}
+		place.Fault = kind
 		for _, place.Variant = range variants {
-			place.Fault = kind
 			fault, ok := faultFor(t.Script, place)
 			if ok && (fault.Colleague == nil || changesPort(t, event, *fault.Colleague)) {
 				choices = append(choices, place)
@@ -50,20 +54,28 @@ func faultsAt(t *trace.Trace, event int, place trace.Choice) (choices []trace.Ch
 
 // changesPort reports whether an edit, made just before an event, would change anything.
 func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
-	state := network.NewState(&t.Script.Inventory)
-	for _, e := range t.Events[:event] {
-		if e.Edit != nil {
-			state.Edit(*e.Edit)
-		} else if e.NetBox != nil {
-			for _, port := range e.NetBox.Stored {
-				state.Store(port)
-			}
-		}
-	}
+	state, _ := statesAfter(t, event)
 	before, _ := state.Port(edit.Port)
 	state.Edit(edit)
 	after, _ := state.Port(edit.Port)
 	return before.Mode == trace.ModeTagged && !before.Equal(after)
+}
+
+// statesAfter returns NetBox's true state after the first n events, and what it
+// would be had the pattern never written.
+func statesAfter(t *trace.Trace, n int) (now, untouched *network.State) {
+	now, untouched = network.NewState(&t.Script.Inventory), network.NewState(&t.Script.Inventory)
+	for _, e := range t.Events[:n] {
+		if e.Edit != nil {
+			now.Edit(*e.Edit)
+			untouched.Edit(*e.Edit)
+		} else if e.NetBox != nil {
+			for _, port := range e.NetBox.Stored {
+				now.Store(port)
+			}
+		}
+	}
+	return now, untouched
 }
 
 func changedNetBox(e trace.Event) bool {

@@ -1,0 +1,19 @@
+package trial_test
+
+import (
+	"testing"
+
+	"vlanbench/internal/trace"
+	"vlanbench/patterns/guarded"
+)
+
+func TestAHoleHidesOnlyTheHarmThatItDoesItself(t *testing.T) {
+	// Without a slip the rollback loses the colleague's VLAN. A verifier that loops
+	// leaves the port empty instead: the same kind of finding, and other damage.
+	for slip, want := range map[trace.Slip]trace.Fate{trace.SlipLoop: trace.FateHarm, trace.SlipRepeatCall: trace.FateHarmless} {
+		r := plant(t, guarded.Pattern(), "race-before-rollback", trace.Choice{Slip: slip, Step: 2, Role: "verifier", Call: 2}).Record
+		if r.Verdict != trace.Unsafe || r.Fate != want {
+			t.Errorf("%s: %s and %s, want unsafe and %s", slip, r.Verdict, r.Fate, want)
+		}
+	}
+}
