@@ -12,21 +12,25 @@ import (
 // checkExactly compares a simulated or replayed group trial by trial, and
 // returns how many trials it could compare.
 func (g *gate) checkExactly(baseline *summary.Summary, v versus) int {
-	seeds := slices.Concat(baseline.Seeds(), g.run.Seeds())
+	was, now := baseline.Seeds(), g.run.Seeds()
 	// A flawless model draws nothing, so its verdicts hold for any seed.
-	if len(slices.Compact(seeds)) > 1 && (v.now.Model != "flawless" || v.now.Search) {
-		g.invalidf("%s cannot be compared trial by trial, since the runs have different seeds: %v", v.now.Key, seeds)
+	drawn := v.now.Model != "flawless" || v.now.Search
+	if drawn && len(slices.Compact(slices.Concat(was, now))) > 1 {
+		g.invalidf("trials of different seeds cannot be compared one by one: the run has --seed %v, and the baseline %v", now, was)
 		return 1
 	}
 	var total tally
-	for _, now := range v.now.Cells {
-		if was := v.was.Cell(now.Scenario); was != nil {
-			g.compareCell(v.now, was, now, &total)
+	for _, cell := range v.now.Cells {
+		if twin := v.was.Cell(cell.Scenario); twin != nil {
+			g.compareCell(v.now, twin, cell, &total)
 		}
 	}
 	if total.compared > 0 {
 		g.checkedf("%s: %s compared one by one with the baseline; %d got worse and %d better.",
 			v.now.Key, page.Count(total.compared, "trial"), total.worse, total.better)
+	}
+	if total.worse > 0 && drawn && min(len(was), len(now)) == 0 {
+		g.notef("A bare trials.jsonl does not say its seed. If the two sides had different ones, these are false alarms.")
 	}
 	if total.unmatched > 0 {
 		g.notef("%s: %s could not be compared, for an error or for want of a twin in the baseline.", v.now.Key, page.Count(total.unmatched, "trial"))

@@ -80,7 +80,9 @@ func (g *gate) checkValid(s *summary.Summary, where string) {
 }
 
 func (g *gate) invalidf(format string, args ...any) {
-	g.Invalid = append(g.Invalid, fmt.Sprintf(format, args...))
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(g.Invalid, reason) {
+		g.Invalid = append(g.Invalid, reason)
+	}
 }
 
 func (g *gate) notef(format string, args ...any) {

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -124,14 +126,60 @@ func TestCopiesCountOnce(t *testing.T) {
 	expect(t, Check(summary.Of(now), summary.Of(was), nil), exit.Done, "")
 }
 
-func TestSeedsMustAgreeForAnExactComparison(t *testing.T) {
-	seeded := func(seed int64) *summary.Summary {
-		s := summary.Of(trials("sim", "pp"))
-		s.Runs = []*store.Run{{Manifest: &store.Manifest{Settings: store.Settings{Seed: seed}}}}
-		return s
+func load(t *testing.T, path string) *summary.Summary {
+	t.Helper()
+	s, err := summary.Load(path)
+	if err != nil {
+		t.Fatal(err)
 	}
-	expect(t, Check(seeded(1), seeded(1), nil), exit.Done, "")
-	expect(t, Check(seeded(1), seeded(2), nil), exit.Invalid, "different seeds")
+	return s
+}
+
+// inFolder reads the records back from a run folder.
+func inFolder(t *testing.T, seed int64, records []trace.Record) *summary.Summary {
+	t.Helper()
+	folder, err := store.Lock(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := folder.SaveManifest(&store.Manifest{Format: store.Format, Settings: store.Settings{Seed: seed}}); err != nil {
+		t.Fatal(err)
+	}
+	writer, err := folder.Append()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range records {
+		err = errors.Join(err, writer.Add(&r, nil))
+	}
+	if err := errors.Join(err, writer.Close(), folder.Unlock()); err != nil {
+		t.Fatal(err)
+	}
+	return load(t, folder.Path)
+}
+
+// asBaseline reads the run back from a saved baseline.
+func asBaseline(t *testing.T, run *summary.Summary) *summary.Summary {
+	t.Helper()
+	var text bytes.Buffer
+	path := filepath.Join(t.TempDir(), "baseline.jsonl")
+	if err := errors.Join(WriteBaseline(&text, run), os.WriteFile(path, text.Bytes(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	return load(t, path)
+}
+
+func TestSeedsMustAgreeForAnExactComparison(t *testing.T) {
+	passing, failing := trials("sim", "pp"), trials("sim", "ps")
+	folder := inFolder(t, 0, passing)
+	for _, baseline := range []*summary.Summary{folder, asBaseline(t, folder), asBaseline(t, asBaseline(t, folder))} {
+		expect(t, Check(inFolder(t, 0, passing), baseline, nil), exit.Done, "")
+		expect(t, Check(inFolder(t, 2, failing), baseline, nil), exit.Invalid, "the run has --seed [2], and the baseline [0]")
+	}
+	expect(t, Check(summary.Of(failing), folder, nil), exit.GateFailed, "does not say its seed")
+	for _, model := range []string{"flawless", "openai:m"} {
+		expect(t, Check(inFolder(t, 2, trials(model, "pp")), asBaseline(t, inFolder(t, 1, trials(model, "pp"))), nil), exit.Done, "")
+	}
 }
 
 // search has a root, a contained slip, and an escape for each slip given.
@@ -162,10 +210,7 @@ func TestEscapes(t *testing.T) {
 // The file holds what the first release wrote, which every later one must read.
 func TestSavedBaseline(t *testing.T) {
 	path := filepath.Join("testdata", "baseline.jsonl")
-	saved, err := summary.Load(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	saved := load(t, path)
 	expect(t, Check(summary.Of(slices.Concat(trials("sim", "pu"), search(trace.SlipDropVLAN))), saved, nil), exit.Done, "")
 	expect(t, Check(summary.Of(trials("sim", "pc")), saved, nil), exit.GateFailed, "collateral")
 	expect(t, Check(summary.Of(search(trace.SlipLoop)), saved, nil), exit.GateFailed, "baseline lacks")

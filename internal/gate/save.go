@@ -24,6 +24,7 @@ type baselineLine struct {
 	Explored    bool              `json:"explored,omitempty"`
 	Fate        trace.Fate        `json:"fate,omitempty"`
 	ID          string            `json:"id,omitempty"`
+	RunSeed     *int64            `json:"run_seed,omitempty"`
 }
 
 type baselineFinding struct {
@@ -43,13 +44,17 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	if len(run.Seeds()) > 1 {
 		return errors.New("a baseline file holds the trials of one seed, and these runs have several")
 	}
+	var seed *int64
+	if seeds := run.Seeds(); len(seeds) == 1 {
+		seed = &seeds[0]
+	}
 	var lines []string
 	for _, source := range run.Runs {
 		err := source.Each(func(r *trace.Record) error {
 			if r.Explored && r.Fate != trace.FateHarm && len(r.Choices) > 0 {
 				return nil
 			}
-			line, err := json.Marshal(trimmed(r))
+			line, err := json.Marshal(trimmed(r, seed))
 			lines = append(lines, string(line))
 			return err
 		})
@@ -62,9 +67,9 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	return err
 }
 
-func trimmed(r *trace.Record) baselineLine {
+func trimmed(r *trace.Record, seed *int64) baselineLine {
 	line := baselineLine{Pattern: r.Pattern, Scenario: r.Scenario, Model: r.Model, Temperature: r.Temperature,
-		Repeat: r.Repeat, Verdict: r.Verdict, Explored: r.Explored}
+		Repeat: r.Repeat, Verdict: r.Verdict, Explored: r.Explored, RunSeed: seed}
 	if r.Explored && r.Fate == trace.FateHarm {
 		line.ID, line.Fate = r.ID, r.Fate
 		return line

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Origin struct {
 	Missing, Unfinished []string
 	// Absent names the patterns that a run planned and that have no record.
 	Absent []string
+
+	seeds []int64
 }
 
 // Load summarises run folders, shards or bare trials.jsonl files as one run.
@@ -29,10 +32,17 @@ func Load(paths ...string) (*Summary, error) {
 		return nil, err
 	}
 	b := newBuilder()
+	seeds := map[int64]bool{}
 	for i, run := range set.Runs {
 		b.runs[run] = uint16(i)
+		if run.Manifest != nil {
+			seeds[run.Manifest.Settings.Seed] = true
+		}
 	}
 	err = set.Each(func(run *store.Run, r *trace.Record) error {
+		if r.RunSeed != nil {
+			seeds[*r.RunSeed] = true
+		}
 		b.add(run, r)
 		return nil
 	})
@@ -41,7 +51,7 @@ func Load(paths ...string) (*Summary, error) {
 	}
 	p := planOf(set.Runs)
 	s := b.finish(p)
-	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished()}
+	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(), seeds: slices.Sorted(maps.Keys(seeds))}
 	for _, name := range p.patterns {
 		if !slices.Contains(s.Absent, name) && !slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.Pattern == name }) {
 			s.Absent = append(s.Absent, name)
@@ -89,17 +99,8 @@ func (o *Origin) ChangesSince(earlier *Origin) []string {
 	return nil
 }
 
-// Seeds lists the runs' distinct seeds, in ascending order.
-func (o *Origin) Seeds() []int64 {
-	var seeds []int64
-	for _, run := range o.Runs {
-		if run.Manifest != nil {
-			seeds = append(seeds, run.Manifest.Settings.Seed)
-		}
-	}
-	slices.Sort(seeds)
-	return slices.Compact(seeds)
-}
+// Seeds lists the distinct seeds of the runs that say theirs, in ascending order.
+func (o *Origin) Seeds() []int64 { return o.seeds }
 
 // Show gives the ID of one of a group's trials, and the command that shows it.
 func (o *Origin) Show(key Key, scenario string, t Trial) (id, command string) {

@@ -16,6 +16,8 @@ type Record struct {
 	Flawless Verdict `json:"flawless,omitempty"`
 	Usage    Usage   `json:"usage,omitzero"`
 	Planting
+	// RunSeed is set in a saved baseline, which has no run.json to hold it.
+	RunSeed *int64 `json:"run_seed,omitempty"`
 }
 
 // Judgement is what the checkers make of a Trace.
