@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
@@ -26,8 +29,8 @@ func usualRates() []float64 {
 		slices.Repeat([]float64{0.6}, 5), slices.Repeat([]float64{0.2}, 2))
 }
 
-// run draws ten repeats of each scenario. Half of the failures are unsafe.
-func (w world) run(random *rand.Rand) *summary.Summary {
+// draw gives ten repeats of each scenario. Half of the failures are unsafe.
+func (w world) draw(random *rand.Rand) []trace.Record {
 	const repeats = 10
 	records := make([]trace.Record, 0, w.patterns*len(w.rates)*repeats)
 	for pattern := range w.patterns {
@@ -45,7 +48,21 @@ func (w world) run(random *rand.Rand) *summary.Summary {
 			}
 		}
 	}
-	return summary.Of(records)
+	return records
+}
+
+// alarms gates a run in memory, which is quick. With viaFiles it also reads a run
+// folder and a saved baseline as the command does, and wants the same decision.
+func alarms(t *testing.T, now, was []trace.Record, viaFiles bool) bool {
+	t.Helper()
+	result := Check(summary.Of(now), summary.Of(was), nil)
+	if viaFiles {
+		fromFiles := Check(inFolder(t, 1, now), asBaseline(t, inFolder(t, 1, was)), nil)
+		if diff := cmp.Diff(result, fromFiles, cmpopts.IgnoreFields(Failure{}, "Trial", "Command")); diff != "" {
+			t.Errorf("(-in memory +from files)\n%s", diff)
+		}
+	}
+	return result.Err() != nil
 }
 
 func TestAlarmRates(t *testing.T) {
@@ -69,13 +86,13 @@ func TestAlarmRates(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			random, was := rand.New(rand.NewPCG(1, 2)), world{c.now.patterns, c.now.copies, usualRates()}
-			alarms := 0
-			for range *runs {
-				if Check(c.now.run(random), was.run(random), nil).Err() != nil {
-					alarms++
+			alarmed := 0
+			for i := range *runs {
+				if alarms(t, c.now.draw(random), was.draw(random), i%100 == 0) {
+					alarmed++
 				}
 			}
-			share := float64(alarms) / float64(*runs)
+			share := float64(alarmed) / float64(*runs)
 			t.Logf("alarms in %.1f%% of %d runs", share*100, *runs)
 			if share < c.least || share > c.most {
 				t.Errorf("want from %v to %v", c.least, c.most)
@@ -104,7 +121,7 @@ func TestIntervalCoverage(t *testing.T) {
 				for i := 0; c.redrawn && i < len(usual); i++ {
 					w.rates[i] = usual[random.IntN(len(usual))]
 				}
-				if i := w.run(random).Groups[0].Rate(summary.Passed).Interval; i.Low <= truth && truth <= i.High {
+				if i := summary.Of(w.draw(random)).Groups[0].Rate(summary.Passed).Interval; i.Low <= truth && truth <= i.High {
 					covered++
 				}
 			}
