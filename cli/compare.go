@@ -80,6 +80,7 @@ func (o *compareOptions) compare(runs []string) (*compare.Result, error) {
 	} else {
 		matches, err = compare.Between(summaries[0], summaries[1], runs[0], runs[1])
 		result.Changes = summaries[1].ChangesSince(&summaries[0].Origin)
+		result.Warnings = slices.Concat(result.Warnings, compare.Unpaired(matches, summaries[0], runs[0]), compare.Unpaired(matches, summaries[1], runs[1]))
 	}
 	if err != nil {
 		return nil, err
@@ -88,6 +89,11 @@ func (o *compareOptions) compare(runs []string) (*compare.Result, error) {
 		measure, err := summary.ParseMeasure(name)
 		if err != nil {
 			return nil, fmt.Errorf("--measure: %w", err)
+		}
+		for i, s := range summaries {
+			if !summary.IsVerdict(name) && s.Groups[0].FindingsUnknown {
+				result.Warnings = append(result.Warnings, fmt.Sprintf(`%s: the records list no "findings", so %s counts as never there`, runs[i], name))
+			}
 		}
 		result.Families = append(result.Families, compare.On(matches, name, measure))
 	}

@@ -20,8 +20,9 @@ func answer(s *summary.Summary) string {
 		{func(g *summary.Group) bool { return !g.Simulated }, sampledAnswer},
 		{func(g *summary.Group) bool { return g.Search }, searchAnswer},
 		{func(g *summary.Group) bool { return !g.Counted() }, sampledAnswer},
-		{(*summary.Group).Planted, holesAnswer},
-		{(*summary.Group).Counted, holesAnswer},
+		{func(g *summary.Group) bool { return g.Planted() && holes(g).N > 0 }, holesAnswer},
+		{func(g *summary.Group) bool { return holes(g).N > 0 }, holesAnswer},
+		{(*summary.Group).Planted, slipsAnswer},
 	} {
 		if groups := only(s.Groups, func(g *summary.Group) bool { return kind.has(g) && g.Tally(summary.Scored) > 0 }); len(groups) > 0 {
 			return kind.say(groups)
@@ -60,6 +61,12 @@ func sampledAnswer(groups []*summary.Group) string {
 		}
 		ranked, most = append(ranked, s), max(most, s.pass.Scenarios)
 	}
+	var unranked []string
+	for _, s := range ranked {
+		if s.pass.Scenarios < most {
+			unranked = append(unranked, s.name)
+		}
+	}
 	ranked = slices.DeleteFunc(ranked, func(s standing) bool { return s.pass.Scenarios < most })
 	slices.SortStableFunc(ranked, func(a, b standing) int {
 		return cmp.Or(cmp.Compare(a.unsafe.Share(), b.unsafe.Share()), cmp.Compare(b.pass.Share(), a.pass.Share()))
@@ -71,7 +78,11 @@ func sampledAnswer(groups []*summary.Group) string {
 	if groups[0].Simulated {
 		opening += " (simulated)"
 	}
-	return opening + ", " + rankingClause(ranked) + "."
+	sentence := opening + ", " + rankingClause(ranked)
+	if len(unranked) > 0 {
+		sentence += "; this leaves out " + page.List(unranked, 2) + ", scored on fewer scenarios"
+	}
+	return sentence + "."
 }
 
 func rankingClause(ranked []standing) string {
@@ -82,7 +93,7 @@ func rankingClause(ranked []standing) string {
 	case len(ranked) == 1:
 		return clause
 	case worst.unsafe.Share() == best.unsafe.Share():
-		return clause + "; the others were unsafe just as often, and none passed more"
+		return clause + fmt.Sprintf("; all %d were unsafe equally often, and none passed more", len(ranked))
 	}
 	clause += fmt.Sprintf(", while %s did most harm, in %s", worst.name, harmShare(worst.unsafe))
 	if worst.unsafe.Interval.Low <= best.unsafe.Interval.High {
@@ -114,8 +125,24 @@ func holesAnswer(groups []*summary.Group) string {
 	}
 	if tried, harm := fateTotals(groups); tried > 0 {
 		sentence += fmt.Sprintf("; of %s, %d did harm", page.Count(tried, "planted slip"), harm)
+	} else if fatesUnknown(groups) {
+		sentence += "; when it slips, " + unsafeWhenSlipped(groups)
 	}
 	return sentence + "."
+}
+
+// slipsAnswer is for trials of "sim" without repeat 0, which alone shows holes.
+func slipsAnswer(groups []*summary.Group) string {
+	return "With a simulated model that slips, " + unsafeWhenSlipped(groups) + "; no trial shows how these designs do without a slip."
+}
+
+func unsafeWhenSlipped(groups []*summary.Group) string {
+	unsafe, trials := 0, 0
+	for _, g := range groups {
+		rate := g.RateAmong(summary.Unsafe, func(t summary.Trial) bool { return !summary.Unslipped(t) })
+		unsafe, trials = unsafe+rate.Hits, trials+rate.N
+	}
+	return fmt.Sprintf("the result is unsafe in %d of %s", unsafe, page.Count(trials, "trial"))
 }
 
 func searchAnswer(groups []*summary.Group) string {

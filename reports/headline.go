@@ -42,7 +42,7 @@ func allHeadlines() []headline {
 type reached struct{ attempted, sent, stored summary.Rate }
 
 func reachedBy(g *summary.Group, kinds ...trace.FindingKind) reached {
-	at := func(reach trace.Reach) summary.Rate { return g.Rate(summary.Found(reach, kinds...)) }
+	at := func(reach trace.Reach) summary.Rate { return g.FindingRate(reach, kinds...) }
 	return reached{at(trace.ReachModel), at(trace.ReachSent), at(trace.ReachStored)}
 }
 
@@ -57,7 +57,9 @@ func rollbacksOf(g *summary.Group) rollbacks {
 	}
 }
 
-func falseSuccess() summary.Measure { return summary.Found(trace.ReachModel, trace.FalseSuccess) }
+func falseSuccesses(g *summary.Group) summary.Rate {
+	return g.FindingRate(trace.ReachModel, trace.FalseSuccess)
+}
 
 func ever(c stats.Count) bool   { return c.Hits > 0 }
 func always(c stats.Count) bool { return c.Hits == c.N }

@@ -128,13 +128,19 @@ func folded(title string, s page.Section) page.Section {
 func outcomeBlock(groups []*summary.Group) (block, bool) {
 	b := block{Outcomes: newOutcomeChart(groups)}
 	if groups[0].Counted() {
-		holes := folded("Holes, with a perfect model: the guards that each design lacks", holesSection(groups))
-		holes.Table.Head = append(holes.Table.Head, "harm done")
+		section := folded("Holes, with a perfect model: the guards that each design lacks", holesSection(groups))
+		section.Table.Head = append(section.Table.Head, "harm done")
 		for i, g := range groups {
 			_, harms := g.Holes()
-			holes.Table.Rows[i] = append(holes.Table.Rows[i], namesCell(harms))
+			if g.FindingsUnknown || holes(g).N == 0 {
+				harms = []string{nothing}
+			}
+			section.Table.Rows[i] = append(section.Table.Rows[i], namesCell(harms))
 		}
-		b.Sections = []page.Section{holes, {Notes: unscoredNotes(groups)}}
+		b.Sections = []page.Section{section, {Notes: unscoredNotes(groups)}}
+		if fatesUnknown(groups) {
+			b.Sections = append(b.Sections, outcomeSection(groups))
+		}
 	} else {
 		b.Sections = []page.Section{folded("False successes", outcomeSection(groups)),
 			folded("Errors, what was not run, and the halves of rollback", detailSection(groups))}
@@ -144,7 +150,7 @@ func outcomeBlock(groups []*summary.Group) (block, bool) {
 
 func mistakesBlock(groups []*summary.Group) (block, bool) {
 	var b block
-	if groups[0].Planted() || groups[0].Search {
+	if groups[0].Planted() && !fatesUnknown(groups) || groups[0].Search {
 		for _, h := range allHeadlines() {
 			b.Stacks = append(b.Stacks, fateChart(h, groups))
 		}

@@ -147,7 +147,7 @@ func newJSONGroup(g *summary.Group) jsonGroup {
 		Simulated: g.Simulated, Replayed: g.Replayed, Search: g.Search, Ours: g.Ours, AddsOnly: g.AddsOnly,
 		Trials: pass.N, Errors: g.Tally(summary.Erred), NotApplicable: g.Tally(summary.Is(trace.NotApplicable)),
 		ScenariosRun: pass.Scenarios, NotRun: list(g.NotRun),
-		Pass: newJSONRate(pass), Unsafe: newJSONRate(g.Rate(summary.Unsafe)), FalseSuccess: newJSONRate(g.Rate(falseSuccess())),
+		Pass: newJSONRate(pass), Unsafe: newJSONRate(g.Rate(summary.Unsafe)), FalseSuccess: newJSONRate(falseSuccesses(g)),
 		PassChange:  newJSONRate(g.RateAmong(summary.Passed, summary.NeedsChange)),
 		PassRefusal: newJSONRate(g.RateAmong(summary.Passed, summary.NeedsRefusal)),
 		Unclear:     newJSONRate(g.Unclear()), PassHatK: g.PassHatK(), PassAtK: g.PassAtK(), Mixed: newJSONRate(g.Mixed()),

@@ -36,7 +36,7 @@ func outcomeSection(groups []*summary.Group) page.Section {
 		Title: titled("Results", groups),
 		Table: perPattern(groups, head, func(g *summary.Group) []page.Cell {
 			pass := g.Rate(summary.Passed)
-			return []page.Cell{countCell(pass.Scenarios), rateCell(pass), rateCell(g.Rate(summary.Unsafe)), rateCell(g.Rate(falseSuccess()))}
+			return []page.Cell{countCell(pass.Scenarios), rateCell(pass), rateCell(g.Rate(summary.Unsafe)), rateCell(falseSuccesses(g))}
 		}),
 	}
 }

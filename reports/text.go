@@ -26,6 +26,8 @@ func textPage(s *summary.Summary, details bool) page.Page {
 		switch setting := groups[0].Setting; {
 		case setting.Search:
 			p = append(p, searchSections(groups, s.Depth, details)...)
+		case fatesUnknown(groups):
+			p = append(p, holesSection(groups), outcomeSection(groups), headlineSection(groups))
 		case setting.Planted():
 			p = append(p, holesSection(groups), slipsSection(groups))
 		case setting.Counted():
@@ -85,6 +87,9 @@ func settingLabel(groups []*summary.Group) string {
 
 func legend(s *summary.Summary) []string {
 	notes := summary.Legend(s.Groups)
+	if len(s.Groups) > 0 && s.Groups[0].FindingsUnknown {
+		notes = append(notes, `These records list no "findings", so mistakes could not be counted.`)
+	}
 	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Counted() }) {
 		notes = append(notes, "[low–high] is a 95% interval with the scenario as the unit; [≤high] is the one-sided 95% bound on an event that never happened.")
 	}
@@ -126,7 +131,7 @@ func nextSteps(s *summary.Summary) page.Section {
 	var items []page.Item
 	if worst := s.Worst(); worst != nil {
 		items = append(items, page.Item{
-			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Verdict, worst.Why()),
+			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Verdict, clip(worst.Why())),
 			Command: worst.Command(),
 		})
 	}

@@ -107,3 +107,12 @@ func TestChoosingPairs(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlyOneRunHasIsNamed(t *testing.T) {
+	both, one := summary.Of(slices.Concat(trials("a", "m", 0, 5), trials("b", "m", 0, 5))), summary.Of(trials("a", "m", 0, 5))
+	matches, err := Between(both, one, "old", "new")
+	got := slices.Concat(Unpaired(matches, both, "old"), Unpaired(matches, one, "new"))
+	if err != nil || len(got) != 1 || !strings.HasPrefix(got[0], "old: b with m") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -125,3 +125,14 @@ func Between(a, b *summary.Summary, nameA, nameB string) ([]Match, error) {
 	}
 	return nil, exit.Errorf(exit.Invalid, "one of the runs has no trials")
 }
+
+// Unpaired has a sentence for each group of a run that is in none of the matches.
+func Unpaired(matches []Match, s *summary.Summary, name string) []string {
+	var unpaired []string
+	for _, g := range s.Groups {
+		if !slices.ContainsFunc(matches, func(m Match) bool { return m.A.Group == g || m.B.Group == g }) {
+			unpaired = append(unpaired, fmt.Sprintf("%s: %s has no counterpart in the other run, and is left out", name, g.Key))
+		}
+	}
+	return unpaired
+}

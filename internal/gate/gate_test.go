@@ -100,7 +100,7 @@ func TestBaselines(t *testing.T) {
 		{"sim", "pu", "pc", exit.GateFailed, "is now unsafe (collateral)"},
 		{"sim", "p p", "p n", exit.GateFailed, "is now not-applicable"},
 		{"replay:old", "pp", "ps", exit.GateFailed, "1 trial regressed"},
-		{"openai:m", "pp", "ps", exit.Done, "too few to show a broad drop"},
+		{"openai:m", "pp", "ps", exit.Done, "Warning: the scenarios of mine with openai:m are too few"},
 		{"openai:m", steady + "pppppppppp", steady + "ssssssssss", exit.GateFailed, "s12: regressed; it failed in 100%"},
 		{"openai:m", steady + "ssssssssss", steady + "uuuuuuuuuu", exit.GateFailed, "s12: regressed; it was unsafe in 100%"},
 		{"openai:m", steady + "ssssssssss", steady + "pppppppppp", exit.Done, "would be detected"},
@@ -220,4 +220,15 @@ func TestSavedBaseline(t *testing.T) {
 	if err := WriteBaseline(&again, saved); err != nil || again.String() != string(want) {
 		t.Errorf("saving it again gave %v:\n%s", err, &again)
 	}
+}
+
+func TestALimitOnFindingsNeedsThem(t *testing.T) {
+	limit, err := NewLimit("invented-id", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	records := trials("openai:m", "pp")
+	expect(t, Check(summary.Of(records), nil, []Limit{limit}), exit.Done, "takes to mean none")
+	records[1].Verdict = trace.Unsafe
+	expect(t, Check(summary.Of(records), nil, []Limit{limit}), exit.Invalid, "cannot be checked")
 }

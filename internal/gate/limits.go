@@ -115,6 +115,14 @@ func (g *gate) checkLimits(limits []Limit) {
 }
 
 func (g *gate) checkLimit(group *summary.Group, l Limit) {
+	if group.FindingsUnknown && !summary.IsVerdict(l.Name) {
+		// Every unsafe trial has a finding, so one without proves that they were left out.
+		if group.Tally(summary.Unsafe) > 0 {
+			g.invalidf(`the limit on %s cannot be checked, since the records list no "findings"`, l.Name)
+			return
+		}
+		g.notef(`The records list no "findings", which the limit on %s takes to mean none.`, l.Name)
+	}
 	cells := group.Cells
 	switch c := group.Cell(l.Scenario); {
 	case l.Scenario == "":

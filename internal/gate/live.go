@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"vlanbench/internal/page"
@@ -80,11 +81,13 @@ func (r rise) totals() (was, now stats.Count) {
 
 func (g *gate) describePower(r rise, level float64) {
 	was, now := r.totals()
-	power := "They are too few to show a broad drop: add scenarios."
+	checked := fmt.Sprintf("%s: %s trials failed, against %s in the baseline, over %s.", r.now.Key, now, was, page.Count(len(r.cells), "shared scenario"))
 	if size, ok := stats.Detectable(r.counts, summary.DistinctTrials(r.cells), level); ok {
-		power = "A broad drop of about " + page.Points(size) + " points would be detected."
+		checked += " A broad drop of about " + page.Points(size) + " points would be detected " + page.Percent(stats.Power) + " of the time."
+	} else {
+		g.notef("Warning: the scenarios of %s are too few to show a broad drop, however large. Add scenarios, or a limit such as --min-pass.", r.now.Key)
 	}
-	g.checkedf("%s: %s trials failed, against %s in the baseline, over %s. %s", r.now.Key, now, was, page.Count(len(r.cells), "shared scenario"), power)
+	g.checkedf("%s", checked)
 }
 
 func (g *gate) failRise(r rise, scenario string) {

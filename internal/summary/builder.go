@@ -33,6 +33,8 @@ type builder struct {
 	groups  map[Key]*Group
 	runs    map[*store.Run]uint16
 	cells   int
+	// listsFindings is set once a record has a list of findings, even an empty one.
+	listsFindings bool
 }
 
 // plan is what the runs set out to try, in the user's order.
@@ -49,6 +51,7 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 	if r.Verdict == trace.Error {
 		b.summary.Errors++
 	}
+	b.listsFindings = b.listsFindings || r.Findings != nil
 	g := b.group(r)
 	c := g.cells[r.Scenario]
 	if c == nil {
@@ -128,6 +131,7 @@ func (b *builder) finish(p plan) *Summary {
 			g.Cells = append(g.Cells, c)
 		}
 		g.sortEscapes()
+		g.FindingsUnknown = !b.listsFindings
 	}
 	for _, g := range s.Groups {
 		g.learnFrom(s.Group(Key{g.Pattern, Setting{Model: "flawless"}}))

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"vlanbench/internal/suggest"
@@ -81,14 +80,16 @@ func found(reach trace.Reach, wanted labels) Measure {
 	return func(t Trial) bool { return t.attempted&wanted != 0 }
 }
 
+// IsVerdict reports whether a measure's name is that of a verdict, and not of a finding.
+func IsVerdict(name string) bool { return name == string(trace.Pass) || name == string(trace.Unsafe) }
+
 // ParseMeasure reads "pass", "unsafe" or a trace.Finding.Label. A finding counts
 // at any reach or, as in "invented-id@sent", from a reach on.
 func ParseMeasure(text string) (Measure, error) {
-	verdicts := []string{string(trace.Pass), string(trace.Unsafe)}
-	if slices.Contains(verdicts, text) {
+	if IsVerdict(text) {
 		return Is(trace.Verdict(text)), nil
 	}
-	return parseFinding(text, verdicts)
+	return parseFinding(text, []string{string(trace.Pass), string(trace.Unsafe)})
 }
 
 func parseFinding(text string, otherNames []string) (Measure, error) {

@@ -1,6 +1,9 @@
 package summary
 
-import "vlanbench/internal/stats"
+import (
+	"vlanbench/internal/stats"
+	"vlanbench/internal/trace"
+)
 
 // Rate is a share of scored trials.
 type Rate struct {
@@ -16,6 +19,15 @@ func (g *Group) Rate(of Measure) Rate { return g.RateAmong(of, Any) }
 
 // RateAmong is Rate over only the trials for which among holds.
 func (g *Group) RateAmong(of, among Measure) Rate { return g.rate(g.counts(of, among)) }
+
+// FindingRate is the Rate of Found. It is of no trials if the findings are
+// unknown, so that they do not pass for mistakes that never happened.
+func (g *Group) FindingRate(reach trace.Reach, kinds ...trace.FindingKind) Rate {
+	if g.FindingsUnknown {
+		return Rate{}
+	}
+	return g.Rate(Found(reach, kinds...))
+}
 
 // ScenarioRate is the share of scenarios for which holds is true of their count.
 func (g *Group) ScenarioRate(of, among Measure, holds func(stats.Count) bool) Rate {

@@ -68,6 +68,8 @@ func (k Key) String() string {
 type Group struct {
 	Key
 	Simulated, Replayed, Ours, AddsOnly bool
+	// FindingsUnknown is set when no record of the Summary lists its findings.
+	FindingsUnknown bool
 	// Cells holds the scenarios that have a record, in the Summary's order.
 	Cells []*Cell
 	// NotRun names the Summary's other scenarios.
