@@ -12,7 +12,7 @@ import (
 )
 
 // hostile would act on a terminal, a browser, a spreadsheet, XML and Markdown.
-const hostile = "=1+1 </script><img src=x onerror=alert(1)> ]]> | **b** [a](http://e.test) @all \x1b[2J\x00\u202e\nline"
+const hostile = "=1+1 </script><img src=x onerror=alert(1)> ]]> | **b** [a](http://e.test) @all \x1b[2J\x00\x7f\u009b\u202e\nline"
 
 func record(pattern, scenario, model string, repeat int, verdict trace.Verdict, findings ...trace.Finding) trace.Record {
 	r := trace.Record{Key: trace.Key{Pattern: pattern, Scenario: scenario, Model: model, Repeat: repeat},

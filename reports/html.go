@@ -66,7 +66,7 @@ func writeHTML(w io.Writer, s *summary.Summary) error {
 	if err != nil {
 		return err
 	}
-	return layout.ExecuteTemplate(w, "report", report)
+	return layout.ExecuteTemplate(page.Inert{Writer: w}, "report", report)
 }
 
 func runFacts(s *summary.Summary) []string {

@@ -1,9 +1,9 @@
 package reports
 
 import (
-	"encoding/json"
 	"io"
 
+	"vlanbench/internal/page"
 	"vlanbench/internal/stats"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
@@ -132,9 +132,7 @@ func writeJSON(w io.Writer, s *summary.Summary) error {
 	for _, g := range s.Groups {
 		report.Groups = append(report.Groups, newJSONGroup(g))
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return page.WriteJSON(w, report)
 }
 
 // list makes an empty list [] and not null.

@@ -149,8 +149,8 @@ func TestRunsWithNothingScored(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	run := saveWhole(t, hostileRun(), hostile)
-	for _, format := range []Format{Table, Markdown, CSV, JUnit} {
-		if out := render(t, format, run); strings.ContainsAny(out, "\x1b\x00\u202e") {
+	for _, format := range formats() {
+		if out := render(t, format, run); strings.ContainsAny(out, "\x1b\x00\x7f\u009b\u202e") {
 			t.Errorf("%s has a control character", format)
 		}
 	}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -211,9 +210,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		}
 		all = append(all, out)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return page.WriteJSON(w, struct {
 		Format      int              `json:"format"`
 		Warnings    []string         `json:"warnings"`
 		Changes     []string         `json:"changes"`

@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -177,9 +176,7 @@ func (r *Result) Page() page.Page {
 
 // WriteJSON writes the decision for scripts.
 func (r *Result) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return page.WriteJSON(w, struct {
 		Format  int    `json:"format"`
 		Verdict string `json:"verdict"`
 		*Result

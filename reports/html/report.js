@@ -1,7 +1,9 @@
 "use strict";
 // Everything from a run reaches the page as a text node, never as markup.
 
-const { cells } = JSON.parse(document.getElementById("trials").textContent);
+// A direction override would let a reply show VLAN 02 as VLAN 20.
+const spelt = (text) => text.replace(/(?![\n\t\r])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const { cells } = JSON.parse(document.getElementById("trials").textContent, (_, value) => (typeof value === "string" ? spelt(value) : value));
 const dialog = document.querySelector("dialog");
 const tones = { pass: "clean", "safe-failure": "failing", unsafe: "most-harm" };
 
