@@ -84,8 +84,15 @@ func checkNotInput(file string, runs []string) error {
 		return nil //nolint:nilerr // A file that is not there is no input.
 	}
 	for _, run := range runs {
-		for _, name := range []string{"", "run.json", "trials.jsonl", "traces.jsonl.zst", "inputs.json.zst"} {
-			if info, err := os.Stat(filepath.Join(run, name)); err == nil && os.SameFile(info, target) {
+		paths := []string{run}
+		for _, name := range []string{"run.json", "trials.jsonl", "traces.jsonl.zst", "inputs.json"} {
+			paths = append(paths, filepath.Join(run, name))
+			if filepath.Base(run) == "trials.jsonl" {
+				paths = append(paths, filepath.Join(filepath.Dir(run), name))
+			}
+		}
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
 				return fmt.Errorf("%s belongs to the run that is being read: write to another file", file)
 			}
 		}
