@@ -80,7 +80,7 @@ func sampledAnswer(groups []*summary.Group) string {
 	}
 	sentence := opening + ", " + rankingClause(ranked)
 	if len(unranked) > 0 {
-		sentence += "; this leaves out " + page.List(unranked, 2) + ", scored on fewer scenarios"
+		sentence += "; this leaves out " + page.List(unranked, 1) + ", scored on fewer scenarios"
 	}
 	return sentence + "."
 }

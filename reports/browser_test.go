@@ -108,6 +108,6 @@ func TestHTMLInABrowser(t *testing.T) {
 
 	page.open(saveWhole(t, hostileRun(), hostile))
 	page.do(chromedp.Evaluate[chromedp.Void]("document.querySelector('.heat button').click()"))
-	page.expect(text("dialog .reply"), "<img src=x onerror=alert(1)>")
+	page.expect(text("dialog .reply"), "<img src=x onerror=alert(1)>", `\u202e`)
 	page.expect("document.images.length === 0", "true")
 }
