@@ -10,9 +10,9 @@ import (
 	"strconv"
 )
 
-// repeatsFor returns the least number of repeats at which the whole suite has that many trials.
-func (s *session) repeatsFor(ctx context.Context, model string, trials int) (int, error) {
-	once, err := s.runBench(ctx, nil, 1, "--model", model)
+// repeatsFor returns the least number of repeats at which a run has that many trials.
+func (s *session) repeatsFor(ctx context.Context, trials int, flags ...string) (int, error) {
+	once, err := s.runBench(ctx, nil, 1, flags...)
 	if err != nil {
 		return 0, err
 	}
@@ -21,7 +21,7 @@ func (s *session) repeatsFor(ctx context.Context, model string, trials int) (int
 
 // inProcess times whole commands: start-up, trials, traces, table and HTML report.
 func (s *session) inProcess(ctx context.Context) ([]row, error) {
-	repeat, err := s.repeatsFor(ctx, "flawless", s.trials(30_000))
+	repeat, err := s.repeatsFor(ctx, s.trials(30_000), "--model", "flawless")
 	if err != nil {
 		return nil, err
 	}
@@ -47,15 +47,16 @@ func (s *session) inProcess(ctx context.Context) ([]row, error) {
 
 func (s *session) atScale(ctx context.Context) ([]row, error) {
 	const megabytes = 300
-	repeat, err := s.repeatsFor(ctx, "sim", s.trials(100_000))
+	flags := []string{"--model", "flawless", "--patterns", "guarded-orchestrator,sealed"}
+	repeat, err := s.repeatsFor(ctx, s.trials(100_000), flags...)
 	if err != nil {
 		return nil, err
 	}
-	small, err := s.runBench(ctx, nil, repeat)
+	small, err := s.runBench(ctx, nil, repeat, flags...)
 	if err != nil {
 		return nil, err
 	}
-	large, err := s.runBench(ctx, nil, 10*repeat)
+	large, err := s.runBench(ctx, nil, 10*repeat, flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +71,7 @@ func (s *session) atScale(ctx context.Context) ([]row, error) {
 	resume, err := s.run(ctx, nil, s.bench, "run", "--resume", "--out", large.folder, "--repeat", strconv.Itoa(10*repeat+1))
 	return []row{
 		{
-			what:   fmt.Sprintf("`sim`, %d trials", large.trials),
+			what:   fmt.Sprintf("`flawless`, two patterns, %d trials", large.trials),
 			result: fmt.Sprintf("%.0f s, %.0f trials/s, %.0f MB on disk", large.seconds, large.rate(), disk),
 		},
 		atMost(fmt.Sprintf("time for each, over that in a run of %d", small.trials), "%.2f times", small.rate()/large.rate(), 1.1),
