@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
+	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 )
@@ -18,6 +20,10 @@ const (
 	scriptTimeLimit = 2 * time.Second
 	scriptCallDepth = 1000
 )
+
+// An interrupt cannot reach a regular expression that backtracks without end, and
+// this default is the only way to give goja's a limit.
+func init() { regexp2.DefaultMatchTimeout = scriptTimeLimit }
 
 // script is a compiled JavaScript check. It is the user's own code: the limits
 // catch mistakes and are no sandbox.
@@ -43,11 +49,16 @@ func (s *script) check(input string, result Result, item json.RawMessage) (feedb
 	vm := goja.New()
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetMaxCallStackSize(scriptCallDepth)
-	timer := time.AfterFunc(s.timeLimit, func() { vm.Interrupt(nil) })
+	// A check can return between its match timing out and the interrupt being seen.
+	var late atomic.Bool
+	timer := time.AfterFunc(s.timeLimit, func() {
+		late.Store(true)
+		vm.Interrupt(nil)
+	})
 	defer timer.Stop()
 
 	verdict, err := s.call(vm, input, result, item)
-	if _, ok := errors.AsType[*goja.InterruptedError](err); ok {
+	if late.Load() {
 		return "", fmt.Errorf("%w: it ran for more than %v", ErrRunawayCheck, s.timeLimit)
 	}
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {

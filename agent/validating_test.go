@@ -48,6 +48,7 @@ func TestAnEndlessScriptIsStopped(t *testing.T) {
 		limit       time.Duration
 	}{
 		{`for (;;) { try { for (;;) {} } catch (e) {} }`, "ran for more than", time.Millisecond},
+		{`return !/^(a+)+(?=b)/.test("a".repeat(60))`, "ran for more than", time.Millisecond},
 		{`const f = () => f(); try { f() } catch (e) {}`, "nested more than", time.Hour},
 	} {
 		s, err := compileScript(c.body)
