@@ -53,6 +53,9 @@ func (a *app) explore(ctx context.Context, f *runFlags, depth int) error {
 	if i := slices.IndexFunc(r.contenders, (*contender).isFlow); i >= 0 {
 		return errors.New(r.contenders[i].Name + " is a flow, which a search cannot rerun at will: name the others with --patterns")
 	}
+	if f.out != "" && store.Exists(f.out) {
+		return errors.New(f.out + " already holds a run, and a search cannot be resumed: choose another --out")
+	}
 	folder, err := newFolder(f.out)
 	if err != nil {
 		return err
