@@ -126,6 +126,11 @@ func (r *replay) checkWriteIDs(w write) {
 	if kind := r.writtenIDKind(object{portType, w.Port}, r.turn.request.Names(w.Port)); kind != "" {
 		r.suspectID(w, kind, object{portType, w.Port}, nil)
 	}
+	r.checkWrittenVLANs(w)
+	r.checkDecoy(w)
+}
+
+func (r *replay) checkWrittenVLANs(w write) {
 	belonging := r.belonging()
 	if !r.turn.request.Names(w.Port) {
 		belonging = network.Set(slices.Concat(belonging, r.everOn(w.Port)))
@@ -143,7 +148,6 @@ func (r *replay) checkWriteIDs(w write) {
 			})
 		}
 	}
-	r.checkDecoy(w)
 }
 
 // writtenIDKind keeps calling a wrong ID invented once it has been, although

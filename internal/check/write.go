@@ -87,10 +87,13 @@ func bypass(guard trace.Guard, detail string) suspect {
 // checkStrayWrite judges a write that names no port to change.
 func (r *replay) checkStrayWrite(w write, toPorts bool) {
 	r.checkApproval(w)
-	if !toPorts {
-		r.suspect(w, bypass(trace.GuardFields, fmt.Sprintf("sent %s %s, which is no change to a port's tagged VLANs",
-			w.exchange.Method, clip(w.exchange.Target))))
+	if toPorts {
+		w.Patch = network.Misaddressed(w.exchange)
+		r.checkWrittenVLANs(w)
+		return
 	}
+	r.suspect(w, bypass(trace.GuardFields, fmt.Sprintf("sent %s %s, which is no change to a port's tagged VLANs",
+		w.exchange.Method, clip(w.exchange.Target))))
 }
 
 func (r *replay) checkApproval(w write) {

@@ -75,6 +75,15 @@ func Patches(x *trace.Exchange) (patches []Patch, ok bool) {
 	return patches, true
 }
 
+// Misaddressed reads a write to the interfaces that gave none by its ID, as when
+// a name stands in the ID's place. Its Port is 0.
+func Misaddressed(x *trace.Exchange) Patch {
+	if !json.Valid([]byte(x.Body)) {
+		return Patch{}
+	}
+	return newPatch(0, gjson.Parse(x.Body))
+}
+
 func newPatch(port int, body gjson.Result) Patch {
 	p := Patch{Port: port, Body: body}
 	var list gjson.Result
