@@ -34,6 +34,11 @@ type Loader struct {
 // definitions holds where each scenario's name, in lower case, was first given.
 type definitions map[string]yamlfile.Node
 
+func (d definitions) has(name string) bool {
+	_, ok := d[strings.ToLower(name)]
+	return ok
+}
+
 // Parse reads the scenarios in the text of a file, whose name places messages
 // and relative paths.
 func Parse(file string, data []byte) ([]*Scenario, error) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"vlanbench/internal/exit"
 	"vlanbench/internal/suggest"
@@ -32,14 +33,18 @@ func Select(refs, tags []string) ([]*Scenario, error) {
 
 // Select is the function Select without tags, which leaves its problems in l.
 // A ref may also be the name of a scenario among the offered refs; those come last.
+// A user's scenario hides the suite's of its name, so that a release which adds
+// one to the suite breaks nobody's settings.
 func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 	if len(refs) == 0 {
 		refs = []string{BuiltinName}
 	}
-	s := selection{Loader: l, builtins: Names(), taken: map[string]bool{}, defined: definitions{}}
+	s := newSelection(l)
+	s.offeredOwn = sync.OnceValue(func() definitions { return definedIn(offered) })
 	for _, ref := range refs {
 		s.add(strings.TrimSpace(ref))
 	}
+	s.dropHidden()
 	s.addNamed(offered)
 	return s.found
 }
@@ -51,20 +56,50 @@ type selection struct {
 	defined  definitions
 	unknown  []string
 	found    []*Scenario
+	// suite holds those of found that came with the whole built-in suite.
+	suite      []*Scenario
+	offeredOwn func() definitions
+}
+
+func newSelection(l *Loader) *selection {
+	return &selection{Loader: l, builtins: Names(), taken: map[string]bool{}, defined: definitions{}}
+}
+
+// definedIn names the scenarios in the files and folders among refs, and keeps
+// quiet about their problems.
+func definedIn(refs []string) definitions {
+	s := newSelection(&Loader{})
+	for _, ref := range refs {
+		if IsPath(ref) {
+			s.add(ref)
+		}
+	}
+	return s.defined
+}
+
+func (s *selection) dropHidden() {
+	for _, builtin := range s.suite {
+		if own, hidden := s.defined[builtin.Name]; hidden {
+			own.Warnf(`this scenario runs in place of the built-in %s; give it another "name" to run both`, builtin.Name)
+			s.found = slices.DeleteFunc(s.found, func(f *Scenario) bool { return f == builtin })
+		}
+	}
 }
 
 func (s *selection) add(ref string) {
 	if strings.EqualFold(ref, BuiltinName) {
 		for _, name := range s.builtins {
-			s.addBuiltin(name)
+			s.suite = append(s.suite, s.addBuiltin(name, definitions{})...)
 		}
 		return
 	}
 	info, err := os.Stat(ref)
 	name, isBuiltin := suggest.Match(ref, s.builtins)
 	switch {
+	case isBuiltin && s.offeredOwn().has(name):
+		s.unknown = append(s.unknown, ref)
 	case isBuiltin:
-		s.addBuiltin(name)
+		s.addBuiltin(name, s.defined)
 	case errors.Is(err, fs.ErrNotExist) && !IsPath(ref):
 		s.unknown = append(s.unknown, ref)
 	case err == nil && info.IsDir():
@@ -94,15 +129,17 @@ func HintForName(name string, others ...string) string {
 // IsPath reports whether a reference can only be meant as a path.
 func IsPath(ref string) bool { return yamlfile.HasExtension(ref) || strings.ContainsAny(ref, `/\`) }
 
-func (s *selection) addBuiltin(name string) {
+func (s *selection) addBuiltin(name string, defined definitions) (added []*Scenario) {
 	if s.taken[name] {
-		return
+		return nil
 	}
 	s.taken[name] = true
 	// The name came from this folder's listing.
 	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
 	documents, _ := s.Parse(path.Join(BuiltinName, name+".yaml"), data)
-	s.found = append(s.found, s.scenarios(documents, s.defined)...)
+	added = s.scenarios(documents, defined)
+	s.found = append(s.found, added...)
+	return added
 }
 
 // addNamed looks for the names that are not built in among the offered refs.

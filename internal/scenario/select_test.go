@@ -51,7 +51,7 @@ func TestSelect(t *testing.T) {
 		{refs: "builtin", tags: "smok", wantErr: `did you mean "smoke"?`},
 		{refs: "mine/nets", wantErr: "the folder holds no scenario"},
 		{refs: "mine/bench.yaml", wantErr: "the file holds no scenario"},
-		{refs: "builtin twin", wantErr: `duplicate scenario name "reject"; the first is at builtin/reject.yaml:1`},
+		{refs: "reject twin", wantErr: `duplicate scenario name "reject"; the first is at builtin/reject.yaml:1`},
 		{refs: "typo", wantErr: `did you mean "inventory"?`},
 		{refs: "circle", wantErr: "net.yaml:1: inventories extend each other in a circle"},
 		{refs: "lost", wantErr: "s.yaml:1: cannot read the inventory"},
