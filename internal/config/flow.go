@@ -3,6 +3,7 @@ package config
 import (
 	"regexp"
 
+	"vlanbench/internal/flow"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/yamlfile"
 )
@@ -17,30 +18,38 @@ var (
 )
 
 func readFlow(n yamlfile.Node) *Flow {
-	flow := &Flow{
+	f := &Flow{
 		Kind:      yamlfile.Word(n.Need("a flow", "flow"), flowKinds...),
 		URL:       readURL(n.Need("a flow", "url")),
 		KeyEnv:    readVariable(n.Get("key_env")),
 		KeyHeader: n.Get("key_header").Text(),
+		Body:      readBody(n.Get("body")),
 		ReplyPath: n.Get("reply_path").Text(),
 		AddsOnly:  n.Get("adds_only").Bool(),
 		Timeout:   n.Get("timeout").Duration(),
 		Settle:    n.Get("settle").Duration(),
 	}
-	if body := n.Get("body"); body.IsMapping() || body.IsList() {
-		body.Errorf("the body must be a JSON template in single quotes, or in a block after |")
-	} else {
-		flow.Body = body.Text()
-	}
-	if flow.Kind != webhook && flow.Kind != "" {
+	if f.Kind != webhook && f.Kind != "" {
 		n.Refuse("is only for flow: webhook", "body", "adds_only")
 	}
 	for _, rule := range n.Get("reply_rules").Items() {
 		if rule.Only(ruleKeys...) {
-			flow.ReplyRules = append(flow.ReplyRules, readRule(rule))
+			f.ReplyRules = append(f.ReplyRules, readRule(rule))
 		}
 	}
-	return flow
+	return f
+}
+
+func readBody(n yamlfile.Node) string {
+	if n.IsMapping() || n.IsList() {
+		n.Errorf("the body must be a JSON template in single quotes, or in a block after |")
+		return ""
+	}
+	// The real URL has a line of its own to be wrong on.
+	if err := (flow.Spec{Kind: flow.Webhook, URL: "http://localhost", Body: n.Text()}).Validate(); err != nil {
+		n.Errorf("%v", err)
+	}
+	return n.Text()
 }
 
 func readRule(n yamlfile.Node) trace.ReplyRule {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"math"
 	"net"
 	"net/url"
@@ -158,12 +159,19 @@ func readAddress(n yamlfile.Node) string {
 	return n.Text()
 }
 
-// readVariable never repeats the text, which may be the key itself.
 func readVariable(n yamlfile.Node) string {
-	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
-	name := n.Text()
-	if strings.Trim(name, allowed) != "" {
-		n.Errorf("key_env must be the name of an environment variable, such as OPENAI_API_KEY: not the key, and with no $")
+	if err := CheckVariable("key_env", n.Text()); err != nil {
+		n.Errorf("%v", err)
 	}
-	return name
+	return n.Text()
+}
+
+// CheckVariable refuses a setting that is no name of an environment variable.
+// It never repeats the name, which may be the key itself.
+func CheckVariable(setting, name string) error {
+	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+	if strings.Trim(name, allowed) != "" {
+		return fmt.Errorf("%s must be the name of an environment variable, such as OPENAI_API_KEY: not the key, and with no $", setting)
+	}
+	return nil
 }

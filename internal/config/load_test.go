@@ -145,6 +145,22 @@ func TestLoadFindsTheFolderFileAndReadsAWindowsPrompt(t *testing.T) {
 	}
 }
 
+func TestWhatWouldOnlyShowInARunIsRefusedAtItsLine(t *testing.T) {
+	const flow = "patterns:\n- name: mine\n  flow: webhook\n  url: http://127.0.0.1:1\n  body: "
+	for text, want := range map[string]string{
+		flow + `'{"vlan": {{vid}}}'`:                "b.yaml:5: the body template has {{vid}}",
+		flow + `'{"vlan": {{vlan}},}'`:              "b.yaml:5: the body template does not give JSON",
+		"models:\n- model: openai:x\n  base_url:\n": "b.yaml:3: base_url is empty",
+	} {
+		var r yamlfile.Reader
+		documents, _ := r.Parse("b.yaml", []byte(text))
+		Read(documents, nil)
+		if got := fmt.Sprint(r.Err()); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestCheckSelectionNamesTagsAndScenariosThatAreNotThere(t *testing.T) {
 	var r yamlfile.Reader
 	documents, _ := r.Parse("b.yaml", []byte("tags: smok\ngate: {all: {scenarios: {rejcet: {min_pass: 1}, reject: {min_pass: 1}}}}"))

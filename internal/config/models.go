@@ -48,6 +48,9 @@ func readModel(n yamlfile.Node) Model {
 	for _, server := range n.Get("base_url").Split() {
 		m.BaseURLs = append(m.BaseURLs, readURL(server))
 	}
+	if n.Has("base_url") && len(m.BaseURLs) == 0 {
+		n.Get("base_url").Errorf("base_url is empty; leave the key out to use the provider's own server")
+	}
 	if prices := n.Get("usd_per_million"); prices.Only("input", "output") {
 		m.USDPerMillion = Prices{
 			Input:  prices.Need("a price", "input").Float(0, maxDollars),
