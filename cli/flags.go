@@ -15,9 +15,19 @@ import (
 	"vlanbench/internal/suggest"
 )
 
-// parsedFlag holds back a bad value's error until all flags are read, so that
-// every one is reported at once.
+// parsedFlag quotes a bad value in its error.
 func parsedFlag(cmd *cobra.Command, name, short, usage string, parse func(string) error) {
+	checkedFlag(cmd, name, short, usage, func(text string) error {
+		if err := parse(text); err != nil {
+			return fmt.Errorf("--%s %q: %w", name, text, err)
+		}
+		return nil
+	})
+}
+
+// checkedFlag holds back a bad value's error until all flags are read, so that
+// every one is reported at once. Use it directly where a value may hold a secret.
+func checkedFlag(cmd *cobra.Command, name, short, usage string, parse func(string) error) {
 	cmd.Flags().FuncP(name, short, usage, func(text string) error {
 		err := parse(text)
 		if err == nil {
@@ -28,7 +38,7 @@ func parsedFlag(cmd *cobra.Command, name, short, usage string, parse func(string
 			if earlier != nil {
 				problems = earlier(cmd, args)
 			}
-			return errors.Join(problems, fmt.Errorf("--%s %q: %w", name, text, err))
+			return errors.Join(problems, err)
 		}
 		return nil
 	})

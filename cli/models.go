@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/netip"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,7 +38,10 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 
 func (f *modelFlags) registerServer(cmd *cobra.Command) {
 	listFlag(cmd, &f.over.BaseURLs, "base-url", "`URLs` of the model's servers", asTyped)
-	cmd.Flags().StringVar(&f.over.KeyEnv, "key-env", "", "`variable` that holds the model's key (default: its provider's)")
+	checkedFlag(cmd, "key-env", "", "`variable` that holds the model's key (default: its provider's)", func(text string) error {
+		f.over.KeyEnv = strings.TrimSpace(text)
+		return config.CheckVariable("--key-env", f.over.KeyEnv)
+	})
 	countFlag(cmd, &f.over.MaxTokens, "max-tokens", "", math.MaxInt32, "`limit` on the tokens of each answer")
 	countFlag(cmd, &f.over.ContextLength, "context-length", "", math.MaxInt32, "`tokens` of context for an ollama: model")
 	durationFlag(cmd, &f.over.Timeout, "model-timeout", "`time` to wait for each answer (default 10m)")
@@ -70,20 +74,31 @@ func (f *modelFlags) chosen(file *config.File) (names []string) {
 
 // spec is how to reach a real model, by the flags and then the file.
 func (f *modelFlags) spec(name string, file *config.File) model.Spec {
-	var listed config.Model
+	return specOf(name, f.over, listedModel(name, file))
+}
+
+func listedModel(name string, file *config.File) config.Model {
 	if i := slices.IndexFunc(file.Models, func(m config.Model) bool { return m.Name == name }); i >= 0 {
-		listed = file.Models[i]
+		return file.Models[i]
 	}
-	return specOf(name, f.over, listed)
+	return config.Model{Name: name}
+}
+
+// hasOwnSettings tells a role's model that says more than the file's "models" do.
+func hasOwnSettings(own config.Model, file *config.File) bool {
+	return !reflect.DeepEqual(own, config.Model{Name: own.Name}) && !reflect.DeepEqual(own, listedModel(own.Name, file))
 }
 
 // roleSpec lets the flags reach a role's model only if bench.yaml gives it no
 // server, since they are meant for the run's own.
 func (f *modelFlags) roleSpec(own config.Model, file *config.File) model.Spec {
+	if !hasOwnSettings(own, file) {
+		own = listedModel(own.Name, file)
+	}
 	if len(own.BaseURLs) > 0 {
 		return specOf(own.Name, config.Model{}, own)
 	}
-	return f.spec(own.Name, file)
+	return specOf(own.Name, f.over, own)
 }
 
 func specOf(name string, over, listed config.Model) model.Spec {

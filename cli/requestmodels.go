@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -66,10 +67,11 @@ func (r *request) checkSimulated(name string) (err error) {
 	return err
 }
 
+func (r *request) liveIndex(name string) int {
+	return slices.IndexFunc(r.live, func(s model.Spec) bool { return s.Model == name })
+}
+
 func (r *request) addLive(spec model.Spec) (err error) {
-	if slices.ContainsFunc(r.live, func(s model.Spec) bool { return s.Model == spec.Model }) {
-		return nil
-	}
 	if earlier, ok := r.earlier.Manifest.Model(spec.Model); ok {
 		if spec, err = inherit(spec, earlier); err != nil {
 			return err
@@ -78,7 +80,11 @@ func (r *request) addLive(spec model.Spec) (err error) {
 	if r.askedJobs() == 0 {
 		spec.Concurrency = cmp.Or(spec.Concurrency, defaultConcurrency(spec.Model))
 	}
-	r.live = append(r.live, spec)
+	if i := r.liveIndex(spec.Model); i < 0 {
+		r.live = append(r.live, spec)
+	} else if !reflect.DeepEqual(spec, r.live[i]) {
+		return fmt.Errorf(`%s has two sets of settings, and a run takes one: give them under "models" in bench.yaml, and only its name in a variant`, spec.Model)
+	}
 	return spec.Check()
 }
 
@@ -88,7 +94,7 @@ func (r *request) addRoleModels() (err error) {
 			own := c.entry.Models[role]
 			if isSimulated(own.Name) || strings.HasPrefix(own.Name, replayPrefix) {
 				err = errors.Join(err, fmt.Errorf("%s: the %s's own model must be a real one, not %s", c.Name, role, own.Name))
-			} else {
+			} else if r.liveIndex(own.Name) < 0 || hasOwnSettings(own, r.file) {
 				err = errors.Join(err, r.addLive(r.flags.models.roleSpec(own, r.file)))
 			}
 		}

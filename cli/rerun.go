@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -65,7 +66,7 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 
 // repeatTrial takes from bench.yaml only where models and flows are to be found.
 func (a *app) repeatTrial(ctx context.Context, f *runFlags, file *config.File, run *store.Run, record trace.Record) (result trial.Result, err error) {
-	services := &config.File{Models: file.Models, Listen: file.Listen}
+	services := &config.File{Models: serversOf(file), Listen: file.Listen}
 	services.Patterns = slices.DeleteFunc(slices.Clone(file.Patterns), func(p config.Pattern) bool { return p.Flow == nil })
 	f.patterns, f.models.names = []string{record.Pattern}, []string{record.Model}
 	if record.Replayed {
@@ -93,6 +94,21 @@ func (a *app) repeatTrial(ctx context.Context, f *runFlags, file *config.File, r
 		return err
 	})
 	return result, err
+}
+
+// serversOf lists the file's models, those of single roles too, without the
+// settings that would make it another trial.
+func serversOf(file *config.File) []config.Model {
+	models := slices.Clone(file.Models)
+	for _, p := range file.Patterns {
+		for _, role := range slices.Sorted(maps.Keys(p.Models)) {
+			models = append(models, p.Models[role])
+		}
+	}
+	for i := range models {
+		models[i].MaxTokens, models[i].ContextLength = 0, 0
+	}
+	return models
 }
 
 // narrowed is the run as if it had been asked for this trial alone.

@@ -10,9 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/backend"
 	"vlanbench/internal/config"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/store"
+	"vlanbench/internal/suggest"
 	"vlanbench/internal/sweep"
 )
 
@@ -65,7 +67,13 @@ func (f *runFlags) matrixFlags(cmd *cobra.Command) {
 
 // serviceFlags say where NetBox and the flows are.
 func (f *runFlags) serviceFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.NetBox, "netbox", "", "`NetBox` to use: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
+	checkedFlag(cmd, "netbox", "", "`NetBox` to use: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)", func(text string) error {
+		f.NetBox = text
+		if _, word := suggest.Match(text, []string{backend.TargetFake, backend.TargetDocker}); !word && !strings.Contains(text, "://") {
+			return errors.New("--netbox: use fake, docker, or a URL that begins with http:// or https://")
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&f.yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
 	f.flows.register(cmd.Flags())
 }
