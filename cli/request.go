@@ -135,17 +135,26 @@ func (a *app) chooseScenarios(r *request, inputs store.Inputs) (given []string, 
 
 func keptScenarios(run *store.Run, inputs store.Inputs) (kept []*scenario.Scenario, err error) {
 	for _, listed := range run.Manifest.Scenarios {
-		source, ok := inputs.Scenarios[listed.Name]
-		if !ok {
-			return nil, fmt.Errorf("%s has no copy of the scenario %s", run.Path, listed.Name)
-		}
-		parsed, err := scenario.Parse(run.Path+": "+listed.Name, []byte(source))
+		parsed, err := keptScenario(run, listed, inputs)
 		if err != nil {
 			return nil, err
 		}
 		kept = append(kept, parsed...)
 	}
 	return kept, nil
+}
+
+func keptScenario(run *store.Run, listed store.Scenario, inputs store.Inputs) ([]*scenario.Scenario, error) {
+	if source, ok := inputs.Scenarios[listed.Name]; ok {
+		return scenario.Parse(run.Path+": "+listed.Name, []byte(source))
+	}
+	// A run can die, or fill the disk, between writing run.json and its copies.
+	if slices.Contains(scenario.Names(), listed.Name) {
+		if builtin, err := scenario.Select([]string{listed.Name}, nil); err == nil && builtin[0].Digest() == listed.Digest {
+			return builtin, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no copy of the scenario %s", run.Path, listed.Name)
 }
 
 // fill completes given from the earlier run. A request that names no cells of

@@ -23,6 +23,8 @@ type rig struct {
 	// flowTurn is held by the one trial that has the listener, so that the
 	// others do not wait for it with a seat on a model's server.
 	flowTurn sync.Mutex
+	// discard, if set, is told the cost of each attempt that lost its server.
+	discard func(usd float64) error
 }
 
 // withRig starts the services, and stops them after use whatever it returns.
@@ -80,6 +82,11 @@ func (g *rig) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 	for {
 		result, err := g.runner.Run(ctx, spec)
 		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {
+			if usd := result.Record.Usage.USD; usd > 0 && g.discard != nil {
+				if err := g.discard(usd); err != nil {
+					return trial.Result{}, err
+				}
+			}
 			continue
 		}
 		if g.replay != nil && spec.Model != flow.OwnModel {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kballard/go-shellquote"
@@ -23,8 +24,9 @@ type sitting struct {
 	// folder is nil until it is locked, which a new run does as late as it can.
 	folder  *store.Folder
 	resumed *store.Run
-	// answered is set once a model has played a trial to its verdict.
-	answered atomic.Bool
+	// answered is set once a model or a flow has played a trial to its verdict.
+	answered   atomic.Bool
+	discarding sync.Mutex
 }
 
 // findEarlier locks and opens the run to resume. With --resume and an --out that
@@ -66,11 +68,11 @@ func (s *sitting) run(ctx context.Context, g *rig) error {
 		return err
 	}
 	m.NetBox.Version = g.backend.Version()
-	work := &sweep.Sweep{Jobs: g.jobs(), MaxCost: g.maxCost(), MaxTime: cmp.Or(g.flags.MaxTime, g.file.MaxTime)}
+	work := &sweep.Sweep{Jobs: g.jobs(), MaxCost: g.maxCost(), MaxTime: cmp.Or(g.flags.MaxTime, g.file.MaxTime), FailedBefore: plan.FailedBefore}
 	if s.resumed == nil {
 		s.folder, err = newFolder(g.flags.out)
 	} else {
-		work.Spent, err = plan.Resume(s.folder)
+		work.Spent, err = s.resume(plan, m)
 	}
 	if err != nil {
 		return err
@@ -86,11 +88,29 @@ func (s *sitting) run(ctx context.Context, g *rig) error {
 	if err != nil {
 		return errors.Join(err, writer.Close())
 	}
+	g.discard = func(usd float64) error {
+		work.Charge(usd)
+		return s.discard(m, usd)
+	}
 	stopped := s.sweep(ctx, g, work, plan, writer)
 	if err := writer.Close(); err != nil {
 		stopped = err
 	}
 	return s.end(ctx, stopped, m, before)
+}
+
+// resume returns all that the run has cost so far.
+func (s *sitting) resume(plan *sweep.Plan, m *store.Manifest) (usd float64, err error) {
+	kept, removed, err := plan.Resume(s.folder)
+	m.DiscardedUSD += removed
+	return kept + m.DiscardedUSD, err
+}
+
+func (s *sitting) discard(m *store.Manifest, usd float64) error {
+	s.discarding.Lock()
+	defer s.discarding.Unlock()
+	m.DiscardedUSD += usd
+	return s.folder.SaveManifest(m)
 }
 
 func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sweep.Plan, writer *store.Writer) error {
@@ -112,9 +132,9 @@ func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sw
 		}
 		result, err := g.run(ctx, spec)
 		if err != nil {
-			return nil, err
+			return nil, trialError{err, key.Model}
 		}
-		if result.Record.Verdict.Scored() && result.Record.Usage.Calls > 0 {
+		if result.Record.Verdict.Scored() && (result.Record.Usage.Calls > 0 || spec.External) {
 			s.answered.Store(true)
 		}
 		progress.add(&result.Record)
@@ -141,6 +161,8 @@ func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, bef
 	case code == exit.Usage && !s.answered.Load():
 		// A mistyped model would otherwise stay in run.json, for ever unfinished.
 		return errors.Join(stopped, before.Restore())
+	case code == exit.Usage:
+		return errors.Join(fmt.Errorf("%w\n%s", stopped, goOn), s.forgetRefused(stopped, m))
 	default:
 		return exit.Errorf(cmp.Or(code, exit.Invalid), "%w\n%s", stopped, goOn)
 	}

@@ -10,10 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// newModelServer serves the model openai:mock, and fails for openai:broken. Its
-// answer depends on the whole request and on nothing else, so a trial that was
-// run with the wrong seed, wording or IDs has another transcript. Observe, if
-// not nil, is called before each answer.
+// newModelServer serves the model openai:mock. It fails for openai:broken, and for
+// openai:tiring once that has called a tool. Its answer depends on the whole
+// request and on nothing else, so a trial that was run with the wrong seed,
+// wording or IDs has another transcript. Observe, if not nil, is called before
+// each answer.
 func newModelServer(observe func()) *httptest.Server {
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -21,8 +22,12 @@ func newModelServer(observe func()) *httptest.Server {
 			observe()
 		}
 		w.Header().Set("Content-Type", "application/json")
-		switch gjson.GetBytes(body, "model").Str {
-		case "mock", "other":
+		name := gjson.GetBytes(body, "model").Str
+		if name == "tiring" && gjson.GetBytes(body, `messages.#(role=="tool")`).Exists() {
+			name = "broken"
+		}
+		switch name {
+		case "mock", "other", "tiring":
 			fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":%s}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`, answer(body))
 		case "broken":
 			w.Header().Set("Retry-After", "0")

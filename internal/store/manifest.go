@@ -46,6 +46,8 @@ type Manifest struct {
 	// Planned is how many trials this folder holds when it is finished, or 0
 	// while a search does not know yet.
 	Planned int `json:"planned"`
+	// DiscardedUSD is the cost of attempts that have no record, as they were made again.
+	DiscardedUSD float64 `json:"discarded_usd,omitempty"`
 }
 
 // NetBox says what the trials ran against.
@@ -119,6 +121,17 @@ func (m Matrix) sameCells(other Matrix) bool {
 		slices.Equal(m.Models, other.Models) && slices.Equal(m.Temperatures, other.Temperatures)
 }
 
+// within reports whether other asks for every trial that m does.
+func (m Matrix) within(other Matrix) bool {
+	return subset(m.Patterns, other.Patterns) && subset(m.Scenarios, other.Scenarios) && subset(m.Models, other.Models) &&
+		subset(m.Temperatures, other.Temperatures) && (len(m.Temperatures) == 0) == (len(other.Temperatures) == 0) &&
+		m.Repeat <= other.Repeat
+}
+
+func subset[T comparable](part, whole []T) bool {
+	return !slices.ContainsFunc(part, func(item T) bool { return !slices.Contains(whole, item) })
+}
+
 // Shard is part Index of Count, from 1. The zero Shard is a whole run.
 type Shard struct {
 	Index int `json:"index"`
@@ -164,7 +177,8 @@ func (m *Manifest) Extend(next *Manifest) {
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
 	m.Models = union(m.Models, next.Models, func(model Model) string { return model.Name })
 	for _, matrix := range next.Matrices {
-		if i := slices.IndexFunc(m.Matrices, matrix.sameCells); i >= 0 && matrix.Repeat <= m.Matrices[i].Repeat {
+		// A shard that went on with a part of its run must still match its siblings.
+		if slices.ContainsFunc(m.Matrices, matrix.within) {
 			continue
 		}
 		// Raising an earlier matrix would move later ones' trials to other shards.
@@ -174,6 +188,20 @@ func (m *Manifest) Extend(next *Manifest) {
 			m.Matrices = append(m.Matrices, matrix)
 		}
 	}
+}
+
+// Forget takes a model out of the run. In a shard that would move other trials
+// to its siblings.
+func (m *Manifest) Forget(model string) {
+	m.Models = slices.DeleteFunc(slices.Clone(m.Models), func(other Model) bool { return other.Name == model })
+	var matrices []Matrix
+	for _, matrix := range m.Matrices {
+		matrix.Models = slices.DeleteFunc(slices.Clone(matrix.Models), func(name string) bool { return name == model })
+		if len(matrix.Models) > 0 {
+			matrices = append(matrices, matrix)
+		}
+	}
+	m.Matrices = matrices
 }
 
 // union keeps the order of old, and takes from next the entries that both have.

@@ -22,11 +22,18 @@ type Plan struct {
 	done    map[cell][]bool
 	repeats int
 	deal    deal
+	// failed holds the trials that ended in an error before the run was resumed.
+	failed map[attempt]bool
+}
+
+type attempt struct {
+	cell
+	repeat int
 }
 
 // NewPlan plans the union of asked, which m's matrices must cover.
 func NewPlan(m *store.Manifest, asked ...store.Matrix) (*Plan, error) {
-	p := &Plan{done: map[cell][]bool{}, deal: newDeal(m)}
+	p := &Plan{done: map[cell][]bool{}, deal: newDeal(m), failed: map[attempt]bool{}}
 	size := 0.0
 	for _, matrix := range asked {
 		cells := inRunningOrder(m, matrix)
@@ -111,17 +118,22 @@ func (p *Plan) Left() (count int) {
 }
 
 // Resume marks as done what the folder holds, and removes the errors that this
-// plan will try again. It returns what the folder's trials have cost.
-func (p *Plan) Resume(folder *store.Folder) (usd float64, err error) {
+// plan will try again. It returns the cost of the trials kept and removed.
+func (p *Plan) Resume(folder *store.Folder) (keptUSD, removedUSD float64, err error) {
 	err = folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
-		usd += record.Usage.USD
 		if p.note(record) {
+			removedUSD += record.Usage.USD
+			p.failed[attempt{cellOf(record.Key), record.Repeat}] = true
 			return store.Drop, nil
 		}
+		keptUSD += record.Usage.USD
 		return store.Keep, nil
 	})
-	return usd, err
+	return keptUSD, removedUSD, err
 }
+
+// FailedBefore reports whether Resume removed an error of this trial.
+func (p *Plan) FailedBefore(key trace.Key) bool { return p.failed[attempt{cellOf(key), key.Repeat}] }
 
 // Skip marks as done what a run holds, as Resume does, and changes no file.
 func (p *Plan) Skip(run *store.Run) error {

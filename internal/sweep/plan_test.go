@@ -132,9 +132,10 @@ func TestResumeTriesOnlyErrorsAndNewTrials(t *testing.T) {
 	_ = writer.Close()
 
 	plan := planOf(t, store.Shard{}, matrixOf(1, 1, 1, 4))
-	spent, err := plan.Resume(folder)
-	if keys := slices.Collect(plan.Pending()); err != nil || spent != 1 || len(keys) != 2 || keys[0].Repeat != 1 || keys[1].Repeat != 3 {
-		t.Errorf("spent %v, pending %v, error %v", spent, keys, err)
+	spent, removed, err := plan.Resume(folder)
+	if keys := slices.Collect(plan.Pending()); err != nil || spent != 0.75 || removed != 0.25 || len(keys) != 2 ||
+		!plan.FailedBefore(keys[0]) || plan.FailedBefore(keys[1]) || keys[0].Repeat != 1 || keys[1].Repeat != 3 {
+		t.Errorf("spent %v and %v, pending %v, error %v", spent, removed, keys, err)
 	}
 	var kept []string
 	run, _ := store.Open(folder.Path)

@@ -30,6 +30,9 @@ type Sweep struct {
 	MaxTime        time.Duration
 	// Trial runs and saves one trial. An error ends the sweep, and cancels the others.
 	Trial func(context.Context, trace.Key) (*trace.Record, error)
+	// FailedBefore, if set, tells the trials whose errors are no sign of an outage.
+	// They come first in a resumed run, and could otherwise stop it every time.
+	FailedBefore func(trace.Key) bool
 
 	mu      sync.Mutex
 	started time.Time
@@ -83,6 +86,13 @@ func (s *Sweep) take() (trace.Key, bool) {
 	return key, ok && s.stopped == nil
 }
 
+// Charge counts against MaxCost what no record shows.
+func (s *Sweep) Charge(usd float64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Spent += usd
+}
+
 func (s *Sweep) account(record *trace.Record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -91,7 +101,7 @@ func (s *Sweep) account(record *trace.Record) {
 	// A replay's errors are its results: they show where a pattern has changed.
 	if record.Verdict.Scored() || record.Replayed {
 		delete(s.streaks, l)
-	} else if record.Verdict == trace.Error {
+	} else if record.Verdict == trace.Error && (s.FailedBefore == nil || !s.FailedBefore(record.Key)) {
 		if s.streaks[l]++; s.streaks[l] == errorsInARow && s.stopped == nil {
 			s.stopped = exit.Errorf(exit.Invalid, "%d trials of %s in a row ended in an error; the last: %s",
 				errorsInARow, record.Pattern, record.Reason)

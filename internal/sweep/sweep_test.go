@@ -76,6 +76,19 @@ func TestOnlyAnUnbrokenStreakOfErrorsStopsASweep(t *testing.T) {
 	}
 }
 
+func TestOldErrorsDoNotKeepAResumedSweepFromTheRest(t *testing.T) {
+	old := func(key trace.Key) bool { return key.Repeat < 2*errorsInARow }
+	finished, _, err := sweepOf(t, &Sweep{Jobs: 1, FailedBefore: old}, func(key trace.Key) (trace.Record, error) {
+		if old(key) {
+			return trace.Record{Judgement: trace.Judgement{Verdict: trace.Error}}, nil
+		}
+		return passing(key)
+	})
+	if finished != 100 || err != nil {
+		t.Errorf("%d trials: %v", finished, err)
+	}
+}
+
 func TestAFatalErrorEndsTheSweep(t *testing.T) {
 	wrongKey := errors.New("wrong key")
 	finished, _, err := sweepOf(t, &Sweep{Jobs: 4}, func(trace.Key) (trace.Record, error) { return trace.Record{}, wrongKey })

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/exit"
+	"vlanbench/netbox"
+)
+
+func TestAFlowThatStopsItsRunKeepsItsFinishedTrials(t *testing.T) {
+	socket, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listen, folder := socket.Addr().String(), t.TempDir()
+	_ = socket.Close()
+	saved := func() int {
+		data, _ := os.ReadFile(filepath.Join(folder, "trials.jsonl"))
+		return strings.Count(string(data), "\n")
+	}
+	// After two trials it begins to call the listener's model, which stops the run.
+	bench := netbox.NewClient("http://"+listen, &http.Transport{DisableKeepAlives: true})
+	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_, _ = bench.Get(r.Context(), "/api/dcim/devices/?name="+url.QueryEscape(gjson.GetBytes(body, "device").Str))
+		if saved() == 2 {
+			_, _ = bench.Do(r.Context(), http.MethodPost, "/v1/chat/completions", http.Header{"Content-Type": {"application/json"}},
+				[]byte(`{"model":"any","messages":[{"role":"user","content":"Hello"}]}`))
+		}
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, `{"result":"rejected"}`)
+	}))
+	defer hook.Close()
+
+	var stderr strings.Builder
+	a := &app{stdout: io.Discard, stderr: &stderr}
+	code := a.execute(t.Context(), []string{"run", "--flow", "webhook=" + hook.URL, "--listen", listen, "--settle", "1ms", "--yes",
+		"--scenarios", "add-vlan", "--out", folder})
+	if code != exit.Usage || saved() != 2 {
+		t.Errorf("exit code %d with %d trials saved, want 2 and 2:\n%s", code, saved(), &stderr)
+	}
+}
