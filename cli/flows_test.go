@@ -164,3 +164,32 @@ func TestAFlowGetsTheVerdictsOfItsTwin(t *testing.T) {
 		t.Errorf("a flow that calls our model is recorded as %+v", r)
 	}
 }
+
+func TestAFlowIsResumedAndRerunOnlyWithTheModelItHad(t *testing.T) {
+	p := startPlatform(t)
+	folder := filepath.Join(t.TempDir(), "run")
+	bench := func(flow string, want exit.Code, words string, args ...string) {
+		t.Helper()
+		var stderr strings.Builder
+		a := &app{stdout: io.Discard, stderr: &stderr}
+		code := a.execute(t.Context(), append(args, "--flow", flow, "--listen", p.listen, "--settle", "1ms"))
+		if code != want || !strings.Contains(stderr.String(), words) {
+			t.Fatalf("%s: exit code %d: %s\nwant %d and %q", args, code, &stderr, want, words)
+		}
+	}
+	chat := "n8n-chat=" + p.url + "/n8n-chat"
+	id := trace.Key{Pattern: "n8n-chat", Scenario: "add-vlan", Model: "flawless"}.TrialID()
+	bench(chat, exit.Done, "Ran 1 trial", "run", "--scenarios", "add-vlan", "--model", "flawless", "--repeat", "1", "--out", folder)
+	bench(chat, exit.Done, "Resuming with 1 trial", "run", "--resume", "--repeat", "2", "--out", folder)
+	bench(chat, exit.Done, "Recorded: pass. Now: pass", "rerun", folder, id)
+
+	// This one shows the opening check its device, and asks no model.
+	modelless := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		words := strings.Fields(gjson.GetBytes(body, "chatInput").Str)
+		client := netbox.NewClient("http://"+p.listen, &http.Transport{DisableKeepAlives: true})
+		_, _ = client.Do(r.Context(), http.MethodGet, "/api/dcim/devices/?name="+words[len(words)-1], nil, nil)
+	}))
+	defer modelless.Close()
+	bench("n8n-chat="+modelless.URL, exit.Usage, "no longer does", "rerun", folder, id, "--yes")
+}

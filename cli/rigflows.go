@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 
@@ -28,9 +29,25 @@ func (g *rig) startFlows(ctx context.Context, bench *flow.Bench, log io.Writer) 
 		if c.onlyModel = ""; !usesModel {
 			c.onlyModel = flow.OwnModel
 		}
+		if err := g.checkSameModelUse(c); err != nil {
+			return err
+		}
 		if c.Pattern, err = bench.Pattern(*c.flow); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkSameModelUse keeps a trial that is resumed or run again from being put
+// down to a model that had no part in it.
+func (g *rig) checkSameModelUse(c *contender) error {
+	earlier, ok := g.earlier.Manifest.Pattern(c.Name)
+	switch {
+	case !ok || earlier.Flow == "" || earlier.OnlyModel == c.onlyModel:
+		return nil
+	case c.onlyModel == flow.OwnModel:
+		return fmt.Errorf("flow %s called the listener's model in the earlier run, and no longer does: undo that, or start a new run", c.Name)
+	}
+	return fmt.Errorf("flow %s now calls the listener's model, and did not in the earlier run: undo that, or start a new run", c.Name)
 }
