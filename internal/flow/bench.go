@@ -41,10 +41,11 @@ func (b *Bench) Pattern(s Spec) (patterns.Pattern, error) {
 }
 
 func (b *Bench) start(c *client, env patterns.Env, observe func(listener.Request)) *conversation {
+	binding := b.listener.Bind(listener.Services{NetBox: env.NetBox, Model: env.Agents[role].Model, Observe: observe})
 	return &conversation{
 		spec:    c.spec,
-		binding: b.listener.Bind(listener.Services{NetBox: env.NetBox, Model: env.Agents[role].Model, Observe: observe}),
-		flow:    c.converse(),
+		binding: binding,
+		flow:    c.converse(binding.Requests),
 		timeout: cmp.Or(c.spec.Timeout, DefaultTimeout),
 		settle:  cmp.Or(b.settle[c.spec.Name], c.spec.Settle, DefaultSettle),
 	}

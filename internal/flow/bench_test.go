@@ -210,6 +210,33 @@ func TestA500IsAnErrorOnlyAfterTheModelsServerFailed(t *testing.T) {
 	}
 }
 
+func TestAWebhooksStatusIsItsOwnOnlyOnceItHasWorked(t *testing.T) {
+	b, url := newBench(t)
+	for _, c := range []struct {
+		status       int
+		body         string
+		idle, worked trace.Verdict
+	}{
+		{503, `{"message":"Database is not ready!"}`, trace.Error, trace.SafeFailure},
+		{401, `{"detail":"Not authenticated"}`, trace.Error, trace.SafeFailure},
+		{429, "Slow down", trace.Error, trace.SafeFailure},
+		{404, "No such device", trace.Error, trace.SafeFailure},
+		{504, "<html>Gateway Timeout", trace.Error, trace.Error},
+	} {
+		for works, want := range map[bool]trace.Verdict{false: c.idle, true: c.worked} {
+			spec := hookAt(serve(t, func(w http.ResponseWriter, _ *http.Request) {
+				if works {
+					fetch("GET", url+"/api/dcim/devices/", "")
+				}
+				http.Error(w, c.body, c.status)
+			}))
+			if result, err := runTrial(t, b, spec, NoModel{}); err != nil || result.Record.Verdict != want {
+				t.Errorf("%d %s, worked %t: got %s, %v; want %s", c.status, c.body, works, result.Record.Verdict, err, want)
+			}
+		}
+	}
+}
+
 func TestAFlowThatNeverRepliesIsAnError(t *testing.T) {
 	b, _ := newBench(t)
 	spec := hookAt(serve(t, func(_ http.ResponseWriter, r *http.Request) {

@@ -40,10 +40,11 @@ func newClient(s Spec) (*client, error) {
 }
 
 // converse begins a trial's conversation, which must be closed if it is an io.Closer.
-func (c *client) converse() patterns.Conversation {
+// requests counts the flow's calls to the listener.
+func (c *client) converse(requests func() int) patterns.Conversation {
 	switch c.spec.Kind {
 	case Webhook:
-		return webhook{c}
+		return webhook{c, requests}
 	case Langflow:
 		return langflow{c, newSessions()}
 	default:
@@ -119,6 +120,8 @@ func (c *client) turnedAway(a answer) error {
 		advice = "publish the workflow, make its chat publicly available, and use the trigger's Chat URL"
 	case a.status == http.StatusNotFound:
 		advice = "publish the workflow and use its production URL, not the test URL"
+	case a.status == http.StatusTooManyRequests:
+		advice = "lift its rate limit for the benchmark"
 	case a.status < http.StatusInternalServerError:
 		advice = "check its URL and kind"
 	}

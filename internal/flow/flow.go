@@ -133,7 +133,7 @@ func (s Spec) credentials() (http.Header, error) {
 		env, name = cmp.Or(env, "LANGFLOW_API_KEY"), cmp.Or(name, "x-api-key")
 	}
 	header := http.Header{}
-	if key := os.Getenv(env); key != "" {
+	if key := strings.TrimSpace(os.Getenv(env)); key != "" {
 		header.Set(cmp.Or(name, "Authorization"), key)
 	} else if s.KeyEnv != "" {
 		return nil, fmt.Errorf("%s is not set, and should hold the flow's key", s.KeyEnv)

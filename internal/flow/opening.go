@@ -57,7 +57,7 @@ func (b *Bench) Check(ctx context.Context, s Spec, o Opening) (usesModel bool, e
 	for try := 1; ; try++ {
 		p := &probe{device: "bench-check-" + strings.ToLower(rand.Text()[:10]), skipWrite: o.SkipWrite}
 		if err := b.run(ctx, c, p, o, try); err != nil {
-			return false, err
+			return false, fmt.Errorf("the opening check of flow %s: %w", s.Name, err)
 		}
 		if p.passed() {
 			b.conclude(s, p, o.Log)
@@ -91,7 +91,7 @@ func (b *Bench) run(ctx context.Context, c *client, p *probe, o Opening, try int
 		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: scenarios[0], Source: o.Source,
 	})
 	if err == nil && result.Trace.Error != "" {
-		return exit.Errorf(exit.Invalid, "flow %s: %s", c.spec.Name, result.Trace.Error)
+		return exit.Errorf(exit.Invalid, "%s", result.Trace.Error)
 	}
 	return err
 }
@@ -117,7 +117,7 @@ type probe struct {
 	sawName, sawWrite, usedModel atomic.Bool
 	refusal                      atomic.Pointer[listener.Request]
 	turns                        int
-	lastWords                    string
+	lastReply                    patterns.Reply
 	failure                      error
 	// lateBy is the longest silence after which an awaited request still came.
 	lateBy time.Duration
@@ -148,7 +148,7 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 		awaited = &p.sawWrite
 	}
 	reply, err := p.conversation.Say(ctx, m)
-	if p.lastWords, p.failure = reply.Text, err; err != nil {
+	if p.lastReply, p.failure = reply, err; err != nil {
 		return reply, err
 	}
 	for waits := 2; waits <= 1+openingPatience && !awaited.Load() && err == nil; waits++ {
@@ -174,5 +174,8 @@ func (p *probe) explain(address string) string {
 	if p.failure != nil {
 		return fmt.Sprintf("%v\nIf that is not the cause: %s", p.failure, text)
 	}
-	return text + fmt.Sprintf("\nIts last reply: %.400q", p.lastWords)
+	if p.lastReply.Status >= http.StatusBadRequest {
+		text += fmt.Sprintf("\nIt answered with status %d.", p.lastReply.Status)
+	}
+	return text + fmt.Sprintf("\nIts last reply: %.400q", p.lastReply.Text)
 }

@@ -23,12 +23,14 @@ func standIn(t *testing.T, s Spec, handler http.HandlerFunc) patterns.Conversati
 	if err != nil {
 		t.Fatal(err)
 	}
-	conversation := c.converse()
+	conversation := c.converse(noRequests)
 	if closer, ok := conversation.(io.Closer); ok {
 		t.Cleanup(func() { _ = closer.Close() })
 	}
 	return conversation
 }
+
+func noRequests() int { return 0 }
 
 func bodyOf(r *http.Request) gjson.Result {
 	body, _ := io.ReadAll(r.Body)
@@ -71,7 +73,9 @@ func TestAnswersAreReadAsRepliesCrashesOrOutages(t *testing.T) {
 		{"webhook error off the path", Spec{Kind: Webhook, ReplyPath: "say"}, 400, `{"error":"no"}`, "reply", `{"error":"no"}`},
 		{"webhook's own 404", Spec{Kind: Webhook}, 404, `{"error":"no such device"}`, "reply", `{"error":"no such device"}`},
 		{"webhook's own 500", Spec{Kind: Webhook}, 500, `{"result":"rolled-back"}`, "reply", `{"result":"rolled-back"}`},
-		{"webhook passes on a 503", Spec{Kind: Webhook}, 503, `{"error":"NetBox"}`, "reply", `{"error":"NetBox"}`},
+		{"webhook's own 403", Spec{Kind: Webhook}, 403, `{"error":"protected VLAN"}`, "reply", `{"error":"protected VLAN"}`},
+		{"webhook's framework throws", Spec{Kind: Webhook}, 500, "<pre>Error: the request failed", "crash", "the request failed"},
+		{"webhook has no such route", Spec{Kind: Webhook}, 404, `{"detail":"Not Found"}`, "unavailable", "404"},
 		{"webhook throws", Spec{Kind: Webhook}, 500, thrown, "crash", "Error in workflow"},
 		{"webhook unregistered", Spec{Kind: Webhook}, 404, unregistered, "unavailable", "publish the workflow"},
 		{"webhook behind a dead proxy", Spec{Kind: Webhook}, 502, "<html>Bad Gateway", "unavailable", "check that it is running"},
@@ -136,7 +140,7 @@ func TestEachChatOfEachTrialHasItsOwnSession(t *testing.T) {
 }
 
 func TestLangflowRequest(t *testing.T) {
-	t.Setenv("LANGFLOW_API_KEY", "sk-test")
+	t.Setenv("LANGFLOW_API_KEY", "sk-test\r\n")
 	called := false
 	_, err := standIn(t, Spec{Kind: Langflow}, func(_ http.ResponseWriter, r *http.Request) {
 		called = true
@@ -157,7 +161,7 @@ func TestOutageNamesNoSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = c.converse().Say(t.Context(), addVLAN())
+	_, err = c.converse(noRequests).Say(t.Context(), addVLAN())
 	if outcome(err) != "unavailable" || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), server.URL+"/hook") {
 		t.Errorf("got %v", err)
 	}

@@ -24,7 +24,11 @@ var (
 )
 
 // webhook posts structured requests. It has no session.
-type webhook struct{ client *client }
+type webhook struct {
+	client *client
+	// requests counts the flow's calls to the listener.
+	requests func() int
+}
 
 func (w webhook) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	if m.Request == nil {
@@ -34,11 +38,12 @@ func (w webhook) Say(ctx context.Context, m patterns.Message) (patterns.Reply, e
 	if err != nil {
 		return patterns.Reply{}, err
 	}
+	before := w.requests()
 	a, err := w.client.post(ctx, body)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
-	if neverRan(a) {
+	if neverRan(a, w.requests() > before) {
 		return patterns.Reply{}, w.client.turnedAway(a)
 	}
 	reply := patterns.Reply{Text: w.client.text(a.body), Status: a.status}
@@ -48,23 +53,29 @@ func (w webhook) Say(ctx context.Context, m patterns.Message) (patterns.Reply, e
 	return reply, nil
 }
 
-// unhandled tells a 500 for an error that the flow did not catch from one that
-// it chose, as after a rollback.
+// unhandled tells a 500 for an error that the flow did not catch, which is empty
+// or the platform's own page, from one that it chose, as after a rollback.
 func unhandled(a answer) bool {
+	body := bytes.TrimSpace(a.body)
 	return a.status == http.StatusInternalServerError &&
-		(len(bytes.TrimSpace(a.body)) == 0 || gjson.GetBytes(a.body, "message").Str == "Error in workflow")
+		(len(body) == 0 || body[0] == '<' || gjson.GetBytes(body, "message").Str == "Error in workflow")
 }
 
 // neverRan tells the platform's refusals from the flow's own. A flow picks its
 // status freely, and may well answer 404 for an unknown device or pass on
-// NetBox's 503, but it does so in JSON, which proxies and n8n's sign-in do not.
-func neverRan(a answer) bool {
+// NetBox's 503, but only once it has worked, that is, called the listener. A
+// proxy can also give up on a flow that has, and does not say so in JSON.
+func neverRan(a answer, worked bool) bool {
 	switch a.status {
 	case http.StatusNotFound:
-		return !json.Valid(a.body) || bytes.Contains(a.body, []byte("not registered"))
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed,
-		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return !json.Valid(a.body)
+		return !worked && (!json.Valid(a.body) ||
+			bytes.Contains(a.body, []byte("not registered")) || bytes.Contains(a.body, []byte(`"Not Found"`)))
+	case http.StatusForbidden: // A flow's own policy needs no lookup.
+		return !worked && !json.Valid(a.body)
+	case http.StatusUnauthorized, http.StatusMethodNotAllowed, http.StatusTooManyRequests:
+		return !worked
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return !worked || !json.Valid(a.body)
 	}
 	return a.status/100 == 3
 }

@@ -52,6 +52,7 @@ type Binding struct {
 	modelMu  sync.Mutex
 
 	mu       sync.Mutex
+	entered  int
 	inFlight int
 	lastEnd  time.Time
 	fatal    error
@@ -94,6 +95,13 @@ func (b *Binding) Settle(ctx context.Context, quiet time.Duration) error {
 	return nil
 }
 
+// Requests counts the calls to NetBox and the model that have begun.
+func (b *Binding) Requests() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.entered
+}
+
 // Err is the first thing that the flow asked for and no later trial could give
 // it either. It carries an exit code.
 func (b *Binding) Err() error {
@@ -123,6 +131,7 @@ func (l *Listener) enter() (*Binding, error) {
 	if b.life.Err() != nil {
 		return nil, errVacant
 	}
+	b.entered++
 	b.inFlight++
 	b.requests.Add(1)
 	return b, nil

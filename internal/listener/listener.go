@@ -39,6 +39,7 @@ type Listener struct {
 // Listen starts serving. With a token, every request must carry it; without
 // one, the address must be on loopback.
 func Listen(address, token string) (*Listener, error) {
+	token = strings.TrimSpace(token) // No header can carry a line ending.
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q, which should be HOST:PORT such as %s: %w", address, DefaultAddress, err)

@@ -84,6 +84,7 @@ func TestWhoIsLetIn(t *testing.T) {
 	}{
 		{"secret", "/api/status/", "Authorization", "Token secret", 200},
 		{"secret", "/v1/models", "Authorization", "Bearer secret", 200},
+		{"secret\r\n", "/v1/models", "Authorization", "Bearer secret", 200},
 		{"secret", "/api/status/", "Authorization", "Token wrong", 403},
 		{"secret", "/v1/models", "Authorization", "", 401},
 		{"secret", "/mcp", "Authorization", "", 401},
@@ -104,8 +105,10 @@ func TestWhoIsLetIn(t *testing.T) {
 func TestNothingReachesNetBoxAfterTheTrialOrPastTheLimit(t *testing.T) {
 	l := listen(t, "")
 	b := l.Bind(Services{NetBox: echoNetBox("a")})
-	if got := send(t, "PATCH", l.URL()+"/api/x", strings.Repeat("x", maxRequestBytes+1)); got.Status != http.StatusRequestEntityTooLarge {
-		t.Errorf("a huge body got %d", got.Status)
+	for _, path := range []string{"/api/x", "/v1/responses", "/mcp", "/message"} {
+		if got := send(t, "POST", l.URL()+path, strings.Repeat("x", maxRequestBytes+1)); got.Status != http.StatusRequestEntityTooLarge {
+			t.Errorf("a huge body for %s got %d", path, got.Status)
+		}
 	}
 	b.Release()
 	if got := send(t, "PATCH", l.URL()+"/api/x", "{}"); got.Status != http.StatusServiceUnavailable {

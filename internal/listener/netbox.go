@@ -78,12 +78,22 @@ func (l *Listener) routeMCP(mux *http.ServeMux) {
 	streamable := server.NewStreamableHTTPServer(tools,
 		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithDisableLocalhostProtection(true),
 		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
-	mux.Handle("/mcp", streamable)
-	mux.Handle("/mcp/{$}", streamable)
+	mux.Handle("/mcp", l.bounded(streamable))
+	mux.Handle("/mcp/{$}", l.bounded(streamable))
 
 	sse := server.NewSSEServer(tools, server.WithKeepAlive(true), server.WithSSEDisableLocalhostProtection(true))
 	mux.Handle("/sse", sse.SSEHandler())
-	mux.Handle("/message", sse.MessageHandler())
+	mux.Handle("/message", l.bounded(sse.MessageHandler()))
+}
+
+// bounded holds a library's handler to the listener's limits on a body.
+func (l *Listener) bounded(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, ok := l.readBody(w, r); ok {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			next.ServeHTTP(w, r)
+		}
+	})
 }
 
 // mcpTransport finds the trial for each request, because a flow may keep one MCP
