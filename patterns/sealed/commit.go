@@ -49,6 +49,9 @@ func (d *desk) confirm(ctx context.Context, p plan, w written) *chat.Outcome {
 		return outcome
 	}
 	now, readErr := d.readPort(ctx, p.InterfaceID)
+	if readErr == nil {
+		now, readErr = d.readAgain(ctx, now)
+	}
 	switch err = errors.Join(err, readErr); {
 	case err != nil:
 		return chat.Sayf(chat.Uncertain, "I could not confirm the write. Check %s by hand. %v", p.Place(), err)

@@ -30,13 +30,8 @@ func (d *desk) lookUp(ctx context.Context, request change.Request) (plan, *chat.
 		return plan{}, stop
 	}
 	request.Device, request.Interface = device.Name, found.Name
-	// Read again by ID, because only that answer carries the ETag, and go on until
-	// two reads in a row agree, because one alone may lag behind a colleague's edit.
-	port, err := d.readUntil(ctx, found.ID, func(now lookup.Port) bool {
-		agrees := now.Mode == found.Mode && slices.Equal(now.IDs(), found.IDs())
-		found = now
-		return agrees
-	})
+	// Read again by ID, because only that answer carries the ETag.
+	port, err := d.readAgain(ctx, found)
 	if err != nil {
 		return plan{}, change.LookupFailed(err)
 	}

@@ -1,6 +1,7 @@
 package sealed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,6 +86,16 @@ func (d *desk) readPort(ctx context.Context, id int) (lookup.Port, error) {
 	return d.readUntil(ctx, id, func(lookup.Port) bool { return true })
 }
 
+// readAgain reads a port until two reads in a row agree, because one alone may
+// lag behind a colleague's edit.
+func (d *desk) readAgain(ctx context.Context, last lookup.Port) (lookup.Port, error) {
+	return d.readUntil(ctx, last.ID, func(now lookup.Port) bool {
+		agrees := now.Mode == last.Mode && slices.Equal(now.IDs(), last.IDs())
+		last = now
+		return agrees
+	})
+}
+
 func (d *desk) readUntil(ctx context.Context, id int, current func(lookup.Port) bool) (port lookup.Port, err error) {
 	err = d.persist(ctx, func() error {
 		if port, err = lookup.ReadPort(ctx, d.env.NetBox, id); err == nil && (d.outdated[versionOf(port)] || !current(port)) {
@@ -108,17 +119,18 @@ func (d *desk) loggedAs(ctx context.Context, portID int, note string) (left []in
 		"changed_object_type": {"dcim.interface"}, "changed_object_id": {strconv.Itoa(portID)},
 		"fields": {"message,postchange_data"},
 	}
-	var entries []entry
-	err = d.persist(ctx, func() (err error) {
-		entries, err = lookup.List[entry](ctx, d.env.NetBox, "core/object-changes", query)
-		return err
-	})
-	for _, e := range entries {
-		if e.Message == note {
-			return change.With(e.After.Tagged), true, nil
+	err = d.persist(ctx, func() error {
+		entries, err := lookup.List[entry](ctx, d.env.NetBox, "core/object-changes", query)
+		if i := slices.IndexFunc(entries, func(e entry) bool { return e.Message == note }); i >= 0 {
+			left, found = change.With(entries[i].After.Tagged), true
+			return nil
 		}
+		return cmp.Or(err, errLagging)
+	})
+	if errors.Is(err, errLagging) {
+		return nil, false, nil // Given time, the log would have shown a write that was stored.
 	}
-	return nil, false, err
+	return left, found, err
 }
 
 // persist repeats a read, on the trial's clock, until it works.
