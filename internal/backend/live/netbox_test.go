@@ -1,6 +1,7 @@
 package live
 
 import (
+	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"io"
@@ -188,6 +189,34 @@ func TestNoSpellingOfAnIDPassesUntranslated(t *testing.T) {
 		sent := strings.SplitN(s.writes()[0], " ", 3)[2]
 		if left := standIn.ReplaceAllString(sent, ""); strings.ContainsAny(left, "1١") || strings.Contains(left, "true") {
 			t.Errorf("%s was sent as %s", body, sent)
+		}
+	}
+}
+
+func TestALookupCannotOverrideTheMark(t *testing.T) {
+	s := newStandIn(t)
+	session := start(t, s.open(), lab())
+	for _, lookup := range []string{
+		`{"tags__slug":"x","tags":{"slug":null},"vid":20}`, `{"tags__slug":"theirs","vid":20}`, `{"_connector":"OR","vid":20}`,
+	} {
+		s.writes()
+		answer, err := session.Do(t.Context(), rest.Patch(rest.Ports, 101, []byte(`{"untagged_vlan":`+lookup+`}`)))
+		must(t, err)
+		if sent := s.writes()[0]; !strings.HasSuffix(sent, ` {"untagged_vlan":8000000000000000}`) || answer.Status != 400 || !json.Valid(answer.Body) {
+			t.Errorf("%s was sent as %s, and got %s", lookup, sent, answer)
+		}
+	}
+}
+
+func TestTheChangeLogIsNarrowedWhateverTheQuery(t *testing.T) {
+	s := newStandIn(t)
+	session := start(t, s.open(), lab())
+	for _, query := range []string{"", "id=", "id=null", "id__gt=null", "id__lte=x&id=1"} {
+		s.take()
+		_, err := session.Do(t.Context(), rest.Request{Method: http.MethodGet, Path: rest.Changes.Path(), Query: query})
+		must(t, err)
+		if sent := s.take("GET")[0]; !strings.Contains(sent, "?id=8000000000") {
+			t.Errorf("%q was sent as %s", query, sent)
 		}
 	}
 }

@@ -123,14 +123,14 @@ func (t *translation) selectByID(kind rest.Kind, query, out url.Values) {
 		"id__lte": func(id, bound int) bool { return id <= bound },
 	}
 	ids, narrow := t.scriptIDs(kind), kind == rest.Changes
+	var unread []string
 	for name, passes := range tests {
-		bounds, valid := numbers(query[name])
-		if !valid {
-			return // NetBox refuses the request
-		}
-		if len(bounds) > 0 && (name != "id") {
-			narrow = true
-			out.Del(name)
+		bounds, others := numbers(query[name])
+		// What is no number goes on as a word, for NetBox to refuse.
+		if words := convert(others, t.standInWord); name == "id" {
+			unread = words
+		} else {
+			out[name], narrow = words, narrow || len(bounds) > 0
 		}
 		ids = slices.DeleteFunc(ids, func(id int) bool {
 			return len(bounds) > 0 && !slices.ContainsFunc(bounds, func(bound int) bool { return passes(id, bound) })
@@ -138,19 +138,20 @@ func (t *translation) selectByID(kind rest.Kind, query, out url.Values) {
 	}
 	if narrow {
 		out["id"] = append(convert(ids, func(id int) string { return t.netboxID(kind, id, "") }), t.standIn(""))
+		out["id"] = append(out["id"], unread...)
 	}
 }
 
 // numbers skips empty values, as NetBox does.
-func numbers(values []string) (list []int, valid bool) {
+func numbers(values []string) (list []int, others []string) {
 	for _, v := range values {
 		if n, ok := rest.ParseID(strings.TrimSuffix(v, ".0")); ok {
 			list = append(list, n)
 		} else if strings.TrimSpace(v) != "" {
-			return nil, false
+			others = append(others, v)
 		}
 	}
-	return list, true
+	return list, others
 }
 
 func (t *translation) scriptIDs(kind rest.Kind) (ids []int) {
@@ -209,12 +210,25 @@ func (t *translation) taggedList(list gjson.Result) value {
 	return array(entries)
 }
 
-// markLookup narrows a nested lookup. It comes last, where it wins.
+// markLookup narrows a nested lookup.
 const markLookup = "tags__slug"
+
+// rivalsMark reports whether a lookup could override markLookup: by naming tags
+// itself, or with one of Django's own arguments, such as "_connector".
+func rivalsMark(lookup gjson.Result) bool {
+	for name := range lookup.ForEach {
+		if strings.HasPrefix(name.Str, "tags") || strings.HasPrefix(name.Str, "_") {
+			return true
+		}
+	}
+	return false
+}
 
 // reference translates whatever NetBox could take for a related object.
 func (t *translation) reference(kind rest.Kind, v gjson.Result) value {
 	switch {
+	case v.IsObject() && rivalsMark(v): // no object that a pattern sees has a tag
+		return value(t.standIn(v.Raw))
 	case v.IsObject():
 		lookup := strings.TrimSuffix(string(t.lookup(kind, v)), "}")
 		if lookup != "{" {
