@@ -68,6 +68,9 @@ func (r *replay) replyFlaw(t *turn) string {
 		return describeMismatch(t, step.Expect)
 	case len(step.Mentions) > 0 && !slices.ContainsFunc(step.Mentions, reply.Read(t.reply.Text).Mentions):
 		return "the reply does not mention " + strings.Join(step.Mentions, " or ")
+	case len(step.Expect) > 0 && t.kind == trace.Refusal && len(t.request.Ports) == 1 &&
+		reply.Read(t.reply.Text).DeniesPort(t.request.Device, t.request.Interface):
+		return "the reply says that the port does not exist, but it does"
 	}
 	return ""
 }

@@ -152,3 +152,10 @@ func labelledVID(list []string, i int) (vid int, ok bool) {
 	}
 	return 0, false
 }
+
+// DeniesPort reports whether the text says that the port does not exist. One
+// that speaks of a VLAN at all may mean that, and is given the benefit.
+func (t Text) DeniesPort(device, name string) bool {
+	return t.NamesPort(device, name) && !t.Mentions("vlan") && !t.Mentions("vid") &&
+		slices.ContainsFunc([]string{"not found", "does not exist", "no interface", "no such"}, t.Mentions)
+}
