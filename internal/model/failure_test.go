@@ -90,6 +90,9 @@ func TestRefusingTheModelsOwnBrokenCallCountsAgainstIt(t *testing.T) {
 			t.Errorf("%s: got %q", name, call.Failure)
 		}
 	}
+	if call, _ := beginOn(t, "openai:m", serve(t, status(400, "credit balance is too low"))).send(t, history); call.Failure != trace.FailureServer {
+		t.Errorf("an empty account was taken for %q", call.Failure)
+	}
 }
 
 func TestPassingFailuresAreRetriedWithTheSameBytes(t *testing.T) {
@@ -116,6 +119,15 @@ func TestSecretsReachNoRecord(t *testing.T) {
 			t.Errorf("got %v in %s", err, record)
 		}
 		m.Close()
+	}
+}
+
+func TestAKeyThatAServerEchoesInAnAnswerIsHidden(t *testing.T) {
+	for key, want := range map[string]string{"sk-0123456789abcdef": "[redacted]", "not-needed": "not-needed"} {
+		t.Setenv("OPENAI_API_KEY", key)
+		if call, _ := beginOn(t, "openai:m", serve(t, ok(completionOf(`{"content":"`+key+`"}`)))).send(t, user("hi")); call.Text != want {
+			t.Errorf("got %q, want %q", call.Text, want)
+		}
 	}
 }
 

@@ -139,6 +139,10 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 		return fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
 	}
 	c.wire.Received = strings.ToValidUTF8(string(reply), "\uFFFD")
+	// Only a real key is hidden in an answer: a placeholder may be a word of the model's.
+	if key := c.source.key; len(key) >= 16 {
+		c.wire.Received = strings.ReplaceAll(c.wire.Received, key, "[redacted]")
+	}
 	return c.judgeReply(response.Header, answer)
 }
 

@@ -41,6 +41,10 @@ func (c *call) judgeReply(header http.Header, answer string) error {
 	if code, cure := c.cure(status, words); cure != "" {
 		return exit.Errorf(code, "%s answered %w. %s", c.claim.server.name, cause, cure)
 	}
+	// Many servers parse the calls in the history, and so refuse the model's own.
+	if status == http.StatusBadRequest && slices.ContainsFunc(c.messages, hasBrokenCall) {
+		return fmt.Errorf("%w: %w", errMalformed, cause)
+	}
 	if status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500 {
 		return &outage{error: cause, retryAfter: retryAfter(header)}
 	}
@@ -57,9 +61,6 @@ func (c *call) modelFault(status int, words string) error {
 		return errOverflow
 	case mentions(words, "tool_use_failed", "failed_generation", "error parsing tool call", "failed to parse tool call",
 		"failed to parse input at pos", "invalid tool call arguments"):
-		return errMalformed
-	case status == http.StatusBadRequest && slices.ContainsFunc(c.messages, hasBrokenCall):
-		// Many servers parse the calls in the history, and so refuse the model's own.
 		return errMalformed
 	}
 	return nil
