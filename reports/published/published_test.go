@@ -1,0 +1,56 @@
+// Package published holds the runs that the docs quote.
+package published
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"vlanbench/internal/check"
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+)
+
+// A failure here means that the checkers now read a real model's output
+// otherwise. If they are right, run `bench regrade` and update docs/results.md.
+func TestTodaysCheckersGiveThePublishedResults(t *testing.T) {
+	for _, name := range []string{"small-models", "same-input", "other-designs"} {
+		t.Run(name, func(t *testing.T) { regrade(t, name) })
+	}
+}
+
+func regrade(t *testing.T, folder string) {
+	run, err := store.Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	traces, err := run.Traces()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer traces.Close()
+	judge, judged := check.NewJudge(), 0
+	err = run.Each(func(record *trace.Record) error {
+		full, err := traces.Get(record.ID)
+		if err != nil {
+			return err
+		}
+		judged++
+		if diff := cmp.Diff(outcome(record.Judgement), outcome(judge.Judge(full))); diff != "" {
+			t.Errorf("trial %s (-published +today):\n%s", record.ID, diff)
+		}
+		return nil
+	})
+	if err != nil || judged == 0 {
+		t.Errorf("regraded %d trials: %v", judged, err)
+	}
+}
+
+// outcome leaves out the wording, which may improve without changing a figure.
+func outcome(j trace.Judgement) []string {
+	lines := []string{string(j.Verdict), string(j.Rollback)}
+	for _, finding := range j.Findings {
+		lines = append(lines, finding.Label()+" "+string(finding.Reach))
+	}
+	return lines
+}
