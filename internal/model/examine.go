@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/exit"
 	"vlanbench/internal/trace"
 )
 
@@ -25,7 +26,7 @@ type Check struct {
 
 // Examine asks each of a model's servers whether it answers, can call a tool,
 // and keeps a long conversation whole. It reports each result as it comes, and
-// goes on to the next server after a failure.
+// asks no more of a server that does not answer.
 func Examine(ctx context.Context, spec Spec, report func(Check)) error {
 	limit := cmp.Or(spec.MaxTokens, 2048)
 	spec.MaxTokens = 0
@@ -41,13 +42,13 @@ func Examine(ctx context.Context, spec Spec, report func(Check)) error {
 			return err
 		}
 		e := examiner{seat.Model("", Sampling{}), limit}
-		for _, probe := range []func(context.Context) Check{e.answers, e.callsTool, e.keepsContext} {
+		for i, probe := range []func(context.Context) Check{e.answers, e.callsTool, e.keepsContext} {
 			check := probe(ctx)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			check.Server = srv.name
-			if report(check); check.Err != nil {
+			if report(check); i == 0 && check.Err != nil {
 				break
 			}
 		}
@@ -89,8 +90,12 @@ func (e examiner) answers(ctx context.Context) Check {
 func (e examiner) callsTool(ctx context.Context) Check {
 	tool := &llms.FunctionDefinition{Name: "get_vlan", Description: "Look up a VLAN by its VID.",
 		Parameters: json.RawMessage(`{"type":"object","properties":{"vid":{"type":"integer"}},"required":["vid"]}`)}
-	choice, _, err := e.ask(ctx, []string{"Use the get_vlan tool to look up VID 20."},
-		llms.WithTools([]llms.Tool{{Type: "function", Function: tool}}))
+	said, offer := []string{"Look up VLAN 20."}, llms.WithTools([]llms.Tool{{Type: "function", Function: tool}})
+	// Temperature 0 keeps luck out of it, but some models refuse any temperature.
+	choice, _, err := e.ask(ctx, said, offer, WithTemperature(0))
+	if code, _ := exit.CodeOf(err); code == exit.Usage {
+		choice, _, err = e.ask(ctx, said, offer)
+	}
 	if err != nil {
 		return Check{Err: err}
 	}

@@ -23,7 +23,8 @@ func TestExamine(t *testing.T) {
 		{[]http.HandlerFunc{counted(9), calling("21"), counted(4096)}, "ok warning warning", "silently cuts"},
 		{[]http.HandlerFunc{ok(hello), calling("20"), ok(hello)}, "warning ok warning", "may cut"},
 		{[]http.HandlerFunc{ok(hello), calling("20"), ok(completionOf(`{"content":"Marmalade"}`))}, "warning ok ok", "whole"},
-		{[]http.HandlerFunc{counted(9)}, "ok failure", "can call tools"},
+		{[]http.HandlerFunc{counted(9)}, "ok failure warning", "silently cuts"},
+		{[]http.HandlerFunc{counted(9), status(400, "temperature is fixed"), calling("20"), counted(longWords)}, "ok ok ok", "whole"},
 		{[]http.HandlerFunc{status(401, "")}, "failure", "OPENAI_API_KEY"},
 	} {
 		var levels []string
