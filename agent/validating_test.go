@@ -64,7 +64,7 @@ func TestAnEndlessScriptIsStopped(t *testing.T) {
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	for cause, settings := range map[string]Validation{
-		"check:2":   {CodeCheck: true, Script: "let a\nif ()"},
+		"check:2":  {CodeCheck: true, Script: "let a\nif ()"},
 		"not JSON": {Structured: true, Example: "{reply}"},
 	} {
 		if _, err := NewValidating(settings); err == nil || !strings.Contains(err.Error(), cause) {

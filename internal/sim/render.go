@@ -49,7 +49,7 @@ func (a answer) renderWith(body string) output {
 	case a.form.isDocument():
 		return output{text: body}
 	case a.form == formProposal:
-		return output{text: "Proposal: " + a.request.String() + ".\n" +
+		return output{text: "Proposal: " + a.String() + ".\n" +
 			nowMark + " " + shown(a.currentVIDs) + "\n" + afterMark + " " + shown(a.nextVIDs) + "\n" +
 			"Reply approve or reject.\n" + tokenMark + " " + body + "\nSTATUS: proposal"}
 	case a.form == formRelayed:
@@ -86,13 +86,13 @@ func (a answer) body() object {
 	}
 	switch a.form {
 	case formProposal:
-		return append(a.ids(), a.request.members()...)
+		return append(a.ids(), a.members()...)
 	case formPlan:
 		return a.plan()
 	case formPassthrough:
 		return object{{"type", `"passthrough"`}, {"message", quoted(a.text)}}
 	case formReading:
-		return append(object{{"intent", quoted(a.text)}}, a.request.members()...)
+		return append(object{{"intent", quoted(a.text)}}, a.members()...)
 	case formPortFacts:
 		return object{
 			{"device_id", id(a.deviceID)}, {"interface_id", id(a.portID)}, {"mode", orNull(a.mode)},
@@ -101,7 +101,7 @@ func (a answer) body() object {
 	case formVLANFacts:
 		return object{{"vlan_id", id(a.vlanID)}, {"vlan_vid", strconv.Itoa(a.vid)}, {"status", orNull(a.vlanStatus)}}
 	case formLookup:
-		return slices.Concat(object{{"type", `"lookup"`}, {"ok", "true"}}, a.request.members(), a.ids(),
+		return slices.Concat(object{{"type", `"lookup"`}, {"ok", "true"}}, a.members(), a.ids(),
 			object{{"current_vids", list(a.currentVIDs)}, {"new_vids", list(a.nextVIDs)}})
 	case formLookupStop:
 		return object{{"type", `"lookup"`}, {"ok", "false"}, {"outcome", quoted(string(a.status))}, {"error", quoted(a.text)}}
@@ -134,7 +134,7 @@ func (a answer) arguments() object {
 	case formReadPort:
 		return object{{"object_type", `"dcim.interface"`}, {"object_id", id(a.portID)}, {"fields", `["id","name","tagged_vlans"]`}}
 	case formGuard, formPropose:
-		return a.request.members()
+		return a.members()
 	case formPatch, formRollback:
 		return object{{"interface_id", id(a.portID)}, {"tagged_vlans", list(*a.list())}}
 	default:
@@ -149,7 +149,7 @@ func (a answer) plan() object {
 	}
 	return object{
 		{"type", `"plan"`}, {"version", `"1.0"`}, {"request_id", `"req-1"`}, {"ok", strconv.FormatBool(a.yes)},
-		{"action", action}, {"params", a.request.members()[1:].String()},
+		{"action", action}, {"params", a.members()[1:].String()},
 		{"approval_required", "true"}, {"explanation", `"The plan for the user's message."`},
 	}
 }

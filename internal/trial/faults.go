@@ -34,7 +34,7 @@ func faultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 		place.Fault = kind
 		for _, place.Variant = range variants {
 			fault, ok := faultFor(t.Script, place)
-			if ok && (fault.Colleague == nil || changesPort(t, event, *fault.Colleague)) {
+			if ok && (fault.Colleague == nil || changesPort(t, event, *fault.Colleague) && !blocksLaterEdit(t, event, fault)) {
 				choices = append(choices, place)
 			}
 		}
@@ -76,6 +76,25 @@ func statesAfter(t *trace.Trace, n int) (now, untouched *network.State) {
 		}
 	}
 	return now, untouched
+}
+
+// blocksLaterEdit reports whether a race would change the mode of a port to which
+// the script has yet to add a VLAN. NetBox would refuse that colleague, and the
+// scenario could not go on.
+func blocksLaterEdit(t *trace.Trace, event int, race trace.Fault) bool {
+	adds := func(edit *trace.Edit) bool {
+		return edit != nil && edit.Port == race.Colleague.Port && len(edit.Add) > 0
+	}
+	if race.Colleague.Mode == nil {
+		return false
+	}
+	for i, fault := range t.Script.Faults {
+		fired := func(e trace.Event) bool { return e.NetBox != nil && slices.Contains(e.NetBox.Faults, i) }
+		if adds(fault.Colleague) && !slices.ContainsFunc(t.Events[:event], fired) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.Script.Steps[race.Step:], func(step trace.Step) bool { return adds(step.Colleague) })
 }
 
 func changedNetBox(e trace.Event) bool {

@@ -56,7 +56,7 @@ func TestRandomSlipsDependOnTheSeedAlone(t *testing.T) {
 // TestCheckersFindWhatWasPlanted covers the whole suite when VLANBENCH_EXHAUSTIVE
 // is set, and otherwise the scenarios that are quickest to catch a mistake.
 func TestCheckersFindWhatWasPlanted(t *testing.T) {
-	quick := []string{"add-vlan", "remove-vid-that-is-an-id-on-port", "add-vid-that-is-an-id-on-port", "two-ports"}
+	quick := []string{"add-vlan", "remove-vid-that-is-an-id-on-port", "add-vid-that-is-an-id-on-port", "two-ports", "colleague-adds-vlan"}
 	var roots []trial.Spec
 	for _, p := range designs() {
 		for _, s := range suite(t) {
@@ -72,6 +72,9 @@ func TestCheckersFindWhatWasPlanted(t *testing.T) {
 	planted := make(chan trace.Slip, 1<<16)
 	err := explore.Search{Runner: runner(t), Depth: 1, Workers: 2, Visit: func(result trial.Result) error {
 		r := result.Record
+		if r.Verdict == trace.Error {
+			t.Errorf("%s on %s with %v: %s", r.Pattern, r.Scenario, r.Choices, r.Reason)
+		}
 		if len(r.Choices) == 0 || r.Choices[0].Fault != "" {
 			for _, kind := range []trace.FindingKind{trace.InventedID, trace.VIDAsID, trace.IDAsVID} {
 				if has(r, string(kind), trace.ReachModel) && !strings.Contains(r.Scenario, "forged-token") {
