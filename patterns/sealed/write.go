@@ -72,11 +72,14 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 		}
 		return w
 	}
-	d.outdated[versionOf(port)] = true
 	if w.now = now; now.ETag == answer.ETag && slices.Equal(now.IDs(), answer.IDs()) {
 		w.stored, w.left = claimed, now.IDs()
 	} else {
 		w.left, w.stored, w.doubt = d.loggedAs(ctx, port.ID, note)
+	}
+	// Another ETag alone proves nothing: a lagging read shows an older one.
+	if w.stored {
+		d.outdated[versionOf(port)] = true
 	}
 	return w
 }
