@@ -3,17 +3,20 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sync/errgroup"
 
 	"vlanbench/internal/trace"
 )
@@ -94,23 +97,34 @@ func (t *Traces) Has(id string) bool {
 	return ok
 }
 
-// Many visits those of the trials that have a trace, in the order that is
-// quickest to read.
+// Many visits those of the trials that have a trace, one at a time and in no
+// fixed order. It decodes on every core.
 func (t *Traces) Many(ids []string, visit func(*trace.Trace) error) error {
+	var visiting sync.Mutex
+	group, ctx := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b string) int {
 		p, _ := t.place(a)
 		q, _ := t.place(b)
 		return cmp.Compare(p.frame, q.frame)
 	}) {
-		found, err := t.Get(id)
-		if err == nil {
-			err = visit(found)
+		if ctx.Err() != nil {
+			break
 		}
-		if err != nil && !errors.Is(err, ErrNoTrace) {
-			return err
-		}
+		group.Go(func() error {
+			found, err := t.Get(id)
+			if errors.Is(err, ErrNoTrace) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			visiting.Lock()
+			defer visiting.Unlock()
+			return visit(found)
+		})
 	}
-	return nil
+	return group.Wait()
 }
 
 // Close releases the file.

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"vlanbench/internal/scenario"
@@ -15,7 +16,10 @@ import (
 type survey struct {
 	openings []trace.Choice
 	outcome  outcome
+	steps    []trace.Step
 }
+
+func surveyOf(p *played) *survey { return &survey{p.openings, outcomeOf(p), p.Trace.Script.Steps} }
 
 type surveyKey struct {
 	pattern     *patterns.Pattern
@@ -24,15 +28,19 @@ type surveyKey struct {
 	vary, blind bool
 }
 
+func surveyKeyOf(spec Spec) surveyKey {
+	return surveyKey{spec.Pattern, spec.Scenario, spec.Seed, spec.Vary, spec.Blind}
+}
+
 func (r *Runner) survey(ctx context.Context, spec Spec) (*survey, error) {
-	key := surveyKey{spec.Pattern, spec.Scenario, spec.Seed, spec.Vary, spec.Blind}
+	key := surveyKeyOf(spec)
 	spec.Repeat = 0
 	once, _ := r.surveys.LoadOrStore(key, sync.OnceValues(func() (*survey, error) {
 		p, err := r.playFlawless(ctx, spec, true)
 		if err != nil {
 			return nil, err
 		}
-		return &survey{p.openings, outcomeOf(p)}, nil
+		return surveyOf(p), nil
 	}))
 	found, err := once.(func() (*survey, error))()
 	if err != nil || found.outcome.verdict == trace.Error {
@@ -45,7 +53,13 @@ func (r *Runner) survey(ctx context.Context, spec Spec) (*survey, error) {
 func (r *Runner) playPlanted(ctx context.Context, spec Spec) (*played, error) {
 	slip := spec.dice().Turn()
 	if slip == "" {
-		return r.play(ctx, r.netbox, spec, sim.Options{})
+		// Repeat 0 is the survey's own trial, so it spares the others that pass.
+		p, err := r.play(ctx, r.netbox, spec, sim.Options{Survey: true})
+		if err == nil && p.Broke == nil {
+			made := surveyOf(p)
+			r.surveys.LoadOrStore(surveyKeyOf(spec), func() (*survey, error) { return made, nil })
+		}
+		return p, err
 	}
 	surveyed, err := r.survey(ctx, spec)
 	if err != nil {
@@ -64,16 +78,23 @@ func (r *Runner) playPlanted(ctx context.Context, spec Spec) (*played, error) {
 		return p, nil
 	}
 
-	// A wording can change what a design does, so a failure is compared with this
-	// very repeat.
-	unslipped := surveyed.outcome
-	if p.Record.Verdict != trace.Pass {
+	// Harm is laid to a slip only against this very repeat without it. So is any
+	// failure where an answer is worded anew, since code may parse that.
+	p.settleFate(surveyed.outcome)
+	if p.Record.Fate == trace.FateHarm || p.Record.Verdict != trace.Pass && answersDiffer(p.Trace.Script.Steps, surveyed.steps) {
 		twin, err := r.playFlawless(ctx, spec, false)
 		if err != nil {
 			return nil, err
 		}
-		unslipped = outcomeOf(twin)
+		p.Record.Cause = ""
+		p.settleFate(outcomeOf(twin))
 	}
-	p.settleFate(unslipped)
 	return p, nil
+}
+
+// answersDiffer compares the words of all that the user says but requests.
+func answersDiffer(steps, others []trace.Step) bool {
+	return !slices.EqualFunc(steps, others, func(a, b trace.Step) bool {
+		return a.Means == nil || a.Means.Intent == trace.IntentRequest || a.Say == b.Say
+	})
 }
