@@ -21,6 +21,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"vlanbench/internal/django"
 )
 
 // Version is the NetBox release whose answers the fake gives.
@@ -114,7 +116,7 @@ func refuse(status int, format string, args ...any) *response {
 
 // ServeHTTP answers a request whose path starts with "/api/".
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	req := &request{Request: r, server: s, query: parseQuery(r.URL.RawQuery)}
+	req := &request{Request: r, server: s, query: django.ParseQuery(r.URL.RawQuery)}
 	if r.Body != nil && r.Body != http.NoBody {
 		var err error
 		if req.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes)); err != nil {
@@ -217,23 +219,4 @@ func (r *request) methodNotAllowed() *response {
 
 func (r *request) encoder() *encoder {
 	return &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: make([]byte, 0, 3072)}
-}
-
-// parseQuery keeps the pairs that url.ParseQuery would drop, as Django does: those with a
-// semicolon or a stray percent sign. Dropping a filter would widen the answer.
-func parseQuery(raw string) url.Values {
-	unescape := func(s string) string {
-		if plain, err := url.QueryUnescape(s); err == nil {
-			return plain
-		}
-		return s
-	}
-	query := url.Values{}
-	for pair := range strings.SplitSeq(raw, "&") {
-		if pair != "" {
-			key, value, _ := strings.Cut(pair, "=")
-			query.Add(unescape(key), unescape(value))
-		}
-	}
-	return query
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 	"vlanbench/internal/trace"
 )
 
@@ -134,7 +135,7 @@ func (g *Gateway) readStale(ctx context.Context, r rest.Request) (rest.Response,
 // unchanged answers a write with its ports as they are, in the shape of the
 // honest answer.
 func (g *Gateway) unchanged(ctx context.Context, write rest.Request, honest rest.Response) (answer rest.Response, err error) {
-	query := rest.ParseQuery(write.Query)
+	query := django.ParseQuery(write.Query)
 	query.Del("brief") // NetBox ignores it on a write
 	var ports [][]byte
 	for _, id := range rest.Targets(write) {

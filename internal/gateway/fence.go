@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 )
 
 // allowed is the fence: reads of the modelled collections and of the server's
@@ -31,7 +32,7 @@ func leavesJSON(r rest.Request) bool {
 	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(r.ContentType)), "multipart/") {
 		return true
 	}
-	for key, values := range rest.ParseQuery(r.Query) {
+	for key, values := range django.ParseQuery(r.Query) {
 		if key == "export" || key == "background" || key == "format" && !slices.Equal(values, []string{"json"}) {
 			return true
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 )
 
 // answer makes NetBox's answer look as if the scenario were all that it held,
@@ -58,7 +59,7 @@ func (t *translation) page(r rest.Request, kind rest.Kind, page gjson.Result) va
 // pageLink is the pattern's own request with the paging of NetBox's link.
 func pageLink(r rest.Request, link string) string {
 	_, raw, _ := strings.Cut(link, "?")
-	paging, query := rest.ParseQuery(raw), rest.ParseQuery(r.Query)
+	paging, query := django.ParseQuery(raw), django.ParseQuery(r.Query)
 	for _, name := range []string{"limit", "offset", "start"} {
 		query[name] = paging[name]
 	}

@@ -13,12 +13,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 )
 
 // sortsByID reports whether a list is asked for in the order of its IDs. Pinned
 // IDs make the script's order differ from NetBox's.
 func sortsByID(r rest.Request) bool {
-	query := rest.ParseQuery(r.Query)
+	query := django.ParseQuery(r.Query)
 	first, _, _ := strings.Cut(query.Get("ordering"), ",")
 	return query.Has("start") || strings.TrimPrefix(first, "-") == "id"
 }
@@ -26,7 +27,7 @@ func sortsByID(r rest.Request) bool {
 // listByID answers such a request, which has been translated. NetBox judges it
 // and sizes the page; the objects on the page are then chosen here.
 func (t *translation) listByID(ctx context.Context, kind rest.Kind, r rest.Request) (rest.Response, error) {
-	query := rest.ParseQuery(r.Query)
+	query := django.ParseQuery(r.Query)
 	start, cursor := rest.ParseID(query.Get("start"))
 	if cursor && start > 0 {
 		query.Set("start", "0")

@@ -11,13 +11,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 	"vlanbench/internal/trace"
 )
 
 // request builds anew what goes to NetBox: no ID passes untranslated, and every
 // query is narrowed to the run's own objects.
 func (t *translation) request(r rest.Request, route rest.Route) rest.Request {
-	out := rest.Request{Method: r.Method, Path: t.path(route), Query: t.query(route.Kind, rest.ParseQuery(r.Query)).Encode()}
+	out := rest.Request{Method: r.Method, Path: t.path(route), Query: t.query(route.Kind, django.ParseQuery(r.Query)).Encode()}
 	if r.Reads() {
 		out.Method = "GET"
 		return out

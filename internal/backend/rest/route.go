@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"net/url"
 	"strconv"
 	"strings"
 )
@@ -67,23 +66,4 @@ func ParseRoute(path string) (Route, bool) {
 		}
 	}
 	return Route{}, false
-}
-
-// ParseQuery reads a query as Django does. url.ParseQuery would drop a pair
-// with a semicolon or a stray percent sign, and so widen the answer.
-func ParseQuery(raw string) url.Values {
-	unescape := func(s string) string {
-		if plain, err := url.QueryUnescape(s); err == nil {
-			return plain
-		}
-		return s
-	}
-	query := url.Values{}
-	for pair := range strings.SplitSeq(raw, "&") {
-		if pair != "" {
-			key, value, _ := strings.Cut(pair, "=")
-			query.Add(unescape(key), unescape(value))
-		}
-	}
-	return query
 }
