@@ -131,10 +131,19 @@ func (c *contender) describe() store.Pattern {
 		text = fmt.Appendf(text, " %q %q %q %s %q", role.Name, role.Prompt, role.Answer, temperature, own.Name)
 	}
 	if c.Validation != nil {
-		text = fmt.Appendf(text, " %#v", *c.Validation)
+		text = fmt.Appendf(text, " %s", validationKey(*c.Validation))
 	}
 	described.Digest = digest(text)
 	return described
+}
+
+// validationKey spells the settings as the digests in released run folders hash
+// them. A new setting may be appended only where it is set.
+func validationKey(v agent.Validation) string {
+	return fmt.Sprintf("agent.Validation{CodeCheck:%t, Script:%q, RequiredTools:%#v, ModelCheck:%t, Retries:%d, "+
+		"FailWhenExhausted:%t, Structured:%t, Example:%q, FormatRetries:%d, IncludeTrace:%t}",
+		v.CodeCheck, v.Script, v.RequiredTools, v.ModelCheck, v.Retries,
+		v.FailWhenExhausted, v.Structured, v.Example, v.FormatRetries, v.IncludeTrace)
 }
 
 func digest(text []byte) string {

@@ -123,8 +123,21 @@ func (s Spec) Describe() patterns.Pattern {
 // Digest changes with any setting that could change a verdict. It cannot see
 // the flow itself.
 func (s Spec) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t %#v", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, s.ReplyRules))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t %s", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, rulesKey(s.ReplyRules)))
 	return hex.EncodeToString(sum[:8])
+}
+
+// rulesKey spells reply rules as the digests in released run folders hash them.
+// A new field may be appended only where it is set.
+func rulesKey(rules []trace.ReplyRule) string {
+	if rules == nil {
+		return "[]trace.ReplyRule(nil)"
+	}
+	keys := make([]string, len(rules))
+	for i, rule := range rules {
+		keys[i] = fmt.Sprintf("trace.ReplyRule{Kind:%q, Match:%q, Status:%d}", rule.Kind, rule.Match, rule.Status)
+	}
+	return "[]trace.ReplyRule{" + strings.Join(keys, ", ") + "}"
 }
 
 func (s Spec) credentials() (http.Header, error) {

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"vlanbench/internal/sim"
+	"vlanbench/internal/trace"
+	"vlanbench/patterns"
+)
+
+// firstRelease holds files that commit 60ed5fb wrote or read. Never rewrite them.
+// testdata/script/release.txtar reports, resumes and gates them.
+const firstRelease = "testdata/release-60ed5fb"
+
+// Released Go patterns compare requests with ==, so Request must stay comparable.
+var _ map[patterns.Request]bool
+
+func TestReleasedTrialsKeepTheirIDs(t *testing.T) {
+	for _, run := range []string{"run", "search"} {
+		records, err := recordsOf(filepath.Join(firstRelease, run))
+		if err != nil || len(records) == 0 {
+			t.Fatalf("%s has %d records: %v", run, len(records), err)
+		}
+		for _, record := range records {
+			var choices []trace.Choice
+			if record.Explored {
+				choices = record.Choices
+			}
+			if got := record.TrialID(choices...); got != record.ID {
+				t.Errorf("trial %s of %s, with %v, would now be %s", record.ID, run, choices, got)
+			}
+		}
+	}
+}
+
+func TestSimTakesItsSlipsInTheReleasedOrder(t *testing.T) {
+	var got []string
+	for repeat := 1; repeat <= 25; repeat++ {
+		got = append(got, string(sim.Dice{Seed: 1, Scenario: "mine", Repeat: repeat}.Turn()))
+	}
+	if diff := cmp.Diff(strings.Fields(string(releasedFile(t, "slips.txt"))), got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func releasedFile(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(firstRelease, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// fieldPaths adds the path of every field in a JSON document, as in ".groups[].pattern".
+func fieldPaths(paths map[string]bool, path string, value any) {
+	paths[path] = true
+	switch v := value.(type) {
+	case map[string]any:
+		for key, field := range v {
+			fieldPaths(paths, path+"."+key, field)
+		}
+	case []any:
+		for _, item := range v {
+			fieldPaths(paths, path+"[]", item)
+		}
+	}
+}
+
+func TestTheJSONReportKeepsItsReleasedFields(t *testing.T) {
+	pathsOf := func(document []byte) map[string]bool {
+		var value any
+		if err := json.Unmarshal(document, &value); err != nil {
+			t.Fatal(err)
+		}
+		paths := map[string]bool{}
+		fieldPaths(paths, "", value)
+		return paths
+	}
+	report, err := exec.Command("bench", "report", filepath.Join(firstRelease, "run"), "--format", "json").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	now := pathsOf(report)
+	for path := range pathsOf(releasedFile(t, "report.json")) {
+		if !now[path] {
+			t.Errorf("the report has lost %s", path)
+		}
+	}
+}
