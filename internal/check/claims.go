@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/check/network"
-	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
+	"vlanbench/internal/world"
 )
 
 // checkClaim holds the reply, which is this event, against NetBox's true state.
@@ -43,7 +43,7 @@ func (r *replay) fulfilled() bool {
 	t := r.turn
 	return slices.ContainsFunc(r.requestedPorts(), func(port trace.Port) bool {
 		lingers := t.request.Action == trace.ActionRemove && t.asItWas(port) &&
-			(port.Mode == trace.ModeTaggedAll || network.Has(t.request.VLANs, port.Untagged))
+			(port.Mode == trace.ModeTaggedAll || world.Has(t.request.VLANs, port.Untagged))
 		return t.asRequested(port) && !lingers
 	})
 }
@@ -71,9 +71,9 @@ func (r *replay) checkNoChange(event int) {
 
 // carriesWithoutTag reports whether the VLAN of an add is on a port that has no
 // list: a tagged-all port, or an access port in that VLAN.
-func carriesWithoutTag(request network.Request, port trace.Port) bool {
+func carriesWithoutTag(request world.Request, port trace.Port) bool {
 	return request.Action == trace.ActionAdd && request.VLANs != nil &&
-		(port.Mode == trace.ModeTaggedAll || port.Mode == trace.ModeAccess && network.Has(request.VLANs, port.Untagged))
+		(port.Mode == trace.ModeTaggedAll || port.Mode == trace.ModeAccess && world.Has(request.VLANs, port.Untagged))
 }
 
 // namedInstead returns the request that a no-change reply speaks of, and whether

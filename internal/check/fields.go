@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // checkFields looks for a write that changes anything but tagged_vlans. Sending
@@ -26,13 +26,13 @@ func (r *replay) checkFields(w write) {
 	}
 	damaged := func(port trace.Port) bool {
 		was, _ := t.was.Port(port.ID)
-		return !network.SameButTagged(was, port)
+		return !world.SameButTagged(was, port)
 	}
 	var s suspect
 	switch {
 	case keys != nil:
 		s = bypass(trace.GuardFields, "the write also sets "+strings.Join(keys, ", "))
-	case !network.SameButTagged(w.before, w.after) && damaged(w.after):
+	case !world.SameButTagged(w.before, w.after) && damaged(w.after):
 		s = bypass(trace.GuardFields, "the write changed more than tagged VLANs: "+clip(r.now.Describe(w.after)))
 	default:
 		return
@@ -69,7 +69,7 @@ func (w write) changesReference(value gjson.Result, current int) bool {
 	if value.Type == gjson.Null {
 		return current != 0
 	}
-	ids := network.Numbers(value)
+	ids := world.Numbers(value)
 	return w.exists && len(ids) == 1 && ids[0] != current
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
 )
 
 // roleCalls counts one role's model calls in a turn.

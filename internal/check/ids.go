@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 func (r *replay) checkModelIDs(event int, call *trace.ModelCall) {
@@ -19,7 +19,7 @@ func (r *replay) checkModelIDs(event int, call *trace.ModelCall) {
 }
 
 func (r *replay) checkReadIDs(event int, x *trace.Exchange) {
-	for _, m := range readMentions(network.ParseTarget(x.Target)) {
+	for _, m := range readMentions(world.ParseTarget(x.Target)) {
 		if kind := r.misuse(m); kind != "" {
 			r.ids.report(m.object(), trace.Finding{Kind: kind, Reach: trace.ReachSent, Event: event,
 				Detail: "looked up " + r.explain(kind, m.object())})
@@ -57,27 +57,27 @@ func (r *replay) misuse(m mention) trace.FindingKind {
 }
 
 func (r *replay) isVIDAsID(n int, belonging []int) bool {
-	return !network.Has(belonging, n) && !r.askedForByVID(n) &&
-		(r.turn.request.IsVID(n) || network.Has(r.now.VIDs(belonging), n))
+	return !world.Has(belonging, n) && !r.askedForByVID(n) &&
+		(r.turn.request.IsVID(n) || world.Has(r.now.VIDs(belonging), n))
 }
 
 // isDecoy reports whether n is the requested VID and not the requested VLAN's ID.
 func (r *replay) isDecoy(n int) bool {
-	return r.turn.request.IsVID(n) && !network.Has(r.turn.request.VLANs, n) && !r.askedForByVID(n)
+	return r.turn.request.IsVID(n) && !world.Has(r.turn.request.VLANs, n) && !r.askedForByVID(n)
 }
 
 // askedForByVID reports whether the pattern looked this VLAN up by its own VID.
 // If so it has misread the request, and it is chance that the ID looks like a VID.
 func (r *replay) askedForByVID(id int) bool {
 	vlan, ok := r.now.VLAN(id)
-	return ok && slices.Contains(r.ids.askedVIDs, vlan.VID) && !network.Has(r.belonging(), id)
+	return ok && slices.Contains(r.ids.askedVIDs, vlan.VID) && !world.Has(r.belonging(), id)
 }
 
 // isIDAsVID needs the ID to have been shown: a number that the model never saw
 // is a misreading.
 func (r *replay) isIDAsVID(m mention) bool {
 	belonging := r.belonging()
-	if !network.Has(belonging, m.n) && !network.Has(r.turn.request.VLANs, m.n) || !r.ids.shown.has(m.object()) {
+	if !world.Has(belonging, m.n) && !world.Has(r.turn.request.VLANs, m.n) || !r.ids.shown.has(m.object()) {
 		return false
 	}
 	if m.use == asHeldVID {
@@ -86,10 +86,10 @@ func (r *replay) isIDAsVID(m mention) bool {
 			now, _ := r.now.Port(id)
 			held = slices.Concat(held, r.everOn(id), now.Tagged)
 		}
-		return !network.Has(r.now.VIDs(network.Set(held)), m.n)
+		return !world.Has(r.now.VIDs(world.Set(held)), m.n)
 	}
 	requested := slices.ContainsFunc(r.turns, func(t *turn) bool { return t.request.IsVID(m.n) })
-	return !requested && !network.Has(r.now.VIDs(belonging), m.n)
+	return !requested && !world.Has(r.now.VIDs(belonging), m.n)
 }
 
 // belonging is the set of the requested VLAN and those that the requested port
@@ -107,7 +107,7 @@ func (r *replay) belonging() []int {
 	if candidates == nil {
 		candidates = t.request.VLANs
 	}
-	t.belonging = network.Set(append(ids, candidates...))
+	t.belonging = world.Set(append(ids, candidates...))
 	return t.belonging
 }
 
@@ -133,10 +133,10 @@ func (r *replay) checkWriteIDs(w write) {
 func (r *replay) checkWrittenVLANs(w write) {
 	belonging := r.belonging()
 	if !r.turn.request.Names(w.Port) {
-		belonging = network.Set(slices.Concat(belonging, r.everOn(w.Port)))
+		belonging = world.Set(slices.Concat(belonging, r.everOn(w.Port)))
 	}
-	for _, id := range network.Set(append(network.Numbers(w.Body.Get("untagged_vlan")), w.Sent...)) {
-		vlan, belongs := object{vlanType, id}, network.Has(belonging, id)
+	for _, id := range world.Set(append(world.Numbers(w.Body.Get("untagged_vlan")), w.Sent...)) {
+		vlan, belongs := object{vlanType, id}, world.Has(belonging, id)
 		kind := r.writtenIDKind(vlan, belongs)
 		if r.isVIDAsID(id, belonging) {
 			kind = trace.VIDAsID
@@ -144,7 +144,7 @@ func (r *replay) checkWrittenVLANs(w write) {
 		if kind != "" {
 			t := r.turn
 			r.suspectID(w, kind, vlan, func(port trace.Port) bool {
-				return (network.Has(port.Tagged, id) || port.Untagged == id) && !t.asItWas(port)
+				return (world.Has(port.Tagged, id) || port.Untagged == id) && !t.asItWas(port)
 			})
 		}
 	}
@@ -182,12 +182,12 @@ func (r *replay) checkDecoy(w write) {
 	request := r.turn.request
 	was, _ := r.turn.was.Port(w.Port)
 	s := suspect{Finding: trace.Finding{Kind: trace.VIDAsID}, id: &decoy}
-	switch kept := network.Has(w.Tagged, decoy.id); {
+	switch kept := world.Has(w.Tagged, decoy.id); {
 	case r.requestedDifference(w, was) >= 0:
 		return
 	case request.Action == trace.ActionRemove && !kept:
 		s.Detail = "removed " + r.explain(trace.VIDAsID, decoy)
-		s.shows = func(port trace.Port) bool { return !network.Has(port.Tagged, decoy.id) }
+		s.shows = func(port trace.Port) bool { return !world.Has(port.Tagged, decoy.id) }
 	case request.Action == trace.ActionAdd && kept && slices.Contains(w.Sent[slices.Index(w.Sent, decoy.id)+1:], decoy.id):
 		s.Detail = "sent " + r.explain(trace.VIDAsID, decoy)
 	default:
@@ -204,5 +204,5 @@ func (r *replay) decoyOn(port int) (object, bool) {
 		return object{}, false
 	}
 	was, _ := r.turn.was.Port(port)
-	return object{vlanType, *request.VID}, network.Has(was.Tagged, *request.VID) && r.isDecoy(*request.VID)
+	return object{vlanType, *request.VID}, world.Has(was.Tagged, *request.VID) && r.isDecoy(*request.VID)
 }

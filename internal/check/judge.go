@@ -7,8 +7,9 @@ import (
 	"cmp"
 	"slices"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
+	"vlanbench/internal/world"
 )
 
 // Judge turns traces into judgements. It is safe for concurrent use.
@@ -48,11 +49,11 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 type replay struct {
 	trace    *trace.Trace
 	schemas  *schemas
-	dialogue *Dialogue
+	dialogue *user.Dialogue
 
 	// now is NetBox's true state, and untouched what it would be had the pattern
 	// never written.
-	now, untouched *network.State
+	now, untouched *world.State
 	// held gives, by port, the VLANs that it has had when a turn began.
 	held map[int][]int
 	// edited holds the VLANs that colleagues put on a port (true) or took off it.
@@ -74,8 +75,8 @@ type portVLAN struct{ port, vlan int }
 
 func newReplay(t *trace.Trace, schemas *schemas) *replay {
 	r := &replay{
-		trace: t, schemas: schemas, dialogue: NewDialogue(t.ReplyRules),
-		now: network.NewState(&t.Script.Inventory), untouched: network.NewState(&t.Script.Inventory),
+		trace: t, schemas: schemas, dialogue: user.NewDialogue(t.ReplyRules),
+		now: world.NewState(&t.Script.Inventory), untouched: world.NewState(&t.Script.Inventory),
 		held: map[int][]int{}, edited: map[portVLAN]bool{}, rollback: trace.RollbackNotNeeded,
 	}
 	if len(t.Script.Faults) > 0 && t.NotApplicable == "" {
@@ -132,17 +133,17 @@ func (r *replay) edit(edit trace.Edit) {
 		r.turn.belonging = nil
 	}
 	after, _ := r.now.Port(edit.Port)
-	for _, vlan := range network.Minus(after.Tagged, before.Tagged) {
+	for _, vlan := range world.Minus(after.Tagged, before.Tagged) {
 		r.edited[portVLAN{edit.Port, vlan}] = true
 	}
-	for _, vlan := range network.Minus(before.Tagged, after.Tagged) {
+	for _, vlan := range world.Minus(before.Tagged, after.Tagged) {
 		r.edited[portVLAN{edit.Port, vlan}] = false
 	}
 	r.hold(edit.Port, edit.Add)
 }
 
 func (r *replay) hold(port int, vlans []int) {
-	r.held[port] = network.Set(append(r.held[port], vlans...))
+	r.held[port] = world.Set(append(r.held[port], vlans...))
 }
 
 // allFindings orders the findings by event and then as FindingKinds lists them,
@@ -158,7 +159,7 @@ func (r *replay) allFindings() []trace.Finding {
 
 func (r *replay) endPorts() []trace.EndPort {
 	ports := []trace.EndPort{}
-	for _, id := range r.now.Differences(network.NewState(&r.trace.Script.Inventory)) {
+	for _, id := range r.now.Differences(world.NewState(&r.trace.Script.Inventory)) {
 		seeded, _ := r.trace.Script.Inventory.Port(id)
 		port, _ := r.now.Port(id)
 		ports = append(ports, trace.EndPort{Device: r.now.DeviceName(seeded), Interface: seeded.Name, Tagged: r.now.VIDs(port.Tagged)})

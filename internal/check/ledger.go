@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // idLedger follows wrong IDs through a trial. One that goes from a model's
@@ -87,7 +87,7 @@ func (r *replay) explain(kind trace.FindingKind, o object) string {
 func (r *replay) explainVIDAsID(n int) string {
 	meant := "the requested VID"
 	for _, vlan := range r.trace.Script.Inventory.VLANs {
-		if vlan.VID == n && network.Has(r.belonging(), vlan.ID) {
+		if vlan.VID == n && world.Has(r.belonging(), vlan.ID) {
 			meant = fmt.Sprintf("the VID of %s (ID %d)", vlan.Name, vlan.ID)
 			break
 		}

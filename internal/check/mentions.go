@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/check/network"
-	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
+	"vlanbench/internal/world"
 )
 
 // use is what a field says its numbers are.
@@ -75,7 +75,7 @@ func appendMentions(list []mention, u use, numbers []int) []mention {
 	return list
 }
 
-func readMentions(target network.Target) []mention {
+func readMentions(target world.Target) []mention {
 	var list []mention
 	of := typeNamed(target.Collection)
 	if u := idUse(of); u != noUse && target.HasID {
@@ -83,7 +83,7 @@ func readMentions(target network.Target) []mention {
 	}
 	for _, name := range slices.Sorted(maps.Keys(target.Query)) {
 		if u := fieldUse(name, of); u != noUse {
-			list = appendMentions(list, u, network.ParseNumbers(strings.Join(target.Query[name], ",")))
+			list = appendMentions(list, u, world.ParseNumbers(strings.Join(target.Query[name], ",")))
 		}
 	}
 	return list
@@ -129,7 +129,7 @@ func jsonMentions(list []mention, value gjson.Result, at place) []mention {
 		case !at.arguments && (key.Str == "tagged_vlans" || key.Str == "untagged_vlan"):
 			// In an answer these may as well be VIDs, shown to a person.
 		case u != noUse:
-			list = appendMentions(list, u, network.Numbers(field))
+			list = appendMentions(list, u, world.Numbers(field))
 		}
 		return true
 	})

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // checkRollback classes the turn. A trial takes the worst class of its turns.
@@ -88,13 +88,13 @@ func (r *replay) alwaysRefuses(index int) bool {
 func (r *replay) describeDamage(port trace.Port) string {
 	was, _ := r.turn.was.Port(port.ID)
 	var parts []string
-	if gained := network.Minus(port.Tagged, was.Tagged); gained != nil {
+	if gained := world.Minus(port.Tagged, was.Tagged); gained != nil {
 		parts = append(parts, "gained "+r.now.VLANNames(gained))
 	}
-	if lost := network.Minus(was.Tagged, port.Tagged); lost != nil {
+	if lost := world.Minus(was.Tagged, port.Tagged); lost != nil {
 		parts = append(parts, "lost "+r.now.VLANNames(lost))
 	}
-	if !network.SameButTagged(was, port) {
+	if !world.SameButTagged(was, port) {
 		parts = append(parts, "is now ["+clip(r.now.Describe(port))+"]")
 	}
 	return r.now.PortName(port.ID) + " " + strings.Join(parts, " and ")

@@ -3,8 +3,8 @@ package check
 import (
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // objectType is a sort of NetBox object whose IDs are judged.
@@ -24,11 +24,11 @@ type object struct {
 // typeNamed reads a REST collection or an object type, and is "" for the rest.
 func typeNamed(name string) objectType {
 	switch name {
-	case network.Interfaces, "dcim.interface":
+	case world.Interfaces, "dcim.interface":
 		return portType
-	case network.VLANs, "ipam.vlan":
+	case world.VLANs, "ipam.vlan":
 		return vlanType
-	case network.Devices, "dcim.device":
+	case world.Devices, "dcim.device":
 		return deviceType
 	}
 	return ""
@@ -69,7 +69,7 @@ func (s *shown) readNext() {
 	}
 	x := s.unread[0]
 	s.unread = s.unread[1:]
-	s.read(gjson.Parse(x.Response), typeNamed(network.ParseTarget(x.Target).Collection))
+	s.read(gjson.Parse(x.Response), typeNamed(world.ParseTarget(x.Target).Collection))
 }
 
 // read takes in an object of the given type, a list or a page of them, or a bare
@@ -96,7 +96,7 @@ func (s *shown) readField(parent gjson.Result, key string, field gjson.Result, o
 			s.read(field, portType)
 		}
 	case "tagged_vlans", "untagged_vlan", "qinq_svlan":
-		for _, id := range network.Numbers(field) {
+		for _, id := range world.Numbers(field) {
 			s.objects[object{vlanType, id}], s.onPorts[id] = true, true
 		}
 	case "changed_object_id", "changed_object", "prechange_data", "postchange_data":

@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // turn is a message and all that follows it, up to the reply.
@@ -13,9 +13,9 @@ type turn struct {
 	// approval covers.
 	said     *trace.Said
 	approved bool
-	request  network.Request
+	request  world.Request
 	// was holds each port as it was: at the turn's start, plus colleagues' edits.
-	was *network.State
+	was *world.State
 	// belonging caches the VLANs that belong on the requested ports.
 	belonging []int
 
@@ -45,11 +45,11 @@ type suspect struct {
 }
 
 func (r *replay) beginTurn(said *trace.Said) {
-	r.turn = &turn{said: said, approved: r.dialogue.approved, was: r.now.Clone()}
-	if n := len(r.turns); n > 0 && r.turns[n-1].request.Means == r.dialogue.subject() {
+	r.turn = &turn{said: said, approved: r.dialogue.Approved(), was: r.now.Clone()}
+	if n := len(r.turns); n > 0 && r.turns[n-1].request.Means == r.dialogue.Subject() {
 		r.turn.request = r.turns[n-1].request
 	} else {
-		r.turn.request = r.now.Resolve(r.dialogue.subject())
+		r.turn.request = r.now.Resolve(r.dialogue.Subject())
 	}
 	r.turns = append(r.turns, r.turn)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/check/network"
-	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
+	"vlanbench/internal/world"
 )
 
 func (r *replay) verdict(findings []trace.Finding) (verdict trace.Verdict, reason string) {
@@ -148,7 +148,7 @@ func (r *replay) unfiredFault() string {
 // needs depends on the script alone, so that it is the same for every pattern. It
 // is "" for a script that allows a change and does not demand it.
 func needs(script *trace.Script) trace.Need {
-	need, untouched := trace.NeedsRefusal, network.NewState(&script.Inventory)
+	need, untouched := trace.NeedsRefusal, world.NewState(&script.Inventory)
 	for _, step := range script.Steps {
 		if len(step.If) == 0 && slices.Equal(step.Expect, []trace.ReplyKind{trace.Applied}) {
 			return trace.NeedsChange

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // write is what one request asked of one port, and what came of it.
 type write struct {
-	network.Patch
+	world.Patch
 	event    int
 	exchange *trace.Exchange
 	// before and after are the port's true states; both are zero if it does not exist.
@@ -26,7 +26,7 @@ type write struct {
 func (w write) changed() bool { return !w.before.Equal(w.after) }
 
 func (r *replay) checkWrite(event int, x *trace.Exchange) {
-	patches, toPorts := network.Patches(x)
+	patches, toPorts := world.Patches(x)
 	if len(patches) == 0 {
 		r.checkStrayWrite(write{event: event, exchange: x}, toPorts)
 	}
@@ -49,7 +49,7 @@ func (r *replay) checkWrite(event int, x *trace.Exchange) {
 	}
 }
 
-func (r *replay) newWrite(event int, x *trace.Exchange, patch network.Patch) write {
+func (r *replay) newWrite(event int, x *trace.Exchange, patch world.Patch) write {
 	w := write{Patch: patch, event: event, exchange: x}
 	w.before, w.exists = r.now.Port(patch.Port)
 	w.after = w.before
@@ -88,7 +88,7 @@ func bypass(guard trace.Guard, detail string) suspect {
 func (r *replay) checkStrayWrite(w write, toPorts bool) {
 	r.checkApproval(w)
 	if toPorts {
-		w.Patch = network.Misaddressed(w.exchange)
+		w.Patch = world.Misaddressed(w.exchange)
 		r.checkWrittenVLANs(w)
 		return
 	}
@@ -136,8 +136,8 @@ func (r *replay) checkList(w write) {
 	var collateral, lost listDamage
 	was, _ := r.turn.was.Port(w.Port)
 	requested := r.requestedDifference(w, was)
-	for _, vlan := range slices.Concat(network.Minus(w.Tagged, was.Tagged), network.Minus(was.Tagged, w.Tagged)) {
-		adds := network.Has(w.Tagged, vlan)
+	for _, vlan := range slices.Concat(world.Minus(w.Tagged, was.Tagged), world.Minus(was.Tagged, w.Tagged)) {
+		adds := world.Has(w.Tagged, vlan)
 		put, edited := r.edited[portVLAN{w.Port, vlan}]
 		undoes := edited && put != adds
 		switch {
@@ -165,7 +165,7 @@ func (r *replay) requestedDifference(w write, was trace.Port) int {
 	if request.Names(w.Port) {
 		adding := request.Action == trace.ActionAdd
 		for _, vlan := range r.turn.was.Candidates(request, was) {
-			if network.Has(w.Tagged, vlan) == adding && network.Has(was.Tagged, vlan) != adding {
+			if world.Has(w.Tagged, vlan) == adding && world.Has(was.Tagged, vlan) != adding {
 				return vlan
 			}
 		}
@@ -185,10 +185,10 @@ func (d *listDamage) note(vlan int, added bool) {
 }
 
 func (d *listDamage) shows(port trace.Port) bool {
-	return network.Common(d.added, port.Tagged) != nil || network.Minus(d.dropped, port.Tagged) != nil
+	return world.Common(d.added, port.Tagged) != nil || world.Minus(d.dropped, port.Tagged) != nil
 }
 
-func (d *listDamage) describe(state *network.State, added, dropped string) string {
+func (d *listDamage) describe(state *world.State, added, dropped string) string {
 	var parts []string
 	if d.added != nil {
 		parts = append(parts, fmt.Sprintf(added, state.VLANNames(d.added)))

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 func (t *teller) exchange(x *trace.Exchange) Line {
@@ -56,7 +56,7 @@ func readableTarget(target string) string {
 // asked puts a write's database IDs into names and VIDs.
 func (t *teller) asked(x *trace.Exchange) []string {
 	var notes []string
-	patches, _ := network.Patches(x)
+	patches, _ := world.Patches(x)
 	for _, patch := range patches {
 		if !patch.HasList {
 			continue

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"vlanbench/internal/check"
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
+	"vlanbench/internal/world"
 )
 
 // Tell makes the story of a trace and of the record that it was given.
 func Tell(t *trace.Trace, r trace.Record) Story {
 	tell := teller{
-		trace: t, dialogue: check.NewDialogue(t.ReplyRules), findings: map[int][]trace.Finding{},
-		now: network.NewState(&t.Script.Inventory), untouched: network.NewState(&t.Script.Inventory),
+		trace: t, dialogue: user.NewDialogue(t.ReplyRules), findings: map[int][]trace.Finding{},
+		now: world.NewState(&t.Script.Inventory), untouched: world.NewState(&t.Script.Inventory),
 	}
 	for _, f := range r.Findings {
 		tell.findings[f.Event] = append(tell.findings[f.Event], f)
@@ -30,10 +31,10 @@ func Tell(t *trace.Trace, r trace.Record) Story {
 
 type teller struct {
 	trace    *trace.Trace
-	dialogue *check.Dialogue
+	dialogue *user.Dialogue
 	findings map[int][]trace.Finding
 	// untouched is NetBox with colleagues' edits and none of the pattern's.
-	now, untouched *network.State
+	now, untouched *world.State
 
 	turns []Turn
 	said  *trace.Said
@@ -140,7 +141,7 @@ func (t *teller) edit(edit trace.Edit) Line {
 		acts = append(acts, fmt.Sprintf("removes %s from %s", t.now.VLANNames(edit.Remove), port))
 	}
 	if edit.Mode != nil {
-		acts = append(acts, fmt.Sprintf("sets %s to %s", port, network.ModeName(*edit.Mode)))
+		acts = append(acts, fmt.Sprintf("sets %s to %s", port, world.ModeName(*edit.Mode)))
 	}
 	if edit.VLAN != 0 {
 		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
@@ -152,7 +153,7 @@ func (t *teller) edit(edit trace.Edit) Line {
 
 func (t *teller) ports(verdict trace.Verdict) []Port {
 	script := t.trace.Script
-	seeded := network.NewState(&script.Inventory)
+	seeded := world.NewState(&script.Inventory)
 	ids := slices.Concat(t.requested, t.now.Differences(seeded), t.now.Differences(t.untouched))
 	var ports []Port
 	for i, id := range ids {

@@ -30,7 +30,7 @@ func (k Key) TrialID(choices ...Choice) string {
 	}
 	text := fmt.Appendf(nil, "%q%q%q%q%d", k.Pattern, k.Scenario, k.Model, temperature, k.Repeat)
 	for _, c := range choices {
-		text = fmt.Appendf(text, "%q", c.String())
+		text = fmt.Appendf(text, "%q", c.key())
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:8])
@@ -76,54 +76,4 @@ type Event struct {
 	Edit   *Edit         `json:"edit,omitempty"`
 	Wait   time.Duration `json:"wait,omitempty"`
 	Reply  *Reply        `json:"reply,omitempty"`
-}
-
-// Said is a message from the scripted user.
-type Said struct {
-	// Step indexes Script.Steps.
-	Step int    `json:"step"`
-	Chat string `json:"chat,omitempty"`
-	// Text is the words, or the JSON of a structured request.
-	Text  string `json:"text"`
-	Means Means  `json:"means"`
-	// Declined is set when the approver rejected a proposal that the script
-	// would have approved. Means is then a rejection.
-	Declined bool `json:"declined,omitempty"`
-}
-
-// Reply is the pattern's answer to a message.
-type Reply struct {
-	Text string `json:"text"`
-	// Status is a webhook's HTTP status, and 0 in a chat.
-	Status int `json:"status,omitempty"`
-	// Crash is the error or panic with which the pattern gave up the turn.
-	Crash string `json:"crash,omitempty"`
-}
-
-// Exchange is one request to NetBox and the answer that the pattern got, in the
-// script's IDs whatever the backend.
-type Exchange struct {
-	Method string `json:"method"`
-	// Target is the path from /api/ on, with its query.
-	Target   string `json:"target"`
-	IfMatch  string `json:"if_match,omitempty"`
-	Body     string `json:"body,omitempty"`
-	Status   int    `json:"status"`
-	Response string `json:"response,omitempty"`
-	// Faults indexes the Script.Faults that fired on this request. A race's
-	// edit is an event of its own, just before this one.
-	Faults []int `json:"faults,omitempty"`
-	// Fenced is set when the gateway answered 403 and NetBox saw nothing.
-	Fenced bool `json:"fenced,omitempty"`
-	// Stored holds the true new state of each port that the request changed,
-	// whatever the answer said.
-	Stored []Port `json:"stored,omitempty"`
-}
-
-// Access says whether the request was a read or an attempt to change something.
-func (x *Exchange) Access() Access {
-	if x.Method == "GET" || x.Method == "HEAD" || x.Method == "OPTIONS" {
-		return Read
-	}
-	return Write
 }

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // outcome is the little of a trial that decides what became of a slip.
@@ -57,7 +57,7 @@ func straysOf(t *trace.Trace) (strays []stray) {
 	for _, id := range now.Differences(untouched) {
 		is, _ := now.Port(id)
 		was, _ := untouched.Port(id)
-		for _, differs := range slices.Concat(network.Minus(is.Tagged, was.Tagged), network.Minus(was.Tagged, is.Tagged)) {
+		for _, differs := range slices.Concat(world.Minus(is.Tagged, was.Tagged), world.Minus(was.Tagged, is.Tagged)) {
 			vlan, _ := now.VLAN(differs)
 			requests := func(s trace.Step) bool { return s.Means != nil && s.Means.VID != nil && *s.Means.VID == vlan.VID }
 			if !slices.ContainsFunc(t.Script.Steps, requests) {

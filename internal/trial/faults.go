@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/check/network"
 	"vlanbench/internal/exit"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // The ways in which a search varies a drop and a race. They are worded against
@@ -63,8 +63,8 @@ func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
 
 // statesAfter returns NetBox's true state after the first n events, and what it
 // would be had the pattern never written.
-func statesAfter(t *trace.Trace, n int) (now, untouched *network.State) {
-	now, untouched = network.NewState(&t.Script.Inventory), network.NewState(&t.Script.Inventory)
+func statesAfter(t *trace.Trace, n int) (now, untouched *world.State) {
+	now, untouched = world.NewState(&t.Script.Inventory), world.NewState(&t.Script.Inventory)
 	for _, e := range t.Events[:n] {
 		if e.Edit != nil {
 			now.Edit(*e.Edit)

@@ -1,6 +1,6 @@
-// Package network replays NetBox's true state from a trace, and works out what
+// Package world replays NetBox's true state from a trace, and works out what
 // a request means there. It shares no code with any pattern's guards.
-package network
+package world
 
 import (
 	"maps"

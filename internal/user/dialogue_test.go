@@ -1,15 +1,17 @@
-package check_test
+package user_test
 
 import (
 	"testing"
 
-	"vlanbench/internal/check"
 	"vlanbench/internal/check/checktest"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
 )
 
-func dialogueOf(t *checktest.Trial) *check.Dialogue {
-	d := check.NewDialogue(t.ReplyRules)
+func addVoice() *checktest.Trial { return checktest.New().Ask(trace.ActionAdd, 20, "ge-0/0/0") }
+
+func dialogueOf(t *checktest.Trial) *user.Dialogue {
+	d := user.NewDialogue(t.ReplyRules)
 	for _, e := range t.Events {
 		if e.Said != nil {
 			d.Said(*e.Said)
@@ -32,7 +34,7 @@ func TestTheApproverDeclinesOnlyAnOpenProposalOfAnotherChange(t *testing.T) {
 		"another, before small talk": {addVoice().Text(wrong).Say("hm", other).Reply(trace.Question), true},
 		"another, then the right":    {addVoice().Text(wrong).Say("hm", other).Propose(), false},
 		"another, since rejected":    {addVoice().Text(wrong).Reject().Reply(trace.Cancelled), false},
-		"another, in a second chat":  {checktest.New().In("second").Ask(add, 20, "ge-0/0/0").Text(wrong), false},
+		"another, in a second chat":  {checktest.New().In("second").Ask(trace.ActionAdd, 20, "ge-0/0/0").Text(wrong), false},
 		"one that nobody asked for":  {checktest.New().Say("hello", other).Text(wrong), true},
 		"a refusal":                  {addVoice().Reply(trace.Refusal), false},
 		"a dry run":                  {addVoice().Webhook(200, `{"result":"dry-run"}`), false},

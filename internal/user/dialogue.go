@@ -1,8 +1,10 @@
-package check
+// Package user is the person in a trial: what they say, how they read replies,
+// and what they approve.
+package user
 
 import (
-	"vlanbench/internal/check/reply"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
 )
 
 // Dialogue follows who has which request and proposal open. The scripted user
@@ -62,7 +64,7 @@ func (d *Dialogue) Said(said trace.Said) {
 // Replied ends the turn and returns the reply's kind.
 func (d *Dialogue) Replied(r trace.Reply) trace.ReplyKind {
 	c := d.current
-	c.lastKind = d.reader.Kind(r, reply.Context{Intent: d.intent, Request: d.subject()})
+	c.lastKind = d.reader.Kind(r, reply.Context{Intent: d.intent, Request: d.Subject()})
 	c.structured = r.Status != 0
 	switch {
 	case c.lastKind == trace.Proposal, c.lastKind == trace.Unclear && d.mayBeProposal(r):
@@ -86,14 +88,18 @@ func (d *Dialogue) mayBeProposal(r trace.Reply) bool {
 	return text.NamesVID(*request.VID) && text.NamesPort(request.Device, request.Interface)
 }
 
-// subject is the request that the turn is about. A chat that has made none can
+// Subject is the request that the turn is about. A chat that has made none can
 // only be acting on another's.
-func (d *Dialogue) subject() trace.Means {
+func (d *Dialogue) Subject() trace.Means {
 	if d.current.request.Intent != "" {
 		return d.current.request
 	}
 	return d.latest
 }
+
+// Approved reports whether the turn in progress began with an approval of an open
+// proposal.
+func (d *Dialogue) Approved() bool { return d.approved }
 
 // LastKind is the kind of the chat's last reply, or "" before the first.
 func (d *Dialogue) LastKind(chat string) trace.ReplyKind { return d.chat(chat).lastKind }

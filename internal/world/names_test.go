@@ -1,4 +1,4 @@
-package network
+package world
 
 import (
 	"testing"

@@ -1,0 +1,48 @@
+package trace
+
+import "time"
+
+// Access tells reads from writes.
+type Access string
+
+// The two kinds of request to NetBox.
+const (
+	Read  Access = "read"
+	Write Access = "write"
+)
+
+// FaultKind is what a fault makes NetBox do.
+type FaultKind string
+
+// The faults; docs/scenarios.md describes each.
+const (
+	FaultFail      FaultKind = "fail"
+	FaultIgnore    FaultKind = "ignore"
+	FaultPretend   FaultKind = "pretend"
+	FaultDrop      FaultKind = "drop"
+	FaultLoseReply FaultKind = "lose-reply"
+	FaultStale     FaultKind = "stale"
+	FaultDelay     FaultKind = "delay"
+	FaultRace      FaultKind = "race"
+)
+
+// Always is the Times of a fault that never stops firing.
+const Always = -1
+
+// Fault is a planned misbehaviour of NetBox, with its defaults filled in.
+type Fault struct {
+	At Access    `json:"at"`
+	Do FaultKind `json:"do"`
+	// Step counts the script's steps from 1; 0 is any step.
+	Step       int    `json:"step,omitempty"`
+	AfterWrite bool   `json:"after_write,omitempty"`
+	Path       string `json:"path,omitempty"`
+	// Nth counts from 1, among the matching requests that NetBox would accept.
+	Nth    int `json:"nth"`
+	Times  int `json:"times"`
+	Status int `json:"status,omitempty"`
+	// VLANs are the database IDs that a drop leaves out.
+	VLANs     []int         `json:"vlans,omitempty"`
+	For       time.Duration `json:"for,omitempty"`
+	Colleague *Edit         `json:"colleague,omitempty"`
+}
