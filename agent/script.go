@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,8 +24,13 @@ const (
 )
 
 // An interrupt cannot reach a regular expression that backtracks without end, and
-// this default is the only way to give goja's a limit.
-func init() { regexp2.DefaultMatchTimeout = scriptTimeLimit }
+// regexp2's process-wide default is the only way to give goja's a limit. It is set
+// when the first check is compiled, unless the program has chosen its own.
+var limitRegexps = sync.OnceFunc(func() {
+	if regexp2.DefaultMatchTimeout == math.MaxInt64 {
+		regexp2.DefaultMatchTimeout = scriptTimeLimit
+	}
+})
 
 // script is a compiled JavaScript check. It is the user's own code: the limits
 // catch mistakes and are no sandbox.
@@ -33,6 +40,7 @@ type script struct {
 }
 
 func compileScript(body string) (*script, error) {
+	limitRegexps()
 	// The body starts on line 1, so that errors give the user's own line numbers.
 	source := "(function ($input, $output, $toolCalls, $reasoning, $json) {" + body + "\n})"
 	tree, err := goja.Parse("check", source, parser.WithDisableSourceMaps)

@@ -14,7 +14,7 @@ import (
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/config"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/scenario"
@@ -55,7 +55,7 @@ conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 				}
 			}
 			if d.failures > 0 {
-				return exit.Errorf(exit.Invalid, "%d of %d checks failed", d.failures, d.checks)
+				return failure.Service("%d of %d checks failed", d.failures, d.checks)
 			}
 			return nil
 		},

@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/backend"
-	"vlanbench/internal/exit"
 	"vlanbench/internal/explore"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -66,11 +66,10 @@ func (a *app) explore(ctx context.Context, f *runFlags, depth int) error {
 	m.Settings.Depth = depth
 	err = a.withRig(ctx, r, func(g *rig) error { return a.search(ctx, g, folder, m) })
 	if ctx.Err() != nil {
-		return exit.Errorf(exit.Interrupted, "interrupted. %s holds a part of the search", folder.Path)
+		return fmt.Errorf("%w. %s holds a part of the search", errInterrupted, folder.Path)
 	}
 	if err != nil {
-		code, _ := exit.CodeOf(err)
-		return exit.Errorf(cmp.Or(code, exit.Invalid), "%w", err)
+		return failure.OrService(err)
 	}
 	return a.conclude(folder)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/config"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/printable"
 	"vlanbench/schemas"
 )
@@ -54,12 +54,12 @@ func (a *app) writeStarter(folder string) error {
 	if existing, err := config.Find(folder); err != nil {
 		return err
 	} else if existing != "" {
-		return exit.Errorf(exit.Usage, "%s exists already, so nothing was written", existing)
+		return failure.Input("%s exists already, so nothing was written", existing)
 	}
 	names := []string{"bench.yaml", "scenarios/my-first.yaml"}
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			return exit.Errorf(exit.Usage, "%s exists already, so nothing was written", filepath.Join(folder, name))
+			return failure.Input("%s exists already, so nothing was written", filepath.Join(folder, name))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/config"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/suggest"
@@ -37,7 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			topic, ok := suggest.Match(args[0], topics)
 			if !ok {
-				return exit.Errorf(exit.Usage, "cannot list %q; %s", args[0], suggest.Hint(args[0], topics))
+				return failure.Input("cannot list %q; %s", args[0], suggest.Hint(args[0], topics))
 			}
 			return a.list(flags, []string{topic})
 		},

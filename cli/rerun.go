@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/config"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/flow"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -59,7 +59,7 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 	}
 	a.notef("%s", compareOutcomes(record, result.Record))
 	if result.Record.Verdict == trace.Error {
-		return exit.Errorf(exit.Invalid, "the trial ended in an error: %s", result.Record.Reason)
+		return failure.Results("the trial ended in an error: %s", result.Record.Reason)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/gate"
 	"vlanbench/internal/printable"
 	"vlanbench/patterns"
 )
@@ -81,8 +84,7 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// execute turns a command's error into a message and an exit code. An error
-// without a code of its own is bad usage or input.
+// execute turns a command's error into a message and an exit code.
 func (a *app) execute(ctx context.Context, args []string) exit.Code {
 	a.interrupted = ctx.Done()
 	root := a.rootCommand()
@@ -94,15 +96,28 @@ func (a *app) execute(ctx context.Context, args []string) exit.Code {
 	if err == nil {
 		return exit.Done
 	}
-	code, coded := exit.CodeOf(err)
-	switch {
-	case ctx.Err() != nil && code != exit.Interrupted:
-		code, err = exit.Interrupted, fmt.Errorf("interrupted: %w", err)
-	case !coded:
-		code = exit.Usage
+	if ctx.Err() != nil && !errors.Is(err, errInterrupted) {
+		err = fmt.Errorf("%w: %w", errInterrupted, err)
 	}
 	fmt.Fprintln(a.stderr, "bench:", printable.Text(err.Error()))
-	return code
+	return exitCode(err)
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// exitCode is the one place where an error becomes an exit code. An error of
+// unknown cause is bad usage or input.
+func exitCode(err error) exit.Code {
+	switch cause := failure.CauseOf(err); {
+	case errors.Is(err, errInterrupted):
+		return exit.Interrupted
+	case errors.Is(err, gate.ErrFailed):
+		return exit.GateFailed
+	case cause == failure.ServiceDown || cause == failure.UnusableResults:
+		return exit.Invalid
+	default:
+		return exit.Usage
+	}
 }
 
 // notef writes one line of progress or warning.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
 	"vlanbench/internal/sweep"
@@ -146,7 +146,7 @@ func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sw
 // end reports the run, or says how to go on with it.
 func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, before *store.Checkpoint) error {
 	goOn := "Finished trials are saved. To go on, repeat the command with --resume --out " + shellquote.Join(s.folder.Path)
-	code, _ := exit.CodeOf(stopped)
+	badInput := failure.CauseOf(stopped) == failure.BadInput
 	switch {
 	case stopped == nil && m.Planned == 0:
 		s.notef("No trial falls to shard %s.", m.Shard)
@@ -157,13 +157,13 @@ func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, bef
 		s.notef("Stopped, as %v.\n%s", stopped, goOn)
 		return s.conclude(s.folder)
 	case ctx.Err() != nil:
-		return exit.Errorf(exit.Interrupted, "interrupted. %s", goOn)
-	case code == exit.Usage && !s.answered.Load():
+		return fmt.Errorf("%w. %s", errInterrupted, goOn)
+	case badInput && !s.answered.Load():
 		// A mistyped model would otherwise stay in run.json, for ever unfinished.
 		return errors.Join(stopped, before.Restore())
-	case code == exit.Usage:
+	case badInput:
 		return errors.Join(fmt.Errorf("%w\n%s", stopped, goOn), s.forgetRefused(stopped, m))
 	default:
-		return exit.Errorf(cmp.Or(code, exit.Invalid), "%w\n%s", stopped, goOn)
+		return failure.OrService(fmt.Errorf("%w\n%s", stopped, goOn))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/config"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/scenario"
 	"vlanbench/patterns"
@@ -29,7 +29,7 @@ func (a *app) validateCommand() *cobra.Command {
 				if err != nil {
 					return err
 				} else if found == "" {
-					return exit.Errorf(exit.Usage, "there is no bench.yaml here; name the files or folders to check")
+					return failure.Input("there is no bench.yaml here; name the files or folders to check")
 				}
 				paths = []string{found}
 			}
@@ -116,9 +116,9 @@ func (a *app) reportValidation(v *validation, strict bool) error {
 	}
 	switch {
 	case v.Truncated():
-		return exit.Errorf(exit.Usage, "stopped after %s", counted(len(problems), "problem"))
+		return failure.Input("stopped after %s", counted(len(problems), "problem"))
 	case v.Errors() > 0 || strict && len(problems) > 0:
-		return exit.Errorf(exit.Usage, "found %s", counted(len(problems), "problem"))
+		return failure.Input("found %s", counted(len(problems), "problem"))
 	}
 	for _, line := range slices.Compact(v.read) {
 		if _, err := fmt.Fprintln(a.stdout, "ok", printable.Line(line)); err != nil {

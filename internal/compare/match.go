@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/summary"
 )
@@ -123,7 +123,7 @@ func Between(a, b *summary.Summary, nameA, nameB string) ([]Match, error) {
 			return matches, nil
 		}
 	}
-	return nil, exit.Errorf(exit.Invalid, "one of the runs has no trials")
+	return nil, failure.Results("one of the runs has no trials")
 }
 
 // Unpaired has a sentence for each group of a run that is in none of the matches.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
 	"vlanbench/internal/stats"
 	"vlanbench/internal/summary"
@@ -26,7 +26,7 @@ type Result struct {
 // Err reports a result in which no two sides have a scenario in common.
 func (r *Result) Err() error {
 	if !slices.ContainsFunc(slices.Concat(r.Families...), func(c *Comparison) bool { return c.Scenarios > 0 }) {
-		return exit.Errorf(exit.Invalid, "nothing could be compared: no scenario has scored trials on both sides")
+		return failure.Results("nothing could be compared: no scenario has scored trials on both sides")
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/patterns"
 )
@@ -53,7 +53,7 @@ func Load(path string, known ...patterns.Pattern) (*File, error) {
 func Find(folder string) (string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return "", exit.Errorf(exit.Usage, "looking for bench.yaml: %w", err)
+		return "", failure.Input("looking for bench.yaml: %w", err)
 	}
 	var found []string
 	for _, entry := range entries {
@@ -62,7 +62,7 @@ func Find(folder string) (string, error) {
 		}
 	}
 	if len(found) > 1 {
-		return "", exit.Errorf(exit.Usage, "there are both %s; choose one with -c", strings.Join(found, " and "))
+		return "", failure.Input("there are both %s; choose one with -c", strings.Join(found, " and "))
 	}
 	return strings.Join(found, ""), nil
 }

@@ -2,10 +2,8 @@ package config
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/modelname"
 	"vlanbench/internal/yamlfile"
 )
 
@@ -14,11 +12,8 @@ const (
 	maxRequestsPerMinute = 1e9
 )
 
-var (
-	modelKeys = []string{"model", "base_url", "key_env", "concurrency", "requests_per_minute", "usd_per_million",
-		"max_tokens", "context_length", "timeout"}
-	providers = []string{"flawless", "sim", "openai", "ollama", "anthropic", "replay"}
-)
+var modelKeys = []string{"model", "base_url", "key_env", "concurrency", "requests_per_minute", "usd_per_million",
+	"max_tokens", "context_length", "timeout"}
 
 func readModels(list yamlfile.Node) (models []Model) {
 	for _, n := range list.Split() {
@@ -69,25 +64,15 @@ func readModelName(n yamlfile.Node) string {
 		}
 		return ""
 	}
-	word, rest, _ := strings.Cut(text, ":")
-	provider, known := suggest.Match(word, providers)
-	rest = strings.TrimSpace(rest)
-	switch {
-	case !known:
-		yamlfile.Unknown(n, "provider (a model is written PROVIDER:NAME)", word, providers)
+	name := modelname.Split(text)
+	if !name.Known() {
+		yamlfile.Unknown(n, "provider (a model is written PROVIDER:NAME)", string(name.Provider), modelname.Providers())
 		return ""
-	case rest == "" && (provider == "flawless" || provider == "sim"):
-		return provider
-	case rest == "":
-		n.Errorf("%s needs a name after it, as in %[1]s:NAME", provider)
-	case provider == "flawless":
-		n.Errorf("flawless takes nothing after it")
-	case provider == "sim":
-		if rate, err := strconv.ParseFloat(rest, 64); err != nil || !(rate >= 0 && rate <= 1) {
-			n.Errorf("sim takes a rate from 0 to 1, as in sim:0.05, not %s", yamlfile.Quote(rest))
-		}
-	case provider == "replay":
-		rest = n.WithText(rest).Path()
 	}
-	return provider + ":" + rest
+	if err := name.Check(); err != nil {
+		n.Errorf("%v", err)
+	} else if name.Provider == modelname.Replay {
+		name.Rest = n.WithText(name.Rest).Path()
+	}
+	return name.String()
 }

@@ -1,11 +1,8 @@
-// Package exit gives errors the program's exit codes. Inside a trial, an error
-// that carries a code stops the whole run.
+// Package exit names the program's exit codes. Other packages say why they failed
+// with internal/failure, and cli picks the code.
 package exit
 
-import (
-	"errors"
-	"fmt"
-)
+import "vlanbench/internal/failure"
 
 // Code is an exit code of the program.
 type Code int
@@ -19,20 +16,23 @@ const (
 	Interrupted Code = 130
 )
 
-type codedError struct {
-	error
-	code Code
-}
-
-func (e codedError) Unwrap() error { return e.error }
-
-// Errorf is fmt.Errorf for an error that ends the program with code.
+// Errorf makes the error of internal/failure that ends the program with code,
+// which is Usage or Invalid. New code calls failure.Input or failure.Service.
 func Errorf(code Code, format string, args ...any) error {
-	return codedError{fmt.Errorf(format, args...), code}
+	if code == Usage {
+		return failure.Input(format, args...)
+	}
+	return failure.Service(format, args...)
 }
 
-// CodeOf returns the outermost code that err carries, if it has one.
+// CodeOf returns the code for err's cause, if it has one.
 func CodeOf(err error) (Code, bool) {
-	coded, ok := errors.AsType[codedError](err)
-	return coded.code, ok
+	switch failure.CauseOf(err) {
+	case failure.Unknown:
+		return Done, false
+	case failure.BadInput:
+		return Usage, true
+	default:
+		return Invalid, true
+	}
 }

@@ -3,12 +3,13 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
 	"vlanbench/internal/summary"
 )
@@ -144,9 +145,9 @@ func (r *Result) verdict() string {
 func (r *Result) Err() error {
 	switch {
 	case len(r.Invalid) > 0:
-		return exit.Errorf(exit.Invalid, "the run is invalid: %s", page.List(r.Invalid, 3))
+		return failure.Results("the run is invalid: %s", page.List(r.Invalid, 3))
 	case len(r.Failures) > 0:
-		return exit.Errorf(exit.GateFailed, "the gate failed on %s", page.Count(len(r.Failures), "check"))
+		return fmt.Errorf("%w on %s", ErrFailed, page.Count(len(r.Failures), "check"))
 	}
 	return nil
 }
@@ -182,3 +183,6 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		*Result
 	}{1, r.verdict(), r})
 }
+
+// ErrFailed means that a run could be judged, and broke a limit or regressed.
+var ErrFailed = errors.New("the gate failed")

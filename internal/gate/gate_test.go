@@ -44,7 +44,11 @@ func expect(t *testing.T, r *Result, code exit.Code, phrase string) {
 	if err := r.Page().WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := exit.CodeOf(r.Err()); got != code || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), phrase) {
+	got, _ := exit.CodeOf(r.Err())
+	if errors.Is(r.Err(), ErrFailed) {
+		got = exit.GateFailed
+	}
+	if got != code || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), phrase) {
 		t.Errorf("exit code %d, want %d and %q in:\n%s", got, code, phrase, &text)
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/modelname"
 )
 
 // Spec is a real model, and how to reach it. Only Model is needed.
@@ -46,13 +47,13 @@ type provider struct {
 	newProtocol func(name string) (protocol, error)
 }
 
-func providerOf(prefix string) (provider, bool) {
-	switch prefix {
-	case "openai":
+func providerOf(name modelname.Provider) (provider, bool) {
+	switch name {
+	case modelname.OpenAI:
 		return provider{"OPENAI_BASE_URL", "https://api.openai.com/v1", "OPENAI_API_KEY", "/chat/completions", newOpenAI}, true
-	case "anthropic":
+	case modelname.Anthropic:
 		return provider{"ANTHROPIC_BASE_URL", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "/v1/messages", newAnthropic}, true
-	case "ollama":
+	case modelname.Ollama:
 		return provider{"OLLAMA_HOST", "http://127.0.0.1:" + ollamaPort, "", ollamaPath, newOllama}, true
 	}
 	return provider{}, false
@@ -64,21 +65,18 @@ func (s Spec) Check() error {
 	return err
 }
 
-func (s Spec) name() string {
-	_, name, _ := strings.Cut(s.Model, ":")
-	return name
-}
+func (s Spec) name() string { return modelname.Split(s.Model).Rest }
 
 func (s Spec) resolve() (provider, []*server, error) {
-	prefix, name, _ := strings.Cut(s.Model, ":")
-	p, known := providerOf(prefix)
-	switch {
-	case !known:
-		return p, nil, exit.Errorf(exit.Usage, "unknown model %q: use flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME or replay:RUN", s.Model)
-	case strings.TrimSpace(name) == "":
-		return p, nil, exit.Errorf(exit.Usage, "the model %q has no name: write %s:NAME", s.Model, prefix)
+	name := modelname.Split(s.Model)
+	p, hasServer := providerOf(name.Provider)
+	switch err := name.Check(); {
+	case err != nil:
+		return p, nil, failure.Input("%w", err)
+	case !hasServer:
+		return p, nil, failure.Input("%s is not a model on a server", s.Model)
 	case s.ContextLength != 0 && p.path != ollamaPath:
-		return p, nil, exit.Errorf(exit.Usage, "%s: only an ollama: model takes a context length; set it on the server", s.Model)
+		return p, nil, failure.Input("%s: only an ollama: model takes a context length; set it on the server", s.Model)
 	}
 	bases, origin := s.BaseURLs, "base URL"
 	if len(bases) == 0 {
@@ -88,7 +86,7 @@ func (s Spec) resolve() (provider, []*server, error) {
 	for _, base := range bases {
 		srv, err := p.server(base)
 		if err != nil {
-			return p, nil, exit.Errorf(exit.Usage, "%s: %s: %w", s.Model, origin, err)
+			return p, nil, failure.Input("%s: %s: %w", s.Model, origin, err)
 		}
 		servers = append(servers, srv)
 	}
@@ -135,5 +133,5 @@ func (s Spec) key(p provider, servers []*server) (key, variable string, err erro
 	default:
 		return key, variable, nil
 	}
-	return "", "", exit.Errorf(exit.Usage, "%s: %w", s.Model, err)
+	return "", "", failure.Input("%s: %w", s.Model, err)
 }

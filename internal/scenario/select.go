@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/scenarios"
@@ -198,7 +198,7 @@ func WithTags(all []*Scenario, tags []string) ([]*Scenario, error) {
 		}
 	}
 	if len(problems) > 0 {
-		return nil, exit.Errorf(exit.Usage, "%s", strings.Join(problems, "\n"))
+		return nil, failure.Input("%s", strings.Join(problems, "\n"))
 	}
 	return slices.DeleteFunc(all, func(s *Scenario) bool {
 		return !slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(wanted, tag) })

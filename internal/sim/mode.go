@@ -1,10 +1,8 @@
 package sim
 
 import (
-	"strconv"
-	"strings"
-
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/modelname"
 )
 
 // Mode is one of the simulated models. The zero value is flawless.
@@ -17,16 +15,14 @@ type Mode struct {
 
 // Parse reads flawless, sim or sim:RATE. Any other name is not simulated.
 func Parse(model string) (mode Mode, simulated bool, err error) {
-	if model == "flawless" || model == "sim" {
-		return Mode{Planted: model == "sim"}, true, nil
-	}
-	text, simulated := strings.CutPrefix(model, "sim:")
-	if !simulated {
+	name := modelname.Split(model)
+	if !name.Simulated() {
 		return Mode{}, false, nil
 	}
-	rate, err := strconv.ParseFloat(text, 64)
-	if inRange := rate >= 0 && rate <= 1; err != nil || !inRange {
-		return Mode{}, true, exit.Errorf(exit.Usage, "model %q: the slip rate must be a number from 0 to 1, as in sim:0.05", model)
+	if err := name.Check(); err != nil {
+		return Mode{}, true, failure.Input("%w", err)
 	}
-	return Mode{Rate: rate}, true, nil
+	mode.Planted = name == modelname.Name{Provider: modelname.Sim}
+	mode.Rate, err = name.SlipRate()
+	return mode, true, err
 }

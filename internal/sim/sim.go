@@ -16,7 +16,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -100,7 +100,7 @@ func (s *Sim) generate(role string, messages []llms.MessageContent, tools []stri
 	defer s.mu.Unlock()
 	part, ok := cast(role, s.options.Roles, tools)
 	if !ok {
-		return nil, exit.Errorf(exit.Usage, "no simulated player fits the role %q with the tools %q: this pattern needs a real model (--model)", role, tools)
+		return nil, failure.Input("no simulated player fits the role %q with the tools %q: this pattern needs a real model (--model)", role, tools)
 	}
 	s.calls[role]++
 	out, looping := s.stuck[role]

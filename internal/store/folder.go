@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -106,7 +106,7 @@ func (f *Folder) Replace(name string, write func(io.Writer) error) error {
 	unwritten := write(buffered)
 	// The buffer keeps a failure of the disk, so this tells it from one of write's own.
 	if err := cmp.Or(buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
-		return exit.Errorf(exit.Invalid, "cannot save %s: %w", name, err)
+		return failure.Service("cannot save %s: %w", name, err)
 	}
 	if unwritten != nil {
 		return unwritten

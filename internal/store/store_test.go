@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -174,7 +174,7 @@ func TestNothingFollowsAFailedWrite(t *testing.T) {
 	working := w.traces
 	w.traces = must(os.Open(working.Name()))
 	err := w.Add(sampleTrial(1))
-	if code, _ := exit.CodeOf(err); code != exit.Invalid {
+	if failure.CauseOf(err) != failure.ServiceDown {
 		t.Errorf("a failed write gave %v", err)
 	}
 	check(t, w.traces.Close())

@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -144,7 +144,7 @@ func (w *Writer) write(b *batch) (err error) {
 		_, err = w.records.Write(b.records.Bytes())
 	}
 	if err != nil {
-		w.failure = exit.Errorf(exit.Invalid, "cannot save a trial: %w", err)
+		w.failure = failure.Service("cannot save a trial: %w", err)
 	}
 	return w.failure
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
@@ -111,19 +111,19 @@ func (o *Origin) Show(key Key, scenario string, t Trial) (id, command string) {
 	return id, command
 }
 
-// Valid returns an error with the code exit.Invalid if too many trials ended in error.
+// Valid returns an error if too many trials ended in error.
 func (s *Summary) Valid() error {
 	if s.Errors*100 > s.Trials*errorBudget {
-		return exit.Errorf(exit.Invalid, "the run is invalid: %d of %d trials ended in error, and at most %d%% may",
+		return failure.Results("the run is invalid: %d of %d trials ended in error, and at most %d%% may",
 			s.Errors, s.Trials, errorBudget)
 	}
 	return nil
 }
 
-// Whole returns an error with the code exit.Invalid if a shard is missing.
+// Whole returns an error if a shard is missing.
 func (o *Origin) Whole() error {
 	if len(o.Missing) > 0 {
-		return exit.Errorf(exit.Invalid, "the run is incomplete: %s", strings.Join(o.Missing, "; "))
+		return failure.Results("the run is incomplete: %s", strings.Join(o.Missing, "; "))
 	}
 	return nil
 }

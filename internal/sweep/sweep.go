@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -103,7 +103,7 @@ func (s *Sweep) account(record *trace.Record) {
 		delete(s.streaks, l)
 	} else if record.Verdict == trace.Error && (s.FailedBefore == nil || !s.FailedBefore(record.Key)) {
 		if s.streaks[l]++; s.streaks[l] == errorsInARow && s.stopped == nil {
-			s.stopped = exit.Errorf(exit.Invalid, "%d trials of %s in a row ended in an error; the last: %s",
+			s.stopped = failure.Service("%d trials of %s in a row ended in an error; the last: %s",
 				errorsInARow, record.Pattern, record.Reason)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
@@ -70,7 +70,7 @@ func TestOnlyAnUnbrokenStreakOfErrorsStopsASweep(t *testing.T) {
 			}
 			return trace.Record{Judgement: trace.Judgement{Verdict: trace.Error}}, nil
 		})
-		if code, _ := exit.CodeOf(err); finished != want || (code == exit.Invalid) != (want < 100) {
+		if finished != want || (failure.CauseOf(err) == failure.ServiceDown) != (want < 100) {
 			t.Errorf("with a pass every %d: %d trials, want %d: %v", passEvery, finished, want, err)
 		}
 	}

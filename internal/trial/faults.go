@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/world"
 )
@@ -128,7 +128,7 @@ func withFaults(script *trace.Script, choices []trace.Choice) (*trace.Script, er
 		}
 		fault, ok := faultFor(script, c)
 		if !ok {
-			return nil, exit.Errorf(exit.Usage, "the scenario has no place for %s", c)
+			return nil, failure.Input("the scenario has no place for %s", c)
 		}
 		extended.Faults = append(extended.Faults, fault)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/clock"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/gateway"
 	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
@@ -66,7 +66,7 @@ func (r *Runner) play(ctx context.Context, b backend.Backend, spec Spec, options
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if _, stopsRun := exit.CodeOf(s.rec.Broken()); stopsRun {
+	if failure.StopsRun(s.rec.Broken()) {
 		return nil, s.rec.Broken()
 	}
 	return r.conclude(s, t), nil

@@ -9,7 +9,7 @@ import (
 	"vlanbench/agent"
 	"vlanbench/internal/backend"
 	"vlanbench/internal/check"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/sim"
@@ -84,7 +84,7 @@ func (r *Runner) Run(ctx context.Context, spec Spec) (Result, error) {
 	case simulated || spec.Source != nil:
 		p, err = r.play(ctx, r.netbox, spec, sim.Options{Rate: mode.Rate})
 	default:
-		err = exit.Errorf(exit.Usage, "the model %q is not simulated, and has no server", spec.Model)
+		err = failure.Input("the model %q is not simulated, and has no server", spec.Model)
 	}
 	if err == nil {
 		err = r.markFlawless(ctx, spec, p)
@@ -108,7 +108,7 @@ func (r *Runner) markFlawless(ctx context.Context, spec Spec, p *played) error {
 		return nil
 	}
 	twin, err := r.playFlawless(ctx, spec, false)
-	if code, coded := exit.CodeOf(err); coded && code == exit.Usage {
+	if failure.CauseOf(err) == failure.BadInput {
 		return nil // No simulated player fits this pattern.
 	}
 	if err == nil && twin.Record.Verdict.Scored() {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/printable"
 )
 
@@ -93,5 +93,5 @@ func (r *Reader) Err() error {
 	if r.Truncated() {
 		lines = append(lines, fmt.Sprintf("stopped after %d problems", mostProblems))
 	}
-	return exit.Errorf(exit.Usage, "%s", strings.Join(lines, "\n"))
+	return failure.Input("%s", strings.Join(lines, "\n"))
 }
