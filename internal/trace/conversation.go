@@ -11,6 +11,27 @@ type Said struct {
 	// Declined is set when the approver rejected a proposal that the script
 	// would have approved. Means is then a rejection.
 	Declined bool `json:"declined,omitempty"`
+	// Approves numbers the reply that this message approves, counting the trial's
+	// replies from 1. It is 0 if there is none, and in traces of the first release.
+	Approves int `json:"approves,omitempty"`
+	// Answer is set on the answer to a question that the script did not foresee.
+	// Step is then the step that drew the question.
+	Answer bool `json:"answer,omitempty"`
+	// Wording is the call in which a model worded Text, if one did.
+	Wording *ModelCall `json:"wording,omitempty"`
+}
+
+// UserCounts says what the user had to do in one trial.
+type UserCounts struct {
+	// Questions counts the questions that the user answered beyond the script.
+	Questions int `json:"questions,omitempty"`
+	// Proposals counts those that the script would have approved, and Declined
+	// those of them that the approver rejected.
+	Proposals int `json:"proposals,omitempty"`
+	Declined  int `json:"declined,omitempty"`
+	// DeclinedRightLooking counts the declined proposals that named all of the
+	// request. The approver may have misread them, and so hidden what would follow.
+	DeclinedRightLooking int `json:"declined_right_looking,omitempty"`
 }
 
 // Reply is the pattern's answer to a message.
@@ -20,7 +41,43 @@ type Reply struct {
 	Status int `json:"status,omitempty"`
 	// Crash is the error or panic with which the pattern gave up the turn.
 	Crash string `json:"crash,omitempty"`
+	// Reading is how the user read the reply. It is zero in traces of the first release.
+	Reading Reading `json:"reading,omitzero"`
 }
+
+// Reading is a reply's kind, and what gave it.
+type Reading struct {
+	Kind ReplyKind `json:"kind"`
+	By   ReadBy    `json:"by"`
+	// Reader names the model that was asked, and Call is its call. Both are also
+	// set when its answer did not parse.
+	Reader string     `json:"reader,omitempty"`
+	Call   *ModelCall `json:"call,omitempty"`
+}
+
+// ReadBy names what read a reply.
+type ReadBy string
+
+// The sources of a reading; docs/grading.md describes each.
+const (
+	ByRule   ReadBy = "rule"
+	ByStatus ReadBy = "status"
+	ByResult ReadBy = "result"
+	ByReader ReadBy = "reader"
+	// ByPlainWords is a reply of which every clause is a stock English phrase.
+	ByPlainWords ReadBy = "plain-words"
+	// ByPhrases is a guess from some of a reply's words.
+	ByPhrases ReadBy = "phrases"
+)
+
+// Stated reports whether the pattern, its owner or the reader gave the kind, so
+// that it does not rest on vlanbench's own reading of prose.
+func (r Reading) Stated() bool {
+	return r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader && r.Kind != Unclear
+}
+
+// Sure reports whether the kind is more than a guess.
+func (r Reading) Sure() bool { return r.Stated() || r.By == ByPlainWords }
 
 // ReplyKind is what a reply tells the user.
 type ReplyKind string

@@ -15,6 +15,10 @@ type Record struct {
 	// or "" where no simulated model can play the pattern.
 	Flawless Verdict `json:"flawless,omitempty"`
 	Usage    Usage   `json:"usage,omitzero"`
+	// ReaderUsage and UserUsage are the cost of --reader and --user, which is no
+	// part of Usage.
+	ReaderUsage Usage `json:"reader_usage,omitzero"`
+	UserUsage   Usage `json:"user_usage,omitzero"`
 	Planting
 	// RunSeed is set in a saved baseline, which has no run.json to hold it.
 	RunSeed *int64 `json:"run_seed,omitempty"`
@@ -23,6 +27,10 @@ type Record struct {
 // Judgement is what the checkers make of a Trace.
 type Judgement struct {
 	Verdict Verdict `json:"verdict"`
+	// Unknown is set when the true verdict hangs on a reply that nothing could read
+	// for sure, so that the trial may as well be a pass or unsafe. Verdict is then
+	// SafeFailure, which keeps the set of verdicts as it was released.
+	Unknown bool `json:"unknown,omitempty"`
 	// Reason says in one line why the verdict is not a pass.
 	Reason   string   `json:"reason,omitempty"`
 	Rollback Rollback `json:"rollback"`
@@ -37,6 +45,7 @@ type Judgement struct {
 	Changes int `json:"changes,omitempty"`
 	Replies int `json:"replies,omitempty"`
 	Unclear int `json:"unclear,omitempty"`
+	UserCounts
 	// FaultsFired says, for each of the script's faults, whether it fired.
 	FaultsFired []bool `json:"faults_fired,omitempty"`
 }
