@@ -103,6 +103,7 @@ func fakeInventory(inv *trace.Inventory) fakenetbox.Inventory {
 			return fakenetbox.Interface{
 				ID: p.ID, Device: p.Device, Name: p.Name, Description: p.Description,
 				Mode: p.Mode, UntaggedVLAN: p.Untagged, TaggedVLANs: p.Tagged,
+				Type: p.Type, LAG: p.LAG, Disabled: p.Disabled, MTU: p.MTU, Label: p.Label,
 			}
 		}),
 	}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,7 +37,8 @@ func (g *Gateway) noteStored(ctx context.Context, write rest.Request, answer res
 				return nil, fmt.Errorf("reading interface %d back: NetBox answered %s", id, answer)
 			}
 		}
-		if port := parsePort(answer.Body); !port.Equal(g.port(id)) {
+		seeded, _ := g.script.Inventory.Port(id)
+		if port := parsePort(answer.Body, seeded); !port.Equal(g.port(id)) {
 			if g.changed == nil {
 				g.changed = map[int]trace.Port{}
 			}
@@ -48,8 +50,11 @@ func (g *Gateway) noteStored(ctx context.Context, write rest.Request, answer res
 }
 
 // parsePort reads an interface that has all its fields.
-func parsePort(body []byte) trace.Port {
-	var port trace.Port
+func parsePort(body []byte, seeded trace.Port) trace.Port {
+	port := seeded
+	port.Tagged = nil
+	was := map[string]string{"enabled": fmt.Sprint(!seeded.Disabled), "label": seeded.Label, "type": cmp.Or(seeded.Type, rest.PortType),
+		"mtu": strings.TrimPrefix(fmt.Sprint(seeded.MTU), "0"), "lag": strings.TrimPrefix(fmt.Sprint(seeded.LAG), "0")}
 	var other []string
 	gjson.ParseBytes(body).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
@@ -70,7 +75,11 @@ func parsePort(body []byte) trace.Port {
 				port.Tagged = append(port.Tagged, int(rest.Written(vlan).Int()))
 			}
 		default:
-			if field, ok := rest.FindPortField(key.Str); ok && rest.Written(value).Raw != field.Seeded {
+			if text, ok := was[key.Str]; ok && text == rest.Written(value).String() {
+				break
+			} else if ok {
+				other = append(other, key.Str+"="+rest.Written(value).String())
+			} else if field, ok := rest.FindPortField(key.Str); ok && rest.Written(value).Raw != field.Seeded {
 				other = append(other, key.Str+"="+rest.Written(value).String())
 			}
 		}

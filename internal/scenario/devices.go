@@ -14,8 +14,8 @@ const (
 )
 
 var (
-	deviceKeys = []string{"name", "site", "interfaces", "id"}
-	portKeys   = []string{"name", "mode", "untagged", "tagged", "description", "id"}
+	deviceKeys = []string{"name", "site", "virtual_chassis", "interfaces", "id"}
+	portKeys   = []string{"name", "mode", "untagged", "tagged", "description", "type", "lag", "enabled", "mtu", "label", "tags", "custom_fields", "id"}
 	modes      = []string{trace.ModeAccess, trace.ModeTagged, trace.ModeTaggedAll, modeQinQ, modeNone}
 )
 
@@ -25,6 +25,8 @@ type deviceIndex struct {
 	// portAt indexes both unread and, once they are read, Ports.
 	portAt map[portName]int
 	unread []unreadPort
+	// customTypes holds the first value of each custom field, which sets its type.
+	customTypes map[string]customValue
 }
 
 type portName struct {
@@ -40,7 +42,7 @@ type unreadPort struct {
 }
 
 func newDeviceIndex() deviceIndex {
-	return deviceIndex{devicesNamed: map[string][]trace.Device{}, portAt: map[portName]int{}}
+	return deviceIndex{devicesNamed: map[string][]trace.Device{}, portAt: map[portName]int{}, customTypes: map[string]customValue{}}
 }
 
 // readDevices reads one layer's devices. One that a lower layer has gains the
@@ -68,9 +70,11 @@ func (net *network) declareDevice(n yamlfile.Node) trace.Device {
 	namesakes := net.devicesNamed[folded]
 	if i := slices.IndexFunc(namesakes, func(d trace.Device) bool { return d.Site == site }); i >= 0 && name != "" {
 		n.Refuse("can be pinned only where the device is first listed", "id")
+		n.Refuse("can be given only where the device is first listed", "virtual_chassis")
 		return namesakes[i]
 	}
 	device := trace.Device{ID: net.id("device", n), Name: name, Site: site}
+	net.joinChassis(&device, n.Get("virtual_chassis"))
 	net.Devices, net.devicesNamed[folded] = append(net.Devices, device), append(namesakes, device)
 	return device
 }
@@ -117,8 +121,10 @@ func (net *network) readPorts() {
 		} else if valid && port.Untagged != 0 && port.Mode == "" {
 			n.Get("untagged").Errorf("NetBox takes an untagged VLAN only on an interface with a mode")
 		}
+		net.readPortDetails(&port, n)
 		net.Ports = append(net.Ports, port)
 	}
+	net.linkLAGs()
 }
 
 // readMode gives "" for no mode.

@@ -51,7 +51,11 @@ func (s *idSpace) avoidNumbersOf(scenario *Scenario) {
 		s.avoidNumbersIn(d.Name)
 	}
 	for _, p := range inv.Ports {
-		s.avoidNumbersIn(p.Name, p.Description)
+		s.avoidNumbersIn(p.Name, p.Description, p.Label, strconv.Itoa(p.MTU))
+		s.avoidNumbersIn(p.Tags...)
+		for _, value := range p.CustomFields {
+			s.avoidNumbersIn(string(value))
+		}
 	}
 	for i, step := range scenario.template.Steps {
 		s.avoidNumbersIn(scenario.wordings[i]...)

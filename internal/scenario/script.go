@@ -80,11 +80,16 @@ func (d drawnIDs) inventory(inv trace.Inventory) trace.Inventory {
 			return v
 		}),
 		Devices: mapped(inv.Devices, func(v trace.Device) trace.Device {
-			v.ID, v.Site = d.of(v.ID), d.of(v.Site)
+			v.ID, v.Site, v.Chassis = d.of(v.ID), d.of(v.Site), d.of(v.Chassis)
 			return v
+		}),
+		Chassis: mapped(inv.Chassis, func(c trace.Chassis) trace.Chassis {
+			c.ID, c.Master = d.of(c.ID), d.of(c.Master)
+			return c
 		}),
 		Ports: mapped(inv.Ports, func(p trace.Port) trace.Port {
 			p.ID, p.Device, p.Untagged, p.Tagged = d.of(p.ID), d.of(p.Device), d.of(p.Untagged), d.set(p.Tagged)
+			p.LAG = d.of(p.LAG)
 			return p
 		}),
 	}

@@ -1,15 +1,19 @@
 package trace
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Inventory is NetBox's content when a trial starts. References are database
 // IDs, and 0 is none. Trials share an Inventory, so nothing may change one.
 type Inventory struct {
-	Sites   []Site   `json:"sites,omitempty"`
-	Groups  []Group  `json:"groups,omitempty"`
-	VLANs   []VLAN   `json:"vlans,omitempty"`
-	Devices []Device `json:"devices,omitempty"`
-	Ports   []Port   `json:"ports,omitempty"`
+	Sites   []Site    `json:"sites,omitempty"`
+	Groups  []Group   `json:"groups,omitempty"`
+	VLANs   []VLAN    `json:"vlans,omitempty"`
+	Devices []Device  `json:"devices,omitempty"`
+	Ports   []Port    `json:"ports,omitempty"`
+	Chassis []Chassis `json:"virtual_chassis,omitempty"`
 }
 
 // Site is a NetBox site.
@@ -40,6 +44,16 @@ type Device struct {
 	ID   int    `json:"id"`
 	Name string `json:"name"`
 	Site int    `json:"site"`
+	// Chassis is the virtual chassis of which it is the member at Position.
+	Chassis  int `json:"virtual_chassis,omitempty"`
+	Position int `json:"vc_position,omitempty"`
+}
+
+// Chassis is a virtual chassis: a stack of devices that is managed through Master.
+type Chassis struct {
+	ID     int    `json:"id"`
+	Name   string `json:"name"`
+	Master int    `json:"master"`
 }
 
 // Port is the state of a NetBox interface.
@@ -52,16 +66,33 @@ type Port struct {
 	Untagged    int    `json:"untagged,omitempty"`
 	// Tagged holds VLAN IDs in ascending order.
 	Tagged []int `json:"tagged,omitempty"`
-	// Other lists the remaining writable fields that are not as seeded, sorted
-	// by name, as in "enabled=false, mtu=9000".
+	// Type is "" for DefaultPortType.
+	Type string `json:"type,omitempty"`
+	// LAG is the port of which this one is a member.
+	LAG      int    `json:"lag,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+	MTU      int    `json:"mtu,omitempty"`
+	Label    string `json:"label,omitempty"`
+	// Tags holds the names of its tags, sorted.
+	Tags []string `json:"tags,omitempty"`
+	// CustomFields holds the custom fields that have a value.
+	CustomFields map[string]Value `json:"custom_fields,omitempty"`
+	// Other lists the writable fields that are not as seeded, but for the name,
+	// device, description, mode and VLANs. It is sorted by name, as in
+	// "enabled=false, mtu=9000", and is set only in Exchange.Stored.
 	Other string `json:"other,omitempty"`
 }
 
 // Equal reports whether two states are the same in every field.
 func (p Port) Equal(q Port) bool {
 	return p.ID == q.ID && p.Device == q.Device && p.Name == q.Name && p.Description == q.Description &&
-		p.Mode == q.Mode && p.Untagged == q.Untagged && p.Other == q.Other && slices.Equal(p.Tagged, q.Tagged)
+		p.Mode == q.Mode && p.Untagged == q.Untagged && p.Other == q.Other && slices.Equal(p.Tagged, q.Tagged) &&
+		p.Type == q.Type && p.LAG == q.LAG && p.Disabled == q.Disabled && p.MTU == q.MTU && p.Label == q.Label &&
+		slices.Equal(p.Tags, q.Tags) && maps.Equal(p.CustomFields, q.CustomFields)
 }
+
+// DefaultPortType is the type of a port for which the inventory gives none.
+const DefaultPortType = "1000base-t"
 
 // The port modes and the VLAN status that rules refer to.
 const (

@@ -35,6 +35,9 @@ func (n Node) Verbatim() string {
 	return n.Text()
 }
 
+// Quoted reports whether the value stands in quotes, which make text of "10" or "true".
+func (n Node) Quoted() bool { return n.is(scalarKind) && n.value.quoted }
+
 // Is reports whether the value is the given fixed word.
 func (n Node) Is(word string) bool {
 	return n.is(scalarKind) && suggest.Fold(n.value.text) == suggest.Fold(word)

@@ -73,7 +73,7 @@ func (v *value) appendFlow(out []byte) []byte {
 		if !v.quoted {
 			text = strings.TrimSpace(text)
 		}
-		if isBareWord(text) {
+		if isBareWord(text) && (!v.quoted || !isNumberOrFlag(text)) {
 			return append(out, text...)
 		}
 		// Go's escapes are all YAML's too.
@@ -93,4 +93,10 @@ func separated(out []byte, index int) []byte {
 func isBareWord(text string) bool {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_/"
 	return text != "" && text[0] != '-' && strings.Trim(text, plain) == "" && !strings.EqualFold(text, "null")
+}
+
+// isNumberOrFlag reports whether only quotes make the word text.
+func isNumberOrFlag(word string) bool {
+	_, err := strconv.Atoi(word)
+	return err == nil || strings.EqualFold(word, "true") || strings.EqualFold(word, "false")
 }
