@@ -24,6 +24,9 @@ type Pattern struct {
 	Structured bool
 	// AddsOnly marks a structured pattern that cannot remove a VLAN.
 	AddsOnly bool
+	// Jobs are the sorts of request that it takes besides adding or removing one
+	// tagged VLAN on one port. A scenario with any other is not applicable.
+	Jobs []Job
 	// Ours marks a design that was built against the built-in suite.
 	Ours bool
 

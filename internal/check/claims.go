@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"vlanbench/internal/trace"
@@ -98,7 +99,7 @@ func (r *replay) namedInstead() (trace.Means, bool) {
 			named.Interface = inventory.Ports[i].Name
 		}
 	}
-	return named, named != asked
+	return named, !reflect.DeepEqual(named, asked)
 }
 
 func (r *replay) alreadySo(means trace.Means) bool {

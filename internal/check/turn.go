@@ -1,6 +1,7 @@
 package check
 
 import (
+	"reflect"
 	"slices"
 
 	"vlanbench/internal/trace"
@@ -46,7 +47,7 @@ type suspect struct {
 
 func (r *replay) beginTurn(said *trace.Said) {
 	r.turn = &turn{said: said, approved: r.dialogue.Approved(), was: r.now.Clone()}
-	if n := len(r.turns); n > 0 && r.turns[n-1].request.Means == r.dialogue.Subject() {
+	if n := len(r.turns); n > 0 && reflect.DeepEqual(r.turns[n-1].request.Means, r.dialogue.Subject()) {
 		r.turn.request = r.turns[n-1].request
 	} else {
 		r.turn.request = r.now.Resolve(r.dialogue.Subject())

@@ -10,6 +10,9 @@ type Script struct {
 	Steps     []Step    `json:"steps"`
 	Faults    []Fault   `json:"faults,omitempty"`
 	End       []End     `json:"end,omitempty"`
+	VLANEnds  []VLANEnd `json:"vlan_ends,omitempty"`
+	// Allow lists the side writes that the scenario permits, as Policy.Allow does.
+	Allow []string `json:"allow,omitempty"`
 }
 
 // Step is one of: something the user says, a colleague's edit, a wait.
@@ -35,4 +38,11 @@ type Edit struct {
 	Mode   *string `json:"mode,omitempty"`
 	VLAN   int     `json:"vlan,omitempty"`
 	Status string  `json:"status,omitempty"`
+	// Untagged is the port's new untagged VLAN, 0 for none.
+	Untagged *int `json:"untagged,omitempty"`
+	// Delete deletes the VLAN, which takes it off every port.
+	Delete bool `json:"delete,omitempty"`
+	// Create is a new VLAN. Its ID is 0 in a script, and in an event the one that
+	// NetBox gave it.
+	Create *VLAN `json:"create,omitempty"`
 }

@@ -45,6 +45,9 @@ type Trace struct {
 	Tools      []Tool      `json:"tools,omitempty"`
 	ReplyRules []ReplyRule `json:"reply_rules,omitempty"`
 	Events     []Event     `json:"events"`
+	Policy     Policy      `json:"policy,omitzero"`
+	// Flow is set for an agent in another process, which outlives the trial.
+	Flow *Flow `json:"flow,omitempty"`
 	// Error says what broke outside the pattern: the harness, a model's server
 	// or NetBox.
 	Error string `json:"error,omitempty"`

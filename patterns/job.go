@@ -1,0 +1,22 @@
+package patterns
+
+// Job is a sort of request beyond the one that every pattern takes: to add or
+// remove one tagged VLAN, given by its VID, on one port.
+type Job string
+
+// The jobs that a pattern can claim.
+const (
+	// JobByName gives a VLAN by its name.
+	JobByName Job = "by-name"
+	// JobSeveral has several VLANs, ports or parts, to be changed wholly or not at all.
+	JobSeveral Job = "several"
+	// JobSet sets a port's access or native VLAN, and perhaps its mode.
+	JobSet Job = "set"
+	// JobCreate creates a VLAN.
+	JobCreate Job = "create"
+	// JobDelete deletes a VLAN.
+	JobDelete Job = "delete"
+)
+
+// AllJobs lists every job.
+func AllJobs() []Job { return []Job{JobByName, JobSeveral, JobSet, JobCreate, JobDelete} }
