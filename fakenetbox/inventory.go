@@ -2,6 +2,7 @@ package fakenetbox
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,8 @@ type Inventory struct {
 	VLANGroups []VLANGroup `json:"vlan_groups"`
 	VLANs      []VLAN      `json:"vlans"`
 	Interfaces []Interface `json:"interfaces"`
+	// VirtualChassis are the stacks to which Devices may belong.
+	VirtualChassis []VirtualChassis `json:"virtual_chassis,omitempty"`
 }
 
 // Site is a dcim.site. Slug defaults to the name in lower case, with hyphens for spaces.
@@ -30,6 +33,16 @@ type Device struct {
 	ID   int    `json:"id"`
 	Name string `json:"name"`
 	Site int    `json:"site"`
+	// VCPosition is the device's place in its VirtualChassis.
+	VirtualChassis int `json:"virtual_chassis,omitempty"`
+	VCPosition     int `json:"vc_position,omitempty"`
+}
+
+// VirtualChassis is a dcim.virtualchassis: a stack of devices, one of which may be its Master.
+type VirtualChassis struct {
+	ID     int    `json:"id"`
+	Name   string `json:"name"`
+	Master int    `json:"master"`
 }
 
 // VLANGroup is an ipam.vlangroup, scoped to a site or to nothing. Slug defaults as for a Site.
@@ -69,6 +82,11 @@ type Interface struct {
 	UntaggedVLAN int    `json:"untagged_vlan"`
 	TaggedVLANs  []int  `json:"tagged_vlans"`
 	QinQSVLAN    int    `json:"qinq_svlan"`
+	// Tags are names. Each is created on its first use, with the default slug of a Site.
+	Tags []string `json:"tags,omitempty"`
+	// CustomFields holds a JSON value by name. Each field is defined for all interfaces, with the
+	// type of its first value that is not null.
+	CustomFields map[string]json.RawMessage `json:"custom_fields,omitempty"`
 }
 
 // loader links an Inventory into a store and collects what is wrong with it.

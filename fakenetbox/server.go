@@ -46,6 +46,12 @@ type Options struct {
 	// Token may read and write, and ReadOnlyToken may only read. If both are empty, no request
 	// needs a token.
 	Token, ReadOnlyToken string
+	// OpenExtras lets a write name any tag or custom field, which is then defined on its first use.
+	// It stands in for those that a team has in its own NetBox. Without it, they are refused as NetBox does.
+	OpenExtras bool
+	// FirstID, if set, makes all kinds of new object share one sequence of IDs that starts there, or
+	// above the inventory's highest. By default each kind counts on from its own highest, as in NetBox.
+	FirstID int
 }
 
 // Server is one NetBox. It is safe for concurrent use.

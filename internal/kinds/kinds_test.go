@@ -1,0 +1,73 @@
+package kinds
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+func TestTableIsConsistent(t *testing.T) {
+	for _, k := range All() {
+		if !k.Path.Exists() || Find(k.Path) != k || OfType(k.ObjectType) != k {
+			t.Errorf("%s cannot be found", k.Path)
+		}
+		for _, name := range k.Brief {
+			if k.Field(name) == nil {
+				t.Errorf("%s has no field %s for its brief form", k.Path, name)
+			}
+		}
+		for _, f := range k.Fields {
+			if refers := f.Type == Reference || f.Type == References; refers != f.To.Exists() {
+				t.Errorf("%s.%s refers to %q", k.Path, f.Name, f.To)
+			}
+			if !json.Valid([]byte(f.Initial())) {
+				t.Errorf("%s.%s starts as %s", k.Path, f.Name, f.Initial())
+			}
+		}
+		for _, f := range k.Filters {
+			if f.To != "" && !f.To.Exists() {
+				t.Errorf("%s?%s= refers to %q", k.Path, f.Name, f.To)
+			}
+		}
+	}
+}
+
+func TestFilter(t *testing.T) {
+	for parameter, want := range map[string]Path{
+		"device_id": Devices, "device_id__n": Devices, "virtual_chassis_member_id": Devices, "vlan_id": VLANs, "id__gte": Interfaces,
+		"device": "", "vlan": "", "device_id__in": "", "device_id__": "", "device_name": "",
+	} {
+		var got Path
+		if f, _ := Find(Interfaces).Filter(parameter); f != nil && f.TakesIDs() {
+			got = f.To
+		}
+		if got != want {
+			t.Errorf("%s takes IDs of %q, want %q", parameter, got, want)
+		}
+	}
+}
+
+func TestStored(t *testing.T) {
+	got := Find(Interfaces).Stored([]byte(`{"id":7,"device":{"id":2,"name":"sw"},"name":"eth0","lag":null,
+		"mode":{"value":"tagged","label":"Tagged"},"tagged_vlans":[{"id":9},{"id":4}],"custom_fields":{"a":1},"last_updated":"x"}`))
+	const want = `{"device":2,"name":"eth0","lag":null,"mode":"tagged","tagged_vlans":[4,9],"custom_fields":{"a":1}}`
+	if string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestParseRoute(t *testing.T) {
+	for path, want := range map[string]Route{
+		"/api/ipam/vlans/":                         {Path: VLANs, Kind: vlans, Slash: true},
+		"/api/ipam/vlans/12 ":                      {Path: VLANs, Kind: vlans, Object: "12 "},
+		"/api/ipam/vlan-groups/3/available-vlans/": {Path: VLANGroups, Kind: vlanGroups, Object: "3", Action: AvailableVLANs, Slash: true},
+		"/api/ipam/prefixes/1/":                    {Path: "ipam/prefixes", Object: "1", Slash: true},
+		"/api/ipam/vlans//":                        {},
+		"/api/ipam/vlan/":                          {},
+		"/api/ipam/":                               {},
+		"/ipam/vlans/":                             {},
+	} {
+		if got, ok := ParseRoute(path); got != want || ok != (want != Route{}) {
+			t.Errorf("%s: got %+v, %t", path, got, ok)
+		}
+	}
+}
