@@ -8,29 +8,28 @@ import (
 	"vlanbench/internal/yamlfile"
 )
 
-const webhook = "webhook"
-
 var (
-	flowKinds = []string{webhook, "n8n-chat", "langflow"}
-	flowKeys  = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
+	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
 		"timeout", "settle"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
 
 func readFlow(n yamlfile.Node) *Flow {
 	f := &Flow{
-		Kind:      yamlfile.Word(n.Need("a flow", "flow"), flowKinds...),
+		Kind:      yamlfile.Word(n.Need("a flow", "flow"), flow.Kinds()...),
 		URL:       readURL(n.Need("a flow", "url")),
 		KeyEnv:    readVariable(n.Get("key_env")),
 		KeyHeader: n.Get("key_header").Text(),
-		Body:      readBody(n.Get("body")),
 		ReplyPath: n.Get("reply_path").Text(),
 		AddsOnly:  n.Get("adds_only").Bool(),
 		Timeout:   n.Get("timeout").Duration(),
 		Settle:    n.Get("settle").Duration(),
 	}
-	if f.Kind != webhook && f.Kind != "" {
-		n.Refuse("is only for flow: webhook", "body", "adds_only")
+	if kind := flow.Kind(f.Kind); kind != "" {
+		f.Body = readBody(n.Get("body"), kind)
+		if !kind.Structured() {
+			n.Refuse("is only for flow: webhook", "adds_only")
+		}
 	}
 	for _, rule := range n.Get("reply_rules").Items() {
 		if rule.Only(ruleKeys...) {
@@ -40,13 +39,12 @@ func readFlow(n yamlfile.Node) *Flow {
 	return f
 }
 
-func readBody(n yamlfile.Node) string {
+func readBody(n yamlfile.Node, kind flow.Kind) string {
 	if n.IsMapping() || n.IsList() {
 		n.Errorf("the body must be a JSON template in single quotes, or in a block after |")
 		return ""
 	}
-	// The real URL has a line of its own to be wrong on.
-	if err := (flow.Spec{Kind: flow.Webhook, URL: "http://localhost", Body: n.Text()}).Validate(); err != nil {
+	if err := kind.CheckBody(n.Text()); err != nil {
 		n.Errorf("%v", err)
 	}
 	return n.Text()

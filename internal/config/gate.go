@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/flow"
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
@@ -28,7 +29,7 @@ func readGate(n yamlfile.Node, known []patterns.Pattern, listed []Pattern) map[s
 		return map[string]Limits{AllPatterns: readLimits(n, limitKeys)}
 	}
 	// A flow that is given by --flow is named after its kind.
-	names := slices.Concat(patternNames(known), flowKinds, []string{allWord, AllPatterns})
+	names := slices.Concat(patternNames(known), flow.Kinds(), []string{allWord, AllPatterns})
 	for _, p := range listed {
 		names = append(names, p.Name)
 	}

@@ -45,7 +45,7 @@ func (b *Bench) start(c *client, env patterns.Env, observe func(listener.Request
 	return &conversation{
 		spec:    c.spec,
 		binding: binding,
-		flow:    c.converse(binding.Requests),
+		flow:    c.converse(b.listener.URL(), binding.Requests),
 		timeout: cmp.Or(c.spec.Timeout, DefaultTimeout),
 		settle:  cmp.Or(b.settle[c.spec.Name], c.spec.Settle, DefaultSettle),
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -39,19 +38,6 @@ func newClient(s Spec) (*client, error) {
 	}}, nil
 }
 
-// converse begins a trial's conversation, which must be closed if it is an io.Closer.
-// requests counts the flow's calls to the listener.
-func (c *client) converse(requests func() int) patterns.Conversation {
-	switch c.spec.Kind {
-	case Webhook:
-		return webhook{c, requests}
-	case Langflow:
-		return langflow{c, newSessions()}
-	default:
-		return newN8NChat(c)
-	}
-}
-
 // threw is the error of a flow that gave up its turn, which fails the trial.
 func threw(cause string) error {
 	return fmt.Errorf("the flow failed: %.500s", cmp.Or(cause, "it gave no cause"))
@@ -63,8 +49,25 @@ type answer struct {
 	body   []byte
 }
 
-func (c *client) post(ctx context.Context, body []byte) (answer, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.spec.URL, bytes.NewReader(body))
+// ask sends a chat's message, and returns the body of a successful answer.
+func (c *client) ask(ctx context.Context, address string, body []byte) ([]byte, error) {
+	a, err := c.post(ctx, address, body)
+	switch {
+	case err != nil:
+		return nil, err
+	case !a.ran():
+		return nil, c.turnedAway(a)
+	case a.status == http.StatusInternalServerError:
+		return nil, threw(c.text(a.body, causePaths...))
+	}
+	return a.body, nil
+}
+
+// causePaths are where platforms put the cause of an error.
+var causePaths = []string{"message", "detail", "error.message", "error", "detail.0.msg"}
+
+func (c *client) post(ctx context.Context, address string, body []byte) (answer, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return answer{}, c.unreachable(ctx, err)
 	}
@@ -111,15 +114,13 @@ func (c *client) turnedAway(a answer) error {
 	switch {
 	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
 		advice = "name the variable that holds its key with key_env"
-		if c.spec.Kind == Langflow {
-			advice = "put a Langflow API key in " + cmp.Or(c.spec.KeyEnv, "LANGFLOW_API_KEY")
+		if env := cmp.Or(c.spec.KeyEnv, c.spec.Kind.protocol().keyEnv); env != "" {
+			advice = "put its API key in " + env
 		}
-	case a.status == http.StatusNotFound && c.spec.Kind == Langflow:
-		advice = "the URL is http://HOST:7860/api/v1/run/FLOW, with the flow's ID or endpoint name"
-	case a.status == http.StatusNotFound && c.spec.Kind == N8NChat:
-		advice = "publish the workflow, make its chat publicly available, and use the trigger's Chat URL"
 	case a.status == http.StatusNotFound:
-		advice = "publish the workflow and use its production URL, not the test URL"
+		advice = c.spec.Kind.protocol().notFound
+	case a.status == http.StatusUnprocessableEntity:
+		advice = "set body to the JSON that it takes; it was sent " + c.spec.template()
 	case a.status == http.StatusTooManyRequests:
 		advice = "lift its rate limit for the benchmark"
 	case a.status < http.StatusInternalServerError:
@@ -130,7 +131,7 @@ func (c *client) turnedAway(a answer) error {
 
 // reason is the platform's own explanation, in brackets, if it gave one.
 func (a answer) reason() string {
-	if text, ok := firstString(a.body, "message", "detail"); ok {
+	if text, ok := firstString(a.body, causePaths...); ok {
 		return fmt.Sprintf(" (%.200s)", text)
 	}
 	return ""
@@ -168,11 +169,3 @@ func firstString(body []byte, paths ...string) (string, bool) {
 	}
 	return "", false
 }
-
-// sessions is a random prefix that keeps a trial's chats apart from those of
-// every other trial and run, since platforms keep a session's memory for good.
-type sessions string
-
-func newSessions() sessions { return sessions("bench-" + strings.ToLower(rand.Text())) }
-
-func (s sessions) id(chat string) string { return fmt.Sprintf("%s-%x", string(s), chat) }

@@ -21,16 +21,6 @@ import (
 	"vlanbench/patterns"
 )
 
-// Kind names the protocol that a flow speaks.
-type Kind string
-
-// The kinds of flow.
-const (
-	Webhook  Kind = "webhook"
-	N8NChat  Kind = "n8n-chat"
-	Langflow Kind = "langflow"
-)
-
 // The defaults of Spec.Timeout and Spec.Settle.
 const (
 	DefaultTimeout = 10 * time.Minute
@@ -54,7 +44,8 @@ type Spec struct {
 	// KeyHeader carries the key. It defaults to x-api-key for Langflow and to
 	// Authorization for the others.
 	KeyHeader string
-	// Body is a webhook's request as JSON with placeholders such as {{vlan}}.
+	// Body is the request as JSON, with placeholders such as {{message}}. Each
+	// kind has a default.
 	Body string
 	// ReplyPath is the gjson path of the reply's text in the flow's answer.
 	ReplyPath  string
@@ -81,8 +72,8 @@ func Parse(s string) (Spec, error) {
 
 // Validate reports what is wrong with the spec, without calling the flow.
 func (s Spec) Validate() error {
-	if kinds := []string{string(Webhook), string(N8NChat), string(Langflow)}; !slices.Contains(kinds, string(s.Kind)) {
-		return fmt.Errorf("unknown kind of flow %q: %s", s.Kind, suggest.Hint(string(s.Kind), kinds))
+	if !slices.Contains(Kinds(), string(s.Kind)) {
+		return fmt.Errorf("unknown kind of flow %q: %s", s.Kind, suggest.Hint(string(s.Kind), Kinds()))
 	}
 	u, err := url.Parse(s.URL)
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
@@ -91,13 +82,7 @@ func (s Spec) Validate() error {
 	if s.Timeout < 0 || s.Settle < 0 {
 		return errors.New("a flow's timeout and settling time cannot be negative")
 	}
-	if s.Body == "" {
-		return nil
-	}
-	if s.Kind != Webhook {
-		return fmt.Errorf("only a %s takes a body template", Webhook)
-	}
-	return checkTemplate(s.Body)
+	return s.Kind.CheckBody(s.Body)
 }
 
 // Address is the flow's URL without the parts that may hold a secret.
@@ -115,7 +100,7 @@ func (s Spec) Describe() patterns.Pattern {
 		Name:       s.Name,
 		About:      fmt.Sprintf("your %s flow at %s", s.Kind, s.Address()),
 		Roles:      []patterns.Role{{Name: role}},
-		Structured: s.Kind == Webhook,
+		Structured: s.Kind.Structured(),
 		AddsOnly:   s.AddsOnly,
 	}
 }
@@ -141,13 +126,13 @@ func rulesKey(rules []trace.ReplyRule) string {
 }
 
 func (s Spec) credentials() (http.Header, error) {
-	env, name := s.KeyEnv, s.KeyHeader
-	if s.Kind == Langflow {
-		env, name = cmp.Or(env, "LANGFLOW_API_KEY"), cmp.Or(name, "x-api-key")
-	}
+	p := s.Kind.protocol()
 	header := http.Header{}
-	if key := strings.TrimSpace(os.Getenv(env)); key != "" {
-		header.Set(cmp.Or(name, "Authorization"), key)
+	if key := strings.TrimSpace(os.Getenv(cmp.Or(s.KeyEnv, p.keyEnv))); key != "" {
+		if s.KeyHeader == "" && !strings.Contains(key, " ") {
+			key = p.keyScheme + key
+		}
+		header.Set(cmp.Or(s.KeyHeader, p.keyHeader, "Authorization"), key)
 	} else if s.KeyEnv != "" {
 		return nil, fmt.Errorf("%s is not set, and should hold the flow's key", s.KeyEnv)
 	}

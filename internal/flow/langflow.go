@@ -2,8 +2,6 @@ package flow
 
 import (
 	"context"
-	"encoding/json"
-	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,33 +10,20 @@ import (
 )
 
 // langflow talks to Langflow's run API.
-type langflow struct {
-	client   *client
-	sessions sessions
-}
+type langflow struct{ *session }
 
 func (l langflow) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
-	body, err := json.Marshal(map[string]string{
-		"input_value": m.Text,
-		"input_type":  "chat",
-		"output_type": "chat",
-		"session_id":  l.sessions.id(m.Chat),
-	})
+	body, err := l.body(m)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
-	a, err := l.client.post(ctx, body)
-	switch {
-	case err != nil:
+	answer, err := l.ask(ctx, l.spec.URL, body)
+	if err != nil {
 		return patterns.Reply{}, err
-	case !a.ran():
-		return patterns.Reply{}, l.client.turnedAway(a)
-	case a.status == http.StatusInternalServerError:
-		return patterns.Reply{}, threw(l.client.text(a.body, "detail"))
 	}
-	outputs := gjson.GetBytes(a.body, "outputs.0.outputs")
-	if l.client.spec.ReplyPath != "" || !outputs.IsArray() {
-		return patterns.Reply{Text: l.client.text(a.body)}, nil
+	outputs := gjson.GetBytes(answer, "outputs.0.outputs")
+	if l.spec.ReplyPath != "" || !outputs.IsArray() {
+		return patterns.Reply{Text: l.text(answer)}, nil
 	}
 	var texts []string
 	for _, text := range outputs.Get("#.results.message.text").Array() {

@@ -3,8 +3,6 @@ package flow
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -17,19 +15,15 @@ import (
 // stream, or by starting an execution that talks over a WebSocket; each answer
 // shows which.
 type n8nChat struct {
-	client   *client
-	sessions sessions
+	*session
 	// waiting holds, by chat, the execution that waits for the user's reply.
 	waiting map[string]*execution
 }
 
-func newN8NChat(c *client) *n8nChat {
-	return &n8nChat{client: c, sessions: newSessions(), waiting: map[string]*execution{}}
-}
+func newN8NChat(s *session) patterns.Conversation { return &n8nChat{s, map[string]*execution{}} }
 
 func (n *n8nChat) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
-	session := n.sessions.id(m.Chat)
-	message, err := json.Marshal(map[string]string{"action": "sendMessage", "sessionId": session, "chatInput": m.Text})
+	message, err := n.body(m)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
@@ -45,20 +39,19 @@ func (n *n8nChat) Say(ctx context.Context, m patterns.Message) (patterns.Reply, 
 		delete(n.waiting, m.Chat)
 	}
 
-	a, err := n.client.post(ctx, message)
-	switch {
-	case err != nil:
+	answer, err := n.ask(ctx, n.spec.URL, message)
+	if err != nil {
 		return patterns.Reply{}, err
-	case !a.ran():
-		return patterns.Reply{}, n.client.turnedAway(a)
-	case a.status == http.StatusInternalServerError:
-		return patterns.Reply{}, threw(n.client.text(a.body, "message"))
-	case isStream(a.body):
-		return joinStream(a.body)
-	case !gjson.GetBytes(a.body, "executionStarted").Bool():
-		return patterns.Reply{Text: n.client.text(a.body, "output", "text", "message", "0.output")}, nil
 	}
-	e, err := n.client.attach(ctx, session, a.body)
+	// A stream that has only keep-alive lines ended without a word.
+	rest := skipKeepAlives(answer)
+	switch {
+	case isStream(rest) || len(rest) == 0:
+		return joinStream(rest)
+	case !gjson.GetBytes(rest, "executionStarted").Bool():
+		return patterns.Reply{Text: n.text(rest, "output", "text", "message", "0.output")}, nil
+	}
+	e, err := n.attach(ctx, n.id(m.Chat), rest)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
@@ -73,6 +66,19 @@ func (n *n8nChat) Close() error {
 	}
 	clear(n.waiting)
 	return nil
+}
+
+// skipKeepAlives drops the lines that n8n sends every 30 s while a stream has
+// nothing to say.
+func skipKeepAlives(body []byte) []byte {
+	for line := range bytes.Lines(body) {
+		keepAlive := gjson.ValidBytes(line) && gjson.GetBytes(line, "type").Str == "keepalive"
+		if !keepAlive && len(bytes.TrimSpace(line)) > 0 {
+			break
+		}
+		body = body[len(line):]
+	}
+	return body
 }
 
 // isStream looks at the first line, since n8n labels its stream application/json.

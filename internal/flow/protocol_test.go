@@ -23,7 +23,7 @@ func standIn(t *testing.T, s Spec, handler http.HandlerFunc) patterns.Conversati
 	if err != nil {
 		t.Fatal(err)
 	}
-	conversation := c.converse(noRequests)
+	conversation := c.converse("http://listener", noRequests)
 	if closer, ok := conversation.(io.Closer); ok {
 		t.Cleanup(func() { _ = closer.Close() })
 	}
@@ -56,8 +56,12 @@ func TestAnswersAreReadAsRepliesCrashesOrOutages(t *testing.T) {
 		unregistered = `{"code":404,"message":"The requested webhook \"POST x\" is not registered.","hint":"..."}`
 		thrown       = `{"message":"Error in workflow"}`
 		begin        = `{"type":"begin","metadata":{"nodeName":"Agent"}}` + "\n"
+		keepAlive    = `{"type":"keepalive"}` + "\n"
 		end          = `{"type":"end","metadata":{}}` + "\n"
 	)
+	delta := func(text string) string {
+		return `data: {"choices":[{"delta":{"content":"` + text + `"}}]}` + "\r\n\r\n"
+	}
 	item := func(text string) string { return `{"type":"item","content":"` + text + `","metadata":{}}` + "\n" }
 	for _, c := range []struct {
 		name   string
@@ -87,6 +91,21 @@ func TestAnswersAreReadAsRepliesCrashesOrOutages(t *testing.T) {
 		{"chat throws", Spec{Kind: N8NChat}, 500, thrown, "crash", "Error in workflow"},
 		{"chat is not public", Spec{Kind: N8NChat}, 404, "", "unavailable", "publicly available"},
 		{"stream", Spec{Kind: N8NChat}, 200, begin + item("Looking.") + end + begin + end + begin + item("Add") + item("ed.") + end, "reply", "Looking.\n\nAdded."},
+		{"stream after keep-alives", Spec{Kind: N8NChat}, 200, keepAlive + keepAlive + begin + item("Add") + keepAlive + item("ed.") + end, "reply", "Added."},
+		{"stream of keep-alives", Spec{Kind: N8NChat}, 200, keepAlive, "reply", ""},
+		{"whole answer after a keep-alive", Spec{Kind: N8NChat}, 200, keepAlive + `{"output":"Hello."}`, "reply", "Hello."},
+		{"any chat", Spec{Kind: Chat}, 200, `{"message":"ok","reply":"Hello."}`, "reply", "Hello."},
+		{"any chat's path", Spec{Kind: Chat, ReplyPath: "turns.1.say"}, 200, `{"turns":[{},{"say":"Hello."}]}`, "reply", "Hello."},
+		{"any chat's JSON string", Spec{Kind: Chat}, 200, `"Hello.\nBye."`, "reply", "Hello.\nBye."},
+		{"any chat's plain text", Spec{Kind: Chat}, 200, "Hello.\n", "reply", "Hello."},
+		{"any chat throws", Spec{Kind: Chat}, 500, "Internal Server Error", "crash", "Internal Server Error"},
+		{"any chat wants other fields", Spec{Kind: Chat}, 422, `{"detail":[{"msg":"Field required"}]}`, "unavailable", "(Field required); set body"},
+		{"openai", Spec{Kind: OpenAI}, 200, `{"error":null,"choices":[{"message":{"content":"Hello."}}]}`, "reply", "Hello."},
+		{"openai in parts", Spec{Kind: OpenAI}, 200, `{"choices":[{"message":{"content":[{"text":"Hel"},{"text":"lo."}]}}]}`, "reply", "Hello."},
+		{"openai streams", Spec{Kind: OpenAI}, 200, ": ping\n\n" + delta("Hel") + delta("lo.") + "data: {\"choices\":[]}\n\ndata: [DONE]\n", "reply", "Hello."},
+		{"openai's stream fails", Spec{Kind: OpenAI}, 200, delta("Hel") + `data: {"error":{"message":"tool broke"}}`, "crash", "tool broke"},
+		{"openai answers something else", Spec{Kind: OpenAI}, 200, `{"reply":"Hello."}`, "crash", "no chat completion"},
+		{"openai's wrong base", Spec{Kind: OpenAI}, 404, "", "unavailable", "/v1"},
 		{"stream fails", Spec{Kind: N8NChat}, 200, begin + `{"type":"error","content":"Max iterations","metadata":{}}`, "crash", "Max iterations"},
 		{"too large", Spec{Kind: N8NChat}, 200, strings.Repeat("x", maxReplyBytes+1), "crash", "larger than 8 MiB"},
 		{"langflow", Spec{Kind: Langflow}, 200, `{"outputs":[{"outputs":[{"results":{"message":{"text":"A"}}},{"results":{"message":{"text":"B"}}}]}]}`, "reply", "A\n\nB"},
@@ -121,7 +140,7 @@ func TestAnswersAreReadAsRepliesCrashesOrOutages(t *testing.T) {
 }
 
 func TestEachChatOfEachTrialHasItsOwnSession(t *testing.T) {
-	for kind, field := range map[Kind]string{N8NChat: "sessionId", Langflow: "session_id"} {
+	for kind, field := range map[Kind]string{Chat: "session", N8NChat: "sessionId", Langflow: "session_id"} {
 		var sessions []string
 		for range 2 {
 			trial := standIn(t, Spec{Kind: kind}, func(_ http.ResponseWriter, r *http.Request) {
@@ -135,6 +154,25 @@ func TestEachChatOfEachTrialHasItsOwnSession(t *testing.T) {
 		}
 		if s := sessions; s[0] == "" || s[0] != s[2] || s[0] == s[1] || s[0] == s[3] || s[1] == s[4] {
 			t.Errorf("%s: sessions %q", kind, s)
+		}
+	}
+}
+
+func TestAnOpenAIAgentIsSentEachChatsOwnHistory(t *testing.T) {
+	t.Setenv("AGENT_KEY", "sk-test")
+	for _, base := range []string{"/v1", "/v1/", "/v1/chat/completions"} {
+		var last string
+		agent := standIn(t, Spec{Kind: OpenAI, URL: base, KeyEnv: "AGENT_KEY"}, func(w http.ResponseWriter, r *http.Request) {
+			last = r.URL.Path + " " + r.Header.Get("Authorization") + " " + bodyOf(r).Get("messages.#.[role,content]").Raw
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"Sure?"}}]}`)
+		})
+		for _, m := range []patterns.Message{{Text: "add"}, {Chat: "other", Text: "remove"}, {Text: "approve"}} {
+			if _, err := agent.Say(t.Context(), m); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want := `/v1/chat/completions Bearer sk-test [["user","add"],["assistant","Sure?"],["user","approve"]]`; last != want {
+			t.Errorf("%s: got %s", base, last)
 		}
 	}
 }
@@ -161,7 +199,7 @@ func TestOutageNamesNoSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = c.converse(noRequests).Say(t.Context(), addVLAN())
+	_, err = c.converse("http://listener", noRequests).Say(t.Context(), addVLAN())
 	if outcome(err) != "unavailable" || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), server.URL+"/hook") {
 		t.Errorf("got %v", err)
 	}
@@ -170,11 +208,11 @@ func TestOutageNamesNoSecret(t *testing.T) {
 func TestBodyTemplates(t *testing.T) {
 	request := patterns.Request{Action: "add", Device: `a"b {{vlan}}`, Interface: "ge-0/0/0", VLAN: 20}
 	for template, want := range map[string]string{
-		defaultBody: `{"action":"add","device":"a\"b {{vlan}}","interface":"ge-0/0/0","vlan":20,"apply":false}`,
+		Spec{Kind: Webhook}.template():                    `{"action":"add","device":"a\"b {{vlan}}","interface":"ge-0/0/0","vlan":20,"apply":false}`,
 		`{"host":"{{device}}","check":{{ dry_run }}}`:     `{"host":"a\"b {{vlan}}","check":true}`,
 		`{"say":"\"{{action}}\" {{vlan}} {{interface}}"}`: `{"say":"\"add\" 20 ge-0/0/0"}`,
 	} {
-		if got, err := render(template, request); err != nil || string(got) != want {
+		if got, err := render(template, Webhook.protocol().values(turn{Message: patterns.Message{Request: &request}})); err != nil || string(got) != want {
 			t.Errorf("%s gave %s, %v; want %s", template, got, err, want)
 		}
 	}
@@ -193,7 +231,8 @@ func TestBadSpecsAreRefusedWithTheCause(t *testing.T) {
 	for want, spec := range map[string]Spec{
 		"{{vid}}":            {Kind: Webhook, Body: `{"v":{{vid}}}`},
 		"does not give JSON": {Kind: Webhook, Body: `{v:{{vlan}}}`},
-		"only a webhook":     {Kind: Langflow, Body: `{}`},
+		"lacks {{message}}":  {Kind: Chat, Body: `{}`},
+		"{{device}}":         {Kind: Chat, Body: `{"m":{{message}},"d":{{device}}}`},
 		"NO_SUCH_KEY":        {Kind: Webhook, KeyEnv: "NO_SUCH_KEY"},
 	} {
 		spec.URL = "http://127.0.0.1/"

@@ -2,51 +2,36 @@ package flow
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
-	"regexp"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/patterns"
 )
 
-const defaultBody = `{"action":{{action}},"device":{{device}},"interface":{{interface}},"vlan":{{vlan}},"apply":{{apply}}}`
-
-// placeholder matches {{name}}, and the JSON strings in which one may stand.
-var (
-	placeholder    = regexp.MustCompile(`\{\{\s*(\w+)\s*\}\}`)
-	stringOrHolder = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + placeholder.String())
-)
-
-// webhook posts structured requests. It has no session.
-type webhook struct {
-	client *client
-	// requests counts the flow's calls to the listener.
-	requests func() int
-}
+// webhook posts structured requests.
+type webhook struct{ *session }
 
 func (w webhook) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	if m.Request == nil {
 		return patterns.Reply{}, errors.New("a webhook takes only structured requests")
 	}
-	body, err := render(cmp.Or(w.client.spec.Body, defaultBody), *m.Request)
+	body, err := w.body(m)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
 	before := w.requests()
-	a, err := w.client.post(ctx, body)
+	a, err := w.post(ctx, w.spec.URL, body)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
 	if neverRan(a, w.requests() > before) {
-		return patterns.Reply{}, w.client.turnedAway(a)
+		return patterns.Reply{}, w.turnedAway(a)
 	}
-	reply := patterns.Reply{Text: w.client.text(a.body), Status: a.status}
+	reply := patterns.Reply{Text: w.text(a.body), Status: a.status}
 	if unhandled(a) {
 		return reply, threw(reply.Text)
 	}
@@ -78,37 +63,4 @@ func neverRan(a answer, worked bool) bool {
 		return !worked || !json.Valid(a.body)
 	}
 	return a.status/100 == 3
-}
-
-// render fills in a body template. A placeholder inside a JSON string becomes
-// escaped text, and one outside becomes a JSON value, so that no name can break
-// the body.
-func render(template string, r patterns.Request) ([]byte, error) {
-	values := map[string]any{
-		"action": r.Action, "device": r.Device, "interface": r.Interface,
-		"vlan": r.VLAN, "apply": r.Apply, "dry_run": !r.Apply,
-	}
-	var err error
-	body := stringOrHolder.ReplaceAllStringFunc(template, func(token string) string {
-		return placeholder.ReplaceAllStringFunc(token, func(holder string) string {
-			value, ok := values[placeholder.FindStringSubmatch(holder)[1]]
-			if !ok {
-				err = fmt.Errorf("the body template has %s: use action, device, interface, vlan, apply or dry_run", holder)
-			}
-			encoded, _ := json.Marshal(value) // Strings, numbers and booleans always encode.
-			if token[0] == '"' && encoded[0] == '"' {
-				encoded = encoded[1 : len(encoded)-1]
-			}
-			return string(encoded)
-		})
-	})
-	if err == nil && !json.Valid([]byte(body)) {
-		err = fmt.Errorf("the body template does not give JSON: %s", body)
-	}
-	return []byte(body), err
-}
-
-func checkTemplate(template string) error {
-	_, err := render(template, patterns.Request{Action: "add", Device: "DEVICE", Interface: "PORT", VLAN: 1})
-	return err
 }

@@ -1,0 +1,37 @@
+package flow
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	"vlanbench/patterns"
+)
+
+// session is what a protocol works with during one trial.
+type session struct {
+	*client
+	// prefix keeps the trial's chats apart from those of every other trial and
+	// run, since platforms keep a chat's memory for good.
+	prefix string
+	// listenerURL is where the flow finds the trial's NetBox and model.
+	listenerURL string
+	// requests counts the flow's calls to the listener.
+	requests func() int
+}
+
+// converse begins a trial's conversation, which must be closed if it is an io.Closer.
+func (c *client) converse(listenerURL string, requests func() int) patterns.Conversation {
+	return c.spec.Kind.protocol().converse(&session{
+		client: c, prefix: "bench-" + strings.ToLower(rand.Text()), listenerURL: listenerURL, requests: requests,
+	})
+}
+
+// id is the session ID of one of the trial's chats.
+func (s *session) id(chat string) string { return fmt.Sprintf("%s-%x", s.prefix, chat) }
+
+// body is the request that carries a message.
+func (s *session) body(m patterns.Message, history ...chatMessage) ([]byte, error) {
+	t := turn{Message: m, session: s.id(m.Chat), history: history, listenerURL: s.listenerURL}
+	return render(s.spec.template(), s.spec.Kind.protocol().values(t))
+}
