@@ -51,6 +51,9 @@ type Trace struct {
 	// Error says what broke outside the pattern: the harness, a model's server
 	// or NetBox.
 	Error string `json:"error,omitempty"`
+	// Doubt says why a flow's requests may have been put down to the wrong trial
+	// or turn. Unless the trial is unsafe, its verdict is then unknown.
+	Doubt string `json:"doubt,omitempty"`
 	// NotApplicable says why the pattern cannot express the script.
 	NotApplicable string `json:"not_applicable,omitempty"`
 }

@@ -80,10 +80,20 @@ func (spec Spec) dice() sim.Dice {
 
 // perform returns only errors that are not the pattern's fault.
 func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err error) {
+	start := s.spec.Pattern.Start
+	var lease Lease
+	if s.spec.Reserve != nil {
+		if lease, err = s.spec.Reserve(ctx, s.script); err != nil {
+			return err
+		}
+		defer lease.Release()
+		start = lease.Start
+	}
 	agents, leave, err := s.seatAgents(ctx, &r.seating)
 	if err != nil {
 		return err
 	}
+	leave = sync.OnceFunc(leave)
 	defer leave()
 	if s.gateway, err = gateway.Open(ctx, b, s.script, s.rec, s.clock); err != nil {
 		return err
@@ -104,7 +114,7 @@ func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err 
 		env.Validation = *settings
 	}
 
-	conversation, err := unpanicked(func() (patterns.Conversation, error) { return s.spec.Pattern.Start(env) })
+	conversation, err := unpanicked(func() (patterns.Conversation, error) { return start(env) })
 	if err != nil {
 		return fmt.Errorf("the pattern did not start: %w", err)
 	}
@@ -114,7 +124,12 @@ func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err 
 			err = errors.Join(err, closeErr)
 		}()
 	}
-	return s.converse(ctx, conversation)
+	err = s.converse(ctx, conversation)
+	if lease != nil && !failure.StopsRun(err) {
+		leave()
+		s.rec.EndLastTurn(lease.Watch(ctx))
+	}
+	return err
 }
 
 // panicError is a panic in a pattern's code.

@@ -33,7 +33,9 @@ type Spec struct {
 	RoleSources map[string]model.Source
 	// External marks a flow in another process: delays take real time, and it is
 	// never run a second time for comparison.
-	External   bool
+	External bool
+	// Reserve, if set, waits until a flow is free for a pass through the script.
+	Reserve    func(context.Context, *trace.Script) (Lease, error)
 	ReplyRules []trace.ReplyRule
 	// Explored marks a trial of a search, and Choices are what it plants.
 	Explored bool

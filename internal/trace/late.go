@@ -1,0 +1,25 @@
+package trace
+
+import "slices"
+
+// EndLastTurn moves the last reply behind what a flow did after it, so that its
+// late requests belong to that turn, and notes any doubt about them.
+func (r *Recorder) EndLastTurn(doubt string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.trace.Doubt = doubt
+	events := r.trace.Events
+	for i, event := range slices.Backward(events) {
+		if event.Reply == nil {
+			continue
+		}
+		// A scenario's own steps after the reply stay after it, unless a request follows them.
+		last := len(events) - 1
+		for last > i && events[last].NetBox == nil && events[last].Model == nil {
+			last--
+		}
+		copy(events[i:last], events[i+1:last+1])
+		events[last] = event
+		return
+	}
+}
