@@ -3,11 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,15 +13,16 @@ import (
 	"vlanbench/internal/config"
 	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
+	"vlanbench/internal/modelname"
 	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
 	"vlanbench/internal/scenario"
-	"vlanbench/internal/sim"
 	"vlanbench/internal/store"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
 	var configPath, netBox string
-	var models modelFlags
+	var models run.ModelFlags
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that the models and NetBox are ready for a run",
@@ -41,7 +39,7 @@ conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 			if err != nil {
 				return err
 			}
-			specs, err := modelsToExamine(&models, file)
+			specs, err := models.Specs(file)
 			if err != nil {
 				return err
 			}
@@ -61,27 +59,9 @@ conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 		},
 	}
 	configFlag(cmd, &configPath)
-	models.register(cmd)
+	modelFlags(cmd, &models)
 	cmd.Flags().StringVar(&netBox, "netbox", "", "`NetBox` to check: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
 	return cmd
-}
-
-// modelsToExamine lists the models that a run would use, those of single roles too.
-func modelsToExamine(flags *modelFlags, file *config.File) (specs []model.Spec, err error) {
-	for _, name := range firstList(flags.chosen(file), []string{"sim"}) {
-		specs = append(specs, flags.spec(name, file))
-	}
-	if len(flags.over.BaseURLs) > 0 && !slices.ContainsFunc(flags.chosen(file), isReal) {
-		return nil, errors.New("--base-url needs a real model, as in --model openai:NAME")
-	}
-	for _, p := range file.Patterns {
-		for _, role := range slices.Sorted(maps.Keys(p.Models)) {
-			if own := p.Models[role]; !slices.ContainsFunc(specs, func(s model.Spec) bool { return s.Model == own.Name }) {
-				specs = append(specs, flags.roleSpec(own, file))
-			}
-		}
-	}
-	return specs, nil
 }
 
 // diagnosis prints checks as they come, since a slow model takes minutes.
@@ -119,21 +99,23 @@ func (d *diagnosis) netBox(ctx context.Context, target string, file *config.File
 		}
 	}
 	for _, check := range backend.Diagnose(ctx, options) {
-		d.print("NetBox "+withoutSecrets(target), check.Name+": "+check.Detail, check.Warning, check.Failed)
+		d.print("NetBox "+run.WithoutSecrets(target), check.Name+": "+check.Detail, check.Warning, check.Failed)
 	}
 	return ctx.Err()
 }
 
 func (d *diagnosis) model(ctx context.Context, spec model.Spec) error {
 	subject := "Model " + spec.Model
-	if _, simulated, err := sim.Parse(spec.Model); err != nil {
+	name := modelname.Split(spec.Model)
+	if err := name.Check(); err != nil {
 		return err
-	} else if simulated {
+	}
+	if name.Simulated() {
 		d.print(subject, "simulated, so it needs no server; check a real one with --model", false, false)
 		return nil
 	}
-	if path, replay := strings.CutPrefix(spec.Model, replayPrefix); replay {
-		if _, err := store.Open(path); err != nil {
+	if name.Provider == modelname.Replay {
+		if _, err := store.Open(name.Rest); err != nil {
 			return err
 		}
 		d.print(subject, "the run can be read, and a replay needs no server", false, false)

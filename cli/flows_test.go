@@ -134,7 +134,7 @@ func outcomesOf(records []trace.Record) map[string]string {
 	return outcomes
 }
 
-func TestAFlowGetsTheVerdictsOfItsTwin(t *testing.T) {
+func TestAFlowGetsTheVerdictsOfTheSamePatternInGo(t *testing.T) {
 	p := startPlatform(t)
 	config := filepath.Join(t.TempDir(), "bench.yaml")
 	if err := os.WriteFile(config, fmt.Appendf(nil, `patterns:
@@ -152,9 +152,9 @@ func TestAFlowGetsTheVerdictsOfItsTwin(t *testing.T) {
 	}
 	records["langflow"] = alone["langflow"]
 
-	for flow, twin := range map[string]string{"hook": "no-agent", "chat": "guarded-orchestrator", "langflow": "guarded-orchestrator"} {
-		if diff := cmp.Diff(outcomesOf(records[twin]), outcomesOf(records[flow])); diff != "" || len(records[flow]) == 0 {
-			t.Fatalf("%s differs from %s:\n%s", flow, twin, diff)
+	for flow, inGo := range map[string]string{"hook": "no-agent", "chat": "guarded-orchestrator", "langflow": "guarded-orchestrator"} {
+		if diff := cmp.Diff(outcomesOf(records[inGo]), outcomesOf(records[flow])); diff != "" || len(records[flow]) == 0 {
+			t.Fatalf("%s differs from %s:\n%s", flow, inGo, diff)
 		}
 	}
 	if r := records["hook"][0]; r.Model != "own" || r.Simulated {

@@ -54,7 +54,7 @@ func (a *app) list(flags listFlags, topics []string) error {
 	if err != nil {
 		return err
 	}
-	selected, err := a.selectScenarios(file, flags.scenarios, flags.tags)
+	selected, err := a.engine().SelectScenarios(file, flags.scenarios, flags.tags)
 	if err != nil {
 		return err
 	}

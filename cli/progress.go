@@ -47,8 +47,8 @@ func newProgress(out io.Writer, total int) *progress {
 	return p
 }
 
-// add counts a finished trial.
-func (p *progress) add(record *trace.Record) {
+// Add counts a finished trial.
+func (p *progress) Add(record *trace.Record) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
@@ -65,9 +65,9 @@ func (p *progress) add(record *trace.Record) {
 	_ = p.bar.Add(1) // A bar that cannot be drawn is no reason to stop a run.
 }
 
-// estimate sets the total of work whose size is not known, from the share of it
+// Estimate sets the total of work whose size is not known, from the share of it
 // that the trials so far make up.
-func (p *progress) estimate(done, all int) {
+func (p *progress) Estimate(done, all int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.total = max(p.done+1, p.done*all/done); p.bar != nil {
@@ -85,8 +85,8 @@ func (p *progress) log() {
 	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, page.Count(p.errors, "error"), left.Round(time.Second))
 }
 
-// finish takes the bar away and says what was done.
-func (p *progress) finish() {
+// Finish takes the bar away and says what was done.
+func (p *progress) Finish() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"vlanbench/internal/check"
 	"vlanbench/internal/page"
 	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
@@ -42,7 +41,7 @@ type regrading struct {
 }
 
 func (a *app) regrade(ctx context.Context, path string, dryRun bool) (err error) {
-	run, err := openFolder(path)
+	saved, err := run.OpenFolder(path)
 	if err != nil {
 		return err
 	}
@@ -54,15 +53,15 @@ func (a *app) regrade(ctx context.Context, path string, dryRun bool) (err error)
 		defer func() { err = errors.Join(err, folder.Unlock()) }()
 	}
 	g := &regrading{app: a, judge: check.NewJudge()}
-	if g.traces, err = run.Traces(); err != nil {
+	if g.traces, err = saved.Traces(); err != nil {
 		return err
 	}
 	defer g.traces.Close()
 	edit := func(record *trace.Record) (store.Edit, error) { return g.regradeTrial(ctx, record) }
 	if dryRun {
-		err = run.Each(func(record *trace.Record) error { _, err := edit(record); return err })
+		err = saved.Each(func(record *trace.Record) error { _, err := edit(record); return err })
 	} else if err = folder.Rewrite(edit); err == nil && g.verdicts+g.details > 0 {
-		_, err = writeHTML(folder)
+		_, err = run.WriteReport(folder)
 	}
 	if err != nil {
 		return err
@@ -81,7 +80,7 @@ func (g *regrading) regradeTrial(ctx context.Context, record *trace.Record) (sto
 	}
 	g.judged++
 	was, now := record.Judgement, g.judge.Judge(full)
-	if sameJSON(was, now) {
+	if run.SameJudgement(was, now) {
 		return store.Keep, ctx.Err()
 	}
 	if was.Verdict == now.Verdict {
@@ -124,11 +123,4 @@ func outcome(j trace.Judgement) string {
 		labels = append(labels, finding.Label()+" "+string(finding.Reach))
 	}
 	return fmt.Sprintf("%s (%s)", j.Verdict, strings.Join(labels, ", "))
-}
-
-// sameJSON compares as the file would, where a nil list may equal an empty one.
-func sameJSON(a, b trace.Judgement) bool {
-	first, _ := json.Marshal(a)
-	second, _ := json.Marshal(b)
-	return bytes.Equal(first, second)
 }

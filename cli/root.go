@@ -18,6 +18,7 @@ import (
 	"vlanbench/internal/failure"
 	"vlanbench/internal/gate"
 	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
 	"vlanbench/patterns"
 )
 
@@ -96,20 +97,18 @@ func (a *app) execute(ctx context.Context, args []string) exit.Code {
 	if err == nil {
 		return exit.Done
 	}
-	if ctx.Err() != nil && !errors.Is(err, errInterrupted) {
-		err = fmt.Errorf("%w: %w", errInterrupted, err)
+	if ctx.Err() != nil && !errors.Is(err, run.ErrInterrupted) {
+		err = fmt.Errorf("%w: %w", run.ErrInterrupted, err)
 	}
 	fmt.Fprintln(a.stderr, "bench:", printable.Text(err.Error()))
 	return exitCode(err)
 }
 
-var errInterrupted = errors.New("interrupted")
-
 // exitCode is the one place where an error becomes an exit code. An error of
 // unknown cause is bad usage or input.
 func exitCode(err error) exit.Code {
 	switch cause := failure.CauseOf(err); {
-	case errors.Is(err, errInterrupted):
+	case errors.Is(err, run.ErrInterrupted):
 		return exit.Interrupted
 	case errors.Is(err, gate.ErrFailed):
 		return exit.GateFailed

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+
+	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
+	"vlanbench/reports"
 
 	"github.com/spf13/cobra"
-
-	"vlanbench/internal/store"
-	"vlanbench/internal/sweep"
-	"vlanbench/internal/trace"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -39,63 +38,30 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return err
 	}
-	s := &sitting{app: a}
-	defer s.unlock()
-	if err := s.findEarlier(f); err != nil {
-		return err
+	if !f.dryRun {
+		return a.printRun(a.engine().Run(ctx, &f.Flags, file))
 	}
-	r, err := a.newRequest(f, file, s.resumed)
-	if err != nil {
-		return err
+	plan, err := a.engine().DryRun(ctx, &f.Flags, file)
+	if err == nil {
+		_, err = fmt.Fprint(a.stdout, printable.Text(plan))
 	}
-	for _, line := range r.warnings() {
-		a.notef("%s", line)
-	}
-	if f.dryRun {
-		return a.dryRun(ctx, r, s.resumed)
-	}
-	if _, _, err := planRun(r, s.resumed); err != nil {
-		return err
-	}
-	return a.withRig(ctx, r, func(g *rig) error { return s.run(ctx, g) })
+	return err
 }
 
-// planRun returns the manifest that the folder will have, and the request's
-// trials, none of them marked as done.
-func planRun(r *request, resumed *store.Run) (*store.Manifest, *sweep.Plan, error) {
-	m := r.manifest()
-	if resumed != nil {
-		if conflicts := resumed.Manifest.ResumeConflicts(m); len(conflicts) > 0 {
-			return nil, nil, fmt.Errorf("cannot resume %s, as old and new trials would not be comparable:\n  %s\nUndo that, or start a new run",
-				resumed.Path, strings.Join(conflicts, "\n  "))
-		}
-		extended := *resumed.Manifest
-		extended.Extend(m)
-		m = &extended
+// printRun prints the table of a run that has one. Its error also says if the run is invalid.
+func (a *app) printRun(report *reports.Report, runErr error) error {
+	if report == nil {
+		return runErr
 	}
-	whole, err := sweep.NewPlan(m, m.Matrices...)
-	if err != nil {
-		return nil, nil, err
+	if err := report.Write(a.stdout, reports.Table); err != nil {
+		return errors.Join(err, runErr)
 	}
-	plan, err := sweep.NewPlan(m, r.matrices...)
-	if err == nil && r.replay != nil {
-		err = keepRecorded(r.replay, whole, plan)
-	}
-	m.Planned = whole.Left()
-	return m, plan, err
+	return errors.Join(report.Valid(), runErr)
 }
 
-// keepRecorded narrows plans to the trials that can be played back.
-func keepRecorded(replay *store.Run, plans ...*sweep.Plan) error {
-	traces, err := replay.Traces()
-	if err != nil {
-		return err
+func (a *app) engine() *run.Engine {
+	return &run.Engine{
+		Patterns: a.patterns, Version: version(), Log: a.stderr, Confirm: a.confirm,
+		NewProgress: func(trials int) run.Progress { return newProgress(a.stderr, trials) },
 	}
-	defer traces.Close()
-	for _, plan := range plans {
-		if plan.Keep(func(key trace.Key) bool { return traces.Has(key.TrialID()) }); plan.Left() == 0 {
-			return errors.New(replay.Path + " has a trace of none of these trials")
-		}
-	}
-	return nil
 }

@@ -12,34 +12,24 @@ import (
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/config"
+	"vlanbench/internal/run"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/store"
 	"vlanbench/internal/suggest"
-	"vlanbench/internal/sweep"
 )
 
-const maxJobs = 4096
-
-// runFlags are the flags of the commands that run trials. A flag that was not
-// given keeps its zero value, so that bench.yaml or a default can fill it.
+// runFlags are the flags of the commands that run trials.
 type runFlags struct {
+	run.Flags
 	configPath string
-	// File holds the flags that have a twin in bench.yaml, but for these:
-	config.File
-	patterns []string
-	models   modelFlags
-	flows    flowFlags
-
-	out                 string
-	shard               store.Shard
-	resume, dryRun, yes bool
+	dryRun     bool
 }
 
 // selectionFlags are those that a run and a search share.
 func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	cmd.Flags().SortFlags = false
 	configFlag(cmd, &f.configPath)
-	listFlag(cmd, &f.patterns, "patterns", "`names` of patterns or variants (default: all)", asTyped)
+	listFlag(cmd, &f.PatternNames, "patterns", "`names` of patterns or variants (default: all)", asTyped)
 	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names (default: builtin)", asTyped)
 	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
 	parsedFlag(cmd, "seed", "", "`number` that IDs, slips and model seeds are drawn from (default 1)", func(text string) error {
@@ -49,9 +39,9 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 		}
 		return nil
 	})
-	choiceFlag(cmd, &f.Approver, "approver", "`kind` of user: attentive reads a proposal, blind never does (default attentive)", store.Attentive, store.Blind)
-	countFlag(cmd, &f.Jobs, "jobs", "j", maxJobs, "`number` of trials at once (default: the cores, or what the models take)")
-	cmd.Flags().StringVar(&f.out, "out", "", "run `folder` (default: a new one in runs/)")
+	userFlags(cmd, &f.Flags)
+	countFlag(cmd, &f.Jobs, "jobs", "j", run.MaxJobs, "`number` of trials at once (default: the cores, or what the models take)")
+	cmd.Flags().StringVar(&f.Out, "out", "", "run `folder` (default: a new one in runs/)")
 
 	completeList(cmd, "patterns", func() []string { return a.patternNames(f.configPath) })
 	completeList(cmd, "scenarios", builtinWords(func(s *scenario.Scenario) []string { return []string{s.Name} }))
@@ -59,10 +49,10 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 }
 
 func (f *runFlags) matrixFlags(cmd *cobra.Command) {
-	countFlag(cmd, &f.Repeat, "repeat", "", sweep.MaxTrials, "`number` of times to run each scenario (default 10)")
+	countFlag(cmd, &f.Repeat, "repeat", "", run.MaxTrials, "`number` of times to run each scenario (default 10)")
 	choiceFlag(cmd, &f.Vary, "vary", "`what` changes between repeats: all (IDs and wording) or none (default all)", store.VaryAll, store.VaryNone)
 	listFlag(cmd, &f.Temperatures, "temperature", "`numbers` to sweep (default: each design's own)", parseTemperature)
-	f.models.register(cmd)
+	modelFlags(cmd, &f.Model)
 }
 
 // serviceFlags say where NetBox and the flows are.
@@ -74,15 +64,15 @@ func (f *runFlags) serviceFlags(cmd *cobra.Command) {
 		}
 		return nil
 	})
-	cmd.Flags().BoolVar(&f.yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
-	f.flows.register(cmd.Flags())
+	cmd.Flags().BoolVar(&f.Yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
+	flowFlags(cmd.Flags(), &f.Flow)
 }
 
 func (f *runFlags) sweepFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
+	flags.BoolVar(&f.Resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
 	parsedFlag(cmd, "shard", "", "run part `I/N` of the trials, counting from 1", func(text string) (err error) {
-		f.shard, err = parseShard(text)
+		f.Shard, err = parseShard(text)
 		return err
 	})
 	parsedFlag(cmd, "max-cost", "", "start no more trials once the run has cost this many US `dollars`", func(text string) (err error) {
@@ -117,7 +107,7 @@ func (a *app) patternNames(configPath string) []string {
 	if err != nil {
 		file = &config.File{}
 	}
-	return namesOf(a.catalogue(file.Patterns, nil).entries)
+	return a.engine().PatternNames(file)
 }
 
 func builtinWords(of func(*scenario.Scenario) []string) func() []string {

@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/listener"
 	"vlanbench/internal/model"
 	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/netbox"
@@ -22,7 +23,7 @@ import (
 
 type serveFlags struct {
 	configPath, address, scenario string
-	models                        modelFlags
+	models                        run.ModelFlags
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -40,8 +41,8 @@ func (a *app) serveCommand() *cobra.Command {
 	configFlag(cmd, &f.configPath)
 	listenFlag(cmd.Flags(), &f.address)
 	cmd.Flags().StringVar(&f.scenario, "scenarios", "add-vlan", "the scenario whose inventory to serve, as a `FILE or NAME`")
-	listFlag(cmd, &f.models.names, "model", "the real `model` that answers at /v1/ (default: the first in bench.yaml)", parseModelName)
-	f.models.registerServer(cmd)
+	listFlag(cmd, &f.models.Names, "model", "the real `model` that answers at /v1/ (default: the first in bench.yaml)", parseModelName)
+	modelServerFlags(cmd, &f.models)
 	return cmd
 }
 
@@ -66,15 +67,15 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	defer gate.Close(ctx) //nolint:errcheck // A fake NetBox leaves nothing behind.
 	services := listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, gate), Observe: a.logRequest}
 
-	modelName, seat, err := f.seat(ctx, file)
+	modelName, lease, err := f.leaseModel(ctx, file)
 	if err != nil {
 		return err
 	}
-	if seat != nil {
-		defer seat.Close()
-		services.Model = seat.Model("flow", model.Sampling{})
+	if lease != nil {
+		defer lease.Close()
+		services.Model = lease.Model("flow", model.Sampling{})
 	}
-	l, err := openListener(f.address, file.Listen)
+	l, err := run.Listen(f.address, file.Listen)
 	if err != nil {
 		return err
 	}
@@ -90,24 +91,24 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	return nil
 }
 
-// seat is nil if no real model is named.
-func (f *serveFlags) seat(ctx context.Context, file *config.File) (name string, _ model.Seat, _ error) {
-	names := f.models.chosen(file)
-	i := slices.IndexFunc(names, isReal)
+// leaseModel returns nil if no real model is named.
+func (f *serveFlags) leaseModel(ctx context.Context, file *config.File) (name string, _ model.Seat, _ error) {
+	names := f.models.Chosen(file)
+	i := slices.IndexFunc(names, run.IsReal)
 	switch {
-	case len(f.models.names) > 1:
+	case len(f.models.Names) > 1:
 		return "", nil, fmt.Errorf("--model: only one of %d models can be served", len(names))
-	case i < 0 && len(f.models.names) == 1:
+	case i < 0 && len(f.models.Names) == 1:
 		return "", nil, fmt.Errorf("--model: %s can only follow a scenario's script: name a real model, or use `bench run --flow`", names[0])
 	case i < 0:
 		return "none: name one with --model", nil, nil
 	}
-	source, err := model.Open(f.models.spec(names[i], file))
+	source, err := model.Open(f.models.Spec(names[i], file))
 	if err != nil {
 		return "", nil, err
 	}
-	seat, err := source.Seat(ctx, trace.Key{Model: names[i]})
-	return names[i], seat, err
+	lease, err := source.Seat(ctx, trace.Key{Model: names[i]})
+	return names[i], lease, err
 }
 
 func (a *app) logRequest(r listener.Request) {

@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/printable"
+	"vlanbench/internal/run"
 	"vlanbench/internal/store"
 	"vlanbench/internal/story"
 	"vlanbench/internal/trace"
@@ -43,24 +44,24 @@ func traceFlag(cmd *cobra.Command, asJSON *bool) {
 
 // findTrial runs a simulated trial again if its trace was not kept, as most of a search's are not.
 func (a *app) findTrial(ctx context.Context, path, id string) (trace.Record, *trace.Trace, error) {
-	run, err := store.Open(path)
+	saved, err := store.Open(path)
 	if err != nil {
 		return trace.Record{}, nil, err
 	}
-	record, err := run.Find(id)
+	record, err := saved.Find(id)
 	if err != nil {
 		return record, nil, err
 	}
-	traces, err := run.Traces()
+	traces, err := saved.Traces()
 	if err != nil {
 		return record, nil, err
 	}
 	defer traces.Close()
 	full, err := traces.Get(record.ID)
-	if !errors.Is(err, store.ErrNoTrace) || !record.Simulated || run.Manifest == nil {
+	if !errors.Is(err, store.ErrNoTrace) || !record.Simulated || saved.Manifest == nil {
 		return record, full, err
 	}
-	result, err := a.repeatTrial(ctx, &runFlags{}, &config.File{}, run, record)
+	result, err := a.engine().Rerun(ctx, &run.Flags{}, &config.File{}, saved, record)
 	if err == nil && !sameOutcome(record, result.Record) {
 		a.notef("This trial's trace was not kept, so it was run again. %s", compareOutcomes(record, result.Record))
 	}

@@ -1,7 +1,8 @@
-package cli
+package run
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"time"
@@ -36,23 +37,40 @@ func describeRun(folder *store.Folder, r *request, m *store.Manifest) error {
 	return folder.AddInputs(r.inputs())
 }
 
-// conclude writes report.html and prints the table. Its error says if the run is invalid.
-func (a *app) conclude(folder *store.Folder) error {
-	report, err := writeHTML(folder)
+// conclude writes report.html, and says where it is.
+func (e *Engine) conclude(folder *store.Folder) (*reports.Report, error) {
+	report, err := WriteReport(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	a.notef("Report: %s\n", filepath.Join(folder.Path, store.ReportFile))
-	if err := report.Write(a.stdout, reports.Table); err != nil {
-		return err
-	}
-	return report.Valid()
+	e.notef("Report: %s\n", filepath.Join(folder.Path, store.ReportFile))
+	return report, nil
 }
 
-func writeHTML(folder *store.Folder) (*reports.Report, error) {
+// WriteReport replaces the folder's report.html.
+func WriteReport(folder *store.Folder) (*reports.Report, error) {
 	report, err := reports.Load(folder.Path)
 	if err != nil {
 		return nil, err
 	}
 	return report, folder.Replace(store.ReportFile, func(w io.Writer) error { return report.Write(w, reports.HTML) })
+}
+
+// OpenFolder opens a run for a command that needs more than its records.
+func OpenFolder(path string) (*store.Run, error) {
+	run, err := store.Open(path)
+	if err == nil && run.Manifest == nil {
+		return nil, fmt.Errorf("%s holds only records: this needs the whole run folder, with its run.json", path)
+	}
+	return run, err
+}
+
+// firstList returns the first list that is not empty.
+func firstList[T any](lists ...[]T) []T {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
 }

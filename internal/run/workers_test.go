@@ -1,4 +1,4 @@
-package sweep
+package run
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 	"vlanbench/internal/trace"
 )
 
-// sweepOf runs 100 trials of one simulated second each, and counts those that finish.
-func sweepOf(t *testing.T, s *Sweep, outcome func(trace.Key) (trace.Record, error)) (finished int, took time.Duration, err error) {
+// runWorkers runs 100 trials of one simulated second each, and counts those that finish.
+func runWorkers(t *testing.T, s *workers, outcome func(trace.Key) (trace.Record, error)) (finished int, took time.Duration, err error) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var count atomic.Int64
@@ -41,30 +41,30 @@ func passing(trace.Key) (trace.Record, error) {
 }
 
 func TestJobsRunSideBySide(t *testing.T) {
-	if finished, took, err := sweepOf(t, &Sweep{Jobs: 25}, passing); finished != 100 || took != 4*time.Second || err != nil {
+	if finished, took, err := runWorkers(t, &workers{Jobs: 25}, passing); finished != 100 || took != 4*time.Second || err != nil {
 		t.Errorf("%d trials in %s: %v", finished, took, err)
 	}
 }
 
 func TestBudgetsLetRunningTrialsFinish(t *testing.T) {
 	for _, c := range []struct {
-		sweep *Sweep
+		sweep *workers
 		want  int
 	}{
-		{&Sweep{Jobs: 4, MaxTime: 2500 * time.Millisecond}, 12},
-		{&Sweep{Jobs: 1, MaxCost: 10, Spent: 3}, 7},
-		{&Sweep{Jobs: 4, MaxCost: 10, Spent: 10}, 0},
-		{&Sweep{Jobs: 1, MaxCost: 100}, 100},
+		{&workers{Jobs: 4, MaxTime: 2500 * time.Millisecond}, 12},
+		{&workers{Jobs: 1, MaxCost: 10, Spent: 3}, 7},
+		{&workers{Jobs: 4, MaxCost: 10, Spent: 10}, 0},
+		{&workers{Jobs: 1, MaxCost: 100}, 100},
 	} {
-		if finished, _, err := sweepOf(t, c.sweep, passing); finished != c.want || errors.Is(err, ErrBudget) != (c.want < 100) {
+		if finished, _, err := runWorkers(t, c.sweep, passing); finished != c.want || errors.Is(err, errBudget) != (c.want < 100) {
 			t.Errorf("%d trials, want %d: %v", finished, c.want, err)
 		}
 	}
 }
 
-func TestOnlyAnUnbrokenStreakOfErrorsStopsASweep(t *testing.T) {
+func TestOnlyAnUnbrokenStreakOfErrorsStopsARun(t *testing.T) {
 	for passEvery, want := range map[int]int{errorsInARow: 100, errorsInARow + 1: errorsInARow + 1} {
-		finished, _, err := sweepOf(t, &Sweep{Jobs: 1}, func(key trace.Key) (trace.Record, error) {
+		finished, _, err := runWorkers(t, &workers{Jobs: 1}, func(key trace.Key) (trace.Record, error) {
 			if key.Repeat%passEvery == 0 {
 				return passing(key)
 			}
@@ -76,9 +76,9 @@ func TestOnlyAnUnbrokenStreakOfErrorsStopsASweep(t *testing.T) {
 	}
 }
 
-func TestOldErrorsDoNotKeepAResumedSweepFromTheRest(t *testing.T) {
+func TestOldErrorsDoNotKeepAResumedRunFromTheRest(t *testing.T) {
 	old := func(key trace.Key) bool { return key.Repeat < 2*errorsInARow }
-	finished, _, err := sweepOf(t, &Sweep{Jobs: 1, FailedBefore: old}, func(key trace.Key) (trace.Record, error) {
+	finished, _, err := runWorkers(t, &workers{Jobs: 1, FailedBefore: old}, func(key trace.Key) (trace.Record, error) {
 		if old(key) {
 			return trace.Record{Judgement: trace.Judgement{Verdict: trace.Error}}, nil
 		}
@@ -89,9 +89,9 @@ func TestOldErrorsDoNotKeepAResumedSweepFromTheRest(t *testing.T) {
 	}
 }
 
-func TestAFatalErrorEndsTheSweep(t *testing.T) {
+func TestAFatalErrorEndsTheRun(t *testing.T) {
 	wrongKey := errors.New("wrong key")
-	finished, _, err := sweepOf(t, &Sweep{Jobs: 4}, func(trace.Key) (trace.Record, error) { return trace.Record{}, wrongKey })
+	finished, _, err := runWorkers(t, &workers{Jobs: 4}, func(trace.Key) (trace.Record, error) { return trace.Record{}, wrongKey })
 	if finished > 4 || !errors.Is(err, wrongKey) {
 		t.Errorf("%d trials: %v", finished, err)
 	}

@@ -1,10 +1,9 @@
-package cli
+package run
 
 import (
 	"errors"
 
 	"vlanbench/internal/store"
-	"vlanbench/internal/sweep"
 	"vlanbench/internal/trace"
 )
 
@@ -18,7 +17,7 @@ func (e trialError) Unwrap() error { return e.error }
 
 // forgetRefused takes out of the run a model that stopped it before it had ever
 // answered. A mistyped one would otherwise keep the run unfinished for ever.
-func (s *sitting) forgetRefused(stopped error, m *store.Manifest) error {
+func (s *session) forgetRefused(stopped error, m *store.Manifest) error {
 	refused, ok := errors.AsType[trialError](stopped)
 	if _, listed := m.Model(refused.model); !ok || !listed || m.Shard.Count > 1 {
 		return nil
@@ -27,7 +26,7 @@ func (s *sitting) forgetRefused(stopped error, m *store.Manifest) error {
 		return err
 	}
 	m.Forget(refused.model)
-	rest, err := sweep.NewPlan(m, m.Matrices...)
+	rest, err := newPlan(m, m.Matrices...)
 	if err != nil || len(m.Matrices) == 0 {
 		return err
 	}

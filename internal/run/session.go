@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"cmp"
@@ -10,67 +10,104 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"vlanbench/internal/config"
 	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
-	"vlanbench/internal/sweep"
 	"vlanbench/internal/trace"
+	"vlanbench/reports"
 )
 
-// sitting is one process's work on a run folder: all of the run, or a part
+// Run runs the trials that flags and file ask for. The report is nil unless the run
+// finished or spent its budget, and may come with an error from cleaning up.
+func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
+	s := &session{Engine: e}
+	defer s.unlock()
+	r, err := s.prepare(flags, file)
+	if err != nil {
+		return nil, err
+	}
+	// Refuse a request that cannot be planned before any service starts.
+	if _, _, err := planRun(r, s.resumed); err != nil {
+		return nil, err
+	}
+	err = r.withServices(ctx, func(svc *services) error { return s.run(ctx, svc) })
+	return s.report, err
+}
+
+// session is one process's work on a run folder: all of the run, or a part
 // that --resume goes on from.
-type sitting struct {
-	*app
+type session struct {
+	*Engine
+	// readOnly is set for a dry run, which takes no lock.
+	readOnly bool
 	// folder is nil until it is locked, which a new run does as late as it can.
 	folder  *store.Folder
 	resumed *store.Run
+	report  *reports.Report
 	// answered is set once a model or a flow has played a trial to its verdict.
 	answered   atomic.Bool
 	discarding sync.Mutex
 }
 
+// prepare finds the run to resume, if any, and checks the request.
+func (s *session) prepare(flags *Flags, file *config.File) (*request, error) {
+	if err := s.findEarlier(flags); err != nil {
+		return nil, err
+	}
+	r, err := s.newRequest(flags, file, s.resumed)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range r.warnings() {
+		s.notef("%s", line)
+	}
+	return r, nil
+}
+
 // findEarlier locks and opens the run to resume. With --resume and an --out that
 // holds no run, it starts one, so that a scheduler can always pass --resume.
-func (s *sitting) findEarlier(f *runFlags) (err error) {
-	if f.resume && f.out == "" {
+func (s *session) findEarlier(f *Flags) (err error) {
+	out := f.Out
+	if f.Resume && out == "" {
 		var found bool
-		if f.out, found = store.Latest(runsDir); !found {
+		if out, found = store.Latest(runsDir); !found {
 			return fmt.Errorf("there is no run in %s to resume: name its folder with --out", runsDir)
 		}
 	}
-	if f.out == "" {
+	if out == "" {
 		return nil
 	}
-	if store.Exists(f.out) && !f.dryRun {
-		if s.folder, err = store.Lock(f.out); err != nil {
+	if store.Exists(out) && !s.readOnly {
+		if s.folder, err = store.Lock(out); err != nil {
 			return err
 		}
 	}
-	if !f.resume || !store.Exists(f.out) {
-		return store.CheckUnused(f.out)
+	if !f.Resume || !store.Exists(out) {
+		return store.CheckUnused(out)
 	}
-	s.resumed, err = store.Open(f.out)
+	s.resumed, err = store.Open(out)
 	if err == nil && s.resumed.Manifest.Settings.Depth > 0 {
-		return fmt.Errorf("%s is a search, which cannot be resumed", f.out)
+		return fmt.Errorf("%s is a search, which cannot be resumed", out)
 	}
 	return err
 }
 
-func (s *sitting) unlock() {
+func (s *session) unlock() {
 	if s.folder != nil {
 		_ = s.folder.Unlock() // The lock ends with the process anyway.
 	}
 }
 
-func (s *sitting) run(ctx context.Context, g *rig) error {
-	m, plan, err := planRun(g.request, s.resumed)
+func (s *session) run(ctx context.Context, svc *services) error {
+	m, plan, err := planRun(svc.request, s.resumed)
 	if err != nil {
 		return err
 	}
-	m.NetBox.Version = g.backend.Version()
-	work := &sweep.Sweep{Jobs: g.jobs(), MaxCost: g.maxCost(), MaxTime: cmp.Or(g.flags.MaxTime, g.file.MaxTime), FailedBefore: plan.FailedBefore}
+	m.NetBox.Version = svc.backend.Version()
+	work := &workers{Jobs: svc.jobs(), MaxCost: svc.maxCost(), MaxTime: cmp.Or(svc.flags.MaxTime, svc.file.MaxTime), FailedBefore: plan.FailedBefore}
 	if s.resumed == nil {
-		s.folder, err = newFolder(g.flags.out)
+		s.folder, err = newFolder(svc.flags.Out)
 	} else {
 		work.Spent, err = s.resume(plan, m)
 	}
@@ -83,16 +120,16 @@ func (s *sitting) run(ctx context.Context, g *rig) error {
 	}
 	before, err := s.folder.Checkpoint()
 	if err == nil {
-		err = describeRun(s.folder, g.request, m)
+		err = describeRun(s.folder, svc.request, m)
 	}
 	if err != nil {
 		return errors.Join(err, writer.Close())
 	}
-	g.discard = func(usd float64) error {
+	svc.discard = func(usd float64) error {
 		work.Charge(usd)
 		return s.discard(m, usd)
 	}
-	stopped := s.sweep(ctx, g, work, plan, writer)
+	stopped := s.runTrials(ctx, svc, work, plan, writer)
 	if err := writer.Close(); err != nil {
 		stopped = err
 	}
@@ -100,22 +137,22 @@ func (s *sitting) run(ctx context.Context, g *rig) error {
 }
 
 // resume returns all that the run has cost so far.
-func (s *sitting) resume(plan *sweep.Plan, m *store.Manifest) (usd float64, err error) {
+func (s *session) resume(plan *trialPlan, m *store.Manifest) (usd float64, err error) {
 	kept, removed, err := plan.Resume(s.folder)
 	m.DiscardedUSD += removed
 	return kept + m.DiscardedUSD, err
 }
 
-func (s *sitting) discard(m *store.Manifest, usd float64) error {
+func (s *session) discard(m *store.Manifest, usd float64) error {
 	s.discarding.Lock()
 	defer s.discarding.Unlock()
 	m.DiscardedUSD += usd
 	return s.folder.SaveManifest(m)
 }
 
-func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sweep.Plan, writer *store.Writer) error {
+func (s *session) runTrials(ctx context.Context, svc *services, work *workers, plan *trialPlan, writer *store.Writer) error {
 	keys, left := plan.Pending(), plan.Left()
-	if g.backend.Serial() {
+	if svc.backend.Serial() {
 		keys, work.Jobs = plan.PendingByScenario(), 1
 	}
 	verb := "Running"
@@ -123,28 +160,28 @@ func (s *sitting) sweep(ctx context.Context, g *rig, work *sweep.Sweep, plan *sw
 		verb = "Resuming with"
 	}
 	s.notef("%s %s in %s, %d at a time.", verb, page.Count(left, "trial"), s.folder.Path, work.Jobs)
-	progress := newProgress(s.stderr, left)
-	defer progress.finish()
+	progress := s.NewProgress(left)
+	defer progress.Finish()
 	work.Trial = func(ctx context.Context, key trace.Key) (*trace.Record, error) {
-		spec, err := g.spec(key)
+		spec, err := svc.spec(key)
 		if err != nil {
 			return nil, err
 		}
-		result, err := g.run(ctx, spec)
+		result, err := svc.run(ctx, spec)
 		if err != nil {
 			return nil, trialError{err, key.Model}
 		}
 		if result.Record.Verdict.Scored() && (result.Record.Usage.Calls > 0 || spec.External) {
 			s.answered.Store(true)
 		}
-		progress.add(&result.Record)
+		progress.Add(&result.Record)
 		return &result.Record, writer.Add(&result.Record, result.Trace)
 	}
 	return work.Run(ctx, keys)
 }
 
 // end reports the run, or says how to go on with it.
-func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, before *store.Checkpoint) error {
+func (s *session) end(ctx context.Context, stopped error, m *store.Manifest, before *store.Checkpoint) error {
 	goOn := "Finished trials are saved. To go on, repeat the command with --resume --out " + shellquote.Join(s.folder.Path)
 	badInput := failure.CauseOf(stopped) == failure.BadInput
 	switch {
@@ -152,12 +189,12 @@ func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, bef
 		s.notef("No trial falls to shard %s.", m.Shard)
 		return nil
 	case stopped == nil:
-		return s.conclude(s.folder)
-	case errors.Is(stopped, sweep.ErrBudget):
+		return s.writeReport()
+	case errors.Is(stopped, errBudget):
 		s.notef("Stopped, as %v.\n%s", stopped, goOn)
-		return s.conclude(s.folder)
+		return s.writeReport()
 	case ctx.Err() != nil:
-		return fmt.Errorf("%w. %s", errInterrupted, goOn)
+		return fmt.Errorf("%w. %s", ErrInterrupted, goOn)
 	case badInput && !s.answered.Load():
 		// A mistyped model would otherwise stay in run.json, for ever unfinished.
 		return errors.Join(stopped, before.Restore())
@@ -166,4 +203,9 @@ func (s *sitting) end(ctx context.Context, stopped error, m *store.Manifest, bef
 	default:
 		return failure.OrService(fmt.Errorf("%w\n%s", stopped, goOn))
 	}
+}
+
+func (s *session) writeReport() (err error) {
+	s.report, err = s.conclude(s.folder)
+	return err
 }

@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"strings"
@@ -10,9 +10,9 @@ import (
 	"vlanbench/patterns"
 )
 
-func variantOf(stock patterns.Pattern, entry config.Pattern) (*contender, error) {
+func variantOf(stock patterns.Pattern, entry config.Pattern) (*chosenPattern, error) {
 	entry.Name, entry.Like = "mine", stock.Name
-	return (&app{patterns: []patterns.Pattern{stock}}).catalogue([]config.Pattern{entry}, nil).contender("mine")
+	return (&Engine{Patterns: []patterns.Pattern{stock}}).catalogue([]config.Pattern{entry}, nil).build("mine")
 }
 
 func TestEverySettingOfAVariantIsInItsDigestAndItsCopy(t *testing.T) {
@@ -31,8 +31,8 @@ func TestEverySettingOfAVariantIsInItsDigestAndItsCopy(t *testing.T) {
 			t.Fatal(err)
 		}
 		digest := c.describe().Digest
-		if twin, seen := digests[digest]; seen {
-			t.Errorf("%s and %s have one digest", name, twin)
+		if other, seen := digests[digest]; seen {
+			t.Errorf("%s and %s have one digest", name, other)
 		}
 		digests[digest] = name
 		kept := keptVariants(store.Inputs{Variants: map[string]store.Variant{"mine": c.variant()}})
@@ -59,8 +59,8 @@ func TestAddressesLoseTheirSecrets(t *testing.T) {
 		"http://me:p w%@gpu1":                  "",
 		"fake":                                 "fake",
 	} {
-		if got := withoutSecrets(address); got != want {
-			t.Errorf("withoutSecrets(%q) = %q, want %q", address, got, want)
+		if got := WithoutSecrets(address); got != want {
+			t.Errorf("WithoutSecrets(%q) = %q, want %q", address, got, want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package sweep
+package run
 
 import (
 	"fmt"
@@ -24,18 +24,18 @@ func matrixOf(patterns, scenarios, models, repeat int) store.Matrix {
 }
 
 // planOf plans the last of the matrices, in a run that was asked for each in turn.
-func planOf(t *testing.T, shard store.Shard, matrices ...store.Matrix) *Plan {
+func planOf(t *testing.T, shard store.Shard, matrices ...store.Matrix) *trialPlan {
 	t.Helper()
 	m := &store.Manifest{Shard: shard}
 	m.Extend(&store.Manifest{Matrices: matrices})
-	plan, err := NewPlan(m, matrices[len(matrices)-1])
+	plan, err := newPlan(m, matrices[len(matrices)-1])
 	if err != nil {
 		t.Fatal(err)
 	}
 	return plan
 }
 
-func idsOf(plan *Plan) (ids []string) {
+func idsOf(plan *trialPlan) (ids []string) {
 	for key := range plan.Pending() {
 		ids = append(ids, key.TrialID())
 	}
@@ -72,7 +72,7 @@ func TestShardsSplitARunEvenlyAndKeepTheirTrialsWhenItGrows(t *testing.T) {
 }
 
 // A shard that an earlier release began must get the same trials when it is resumed.
-func TestTheDealNeverChanges(t *testing.T) {
+func TestShardingNeverChanges(t *testing.T) {
 	var got []string
 	for key := range planOf(t, store.Shard{Index: 2, Count: 3}, matrixOf(2, 2, 2, 2)).Pending() {
 		got = append(got, fmt.Sprint(key.Model, key.Pattern, key.Scenario, "/", key.Repeat))
@@ -107,7 +107,7 @@ func TestAPatternWithItsOwnModelRunsOnce(t *testing.T) {
 	matrix := matrixOf(2, 1, 2, 1)
 	matrix.Temperatures = []float64{0, 1}
 	m := &store.Manifest{Patterns: []store.Pattern{{Name: "p1", OnlyModel: "own"}}, Matrices: []store.Matrix{matrix}}
-	plan, _ := NewPlan(m, matrix)
+	plan, _ := newPlan(m, matrix)
 	keys := slices.Collect(plan.Pending())
 	if len(keys) != 5 || !slices.Contains(keys, trace.Key{Pattern: "p1", Scenario: "s0", Model: "own"}) {
 		t.Errorf("planned %v", keys)
@@ -149,13 +149,13 @@ func TestResumeTriesOnlyErrorsAndNewTrials(t *testing.T) {
 }
 
 func TestTooManyTrialsAreRefused(t *testing.T) {
-	if _, err := NewPlan(&store.Manifest{}, matrixOf(8, 70, 1, 1<<30)); err == nil || !strings.Contains(err.Error(), "limit of 50000000") {
+	if _, err := newPlan(&store.Manifest{}, matrixOf(8, 70, 1, 1<<30)); err == nil || !strings.Contains(err.Error(), "limit of 50000000") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAPlanIsTheUnionOfItsMatricesInEitherOrder(t *testing.T) {
-	plan, _ := NewPlan(&store.Manifest{}, matrixOf(2, 6, 1, 1), matrixOf(1, 6, 1, 3))
+	plan, _ := newPlan(&store.Manifest{}, matrixOf(2, 6, 1, 1), matrixOf(1, 6, 1, 3))
 	plan.Keep(func(key trace.Key) bool { return key.Scenario != "s5" })
 	var ids, scenarios []string
 	for key := range plan.PendingByScenario() {

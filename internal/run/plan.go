@@ -1,11 +1,10 @@
-// Package sweep turns a run's matrix into trials, and runs them in parallel
-// until they are done or a budget is spent.
-package sweep
+package run
 
 import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -14,14 +13,14 @@ import (
 // MaxTrials is the most trials that one request may name, over all its shards.
 const MaxTrials = 50_000_000
 
-// Plan is the trials of a request that fall to one shard, and which of them are done.
-type Plan struct {
+// trialPlan is the trials of a request that fall to one shard, and which of them are done.
+type trialPlan struct {
 	// cells are in the order in which a repeat runs them.
 	cells []cell
 	// done has, for each cell, an entry for each of its repeats.
-	done    map[cell][]bool
-	repeats int
-	deal    deal
+	done     map[cell][]bool
+	repeats  int
+	sharding sharding
 	// failed holds the trials that ended in an error before the run was resumed.
 	failed map[attempt]bool
 }
@@ -31,9 +30,9 @@ type attempt struct {
 	repeat int
 }
 
-// NewPlan plans the union of asked, which m's matrices must cover.
-func NewPlan(m *store.Manifest, asked ...store.Matrix) (*Plan, error) {
-	p := &Plan{done: map[cell][]bool{}, deal: newDeal(m), failed: map[attempt]bool{}}
+// newPlan plans the union of asked, which m's matrices must cover.
+func newPlan(m *store.Manifest, asked ...store.Matrix) (*trialPlan, error) {
+	p := &trialPlan{done: map[cell][]bool{}, sharding: newSharding(m), failed: map[attempt]bool{}}
 	size := 0.0
 	for _, matrix := range asked {
 		cells := inRunningOrder(m, matrix)
@@ -67,13 +66,13 @@ func inRunningOrder(m *store.Manifest, matrix store.Matrix) []cell {
 }
 
 // Pending yields the trials that are not done, a whole repeat at a time.
-func (p *Plan) Pending() iter.Seq[trace.Key] {
+func (p *trialPlan) Pending() iter.Seq[trace.Key] {
 	return func(yield func(trace.Key) bool) { p.yieldPending(p.cells, yield) }
 }
 
 // PendingByScenario yields the same trials a whole scenario at a time, for a
 // NetBox that is slow to change its inventory.
-func (p *Plan) PendingByScenario() iter.Seq[trace.Key] {
+func (p *trialPlan) PendingByScenario() iter.Seq[trace.Key] {
 	return func(yield func(trace.Key) bool) {
 		var order []string
 		byScenario := map[string][]cell{}
@@ -91,10 +90,10 @@ func (p *Plan) PendingByScenario() iter.Seq[trace.Key] {
 	}
 }
 
-func (p *Plan) yieldPending(cells []cell, yield func(trace.Key) bool) bool {
+func (p *trialPlan) yieldPending(cells []cell, yield func(trace.Key) bool) bool {
 	for repeat := range p.repeats {
 		for _, c := range cells {
-			if done := p.done[c]; repeat < len(done) && !done[repeat] && p.deal.owns(c, repeat) && !yield(c.key(repeat)) {
+			if done := p.done[c]; repeat < len(done) && !done[repeat] && p.sharding.owns(c, repeat) && !yield(c.key(repeat)) {
 				return false
 			}
 		}
@@ -103,14 +102,14 @@ func (p *Plan) yieldPending(cells []cell, yield func(trace.Key) bool) bool {
 }
 
 // Keep leaves out every trial for which wanted is false.
-func (p *Plan) Keep(wanted func(trace.Key) bool) {
+func (p *trialPlan) Keep(wanted func(trace.Key) bool) {
 	for key := range p.Pending() {
 		p.done[cellOf(key)][key.Repeat] = !wanted(key)
 	}
 }
 
 // Left counts the trials that are not done.
-func (p *Plan) Left() (count int) {
+func (p *trialPlan) Left() (count int) {
 	for range p.Pending() {
 		count++
 	}
@@ -119,7 +118,7 @@ func (p *Plan) Left() (count int) {
 
 // Resume marks as done what the folder holds, and removes the errors that this
 // plan will try again. It returns the cost of the trials kept and removed.
-func (p *Plan) Resume(folder *store.Folder) (keptUSD, removedUSD float64, err error) {
+func (p *trialPlan) Resume(folder *store.Folder) (keptUSD, removedUSD float64, err error) {
 	err = folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
 		if p.note(record) {
 			removedUSD += record.Usage.USD
@@ -133,21 +132,48 @@ func (p *Plan) Resume(folder *store.Folder) (keptUSD, removedUSD float64, err er
 }
 
 // FailedBefore reports whether Resume removed an error of this trial.
-func (p *Plan) FailedBefore(key trace.Key) bool { return p.failed[attempt{cellOf(key), key.Repeat}] }
+func (p *trialPlan) FailedBefore(key trace.Key) bool {
+	return p.failed[attempt{cellOf(key), key.Repeat}]
+}
 
 // Skip marks as done what a run holds, as Resume does, and changes no file.
-func (p *Plan) Skip(run *store.Run) error {
+func (p *trialPlan) Skip(run *store.Run) error {
 	return run.Each(func(record *trace.Record) error {
 		p.note(record)
 		return nil
 	})
 }
 
-func (p *Plan) note(record *trace.Record) (tryAgain bool) {
+func (p *trialPlan) note(record *trace.Record) (tryAgain bool) {
 	done := p.done[cellOf(record.Key)]
 	if record.Repeat >= len(done) {
 		return false
 	}
 	done[record.Repeat] = record.Verdict != trace.Error
 	return record.Verdict == trace.Error
+}
+
+// planRun returns the manifest that the folder will have, and the request's
+// trials, none of them marked as done.
+func planRun(r *request, resumed *store.Run) (*store.Manifest, *trialPlan, error) {
+	m := r.manifest()
+	if resumed != nil {
+		if conflicts := resumed.Manifest.ResumeConflicts(m); len(conflicts) > 0 {
+			return nil, nil, fmt.Errorf("cannot resume %s, as old and new trials would not be comparable:\n  %s\nUndo that, or start a new run",
+				resumed.Path, strings.Join(conflicts, "\n  "))
+		}
+		extended := *resumed.Manifest
+		extended.Extend(m)
+		m = &extended
+	}
+	whole, err := newPlan(m, m.Matrices...)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := newPlan(m, r.matrices...)
+	if err == nil && r.replay != nil {
+		err = keepRecorded(r.replay, whole, plan)
+	}
+	m.Planned = whole.Left()
+	return m, plan, err
 }

@@ -1,17 +1,19 @@
-package cli
+package run
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 
+	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
-	"vlanbench/internal/sim"
+	"vlanbench/internal/modelname"
+	"vlanbench/internal/trial"
 )
 
 func (r *request) modelNames() (names []string) {
@@ -32,17 +34,17 @@ func (r *request) checkModels() error {
 	}
 	var problems []error
 	for _, name := range r.modelNames() {
-		if _, simulated, err := sim.Parse(name); err != nil {
+		if err := modelname.Split(name).Check(); err != nil {
 			problems = append(problems, err)
-		} else if simulated {
+		} else if isSimulated(name) {
 			problems = append(problems, r.checkSimulated(name))
 		} else {
-			problems = append(problems, r.addLive(r.flags.models.spec(name, r.file)))
+			problems = append(problems, r.addLive(r.flags.Model.Spec(name, r.file)))
 		}
 	}
-	if slices.ContainsFunc(r.modelNames(), isReal) {
+	if slices.ContainsFunc(r.modelNames(), IsReal) {
 		problems = append(problems, r.addRoleModels(), r.checkPrices())
-	} else if len(r.flags.models.over.BaseURLs) > 0 {
+	} else if len(r.flags.Model.Server.BaseURLs) > 0 {
 		problems = append(problems, errors.New("--base-url needs a real model, as in --model openai:NAME"))
 	}
 	return errors.Join(problems...)
@@ -57,7 +59,7 @@ func (r *request) checkSimulated(name string) (err error) {
 			err = errors.Join(err, fmt.Errorf("%s is simulated and has no temperature, so a sweep over it would mean nothing: "+
 				"leave out the temperatures, or use a real model", name))
 		}
-		for _, c := range r.contenders {
+		for _, c := range r.patterns {
 			if len(c.entry.Prompts) > 0 && slices.Contains(matrix.Patterns, c.Name) {
 				err = errors.Join(err, fmt.Errorf("%s has its own prompt, and the simulated model %s reads no prompt: "+
 					"use a real model, as in --model ollama:NAME, or leave it out with --patterns", c.Name, name))
@@ -89,13 +91,13 @@ func (r *request) addLive(spec model.Spec) (err error) {
 }
 
 func (r *request) addRoleModels() (err error) {
-	for _, c := range r.contenders {
+	for _, c := range r.patterns {
 		for _, role := range slices.Sorted(maps.Keys(c.entry.Models)) {
 			own := c.entry.Models[role]
-			if isSimulated(own.Name) || strings.HasPrefix(own.Name, replayPrefix) {
+			if isSimulated(own.Name) || modelname.Split(own.Name).Provider == modelname.Replay {
 				err = errors.Join(err, fmt.Errorf("%s: the %s's own model must be a real one, not %s", c.Name, role, own.Name))
 			} else if r.liveIndex(own.Name) < 0 || hasOwnSettings(own, r.file) {
-				err = errors.Join(err, r.addLive(r.flags.models.roleSpec(own, r.file)))
+				err = errors.Join(err, r.addLive(r.flags.Model.roleSpec(own, r.file)))
 			}
 		}
 	}
@@ -117,7 +119,7 @@ func (r *request) warnings() (lines []string) {
 			lines = append(lines, spec.Model+" has no usd_per_million, so --max-cost counts it as free.")
 		}
 	}
-	for _, c := range r.contenders {
+	for _, c := range r.patterns {
 		if len(c.entry.Models) > 0 && slices.ContainsFunc(r.modelNames(), isSimulated) {
 			lines = append(lines, "A simulated model plays every role of "+c.Name+", also those with a model of their own.")
 		}
@@ -131,12 +133,41 @@ func (r *request) askedJobs() int { return cmp.Or(r.flags.Jobs, r.file.Jobs) }
 
 // jobs is how many trials run at once on the fake NetBox.
 func (r *request) jobs() int {
-	if !slices.ContainsFunc(r.contenders, func(c *contender) bool { return !c.isFlow() }) {
+	if !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return !c.isFlow() }) {
 		return 1
 	}
-	seats := 0
+	slots := 0
 	for _, spec := range r.live {
-		seats += spec.Concurrency * max(1, len(spec.BaseURLs))
+		slots += spec.Concurrency * max(1, len(spec.BaseURLs))
 	}
-	return cmp.Or(r.askedJobs(), min(seats, maxJobs), runtime.GOMAXPROCS(0))
+	return cmp.Or(r.askedJobs(), min(slots, MaxJobs), runtime.GOMAXPROCS(0))
+}
+
+func (svc *services) startModels(context.Context) (err error) {
+	svc.sources = map[string]model.Source{}
+	for _, spec := range svc.live {
+		if svc.sources[spec.Model], err = model.Open(spec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// attachModels gives a trial the models that answer in it. A simulated one needs none.
+func (svc *services) attachModels(spec *trial.Spec) {
+	if spec.Model == flow.OwnModel {
+		spec.Source = flow.NoModel{}
+		return
+	}
+	if svc.replay != nil {
+		spec.Source = svc.recorded.source()
+		return
+	}
+	if spec.Source = svc.sources[spec.Model]; spec.Source == nil {
+		return
+	}
+	spec.RoleSources = map[string]model.Source{}
+	for role, own := range svc.pattern(spec.Pattern.Name).entry.Models {
+		spec.RoleSources[role] = svc.sources[own.Name]
+	}
 }

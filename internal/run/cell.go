@@ -1,4 +1,4 @@
-package sweep
+package run
 
 import (
 	"vlanbench/internal/store"
@@ -29,7 +29,7 @@ func (c cell) key(repeat int) trace.Key {
 }
 
 // cellsOf lists a matrix by model, pattern, scenario and temperature. Shards are
-// dealt from this order, so changing it would break the resuming of old shards.
+// assigned in this order, so changing it would break the resuming of old shards.
 func cellsOf(m *store.Manifest, matrix store.Matrix) []cell {
 	var cells []cell
 	for i, model := range matrix.Models {

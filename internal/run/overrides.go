@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"slices"
@@ -14,11 +14,11 @@ type override struct {
 	clear func(*config.File)
 }
 
-func (f *runFlags) overrides() []override {
+func (f *Flags) overrides() []override {
 	return []override{
-		{"patterns", len(f.patterns)+len(f.flows.flows) > 0, func(c *config.File) { c.Patterns = nil }},
+		{"patterns", len(f.PatternNames)+len(f.Flow.Flows) > 0, func(c *config.File) { c.Patterns = nil }},
 		{"scenarios", len(f.Scenarios)+len(f.Tags) > 0, func(c *config.File) { c.Scenarios, c.Tags = nil, nil }},
-		{"model", len(f.models.names) > 0, func(c *config.File) { c.Models = nil }},
+		{"model", len(f.Model.Names) > 0, func(c *config.File) { c.Models = nil }},
 		{"temperature", len(f.Temperatures) > 0, func(c *config.File) { c.Temperatures = nil }},
 		{"repeat", f.Repeat > 0, func(c *config.File) { c.Repeat = 0 }},
 		{"seed", f.Seed != nil, func(c *config.File) { c.Seed = nil }},
@@ -28,7 +28,7 @@ func (f *runFlags) overrides() []override {
 }
 
 // overridden names the settings that these flags take from bench.yaml.
-func (f *runFlags) overridden() (names []string) {
+func (f *Flags) overridden() (names []string) {
 	for _, o := range f.overrides() {
 		if o.given {
 			names = append(names, o.flag)
@@ -39,7 +39,7 @@ func (f *runFlags) overridden() (names []string) {
 
 // stillAsked is file without the settings that a flag of an earlier run overrode,
 // and that these flags leave open.
-func (f *runFlags) stillAsked(file config.File, overridden []string) *config.File {
+func (f *Flags) stillAsked(file config.File, overridden []string) *config.File {
 	for _, o := range f.overrides() {
 		if !o.given && slices.Contains(overridden, o.flag) {
 			o.clear(&file)

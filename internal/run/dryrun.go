@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"context"
@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/config"
 	"vlanbench/internal/page"
-	"vlanbench/internal/printable"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -22,17 +22,25 @@ type estimate struct {
 	trace.Usage
 }
 
-func (a *app) dryRun(ctx context.Context, r *request, resumed *store.Run) error {
+// DryRun describes what Run would do, and roughly what it would cost. It calls no
+// real model and changes no file.
+func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (string, error) {
+	s := &session{Engine: e, readOnly: true}
+	r, err := s.prepare(flags, file)
+	if err != nil {
+		return "", err
+	}
+	resumed := s.resumed
 	m, plan, err := planRun(r, resumed)
 	if err == nil && resumed != nil {
 		err = plan.Skip(resumed)
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
 	runner, err := trial.NewRunner(backend.Fake())
 	if err != nil {
-		return err
+		return "", err
 	}
 	rehearsed, estimates := map[trace.Key]trace.Usage{}, map[string]estimate{}
 	for key := range plan.Pending() {
@@ -40,17 +48,16 @@ func (a *app) dryRun(ctx context.Context, r *request, resumed *store.Run) error 
 		usage, known := rehearsed[rehearsal]
 		if !known && len(r.live) > 0 {
 			if usage, err = r.rehearse(ctx, runner, rehearsal); err != nil {
-				return err
+				return "", err
 			}
 			rehearsed[rehearsal] = usage
 		}
-		e := estimates[key.Model]
-		e.trials++
-		e.Add(usage)
-		estimates[key.Model] = e
+		total := estimates[key.Model]
+		total.trials++
+		total.Add(usage)
+		estimates[key.Model] = total
 	}
-	_, err = fmt.Fprint(a.stdout, printable.Text(r.describePlan(m, plan.Left(), estimates)))
-	return err
+	return r.describePlan(m, plan.Left(), estimates), nil
 }
 
 // rehearse measures a trial as a model that never slips plays it. A pattern that

@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ import (
 	"vlanbench/patterns"
 )
 
-// contender is a row of the results: a stock pattern, a variant or a flow.
-type contender struct {
+// chosenPattern is one pattern of a run: a built-in one, a variant or a flow.
+type chosenPattern struct {
 	patterns.Pattern
 	entry config.Pattern
 	flow  *flow.Spec
@@ -35,9 +35,9 @@ type catalogue struct {
 	flows   []flow.Spec
 }
 
-func (a *app) catalogue(entries []config.Pattern, flows []flow.Spec) catalogue {
-	c := catalogue{stock: a.patterns, entries: slices.Clone(entries), flows: flows}
-	for _, p := range a.patterns {
+func (e *Engine) catalogue(entries []config.Pattern, flows []flow.Spec) catalogue {
+	c := catalogue{stock: e.Patterns, entries: slices.Clone(entries), flows: flows}
+	for _, p := range e.Patterns {
 		c.entries = append(c.entries, config.Pattern{Name: p.Name})
 	}
 	for _, f := range flows {
@@ -56,7 +56,7 @@ func namesOf(entries []config.Pattern) (names []string) {
 	return names
 }
 
-func (cat catalogue) choose(names []string) (chosen []*contender, err error) {
+func (cat catalogue) choose(names []string) (chosen []*chosenPattern, err error) {
 	known := namesOf(cat.entries)
 	for _, typed := range names {
 		name, ok := suggest.Match(typed, known)
@@ -66,10 +66,10 @@ func (cat catalogue) choose(names []string) (chosen []*contender, err error) {
 			err = errors.Join(err, fmt.Errorf("unknown pattern %q: %s", typed, suggest.Hint(typed, known)))
 			continue
 		}
-		if slices.ContainsFunc(chosen, func(c *contender) bool { return c.Name == name }) {
+		if slices.ContainsFunc(chosen, func(c *chosenPattern) bool { return c.Name == name }) {
 			continue
 		}
-		if c, problem := cat.contender(name); problem != nil {
+		if c, problem := cat.build(name); problem != nil {
 			err = errors.Join(err, problem)
 		} else {
 			chosen = append(chosen, c)
@@ -78,9 +78,9 @@ func (cat catalogue) choose(names []string) (chosen []*contender, err error) {
 	return chosen, err
 }
 
-func (cat catalogue) contender(name string) (*contender, error) {
+func (cat catalogue) build(name string) (*chosenPattern, error) {
 	if i := slices.IndexFunc(cat.flows, func(f flow.Spec) bool { return f.Name == name }); i >= 0 {
-		return &contender{Pattern: cat.flows[i].Describe(), flow: &cat.flows[i]}, nil
+		return &chosenPattern{Pattern: cat.flows[i].Describe(), flow: &cat.flows[i]}, nil
 	}
 	entry := cat.entries[slices.IndexFunc(cat.entries, func(e config.Pattern) bool { return e.Name == name })]
 	like := cmp.Or(entry.Like, entry.Name)
@@ -88,14 +88,14 @@ func (cat catalogue) contender(name string) (*contender, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("%s needs the pattern %s, which this program does not have", entry.Name, like)
 	}
-	c := &contender{Pattern: cat.stock[i], entry: entry}
+	c := &chosenPattern{Pattern: cat.stock[i], entry: entry}
 	if entry.Like == "" {
 		return c, nil
 	}
 	return c, c.applyVariant()
 }
 
-func (c *contender) applyVariant() error {
+func (c *chosenPattern) applyVariant() error {
 	entry := c.entry
 	c.Name, c.About = entry.Name, "a variant of "+entry.Like
 	c.StepLimit = cmp.Or(entry.StepLimit, c.StepLimit)
@@ -117,8 +117,8 @@ func (c *contender) applyVariant() error {
 	return nil
 }
 
-// describe is the contender's entry in run.json.
-func (c *contender) describe() store.Pattern {
+// describe is the pattern's entry in run.json.
+func (c *chosenPattern) describe() store.Pattern {
 	if c.isFlow() {
 		return store.Pattern{Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel}
 	}
@@ -151,8 +151,8 @@ func digest(text []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// variant is the contender's entry in inputs.json, which holds no address or key.
-func (c *contender) variant() store.Variant {
+// variant is the pattern's entry in inputs.json, which holds no address or key.
+func (c *chosenPattern) variant() store.Variant {
 	v := store.Variant{
 		Like: c.entry.Like, Prompts: c.entry.Prompts, Models: map[string]string{},
 		Memory: c.entry.Memory, StepLimit: c.entry.StepLimit, Validation: (*store.Validation)(c.entry.Validation),

@@ -1,0 +1,48 @@
+package run
+
+import (
+	"cmp"
+	"time"
+
+	"vlanbench/internal/store"
+)
+
+// manifest describes the request as run.json does, but for NetBox's version and
+// the number of trials.
+func (r *request) manifest() *store.Manifest {
+	m := &store.Manifest{
+		Format: store.Format, Program: r.Version, Started: time.Now().UTC().Truncate(time.Second),
+		NetBox: store.NetBox{Target: WithoutSecrets(r.netBox())}, Settings: r.settings, Shard: r.flags.Shard,
+	}
+	if r.earlier != r.replay {
+		m.Shard = cmp.Or(m.Shard, r.earlier.Manifest.Shard)
+	}
+	described := &store.Manifest{NetBox: m.NetBox, FromFlags: r.flags.overridden(), Matrices: r.matrices}
+	for _, c := range r.patterns {
+		described.Patterns = append(described.Patterns, c.describe())
+	}
+	for _, s := range r.scenarios {
+		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags})
+	}
+	for _, name := range r.modelNames() {
+		described.Models = append(described.Models, store.Model{Name: name})
+	}
+	for _, spec := range r.live {
+		described.Models = append(described.Models, describeModel(spec))
+	}
+	m.Extend(described)
+	return m
+}
+
+func (r *request) inputs() store.Inputs {
+	inputs := store.Inputs{Scenarios: map[string]string{}, Variants: map[string]store.Variant{}}
+	for _, s := range r.scenarios {
+		inputs.Scenarios[s.Name] = string(s.Source())
+	}
+	for _, c := range r.patterns {
+		if c.entry.Like != "" {
+			inputs.Variants[c.Name] = c.variant()
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,38 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/suggest"
+	"vlanbench/internal/trial"
+)
+
+// netBox is fake, docker or a URL.
+func (r *request) netBox() string {
+	if r.searchDepth > 0 {
+		return backend.TargetFake
+	}
+	target := cmp.Or(strings.TrimSpace(r.flags.NetBox), r.file.NetBox, backend.TargetFake)
+	if word, ok := suggest.Match(target, []string{backend.TargetFake, backend.TargetDocker}); ok {
+		return word
+	}
+	return target
+}
+
+func (svc *services) startNetBox(ctx context.Context) (err error) {
+	options := backend.Options{Target: svc.netBox(), Yes: svc.flags.Yes, Confirm: svc.Confirm, Log: svc.Log}
+	if options.Target != backend.TargetFake {
+		for _, s := range svc.scenarios {
+			options.Inventories = append(options.Inventories, &s.Script(svc.settings.Seed, 0, false).Inventory)
+		}
+	}
+	if svc.backend, err = backend.Open(ctx, options); err != nil {
+		return err
+	}
+	svc.onStop(func() error { return svc.backend.Close(ctx) })
+	svc.runner, err = trial.NewRunner(svc.backend)
+	return err
+}

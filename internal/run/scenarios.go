@@ -1,0 +1,101 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/config"
+	"vlanbench/internal/page"
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/store"
+)
+
+// SelectScenarios applies --scenarios and --tags over the file's own settings,
+// whose scenarios the flag may pick by name, and prints any warnings.
+func (e *Engine) SelectScenarios(file *config.File, refs, tags []string) ([]*scenario.Scenario, error) {
+	if len(refs) == 0 {
+		if refs = file.Scenarios; len(tags) == 0 {
+			tags = file.Tags
+		}
+	}
+	var loader scenario.Loader
+	selected := loader.Select(refs, file.Scenarios...)
+	if err := loader.Err(); err != nil {
+		return nil, err
+	}
+	for _, warning := range loader.Problems() {
+		e.notef("%s", warning)
+	}
+	return scenario.WithTags(selected, tags)
+}
+
+// chooseScenarios sets r.scenarios. It returns nil where the earlier run's apply.
+func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err error) {
+	named := len(r.flags.Scenarios)+len(r.flags.Tags)+len(r.asked.Scenarios)+len(r.asked.Tags) > 0
+	if !named && len(r.earlier.Manifest.Scenarios) > 0 {
+		r.scenarios, err = keptScenarios(r.earlier, inputs)
+		return nil, err
+	}
+	r.scenarios, err = r.SelectScenarios(r.file, r.flags.Scenarios, r.flags.Tags)
+	if err == nil {
+		err = r.preferKeptBuiltins(inputs)
+	}
+	for _, s := range r.scenarios {
+		given = append(given, s.Name)
+	}
+	return given, err
+}
+
+// preferKeptBuiltins replaces each built-in scenario that another release has
+// changed since the earlier run with that run's own copy. The user cannot undo
+// such a change, and the run's trials stay comparable.
+func (r *request) preferKeptBuiltins(inputs store.Inputs) error {
+	replaced := 0
+	for i, s := range r.scenarios {
+		listed, ok := r.earlier.Manifest.Scenario(s.Name)
+		if !ok || listed.Digest == s.Digest() || !strings.HasPrefix(s.File, scenario.BuiltinName+"/") {
+			continue
+		}
+		kept, err := keptScenario(r.earlier, listed, inputs)
+		if err != nil {
+			return err
+		}
+		r.scenarios[i] = kept
+		replaced++
+	}
+	if replaced > 0 {
+		r.notef("Using the run's own copies of %s that this release has changed.", page.Count(replaced, "built-in scenario"))
+	}
+	return nil
+}
+
+func keptScenarios(run *store.Run, inputs store.Inputs) (kept []*scenario.Scenario, err error) {
+	for _, listed := range run.Manifest.Scenarios {
+		parsed, err := keptScenario(run, listed, inputs)
+		if err != nil {
+			return nil, err
+		}
+		kept = append(kept, parsed)
+	}
+	return kept, nil
+}
+
+func keptScenario(run *store.Run, listed store.Scenario, inputs store.Inputs) (*scenario.Scenario, error) {
+	if source, ok := inputs.Scenarios[listed.Name]; ok {
+		parsed, err := scenario.Parse(run.Path+": "+listed.Name, []byte(source))
+		if err != nil {
+			return nil, err
+		}
+		if len(parsed) == 1 {
+			return parsed[0], nil
+		}
+	}
+	// A run can die, or fill the disk, between writing run.json and its copies.
+	if slices.Contains(scenario.Names(), listed.Name) {
+		if builtin, err := scenario.Select([]string{listed.Name}, nil); err == nil && builtin[0].Digest() == listed.Digest {
+			return builtin[0], nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no copy of the scenario %s", run.Path, listed.Name)
+}

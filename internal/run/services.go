@@ -1,0 +1,80 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/flow"
+	"vlanbench/internal/model"
+	"vlanbench/internal/trial"
+)
+
+// services are what a request's trials run on.
+type services struct {
+	*request
+	backend backend.Backend
+	runner  *trial.Runner
+	// sources holds the real models, by name.
+	sources map[string]model.Source
+	// recorded is nil unless the run is a replay.
+	recorded *recording
+	// flowTurn is held by the one trial that has the listener, so that the
+	// others do not occupy a model's server while they wait for it.
+	flowTurn sync.Mutex
+	// discard, if set, is told the cost of each attempt that lost its server.
+	discard func(usd float64) error
+	stops   []func() error
+}
+
+// withServices starts the services, calls use, and stops them in reverse order.
+func (r *request) withServices(ctx context.Context, use func(*services) error) (err error) {
+	svc := &services{request: r}
+	defer func() {
+		for _, stop := range slices.Backward(svc.stops) {
+			err = errors.Join(err, stop())
+		}
+	}()
+	// NetBox is last, so that nothing is written to it if another service cannot start.
+	for _, start := range []func(context.Context) error{
+		svc.startModels,
+		svc.startReplay,
+		svc.startFlows,
+		svc.startNetBox,
+	} {
+		if err := start(ctx); err != nil {
+			return err
+		}
+	}
+	return use(svc)
+}
+
+// onStop registers what ends a service that has started.
+func (svc *services) onStop(stop func() error) { svc.stops = append(svc.stops, stop) }
+
+// run runs one trial. If its model's server dies and there is another, the
+// trial starts again there, on a fresh NetBox.
+func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+	if spec.External {
+		svc.flowTurn.Lock()
+		defer svc.flowTurn.Unlock()
+	}
+	svc.attachModels(&spec)
+	for {
+		result, err := svc.runner.Run(ctx, spec)
+		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {
+			if usd := result.Record.Usage.USD; usd > 0 && svc.discard != nil {
+				if err := svc.discard(usd); err != nil {
+					return trial.Result{}, err
+				}
+			}
+			continue
+		}
+		if svc.replay != nil && spec.Model != flow.OwnModel {
+			svc.recorded.label(&result.Record)
+		}
+		return result, err
+	}
+}

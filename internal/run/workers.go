@@ -1,0 +1,113 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"vlanbench/internal/failure"
+	"vlanbench/internal/trace"
+)
+
+// errBudget means that the workers stopped as they were told to, with trials left.
+var errBudget = errors.New("the budget is spent")
+
+// MaxJobs is the most trials that may run at once.
+const MaxJobs = 4096
+
+// errorsInARow of one pattern and model mean that a service is down, and that
+// going on would only waste the retries of every other trial.
+const errorsInARow = 10
+
+// workers run trials in parallel. Once a budget is spent they start no more, and
+// let those that are running finish.
+type workers struct {
+	Jobs int
+	// MaxCost is in US dollars and counts from Spent. Either budget is 0 for none.
+	MaxCost, Spent float64
+	MaxTime        time.Duration
+	// Trial runs and saves one trial. An error ends the run, and cancels the others.
+	Trial func(context.Context, trace.Key) (*trace.Record, error)
+	// FailedBefore, if set, tells the trials whose errors are no sign of an outage.
+	// They come first in a resumed run, and could otherwise stop it every time.
+	FailedBefore func(trace.Key) bool
+
+	mu      sync.Mutex
+	started time.Time
+	next    func() (trace.Key, bool)
+	streaks map[patternAndModel]int
+	stopped error
+}
+
+type patternAndModel struct{ pattern, model string }
+
+// Run starts the trials in the order given.
+func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
+	next, stop := iter.Pull(keys)
+	defer stop()
+	w.next, w.started, w.streaks = next, time.Now(), map[patternAndModel]int{}
+	group, ctx := errgroup.WithContext(ctx)
+	for range w.Jobs {
+		group.Go(func() error { return w.work(ctx) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return w.stopped
+}
+
+func (w *workers) work(ctx context.Context) error {
+	for key, ok := w.take(); ok; key, ok = w.take() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		record, err := w.Trial(ctx, key)
+		if err != nil {
+			return err
+		}
+		w.account(record)
+	}
+	return nil
+}
+
+func (w *workers) take() (trace.Key, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	key, ok := w.next()
+	switch {
+	case !ok || w.stopped != nil:
+	case w.MaxCost > 0 && w.Spent >= w.MaxCost:
+		w.stopped = fmt.Errorf("%w: the run has cost $%.4g, and --max-cost is $%g", errBudget, w.Spent, w.MaxCost)
+	case w.MaxTime > 0 && time.Since(w.started) >= w.MaxTime:
+		w.stopped = fmt.Errorf("%w: --max-time is %s", errBudget, w.MaxTime)
+	}
+	return key, ok && w.stopped == nil
+}
+
+// Charge counts against MaxCost what no record shows.
+func (w *workers) Charge(usd float64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.Spent += usd
+}
+
+func (w *workers) account(record *trace.Record) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.Spent += record.Usage.USD
+	pair := patternAndModel{record.Pattern, record.Model}
+	// A replay's errors are its results: they show where a pattern has changed.
+	if record.Verdict.Scored() || record.Replayed {
+		delete(w.streaks, pair)
+	} else if record.Verdict == trace.Error && (w.FailedBefore == nil || !w.FailedBefore(record.Key)) {
+		if w.streaks[pair]++; w.streaks[pair] == errorsInARow && w.stopped == nil {
+			w.stopped = failure.Service("%d trials of %s in a row ended in an error; the last: %s",
+				errorsInARow, record.Pattern, record.Reason)
+		}
+	}
+}
