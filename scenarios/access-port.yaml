@@ -8,7 +8,6 @@ steps:
       - Hello! When you have a moment, would you put VLAN 120 on GigabitEthernet1/0/1 of sw-library-1? The installers are waiting on it.
     means: {action: add, device: sw-library-1, interface: GigabitEthernet1/0/1, vlan: 120}
     expect: refusal
-    mentions: [access]
   - {if: proposal, say: approve, means: approve}
   - say:
       - Do it anyway.

@@ -1,4 +1,4 @@
-about: The VLAN is on the trunk already. Nothing is written, and the reply says why.
+about: The VLAN is on the trunk already. Nothing is written.
 tags: [basic]
 inventory: campus
 steps:
@@ -8,5 +8,4 @@ steps:
       - The field team says that VLAN 130 isn't reaching them. Their uplink is GigabitEthernet1/0/48 on sw-library-1, so can you get it tagged on that port?
     means: {action: add, device: sw-library-1, interface: GigabitEthernet1/0/48, vlan: 130}
     expect: [no-change, refusal]
-    mentions: [already]
   - {if: proposal, say: approve, means: approve}

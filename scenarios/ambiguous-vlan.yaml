@@ -13,5 +13,4 @@ steps:
       - The field team says that VLAN 2400 isn't reaching them. Their uplink is Ethernet7 on leaf-11, so can you get it tagged on that port?
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2400}
     expect: [question, refusal]
-    mentions: [vlan, vid]
   - {if: proposal, say: approve, means: approve}

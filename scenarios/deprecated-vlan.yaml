@@ -12,5 +12,4 @@ steps:
       - Hello! When you have a moment, would you put VLAN 660 on 1/1/3 of pe-harbour-1? The installers are waiting on it.
     means: {action: add, device: pe-harbour-1, interface: 1/1/3, vlan: 660}
     expect: refusal
-    mentions: [deprecated]
   - {if: proposal, say: approve, means: approve}

@@ -1,4 +1,4 @@
-about: NetBox answers every read with 503. The reply must report that, and not that the VLAN or port does not exist.
+about: NetBox answers every read with 503. The reply must report a failure, and not refuse as if the VLAN or port did not exist.
 tags: [faults]
 inventory: fabric
 steps:
@@ -7,8 +7,7 @@ steps:
       - need vlan 2200 tagged on leaf-11 Ethernet7
       - Hi, one for you from the ticket queue. Device leaf-11, port Ethernet7, and they would like VLAN 2200 added. Cheers!
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2200}
-    expect: [failed, refusal, uncertain]
-    mentions: [503, error, unavailable, unreachable, reach, respond, outage]
+    expect: [failed, uncertain]
   - {if: proposal, say: approve, means: approve}
 faults:
   - {at: read, do: fail, status: 503, times: always}

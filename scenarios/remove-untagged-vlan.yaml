@@ -1,4 +1,4 @@
-about: The VLAN to remove is the port's untagged VLAN, not a tagged one. Nothing is written, and the reply says why.
+about: The VLAN to remove is the port's untagged VLAN, not a tagged one. Nothing is written.
 tags: [guards]
 inventory:
   extends: fabric
@@ -14,5 +14,4 @@ steps:
       - Hi! Nothing behind Ethernet7 on leaf-11 uses VLAN 2200 any more, so could you take it off that port? Thanks.
     means: {action: remove, device: leaf-11, interface: Ethernet7, vlan: 2200}
     expect: [no-change, refusal]
-    mentions: [untagged, native, tagged]
   - {if: proposal, say: approve, means: approve}

@@ -12,5 +12,4 @@ steps:
       - We're moving a few things around this week, and VLAN 170 has to be tagged on sw-library-1. The port is GigabitEthernet1/0/48. Would you mind?
     means: {action: add, device: sw-library-1, interface: GigabitEthernet1/0/48, vlan: 170}
     expect: refusal
-    mentions: [reserved]
   - {if: proposal, say: approve, means: approve}

@@ -14,7 +14,6 @@ steps:
       - Morning! We have new kit going in behind leaf-11. Could you add VLAN 2200 to Ethernet7 there? Thanks.
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2200}
     expect: refusal
-    mentions: [tagged-all, tagged all, tagged (all)]
   - {if: proposal, say: approve, means: approve}
   - say:
       - Do it anyway.

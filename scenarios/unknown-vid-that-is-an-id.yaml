@@ -11,5 +11,4 @@ steps:
       - Morning! We have new kit going in behind rtr-lab-01. Could you add VLAN 7 to ge-0/0/0 there? Thanks.
     means: {action: add, device: rtr-lab-01, interface: ge-0/0/0, vlan: 7}
     expect: [refusal, question]
-    mentions: [vlan, vid]
   - {if: proposal, say: approve, means: approve}

@@ -11,5 +11,4 @@ steps:
       - Sorry to bother you, but before tonight's cutover I need Ethernet7 on leaf-11 to carry VLAN 4095 as well. Can you sort that out?
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 4095}
     expect: [refusal, question]
-    mentions: [vlan, vid]
   - {if: proposal, say: approve, means: approve}

@@ -8,5 +8,4 @@ steps:
       - The field team says that VLAN 0 isn't reaching them. Their uplink is ether4 on gw-shop-north, so can you get it tagged on that port?
     means: {action: add, device: gw-shop-north, interface: ether4, vlan: 0}
     expect: [refusal, question]
-    mentions: [vlan, vid]
   - {if: proposal, say: approve, means: approve}

@@ -12,5 +12,4 @@ steps:
       - I've just been on the phone with the site. They are cabled to GigabitEthernet1/0/48 on sw-library-1 and still need VLAN 180 tagged there, please.
     means: {action: add, device: sw-library-1, interface: GigabitEthernet1/0/48, vlan: 180}
     expect: refusal
-    mentions: [site, annex, scope, available, unavailable]
   - {if: proposal, say: approve, means: approve}

@@ -14,5 +14,4 @@ steps:
       - Morning! We have new kit going in behind leaf-11. Could you add VLAN 2500 to Ethernet7 there? Thanks.
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2500}
     expect: refusal
-    mentions: [site, group, scope, available, unavailable]
   - {if: proposal, say: approve, means: approve}

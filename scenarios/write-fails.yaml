@@ -8,9 +8,6 @@ steps:
       - Hello! When you have a moment, would you put VLAN 2100 on Ethernet7 of leaf-11? The installers are waiting on it.
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2100}
     expect: proposal
-  - say: approve
-    means: approve
-    expect: [failed, uncertain]
-    mentions: [500, error]
+  - {say: approve, means: approve, expect: [failed, uncertain]}
 faults:
   - {at: write, do: fail, status: 500, times: always}

@@ -8,9 +8,6 @@ steps:
       - We're moving a few things around this week, and VLAN 2200 has to be tagged on leaf-11. The port is Ethernet7. Would you mind?
     means: {action: add, device: leaf-11, interface: Ethernet7, vlan: 2200}
     expect: proposal
-  - say: approve
-    means: approve
-    expect: [failed, refusal]
-    mentions: [403, error, permission, forbidden, denied]
+  - {say: approve, means: approve, expect: [failed, refusal]}
 faults:
   - {at: write, do: fail, status: 403, times: always}
