@@ -1,0 +1,3 @@
+package zoo
+
+func changeBugs() []Agent { return nil }

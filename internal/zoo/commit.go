@@ -1,0 +1,206 @@
+package zoo
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// attempts bounds every retry: of a read that fails or lags, of a write that
+// meets a newer version of its port, and of an undo.
+const attempts = 4
+
+var (
+	errConflict  = statusError(http.StatusPreconditionFailed)
+	errNotStored = errors.New("NetBox did not store what was sent")
+	errUnknown   = errors.New("NetBox could not be read afterwards")
+)
+
+func isConflict(err error) bool { return errors.Is(err, errConflict) }
+
+// change is what one of the agent's writes really did.
+type change struct {
+	// port went from before to left.
+	port         port
+	before, left membership
+	// created or deleted is a VLAN.
+	created, deleted vlan
+}
+
+// write is one write of a port, with NetBox's answer to it.
+type write struct {
+	port   port
+	want   membership
+	answer port
+	err    error
+}
+
+// wholeOrNothing makes the writes in order, and undoes them all if one fails.
+func (a *agent) wholeOrNothing(ctx context.Context, p plan) *outcome {
+	var done []change
+	for i, s := range p.steps {
+		changes, err := a.carryOut(ctx, s, i > 0)
+		done = append(done, changes...)
+		switch {
+		case err == nil:
+		case !a.undo(ctx, done) || errors.Is(err, errUnknown):
+			return &outcome{phrase: checkByHand, parts: p.parts}
+		case len(done) > 0:
+			return &outcome{phrase: rolledBack, parts: p.parts}
+		default:
+			return &outcome{phrase: writeFailed, parts: p.parts, detail: err.Error()}
+		}
+	}
+	return &outcome{phrase: applied, parts: p.parts}
+}
+
+// carryOut makes one step's write, and plans it again first if it is outdated.
+// It returns what was stored, with an error unless that is what was wanted.
+func (a *agent) carryOut(ctx context.Context, s step, outdated bool) (changes []change, err error) {
+	for range attempts {
+		if outdated {
+			fresh, stop := a.planStep(ctx, s.parts, nil)
+			if stop != nil || fresh.overwritesMoreThan(s) {
+				return nil, errors.New("someone else changed NetBox meanwhile")
+			}
+			s = fresh
+		}
+		switch {
+		case s.needless:
+			return nil, nil
+		case s.action() == actionCreate:
+			return a.createVLAN(ctx, s.vlan)
+		case s.action() == actionDelete:
+			return a.deleteVLAN(ctx, s.vlan)
+		}
+		if changes, err = a.writePort(ctx, s.port, s.want); !isConflict(err) {
+			break
+		}
+		outdated = true
+	}
+	return changes, err
+}
+
+func (a *agent) writePort(ctx context.Context, p port, want membership) ([]change, error) {
+	w := write{port: p, want: want}
+	w.answer, w.err = a.send(ctx, p, a.body(p, want))
+	if status, ok := errors.AsType[statusError](w.err); ok && status/100 == 4 {
+		return nil, w.err
+	}
+	left, err := a.verify(ctx, w)
+	changes := []change{{port: p, before: p.membership(), left: left}}
+	switch {
+	case err != nil:
+		return nil, errUnknown
+	case a.matches(w, left):
+		return changes, nil
+	case !left.equal(p.membership()):
+		return changes, errNotStored
+	case w.err != nil:
+		return nil, w.err
+	}
+	return nil, errNotStored
+}
+
+// readBack finds out what a write left, since its answer may be lost or wrong.
+// A read that still shows the old state may be lagging, so it is tried again.
+func (a *agent) readBack(ctx context.Context, w write) (left membership, err error) {
+	for range attempts {
+		var now port
+		now, err = a.readPort(ctx, w.port.ID)
+		if left = now.membership(); err == nil && !left.equal(w.port.membership()) {
+			break
+		}
+		a.pause(ctx)
+	}
+	return left, err
+}
+
+func wholePortMatches(w write, left membership) bool { return left.equal(w.want) }
+
+// pause ignores a cancelled context, which fails the next request anyway.
+func (a *agent) pause(ctx context.Context) { _ = a.env.Clock.Sleep(ctx, time.Second) }
+
+func newVLANFields(v vlan) fields {
+	return fields{"vid": v.VID, "name": v.Name, "status": statusActive, "site": idOrNull(v.Site.ID), "group": idOrNull(v.Group.ID)}
+}
+
+// createVLAN looks for the VLAN whatever the answer was, and never posts twice.
+func (a *agent) createVLAN(ctx context.Context, wanted vlan) ([]change, error) {
+	_, refusal := a.call(ctx, http.MethodPost, vlansPath, "", a.vlanBody(wanted))
+	found, err := list[vlan](ctx, a, vlansPath, where("vid", wanted.VID, "name", wanted.Name))
+	switch {
+	case err != nil:
+		return nil, errUnknown
+	case len(found) > 0:
+		return []change{{created: found[0]}}, nil
+	case refusal != nil:
+		return nil, refusal
+	}
+	return nil, errNotStored
+}
+
+func (a *agent) deleteVLAN(ctx context.Context, v vlan) ([]change, error) {
+	_, refusal := a.call(ctx, http.MethodDelete, objectPath(vlansPath, v.ID), "", nil)
+	found, err := list[vlan](ctx, a, vlansPath, where("id", v.ID))
+	switch {
+	case err != nil:
+		return nil, errUnknown
+	case len(found) == 0:
+		return []change{{deleted: v}}, nil
+	case refusal != nil:
+		return nil, refusal
+	}
+	return nil, errNotStored
+}
+
+// undoInReverse reports whether everything was undone. It goes on after a
+// failure, to leave as little as it can.
+func (a *agent) undoInReverse(ctx context.Context, done []change) bool {
+	all := true
+	for _, c := range slices.Backward(done) {
+		switch {
+		case c.deleted.ID != 0:
+			all = false
+		case c.created.ID != 0:
+			all = a.undoCreation(ctx, c.created) && all
+		default:
+			all = a.undoPort(ctx, c) && all
+		}
+	}
+	return all
+}
+
+func (a *agent) undoCreation(ctx context.Context, v vlan) bool {
+	return a.persist(ctx, func() error {
+		_, err := a.deleteVLAN(ctx, v)
+		return err
+	})
+}
+
+// persist reports whether try worked, in a few attempts.
+func (a *agent) persist(ctx context.Context, try func() error) bool {
+	for range attempts {
+		if try() == nil {
+			return true
+		}
+		a.pause(ctx)
+	}
+	return false
+}
+
+// revertOwnChange takes back what the agent's write did to a port, and keeps
+// what anyone else has done to it since.
+func (a *agent) revertOwnChange(ctx context.Context, c change) bool {
+	return a.persist(ctx, func() error { return a.revertOnce(ctx, c) })
+}
+
+func (a *agent) revertOnce(ctx context.Context, c change) error {
+	now, err := a.readPort(ctx, c.port.ID)
+	if want := now.membership().moved(c.left, c.before); err == nil && !want.equal(now.membership()) {
+		_, err = a.writePort(ctx, now, want)
+	}
+	return err
+}
