@@ -23,13 +23,15 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	var configPath, netBox string
 	var models run.ModelFlags
+	var temperatures []float64
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that the models and NetBox are ready for a run",
 		Long: `Check the models and the NetBox that the flags or bench.yaml name, and give
 the cure for each failure. It changes nothing in NetBox.
 
-Each server of a real model must answer and call a tool. It is then sent a long
+Each server of a real model is asked as a run asks it, at each temperature and
+effort: it must answer, call a tool and take its result. It is then sent a long
 conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 		Example: `  bench doctor --model ollama:qwen2.5:72b
   bench doctor --netbox https://netbox.example.com`,
@@ -48,7 +50,7 @@ conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 				return err
 			}
 			for _, spec := range specs {
-				if err := d.model(cmd.Context(), spec); err != nil {
+				if err := d.model(cmd.Context(), spec, models.Swept(spec.Model, temperatures, file)); err != nil {
 					return err
 				}
 			}
@@ -60,6 +62,7 @@ conversation, about 34,000 tokens, to see whether it silently cuts one.`,
 	}
 	configFlag(cmd, &configPath)
 	modelFlags(cmd, &models)
+	listFlag(cmd, &temperatures, "temperature", "`numbers` that the run will sweep", parseTemperature)
 	cmd.Flags().StringVar(&netBox, "netbox", "", "`NetBox` to check: fake, docker, or a URL with its token in NETBOX_TOKEN (default fake)")
 	return cmd
 }
@@ -104,7 +107,7 @@ func (d *diagnosis) netBox(ctx context.Context, target string, file *config.File
 	return ctx.Err()
 }
 
-func (d *diagnosis) model(ctx context.Context, spec model.Spec) error {
+func (d *diagnosis) model(ctx context.Context, spec model.Spec, swept []model.Sampling) error {
 	subject := "Model " + spec.Model
 	name := modelname.Split(spec.Model)
 	if err := name.Check(); err != nil {
@@ -129,7 +132,7 @@ func (d *diagnosis) model(ctx context.Context, spec model.Spec) error {
 			check.Text = strings.TrimPrefix(check.Err.Error(), spec.Model+": ")
 		}
 		d.print(subject+" at "+check.Server, check.Text, check.Warning, check.Err != nil)
-	})
+	}, swept...)
 	if err != nil && ctx.Err() == nil {
 		d.print(subject, strings.TrimPrefix(err.Error(), spec.Model+": "), false, true)
 	}

@@ -13,10 +13,12 @@ import (
 
 // modelFlags name the models, and say how to reach the real ones.
 func modelFlags(cmd *cobra.Command, f *run.ModelFlags) {
-	listFlag(cmd, &f.Names, "model", "`models`: flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME or replay:RUN (default sim)", parseModelName)
+	listFlag(cmd, &f.Names, "model", "`models`: flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME, gemini:NAME, deepseek:NAME or replay:RUN (default sim)", parseModelName)
 	completeList(cmd, "model", func() []string {
-		return []string{"flawless", "sim", "openai:", "ollama:", "anthropic:", "replay:"}
+		return []string{"flawless", "sim", "openai:", "ollama:", "anthropic:", "gemini:", "deepseek:", "replay:"}
 	})
+	listFlag(cmd, &f.Efforts, "reasoning-effort", "`levels` to sweep, such as none, low or high (default: each model's own)", modelname.ParseEffort)
+	completeList(cmd, "reasoning-effort", func() []string { return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"} })
 	modelServerFlags(cmd, f)
 }
 

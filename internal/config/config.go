@@ -3,6 +3,7 @@
 package config
 
 import (
+	"encoding/json"
 	"time"
 
 	"vlanbench/agent"
@@ -20,6 +21,7 @@ type File struct {
 	Tags         []string
 	Models       []Model
 	Temperatures []float64
+	Efforts      []string
 	Repeat       int
 	Seed         *int64
 	// Vary is "all" or "none".
@@ -120,6 +122,11 @@ type Model struct {
 	MaxTokens         int
 	ContextLength     int
 	Timeout           time.Duration
+	Effort            string
+	// Headers may refer to the environment, as ${NAME}.
+	Headers map[string]string
+	// ExtraBody is a JSON object.
+	ExtraBody json.RawMessage
 }
 
 // Prices are US dollars for a million tokens.

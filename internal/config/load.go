@@ -25,7 +25,7 @@ const (
 	maxDollars     = 1e9
 )
 
-var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "repeat", "seed", "vary",
+var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "reasoning_efforts", "repeat", "seed", "vary",
 	"approver", "netbox", "listen", "jobs", "max_cost", "max_time", "gate"}
 
 // Load reads the file at path. With no path it reads the one that Find finds,
@@ -78,6 +78,7 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		Scenarios:    readScenarios(n.Get("scenarios")),
 		Tags:         texts(n.Get("tags")),
 		Temperatures: readTemperatures(n.Get("temperatures")),
+		Efforts:      readEfforts(n.Get("reasoning_efforts")),
 		Repeat:       n.Get("repeat").Int(1, MaxRepeat),
 		Seed:         yamlfile.Optional(n.Get("seed"), func(v yamlfile.Node) int64 { return v.Int64(math.MinInt64, math.MaxInt64) }),
 		Vary:         yamlfile.Word(n.Get("vary"), "all", "none"),

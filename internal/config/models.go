@@ -13,7 +13,7 @@ const (
 )
 
 var modelKeys = []string{"model", "base_url", "key_env", "concurrency", "requests_per_minute", "usd_per_million",
-	"max_tokens", "context_length", "timeout"}
+	"max_tokens", "context_length", "reasoning_effort", "headers", "extra_body", "timeout"}
 
 func readModels(list yamlfile.Node) (models []Model) {
 	for _, n := range list.Split() {
@@ -39,6 +39,9 @@ func readModel(n yamlfile.Node) Model {
 		MaxTokens:         n.Get("max_tokens").Int(1, maxTokens),
 		ContextLength:     n.Get("context_length").Int(1, maxTokens),
 		Timeout:           n.Get("timeout").Duration(),
+		Effort:            readEffort(n.Get("reasoning_effort")),
+		Headers:           readHeaders(n.Get("headers")),
+		ExtraBody:         readExtraBody(n.Get("extra_body")),
 	}
 	for _, server := range n.Get("base_url").Split() {
 		m.BaseURLs = append(m.BaseURLs, readURL(server))

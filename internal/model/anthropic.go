@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,31 +14,42 @@ import (
 	"vlanbench/internal/trace"
 )
 
-// anthropicMaxTokens stands in for an unset limit, which this API does not allow.
-const anthropicMaxTokens = 4096
-
-// anthropic speaks the Messages API. langchaingo's client for it passes a call's
-// arguments through float64, which changes large numbers, fails on an empty
-// answer, and cannot hand thinking back.
-type anthropic struct{ name string }
-
-func newAnthropic(name string) (protocol, error) { return anthropic{name}, nil }
-
-func (anthropic) authorize(h http.Header, key string) {
-	h.Set("Anthropic-Version", "2023-06-01")
-	if key != "" {
-		h.Set("X-Api-Key", key)
-	}
-}
+// This API demands a token limit, and thinking counts against it. The oldest
+// models allow only the smaller.
+const (
+	anthropicMaxTokens    = 16000
+	anthropicOldMaxTokens = 4096
+)
 
 type anthropicRequest struct {
 	Model       string             `json:"model"`
 	MaxTokens   int                `json:"max_tokens"`
 	Temperature *float64           `json:"temperature,omitempty"`
+	TopP        *float64           `json:"top_p,omitempty"`
+	TopK        *int               `json:"top_k,omitempty"`
 	Stop        []string           `json:"stop_sequences,omitempty"`
+	Thinking    anthropicThinking  `json:"thinking,omitzero"`
+	Output      anthropicOutput    `json:"output_config,omitzero"`
 	System      string             `json:"system,omitempty"`
 	Messages    []anthropicMessage `json:"messages"`
 	Tools       []anthropicTool    `json:"tools,omitempty"`
+	ToolChoice  anthropicChoice    `json:"tool_choice,omitzero"`
+}
+
+type anthropicThinking struct {
+	Type    string `json:"type"`
+	Display string `json:"display,omitempty"`
+}
+
+type anthropicOutput struct {
+	Effort string      `json:"effort,omitempty"`
+	Format *textFormat `json:"format,omitempty"`
+}
+
+type anthropicChoice struct {
+	Type    string `json:"type"`
+	Name    string `json:"name,omitempty"`
+	OneCall bool   `json:"disable_parallel_tool_use,omitempty"`
 }
 
 type anthropicMessage struct {
@@ -62,15 +73,14 @@ type anthropicBlock struct {
 type anthropicTool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
-	Schema      json.RawMessage `json:"input_schema"`
+	Parameters  json.RawMessage `json:"input_schema"`
+	Strict      bool            `json:"strict,omitempty"`
 }
 
-func (a anthropic) ask(ctx context.Context, c *call) (*llms.ContentChoice, error) {
-	request := anthropicRequest{
-		Model: a.name, MaxTokens: cmp.Or(c.maxTokens, anthropicMaxTokens), Temperature: c.temperature, Stop: c.options.StopWords,
-	}
+func (c *call) askAnthropic(ctx context.Context) (*llms.ContentChoice, error) {
+	request := c.anthropicSettings()
 	for _, t := range c.tools {
-		request.Tools = append(request.Tools, anthropicTool{t.Name, t.Description, json.RawMessage(t.Schema)})
+		request.Tools = append(request.Tools, anthropicTool(t))
 	}
 	for _, m := range c.messages {
 		if m.From == fromSystem {
@@ -83,15 +93,50 @@ func (a anthropic) ask(ctx context.Context, c *call) (*llms.ContentChoice, error
 		}
 		request.add(message)
 	}
-	body, err := json.Marshal(request)
+	reply, err := c.send(ctx, request, "content")
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.post(ctx, body, "content")
-	if err != nil {
-		return nil, err
+	return c.readAnthropic(reply)
+}
+
+func (c *call) anthropicSettings() anthropicRequest {
+	s := c.sent
+	c.lacksSeed()
+	c.lacks("min_p", differs(s.MinP, 0))
+	c.lacksPenalties()
+	c.lacks("response_format", s.Format != nil && s.Format.Schema == nil)
+
+	r := anthropicRequest{
+		Model: c.source.name(), MaxTokens: cmp.Or(s.MaxTokens, anthropicMaxTokens), Temperature: s.Temperature, TopK: s.TopK, Stop: s.Stop,
 	}
-	return c.readAnthropic(gjson.Parse(reply))
+	if c.quirks&smallLimit != 0 {
+		r.MaxTokens = cmp.Or(s.MaxTokens, anthropicOldMaxTokens)
+	}
+	// Claude refuses top_p beside a temperature, even at the value that clients send by default.
+	if differs(s.TopP, 1) {
+		r.TopP = s.TopP
+	}
+	if s.Effort == NoEffort {
+		r.Thinking.Type = "disabled"
+	} else if s.Effort != "" || s.Think {
+		r.Thinking, r.Output.Effort = anthropicThinking{"adaptive", "summarized"}, s.Effort
+	}
+	if s.Format != nil && s.Format.Schema != nil {
+		r.Output.Format = &textFormat{"json_schema", Format{Schema: s.Format.Schema}}
+	}
+	switch {
+	case len(c.tools) == 0:
+	case s.ForcedTool != "":
+		r.ToolChoice = anthropicChoice{"tool", s.ForcedTool, s.OneCall}
+	case s.ToolChoice == "required":
+		r.ToolChoice = anthropicChoice{"any", "", s.OneCall}
+	case s.ToolChoice != "":
+		r.ToolChoice.Type = s.ToolChoice
+	case s.OneCall:
+		r.ToolChoice = anthropicChoice{"auto", "", true}
+	}
+	return r
 }
 
 // add keeps to the API's rules: no message is empty, and the results of one
@@ -108,12 +153,7 @@ func (c *call) anthropicMessage(m trace.Message) (anthropicMessage, error) {
 	if m.From == fromTool {
 		return anthropicMessage{fromUser, []anthropicBlock{{Type: "tool_result", ToolUseID: m.CallID, Content: m.Text}}}, nil
 	}
-	message := anthropicMessage{Role: m.From}
-	if len(m.Calls) > 0 {
-		if thought, ok := c.thinking.Load(m.Calls[0].ID); ok {
-			message.Content = append(message.Content, thought.([]anthropicBlock)...)
-		}
-	}
+	message := anthropicMessage{Role: m.From, Content: slices.Clone(c.thoughtBehind(m).blocks)}
 	if strings.TrimSpace(m.Text) != "" {
 		message.Content = append(message.Content, anthropicBlock{Type: "text", Text: m.Text})
 	}
@@ -129,14 +169,13 @@ func (c *call) anthropicMessage(m trace.Message) (anthropicMessage, error) {
 
 func (c *call) readAnthropic(reply gjson.Result) (*llms.ContentChoice, error) {
 	usage := reply.Get("usage")
-	c.usage.InputTokens = int(usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int())
-	c.usage.OutputTokens = int(usage.Get("output_tokens").Int())
+	input := usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
+	c.count(input, usage.Get("output_tokens").Int(), usage.Get("output_tokens_details.thinking_tokens").Int())
 
 	choice := &llms.ContentChoice{StopReason: reply.Get("stop_reason").Str}
 	if choice.StopReason == "model_context_window_exceeded" {
 		return nil, fmt.Errorf("%w: the answer ran out of room after %d tokens", errOverflow, c.usage.OutputTokens)
 	}
-	var thought []anthropicBlock
 	for _, block := range reply.Get("content").Array() {
 		switch kind := block.Get("type").Str; kind {
 		case "text":
@@ -146,13 +185,10 @@ func (c *call) readAnthropic(reply gjson.Result) (*llms.ContentChoice, error) {
 		case "thinking":
 			text := block.Get("thinking").Str
 			choice.ReasoningContent = joinLines(choice.ReasoningContent, text)
-			thought = append(thought, anthropicBlock{Type: kind, Thinking: &text, Signature: block.Get("signature").Str})
+			c.thought.blocks = append(c.thought.blocks, anthropicBlock{Type: kind, Thinking: &text, Signature: block.Get("signature").Str})
 		case "redacted_thinking":
-			thought = append(thought, anthropicBlock{Type: kind, Data: block.Get("data").Str})
+			c.thought.blocks = append(c.thought.blocks, anthropicBlock{Type: kind, Data: block.Get("data").Str})
 		}
-	}
-	if len(thought) > 0 && len(choice.ToolCalls) > 0 {
-		c.thinking.Store(choice.ToolCalls[0].ID, thought)
 	}
 	return choice, nil
 }

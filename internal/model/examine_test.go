@@ -18,13 +18,14 @@ func TestExamine(t *testing.T) {
 		replies      []http.HandlerFunc
 		levels, says string
 	}{
-		{[]http.HandlerFunc{counted(9), calling("20"), counted(longWords + 40)}, "ok ok ok", "whole"},
-		{[]http.HandlerFunc{counted(9), calling("20"), status(400, "maximum context length")}, "ok ok ok", "does not cut"},
-		{[]http.HandlerFunc{counted(9), calling("21"), counted(4096)}, "ok warning warning", "silently cuts"},
-		{[]http.HandlerFunc{ok(hello), calling("20"), ok(hello)}, "warning ok warning", "may cut"},
-		{[]http.HandlerFunc{ok(hello), calling("20"), ok(completionOf(`{"content":"Marmalade"}`))}, "warning ok ok", "whole"},
+		{[]http.HandlerFunc{counted(9), calling("20"), counted(9), counted(longWords + 40)}, "ok ok ok", "whole"},
+		{[]http.HandlerFunc{counted(9), calling("20"), counted(9), status(400, "maximum context length")}, "ok ok ok", "does not cut"},
+		{[]http.HandlerFunc{counted(9), calling("21"), counted(9), counted(4096)}, "ok warning warning", "silently cuts"},
+		{[]http.HandlerFunc{ok(hello), calling("20"), counted(9), ok(hello)}, "warning ok warning", "may cut"},
+		{[]http.HandlerFunc{ok(hello), calling("20"), counted(9), ok(completionOf(`{"content":"Marmalade"}`))}, "warning ok ok", "whole"},
 		{[]http.HandlerFunc{counted(9)}, "ok failure warning", "silently cuts"},
-		{[]http.HandlerFunc{counted(9), status(400, "temperature is fixed"), calling("20"), counted(longWords)}, "ok ok ok", "whole"},
+		{[]http.HandlerFunc{counted(9), status(400, "temperature is fixed"), calling("20"), counted(9), counted(longWords)}, "ok ok ok ok", "whole"},
+		{[]http.HandlerFunc{counted(9), calling("20"), status(400, "no role tool"), counted(longWords)}, "ok failure ok", "whole"},
 		{[]http.HandlerFunc{status(401, "")}, "failure", "OPENAI_API_KEY"},
 	} {
 		var levels []string

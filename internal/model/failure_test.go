@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -25,7 +25,7 @@ func TestFailures(t *testing.T) {
 		reply       string
 		kind        trace.ModelFailure
 		attempts    int
-		code        exit.Code
+		code        failure.Cause
 		says        string
 	}{
 		{"busy", "openai:m", 429, `{"error":{"message":"slow down"}}`, server, maxAttempts, 0, "HTTP 429: slow down"},
@@ -36,18 +36,24 @@ func TestFailures(t *testing.T) {
 		{"cut short", "ollama:m", 200, `{"message":{"role":"assistant","content":"a`, server, maxAttempts, 0, "no answer in it"},
 		{"error in a 200", "openai:m", 200, `{"error":{"message":"upstream \u001b[2Jdown"}}`, server, maxAttempts, 0, "upstream [2Jdown"},
 		{"error in a choice", "openai:m", 200, `{"choices":[{"message":{},"error":{"code":502,"message":"gone"}}]}`, server, maxAttempts, 0, "gone"},
+		{"finish_reason error", "openai:m", 200, `{"choices":[{"message":{"content":"half"},"finish_reason":"error"}]}`, server, maxAttempts, 0, "HTTP 200"},
+		{"deepseek out of room", "deepseek:m", 200, `{"choices":[{"message":{},"finish_reason":"insufficient_system_resource"}]}`, server, maxAttempts, 0, "HTTP 200"},
+		{"a gateway's own parser", "openai:m", 500, `{"error":{"message":"invalid character '<'"}}`, server, maxAttempts, 0, "invalid character"},
+		{"ollama's runner dies", "ollama:m", 500, `{"error":"an error was encountered while running the model: unexpected EOF"}`, server, maxAttempts, 0, "EOF"},
+		{"gemini's list", "gemini:m", 400, `[{"error":{"code":400,"message":"blocked"}}]`, server, 1, 0, "HTTP 400: blocked"},
+		{"too deep", "openai:m", 200, strings.Repeat("[", maxReplyBytes), server, 1, 0, "limit of 100"},
 		{"refused", "openai:m", 400, `{"error":{"message":"filtered"}}`, server, 1, 0, "refused the request: HTTP 400: filtered"},
 		{"too large", "openai:m", 200, strings.Repeat(" ", maxReplyBytes+1), server, 1, 0, "limit of 8 MiB"},
 
-		{"wrong key", "openai:m", 401, `{}`, server, 1, exit.Usage, "Set OPENAI_API_KEY"},
-		{"wrong key in a 200", "openai:m", 200, `{"error":{"code":401}}`, server, 1, exit.Usage, "Set OPENAI_API_KEY"},
-		{"wrong anthropic key", "anthropic:m", 401, `{}`, server, 1, exit.Usage, "Set ANTHROPIC_API_KEY"},
-		{"wrong model", "openai:m", 404, `{"error":{"message":"The model m does not exist"}}`, server, 1, exit.Usage, `has no "m"`},
-		{"model not pulled", "ollama:m", 404, `{"error":"model 'm' not found"}`, server, 1, exit.Usage, "ollama pull m"},
-		{"wrong path", "openai:m", 404, `404 page not found`, server, 1, exit.Usage, "ends in /v1"},
-		{"no tools", "ollama:m", 400, `{"error":"m does not support tools"}`, server, 1, exit.Usage, "can call tools"},
-		{"fixed temperature", "openai:m", 400, `{"error":{"message":"'temperature' does not support 0"}}`, server, 1, exit.Usage, "--temperature"},
-		{"no credit", "openai:m", 429, `{"error":{"code":"insufficient_quota"}}`, server, 1, exit.Invalid, "--resume"},
+		{"wrong key", "openai:m", 401, `{}`, server, 1, failure.BadInput, "Set OPENAI_API_KEY"},
+		{"wrong key in a 200", "openai:m", 200, `{"error":{"code":401}}`, server, 1, failure.BadInput, "Set OPENAI_API_KEY"},
+		{"wrong anthropic key", "anthropic:m", 401, `{}`, server, 1, failure.BadInput, "Set ANTHROPIC_API_KEY"},
+		{"wrong model", "openai:m", 404, `{"error":{"message":"The model m does not exist"}}`, server, 1, failure.BadInput, `has no "m"`},
+		{"model not pulled", "ollama:m", 404, `{"error":"model 'm' not found"}`, server, 1, failure.BadInput, "ollama pull m"},
+		{"wrong path", "openai:m", 404, `404 page not found`, server, 1, failure.BadInput, "ends in /v1"},
+		{"no tools", "ollama:m", 400, `{"error":"m does not support tools"}`, server, 1, failure.BadInput, "can call tools"},
+		{"fixed temperature", "openai:m", 400, `{"error":{"message":"'temperature' does not support 0"}}`, server, 1, failure.BadInput, "--temperature"},
+		{"no credit", "openai:m", 429, `{"error":{"code":"insufficient_quota"}}`, server, 1, failure.ServiceDown, "--resume"},
 
 		{"openai overflow", "openai:m", 400, `{"error":{"code":"context_length_exceeded"}}`, overflow, 1, 0, "context"},
 		{"llama.cpp overflow", "openai:m", 500, `{"error":{"message":"the request exceeds the available context size"}}`, overflow, 1, 0, "context"},
@@ -56,18 +62,24 @@ func TestFailures(t *testing.T) {
 		{"anthropic overflow", "anthropic:m", 400, `{"error":{"message":"prompt is too long"}}`, overflow, 1, 0, "context"},
 		{"unreadable call", "openai:m", 400, `{"error":{"code":"tool_use_failed","failed_generation":"<f"}}`, malformed, 1, 0, "malformed"},
 		{"ollama unreadable call", "ollama:m", 500, `{"error":"error parsing tool call: raw='{'"}`, malformed, 1, 0, "malformed"},
+		{"ollama unreadable XML", "ollama:m", 500, `{"error":"XML syntax error on line 8: element <function> closed by </parameter>"}`, malformed, 1, 0, "malformed"},
+		{"ollama unreadable JSON, on /v1", "openai:m", 500, `{"error":{"message":"unexpected end of JSON input","type":"api_error"}}`, malformed, 1, 0, "malformed"},
+		{"gemini unreadable call", "gemini:m", 200, `{"choices":[{"message":{},"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL"}]}`, malformed, 1, 0, "malformed"},
+		{"the same behind OpenRouter", "openai:m", 200, `{"choices":[{"message":{},"finish_reason":"error","native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`, malformed, 1, 0, "malformed"},
+		{"too many calls", "openai:m", 200, completionOf(`{"tool_calls":[` + strings.Repeat("{},", maxToolCalls) + `{}]}`), overflow, 1, 0, "65, and the limit is 64"},
+		{"deep arguments", "openai:m", 200, completionOf(`{"tool_calls":[{"function":{"arguments":"` + strings.Repeat("[", 1<<20) + `"}}]}`), malformed, 1, 0, "limit of 100"},
 		{"ollama breaks off a loop", "ollama:m", 200, `{"message":{"role":"assistant","content":"aaa"},"done":false}`, malformed, 1, 0, "repeats"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := serve(t, status(c.status, c.reply))
-			tr := begin(t, openQuick(t, Spec{Model: c.model, BaseURLs: []string{m.URL}}), Sampling{Temperature: new(0.0)})
-			call, err := tr.send(t, user("hi"))
+			tr := begin(t, openQuick(t, Spec{Model: c.model, BaseURLs: []string{m.URL}}), Sampling{Temperature: new(0.0), TemperatureAsked: true})
+			call, err := tr.send(t, user("hi"), withTool("Gets."))
 			if err == nil || !strings.Contains(err.Error(), c.says) {
 				t.Fatalf("got %v, want %q", err, c.says)
 			}
-			code, _ := exit.CodeOf(tr.rec.Broken())
+			code := failure.CauseOf(tr.rec.Broken())
 			if call.Failure != c.kind || m.count() != c.attempts || code != c.code || call.Wire.Status != c.status {
-				t.Errorf("got %s after %d attempts, exit %d, HTTP %d", call.Failure, m.count(), code, call.Wire.Status)
+				t.Errorf("got %s after %d attempts, cause %d, HTTP %d", call.Failure, m.count(), code, call.Wire.Status)
 			}
 			if broke := tr.rec.Broken() != nil; broke != (c.kind == server) {
 				t.Errorf("the trial broke: %v", broke)

@@ -85,7 +85,24 @@ func sharedPrefix(a, b []trace.Message) int {
 }
 
 func flatTools(tools []llms.Tool) ([]trace.Tool, error) {
-	flat := make([]trace.Tool, len(tools))
+	functions, err := functionsOf(tools)
+	flat := make([]trace.Tool, len(functions))
+	for i, f := range functions {
+		flat[i] = trace.Tool{Name: f.Name, Description: f.Description, Schema: string(f.Parameters)}
+	}
+	return flat, err
+}
+
+// function is a tool as OpenAI's and Ollama's APIs describe it.
+type function struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+	Strict      bool            `json:"strict,omitempty"`
+}
+
+func functionsOf(tools []llms.Tool) ([]function, error) {
+	functions := make([]function, len(tools))
 	for i, tool := range tools {
 		if tool.Function == nil {
 			return nil, fmt.Errorf("a tool of type %q is not a function", tool.Type)
@@ -94,9 +111,9 @@ func flatTools(tools []llms.Tool) ([]trace.Tool, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the schema of the tool %q: %w", tool.Function.Name, err)
 		}
-		flat[i] = trace.Tool{Name: tool.Function.Name, Description: tool.Function.Description, Schema: string(schema)}
+		functions[i] = function{tool.Function.Name, tool.Function.Description, schema, tool.Function.Strict}
 	}
-	return flat, nil
+	return functions, nil
 }
 
 func schemaOf(f *llms.FunctionDefinition) (json.RawMessage, error) {

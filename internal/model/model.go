@@ -1,10 +1,16 @@
 // Package model connects trials to language models: real ones on a server, and
-// ones replayed from an earlier run. Record notes the calls to any of them.
+// ones replayed from an earlier run. Open or Replay gives a Source, from which each
+// trial gets an llms.Model for each role. Record notes the calls to any of them.
+//
+// Real models are asked with plain requests in four APIs. langchaingo's clients are
+// not used: they cannot tell 0 from unset, hand reasoning back, or keep large
+// numbers in a call's arguments exact.
 package model
 
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"github.com/tmc/langchaingo/llms"
 
@@ -27,45 +33,23 @@ type Seat interface {
 	Close()
 }
 
-// Sampling is what varies between the trials of one model. What is nil is left
+// Sampling is what varies between the trials of one model. What is unset is left
 // out of the request.
 type Sampling struct {
-	Temperature *float64
-	Seed        *int64
+	// Temperature beats the caller's. A server that refuses it is asked without
+	// it, unless TemperatureAsked says that it is the user's and not the design's.
+	Temperature      *float64
+	TemperatureAsked bool
+	// Seed is used if the caller has none.
+	Seed *int64
+	// Effort is a sweep's reasoning effort. It beats the Spec's and the caller's.
+	Effort string
 }
 
 // ErrServerLost marks the failure of a server while the model has another that
 // this trial has not tried. The trial should begin again with a new Seat, which
 // is on that other server.
 var ErrServerLost = errors.New("the trial must move to another server")
-
-const temperatureAsked = "vlanbench:temperature"
-
-// WithTemperature is llms.WithTemperature for a caller that may mean 0, which
-// langchaingo cannot tell from no temperature. Sampling.Temperature beats it.
-func WithTemperature(t float64) llms.CallOption {
-	return func(o *llms.CallOptions) {
-		if o.Metadata == nil {
-			o.Metadata = map[string]any{}
-		}
-		o.Temperature, o.Metadata[temperatureAsked] = t, true
-	}
-}
-
-func (s Sampling) temperature(o *llms.CallOptions) *float64 {
-	if s.Temperature == nil && (o.Temperature != 0 || o.Metadata[temperatureAsked] != nil) {
-		return &o.Temperature
-	}
-	return s.Temperature
-}
-
-func callOptions(options []llms.CallOption) *llms.CallOptions {
-	var o llms.CallOptions
-	for _, option := range options {
-		option(&o)
-	}
-	return &o
-}
 
 // receipt travels from a model to Record, with an answer or with a failure.
 type receipt struct {
@@ -80,6 +64,7 @@ func (r receipt) with(choice *llms.ContentChoice) *llms.ContentResponse {
 		receiptKey:         r,
 		"PromptTokens":     r.usage.InputTokens,
 		"CompletionTokens": r.usage.OutputTokens,
+		"ReasoningTokens":  r.usage.ReasoningTokens,
 		"TotalTokens":      r.usage.InputTokens + r.usage.OutputTokens,
 	}
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{choice}}
@@ -101,4 +86,29 @@ func FailureOf(err error) trace.ModelFailure {
 		return failed.kind
 	}
 	return trace.FailureServer
+}
+
+// StatusError is a failure with the HTTP status that a server gave it, or would.
+// A time-out has the status 504.
+type StatusError struct {
+	Status int
+	Err    error
+}
+
+func (e *StatusError) Error() string { return e.Err.Error() }
+func (e *StatusError) Unwrap() error { return e.Err }
+
+// StatusOf is the HTTP status with which a model's error is passed on to a flow.
+func StatusOf(err error) int {
+	if FailureOf(err) != trace.FailureServer {
+		return http.StatusBadRequest
+	}
+	if failed, ok := errors.AsType[*StatusError](err); ok && failed.Status >= http.StatusBadRequest {
+		return failed.Status
+	}
+	// A replayed failure has only what was recorded.
+	if failed, ok := errors.AsType[*callError](err); ok && failed.wire != nil && failed.wire.Status >= http.StatusBadRequest {
+		return failed.wire.Status
+	}
+	return http.StatusBadGateway
 }

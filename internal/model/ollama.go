@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"slices"
 
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
@@ -18,21 +18,17 @@ const (
 	ollamaPath = "/api/chat"
 )
 
-// ollama speaks Ollama's native chat API, the only one on which it can be told
-// not to drop old messages. langchaingo's client for it sends no tools.
-type ollama struct{ name string }
-
-func newOllama(name string) (protocol, error) { return ollama{name}, nil }
-
-func (ollama) authorize(h http.Header, key string) { bearer(h, key) }
-
+// ollamaRequest is for Ollama's native chat API, the only one on which it can be
+// told not to drop old messages.
 type ollamaRequest struct {
 	Model    string          `json:"model"`
 	Messages []ollamaMessage `json:"messages"`
-	Tools    []llms.Tool     `json:"tools,omitempty"`
-	Format   string          `json:"format,omitempty"`
-	Options  ollamaOptions   `json:"options"`
-	Stream   bool            `json:"stream"`
+	Tools    []chatTool      `json:"tools,omitempty"`
+	// Format is "json" or a schema, and Think a boolean or a level.
+	Format  json.RawMessage `json:"format,omitempty"`
+	Think   json.RawMessage `json:"think,omitempty"`
+	Options ollamaOptions   `json:"options"`
+	Stream  bool            `json:"stream"`
 	// Left out, Truncate and Shift would let Ollama forget the start of the
 	// conversation, before and during the answer.
 	Truncate bool `json:"truncate"`
@@ -40,16 +36,15 @@ type ollamaRequest struct {
 }
 
 type ollamaOptions struct {
-	Temperature *float64 `json:"temperature,omitempty"`
-	Seed        *int64   `json:"seed,omitempty"`
-	NumPredict  int      `json:"num_predict,omitempty"`
-	NumCtx      int      `json:"num_ctx,omitempty"`
-	Stop        []string `json:"stop,omitempty"`
+	samplingFields
+	NumPredict int `json:"num_predict,omitempty"`
+	NumCtx     int `json:"num_ctx,omitempty"`
 }
 
 type ollamaMessage struct {
 	Role      string       `json:"role"`
 	Content   string       `json:"content"`
+	Thinking  string       `json:"thinking,omitempty"`
 	ToolCalls []ollamaCall `json:"tool_calls,omitempty"`
 	ToolName  string       `json:"tool_name,omitempty"`
 	CallID    string       `json:"tool_call_id,omitempty"`
@@ -65,16 +60,13 @@ type ollamaFunction struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func (o ollama) ask(ctx context.Context, c *call) (*llms.ContentChoice, error) {
-	request := ollamaRequest{
-		Model: o.name, Tools: functionTools(c.tools),
-		Options: ollamaOptions{c.temperature, c.seed, c.maxTokens, c.source.ContextLength, c.options.StopWords},
-	}
-	if c.options.JSONMode {
-		request.Format = "json"
-	}
+func (c *call) askOllama(ctx context.Context) (*llms.ContentChoice, error) {
+	request := c.ollamaSettings()
 	for _, m := range c.messages {
 		message := ollamaMessage{Role: m.From, Content: m.Text, ToolName: m.Tool, CallID: m.CallID}
+		if len(m.Calls) > 0 {
+			message.Thinking = c.thoughtBehind(m).text
+		}
 		for _, made := range m.Calls {
 			arguments, err := objectArguments(made)
 			if err != nil {
@@ -84,15 +76,40 @@ func (o ollama) ask(ctx context.Context, c *call) (*llms.ContentChoice, error) {
 		}
 		request.Messages = append(request.Messages, message)
 	}
-	body, err := json.Marshal(request)
+	reply, err := c.send(ctx, request, "message")
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.post(ctx, body, "message")
-	if err != nil {
-		return nil, err
+	return c.readOllama(reply)
+}
+
+func (c *call) ollamaSettings() ollamaRequest {
+	s := c.sent
+	c.lacks("tool_choice", s.ToolChoice != "" && len(c.tools) > 0)
+	c.lacks("parallel_tool_calls", s.OneCall && len(c.tools) > 0)
+	c.lacks("strict", slices.ContainsFunc(c.tools, func(f function) bool { return f.Strict }))
+
+	r := ollamaRequest{
+		Model: c.source.name(), Tools: chatTools(c.tools),
+		Options: ollamaOptions{samplingOf(s), s.MaxTokens, c.source.ContextLength},
 	}
-	return c.readOllama(gjson.Parse(reply))
+	for i := range r.Tools {
+		r.Tools[i].Function.Strict = false
+	}
+	if s.Format != nil {
+		if r.Format = s.Format.Schema; r.Format == nil {
+			r.Format = quoted("json")
+		}
+	}
+	switch {
+	case s.Effort == NoEffort:
+		r.Think = json.RawMessage("false")
+	case s.Effort != "":
+		r.Think = quoted(s.Effort)
+	case s.Think:
+		r.Think = json.RawMessage("true")
+	}
+	return r
 }
 
 // objectArguments is for the APIs that have no way to tell a model of its own
@@ -114,18 +131,19 @@ func argumentText(arguments gjson.Result) string {
 }
 
 func (c *call) readOllama(reply gjson.Result) (*llms.ContentChoice, error) {
-	c.usage.InputTokens, c.usage.OutputTokens = int(reply.Get("prompt_eval_count").Int()), int(reply.Get("eval_count").Int())
+	c.count(reply.Get("prompt_eval_count").Int(), reply.Get("eval_count").Int(), 0)
 	message := reply.Get("message")
 	choice := &llms.ContentChoice{
 		Content: message.Get("content").Str, ReasoningContent: message.Get("thinking").Str, StopReason: reply.Get("done_reason").Str,
 	}
+	c.thought.text = choice.ReasoningContent
 	for _, made := range message.Get("tool_calls").Array() {
 		choice.ToolCalls = append(choice.ToolCalls, toolCall(made.Get("id").String(), made.Get("function.name").Str, argumentText(made.Get("function.arguments"))))
 	}
-	switch {
+	switch limit := int(gjson.Get(c.wire.Sent, "options.num_predict").Int()); {
 	case reply.Get("done").Type == gjson.False:
 		return nil, fmt.Errorf("%w: Ollama broke it off, as it does when a model repeats one token", errMalformed)
-	case choice.StopReason == "length" && (c.maxTokens == 0 || c.usage.OutputTokens < c.maxTokens):
+	case choice.StopReason == "length" && (limit <= 0 || c.usage.OutputTokens < limit):
 		return nil, fmt.Errorf("%w: the answer ran out of room after %d tokens", errOverflow, c.usage.OutputTokens)
 	}
 	return choice, nil

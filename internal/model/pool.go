@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"vlanbench/internal/trace"
@@ -17,6 +18,8 @@ type server struct {
 	// name is the base URL without credentials, for messages.
 	name     string
 	endpoint *url.URL
+	// quirks holds the workarounds that the server is known to need.
+	quirks atomic.Uint32
 
 	busy      int
 	restUntil time.Time

@@ -16,12 +16,11 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 )
 
 const (
-	maxReplyBytes = 8 << 20
-	maxAttempts   = 6
+	maxAttempts = 6
 	// maxRetryAfter is the longest wait that a server may ask for.
 	maxRetryAfter = 10 * time.Minute
 )
@@ -50,6 +49,8 @@ type outage struct {
 	// retryAfter is the server's own Retry-After, or nil.
 	retryAfter *time.Duration
 }
+
+func (o *outage) Unwrap() error { return o.error }
 
 // post sends body until the server gives a JSON reply with an object or a list
 // at the gjson path answer, or a failure that another attempt would not cure.
@@ -101,7 +102,7 @@ func (c *call) giveUp(err error) error {
 	case c.source.pool.canMove(c.claim):
 		return fmt.Errorf("%s: %w: %w", name, err, ErrServerLost)
 	case out.unreachable:
-		return exit.Errorf(exit.Invalid, "cannot reach %s: %w. Start the server, or correct its base URL", name, err)
+		return failure.Service("cannot reach %s: %w. Start the server, or correct its base URL", name, err)
 	default:
 		return fmt.Errorf("%s failed, attempt %d of %d: %w", name, len(c.wire.Retries)+1, maxAttempts, err)
 	}
@@ -117,12 +118,11 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 	start := time.Now()
 	defer func() { c.usage.Seconds = time.Since(start).Seconds() }()
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.claim.server.endpoint.String(), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint().String(), bytes.NewReader(body))
 	if err != nil {
 		return withoutURL(err)
 	}
-	request.Header.Set("Content-Type", "application/json")
-	c.source.api.authorize(request.Header, c.source.key)
+	c.source.setHeaders(request.Header)
 	response, err := c.source.client.Do(request)
 	if err != nil {
 		return c.noReply(ctx, withoutURL(err))
@@ -143,21 +143,25 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 	if key := c.source.key; len(key) >= 16 {
 		c.wire.Received = strings.ReplaceAll(c.wire.Received, key, "[redacted]")
 	}
+	if tooDeep(c.wire.Received) {
+		c.wire.Received = shorten(c.wire.Received, 1000)
+		return fmt.Errorf("the reply is nested deeper than the limit of %d", maxNesting)
+	}
 	return c.judgeReply(response.Header, answer)
 }
 
 func (c *call) noReply(ctx context.Context, err error) error {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return exit.Errorf(exit.Invalid, "cannot trust %s: %w. Add its authority to this machine's certificates", c.claim.server.name, err)
+		return failure.Service("cannot trust %s: %w. Add its authority to this machine's certificates", c.claim.server.name, err)
 	}
 	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain || errors.Is(err, http.ErrSchemeMismatch) {
-		return exit.Errorf(exit.Usage, "%s does not speak HTTPS. Begin its base URL with http://", c.claim.server.name)
+		return failure.Input("%s does not speak HTTPS. Begin its base URL with http://", c.claim.server.name)
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
 		return &outage{error: op.Err, unreachable: true}
 	}
 	if ctx.Err() != nil {
-		err = fmt.Errorf("no answer within the time-out of %s", c.source.Timeout)
+		err = &StatusError{http.StatusGatewayTimeout, fmt.Errorf("no answer within the time-out of %s", c.source.Timeout)}
 	}
 	return &outage{error: err}
 }
@@ -181,8 +185,28 @@ func retryAfter(h http.Header) *time.Duration {
 	return nil
 }
 
-func bearer(h http.Header, key string) {
-	if key != "" {
-		h.Set("Authorization", "Bearer "+key)
+func (s *liveSource) setHeaders(h http.Header) {
+	h.Set("Content-Type", "application/json")
+	if s.api == AnthropicAPI {
+		h.Set("Anthropic-Version", "2023-06-01")
 	}
+	switch {
+	case s.key == "":
+	case s.api == AnthropicAPI:
+		h.Set("X-Api-Key", s.key)
+	default:
+		h.Set("Authorization", "Bearer "+s.key)
+	}
+	for name, value := range s.Headers {
+		h.Set(name, value)
+	}
+}
+
+func (c *call) endpoint() *url.URL {
+	if c.api != ResponsesAPI {
+		return c.claim.server.endpoint
+	}
+	u := *c.claim.server.endpoint
+	u.Path = strings.TrimSuffix(u.Path, chatPath) + responsesPath
+	return &u
 }

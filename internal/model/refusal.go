@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -10,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -18,28 +17,30 @@ import (
 // Servers agree on no error codes, so the rest are told apart by their words.
 func (c *call) judgeReply(header http.Header, answer string) error {
 	body, status := c.wire.Received, c.wire.Status
-	if status == http.StatusOK && gjson.Valid(body) && gjson.Get(body, answer).Type == gjson.JSON && !gjson.Get(body, "choices.0.error").IsObject() {
-		return nil
-	}
-	c.wire.Received = c.redact(body)
-	cause := errors.New(strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", status, complaint(c.wire.Received)), ": "))
-	words := strings.ToLower(body)
+	words := body
 	if status == http.StatusOK {
-		// A gateway that has sent its headers can report a failure only in the body.
-		failure := cmp.Or(gjson.Get(body, "error").Raw, gjson.Get(body, "choices.0.error").Raw)
-		if failure == "" {
-			return &outage{error: fmt.Errorf("a reply with no answer in it: %w", cause)}
+		if words = c.reportedFailure(body); words == "" && gjson.Valid(body) && gjson.Get(body, answer).Type == gjson.JSON {
+			return nil
 		}
-		words, status = strings.ToLower(failure), http.StatusBadGateway
-		if code := int(gjson.Get(failure, "code").Int()); code >= 400 && code < 600 {
+		status = http.StatusBadGateway
+		if code := int(gjson.Get(words, "code").Int()); code >= 400 && code < 600 {
 			status = code
 		}
+	}
+	c.wire.Received = c.redact(body)
+	words, said := strings.ToLower(words), complaint(c.wire.Received)
+	cause := &StatusError{status, errors.New(strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", c.wire.Status, said), ": "))}
+	if c.wire.Status == http.StatusOK && words == "" {
+		return &outage{error: fmt.Errorf("a reply with no answer in it: %w", cause)}
 	}
 	if fault := c.modelFault(status, words); fault != nil {
 		return fmt.Errorf("%w: %w", fault, cause)
 	}
-	if code, cure := c.cure(status, words); cure != "" {
-		return exit.Errorf(code, "%s answered %w. %s", c.claim.server.name, cause, cure)
+	if c.findWorkaround(status, strings.ToLower(said)) {
+		return errTryAgain
+	}
+	if kind, cure := c.cure(status, words); cure != "" {
+		return kind.Errorf("%s answered %w. %s", c.claim.server.name, cause, cure)
 	}
 	// Many servers parse the calls in the history, and so refuse the model's own.
 	if status == http.StatusBadRequest && slices.ContainsFunc(c.messages, hasBrokenCall) {
@@ -51,6 +52,45 @@ func (c *call) judgeReply(header http.Header, answer string) error {
 	return fmt.Errorf("%s refused the request: %w", c.claim.server.name, cause)
 }
 
+// reportedFailure is the part of a 200 that says that the call failed, or "". A
+// gateway that has sent its headers can say so only in the body.
+func (c *call) reportedFailure(body string) string {
+	if found := gjson.Get(body, "error"); found.IsObject() || found.Str != "" {
+		return found.Raw
+	}
+	if c.api == ResponsesAPI && gjson.Get(body, "status").Str == "failed" {
+		return "failed"
+	}
+	choice := gjson.Get(body, "choices.0")
+	if found := choice.Get("error"); found.IsObject() {
+		return found.Raw
+	}
+	switch finish := strings.ToLower(choice.Get("finish_reason").Str); {
+	case finish == "error", finish == "insufficient_system_resource", strings.Contains(finish, "malformed_function_call"):
+		c.countChat(gjson.Get(body, "usage"))
+		return finish + " " + choice.Get("native_finish_reason").Str
+	}
+	return ""
+}
+
+// The model's own faults, which count against the pattern and are never retried.
+var (
+	errOverflow     = errors.New("the conversation does not fit the model's context")
+	errTooManyCalls = errors.New("the model's answer has too many tool calls")
+	errMalformed    = errors.New("the model's answer is malformed")
+)
+
+func blame(err error) trace.ModelFailure {
+	switch {
+	case errors.Is(err, errOverflow), errors.Is(err, errTooManyCalls):
+		return trace.FailureOverflow
+	case errors.Is(err, errMalformed):
+		return trace.FailureMalformed
+	default:
+		return trace.FailureServer
+	}
+}
+
 func (c *call) modelFault(status int, words string) error {
 	switch {
 	case status == http.StatusTooManyRequests || status == http.StatusUnauthorized:
@@ -60,10 +100,24 @@ func (c *call) modelFault(status int, words string) error {
 		"model's context length", "exceeds the maximum number of tokens", "reduce the length of the messages"):
 		return errOverflow
 	case mentions(words, "tool_use_failed", "failed_generation", "error parsing tool call", "failed to parse tool call",
-		"failed to parse input at pos", "invalid tool call arguments"):
+		"failed to parse input at pos", "invalid tool call arguments", "malformed_function_call"),
+		status == http.StatusInternalServerError && len(c.tools) > 0 && c.isOllamaParser(words):
 		return errMalformed
 	}
 	return nil
+}
+
+// isOllamaParser recognizes the bare message of Go's XML or JSON parser, which
+// Ollama gives for a tool call that it cannot read. On its /v1 routes the message
+// has the type api_error. From any other server the same words are its own fault.
+func (c *call) isOllamaParser(words string) bool {
+	if c.api != OllamaAPI && gjson.Get(words, "error.type").Str != "api_error" || c.api == AnthropicAPI {
+		return false
+	}
+	said := complaint(words)
+	starts := []string{"xml syntax error", "expected element type", "failed to parse xml", "failed to parse json",
+		"invalid character", "unexpected end of json input", "json: cannot unmarshal"}
+	return said == "eof" || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(said, start) })
 }
 
 func hasBrokenCall(m trace.Message) bool {
@@ -73,33 +127,39 @@ func hasBrokenCall(m trace.Message) bool {
 func isObject(text string) bool { return gjson.Valid(text) && gjson.Parse(text).IsObject() }
 
 // cure says how to mend a failure that every later call would meet too.
-func (c *call) cure(status int, words string) (exit.Code, string) {
+func (c *call) cure(status int, words string) (failure.Cause, string) {
 	refused := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
 	switch {
 	case status == http.StatusPaymentRequired || mentions(words, "insufficient_quota", "credit balance is too low"):
-		return exit.Invalid, "Add credit to the account, then go on with --resume"
+		return failure.ServiceDown, "Add credit to the account, then go on with --resume"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || refused && mentions(words, "api key"):
 		if c.source.keyEnv == "" {
-			return exit.Usage, "Name the variable that holds its key with key_env in bench.yaml"
+			return failure.BadInput, "Name the variable that holds its key with key_env in bench.yaml"
 		}
-		return exit.Usage, "Set " + c.source.keyEnv + " to a key that may use this model"
+		return failure.BadInput, "Set " + c.source.keyEnv + " to a key that may use this model"
 	case mentions(words, "does not support tools", "support tool use", "enable-auto-tool-choice", "--jinja"):
-		return exit.Usage, "Choose a model that can call tools, and switch tool calls on in its server"
+		return failure.BadInput, "Choose a model that can call tools, and switch tool calls on in its server"
 	case status == http.StatusNotFound && mentions(words, "model"),
 		refused && mentions(words, "model_not_found", "not a valid model", "invalid model", "unknown model"):
-		if _, native := c.source.api.(ollama); native {
-			return exit.Usage, "Correct the model's name, or fetch it with: ollama pull " + c.source.name()
+		if c.api == OllamaAPI {
+			return failure.BadInput, "Correct the model's name, or fetch it with: ollama pull " + c.source.name()
 		}
-		return exit.Usage, fmt.Sprintf("Correct the model's name: the server has no %q", c.source.name())
+		return failure.BadInput, fmt.Sprintf("Correct the model's name: the server has no %q", c.source.name())
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3:
-		return exit.Usage, "Correct the base URL: nothing serves " + c.claim.server.endpoint.Path + " (that of an openai: model usually ends in /v1)"
-	case refused && c.temperature != nil && mentions(words, "temperature"):
-		return exit.Usage, "Choose a --temperature that this model accepts"
-	case refused && mentions(words, "unsupported_parameter", "unsupported_value"):
-		return exit.Usage, "Leave that setting out for this model"
+		return failure.BadInput, "Correct the base URL: nothing serves " + c.endpoint().Path + " (that of an openai: model usually ends in /v1)"
+	case refused && c.sampling.TemperatureAsked && mentions(words, "temperature"):
+		return failure.BadInput, "Choose a --temperature that this model accepts, or run without one"
+	case refused && (c.sent.Effort != "" || c.sent.Think) && mentions(words, "effort", "think"):
+		return failure.BadInput, "Choose a --reasoning-effort that this model accepts"
+	case refused && (mentions(words, unsupported...) || mentions(complaint(words), "temperature", "top_p", "top_k", "tool_choice")):
+		return failure.BadInput, "Leave that setting out, in the flow or with extra_body: {NAME: null} in bench.yaml"
 	}
-	return exit.Done, ""
+	return failure.Unknown, ""
 }
+
+// unsupported holds the ways in which servers say that they do not take a field.
+var unsupported = []string{"unsupported_parameter", "unsupported_value", "unsupported parameter", "unknown_parameter", "unknown name",
+	"unrecognized request argument", "extra inputs are not permitted", "extra_forbidden", "is unsupported", "not supported with this model"}
 
 func mentions(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(text, p) })
@@ -107,7 +167,8 @@ func mentions(text string, phrases ...string) bool {
 
 // complaint is the message in an error's body, as one short printable line.
 func complaint(body string) string {
-	for _, found := range gjson.GetMany(body, "error.message", "choices.0.error.message", "error", "message", "detail") {
+	// OpenRouter has the provider's own message in metadata, and Gemini's errors come in a list.
+	for _, found := range gjson.GetMany(body, "error.metadata.raw", "error.message", "0.error.message", "choices.0.error.message", "error", "message", "detail") {
 		if found.Type == gjson.String {
 			body = found.Str
 			break
@@ -124,6 +185,9 @@ func (c *call) redact(body string) string {
 	secrets := []string{c.source.key, password}
 	for _, values := range endpoint.Query() {
 		secrets = append(secrets, values...)
+	}
+	for _, value := range c.source.Headers {
+		secrets = append(secrets, value, strings.TrimPrefix(value, "Bearer "))
 	}
 	for _, secret := range secrets {
 		// Anything shorter is a placeholder, and would match ordinary words.

@@ -1,11 +1,15 @@
 package model
 
 import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/tidwall/gjson"
+	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/trace"
 )
@@ -90,14 +94,33 @@ func TestTokensAndCost(t *testing.T) {
 	}
 }
 
-func FuzzMendedCompletionIsReadable(f *testing.F) {
+func FuzzReply(f *testing.F) {
 	for _, c := range replyCases() {
 		f.Add(c.reply)
 	}
+	f.Add(`{"output":[{"type":"reasoning","encrypted_content":"e"},{"type":"function_call","call_id":"a","name":"get"}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		mended, err := (&call{receipt: receipt{wire: &trace.Wire{}}}).mendCompletion(reply)
-		if err != nil || gjson.GetBytes(mended, "choices.0.message.content").Type != gjson.String {
-			t.Errorf("got %s, %v", mended, err)
+		for name, base := range map[string]string{"openai:m": "/v1", "openai:r": "/v1/responses", "ollama:m": "", "anthropic:m": ""} {
+			source := openQuick(t, Spec{Model: name, BaseURLs: []string{"http://model.test" + base}})
+			source.client.Transport = roundTrip(func(*http.Request) (*http.Response, error) {
+				return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(reply))}, nil
+			})
+			tr := begin(t, source, Sampling{})
+			call, err := tr.send(t, user("hi"))
+			if err != nil {
+				continue
+			}
+			// Whatever was read must be fit to go back, with its reasoning.
+			answer := llms.TextParts(llms.ChatMessageTypeAI, call.Text)
+			for _, made := range call.Calls {
+				if made.ID == "" {
+					t.Errorf("%s: a call has no ID", name)
+				}
+				answer.Parts = append(answer.Parts, toolCall(made.ID, made.Name, made.Arguments))
+			}
+			if next, _ := tr.send(t, append(user("hi"), answer)); next.Failure != trace.FailureMalformed && !json.Valid([]byte(next.Wire.Sent)) {
+				t.Errorf("%s: sent %q: %s", name, next.Wire.Sent, next.Error)
+			}
 		}
 	})
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"net/url"
 	"strings"
 	"testing"
 
@@ -9,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 )
 
 func TestExactRequest(t *testing.T) {
@@ -19,7 +18,6 @@ func TestExactRequest(t *testing.T) {
 		spec                      Spec
 		path, header, value, body string
 	}{
-		// langchaingo by itself would fold o3's system message away and drop its temperature.
 		{Spec{Model: "openai:o3"}, "/v1/chat/completions", "Authorization", "Bearer secret-key",
 			`{"model":"o3","temperature":0,"seed":0,"max_tokens":99,"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Add 20."},` +
 				`{"role":"assistant","content":"Looking.","tool_calls":[{"id":"a","type":"function","function":{"name":"get","arguments":"{\"z\":9007199254740993,\"a\":1}"}},` +
@@ -41,7 +39,7 @@ func TestExactRequest(t *testing.T) {
 		t.Run(c.spec.Model, func(t *testing.T) {
 			m := serve(t, ok(hello))
 			c.spec.BaseURLs, c.spec.KeyEnv, c.spec.MaxTokens = []string{m.URL + "/v1"}, "MY_KEY", 99
-			call, err := begin(t, openQuick(t, c.spec), Sampling{new(0.0), new(int64(0))}).send(t, conversation(), withTool("Gets."))
+			call, err := begin(t, openQuick(t, c.spec), Sampling{Temperature: new(0.0), Seed: new(int64(0))}).send(t, conversation(), withTool("Gets."))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -59,7 +57,7 @@ func TestWhatIsUnsetIsAbsent(t *testing.T) {
 	for name, want := range map[string]string{
 		"openai:m":    `{"model":"m","messages":[{"role":"user","content":"hi"}]}`,
 		"ollama:m":    `{"model":"m","messages":[{"role":"user","content":"hi"}],"options":{},"stream":false,"truncate":false,"shift":false}`,
-		"anthropic:m": `{"model":"m","max_tokens":4096,"messages":[{"role":"user","content":[{"type":"text","text":"hi"}]}]}`,
+		"anthropic:m": `{"model":"m","max_tokens":16000,"messages":[{"role":"user","content":[{"type":"text","text":"hi"}]}]}`,
 	} {
 		m := serve(t, ok(hello))
 		if _, err := beginOn(t, name, m).send(t, user("hi")); err != nil {
@@ -77,9 +75,9 @@ func TestTheRunsTemperatureBeatsTheCallers(t *testing.T) {
 		caller llms.CallOption
 		want   string
 	}{
-		{nil, WithTemperature(0), "0"},
+		{nil, WithSettings(Settings{Temperature: new(0.0)}), "0"},
 		{nil, llms.WithTemperature(0.3), "0.3"},
-		{new(0.7), WithTemperature(0), "0.7"},
+		{new(0.7), WithSettings(Settings{Temperature: new(0.0)}), "0.7"},
 	} {
 		m := serve(t, ok(hello))
 		source := openQuick(t, Spec{Model: "openai:gpt-5", BaseURLs: []string{m.URL}})
@@ -87,14 +85,6 @@ func TestTheRunsTemperatureBeatsTheCallers(t *testing.T) {
 		if got := gjson.Get(call.Wire.Sent, "temperature").Raw; got != c.want {
 			t.Errorf("sent temperature %q, want %s", got, c.want)
 		}
-	}
-}
-
-func TestOpenAIItselfGetsItsNewerNameForTheTokenLimit(t *testing.T) {
-	seat := &liveSeat{claim: &claim{server: &server{endpoint: &url.URL{Host: "api.openai.com"}}}}
-	body, err := (&openAICall{call: &call{liveSeat: seat, maxTokens: 9}, name: "m"}).withSettings(`{}`)
-	if want := `{"model":"m","max_completion_tokens":9}`; string(body) != want || err != nil {
-		t.Errorf("got %s, %v; want %s", body, err, want)
 	}
 }
 
@@ -154,8 +144,8 @@ func TestBadSpecs(t *testing.T) {
 		"TWO_LINES holds a line break": {Model: "openai:m", KeyEnv: "TWO_LINES"},
 	} {
 		_, err := Open(spec)
-		if code, _ := exit.CodeOf(err); code != exit.Usage || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("got %v (exit %d), want %q", err, code, want)
+		if code := failure.CauseOf(err); code != failure.BadInput || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v (cause %d), want %q", err, code, want)
 		}
 	}
 }

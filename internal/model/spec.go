@@ -2,11 +2,13 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -16,7 +18,7 @@ import (
 
 // Spec is a real model, and how to reach it. Only Model is needed.
 type Spec struct {
-	// Model is openai:NAME, ollama:NAME or anthropic:NAME.
+	// Model is PROVIDER:NAME.
 	Model string
 	// BaseURLs are servers that all have the model.
 	BaseURLs []string
@@ -33,28 +35,48 @@ type Spec struct {
 	ContextLength int
 	// Timeout bounds one attempt at a call; 0 is ten minutes.
 	Timeout time.Duration
+	// Effort is the reasoning effort of every call. It beats the caller's.
+	Effort string
+	// Headers are added to every request, and treated as secrets. ${NAME} is read
+	// from the environment.
+	Headers map[string]string
+	// ExtraBody is a JSON merge patch (RFC 7386) for every request.
+	ExtraBody json.RawMessage
+
+	// Notify, if set, is told once of each thing that the user should know,
+	// such as a setting that had to be left out.
+	Notify func(string)
 }
 
 // Prices are for a million tokens.
 type Prices struct{ Input, Output float64 }
 
-// provider is one API. Its defaults are those of its maker's own clients.
+// provider is where a maker serves its models. The defaults are those of its own clients.
 type provider struct {
 	urlEnv, defaultURL string
 	keyEnv             string
 	// path follows the base URL; a user may have typed any beginning of it.
-	path        string
-	newProtocol func(name string) (protocol, error)
+	path string
+	api  API
 }
+
+const (
+	chatPath      = "/chat/completions"
+	responsesPath = "/responses"
+)
 
 func providerOf(name modelname.Provider) (provider, bool) {
 	switch name {
 	case modelname.OpenAI:
-		return provider{"OPENAI_BASE_URL", "https://api.openai.com/v1", "OPENAI_API_KEY", "/chat/completions", newOpenAI}, true
+		return provider{"OPENAI_BASE_URL", "https://api.openai.com/v1", "OPENAI_API_KEY", chatPath, ChatAPI}, true
+	case modelname.Gemini:
+		return provider{"", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", chatPath, ChatAPI}, true
+	case modelname.DeepSeek:
+		return provider{"", "https://api.deepseek.com", "DEEPSEEK_API_KEY", chatPath, ChatAPI}, true
 	case modelname.Anthropic:
-		return provider{"ANTHROPIC_BASE_URL", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "/v1/messages", newAnthropic}, true
+		return provider{"ANTHROPIC_BASE_URL", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "/v1/messages", AnthropicAPI}, true
 	case modelname.Ollama:
-		return provider{"OLLAMA_HOST", "http://127.0.0.1:" + ollamaPort, "", ollamaPath, newOllama}, true
+		return provider{"OLLAMA_HOST", "http://127.0.0.1:" + ollamaPort, "", ollamaPath, OllamaAPI}, true
 	}
 	return provider{}, false
 }
@@ -75,7 +97,9 @@ func (s Spec) resolve() (provider, []*server, error) {
 		return p, nil, failure.Input("%w", err)
 	case !hasServer:
 		return p, nil, failure.Input("%s is not a model on a server", s.Model)
-	case s.ContextLength != 0 && p.path != ollamaPath:
+	case s.ExtraBody != nil && !isObject(string(s.ExtraBody)):
+		return p, nil, failure.Input("%s: extra_body is not a JSON object", s.Model)
+	case s.ContextLength != 0 && p.api != OllamaAPI:
 		return p, nil, failure.Input("%s: only an ollama: model takes a context length; set it on the server", s.Model)
 	}
 	bases, origin := s.BaseURLs, "base URL"
@@ -97,7 +121,7 @@ func (s Spec) resolve() (provider, []*server, error) {
 func (p provider) server(base string) (*server, error) {
 	base = strings.TrimSpace(base)
 	bare := !strings.Contains(base, "://")
-	if bare && p.path == ollamaPath {
+	if bare && p.api == OllamaAPI {
 		base = "http://" + base
 	}
 	u, err := url.Parse(base)
@@ -109,8 +133,12 @@ func (p provider) server(base string) (*server, error) {
 	}
 	u.Path = strings.TrimRight(u.Path, "/")
 	srv := &server{name: u.Scheme + "://" + u.Host + u.Path}
-	if p.path == ollamaPath {
+	if p.api == OllamaAPI {
 		u.Path = strings.TrimSuffix(u.Path, "/v1")
+	}
+	if root, chosen := strings.CutSuffix(u.Path, responsesPath); chosen && p.api == ChatAPI {
+		u.Path = root
+		srv.quirks.Store(uint32(needsResponses))
 	}
 	firstSegment := p.path[:strings.LastIndex(p.path, "/")]
 	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, p.path), firstSegment) + p.path
@@ -126,12 +154,36 @@ func (s Spec) key(p provider, servers []*server) (key, variable string, err erro
 	switch {
 	case key == "" && s.KeyEnv != "":
 		err = fmt.Errorf("%s is not set: put the key in it", variable)
-	case key == "" && hosted:
+	case key == "" && hosted && len(s.Headers) == 0:
 		err = fmt.Errorf("%s is not set: put the key in it, or name your own server with --base-url", variable)
-	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
+	case !fitsHeader(key):
 		err = fmt.Errorf("%s holds a line break or another character that no key has: set it again", variable)
 	default:
 		return key, variable, nil
 	}
 	return "", "", failure.Input("%s: %w", s.Model, err)
+}
+
+func fitsHeader(value string) bool {
+	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+var variableInHeader = regexp.MustCompile(`\$\{\w+\}`)
+
+// headers returns Headers with their variables filled in.
+func (s Spec) headers() (filled map[string]string, err error) {
+	filled = map[string]string{}
+	for name, value := range s.Headers {
+		filled[name] = variableInHeader.ReplaceAllStringFunc(value, func(variable string) string {
+			secret := strings.TrimSpace(os.ExpandEnv(variable))
+			if secret == "" {
+				err = failure.Input("%s: the header %s needs %s, which is not set", s.Model, name, variable)
+			}
+			return secret
+		})
+		if !fitsHeader(filled[name]) {
+			err = failure.Input("%s: the header %s holds a line break or another character that no header may have", s.Model, name)
+		}
+	}
+	return filled, err
 }

@@ -1,6 +1,6 @@
 // Package modelname reads a model's name, as it is given to --model and in
-// bench.yaml: flawless, sim, sim:RATE, replay:RUN or PROVIDER:NAME. Split takes a
-// name apart, and Name.Check says what is wrong with it.
+// bench.yaml: flawless, sim, sim:RATE, replay:RUN, PROVIDER:NAME or
+// PROVIDER:NAME@effort=LEVEL. Split takes a name apart, and Name.Check says what is wrong with it.
 package modelname
 
 import (
@@ -20,23 +20,36 @@ const (
 	OpenAI    Provider = "openai"
 	Ollama    Provider = "ollama"
 	Anthropic Provider = "anthropic"
+	Gemini    Provider = "gemini"
+	DeepSeek  Provider = "deepseek"
 	Replay    Provider = "replay"
 )
 
 // Providers lists every provider.
-func Providers() []Provider { return []Provider{Flawless, Sim, OpenAI, Ollama, Anthropic, Replay} }
+func Providers() []Provider {
+	return []Provider{Flawless, Sim, OpenAI, Ollama, Anthropic, Gemini, DeepSeek, Replay}
+}
 
 // Name is a model's name in its two parts.
 type Name struct {
 	Provider Provider
 	// Rest is the server's own name for the model, a slip rate, a run folder, or "".
 	Rest string
+	// Effort is the reasoning effort of one point of a sweep, or "". As a part of
+	// the name it sets trials, reports and baselines apart, as two models are.
+	Effort string
 }
+
+const effortMark = "@effort="
 
 // Split folds the case of the provider, which is a fixed word, and keeps that of the rest.
 func Split(text string) Name {
 	provider, rest, _ := strings.Cut(text, ":")
-	return Name{Provider(strings.ToLower(strings.TrimSpace(provider))), strings.TrimSpace(rest)}
+	n := Name{Provider: Provider(strings.ToLower(strings.TrimSpace(provider))), Rest: strings.TrimSpace(rest)}
+	if own, effort, _ := strings.Cut(n.Rest, effortMark); effort != "" && n.Served() {
+		n.Rest, n.Effort = strings.TrimSpace(own), strings.ToLower(effort)
+	}
+	return n
 }
 
 // String is the name as a run folder records it.
@@ -44,7 +57,28 @@ func (n Name) String() string {
 	if n.Rest == "" {
 		return string(n.Provider)
 	}
+	if n.Effort != "" {
+		return n.At("").String() + effortMark + n.Effort
+	}
 	return string(n.Provider) + ":" + n.Rest
+}
+
+// At is the same model at this effort, or at none of a sweep's for "".
+func (n Name) At(effort string) Name {
+	n.Effort = effort
+	return n
+}
+
+// Served reports whether n names a model on a server.
+func (n Name) Served() bool { return n.Known() && !n.Simulated() && n.Provider != Replay }
+
+// ParseEffort reads a reasoning effort. Only a model's server knows its levels.
+func ParseEffort(text string) (string, error) {
+	effort := strings.ToLower(strings.TrimSpace(text))
+	if effort == "" || strings.Trim(effort, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return "", fmt.Errorf("a reasoning effort is one word, such as none, low, medium or high, not %q", text)
+	}
+	return effort, nil
 }
 
 // Simulated reports whether n names one of the simulated models.
@@ -57,13 +91,16 @@ func (n Name) Known() bool { return slices.Contains(Providers(), n.Provider) }
 func (n Name) Check() error {
 	switch {
 	case !n.Known():
-		return fmt.Errorf("unknown model %q: use flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME or replay:RUN", n)
+		return fmt.Errorf("unknown model %q: use flawless, sim, sim:RATE, openai:NAME, ollama:NAME, anthropic:NAME, gemini:NAME, deepseek:NAME or replay:RUN", n)
 	case n.Provider == Flawless && n.Rest != "":
 		return fmt.Errorf("model %q: flawless takes nothing after it", n)
 	case n.Provider == Replay && n.Rest == "":
 		return fmt.Errorf("%s: needs a run folder, as in replay:runs/20300102-030405", n)
 	case !n.Simulated() && n.Rest == "":
 		return fmt.Errorf("the model %q has no name: write %[1]s:NAME", n)
+	case n.Effort != "":
+		_, err := ParseEffort(n.Effort)
+		return err
 	}
 	_, err := n.SlipRate()
 	return err

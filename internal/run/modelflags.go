@@ -18,6 +18,8 @@ import (
 // ModelFlags name models, and say how to reach the real ones.
 type ModelFlags struct {
 	Names []string
+	// Efforts are the reasoning efforts to sweep.
+	Efforts []string
 	// Server beats bench.yaml, for every real model.
 	Server config.Model
 }
@@ -44,8 +46,11 @@ func (f *ModelFlags) Spec(name string, file *config.File) model.Spec {
 }
 
 func listedModel(name string, file *config.File) config.Model {
-	if i := slices.IndexFunc(file.Models, func(m config.Model) bool { return m.Name == name }); i >= 0 {
-		return file.Models[i]
+	same := func(m config.Model) bool { return withoutEffort(m.Name) == withoutEffort(name) }
+	if i := slices.IndexFunc(file.Models, same); i >= 0 {
+		listed := file.Models[i]
+		listed.Name = name
+		return listed
 	}
 	return config.Model{Name: name}
 }
@@ -78,6 +83,9 @@ func specOf(name string, over, listed config.Model) model.Spec {
 		MaxTokens:     cmp.Or(over.MaxTokens, listed.MaxTokens),
 		ContextLength: cmp.Or(over.ContextLength, listed.ContextLength),
 		Timeout:       cmp.Or(over.Timeout, listed.Timeout),
+		Effort:        listed.Effort,
+		Headers:       listed.Headers,
+		ExtraBody:     listed.ExtraBody,
 	}
 }
 
@@ -86,6 +94,10 @@ func specOf(name string, over, listed config.Model) model.Spec {
 func inherit(spec model.Spec, earlier store.Model) (model.Spec, error) {
 	spec.MaxTokens = cmp.Or(spec.MaxTokens, earlier.MaxTokens)
 	spec.ContextLength = cmp.Or(spec.ContextLength, earlier.ContextLength)
+	spec.Effort = cmp.Or(spec.Effort, earlier.Effort)
+	if spec.ExtraBody == nil && earlier.ExtraBody != "" {
+		spec.ExtraBody = []byte(earlier.ExtraBody)
+	}
 	if len(spec.BaseURLs) > 0 {
 		return spec, nil
 	}
@@ -97,7 +109,9 @@ func inherit(spec model.Spec, earlier store.Model) (model.Spec, error) {
 }
 
 func describeModel(spec model.Spec) store.Model {
-	described := store.Model{Name: spec.Model, MaxTokens: spec.MaxTokens, ContextLength: spec.ContextLength}
+	described := store.Model{
+		Name: spec.Model, MaxTokens: spec.MaxTokens, ContextLength: spec.ContextLength, Effort: spec.Effort, ExtraBody: string(spec.ExtraBody),
+	}
 	for _, server := range spec.BaseURLs {
 		described.Servers = append(described.Servers, WithoutSecrets(server))
 	}
@@ -116,10 +130,14 @@ func defaultConcurrency(name string) int {
 // Specs lists the models that a run would use, those of single roles too.
 func (f *ModelFlags) Specs(file *config.File) (specs []model.Spec, err error) {
 	for _, name := range firstList(f.Chosen(file), []string{defaultModel}) {
-		specs = append(specs, f.Spec(name, file))
+		if name = withoutEffort(name); !slices.ContainsFunc(specs, func(s model.Spec) bool { return s.Model == name }) {
+			specs = append(specs, f.Spec(name, file))
+		}
 	}
-	if len(f.Server.BaseURLs) > 0 && !slices.ContainsFunc(f.Chosen(file), IsReal) {
-		return nil, errors.New("--base-url needs a real model, as in --model openai:NAME")
+	if !slices.ContainsFunc(f.Chosen(file), IsReal) {
+		if err := f.refuseWithoutRealModel(); err != nil {
+			return nil, err
+		}
 	}
 	for _, p := range file.Patterns {
 		for _, role := range slices.Sorted(maps.Keys(p.Models)) {
@@ -129,4 +147,14 @@ func (f *ModelFlags) Specs(file *config.File) (specs []model.Spec, err error) {
 		}
 	}
 	return specs, nil
+}
+
+func (f *ModelFlags) refuseWithoutRealModel() error {
+	switch {
+	case len(f.Server.BaseURLs) > 0:
+		return errors.New("--base-url needs a real model, as in --model openai:NAME")
+	case len(f.Efforts) > 0:
+		return errors.New("--reasoning-effort needs a real model, as in --model openai:NAME")
+	}
+	return nil
 }

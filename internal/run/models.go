@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"reflect"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/printable"
 	"vlanbench/internal/trial"
 )
 
@@ -29,6 +31,9 @@ func (r *request) modelNames() (names []string) {
 
 // checkModels sets r.live, and refuses what would give figures that mean nothing.
 func (r *request) checkModels() error {
+	if r.replay != nil && len(r.flags.Model.Efforts) > 0 {
+		return errors.New("a replay gives the answers that were recorded, so it takes no --reasoning-effort")
+	}
 	if r.replay != nil {
 		return nil
 	}
@@ -39,13 +44,13 @@ func (r *request) checkModels() error {
 		} else if isSimulated(name) {
 			problems = append(problems, r.checkSimulated(name))
 		} else {
-			problems = append(problems, r.addLive(r.flags.Model.Spec(name, r.file)))
+			problems = append(problems, r.addLive(r.flags.Model.Spec(withoutEffort(name), r.file)))
 		}
 	}
 	if slices.ContainsFunc(r.modelNames(), IsReal) {
 		problems = append(problems, r.addRoleModels(), r.checkPrices())
-	} else if len(r.flags.Model.Server.BaseURLs) > 0 {
-		problems = append(problems, errors.New("--base-url needs a real model, as in --model openai:NAME"))
+	} else {
+		problems = append(problems, r.flags.Model.refuseWithoutRealModel())
 	}
 	return errors.Join(problems...)
 }
@@ -146,11 +151,17 @@ func (r *request) jobs() int {
 func (svc *services) startModels(context.Context) (err error) {
 	svc.sources = map[string]model.Source{}
 	for _, spec := range svc.live {
+		spec.Notify = Notifier(svc.Log)
 		if svc.sources[spec.Model], err = model.Open(spec); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Notifier is a model.Spec's Notify that writes to log.
+func Notifier(log io.Writer) func(string) {
+	return func(text string) { fmt.Fprintf(log, "Note: %s.\n", printable.Line(text)) }
 }
 
 // attachModels gives a trial the models that answer in it. A simulated one needs none.
@@ -163,7 +174,7 @@ func (svc *services) attachModels(spec *trial.Spec) {
 		spec.Source = svc.recorded.source()
 		return
 	}
-	if spec.Source = svc.sources[spec.Model]; spec.Source == nil {
+	if spec.Source = svc.sources[withoutEffort(spec.Model)]; spec.Source == nil {
 		return
 	}
 	spec.RoleSources = map[string]model.Source{}

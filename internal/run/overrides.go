@@ -20,6 +20,7 @@ func (f *Flags) overrides() []override {
 		{"scenarios", len(f.Scenarios)+len(f.Tags) > 0, func(c *config.File) { c.Scenarios, c.Tags = nil, nil }},
 		{"model", len(f.Model.Names) > 0, func(c *config.File) { c.Models = nil }},
 		{"temperature", len(f.Temperatures) > 0, func(c *config.File) { c.Temperatures = nil }},
+		{effortFlag, len(f.Model.Efforts) > 0, func(c *config.File) { c.Efforts = nil }},
 		{"repeat", f.Repeat > 0, func(c *config.File) { c.Repeat = 0 }},
 		{"seed", f.Seed != nil, func(c *config.File) { c.Seed = nil }},
 		{"vary", f.Vary != "", func(c *config.File) { c.Vary = "" }},

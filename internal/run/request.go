@@ -82,7 +82,7 @@ func (r *request) chooseModels() ([]string, error) {
 		path = r.earlier.Manifest.Settings.Replay
 	}
 	if path == "" {
-		return names, err
+		return r.atEfforts(names), err
 	}
 	if r.replay, err = OpenFolder(path); err != nil {
 		return nil, err

@@ -82,6 +82,7 @@ func serversOf(file *config.File) []config.Model {
 	}
 	for i := range models {
 		models[i].MaxTokens, models[i].ContextLength = 0, 0
+		models[i].Effort, models[i].ExtraBody = "", nil
 	}
 	return models
 }

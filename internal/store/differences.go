@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,6 +31,8 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		if b, ok := other.Model(a.Name); ok {
 			found = append(found, differs("max_tokens of "+a.Name, a.MaxTokens, b.MaxTokens)...)
 			found = append(found, differs("context_length of "+a.Name, a.ContextLength, b.ContextLength)...)
+			found = append(found, differs("reasoning_effort of "+a.Name, cmp.Or(a.Effort, "unset"), cmp.Or(b.Effort, "unset"))...)
+			found = append(found, differs("extra_body of "+a.Name, cmp.Or(a.ExtraBody, "unset"), cmp.Or(b.ExtraBody, "unset"))...)
 		}
 	}
 	return found

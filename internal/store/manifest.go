@@ -103,6 +103,9 @@ type Model struct {
 	Servers       []string `json:"servers,omitempty"`
 	MaxTokens     int      `json:"max_tokens,omitempty"`
 	ContextLength int      `json:"context_length,omitempty"`
+	Effort        string   `json:"reasoning_effort,omitempty"`
+	// ExtraBody is JSON.
+	ExtraBody string `json:"extra_body,omitempty"`
 }
 
 // Matrix is a request for every combination of its lists, Repeat times.

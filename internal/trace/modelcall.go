@@ -22,6 +22,12 @@ type ModelCall struct {
 	Wire *Wire `json:"wire,omitempty"`
 }
 
+// CutOff reports whether stop, in any API's words, says that an answer ended at
+// a token limit.
+func CutOff(stop string) bool {
+	return stop == "length" || stop == "max_tokens" || stop == "max_output_tokens"
+}
+
 // ModelFailure says why a call gave no answer.
 type ModelFailure string
 
@@ -60,6 +66,8 @@ type Wire struct {
 	Retries []string `json:"retries,omitempty"`
 	// Repairs names what had to be mended before the reply could be read.
 	Repairs []string `json:"repairs,omitempty"`
+	// Changes says how Sent differs from what was asked, and why.
+	Changes []string `json:"changes,omitempty"`
 }
 
 // Usage is what a call, or a whole trial, cost.
@@ -69,6 +77,11 @@ type Usage struct {
 	OutputTokens int     `json:"output_tokens,omitempty"`
 	Seconds      float64 `json:"seconds,omitempty"`
 	USD          float64 `json:"usd,omitempty"`
+	// ReasoningTokens are among OutputTokens. Not every server tells them apart.
+	ReasoningTokens int `json:"reasoning_tokens,omitempty"`
+	// Uncounted is the number of answers whose server counted no tokens, and
+	// whose cost is therefore missing from USD.
+	Uncounted int `json:"uncounted,omitempty"`
 }
 
 // Add adds other to u.
@@ -78,4 +91,6 @@ func (u *Usage) Add(other Usage) {
 	u.OutputTokens += other.OutputTokens
 	u.Seconds += other.Seconds
 	u.USD += other.USD
+	u.ReasoningTokens += other.ReasoningTokens
+	u.Uncounted += other.Uncounted
 }

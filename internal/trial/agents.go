@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/agent"
 	"vlanbench/internal/model"
+	"vlanbench/internal/modelname"
 	"vlanbench/patterns"
 )
 
@@ -73,7 +74,8 @@ func (s *stage) sampling(role patterns.Role) model.Sampling {
 	base := crc32.ChecksumIEEE([]byte(strconv.FormatInt(s.spec.Seed, 10) + " " + s.spec.Key.Scenario))
 	sampling := model.Sampling{Temperature: role.Temperature, Seed: new((int64(base) + int64(s.spec.Repeat)) % (1 << 31))}
 	if s.spec.Temperature != nil {
-		sampling.Temperature = s.spec.Temperature
+		sampling.Temperature, sampling.TemperatureAsked = s.spec.Temperature, true
 	}
+	sampling.Effort = modelname.Split(s.spec.Model).Effort
 	return sampling
 }

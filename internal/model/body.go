@@ -1,0 +1,142 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/failure"
+)
+
+// send completes a request with the caller's native fields and the model's
+// extra_body, and returns a reply that has JSON at the path answer.
+func (c *call) send(ctx context.Context, request any, answer string) (gjson.Result, error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	for _, field := range c.sent.Native {
+		body = c.addField(body, field)
+	}
+	if err := c.refuseLacking(); err != nil {
+		return gjson.Result{}, err
+	}
+	if c.source.ExtraBody != nil {
+		if body, err = c.addExtraBody(body); err != nil {
+			return gjson.Result{}, err
+		}
+	}
+	reply, err := c.post(ctx, body, answer)
+	return gjson.Parse(reply), err
+}
+
+func (c *call) addField(body []byte, field Field) []byte {
+	name := strings.Join(field.Path, ".")
+	switch own := gjson.GetBytes(body, name); {
+	case field.API != c.api && !field.Optional:
+		c.lacks(name, true)
+	case field.API != c.api || field.Optional && c.quirks&noOptionalFields != 0:
+		c.changed("the flow's " + name + " is left out, as this server is not asked in that way")
+	case !own.Exists():
+		patch := field.Value
+		for _, key := range slices.Backward(field.Path) {
+			patch = marshalObject(map[string]json.RawMessage{key: patch})
+		}
+		return mergePatch(body, patch)
+	case own.Raw != string(field.Value):
+		c.changed("the flow's " + name + " is replaced by the run's, " + own.Raw)
+	}
+	return body
+}
+
+// lacks notes that the call's API cannot express a setting, if that is in use.
+func (c *call) lacks(name string, used bool) {
+	if used {
+		c.lacking = append(c.lacking, name)
+	}
+}
+
+func (c *call) lacksPenalties() {
+	c.lacks("frequency_penalty", differs(c.sent.FrequencyPenalty, 0))
+	c.lacks("presence_penalty", differs(c.sent.PresencePenalty, 0))
+}
+
+func (c *call) lacksSeed() {
+	if c.sent.Seed != nil {
+		c.changed("the " + string(c.api) + " has no seed, so none is sent")
+	}
+}
+
+// refuseLacking stops the run, since a call without the setting would measure
+// another flow than the user's. The user may allow that by name.
+func (c *call) refuseLacking() error {
+	var refused, removals []string
+	for _, name := range c.lacking {
+		if gjson.GetBytes(c.source.ExtraBody, name).Raw == "null" {
+			c.changed(name + " is left out, as extra_body says")
+			continue
+		}
+		refused = append(refused, name)
+		removals = append(removals, strings.ReplaceAll(name, ".", ": {")+": null"+strings.Repeat("}", strings.Count(name, ".")))
+	}
+	if refused == nil {
+		return nil
+	}
+	return failure.Input("%s cannot be passed on through the %s. Take it out of the flow, or run without it: extra_body: {%s} in bench.yaml",
+		strings.Join(refused, ", "), c.api, strings.Join(removals, ", "))
+}
+
+// addExtraBody refuses to overwrite what a sweep varies, whose trials would then
+// be reported under a value that they never had.
+func (c *call) addExtraBody(body []byte) ([]byte, error) {
+	var swept []string
+	if c.sampling.TemperatureAsked {
+		swept = []string{"temperature", "options.temperature"}
+	}
+	if c.sampling.Effort != "" {
+		swept = append(swept, "reasoning_effort", "reasoning.effort", "output_config.effort", "thinking.type", "think")
+	}
+	patched := mergePatch(body, c.source.ExtraBody)
+	for _, path := range swept {
+		if was := gjson.GetBytes(body, path); was.Exists() && was.Raw != gjson.GetBytes(patched, path).Raw {
+			return nil, failure.Input("extra_body changes %s, which this run sweeps: take it out of one of them", path)
+		}
+	}
+	return patched, nil
+}
+
+// mergePatch applies a JSON merge patch (RFC 7386). What the patch does not touch
+// keeps its bytes, and so its large numbers and the order of a schema's keys.
+func mergePatch(target, patch json.RawMessage) json.RawMessage {
+	var changes, fields map[string]json.RawMessage
+	if json.Unmarshal(patch, &changes) != nil || changes == nil {
+		return patch
+	}
+	if json.Unmarshal(target, &fields) != nil || fields == nil {
+		fields = map[string]json.RawMessage{}
+	}
+	for key, value := range changes {
+		switch merged := mergePatch(fields[key], value); {
+		case string(merged) == "null":
+			delete(fields, key)
+		case string(merged) == "{}" && string(value) != "{}" && fields[key] == nil:
+			// Unlike the RFC, a removal inside an absent object does not create it.
+		default:
+			fields[key] = merged
+		}
+	}
+	return marshalObject(fields)
+}
+
+func marshalObject(fields map[string]json.RawMessage) json.RawMessage {
+	object, _ := json.Marshal(fields) // Each value has been parsed before.
+	return object
+}
+
+func quoted(text string) json.RawMessage {
+	encoded, _ := json.Marshal(text) // A string always encodes.
+	return encoded
+}

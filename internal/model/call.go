@@ -1,0 +1,136 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"vlanbench/internal/failure"
+	"vlanbench/internal/modelname"
+	"vlanbench/internal/trace"
+)
+
+// call is one request on its way, and what is learned about it.
+type call struct {
+	*liveSeat
+	receipt
+	messages []trace.Message
+	tools    []function
+	sampling Sampling
+	asked    Settings
+
+	quirks quirk
+	// api and sent are the source's API and asked, as changed by quirks.
+	api  API
+	sent Settings
+	// lacking names the settings that api cannot express.
+	lacking []string
+	thought thought
+}
+
+// ask sends the call, and again after each refusal that has a workaround.
+func (c *call) ask(ctx context.Context) (*llms.ContentChoice, error) {
+	server := c.claim.server
+	c.quirks = quirk(server.quirks.Load())
+	known := c.quirks
+	choice, err := c.askOnce(ctx)
+	for errors.Is(err, errTryAgain) {
+		choice, err = c.askOnce(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A workaround is kept only once it has worked, since a refusal may name a
+	// setting that was not its cause.
+	if c.quirks != known {
+		server.quirks.Or(uint32(c.quirks))
+	}
+	for _, change := range c.wire.Changes {
+		c.source.notify(change)
+	}
+	return choice, c.finish(choice)
+}
+
+func (c *call) askOnce(ctx context.Context) (*llms.ContentChoice, error) {
+	c.api, c.sent, c.lacking, c.wire.Changes = c.source.api, c.asked, nil, nil
+	c.applyWorkarounds()
+	switch c.api {
+	case ResponsesAPI:
+		return c.askResponses(ctx)
+	case AnthropicAPI:
+		return c.askAnthropic(ctx)
+	case OllamaAPI:
+		return c.askOllama(ctx)
+	default:
+		return c.askChat(ctx)
+	}
+}
+
+// finish brings an answer to the form that callers rely on.
+func (c *call) finish(choice *llms.ContentChoice) error {
+	if err := checkLimits(choice); err != nil {
+		return err
+	}
+	if c.sampling.TemperatureAsked && c.source.modelName.Provider == modelname.DeepSeek && choice.ReasoningContent != "" {
+		return failure.Input("it ignores the temperature while it thinks. Add --reasoning-effort %s, or run without --temperature", NoEffort)
+	}
+	if c.usage.InputTokens == 0 && c.usage.OutputTokens == 0 {
+		c.usage.Uncounted = 1
+	}
+	if trace.CutOff(choice.StopReason) {
+		c.source.notify("an answer was cut off by the token limit, which thinking counts against; it is judged as it stands. Raise --max-tokens")
+	}
+	c.splitThinking(choice)
+	c.fillCallIDs(choice)
+	c.thoughts.remember(choice, c.thought)
+	return nil
+}
+
+// count adds to the call's tokens, since an attempt that failed may be billed too.
+func (c *call) count(input, output, reasoning int64) {
+	c.usage.InputTokens += int(max(0, input))
+	c.usage.OutputTokens += int(max(0, output))
+	c.usage.ReasoningTokens += int(max(0, reasoning))
+}
+
+func (c *call) repaired(what string) { c.wire.Repairs = appendNew(c.wire.Repairs, what) }
+
+func (c *call) changed(what string) { c.wire.Changes = appendNew(c.wire.Changes, what) }
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// splitThinking moves a leading <think> block out of the answer. Some chat
+// templates open the block themselves, and a token limit may cut off its end.
+func (c *call) splitThinking(choice *llms.ContentChoice) {
+	text, opened := strings.CutPrefix(strings.TrimSpace(choice.Content), "<think>")
+	thought, answer, closed := strings.Cut(text, "</think>")
+	if !opened && (!closed || strings.Contains(thought, "<think>")) {
+		return
+	}
+	choice.Content = strings.TrimSpace(answer)
+	choice.ReasoningContent = joinLines(choice.ReasoningContent, strings.TrimSpace(thought))
+	c.repaired("moved <think> text to the reasoning")
+}
+
+// fillCallIDs makes IDs of nine letters and digits, the only form that Mistral's
+// chat templates accept.
+func (c *call) fillCallIDs(choice *llms.ContentChoice) {
+	seen := map[string]bool{"": true}
+	for i := range choice.ToolCalls {
+		made := &choice.ToolCalls[i]
+		if seen[made.ID] {
+			made.ID = fmt.Sprintf("call%05d", c.madeIDs.Add(1))
+			c.repaired("gave a tool call an ID of its own")
+		}
+		seen[made.ID] = true
+	}
+}

@@ -1,0 +1,142 @@
+package model
+
+import (
+	"encoding/json"
+
+	"github.com/tmc/langchaingo/llms"
+)
+
+// API is a wire protocol for chat.
+type API string
+
+// The APIs that are spoken to a model's server, and served to flows.
+const (
+	ChatAPI      API = "Chat Completions API"
+	ResponsesAPI API = "Responses API"
+	AnthropicAPI API = "Messages API"
+	OllamaAPI    API = "Ollama API"
+)
+
+// NoEffort is the reasoning effort that switches thinking off.
+const NoEffort = "none"
+
+// Settings is all that a caller asks of one call besides its messages and
+// tools, in no API's own terms. Unlike llms.CallOptions it tells 0 from unset.
+type Settings struct {
+	Temperature, TopP, MinP           *float64
+	FrequencyPenalty, PresencePenalty *float64
+	TopK                              *int
+	Seed                              *int64
+	MaxTokens                         int
+	Stop                              []string
+
+	// ToolChoice is "none", "required", or "" to let the model choose.
+	ToolChoice string
+	// ForcedTool names the one tool that a "required" choice allows.
+	ForcedTool string
+	// OneCall forbids parallel tool calls.
+	OneCall bool
+	// Format, if set, asks for an answer in JSON.
+	Format *Format
+
+	// Effort is NoEffort or a level that the model knows. Think asks for
+	// thinking at the model's own level.
+	Effort string
+	Think  bool
+	// Reasoning holds the thinking that the caller sent with earlier answers,
+	// by the ID of an answer's first call, or else by its text.
+	Reasoning map[string]string
+
+	// Native holds the fields that only the caller's own API has.
+	Native []Field
+}
+
+// Format is a JSON answer's shape. Without a Schema, any object will do.
+type Format struct {
+	Name        string          `json:"name,omitempty"`
+	Description string          `json:"description,omitempty"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	Strict      *bool           `json:"strict,omitempty"`
+}
+
+// Field is a part of a request that goes as it is to a server with the same API.
+type Field struct {
+	API   API
+	Path  []string
+	Value json.RawMessage
+	// Optional marks a field about billing, caching or hardware. A server with
+	// another API is asked without it, where any other field stops the run.
+	Optional bool
+}
+
+const settingsKey = "vlanbench:settings"
+
+// WithSettings replaces every sampling option of langchaingo's.
+func WithSettings(s Settings) llms.CallOption {
+	return func(o *llms.CallOptions) {
+		if o.Metadata == nil {
+			o.Metadata = map[string]any{}
+		}
+		o.Metadata[settingsKey] = s
+	}
+}
+
+// SettingsOf returns what was given to WithSettings, or else what langchaingo's
+// own options say.
+func SettingsOf(o *llms.CallOptions) Settings {
+	if s, ok := o.Metadata[settingsKey].(Settings); ok {
+		return s
+	}
+	s := Settings{
+		Temperature: unlessZero(o.Temperature), TopP: unlessZero(o.TopP), TopK: unlessZero(o.TopK), Seed: unlessZero(int64(o.Seed)),
+		FrequencyPenalty: unlessZero(o.FrequencyPenalty), PresencePenalty: unlessZero(o.PresencePenalty),
+		MaxTokens: o.MaxTokens, Stop: o.StopWords,
+	}
+	if o.Metadata["vlanbench:temperature"] != nil {
+		s.Temperature = &o.Temperature
+	}
+	if o.JSONMode {
+		s.Format = &Format{}
+	}
+	switch choice := o.ToolChoice.(type) {
+	case string:
+		if choice != "auto" {
+			s.ToolChoice = choice
+		}
+	case llms.ToolChoice:
+		if choice.Function != nil {
+			s.ToolChoice, s.ForcedTool = "required", choice.Function.Name
+		}
+	}
+	return s
+}
+
+func unlessZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}
+
+// differs reports whether a setting is set to something other than the value
+// at which it has no effect.
+func differs[T comparable](setting *T, neutral T) bool { return setting != nil && *setting != neutral }
+
+func callOptions(options []llms.CallOption) *llms.CallOptions {
+	var o llms.CallOptions
+	for _, option := range options {
+		option(&o)
+	}
+	return &o
+}
+
+// WithTemperature is llms.WithTemperature for a caller that may mean 0.
+func WithTemperature(t float64) llms.CallOption {
+	return func(o *llms.CallOptions) {
+		if o.Metadata == nil {
+			o.Metadata = map[string]any{}
+		}
+		o.Temperature, o.Metadata["vlanbench:temperature"] = t, true
+	}
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+)
+
+// quirk is a set of ways in which a server must be asked differently. They are
+// learned from its refusals, since a list of model names would soon be wrong.
+type quirk uint32
+
+const (
+	needsResponses quirk = 1 << iota
+	needsSignature
+	needsReasoning
+	noReasoning
+	noSummary
+	noEncryptedReasoning
+	newLimitName
+	smallLimit
+	noSeed
+	noTemperature
+	noOptionalFields
+)
+
+// errTryAgain means that a refusal has added a quirk to the call.
+var errTryAgain = errors.New("the server refused a setting that can be changed")
+
+// quirkBehind reads a server's complaint, in lower case. It names only a quirk
+// that would change this call.
+func (c *call) quirkBehind(said string) quirk {
+	chat, responses := c.api == ChatAPI, c.api == ResponsesAPI
+	switch {
+	case chat && mentions(said, "v1/responses", "responses api"):
+		return needsResponses
+	case chat && mentions(said, "thought_signature"):
+		return needsSignature
+	case chat && mentions(said, "reasoning_content") && mentions(said, "must be passed back", "missing"):
+		return needsReasoning
+	case chat && mentions(said, "reasoning_content", "reasoning_details", "'reasoning'", `"reasoning"`) && slices.ContainsFunc(c.messages, c.hasThought):
+		return noReasoning
+	case responses && mentions(said, "summar"):
+		return noSummary
+	case responses && mentions(said, "encrypted content is not supported"):
+		return noEncryptedReasoning
+	case chat && c.sent.MaxTokens > 0 && mentions(said, "max_tokens") && mentions(said, "max_completion_tokens"):
+		return newLimitName
+	case c.api == AnthropicAPI && c.sent.MaxTokens == 0 && mentions(said, "max_tokens"):
+		return smallLimit
+	case c.sent.Seed != nil && mentions(said, "seed"):
+		return noSeed
+	case c.sent.Temperature != nil && !c.sampling.TemperatureAsked && mentions(said, "temperature"):
+		return noTemperature
+	case slices.ContainsFunc(c.sent.Native, func(f Field) bool { return f.Optional && mentions(said, f.Path[len(f.Path)-1]) }):
+		return noOptionalFields
+	}
+	return 0
+}
+
+// findWorkaround reports whether the call is worth sending again, in a new way.
+func (c *call) findWorkaround(status int, said string) bool {
+	if status != http.StatusBadRequest && status != http.StatusUnprocessableEntity && status != http.StatusNotFound {
+		return false
+	}
+	found := c.quirkBehind(said) &^ c.quirks
+	c.quirks |= found
+	return found != 0
+}
+
+// applyWorkarounds makes the changes that are the same in every API.
+func (c *call) applyWorkarounds() {
+	if c.quirks&needsResponses != 0 {
+		c.api = ResponsesAPI
+		c.changed("it is asked through the Responses API")
+	}
+	if c.quirks&noSeed != 0 && c.sent.Seed != nil {
+		c.sent.Seed = nil
+		c.changed("its server refuses a seed, so none is sent")
+	}
+	if c.quirks&noTemperature != 0 && c.sent.Temperature != nil && !c.sampling.TemperatureAsked {
+		c.sent.Temperature = nil
+		c.changed("its server refuses the design's temperature, so it runs at its own")
+	}
+}
