@@ -78,7 +78,7 @@ func (c *call) finish(choice *llms.ContentChoice) error {
 	if c.sampling.TemperatureAsked && c.source.modelName.Provider == modelname.DeepSeek && choice.ReasoningContent != "" {
 		return failure.Input("it ignores the temperature while it thinks. Add --reasoning-effort %s, or run without --temperature", NoEffort)
 	}
-	if c.usage.InputTokens == 0 && c.usage.OutputTokens == 0 {
+	if c.usage.InputTokens == 0 && c.usage.OutputTokens == 0 && c.source.USDPerMillion != (Prices{}) {
 		c.usage.Uncounted = 1
 	}
 	if trace.CutOff(choice.StopReason) {

@@ -119,7 +119,7 @@ func (e examiner) answers(ctx context.Context) Check {
 	switch {
 	case err != nil:
 		return Check{Err: err}
-	case usage.Uncounted > 0:
+	case usage.InputTokens == 0:
 		return Check{Warning: true, Text: "answers, but counts no tokens: costs will read 0, and --max-cost cannot be used"}
 	default:
 		return Check{Text: fmt.Sprintf("answers, in %.1f s", usage.Seconds)}

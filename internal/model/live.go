@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/secret"
 	"vlanbench/internal/trace"
 )
 
@@ -30,6 +31,10 @@ func open(spec Spec) (*liveSource, error) {
 	}
 	if spec.Headers, err = spec.headers(); err != nil {
 		return nil, err
+	}
+	secret.Add(key)
+	for _, srv := range servers {
+		secret.AddURL(srv.endpoint)
 	}
 	spec.Timeout = cmp.Or(spec.Timeout, 10*time.Minute)
 	return &liveSource{

@@ -17,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"vlanbench/internal/failure"
+	"vlanbench/internal/secret"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 
 func newClient() *http.Client {
 	return &http.Client{
-		Transport: &http.Transport{
+		Transport: secret.Transport(&http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 			TLSHandshakeTimeout: 10 * time.Second,
@@ -35,7 +36,7 @@ func newClient() *http.Client {
 			MaxIdleConnsPerHost: 1024,
 			IdleConnTimeout:     90 * time.Second,
 			WriteBufferSize:     32 << 10,
-		},
+		}),
 		// A redirect would turn the POST into a GET, or take the key to another host.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
@@ -139,10 +140,6 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 		return fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
 	}
 	c.wire.Received = strings.ToValidUTF8(string(reply), "\uFFFD")
-	// Only a real key is hidden in an answer: a placeholder may be a word of the model's.
-	if key := c.source.key; len(key) >= 16 {
-		c.wire.Received = strings.ReplaceAll(c.wire.Received, key, "[redacted]")
-	}
 	if tooDeep(c.wire.Received) {
 		c.wire.Received = shorten(c.wire.Received, 1000)
 		return fmt.Errorf("the reply is nested deeper than the limit of %d", maxNesting)

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/failure"
+	"vlanbench/internal/secret"
 	"vlanbench/internal/trace"
 )
 
@@ -27,7 +28,7 @@ func (c *call) judgeReply(header http.Header, answer string) error {
 			status = code
 		}
 	}
-	c.wire.Received = c.redact(body)
+	c.wire.Received = secret.HideInError(body)
 	words, said := strings.ToLower(words), complaint(c.wire.Received)
 	cause := &StatusError{status, errors.New(strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", c.wire.Status, said), ": "))}
 	if c.wire.Status == http.StatusOK && words == "" {
@@ -176,24 +177,4 @@ func complaint(body string) string {
 	}
 	words := strings.FieldsFunc(shorten(body, 300), func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0x9f })
 	return strings.TrimSuffix(strings.Join(words, " "), ".")
-}
-
-// redact removes the credentials that a server may quote when it refuses them.
-func (c *call) redact(body string) string {
-	endpoint := c.claim.server.endpoint
-	password, _ := endpoint.User.Password()
-	secrets := []string{c.source.key, password}
-	for _, values := range endpoint.Query() {
-		secrets = append(secrets, values...)
-	}
-	for _, value := range c.source.Headers {
-		secrets = append(secrets, value, strings.TrimPrefix(value, "Bearer "))
-	}
-	for _, secret := range secrets {
-		// Anything shorter is a placeholder, and would match ordinary words.
-		if len(secret) >= 6 {
-			body = strings.ReplaceAll(body, secret, "[redacted]")
-		}
-	}
-	return body
 }

@@ -14,6 +14,7 @@ import (
 
 	"vlanbench/internal/failure"
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/secret"
 )
 
 // Spec is a real model, and how to reach it. Only Model is needed.
@@ -37,8 +38,7 @@ type Spec struct {
 	Timeout time.Duration
 	// Effort is the reasoning effort of every call. It beats the caller's.
 	Effort string
-	// Headers are added to every request, and treated as secrets. ${NAME} is read
-	// from the environment.
+	// Headers are added to every request, with each ${NAME} read from the environment.
 	Headers map[string]string
 	// ExtraBody is a JSON merge patch (RFC 7386) for every request.
 	ExtraBody json.RawMessage
@@ -168,19 +168,26 @@ func fitsHeader(value string) bool {
 	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
-var variableInHeader = regexp.MustCompile(`\$\{\w+\}`)
+var (
+	variableInHeader = regexp.MustCompile(`\$\{\w+\}`)
+	credentialHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie`)
+)
 
 // headers returns Headers with their variables filled in.
 func (s Spec) headers() (filled map[string]string, err error) {
 	filled = map[string]string{}
 	for name, value := range s.Headers {
 		filled[name] = variableInHeader.ReplaceAllStringFunc(value, func(variable string) string {
-			secret := strings.TrimSpace(os.ExpandEnv(variable))
-			if secret == "" {
+			set := strings.TrimSpace(os.ExpandEnv(variable))
+			if set == "" {
 				err = failure.Input("%s: the header %s needs %s, which is not set", s.Model, name, variable)
 			}
-			return secret
+			secret.Add(set)
+			return set
 		})
+		if credentialHeader.MatchString(name) {
+			secret.Add(filled[name])
+		}
 		if !fitsHeader(filled[name]) {
 			err = failure.Input("%s: the header %s holds a line break or another character that no header may have", s.Model, name)
 		}

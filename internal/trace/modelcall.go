@@ -79,8 +79,8 @@ type Usage struct {
 	USD          float64 `json:"usd,omitempty"`
 	// ReasoningTokens are among OutputTokens. Not every server tells them apart.
 	ReasoningTokens int `json:"reasoning_tokens,omitempty"`
-	// Uncounted is the number of answers whose server counted no tokens, and
-	// whose cost is therefore missing from USD.
+	// Uncounted is the number of a priced model's answers whose server counted no
+	// tokens, and whose cost is therefore missing from USD.
 	Uncounted int `json:"uncounted,omitempty"`
 }
 
