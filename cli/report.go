@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/atomicfile"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/suggest"
 	"vlanbench/reports"
 )
@@ -102,13 +104,13 @@ func checkNotInput(file string, runs []string) error {
 
 // write leaves an existing file as it is unless render succeeds.
 func (o *output) write(stdout io.Writer, render func(io.Writer) error) error {
+	if o.file != "" && o.file != "-" {
+		return atomicfile.Write(o.file, render)
+	}
 	var text bytes.Buffer
 	if err := render(&text); err != nil {
 		return err
 	}
-	if o.file == "" || o.file == "-" {
-		_, err := text.WriteTo(stdout)
-		return err
-	}
-	return os.WriteFile(o.file, text.Bytes(), 0o666)
+	_, err := text.WriteTo(stdout)
+	return failure.OrService(err)
 }

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"vlanbench/internal/failure"
+	"vlanbench/internal/atomicfile"
 	"vlanbench/internal/trace"
 )
 
@@ -97,21 +95,7 @@ func (f *Folder) SaveManifest(m *Manifest) error {
 
 // Replace writes one of the folder's files whole or, after any failure, not at all.
 func (f *Folder) Replace(name string, write func(io.Writer) error) error {
-	draft, err := os.Create(filepath.Join(f.Path, "."+name+".new"))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	buffered := bufio.NewWriterSize(draft, 1<<16)
-	unwritten := write(buffered)
-	// The buffer keeps a failure of the disk, so this tells it from one of write's own.
-	if err := cmp.Or(buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
-		return failure.Service("cannot save %s: %w", name, err)
-	}
-	if unwritten != nil {
-		return unwritten
-	}
-	return os.Rename(draft.Name(), filepath.Join(f.Path, name))
+	return atomicfile.Write(filepath.Join(f.Path, name), write)
 }
 
 // Edit is what Rewrite does with a record.
