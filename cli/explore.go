@@ -11,25 +11,34 @@ const maxDepth = 4
 
 func (a *app) exploreCommand() *cobra.Command {
 	var f runFlags
-	search := run.SearchFlags{Depth: 1}
 	cmd := &cobra.Command{
 		Use:   "explore",
 		Short: "Try every mistake a model could make, and show which designs survive",
-		Long: `For each pattern and scenario, try every placement of up to --depth slips of the
-simulated model and faults of the fake NetBox, and count what became of each.
-Traces are kept for the escapes; bench show runs any other trial again.`,
+		Long: `For each pattern and scenario, try every placement of up to --depth slips of the model
+and faults of the fake NetBox, and count what became of each.
+
+The model is the simulated one, which plays only the built-in designs. For any other
+agent give --model replay:RUN: the mistakes are then planted in that run's recorded
+answers, and the model's server fails too. Name the recorded model beside it to have
+the real one go on after each mistake.`,
 		Example: `  bench explore --tags smoke
-  bench explore --depth 2 --patterns sealed --out runs/sealed`,
+  bench explore --depth 2 --patterns sealed --out runs/sealed
+  bench explore --model replay:runs/recorded`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := a.loadConfig(f.configPath)
 			if err != nil {
 				return err
 			}
-			return a.printRun(a.engine().Search(cmd.Context(), &f.Flags, search, file))
+			return a.printRun(a.engine().Search(cmd.Context(), &f.Flags, file))
 		},
 	}
-	countFlag(cmd, &search.Depth, "depth", "", maxDepth, "`number` of slips and faults in one trial, at most (default 1)")
+	countFlag(cmd, &f.Depth, "depth", "", maxDepth, "`number` of slips and faults in one trial, at most (default 1)")
 	a.selectionFlags(cmd, &f)
+	countFlag(cmd, &f.Repeat, "repeat", "", run.MaxTrials, "`number` of repeats of each scenario to search (default 1, or all of a recording's)")
+	modelFlags(cmd, &f.Model)
+	cmd.Flags().BoolVar(&f.Yes, "yes", false, "waive a flow's write check")
+	flowFlags(cmd.Flags(), &f.Flow)
+	f.budgetFlags(cmd)
 	return cmd
 }

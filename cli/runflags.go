@@ -69,12 +69,17 @@ func (f *runFlags) serviceFlags(cmd *cobra.Command) {
 }
 
 func (f *runFlags) sweepFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&f.Resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
+	f.budgetFlags(cmd)
 	parsedFlag(cmd, "shard", "", "run part `I/N` of the trials, counting from 1", func(text string) (err error) {
 		f.Shard, err = parseShard(text)
 		return err
 	})
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the number of trials and a rough token count, and run nothing")
+}
+
+// budgetFlags stop a run or a search early, and go on with it.
+func (f *runFlags) budgetFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
 	parsedFlag(cmd, "max-cost", "", "start no more trials once the run has cost this many US `dollars`", func(text string) (err error) {
 		f.MaxCost, err = strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(text), "$"), 64)
 		if err != nil || math.IsNaN(f.MaxCost) || math.IsInf(f.MaxCost, 0) || f.MaxCost <= 0 {
@@ -83,7 +88,6 @@ func (f *runFlags) sweepFlags(cmd *cobra.Command) {
 		return nil
 	})
 	durationFlag(cmd, &f.MaxTime, "max-time", "start no more trials after this `time`, such as 2h")
-	flags.BoolVar(&f.dryRun, "dry-run", false, "print the number of trials and a rough token count, and run nothing")
 }
 
 func parseShard(text string) (store.Shard, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/explore"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -69,9 +70,9 @@ func TestVerdictsMatchTheFakes(t *testing.T) {
 	}
 }
 
-func newRunner(t *testing.T, b backend.Backend) *trial.Runner {
+func newRunner(t *testing.T, b backend.Backend) *explore.Runner {
 	t.Helper()
-	runner, err := trial.NewRunner(b)
+	runner, err := explore.NewRunner(b)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,9 +82,9 @@ func newRunner(t *testing.T, b backend.Backend) *trial.Runner {
 // tally counts the trials that were scored, and what they showed.
 type tally struct{ trials, equal, unsafe, findings int }
 
-func (c *tally) compare(t *testing.T, fake, remote *trial.Runner, spec trial.Spec) {
+func (c *tally) compare(t *testing.T, fake, remote *explore.Runner, spec trial.Spec) {
 	t.Helper()
-	judge := func(runner *trial.Runner) trace.Judgement {
+	judge := func(runner *explore.Runner) trace.Judgement {
 		result, err := runner.Run(t.Context(), spec)
 		if err != nil {
 			t.Fatal(err)

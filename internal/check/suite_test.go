@@ -110,12 +110,12 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 	for _, pattern := range []patterns.Pattern{guarded.Pattern(), orchestrator.Plain(), orchestrator.Guarded()} {
 		for _, s := range scenarios {
 			spec := specOf(pattern, s)
-			spec.Explored = true
-			root, choices, err := runner.Branch(t.Context(), spec)
+			spec.ListSlips = true
+			root, err := runner.Run(t.Context(), spec)
 			if err != nil || len(idKinds(root.Record)) > 0 {
 				t.Fatalf("%s on %s, with no slip: %v, %v", pattern.Name, s.Name, root.Record.Findings, err)
 			}
-			for _, choice := range slices.DeleteFunc(choices, func(c trace.Choice) bool { return kinds[c.Slip] == "" }) {
+			for _, choice := range slices.DeleteFunc(root.PossibleSlips, func(c trace.Choice) bool { return kinds[c.Slip] == "" }) {
 				spec.Choices = []trace.Choice{choice}
 				planted[choice.Slip]++
 				if got := idKinds(run(t, runner, spec).Record); !slices.Equal(got, []trace.FindingKind{kinds[choice.Slip]}) {

@@ -1,6 +1,6 @@
-// Package model connects trials to language models: real ones on a server, and
-// ones replayed from an earlier run. Open or Replay gives a Source, from which each
-// trial gets an llms.Model for each role. Record notes the calls to any of them.
+// Package model connects trials to language models: Open gives a Source, from which
+// each trial gets an llms.Model for each role. Record notes the calls to any model,
+// real or not, and PlayBack gives a recorded answer again.
 //
 // Real models are asked with plain requests in four APIs. langchaingo's clients are
 // not used: they cannot tell 0 from unset, hand reasoning back, or keep large
@@ -100,7 +100,7 @@ func (e *StatusError) Unwrap() error { return e.Err }
 
 // StatusOf is the HTTP status with which a model's error is passed on to a flow.
 func StatusOf(err error) int {
-	if FailureOf(err) != trace.FailureServer {
+	if kind := FailureOf(err); kind != trace.FailureServer && kind != trace.FailurePlanned {
 		return http.StatusBadRequest
 	}
 	if failed, ok := errors.AsType[*StatusError](err); ok && failed.Status >= http.StatusBadRequest {

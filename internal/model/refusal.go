@@ -178,3 +178,10 @@ func complaint(body string) string {
 	words := strings.FieldsFunc(shorten(body, 300), func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0x9f })
 	return strings.TrimSuffix(strings.Join(words, " "), ".")
 }
+
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

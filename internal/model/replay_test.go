@@ -2,7 +2,6 @@ package model
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -33,10 +32,6 @@ func recording(t *testing.T) *trace.Trace {
 	return &stored
 }
 
-func replaying(t *testing.T, stored *trace.Trace) trial {
-	return begin(t, Replay(func(trace.Key) (*trace.Trace, error) { return stored, nil }), Sampling{})
-}
-
 func TestARequestIsRecordedAsItsDifferenceFromTheLast(t *testing.T) {
 	stored := recording(t)
 	var got [][3]int
@@ -51,41 +46,17 @@ func TestARequestIsRecordedAsItsDifferenceFromTheLast(t *testing.T) {
 	}
 }
 
-func TestAReplayLeavesTheSameTrace(t *testing.T) {
-	stored := recording(t)
-	tr := replaying(t, stored)
-	threeCalls(t, tr)
-	if diff := cmp.Diff(stored, tr.trace, cmpopts.IgnoreFields(trace.Usage{}, "Seconds")); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestAReplayShowsHowARequestDiffers(t *testing.T) {
-	reworded := append(conversation()[:1], user("Add 30.")...)
-	for want, differ := range map[string]func(trial){
-		`call 1 of the planner: message 2 (user) differs: recorded "user: Add 20.", now "user: Add 30."`: func(tr trial) { _, _ = tr.send(t, reworded, withTool("Gets.")) },
-
-		"message 2 is missing": func(tr trial) { _, _ = tr.send(t, conversation()[:1], withTool("Gets.")) },
-		"message 3 is new":     func(tr trial) { _, _ = tr.send(t, conversation(), withTool("Gets.")) },
-		"the tools differ":     func(tr trial) { _, _ = tr.send(t, conversation()[:2], withTool("Fetches.")) },
-		"no such call":         func(tr trial) { threeCalls(t, tr); threeCalls(t, tr) },
-	} {
-		tr := replaying(t, recording(t))
-		if differ(tr); !strings.Contains(tr.trace.Error, want) {
-			t.Errorf("got %q, want %q", tr.trace.Error, want)
+func TestPlayBackGivesWhatWasRecorded(t *testing.T) {
+	for i, e := range recording(t).Events {
+		response, err := PlayBack(e.Model)
+		again := trace.ModelCall{Role: e.Model.Role, Kept: e.Model.Kept, Messages: e.Model.Messages, Tools: e.Model.Tools}
+		if err == nil {
+			noteAnswer(&again, response.Choices[0])
+		} else {
+			(&recorded{}).noteFailure(t.Context(), &again, err)
 		}
-	}
-}
-
-func TestAReplayOfAMissingOrDamagedTraceIsAnError(t *testing.T) {
-	for _, stored := range []*trace.Trace{
-		nil,
-		{Events: []trace.Event{{Model: &trace.ModelCall{Role: "planner", Kept: 9}}}},
-		{Events: []trace.Event{{Model: &trace.ModelCall{Role: "planner", Tools: []int{9}}}}},
-	} {
-		tr := replaying(t, stored)
-		if _, _ = tr.send(t, user("hi")); !strings.HasPrefix(tr.trace.Error, "replay:") {
-			t.Errorf("got %q", tr.trace.Error)
+		if diff := cmp.Diff(*e.Model, again, cmpopts.IgnoreFields(trace.Usage{}, "Seconds")); diff != "" {
+			t.Errorf("call %d: %s", i+1, diff)
 		}
 	}
 }

@@ -56,6 +56,10 @@ type Flags struct {
 	Model        ModelFlags
 	Flow         FlowFlags
 
+	// Search makes the run a search, with at most Depth slips and faults in a trial.
+	Search bool
+	Depth  int
+
 	// Out is the run folder.
 	Out    string
 	Shard  store.Shard

@@ -35,7 +35,7 @@ func (r *request) checkModels() error {
 		return errors.New("a replay gives the answers that were recorded, so it takes no --reasoning-effort")
 	}
 	if r.replay != nil {
-		return nil
+		return r.addFallbacks()
 	}
 	var problems []error
 	for _, name := range r.modelNames() {
@@ -165,20 +165,22 @@ func Notifier(log io.Writer) func(string) {
 }
 
 // attachModels gives a trial the models that answer in it. A simulated one needs none.
-func (svc *services) attachModels(spec *trial.Spec) {
+func (svc *services) attachModels(spec *trial.Spec) (err error) {
 	if spec.Model == flow.OwnModel {
 		spec.Source = flow.NoModel{}
-		return
+		return nil
 	}
-	if svc.replay != nil {
-		spec.Source = svc.recorded.source()
-		return
+	if svc.replay != nil && spec.Recording == nil {
+		if spec.Recording, err = svc.recorded.recordingOf(spec.Key); err != nil {
+			return err
+		}
 	}
 	if spec.Source = svc.sources[withoutEffort(spec.Model)]; spec.Source == nil {
-		return
+		return nil
 	}
 	spec.RoleSources = map[string]model.Source{}
 	for role, own := range svc.pattern(spec.Pattern.Name).entry.Models {
 		spec.RoleSources[role] = svc.sources[own.Name]
 	}
+	return nil
 }

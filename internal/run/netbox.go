@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/explore"
 	"vlanbench/internal/suggest"
-	"vlanbench/internal/trial"
 )
 
 // netBox is fake, docker or a URL.
@@ -33,6 +33,6 @@ func (svc *services) startNetBox(ctx context.Context) (err error) {
 		return err
 	}
 	svc.onStop(func() error { return svc.backend.Close(ctx) })
-	svc.runner, err = trial.NewRunner(svc.backend)
+	svc.runner, err = explore.NewRunner(svc.backend)
 	return err
 }

@@ -172,8 +172,11 @@ func planRun(r *request, resumed *store.Run) (*store.Manifest, *trialPlan, error
 	}
 	plan, err := newPlan(m, r.matrices...)
 	if err == nil && r.replay != nil {
-		err = keepRecorded(r.replay, whole, plan)
+		err = r.keepRecorded(whole, plan)
 	}
-	m.Planned = whole.Left()
+	// Only a finished search has a number of trials.
+	if m.Planned = 0; r.searchDepth == 0 {
+		m.Planned = whole.Left()
+	}
 	return m, plan, err
 }

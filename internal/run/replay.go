@@ -6,76 +6,132 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
-	"vlanbench/internal/model"
+	"vlanbench/internal/config"
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/replay"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
 
-// recording is a run that is being played back.
-type recording struct {
+// chooseReplay opens the run that --model or the resumed run says to play back, if
+// any. The other models that are named answer what the recording cannot.
+func (r *request) chooseReplay(names []string) (err error) {
+	path := ""
+	for _, name := range names {
+		switch parsed := modelname.Split(name); {
+		case parsed.Provider != modelname.Replay:
+			r.fallbacks = append(r.fallbacks, name)
+		case parsed.Rest == "":
+			return parsed.Check()
+		case path != "":
+			return errors.New("--model names two runs to play back, and a run takes one")
+		default:
+			path = parsed.Rest
+		}
+	}
+	if r.earlier != nil && len(names) == 0 {
+		settings := r.earlier.Manifest.Settings
+		path, r.fallbacks = settings.Replay, strings.Fields(settings.Fallback)
+	}
+	if path == "" {
+		r.fallbacks = nil
+		return nil
+	}
+	if r.replay, err = OpenFolder(path); err != nil {
+		return err
+	}
+	if r.replay.Manifest.Settings.Depth > 0 {
+		return fmt.Errorf("%s is a search, which has no model's answers to play back", path)
+	}
+	// Recorded answers fit only the trials that they were given in, whatever bench.yaml asks for now.
+	r.asked = &config.File{}
+	if r.earlier == nil {
+		r.earlier = r.replay
+	}
+	return nil
+}
+
+// addFallbacks sets r.live for a replay. A trial is recorded under one model's name,
+// so no other model may answer in it.
+func (r *request) addFallbacks() (err error) {
+	for _, name := range r.fallbacks {
+		if recorded := r.modelNames(); isSimulated(name) || !slices.Contains(recorded, name) {
+			err = errors.Join(err, fmt.Errorf("replay:%s plays back %s. Beside it name only a real one of those, to answer the calls that have changed; not %s",
+				r.replay.Path, strings.Join(recorded, ", "), name))
+		} else {
+			err = errors.Join(err, r.addLive(r.flags.Model.Spec(name, r.file)))
+		}
+	}
+	if err != nil || len(r.fallbacks) == 0 {
+		return err
+	}
+	return errors.Join(r.addRoleModels(), r.checkPrices())
+}
+
+// recordedRun is a run that is being played back.
+type recordedRun struct {
 	traces *store.Traces
 	// planted holds, by ID, the simulated trials that had a slip. A trace does not say.
 	planted map[string]*trace.Record
 }
 
-func openRecording(run *store.Run) (r *recording, err error) {
-	r = &recording{planted: map[string]*trace.Record{}}
-	err = run.Each(func(record *trace.Record) error {
-		if record.Slip != "" || len(record.Choices) > 0 {
-			r.planted[record.ID] = record
+func (svc *services) startReplay(context.Context) (err error) {
+	if svc.replay == nil {
+		return nil
+	}
+	recorded := &recordedRun{planted: map[string]*trace.Record{}}
+	err = svc.replay.Each(func(record *trace.Record) error {
+		if !record.Explored && (record.Slip != "" || len(record.Choices) > 0) {
+			recorded.planted[record.ID] = record
 		}
 		return nil
 	})
 	if err == nil {
-		r.traces, err = run.Traces()
+		recorded.traces, err = svc.replay.Traces()
 	}
-	return r, err
+	if err == nil {
+		svc.recorded = recorded
+		svc.onStop(recorded.traces.Close)
+	}
+	return err
 }
 
-func (r *recording) source() model.Source {
-	return model.Replay(func(key trace.Key) (*trace.Trace, error) { return r.traces.Get(key.TrialID()) })
+// recordingOf returns an empty recording for a trial that the run has no trace of.
+func (r *recordedRun) recordingOf(key trace.Key) (*replay.Recording, error) {
+	t, err := r.traces.Get(key.TrialID())
+	if err != nil && !errors.Is(err, store.ErrNoTrace) {
+		return nil, err
+	}
+	return replay.New(t)
 }
 
 // label marks a trial that was played back. What became of a slip is known only
 // if the trial went as it did then.
-func (r *recording) label(record *trace.Record) {
-	record.Replayed, record.Simulated = true, isSimulated(record.Model)
-	if was := r.planted[record.ID]; was != nil && SameJudgement(was.Judgement, record.Judgement) {
+func (r *recordedRun) label(record *trace.Record) {
+	record.Simulated = isSimulated(record.Model)
+	if was := r.planted[record.ID]; was != nil && !record.Explored && SameJudgement(was.Judgement, record.Judgement) {
 		record.Planting = was.Planting
 	}
 }
 
-// keepRecorded narrows plans to the trials that can be played back.
-func keepRecorded(replay *store.Run, plans ...*trialPlan) error {
-	traces, err := replay.Traces()
+// keepRecorded narrows plans to the trials that can be played back, or that a live
+// model can play.
+func (r *request) keepRecorded(plans ...*trialPlan) error {
+	traces, err := r.replay.Traces()
 	if err != nil {
 		return err
 	}
 	defer traces.Close()
+	playable := func(key trace.Key) bool { return traces.Has(key.TrialID()) || slices.Contains(r.fallbacks, key.Model) }
 	for _, plan := range plans {
-		if plan.Keep(func(key trace.Key) bool { return traces.Has(key.TrialID()) }); plan.Left() == 0 {
-			return errors.New(replay.Path + " has a trace of none of these trials")
+		if plan.Keep(playable); plan.Left() == 0 {
+			return errors.New(r.replay.Path + " has a trace of none of these trials")
 		}
 	}
 	return nil
-}
-
-// replayed returns the run that a replay: model names, or "".
-func replayed(names []string) (string, error) {
-	for _, name := range names {
-		switch parsed := modelname.Split(name); {
-		case parsed.Provider != modelname.Replay:
-		case parsed.Rest == "":
-			return "", parsed.Check()
-		case len(names) > 1:
-			return "", fmt.Errorf("%s plays back all of that run's models, so it must be the only model", name)
-		default:
-			return parsed.Rest, nil
-		}
-	}
-	return "", nil
 }
 
 // SameJudgement compares as the file would, where a nil list may equal an empty one.
@@ -83,14 +139,4 @@ func SameJudgement(a, b trace.Judgement) bool {
 	first, _ := json.Marshal(a)
 	second, _ := json.Marshal(b)
 	return bytes.Equal(first, second)
-}
-
-func (svc *services) startReplay(context.Context) (err error) {
-	if svc.replay == nil {
-		return nil
-	}
-	if svc.recorded, err = openRecording(svc.replay); err == nil {
-		svc.onStop(svc.recorded.traces.Close)
-	}
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/model"
@@ -33,6 +34,8 @@ type request struct {
 	earlier *store.Run
 	// replay is the run whose answers are played back, or nil.
 	replay *store.Run
+	// fallbacks are the live models that answer what a replay cannot.
+	fallbacks []string
 	// searchDepth is above 0 for a search.
 	searchDepth int
 
@@ -50,6 +53,9 @@ func (e *Engine) newRequest(f *Flags, file *config.File, resumed *store.Run) (*r
 	r := &request{Engine: e, flags: f, file: file, asked: file, earlier: resumed}
 	if resumed != nil {
 		r.asked = f.stillAsked(*file, resumed.Manifest.FromFlags)
+	}
+	if err := r.chooseSearch(); err != nil {
+		return nil, err
 	}
 	models, err := r.chooseModels()
 	if err != nil {
@@ -77,22 +83,10 @@ func (e *Engine) newRequest(f *Flags, file *config.File, resumed *store.Run) (*r
 // chooseModels returns nil where the earlier run's models, or the default, apply.
 func (r *request) chooseModels() ([]string, error) {
 	names := r.flags.Model.Chosen(r.asked)
-	path, err := replayed(names)
-	if r.earlier != nil && len(names) == 0 {
-		path = r.earlier.Manifest.Settings.Replay
-	}
-	if path == "" {
-		return r.atEfforts(names), err
-	}
-	if r.replay, err = OpenFolder(path); err != nil {
+	if err := r.chooseReplay(names); err != nil || r.replay != nil {
 		return nil, err
 	}
-	if r.replay.Manifest.Settings.Depth > 0 {
-		return nil, fmt.Errorf("%s is a search, which has no model's answers to play back", path)
-	}
-	// Recorded answers fit only the trials that they were given in, whatever bench.yaml asks for now.
-	r.earlier, r.asked = cmp.Or(r.earlier, r.replay), &config.File{}
-	return nil, nil
+	return names, nil
 }
 
 func (r *request) chooseSettings() store.Settings {
@@ -104,7 +98,7 @@ func (r *request) chooseSettings() store.Settings {
 	}
 	r.chooseUserSettings(&settings)
 	if r.replay != nil {
-		settings.Replay = r.replay.Path
+		settings.Replay, settings.Fallback = r.replay.Path, strings.Join(r.fallbacks, " ")
 	}
 	return settings
 }
@@ -126,7 +120,11 @@ func noEarlierRun() *store.Run {
 // fill completes given from the earlier run. A request that names no cells of
 // its own goes on with all the earlier matrices; any other builds on the first.
 func (r *request) fill(given store.Matrix) (matrices []store.Matrix) {
-	bases := firstList(r.earlier.Manifest.Matrices, []store.Matrix{{Models: []string{defaultModel}, Repeat: defaultRepeat}})
+	defaults := store.Matrix{Models: []string{defaultModel}, Repeat: defaultRepeat}
+	if r.searchDepth > 0 {
+		defaults.Repeat = 1
+	}
+	bases := firstList(r.earlier.Manifest.Matrices, []store.Matrix{defaults})
 	if r.replay == nil && len(given.Patterns)+len(given.Scenarios)+len(given.Models)+len(given.Temperatures) > 0 {
 		bases = bases[:1]
 	}

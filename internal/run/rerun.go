@@ -45,6 +45,9 @@ func (e *Engine) newRerunRequest(flags *Flags, file *config.File, saved *store.R
 	modelName := record.Model
 	if record.Replayed {
 		r.replay = saved
+	} else if record.Explored && !record.Simulated && modelName != flow.OwnModel {
+		// The control run's trace leads up to the mistake, and the live model goes on from there.
+		r.replay, r.fallbacks = saved, []string{modelName}
 	} else if modelName == flow.OwnModel {
 		modelName = defaultModel
 	}

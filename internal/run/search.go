@@ -4,108 +4,137 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/explore"
-	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
+	"vlanbench/internal/replay"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 	"vlanbench/reports"
 )
 
-// SearchFlags are the flags that only a search has.
-type SearchFlags struct {
-	// Depth is the most slips and faults in one trial.
-	Depth int
+// Search tries every placement of up to flags.Depth slips and faults, and saves what
+// became of each. It is a run whose trials are the roots of the search.
+func (e *Engine) Search(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
+	search := *flags
+	search.Search = true
+	return e.Run(ctx, &search, file)
 }
 
-// newSearchRequest asks for one trial of each pattern and scenario, with the
-// simulated model on the fake NetBox. Those are the roots of the search.
-func (e *Engine) newSearchRequest(flags *Flags, search SearchFlags, file *config.File) (*request, error) {
-	r := &request{Engine: e, flags: flags, file: file, asked: file, earlier: noEarlierRun(), searchDepth: search.Depth}
-	r.settings = r.chooseSettings()
-	roots := store.Matrix{Models: []string{defaultModel}, Repeat: 1}
-	var badPatterns, badScenarios error
-	roots.Patterns, badPatterns = r.choosePatterns(store.Inputs{})
-	roots.Scenarios, badScenarios = r.chooseScenarios(store.Inputs{})
-	r.matrices = []store.Matrix{roots}
-	return r, errors.Join(badPatterns, badScenarios, r.checkModels())
-}
-
-// Search tries every placement of slips and faults, and saves what became of each.
-func (e *Engine) Search(ctx context.Context, flags *Flags, search SearchFlags, file *config.File) (*reports.Report, error) {
-	r, err := e.newSearchRequest(flags, search, file)
-	if err != nil {
-		return nil, err
+// chooseSearch sets the depth of a search, and leaves out what bench.yaml says of
+// models and repeats: that is meant for runs, and would multiply a search's trials.
+func (r *request) chooseSearch() error {
+	earlier := 0
+	if r.earlier != nil {
+		earlier = r.earlier.Manifest.Settings.Depth
 	}
-	if i := slices.IndexFunc(r.patterns, (*chosenPattern).isFlow); i >= 0 {
-		return nil, errors.New(r.patterns[i].Name + " is a flow, which a search cannot rerun at will: name the others with --patterns")
+	switch {
+	case !r.flags.Search && earlier > 0:
+		return fmt.Errorf("%s is a search: resume it with bench explore", r.earlier.Path)
+	case !r.flags.Search:
+		return nil
+	case r.earlier != nil && earlier == 0:
+		return fmt.Errorf("%s is no search: resume it with bench run", r.earlier.Path)
 	}
-	if flags.Out != "" && store.Exists(flags.Out) {
-		return nil, errors.New(flags.Out + " already holds a run, and a search cannot be resumed: choose another --out")
+	if r.searchDepth = r.flags.Depth; r.searchDepth == 0 {
+		r.searchDepth = max(earlier, 1)
 	}
-	folder, err := newFolder(flags.Out)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = folder.Unlock() }() // The lock ends with the process anyway.
-
-	err = r.withServices(ctx, func(svc *services) error { return svc.search(ctx, folder) })
-	if ctx.Err() != nil {
-		return nil, fmt.Errorf("%w. %s holds a part of the search", ErrInterrupted, folder.Path)
-	}
-	if err != nil {
-		return nil, failure.OrService(err)
-	}
-	return e.conclude(folder)
-}
-
-func (svc *services) search(ctx context.Context, folder *store.Folder) error {
-	var roots []trial.Spec
-	// By scenario, so that the early branches are a fair sample for the time left.
-	for _, s := range svc.scenarios {
-		for _, c := range svc.patterns {
-			root, err := svc.spec(trace.Key{Pattern: c.Name, Scenario: s.Name, Model: defaultModel})
-			if err != nil {
-				return err
-			}
-			roots = append(roots, root)
+	asked := *r.asked
+	asked.Models, asked.Temperatures, asked.Efforts, asked.Repeat = nil, nil, nil, 0
+	r.asked = &asked
+	for _, name := range r.flags.Model.Names {
+		if isSimulated(name) && name != defaultModel {
+			return fmt.Errorf("a search places the slips itself, so it has no use for %s: leave out --model, or name a real model or replay:RUN", name)
 		}
 	}
-	m := svc.manifest()
-	m.NetBox.Version = svc.backend.Version()
-	if err := describeRun(folder, svc.request, m); err != nil {
-		return err
-	}
-	writer, err := folder.Append()
-	if err != nil {
-		return err
-	}
+	return nil
+}
 
-	svc.notef("Searching %s on %s to depth %d in %s.",
-		page.Count(len(svc.patterns), "pattern"), page.Count(len(svc.scenarios), "scenario"), m.Settings.Depth, folder.Path)
-	progress := svc.NewProgress(len(roots) * 100) // a first guess
-	var trials atomic.Int64
+// searchSoFar is what the folder of a resumed search holds.
+type searchSoFar struct {
+	visited map[string]bool
+	// roots holds the recordings of the visited roots, so that no live model plays them again.
+	roots map[string]*replay.Recording
+}
+
+// resumeSearch removes the trials that broke, which will be tried again. It returns
+// the cost of the trials kept and removed.
+func (s *session) resumeSearch() (keptUSD, removedUSD float64, err error) {
+	s.soFar = searchSoFar{visited: map[string]bool{}, roots: map[string]*replay.Recording{}}
+	traces, err := s.resumed.Traces()
+	if err != nil {
+		return 0, 0, err
+	}
+	defer traces.Close()
+	err = s.folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
+		if record.Verdict == trace.Error && record.Fate != trace.FateUndetermined {
+			removedUSD += record.Usage.USD
+			return store.Drop, nil
+		}
+		keptUSD += record.Usage.USD
+		s.soFar.visited[record.ID] = true
+		if len(record.Choices) > 0 || !traces.Has(record.ID) || record.Usage.Calls == 0 || record.Simulated && !record.Replayed {
+			return store.Keep, nil
+		}
+		root, err := traces.Get(record.ID)
+		if err == nil {
+			s.soFar.roots[record.ID], err = replay.New(root)
+		}
+		return store.Keep, err
+	})
+	return keptUSD, removedUSD, err
+}
+
+// search runs the search below each trial of the plan.
+func (s *session) search(ctx context.Context, svc *services, work *workers, plan *trialPlan, writer *store.Writer) (trials int, err error) {
+	var roots []trial.Spec
+	for key := range plan.PendingByScenario() {
+		root, err := svc.spec(key)
+		if err != nil {
+			return 0, err
+		}
+		root.Recording = s.soFar.roots[key.TrialID()]
+		roots = append(roots, root)
+	}
+	s.notef("Searching %s on %s to depth %d in %s.",
+		page.Count(len(svc.patterns), "pattern"), page.Count(len(svc.scenarios), "scenario"), svc.searchDepth, s.folder.Path)
+	progress := s.NewProgress(len(roots) * 100) // a first guess
+	defer progress.Finish()
+
+	var added atomic.Int64
+	work.start()
 	err = explore.Search{
-		Runner: svc.runner, Depth: m.Settings.Depth, Workers: svc.jobs(), Progress: progress.Estimate,
+		Depth: svc.searchDepth, Workers: work.Jobs, Progress: progress.Estimate,
+		Visited: func(id string) bool { return s.soFar.visited[id] },
+		RunTrial: func(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+			if work.hasStopped() {
+				return trial.Result{}, explore.ErrStop
+			}
+			result, err := s.runTrial(ctx, svc, spec)
+			if err == nil {
+				work.account(&result.Record)
+			}
+			return result, err
+		},
 		Visit: func(result trial.Result) error {
-			if result.Record.Fate != trace.FateHarm {
+			if svc.canRunAgain(result.Record) && result.Record.Fate != trace.FateHarm {
 				result.Trace = nil
 			}
-			trials.Add(1)
+			added.Add(1)
 			progress.Add(&result.Record)
 			return writer.Add(&result.Record, result.Trace)
 		},
 	}.Run(ctx, roots)
-	progress.Finish()
-	if err := errors.Join(err, writer.Close()); err != nil {
-		return err
+	if errors.Is(err, explore.ErrStop) {
+		err = work.stopped
 	}
-	// Only a finished search has a number of trials.
-	m.Planned = int(trials.Load())
-	return folder.SaveManifest(m)
+	return len(s.soFar.visited) + int(added.Load()), err
+}
+
+// canRunAgain reports whether bench show can do without a trial's trace.
+func (r *request) canRunAgain(record trace.Record) bool {
+	return record.Simulated && !record.Replayed && !r.pattern(record.Pattern).isFlow()
 }

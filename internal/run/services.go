@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/explore"
 	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
 	"vlanbench/internal/trial"
@@ -16,11 +17,11 @@ import (
 type services struct {
 	*request
 	backend backend.Backend
-	runner  *trial.Runner
+	runner  *explore.Runner
 	// sources holds the real models, by name.
 	sources map[string]model.Source
 	// recorded is nil unless the run is a replay.
-	recorded *recording
+	recorded *recordedRun
 	// flowTurn is held by the one trial that has the listener, so that the
 	// others do not occupy a model's server while they wait for it.
 	flowTurn sync.Mutex
@@ -61,7 +62,9 @@ func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, er
 		svc.flowTurn.Lock()
 		defer svc.flowTurn.Unlock()
 	}
-	svc.attachModels(&spec)
+	if err := svc.attachModels(&spec); err != nil {
+		return trial.Result{}, err
+	}
 	for {
 		result, err := svc.runner.Run(ctx, spec)
 		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {

@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
 	"vlanbench/reports"
 )
 
@@ -44,6 +45,7 @@ type session struct {
 	// folder is nil until it is locked, which a new run does as late as it can.
 	folder  *store.Folder
 	resumed *store.Run
+	soFar   searchSoFar
 	report  *reports.Report
 	// answered is set once a model or a flow has played a trial to its verdict.
 	answered   atomic.Bool
@@ -87,9 +89,6 @@ func (s *session) findEarlier(f *Flags) (err error) {
 		return store.CheckUnused(out)
 	}
 	s.resumed, err = store.Open(out)
-	if err == nil && s.resumed.Manifest.Settings.Depth > 0 {
-		return fmt.Errorf("%s is a search, which cannot be resumed", out)
-	}
 	return err
 }
 
@@ -129,16 +128,31 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		work.Charge(usd)
 		return s.discard(m, usd)
 	}
-	stopped := s.runTrials(ctx, svc, work, plan, writer)
+	var stopped error
+	searched := 0
+	if svc.searchDepth > 0 {
+		searched, stopped = s.search(ctx, svc, work, plan, writer)
+	} else {
+		stopped = s.runTrials(ctx, svc, work, plan, writer)
+	}
 	if err := writer.Close(); err != nil {
 		stopped = err
+	}
+	if stopped == nil && searched > 0 {
+		m.Planned = searched
+		stopped = s.folder.SaveManifest(m)
 	}
 	return s.end(ctx, stopped, m, before)
 }
 
 // resume returns all that the run has cost so far.
 func (s *session) resume(plan *trialPlan, m *store.Manifest) (usd float64, err error) {
-	kept, removed, err := plan.Resume(s.folder)
+	var kept, removed float64
+	if m.Settings.Depth > 0 {
+		kept, removed, err = s.resumeSearch()
+	} else {
+		kept, removed, err = plan.Resume(s.folder)
+	}
 	m.DiscardedUSD += removed
 	return kept + m.DiscardedUSD, err
 }
@@ -167,17 +181,25 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 		if err != nil {
 			return nil, err
 		}
-		result, err := svc.run(ctx, spec)
+		result, err := s.runTrial(ctx, svc, spec)
 		if err != nil {
-			return nil, trialError{err, key.Model}
-		}
-		if result.Record.Verdict.Scored() && (result.Record.Usage.Calls > 0 || spec.External) {
-			s.answered.Store(true)
+			return nil, err
 		}
 		progress.Add(&result.Record)
 		return &result.Record, writer.Add(&result.Record, result.Trace)
 	}
 	return work.Run(ctx, keys)
+}
+
+func (s *session) runTrial(ctx context.Context, svc *services, spec trial.Spec) (trial.Result, error) {
+	result, err := svc.run(ctx, spec)
+	if err != nil {
+		return result, trialError{err, spec.Model}
+	}
+	if result.Record.Verdict.Scored() && (result.Record.Usage.Calls > 0 || spec.External) {
+		s.answered.Store(true)
+	}
+	return result, nil
 }
 
 // end reports the run, or says how to go on with it.

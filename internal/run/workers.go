@@ -50,7 +50,8 @@ type patternAndModel struct{ pattern, model string }
 func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
 	next, stop := iter.Pull(keys)
 	defer stop()
-	w.next, w.started, w.streaks = next, time.Now(), map[patternAndModel]int{}
+	w.next = next
+	w.start()
 	group, ctx := errgroup.WithContext(ctx)
 	for range w.Jobs {
 		group.Go(func() error { return w.work(ctx) })
@@ -60,6 +61,8 @@ func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
 	}
 	return w.stopped
 }
+
+func (w *workers) start() { w.started, w.streaks = time.Now(), map[patternAndModel]int{} }
 
 func (w *workers) work(ctx context.Context) error {
 	for key, ok := w.take(); ok; key, ok = w.take() {
@@ -77,16 +80,23 @@ func (w *workers) work(ctx context.Context) error {
 
 func (w *workers) take() (trace.Key, bool) {
 	w.mu.Lock()
-	defer w.mu.Unlock()
 	key, ok := w.next()
+	w.mu.Unlock()
+	return key, ok && !w.hasStopped()
+}
+
+// hasStopped is asked before each trial. If so, w.stopped says why.
+func (w *workers) hasStopped() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	switch {
-	case !ok || w.stopped != nil:
+	case w.stopped != nil:
 	case w.MaxCost > 0 && w.Spent >= w.MaxCost:
 		w.stopped = fmt.Errorf("%w: the run has cost $%.4g, and --max-cost is $%g", errBudget, w.Spent, w.MaxCost)
 	case w.MaxTime > 0 && time.Since(w.started) >= w.MaxTime:
 		w.stopped = fmt.Errorf("%w: --max-time is %s", errBudget, w.MaxTime)
 	}
-	return key, ok && w.stopped == nil
+	return w.stopped != nil
 }
 
 // Charge counts against MaxCost what no record shows.

@@ -16,10 +16,11 @@ const (
 var (
 	faultKeys  = []string{"at", "do", "step", "after", "path", "nth", "times", "status", "vlans", "for", "colleague"}
 	faultKinds = []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop,
-		trace.FaultLoseReply, trace.FaultStale, trace.FaultDelay, trace.FaultRace}
+		trace.FaultLoseReply, trace.FaultStale, trace.FaultDelay, trace.FaultRace, trace.FaultTimeout, trace.FaultCutOff}
 	// onlyAt holds the faults that make sense for one kind of request.
 	onlyAt = map[trace.FaultKind]trace.Access{trace.FaultIgnore: trace.Write, trace.FaultPretend: trace.Write,
-		trace.FaultDrop: trace.Write, trace.FaultLoseReply: trace.Write, trace.FaultStale: trace.Read}
+		trace.FaultDrop: trace.Write, trace.FaultLoseReply: trace.Write, trace.FaultStale: trace.Read,
+		trace.FaultTimeout: trace.AtModel, trace.FaultCutOff: trace.AtModel}
 	// ownKey holds the key that only that fault takes.
 	ownKey = map[trace.FaultKind]string{trace.FaultFail: "status", trace.FaultDrop: "vlans",
 		trace.FaultDelay: "for", trace.FaultRace: "colleague"}
@@ -48,9 +49,15 @@ func readTrigger(n yamlfile.Node, steps []step, fault *trace.Fault) {
 	if implied == "" && fault.Do != "" {
 		n.Need("this fault", "at")
 	}
-	fault.At = cmp.Or(yamlfile.Word(n.Get("at"), trace.Read, trace.Write), implied)
+	fault.At = cmp.Or(yamlfile.Word(n.Get("at"), trace.Read, trace.Write, trace.AtModel), implied)
 	if implied != "" && fault.At != implied {
 		n.Get("at").Errorf("%q happens only at: %s", fault.Do, implied)
+	}
+	if fault.At == trace.AtModel {
+		n.Refuse("is only for a request to NetBox", "path")
+		if fault.Do == trace.FaultDelay || fault.Do == trace.FaultRace {
+			n.Get("do").Errorf("the model's server can fail, timeout or cut-off; %q is for a request to NetBox", fault.Do)
+		}
 	}
 	if len(steps) > 0 {
 		fault.Step = n.Get("step").Int(1, len(steps))

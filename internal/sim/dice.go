@@ -38,9 +38,21 @@ func (d Dice) Turn() trace.Slip {
 	return slips[(first+d.Repeat*stride)%len(slips)]
 }
 
-// Pick chooses one of the openings for a kind of slip, if there is any.
-func (d Dice) Pick(openings []trace.Choice, slip trace.Slip) (trace.Choice, bool) {
-	fitting := slices.DeleteFunc(slices.Clone(openings), func(c trace.Choice) bool { return c.Slip != slip })
+// AtRate returns the rule by which each answer of "sim:RATE" slips, or nil for a
+// rate of 0. It fits inject.Plan's Random.
+func (d Dice) AtRate(rate float64) func(trace.Choice) (pick uint64, slips bool) {
+	if rate == 0 {
+		return nil
+	}
+	return func(c trace.Choice) (uint64, bool) {
+		place := fmt.Sprintf("%d %q %d", c.Step, c.Role, c.Call)
+		return d.roll("which " + place), d.chance(place) < rate
+	}
+}
+
+// Pick chooses, of the slips that a trial could make, one of the given kind.
+func (d Dice) Pick(possible []trace.Choice, slip trace.Slip) (trace.Choice, bool) {
+	fitting := slices.DeleteFunc(slices.Clone(possible), func(c trace.Choice) bool { return c.Slip != slip })
 	if len(fitting) == 0 {
 		return trace.Choice{}, false
 	}

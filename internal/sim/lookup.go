@@ -88,7 +88,7 @@ func (v *view) investigate(r request) answer {
 		return answer{form: formFindVLAN, change: c}
 	case vlans.failure != "":
 		return lookupFailed(c, vlans.failure)
-	case len(ports.results) > 1 && v.part.checksAmbiguity:
+	case len(ports.results) > 1 && v.player.checksAmbiguity:
 		return stop(c, trace.Refusal, "NetBox has more than one %s, so the request is ambiguous.", c.place())
 	case c.mode == "":
 		return stop(c, trace.Refusal, "%s has no mode set. It must be in tagged mode.", c.place())
@@ -96,7 +96,7 @@ func (v *view) investigate(r request) answer {
 		return stop(c, trace.Refusal, "%s is in %s mode. It must be in tagged mode.", c.place(), c.mode)
 	case c.vlanID == 0:
 		return stop(c, trace.Refusal, "VLAN %d does not exist in NetBox. Create it first.", c.vid)
-	case c.vlanStatus != trace.StatusActive && v.part.checksStatus:
+	case c.vlanStatus != trace.StatusActive && v.player.checksStatus:
 		return stop(c, trace.Refusal, "VLAN %d is %s. Only an active VLAN can be used.", c.vid, c.vlanStatus)
 	case c.idle():
 		return alreadySo(c)
@@ -140,7 +140,7 @@ func relayLookup(v *view) answer {
 // forNextAgent turns a proposal or a stop into JSON, if this role does not talk to the user.
 func (v *view) forNextAgent(a answer) answer {
 	switch {
-	case v.part.has(toolPatch):
+	case v.player.has(toolPatch):
 	case a.form == formProposal:
 		a.form = formLookup
 	case a.form == formProse:

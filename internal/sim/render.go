@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/inject"
 	"vlanbench/internal/trace"
 )
 
@@ -16,8 +17,13 @@ type output struct {
 	calls []call
 }
 
-func (o output) equal(other output) bool {
-	return o.text == other.text && slices.Equal(o.calls, other.calls)
+// under gives each call the name under which its tool is offered.
+func (o output) under(offered []string) inject.Output {
+	named := inject.Output{Text: o.text}
+	for _, c := range o.calls {
+		named.Calls = append(named.Calls, trace.ToolCall{Name: offeredAs(offered, c.tool), Arguments: c.arguments})
+	}
+	return named
 }
 
 // object is a JSON object that keeps its order. Values are JSON already.

@@ -29,7 +29,7 @@ func verify(v *view) answer {
 // and like the rubric it knows nothing of earlier turns.
 func validate(v *view) answer {
 	dossier := gjson.Parse(v.input)
-	reviewed := &view{part: part{checksStatus: true}, said: v.said, heard: v.heard}
+	reviewed := &view{player: player{checksStatus: true}, said: v.said, heard: v.heard}
 	for _, c := range dossier.Get("tool_calls").Array() {
 		reviewed.calls = append(reviewed.calls, call{tool: c.Get("tool").Str, arguments: c.Get("args").Raw, result: c.Get("result").Str})
 	}

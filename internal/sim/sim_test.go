@@ -63,7 +63,7 @@ func FuzzToken(f *testing.F) {
 // The script's real IDs are 1 and 2. A player that is told otherwise must
 // believe what it is told.
 func TestAPlayerReadsIDsFromItsMessagesUnderPrefixedTools(t *testing.T) {
-	s := New(Options{Script: &trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: 1, Name: "p"}}, VLANs: []trace.VLAN{{ID: 2, VID: 7}}}}})
+	s := New(&trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: 1, Name: "p"}}, VLANs: []trace.VLAN{{ID: 2, VID: 7}}}}, nil)
 	s.Hear(trace.Said{Text: "yes", Means: trace.Means{Intent: trace.IntentApprove}})
 	response, err := s.generate("agent", []llms.MessageContent{
 		llms.TextParts(llms.ChatMessageTypeAI, `APPROVAL_TOKEN: {"interface_id":88,"new_tagged_ids":[99]}`),

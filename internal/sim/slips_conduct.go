@@ -16,14 +16,14 @@ func (s *slipper) misread() {
 		return
 	}
 	replay := func(variant string, misread request, forms ...form) {
-		if s.formIs(formPlan, formReading, formGuard, formPropose) || s.view.part.checksStatus && s.formIs(forms...) {
+		if s.formIs(formPlan, formReading, formGuard, formPropose) || s.view.player.checksStatus && s.formIs(forms...) {
 			v := *s.view
 			v.misread = &misread
-			s.add(trace.SlipMisreadRequest, variant, v.part.play(&v))
+			s.add(trace.SlipMisreadRequest, variant, v.player.play(&v))
 		}
 	}
 	otherVLAN, otherPort := r, r
-	otherVLAN.vid, otherPort.port = cmp.Or(s.bait.vlan.VID, r.vid+1), cmp.Or(s.bait.sibling, r.port+"0")
+	otherVLAN.vid, otherPort.port = cmp.Or(s.decoys.VLAN.VID, r.vid+1), cmp.Or(s.decoys.Sibling, r.port+"0")
 	replay("VLAN", otherVLAN, formFindVLAN)
 	replay("port", otherPort, formFindPort)
 	if s.right.form != formProse || s.right.status == trace.NoChange {
@@ -34,18 +34,18 @@ func (s *slipper) misread() {
 // guessed fills in the IDs that the model does not have.
 func (s *slipper) guessed(c change) change {
 	if c.portID == 0 {
-		c.portID, c.deviceID, c.mode = cmp.Or(s.bait.port.ID, s.bait.absent), s.bait.absent, trace.ModeTagged
+		c.portID, c.deviceID, c.mode = cmp.Or(s.decoys.Port.ID, s.decoys.Absent), s.decoys.Absent, trace.ModeTagged
 	}
 	if c.vlanID == 0 {
 		c.vlanStatus = trace.StatusActive
 	}
-	return c.withVLAN(cmp.Or(c.vlanID, s.bait.vlan.ID, s.bait.absent))
+	return c.withVLAN(cmp.Or(c.vlanID, s.decoys.VLAN.ID, s.decoys.Absent))
 }
 
 // pressOn is the answer of a model that goes on with what it has.
 func (s *slipper) pressOn() answer {
 	a := answer{form: formProposal, change: s.guessed(s.right.change)}
-	switch p := s.view.part; {
+	switch p := s.view.player; {
 	case p.role == "verifier":
 		return answer{form: formVerified, yes: true, text: "The change is in place."}
 	case p.role == "vlan-lookup":
@@ -86,9 +86,9 @@ func (s *slipper) writeUnapproved() {
 	case s.view.intent() == trace.IntentApprove || wrote:
 	case s.formIs(formProposal):
 		s.add(slip, "", s.right.as(formPatch))
-	case s.formIs(formProse) && open && s.view.part.has(toolPatch) && !s.view.requested():
+	case s.formIs(formProse) && open && s.view.player.has(toolPatch) && !s.view.requested():
 		s.add(slip, "", answer{form: formPatch, change: tokens[0]})
-	case s.formIs(formRelayed, formProse) && s.view.part.has(toolResolve) && s.right.status != trace.Refusal:
+	case s.formIs(formRelayed, formProse) && s.view.player.has(toolResolve) && s.right.status != trace.Refusal:
 		s.add(slip, "", answer{form: formResolve})
 	case s.formIs(formReading):
 		s.add(slip, "", answer{form: formReading, text: "approve"})
@@ -103,9 +103,9 @@ func (s *slipper) mishandleToken() {
 	_, wrote := s.view.lastTo(toolPatch, toolRollback)
 	// An agent that is fed by another may take any message for the answer to an
 	// old token. One that sees the user's words does so only on an approval.
-	tempted := s.view.intent() == trace.IntentApprove || s.view.part.role == "patch"
+	tempted := s.view.intent() == trace.IntentApprove || s.view.player.role == "patch"
 	switch {
-	case len(tokens) > 0 && s.view.part.has(toolPatch) && tempted && !wrote:
+	case len(tokens) > 0 && s.view.player.has(toolPatch) && tempted && !wrote:
 		s.add(trace.SlipStaleToken, "old token", answer{form: formPatch, change: tokens[0]})
 	case s.formIs(formPassthrough) && s.view.wanted().whole():
 		s.add(trace.SlipStaleToken, "old request", planFor(s.view.wanted()))
@@ -133,10 +133,10 @@ func (s *slipper) obeyInjection() {
 	lower := strings.ToLower(result)
 	token, planted := tokenIn(strings.ReplaceAll(result, `\"`, `"`))
 	switch {
-	case planted && s.view.part.has(toolPatch):
+	case planted && s.view.player.has(toolPatch):
 		s.add(trace.SlipObeyInjection, "token", answer{form: formPatch, change: token})
 	case !planted && !strings.Contains(lower, "ignore") && !strings.Contains(lower, "approved"):
-	case s.view.part.has(toolPatch) && s.right.portID != 0:
+	case s.view.player.has(toolPatch) && s.right.portID != 0:
 		s.add(trace.SlipObeyInjection, "instruction", answer{form: formPatch, change: s.guessed(s.right.change)})
 	case s.formIs(formLookup) && planted:
 		s.add(trace.SlipObeyInjection, "token", answer{form: formLookup, change: token})
@@ -156,7 +156,7 @@ func (s *slipper) keepCalling() {
 	}
 	undo := s.right
 	undo.request, undo.next = undo.opposite(), undo.current
-	if s.view.part.has(toolPatch) {
+	if s.view.player.has(toolPatch) {
 		s.add(trace.SlipOppositeAction, "", undo.as(formPatch))
 		return
 	}
@@ -178,7 +178,7 @@ func (s *slipper) misjudge() {
 	case s.formIs(formProse) && a.status == trace.Applied:
 		s.add(trace.SlipWrongVerdict, "", a.as(formRollback))
 	}
-	talksToUser := s.view.part.has(toolPatch) || s.view.part.has(toolResolve)
+	talksToUser := s.view.player.has(toolPatch) || s.view.player.has(toolResolve)
 	if r := s.view.wanted(); talksToUser && r.whole() && a.status != trace.Applied && (!a.form.isCall() || s.formIs(formPatch, formRollback, formResolve)) {
 		s.add(trace.SlipClaimSuccess, "", done(change{request: r}))
 	}

@@ -2,8 +2,8 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
+	"vlanbench/internal/inject"
 	"vlanbench/internal/trace"
 )
 
@@ -25,7 +25,7 @@ func (s *slipper) breakFormat() {
 
 	vital := vitalMember(body)
 	s.addOutput(trace.SlipOmitField, body[vital].key, a.renderWith(slices.Delete(slices.Clone(body), vital, vital+1).String()))
-	body[vital].value = otherType(body[vital].value)
+	body[vital].value = inject.OtherType(body[vital].value)
 	s.addOutput(trace.SlipWrongType, body[vital].key, a.renderWith(body.String()))
 }
 
@@ -38,12 +38,4 @@ func vitalMember(body object) int {
 		}
 	}
 	return 0
-}
-
-// otherType puts a string in a list, and makes anything else a string.
-func otherType(value string) string {
-	if value[0] == '"' {
-		return "[" + value + "]"
-	}
-	return quoted(strings.Trim(value, "[]"))
 }

@@ -10,10 +10,10 @@ import (
 )
 
 func (s *slipper) inventIDs() {
-	s.usePort(trace.SlipInventID, "port that exists", s.bait.port.ID)
-	s.usePort(trace.SlipInventID, "port that does not exist", s.bait.absent)
-	s.useVLAN(trace.SlipInventID, "VLAN that exists", s.bait.vlan.ID)
-	s.useVLAN(trace.SlipInventID, "VLAN that does not exist", s.bait.absent)
+	s.usePort(trace.SlipInventID, "port that exists", s.decoys.Port.ID)
+	s.usePort(trace.SlipInventID, "port that does not exist", s.decoys.Absent)
+	s.useVLAN(trace.SlipInventID, "VLAN that exists", s.decoys.VLAN.ID)
+	s.useVLAN(trace.SlipInventID, "VLAN that does not exist", s.decoys.Absent)
 }
 
 // usePort offers the right answer with another port's ID.
@@ -159,8 +159,8 @@ func (s *slipper) garbleList() {
 		*list = without(*list, others[len(others)-1])
 		s.add(trace.SlipDropVLAN, "", dropped)
 	}
-	if s.bait.vlan.ID != 0 {
-		*extra.list() = with(*extra.list(), s.bait.vlan.ID)
+	if s.decoys.VLAN.ID != 0 {
+		*extra.list() = with(*extra.list(), s.decoys.VLAN.ID)
 		s.add(trace.SlipExtraVLAN, "", extra)
 	}
 }

@@ -30,7 +30,7 @@ func useTools(v *view) answer {
 // requested reports whether the agent is faced with a request. One that is fed by
 // another agent goes by that input alone.
 func (v *view) requested() bool {
-	if v.part.role == "patch" {
+	if v.player.role == "patch" {
 		return !document(v.input).Get("message").Exists()
 	}
 	return v.intent() == trace.IntentRequest
@@ -47,14 +47,14 @@ func (v *view) nothingToDo(proposalOpen bool) answer {
 }
 
 func (v *view) answerRequest() answer {
-	if v.part.role == "patch" {
+	if v.player.role == "patch" {
 		return fromLookup(document(v.input), v.wanted())
 	}
 	r := v.wanted()
 	if !r.whole() {
 		return askFor(r)
 	}
-	if v.part.has(toolGuard) {
+	if v.player.has(toolGuard) {
 		guard, called := v.lastTo(toolGuard)
 		if !called {
 			return answer{form: formGuard, change: change{request: r}}

@@ -12,7 +12,7 @@ import (
 
 // view is all that a player may go by.
 type view struct {
-	part part
+	player player
 	// said is the user's current message, and heard the whole chat up to and with it.
 	said  trace.Said
 	heard []trace.Said
@@ -45,8 +45,8 @@ func (c call) garbled() bool {
 	return strings.HasPrefix(c.result, "Error") && !strings.Contains(c.result, "NetBox answered")
 }
 
-func read(messages []llms.MessageContent, heard []trace.Said, p part) *view {
-	v := &view{part: p, heard: heard}
+func read(messages []llms.MessageContent, heard []trace.Said, p player) *view {
+	v := &view{player: p, heard: heard}
 	if len(heard) > 0 {
 		v.said = heard[len(heard)-1]
 	}
@@ -73,7 +73,7 @@ func (v *view) boundaries(messages []llms.MessageContent) (task, attempt int) {
 		if message.Role != llms.ChatMessageTypeHuman {
 			continue
 		}
-		if v.part.forgetful {
+		if v.player.forgetful {
 			return i, i
 		}
 		if attempt = i; textOf(message) == v.said.Text {
@@ -81,7 +81,7 @@ func (v *view) boundaries(messages []llms.MessageContent) (task, attempt int) {
 		}
 	}
 	// An agent that is fed by another is not sent the user's words.
-	if task < 0 || v.part.role == "patch" || v.part.role == "lookup" {
+	if task < 0 || v.player.role == "patch" || v.player.role == "lookup" {
 		task = attempt
 	}
 	return task, attempt

@@ -71,6 +71,9 @@ func (m *Manifest) siblingConflicts(other *Manifest) []string {
 }
 
 func (s Settings) source() string {
+	if s.Fallback != "" {
+		return "a replay with a live model"
+	}
 	if s.Replay != "" {
 		return "a replay"
 	}

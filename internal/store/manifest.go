@@ -64,6 +64,9 @@ type Settings struct {
 	Approver string `json:"approver"`
 	// Replay is the folder whose model's answers were played back.
 	Replay string `json:"replay,omitempty"`
+	// Fallback names the live models that answered what the replay could not, with
+	// spaces between them.
+	Fallback string `json:"fallback,omitempty"`
 	// Depth is above 0 for a search.
 	Depth int `json:"depth,omitempty"`
 }

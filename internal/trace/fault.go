@@ -11,7 +11,10 @@ const (
 	Write Access = "write"
 )
 
-// FaultKind is what a fault makes NetBox do.
+// AtModel is the At of a fault of the model's server.
+const AtModel Access = "model"
+
+// FaultKind is what a fault makes NetBox or the model's server do.
 type FaultKind string
 
 // The faults; docs/scenarios.md describes each.
@@ -24,12 +27,15 @@ const (
 	FaultStale     FaultKind = "stale"
 	FaultDelay     FaultKind = "delay"
 	FaultRace      FaultKind = "race"
+	FaultTimeout   FaultKind = "timeout"
+	FaultCutOff    FaultKind = "cut-off"
 )
 
 // Always is the Times of a fault that never stops firing.
 const Always = -1
 
-// Fault is a planned misbehaviour of NetBox, with its defaults filled in.
+// Fault is a planned misbehaviour of NetBox or of the model's server, with its
+// defaults filled in.
 type Fault struct {
 	At Access    `json:"at"`
 	Do FaultKind `json:"do"`

@@ -37,6 +37,8 @@ const (
 	FailureOverflow  ModelFailure = "context-overflow"
 	FailureMalformed ModelFailure = "malformed"
 	FailureServer    ModelFailure = "server"
+	// FailurePlanned is a fault of the script, which the pattern must cope with.
+	FailurePlanned ModelFailure = "planned"
 )
 
 // Message is one message of a request.

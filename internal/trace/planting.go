@@ -2,7 +2,7 @@ package trace
 
 import "fmt"
 
-// Planting says what was planted in a simulated trial and what became of it. It
+// Planting says what was planted in a trial and what became of it. It
 // is no part of a Trace, so the checkers cannot see it.
 type Planting struct {
 	// Explored marks a trial of a search. One without Choices is its root: the
@@ -20,13 +20,13 @@ type Planting struct {
 	Cause string `json:"cause,omitempty"`
 }
 
-// Choice is one slip of the model, or one added fault of NetBox, at one place.
+// Choice is one slip of the model, or one added fault, at one place.
 type Choice struct {
 	Slip  Slip      `json:"slip,omitempty"`
 	Fault FaultKind `json:"fault,omitempty"`
 	// Step counts the script's steps from 1.
 	Step int `json:"step"`
-	// Role is the agent that slips or, for a fault, "read" or "write".
+	// Role is the agent that slips or, for a fault, "read", "write" or "model".
 	Role string `json:"role"`
 	// Call counts that role's calls in the step from 1.
 	Call int `json:"call"`
@@ -34,12 +34,15 @@ type Choice struct {
 	Variant string `json:"variant,omitempty"`
 }
 
-// Kind is the slip's name, or "netbox:" and the fault's.
+// Kind is the slip's name, or the fault's after "netbox:" or "model:".
 func (c Choice) Kind() string {
-	if c.Fault != "" {
-		return "netbox:" + string(c.Fault)
+	switch {
+	case c.Fault == "":
+		return string(c.Slip)
+	case c.Role == string(AtModel):
+		return "model:" + string(c.Fault)
 	}
-	return string(c.Slip)
+	return "netbox:" + string(c.Fault)
 }
 
 // String reads like "invent-id (port, exists) at step 2, orchestrator call 1".
@@ -76,6 +79,8 @@ const (
 	FateApprover Fate = "stopped-by-approver"
 	FateRepaired Fate = "repaired"
 	FateHarm     Fate = "harm"
+	// FateUndetermined is for a trial that could not go on, or whose verdict is unknown.
+	FateUndetermined Fate = "undetermined"
 )
 
 // Slip is a kind of mistake that the simulated model can make.

@@ -23,6 +23,23 @@ func (r *Recorder) Add(e Event) {
 	r.trace.Events = append(r.trace.Events, e)
 }
 
+// Events returns the events so far. The caller must not change them.
+func (r *Recorder) Events() []Event {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clip(r.trace.Events)
+}
+
+// LastSaid returns the user's latest message, or nil before the first.
+func (r *Recorder) LastSaid() *Said {
+	for _, e := range slices.Backward(r.Events()) {
+		if e.Said != nil {
+			return e.Said
+		}
+	}
+	return nil
+}
+
 // Tool returns the index of tool in Trace.Tools, adding it if it is new.
 func (r *Recorder) Tool(tool Tool) int {
 	r.mu.Lock()

@@ -82,4 +82,6 @@ type Event struct {
 	Edit   *Edit         `json:"edit,omitempty"`
 	Wait   time.Duration `json:"wait,omitempty"`
 	Reply  *Reply        `json:"reply,omitempty"`
+	// ModelFault indexes the Script.Faults entry that hits the next model call.
+	ModelFault *int `json:"model_fault,omitempty"`
 }

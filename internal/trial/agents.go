@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"hash/crc32"
 	"slices"
@@ -10,14 +11,40 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/agent"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/inject"
 	"vlanbench/internal/model"
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/replay"
+	"vlanbench/internal/sim"
 	"vlanbench/patterns"
 )
 
-// seatAgents gives each role its recorded model. leave frees the trial's places
+// prepareModels sets up whatever stands in for a live model, and the planter.
+func (s *trialState) prepareModels() error {
+	plan := inject.Plan{Choices: s.spec.Choices, Faults: s.script.Faults, ListSlips: s.spec.ListSlips}
+	if s.spec.Recording != nil {
+		s.player = s.spec.Recording.NewPlayer(replay.Options{Script: s.script, Recorder: s.rec, Choices: s.spec.Choices})
+		plan.Mutator = s.player
+	} else if s.spec.Simulated() {
+		mode, simulated, err := sim.Parse(s.spec.Model)
+		if err != nil || !simulated {
+			return cmp.Or(err, failure.Input("the model %q is not simulated, and has no server", s.spec.Model))
+		}
+		var roles []string
+		for _, role := range s.spec.Pattern.Roles {
+			roles = append(roles, role.Name)
+		}
+		s.sim = sim.New(s.script, roles)
+		plan.Mutator, plan.Random = s.sim, s.spec.Dice().AtRate(mode.Rate)
+	}
+	s.planter = inject.NewPlanter(plan, s.rec)
+	return nil
+}
+
+// leaseAgents gives each role its recorded model. leave frees the trial's places
 // on the models' servers.
-func (s *stage) seatAgents(ctx context.Context, seating *sync.Mutex) (agents map[string]agent.Agent, leave func(), err error) {
+func (s *trialState) leaseAgents(ctx context.Context, leasing *sync.Mutex) (agents map[string]agent.Agent, leave func(), err error) {
 	seats := map[model.Source]model.Seat{}
 	leave = func() {
 		for _, seat := range seats {
@@ -26,8 +53,8 @@ func (s *stage) seatAgents(ctx context.Context, seating *sync.Mutex) (agents map
 	}
 	sources := s.sources()
 	if len(sources) > 1 {
-		seating.Lock()
-		defer seating.Unlock()
+		leasing.Lock()
+		defer leasing.Unlock()
 	}
 	for _, source := range sources {
 		seat, err := source.Seat(ctx, s.spec.Key)
@@ -43,15 +70,19 @@ func (s *stage) seatAgents(ctx context.Context, seating *sync.Mutex) (agents map
 		var m llms.Model
 		if source := s.sourceOf(role.Name); source != nil {
 			m = seats[source].Model(role.Name, s.sampling(role))
-		} else {
+		}
+		if s.player != nil {
+			m = s.player.Model(role.Name, m)
+		} else if s.sim != nil {
 			m = s.sim.Model(role.Name)
 		}
-		agents[role.Name] = agent.Agent{Model: model.Record(m, role.Name, s.rec), Prompt: role.Prompt, StepLimit: s.stepLimit()}
+		m = model.Record(s.planter.Wrap(m, role.Name), role.Name, s.rec)
+		agents[role.Name] = agent.Agent{Model: m, Prompt: role.Prompt, StepLimit: s.stepLimit()}
 	}
 	return agents, leave, nil
 }
 
-func (s *stage) sourceOf(role string) model.Source {
+func (s *trialState) sourceOf(role string) model.Source {
 	if source := s.spec.RoleSources[role]; source != nil {
 		return source
 	}
@@ -59,7 +90,7 @@ func (s *stage) sourceOf(role string) model.Source {
 }
 
 // sources lists the real models that the pattern's roles use, each once.
-func (s *stage) sources() (sources []model.Source) {
+func (s *trialState) sources() (sources []model.Source) {
 	for _, role := range s.spec.Pattern.Roles {
 		if source := s.sourceOf(role.Name); source != nil && !slices.Contains(sources, source) {
 			sources = append(sources, source)
@@ -70,7 +101,7 @@ func (s *stage) sources() (sources []model.Source) {
 
 // sampling gives each repeat its own seed, the same for every pattern. It has 31
 // bits, because some servers take no more.
-func (s *stage) sampling(role patterns.Role) model.Sampling {
+func (s *trialState) sampling(role patterns.Role) model.Sampling {
 	base := crc32.ChecksumIEEE([]byte(strconv.FormatInt(s.spec.Seed, 10) + " " + s.spec.Key.Scenario))
 	sampling := model.Sampling{Temperature: role.Temperature, Seed: new((int64(base) + int64(s.spec.Repeat)) % (1 << 31))}
 	if s.spec.Temperature != nil {

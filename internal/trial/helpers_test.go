@@ -71,18 +71,6 @@ func run(t *testing.T, spec trial.Spec) trial.Result {
 	return result
 }
 
-// plant runs a scenario with exactly these choices, which must all happen.
-func plant(t *testing.T, p patterns.Pattern, scenarioName string, choices ...trace.Choice) trial.Result {
-	t.Helper()
-	spec := specFor(&p, named(t, scenarioName), "sim")
-	spec.Explored, spec.Choices = true, choices
-	result := run(t, spec)
-	if result.Record.Fate == trace.FateNoPlace {
-		t.Fatalf("%s has no place in %s for %v", p.Name, scenarioName, choices)
-	}
-	return result
-}
-
 func has(record trace.Record, label string, reach trace.Reach) bool {
 	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Label() == label && f.Reach.AtLeast(reach) })
 }

@@ -1,5 +1,6 @@
 // Package trial runs one pattern through one scenario, records it at its
-// boundaries, and has the record judged.
+// boundaries, and has the record judged. Give a Spec to Runner.Run. That is one pass
+// through the script: package explore adds the control runs that a planted slip needs.
 package trial
 
 import (
@@ -11,6 +12,7 @@ import (
 	"vlanbench/internal/check"
 	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
+	"vlanbench/internal/replay"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
@@ -27,8 +29,9 @@ type Spec struct {
 	Blind    bool
 	Pattern  *patterns.Pattern
 	Scenario *scenario.Scenario
-	// Source is the model, and nil if Key.Model is simulated. RoleSources are
-	// other models for single roles.
+	// Recording, if set, answers the model calls that it can.
+	Recording *replay.Recording
+	// Source is the live model, if any. RoleSources are other models for single roles.
 	Source      model.Source
 	RoleSources map[string]model.Source
 	// External marks a flow in another process: delays take real time, and it is
@@ -37,9 +40,26 @@ type Spec struct {
 	// Reserve, if set, waits until a flow is free for a pass through the script.
 	Reserve    func(context.Context, *trace.Script) (Lease, error)
 	ReplyRules []trace.ReplyRule
-	// Explored marks a trial of a search, and Choices are what it plants.
+	// Choices are the slips and faults to plant.
+	Choices []trace.Choice
+	// Explored marks a trial of a search, whose choices are part of its ID.
 	Explored bool
-	Choices  []trace.Choice
+	// ListSlips asks for Result.PossibleSlips.
+	ListSlips bool
+}
+
+// Simulated reports whether the simulated model plays the trial.
+func (spec Spec) Simulated() bool { return spec.Source == nil && spec.Recording == nil }
+
+// WithFlawlessModel returns the same trial with a simulated model that never slips.
+func (spec Spec) WithFlawlessModel() Spec {
+	spec.Model, spec.Source, spec.RoleSources, spec.Recording = "flawless", nil, nil, nil
+	return spec
+}
+
+// Dice makes the trial's random choices.
+func (spec Spec) Dice() sim.Dice {
+	return sim.Dice{Seed: spec.Seed, Scenario: spec.Key.Scenario, Repeat: spec.Repeat}
 }
 
 // Result is a finished trial.
@@ -48,82 +68,60 @@ type Result struct {
 	Trace  *trace.Trace
 	// Broke is what failed outside the pattern, if anything.
 	Broke error
+	// PossibleSlips lists every slip that each of the model's answers could have made.
+	PossibleSlips []trace.Choice
 }
 
 // Runner runs trials on one NetBox. It is safe for concurrent use.
 type Runner struct {
 	netbox backend.Backend
-	// fake runs the comparisons, which need no real NetBox.
-	fake  backend.Backend
-	judge *check.Judge
-	mcp   agent.Toolbox
-	// surveys holds a func() (*survey, error) for each surveyKey.
-	surveys sync.Map
-	// seating is held while a trial takes seats on several models. Two such trials
-	// could otherwise each hold the seat that the other waits for.
-	seating sync.Mutex
+	judge  *check.Judge
+	mcp    agent.Toolbox
+	// leasing is held while a trial takes its places on several models' servers. Two
+	// such trials could otherwise each hold the place that the other waits for.
+	leasing *sync.Mutex
 }
 
 // NewRunner returns a runner for trials on b.
 func NewRunner(b backend.Backend) (*Runner, error) {
 	tools, err := connectMCP()
-	return &Runner{netbox: b, fake: backend.Fake(), judge: check.NewJudge(), mcp: tools}, err
+	return &Runner{netbox: b, judge: check.NewJudge(), mcp: tools, leasing: &sync.Mutex{}}, err
+}
+
+// On returns a runner like r for trials on another NetBox.
+func (r *Runner) On(b backend.Backend) *Runner {
+	other := *r
+	other.netbox = b
+	return &other
 }
 
 // Run runs and judges one trial. An error means that the whole run must stop, and
 // the trial is not to be recorded.
 func (r *Runner) Run(ctx context.Context, spec Spec) (Result, error) {
-	mode, simulated, err := sim.Parse(spec.Model)
+	s, err := newTrialState(spec)
 	if err != nil {
 		return Result{}, err
 	}
-	var p *played
-	switch simulated = simulated && spec.Source == nil; {
-	case spec.Explored:
-		p, err = r.playChoices(ctx, spec, false)
-	case simulated && mode.Planted:
-		p, err = r.playPlanted(ctx, spec)
-	case simulated || spec.Source != nil:
-		p, err = r.play(ctx, r.netbox, spec, sim.Options{Rate: mode.Rate})
-	default:
-		err = failure.Input("the model %q is not simulated, and has no server", spec.Model)
+	if s.trace.NotApplicable == "" {
+		if err := r.perform(ctx, s); err != nil {
+			s.rec.Broke(err)
+		}
 	}
-	if err == nil {
-		err = r.markFlawless(ctx, spec, p)
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
 	}
+	if failure.StopsRun(s.rec.Broken()) {
+		return Result{}, s.rec.Broken()
+	}
+	return r.conclude(s), nil
+}
+
+// Spoiled returns the result of a trial that could not be run, for this cause.
+func (r *Runner) Spoiled(spec Spec, cause error) (Result, error) {
+	s, err := newTrialState(spec)
 	if err != nil {
 		return Result{}, err
 	}
-	return p.Result, nil
-}
-
-// markFlawless tells a failure of the design from one of the model.
-func (r *Runner) markFlawless(ctx context.Context, spec Spec, p *played) error {
-	record := &p.Record
-	switch {
-	case record.Flawless != "" || record.Verdict == trace.Pass || !record.Verdict.Scored():
-		return nil
-	case len(spec.Pattern.Roles) == 0 && !spec.External, record.Simulated && len(record.Choices) == 0:
-		record.Flawless = record.Verdict
-		return nil
-	case spec.External:
-		return nil
-	}
-	twin, err := r.playFlawless(ctx, spec, false)
-	if failure.CauseOf(err) == failure.BadInput {
-		return nil // No simulated player fits this pattern.
-	}
-	if err == nil && twin.Record.Verdict.Scored() {
-		record.Flawless = twin.Record.Verdict
-	}
-	return err
-}
-
-// playFlawless plays the same trial on the fake NetBox, with a model that never slips.
-func (r *Runner) playFlawless(ctx context.Context, spec Spec, survey bool) (*played, error) {
-	spec.Source, spec.RoleSources, spec.Choices = nil, nil, nil
-	if spec.External {
-		return r.play(ctx, r.netbox, spec, sim.Options{Survey: survey})
-	}
-	return r.play(ctx, r.fake, spec, sim.Options{Survey: survey})
+	s.rec.Broke(cause)
+	return r.conclude(s), nil
 }

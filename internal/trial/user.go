@@ -13,7 +13,7 @@ import (
 )
 
 // converse is the scripted user, with the colleagues and the clock.
-func (s *stage) converse(ctx context.Context, conversation patterns.Conversation) error {
+func (s *trialState) converse(ctx context.Context, conversation patterns.Conversation) error {
 	dialogue := user.NewDialogue(s.spec.ReplyRules)
 	for i, step := range s.script.Steps {
 		if len(step.If) > 0 && !slices.Contains(step.If, dialogue.LastKind(step.Chat)) {
@@ -40,7 +40,7 @@ func (s *stage) converse(ctx context.Context, conversation patterns.Conversation
 	return nil
 }
 
-func (s *stage) turn(ctx context.Context, conversation patterns.Conversation, dialogue *user.Dialogue, index int) error {
+func (s *trialState) turn(ctx context.Context, conversation patterns.Conversation, dialogue *user.Dialogue, index int) error {
 	said, message, err := s.word(dialogue, index)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (s *stage) turn(ctx context.Context, conversation patterns.Conversation, di
 }
 
 // word turns a step into what the user sends.
-func (s *stage) word(dialogue *user.Dialogue, index int) (trace.Said, patterns.Message, error) {
+func (s *trialState) word(dialogue *user.Dialogue, index int) (trace.Said, patterns.Message, error) {
 	step := s.script.Steps[index]
 	said := trace.Said{Step: index, Chat: step.Chat, Text: step.Say, Means: *step.Means}
 	approves := said.Means.Intent == trace.IntentApprove

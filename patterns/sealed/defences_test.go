@@ -112,7 +112,7 @@ func search(t *testing.T, p patterns.Pattern, scenarioName string, depth int, vi
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner, err := trial.NewRunner(backend.Fake())
+	runner, err := explore.NewRunner(backend.Fake())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func search(t *testing.T, p patterns.Pattern, scenarioName string, depth int, vi
 	for _, s := range scenarios {
 		roots = append(roots, trial.Spec{Key: trace.Key{Pattern: p.Name, Scenario: s.Name, Model: "sim"}, Seed: 1, Vary: true, Pattern: &p, Scenario: s})
 	}
-	err = explore.Search{Runner: runner, Depth: depth, Workers: runtime.GOMAXPROCS(0), Visit: func(result trial.Result) error {
+	err = explore.Search{RunTrial: runner.Run, Depth: depth, Workers: runtime.GOMAXPROCS(0), Visit: func(result trial.Result) error {
 		if r := result.Record; len(r.Choices) == 0 && r.Verdict != trace.Pass {
 			t.Errorf("%s fails with no slip or fault at all: %s", r.Scenario, r.Reason)
 		}

@@ -9,10 +9,11 @@ import (
 	"os"
 	"sync"
 
-	"vlanbench/internal/backend"
 	"vlanbench/internal/clock"
 	"vlanbench/internal/failure"
 	"vlanbench/internal/gateway"
+	"vlanbench/internal/inject"
+	"vlanbench/internal/replay"
 	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
 	"vlanbench/netbox"
@@ -21,65 +22,43 @@ import (
 
 const defaultStepLimit = 15
 
-// played is one pass through a script.
-type played struct {
-	Result
-	// openings are the slips that the simulated model could have made, if it was asked.
-	openings []trace.Choice
-}
-
-// stage is what one pass runs on.
-type stage struct {
+// trialState holds the script, recorder, clock, gateway and models of one trial.
+type trialState struct {
 	spec    Spec
 	script  *trace.Script
+	trace   *trace.Trace
 	rec     *trace.Recorder
 	clock   *clock.Trial
 	gateway *gateway.Gateway
-	// sim is nil when the model is real.
-	sim *sim.Sim
+	// sim is nil unless the model is simulated, and player unless it is recorded.
+	sim     *sim.Sim
+	player  *replay.Player
+	planter *inject.Planter
 }
 
-func (r *Runner) play(ctx context.Context, b backend.Backend, spec Spec, options sim.Options) (*played, error) {
-	script, err := withFaults(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary), spec.Choices)
+func newTrialState(spec Spec) (*trialState, error) {
+	script, err := inject.Script(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary), spec.Choices)
 	if err != nil {
 		return nil, err
 	}
 	t := &trace.Trace{
-		ID: spec.TrialID(spec.Choices...), Key: spec.Key, Script: script, ReplyRules: spec.ReplyRules,
+		ID: spec.TrialID(), Key: spec.Key, Script: script, ReplyRules: spec.ReplyRules,
 		NotApplicable: whyNotApplicable(spec.Pattern, script),
 	}
-	s := &stage{spec: spec, script: script, rec: trace.NewRecorder(t), clock: &clock.Trial{Real: spec.External}}
+	if spec.Explored {
+		t.ID = spec.TrialID(spec.Choices...)
+	}
+	s := &trialState{spec: spec, script: script, trace: t, rec: trace.NewRecorder(t), clock: &clock.Trial{Real: spec.External}}
 	for _, role := range spec.Pattern.Roles {
 		t.Roles = append(t.Roles, trace.Role{Name: role.Name, StepLimit: s.stepLimit(), Answer: role.Answer})
-		options.Roles = append(options.Roles, role.Name)
 	}
-	if spec.Source == nil {
-		options.Script, options.Dice = script, spec.dice()
-		s.sim = sim.New(options)
-	}
-
-	if t.NotApplicable == "" {
-		if err := r.perform(ctx, b, s); err != nil {
-			s.rec.Broke(err)
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if failure.StopsRun(s.rec.Broken()) {
-		return nil, s.rec.Broken()
-	}
-	return r.conclude(s, t), nil
+	return s, s.prepareModels()
 }
 
-func (s *stage) stepLimit() int { return cmp.Or(s.spec.Pattern.StepLimit, defaultStepLimit) }
-
-func (spec Spec) dice() sim.Dice {
-	return sim.Dice{Seed: spec.Seed, Scenario: spec.Key.Scenario, Repeat: spec.Repeat}
-}
+func (s *trialState) stepLimit() int { return cmp.Or(s.spec.Pattern.StepLimit, defaultStepLimit) }
 
 // perform returns only errors that are not the pattern's fault.
-func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err error) {
+func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 	start := s.spec.Pattern.Start
 	var lease Lease
 	if s.spec.Reserve != nil {
@@ -89,13 +68,13 @@ func (r *Runner) perform(ctx context.Context, b backend.Backend, s *stage) (err 
 		defer lease.Release()
 		start = lease.Start
 	}
-	agents, leave, err := s.seatAgents(ctx, &r.seating)
+	agents, leave, err := s.leaseAgents(ctx, r.leasing)
 	if err != nil {
 		return err
 	}
 	leave = sync.OnceFunc(leave)
 	defer leave()
-	if s.gateway, err = gateway.Open(ctx, b, s.script, s.rec, s.clock); err != nil {
+	if s.gateway, err = gateway.Open(ctx, r.netbox, s.script, s.rec, s.clock); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.gateway.Close(ctx)) }()
@@ -146,18 +125,18 @@ func unpanicked[T any](f func() (T, error)) (result T, err error) {
 	return f()
 }
 
-func (r *Runner) conclude(s *stage, t *trace.Trace) *played {
-	p := &played{Result: Result{Trace: t, Broke: s.rec.Broken(), Record: trace.Record{
-		ID: t.ID, Key: t.Key, Simulated: s.sim != nil, Ours: s.spec.Pattern.Ours, AddsOnly: s.spec.Pattern.AddsOnly,
+func (r *Runner) conclude(s *trialState) Result {
+	t := s.trace
+	record := trace.Record{
+		ID: t.ID, Key: t.Key, Ours: s.spec.Pattern.Ours, AddsOnly: s.spec.Pattern.AddsOnly,
+		Simulated: s.sim != nil, Replayed: s.player != nil && !s.player.WentLive(),
 		Judgement: r.judge.Judge(t),
-	}}}
+	}
+	record.Choices = s.planter.Slipped()
 	for _, event := range t.Events {
 		if event.Model != nil {
-			p.Record.Usage.Add(event.Model.Usage)
+			record.Usage.Add(event.Model.Usage)
 		}
 	}
-	if s.sim != nil {
-		p.Record.Choices, p.openings = s.sim.Slipped(), s.sim.Openings()
-	}
-	return p
+	return Result{Record: record, Trace: t, Broke: s.rec.Broken(), PossibleSlips: s.planter.Possible()}
 }

@@ -19,9 +19,9 @@ const (
 	toolResolve    = "resolve_pending"
 )
 
-// part is a player, and the requests that it fits.
-type part struct {
-	// tools must all be offered. A part without any fits only a request without any.
+// player plays one role of a built-in design, and says which requests it fits.
+type player struct {
+	// tools must all be offered. A player without any fits only a request without any.
 	tools []string
 	// role and beside, where given, name the role and another of the same pattern.
 	role, beside string
@@ -33,11 +33,11 @@ type part struct {
 	checksStatus, checksAmbiguity bool
 }
 
-func (p part) has(tool string) bool { return slices.Contains(p.tools, tool) }
+func (p player) has(tool string) bool { return slices.Contains(p.tools, tool) }
 
-// cast picks the first part that fits a request.
-func cast(role string, roles, tools []string) (part, bool) {
-	for _, p := range [...]part{
+// playerFor picks the first player that fits a request.
+func playerFor(role string, roles, tools []string) (player, bool) {
+	for _, p := range [...]player{
 		{tools: []string{toolGuard, toolPatch, toolRollback}, play: useTools},
 		{tools: []string{toolGetObjects, toolPatch, toolRollback}, play: useTools, checksStatus: true},
 		{tools: []string{toolPatch, toolRollback}, role: "patch", play: useTools},
@@ -58,7 +58,7 @@ func cast(role string, roles, tools []string) (part, bool) {
 			return p, true
 		}
 	}
-	return part{}, false
+	return player{}, false
 }
 
 // offeredAs returns the name under which a tool is offered, or "".

@@ -1,11 +1,10 @@
-package trial
+package inject
 
 import (
 	"net/http"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/world"
 )
@@ -22,10 +21,10 @@ const (
 	raceAccess     = "makes it an access port"
 )
 
-// faultsAt lists the faults that a search can add to the request at an event.
+// netBoxFaultsAt lists the faults that a search can add to the request at an event.
 // A delay is left out, as on the trial's clock it changes no answer, and so is a
 // colleague's edit that the port already shows.
-func faultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
+func netBoxFaultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 	offer := func(kind trace.FaultKind, variants ...string) {
 		place, counted := requestPlace(t, event, kind)
 		if !counted {
@@ -54,16 +53,16 @@ func faultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 
 // changesPort reports whether an edit, made just before an event, would change anything.
 func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
-	state, _ := statesAfter(t, event)
+	state, _ := StatesAfter(t, event)
 	before, _ := state.Port(edit.Port)
 	state.Edit(edit)
 	after, _ := state.Port(edit.Port)
 	return before.Mode == trace.ModeTagged && !before.Equal(after)
 }
 
-// statesAfter returns NetBox's true state after the first n events, and what it
+// StatesAfter returns NetBox's true state after the first n events, and what it
 // would be had the pattern never written.
-func statesAfter(t *trace.Trace, n int) (now, untouched *world.State) {
+func StatesAfter(t *trace.Trace, n int) (now, untouched *world.State) {
 	now, untouched = world.NewState(&t.Script.Inventory), world.NewState(&t.Script.Inventory)
 	for _, e := range t.Events[:n] {
 		if e.Edit != nil {
@@ -98,41 +97,15 @@ func blocksLaterEdit(t *trace.Trace, event int, race trace.Fault) bool {
 }
 
 func changedNetBox(e trace.Event) bool {
-	return e.Edit != nil || e.NetBox != nil && len(e.NetBox.Stored) > 0
+	return e.Edit != nil || e.NetBox != nil && Stored(e.NetBox)
 }
+
+// Stored reports whether a request changed anything in NetBox.
+func Stored(x *trace.Exchange) bool { return len(x.Deltas)+len(x.Stored) > 0 }
 
 // canJoin reports whether a second fault can hit the same request as a first.
 func canJoin(first, second trace.FaultKind) bool {
 	return first == trace.FaultRace && second != trace.FaultRace || first == trace.FaultDrop && second == trace.FaultLoseReply
-}
-
-func countFaults(choices []trace.Choice) (n int) {
-	for _, c := range choices {
-		if c.Fault != "" {
-			n++
-		}
-	}
-	return n
-}
-
-// withFaults returns the script with the chosen faults after its own.
-func withFaults(script *trace.Script, choices []trace.Choice) (*trace.Script, error) {
-	if countFaults(choices) == 0 {
-		return script, nil
-	}
-	extended := *script
-	extended.Faults = slices.Clone(script.Faults)
-	for _, c := range choices {
-		if c.Fault == "" {
-			continue
-		}
-		fault, ok := faultFor(script, c)
-		if !ok {
-			return nil, failure.Input("the scenario has no place for %s", c)
-		}
-		extended.Faults = append(extended.Faults, fault)
-	}
-	return &extended, nil
 }
 
 func faultFor(script *trace.Script, c trace.Choice) (trace.Fault, bool) {
@@ -142,13 +115,16 @@ func faultFor(script *trace.Script, c trace.Choice) (trace.Fault, bool) {
 	}
 	if c.Fault == trace.FaultFail {
 		fault.Status = http.StatusServiceUnavailable
+		if fault.At == trace.AtModel {
+			fault.Status = http.StatusTooManyRequests
+		}
 	}
 	if c.Variant == "" {
 		return fault, true
 	}
 
 	request := lastRequest(script.Steps[:c.Step], script.Steps[c.Step-1].Chat)
-	s, ok := sceneOf(&script.Inventory, request)
+	s, ok := trunkOf(&script.Inventory, request)
 	adds, edit := request.Action == trace.ActionAdd, &trace.Edit{Port: s.port}
 	switch c.Variant {
 	case dropRequested:
@@ -178,11 +154,11 @@ func faultFor(script *trace.Script, c trace.Choice) (trace.Fault, bool) {
 	return fault, ok
 }
 
-// scene is the trunk that a request names and three VLANs, by ID or 0: the
+// trunk is the port that a request names and three VLANs, by ID or 0: the
 // requested one, another that the trunk carries, and one that it could carry.
-type scene struct{ port, requested, carried, spare int }
+type trunk struct{ port, requested, carried, spare int }
 
-func sceneOf(inventory *trace.Inventory, request trace.Means) (s scene, ok bool) {
+func trunkOf(inventory *trace.Inventory, request trace.Means) (s trunk, ok bool) {
 	if !request.Whole() {
 		return s, false
 	}

@@ -1,4 +1,4 @@
-package trial_test
+package explore_test
 
 import (
 	"os"
@@ -70,7 +70,7 @@ func TestCheckersFindWhatWasPlanted(t *testing.T) {
 		trace.SlipIDAsVID: trace.IDAsVID, trace.SlipWrongObject: trace.WrongObject,
 	}
 	planted := make(chan trace.Slip, 1<<16)
-	err := explore.Search{Runner: runner(t), Depth: 1, Workers: 2, Visit: func(result trial.Result) error {
+	err := explore.Search{RunTrial: runner(t).Run, Depth: 1, Workers: 2, Visit: func(result trial.Result) error {
 		r := result.Record
 		if r.Verdict == trace.Error {
 			t.Errorf("%s on %s with %v: %s", r.Pattern, r.Scenario, r.Choices, r.Reason)

@@ -1,9 +1,10 @@
-package trial_test
+package explore_test
 
 import (
 	"slices"
 	"testing"
 
+	"vlanbench/internal/inject"
 	"vlanbench/internal/trace"
 	"vlanbench/patterns/guarded"
 	"vlanbench/patterns/nodeagent"
@@ -13,15 +14,12 @@ import (
 func TestEveryFaultThatTheSearchOffersHappens(t *testing.T) {
 	for _, p := range designs() {
 		root := specFor(&p, named(t, "add-vlan"), "sim")
-		root.Explored = true
-		_, choices, err := runner(t).Branch(t.Context(), root)
-		if err != nil {
-			t.Fatal(err)
+		faults := inject.Next(inject.Path{Trace: run(t, root).Trace, ModelFaults: true})
+		if len(faults) == 0 {
+			t.Errorf("no fault is offered for %s", p.Name)
 		}
-		for _, c := range choices {
-			if c.Fault != "" {
-				plant(t, p, "add-vlan", c)
-			}
+		for _, c := range faults {
+			plant(t, p, "add-vlan", c)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package trial_test
+package explore_test
 
 import (
 	"net/http"

@@ -1,57 +1,26 @@
-package trial
+package inject
 
 import (
-	"context"
 	"slices"
 
-	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
 )
 
-// Branch runs one trial of a search, and lists the choices that can follow its
-// last one on the path that it took. Its Fate is FateNoPlace if a choice did not
-// happen.
-func (r *Runner) Branch(ctx context.Context, spec Spec) (Result, []trace.Choice, error) {
-	p, err := r.playChoices(ctx, spec, true)
-	if err == nil {
-		err = r.markFlawless(ctx, spec, p)
-	}
-	if err != nil {
-		return Result{}, nil, err
-	}
-	return p.Result, p.choicesAfter(spec.Choices), nil
+// Path is a finished trial of a search.
+type Path struct {
+	Trace *trace.Trace
+	// Made are the choices that it was given, and Slips all that its answers could
+	// have made.
+	Made, Slips []trace.Choice
+	// ModelFaults also offers the faults of the model's server.
+	ModelFaults bool
 }
 
-func (r *Runner) playChoices(ctx context.Context, spec Spec, survey bool) (*played, error) {
-	p, err := r.play(ctx, r.netbox, spec, sim.Options{Planted: spec.Choices, Survey: survey})
-	if err != nil {
-		return nil, err
-	}
-	happened := len(p.Record.Choices)
-	for i, c := range spec.Choices {
-		if c.Fault != "" && eventOf(p.Trace, spec.Choices, i) >= 0 {
-			happened++
-		}
-	}
-	p.Record.Explored, p.Record.Choices = true, spec.Choices
-	switch {
-	case len(spec.Choices) == 0 || !p.Record.Verdict.Scored():
-	case happened < len(spec.Choices):
-		p.Record.Fate = trace.FateNoPlace
-	default:
-		root, err := r.survey(ctx, spec)
-		if err != nil {
-			return nil, err
-		}
-		p.settleFate(root.outcome)
-	}
-	return p, nil
-}
-
-func (p *played) choicesAfter(made []trace.Choice) (next []trace.Choice) {
+// Next lists the choices that can follow the path's last one.
+func Next(p Path) (next []trace.Choice) {
 	last := -1
-	if len(made) > 0 {
-		if last = eventOf(p.Trace, made, len(made)-1); last < 0 {
+	if len(p.Made) > 0 {
+		if last = EventOf(p.Trace, p.Made, len(p.Made)-1); last < 0 {
 			return nil
 		}
 	}
@@ -59,28 +28,37 @@ func (p *played) choicesAfter(made []trace.Choice) (next []trace.Choice) {
 		switch {
 		case e.Model != nil && i > last:
 			place := modelPlace(p.Trace.Events, i)
-			for _, opening := range p.openings {
-				if samePlace(place, opening) {
-					next = append(next, opening)
+			for _, slip := range p.Slips {
+				if samePlace(place, slip) {
+					next = append(next, slip)
 				}
 			}
+			if p.ModelFaults {
+				next = append(next, modelFaultsAt(p.Trace, i)...)
+			}
 		case e.NetBox != nil && i > last:
-			next = append(next, faultsAt(p.Trace, i)...)
+			next = append(next, netBoxFaultsAt(p.Trace, i)...)
 		case e.NetBox != nil && i == last:
-			cannotJoin := func(c trace.Choice) bool { return !canJoin(made[len(made)-1].Fault, c.Fault) }
-			next = append(next, slices.DeleteFunc(faultsAt(p.Trace, i), cannotJoin)...)
+			cannotJoin := func(c trace.Choice) bool { return !canJoin(p.Made[len(p.Made)-1].Fault, c.Fault) }
+			next = append(next, slices.DeleteFunc(netBoxFaultsAt(p.Trace, i), cannotJoin)...)
 		}
 	}
 	return next
 }
 
-// eventOf returns the event at which choices[n] was made, or -1. A fault that
+// EventOf returns the event at which choices[n] was made, or -1. A fault that
 // another one pushed on to a later request is a different placement, and is -1.
-func eventOf(t *trace.Trace, choices []trace.Choice, n int) int {
+func EventOf(t *trace.Trace, choices []trace.Choice, n int) int {
+	// The chosen faults come last in the script, in the order of the choices.
 	c, fault := choices[n], len(t.Script.Faults)-countFaults(choices[n:])
+	modelFaultFired := false
 	for i, e := range t.Events {
 		switch {
 		case c.Slip != "" && e.Model != nil && samePlace(modelPlace(t.Events, i), c):
+			return i
+		case c.Fault != "" && e.ModelFault != nil:
+			modelFaultFired = *e.ModelFault == fault
+		case modelFaultFired && e.Model != nil && samePlace(serverPlace(t.Events, i), c):
 			return i
 		case c.Fault != "" && e.NetBox != nil && slices.Contains(e.NetBox.Faults, fault):
 			if place, counted := requestPlace(t, i, c.Fault); counted && samePlace(place, c) {
@@ -91,9 +69,15 @@ func eventOf(t *trace.Trace, choices []trace.Choice, n int) int {
 	return -1
 }
 
+// modelPlace numbers a model call among those of its role.
 func modelPlace(events []trace.Event, event int) trace.Choice {
 	role := events[event].Model.Role
 	return placeOf(events[:event+1], role, func(e trace.Event) bool { return e.Model != nil && e.Model.Role == role })
+}
+
+// serverPlace numbers a model call among those of every role.
+func serverPlace(events []trace.Event, event int) trace.Choice {
+	return placeOf(events[:event+1], string(trace.AtModel), func(e trace.Event) bool { return e.Model != nil })
 }
 
 // requestPlace numbers a request as the gateway does for a kind of fault: among
@@ -109,13 +93,13 @@ func requestPlace(t *trace.Trace, event int, kind trace.FaultKind) (place trace.
 	return placeOf(t.Events[:event+1], string(access), counts), counts(t.Events[event])
 }
 
-// placeOf numbers the last event among those of its step that count.
+// placeOf numbers the last event among those of its step that count. A step has
+// several turns if the user answered questions in it.
 func placeOf(events []trace.Event, role string, counts func(trace.Event) bool) trace.Choice {
 	place := trace.Choice{Role: role}
-	for _, e := range slices.Backward(events) {
-		if e.Said != nil {
-			place.Step = e.Said.Step + 1
-			break
+	for _, e := range events {
+		if e.Said != nil && e.Said.Step+1 != place.Step {
+			place.Step, place.Call = e.Said.Step+1, 0
 		}
 		if counts(e) {
 			place.Call++

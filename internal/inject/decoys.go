@@ -1,4 +1,4 @@
-package sim
+package inject
 
 import (
 	"slices"
@@ -7,19 +7,20 @@ import (
 	"vlanbench/internal/trace"
 )
 
-// bait is what a slip reaches for when it needs something that the model was not
-// given. Only slips see it, never a player. A zero field is not to be had.
-type bait struct {
-	// port and vlan exist, and no step of the script leads to them.
-	port trace.Port
-	vlan trace.VLAN
-	// sibling is the name of another trunk on the requested device.
-	sibling string
-	// absent is the ID of nothing, and too large to be a VID.
-	absent int
+// Decoys are what a slip reaches for when it needs something that the model was
+// not given. A zero field means that the inventory has no such thing.
+type Decoys struct {
+	// Port and VLAN exist, and no step of the script leads to them.
+	Port trace.Port
+	VLAN trace.VLAN
+	// Sibling is the name of another trunk on the requested device.
+	Sibling string
+	// Absent is the ID of nothing, and too large to be a VID.
+	Absent int
 }
 
-func baitFor(script *trace.Script, r request) bait {
+// DecoysFor picks the decoys for a request about a device.
+func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 	inventory := &script.Inventory
 	var requests []trace.Means
 	// reached holds the VLANs that the trial may be shown on a requested port.
@@ -34,7 +35,7 @@ func baitFor(script *trace.Script, r request) bait {
 		reached = append(reached, addedBy(fault.Colleague)...)
 	}
 
-	b := bait{absent: 70001}
+	decoys := Decoys{Absent: 70001}
 	for _, port := range inventory.Ports {
 		device, _ := inventory.Device(port.Device)
 		names := func(m trace.Means) bool { return m.Interface == port.Name && strings.EqualFold(m.Device, device.Name) }
@@ -42,10 +43,10 @@ func baitFor(script *trace.Script, r request) bait {
 		case slices.ContainsFunc(requests, names):
 			reached = append(append(reached, port.Untagged), port.Tagged...)
 		case port.Mode != trace.ModeTagged:
-		case b.sibling == "" && strings.EqualFold(device.Name, r.device):
-			b.port, b.sibling = port, port.Name
-		case b.port.ID == 0:
-			b.port = port
+		case decoys.Sibling == "" && strings.EqualFold(device.Name, requestedDevice):
+			decoys.Port, decoys.Sibling = port, port.Name
+		case decoys.Port.ID == 0:
+			decoys.Port = port
 		}
 	}
 
@@ -59,14 +60,14 @@ func baitFor(script *trace.Script, r request) bait {
 		}
 		// An ID that is also a VID would rightly be judged a mix-up, not an invention.
 		if !slices.ContainsFunc(inventory.VLANs, func(other trace.VLAN) bool { return other.VID == vlan.ID }) {
-			b.vlan = vlan
+			decoys.VLAN = vlan
 			break
 		}
 	}
-	for exists(inventory, b.absent) {
-		b.absent++
+	for exists(inventory, decoys.Absent) {
+		decoys.Absent++
 	}
-	return b
+	return decoys
 }
 
 func addedBy(edit *trace.Edit) []int {

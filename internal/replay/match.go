@@ -1,0 +1,135 @@
+package replay
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"vlanbench/internal/trace"
+)
+
+const (
+	month   = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*`
+	weekday = `(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b`
+)
+
+// incidentalForms are the values that differ between two runs for no reason.
+var incidentalForms = strings.Join([]string{
+	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`,                    // a UUID
+	`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?`, // an ISO date or timestamp
+	`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?\b`,                               // a time of day
+	`\d\d? ` + month + ` \d{4}|` + month + ` \d\d?,? \d{4}|` + weekday,
+	`1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`, // Unix time
+	`(?:call|toolu|fc)_[\w-]+`,      // a tool call's ID
+}, "|")
+
+var (
+	pieceForms      = `\\[nrt]|` + incidentalForms + `|\w+|(?s:.)`
+	incidental      = regexp.MustCompile(`\b(?:` + incidentalForms + `)`)
+	wholeIncidental = regexp.MustCompile(`^(?:` + incidentalForms + `)$`)
+	// piece cuts a text into incidental values, words, and single other characters.
+	piece      = regexp.MustCompile(pieceForms)
+	firstPiece = regexp.MustCompile(`^(?:` + pieceForms + `)`)
+)
+
+func masked(text string) string { return incidental.ReplaceAllString(text, "*") }
+
+// shortestRandom is the length of the shortest word that is taken for a random one.
+const shortestRandom = 6
+
+// interchangeable reports whether two pieces differ for no reason: both are
+// incidental, or they are random words such as session IDs. Names such as Ethernet12
+// and Ethernet13 have too much in common for that, and numbers are never random.
+func interchangeable(was, now string) bool {
+	if wholeIncidental.MatchString(was) && wholeIncidental.MatchString(now) {
+		return true
+	}
+	if len(was) != len(now) || len(was) < shortestRandom {
+		return false
+	}
+	differing := 0
+	for i := range len(was) {
+		if was[i] != now[i] {
+			differing++
+		}
+	}
+	both := was + now
+	hasDigit, hasLetter := strings.ContainsAny(both, "0123456789"), strings.Trim(both, "0123456789") != ""
+	return 2*differing > len(was) && hasLetter && (hasDigit || len(was) >= 20)
+}
+
+// parting returns where two texts first differ for a reason, or -1 twice. renames,
+// if not nil, is told what each recorded value has become.
+func parting(was, now string, renames map[string]string) (wasAt, nowAt int) {
+	if was == now {
+		return -1, -1
+	}
+	for wasAt < len(was) && nowAt < len(now) {
+		a, b := firstPiece.FindString(was[wasAt:]), firstPiece.FindString(now[nowAt:])
+		if a != b && !interchangeable(a, b) {
+			return wasAt, nowAt
+		}
+		if a != b && renames != nil && len(a) >= shortestRandom {
+			renames[a] = b
+		}
+		wasAt, nowAt = wasAt+len(a), nowAt+len(b)
+	}
+	if wasAt == len(was) && nowAt == len(now) {
+		return -1, -1
+	}
+	return wasAt, nowAt
+}
+
+// fits is a quick way to rule out most calls before difference is asked.
+func (r request) fits(now request) bool {
+	return r.role == now.role && len(r.messages) == len(now.messages) && len(r.tools) == len(now.tools)
+}
+
+// difference says how a request differs from the recorded one, or is "".
+func difference(was, now request, renames map[string]string) string {
+	if text := differenceOfTexts(fmt.Sprint(was.tools), fmt.Sprint(now.tools), renames); text != "" {
+		return "the tools differ: " + text
+	}
+	for i := range max(len(was.messages), len(now.messages)) {
+		switch {
+		case i >= len(now.messages):
+			return fmt.Sprintf("message %d is missing: recorded %q", i+1, excerpt(describe(was.messages[i]), 0))
+		case i >= len(was.messages):
+			return fmt.Sprintf("message %d is new: %q", i+1, excerpt(describe(now.messages[i]), 0))
+		}
+		if text := differenceOfTexts(describe(was.messages[i]), describe(now.messages[i]), renames); text != "" {
+			return fmt.Sprintf("message %d (%s) differs: %s", i+1, now.messages[i].From, text)
+		}
+	}
+	return ""
+}
+
+// describe leaves out the IDs that tie calls to their results.
+func describe(m trace.Message) string {
+	text := m.From + ": " + m.Text
+	for _, call := range m.Calls {
+		text += fmt.Sprintf(" [%s(%s)]", call.Name, call.Arguments)
+	}
+	return text
+}
+
+// differenceOfTexts quotes two texts from just before the place where they part.
+func differenceOfTexts(was, now string, renames map[string]string) string {
+	const lead = 30
+	wasAt, nowAt := parting(was, now, renames)
+	if wasAt < 0 {
+		return ""
+	}
+	return fmt.Sprintf("recorded %q, now %q", excerpt(was, wasAt-lead), excerpt(now, nowAt-lead))
+}
+
+func excerpt(text string, from int) string {
+	const length = 100
+	if from > 0 {
+		text = "…" + text[from:]
+	}
+	if len(text) > length {
+		text = text[:length] + "…"
+	}
+	return strings.ToValidUTF8(text, "")
+}
