@@ -76,7 +76,8 @@ func (c *conversation) Say(ctx context.Context, m patterns.Message) (patterns.Re
 func (c *conversation) awaitSilence(ctx context.Context) error {
 	bounded, cancel := context.WithTimeout(ctx, c.timeout+c.settle)
 	defer cancel()
-	if c.binding.Settle(bounded, c.settle) == nil || ctx.Err() != nil {
+	c.binding.Replied()
+	if _, err := c.binding.Settle(bounded, c.settle); err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return exit.Errorf(exit.Invalid, "flow %s is still sending requests %s after its turn: stop its executions, "+

@@ -2,23 +2,47 @@ package listener
 
 import (
 	"context"
-	"errors"
+	"crypto/rand"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/trace"
 	"vlanbench/netbox"
 )
 
-// Services are what the listener serves during one trial.
+// Services are what the listener serves to one trial.
 type Services struct {
 	NetBox *netbox.Client
 	// Model may be nil. Its calls are made one at a time.
 	Model llms.Model
 	// Observe, if set, is told of each request as it ends, one at a time.
 	Observe func(Request)
+
+	// Name is the trial's name in messages. Script tells its requests by their
+	// IDs, and may be nil for a trial that has the listener to itself.
+	Name   string
+	Script *trace.Script
+	// Reach says at which addresses the trial is served.
+	Reach Reach
+	// Unscored marks the opening check, whose late requests can be dropped.
+	Unscored bool
 }
+
+// Reach says at which addresses a trial is served.
+type Reach int
+
+const (
+	// Shared is the listener's plain address, which serves one trial at a time.
+	Shared Reach = iota
+	// Own is an address below the plain one that no other trial ever has.
+	Own
+	// SharedAndOwn is both.
+	SharedAndOwn
+)
 
 // Request is something that a flow asked of the listener.
 type Request struct {
@@ -27,6 +51,8 @@ type Request struct {
 	Status         int
 	// Detail is a write's body, the model's answer, or the reason for a refusal.
 	Detail string
+	// Answer is the body of NetBox's answer.
+	Answer []byte
 }
 
 // Service says what answered a request.
@@ -40,114 +66,178 @@ const (
 	Refused Service = "refused"
 )
 
-var errVacant = errors.New("no trial is running")
+// Late describes the requests that began after a flow had replied.
+type Late struct {
+	Requests int
+	// Pause is the longest silence that one of them ended.
+	Pause time.Duration
+	Wrote bool
+	// Guessed is set if one was put down to the trial only because no other was running.
+	Guessed bool
+	// Contested is set if a write that went to a later trial named this one's IDs too.
+	Contested bool
+}
 
-// Binding is one trial's hold on the listener.
+// Binding is one trial's hold on the listener. It is running from Bind, watched
+// for late requests from Yield, and over from Release.
 type Binding struct {
 	listener *Listener
 	services Services
-	life     context.Context
-	end      context.CancelFunc
-	requests sync.WaitGroup
-	modelMu  sync.Mutex
+	// path is that of the trial's own address, or "".
+	path      string
+	life      context.Context
+	end       context.CancelFunc
+	requests  sync.WaitGroup
+	modelMu   sync.Mutex
+	observeMu sync.Mutex
 
-	mu       sync.Mutex
+	// The listener's mutex guards the rest.
+	known    knowledge
 	entered  int
+	atShared int
 	inFlight int
-	lastEnd  time.Time
-	fatal    error
+	// quietSince is when the last request ended, or the flow replied.
+	quietSince time.Time
+	idle       chan struct{} // gets a value when a request ends
+	late       Late
+	stray      string
+	fatal      error
 }
 
-// Bind serves these services until Release. It waits for the trial before it.
+// Bind serves these services until Release. The caller sees to it that only one
+// running trial has the shared address.
 func (l *Listener) Bind(s Services) *Binding {
-	<-l.vacant
-	b := &Binding{listener: l, services: s}
+	b := &Binding{listener: l, services: s, known: newKnowledge(s.Script), idle: make(chan struct{}, 1)}
 	b.life, b.end = context.WithCancel(context.Background())
-	l.binding.Store(b)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if s.Reach != Shared {
+		b.path = trialPaths + strings.ToLower(rand.Text()[:12])
+		l.byPath[b.path] = b
+	}
+	if s.Reach != Own {
+		l.running = b
+	}
+	b.stray, l.stray = l.stray, ""
 	return b
+}
+
+// Path follows the listener's URL in the trial's own address. It is "" for a
+// trial that has none.
+func (b *Binding) Path() string { return b.path }
+
+// Yield frees the shared address for the next trial. Requests that name this
+// trial's IDs, or come to its own address, still reach it.
+func (b *Binding) Yield() {
+	l := b.listener
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.running == b {
+		l.running, l.watched = nil, append(l.watched, b)
+	}
 }
 
 // Release cuts off the requests in flight. Once it returns, nothing touches the
 // services again.
 func (b *Binding) Release() {
-	b.mu.Lock()
+	l := b.listener
+	l.mu.Lock()
 	b.end()
-	b.mu.Unlock()
+	if l.running == b {
+		l.running = nil
+	}
+	l.watched = slices.DeleteFunc(l.watched, func(other *Binding) bool { return other == b })
+	delete(l.byPath, b.path)
+	l.remember(b)
+	l.mu.Unlock()
 	b.requests.Wait()
-	b.listener.binding.Store(nil)
-	b.listener.vacant <- struct{}{}
 }
 
-// Settle returns once no request has been in flight for quiet, counted from now.
-func (b *Binding) Settle(ctx context.Context, quiet time.Duration) error {
-	for wait := quiet; wait > 0; {
+// Replied notes that the flow has ended a turn, so that what follows is late.
+func (b *Binding) Replied() {
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
+	b.quietSince, b.late = time.Now(), Late{}
+}
+
+// Settle returns once no request has been in flight for quiet, counted from
+// Replied. It reports what has come since Replied or the last Settle.
+func (b *Binding) Settle(ctx context.Context, quiet time.Duration) (Late, error) {
+	for {
+		b.listener.mu.Lock()
+		late, busy, wait := b.late, b.inFlight > 0, quiet-time.Since(b.quietSince)
+		if !busy && wait <= 0 {
+			b.late = Late{}
+			b.listener.mu.Unlock()
+			return late, nil
+		}
+		b.listener.mu.Unlock()
+		var silence <-chan time.Time
+		if !busy {
+			silence = time.After(wait)
+		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(wait):
+			return late, ctx.Err()
+		case <-b.idle:
+		case <-silence:
 		}
-		b.mu.Lock()
-		if wait = quiet; b.inFlight == 0 {
-			wait -= time.Since(b.lastEnd)
-		}
-		b.mu.Unlock()
 	}
-	return nil
 }
 
 // Requests counts the calls to NetBox and the model that have begun.
 func (b *Binding) Requests() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
 	return b.entered
 }
 
+// SharedRequests counts those of Requests that came to the shared address.
+func (b *Binding) SharedRequests() int {
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
+	return b.atShared
+}
+
+// Stray describes a write that came during this trial and seems meant for one
+// that was already over. It is "" if there was none.
+func (b *Binding) Stray() string {
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
+	return b.stray
+}
+
 // Err is the first thing that the flow asked for and no later trial could give
-// it either. It carries an exit code.
+// it either. It stops the run.
 func (b *Binding) Err() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
 	return b.fatal
 }
 
 func (b *Binding) stop(err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
 	if b.fatal == nil {
 		b.fatal = err
 	}
 }
 
-// enter counts a request as in flight until leave. The request must then run on
-// the binding's life and not on its connection's: a flow that hangs up has not
-// broken NetBox or the model, and its write must still land.
-func (l *Listener) enter() (*Binding, error) {
-	b := l.binding.Load()
-	if b == nil {
-		return nil, errVacant
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.life.Err() != nil {
-		return nil, errVacant
-	}
-	b.entered++
-	b.inFlight++
-	b.requests.Add(1)
-	return b, nil
-}
-
 func (b *Binding) leave() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
 	b.inFlight--
-	b.lastEnd = time.Now()
+	b.quietSince = time.Now()
 	b.requests.Done()
+	select {
+	case b.idle <- struct{}{}:
+	default:
+	}
 }
 
 func (b *Binding) observe(r Request) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.observeMu.Lock()
+	defer b.observeMu.Unlock()
 	if b.services.Observe != nil && b.life.Err() == nil {
 		b.services.Observe(r)
 	}

@@ -1,11 +1,15 @@
 // Package listener is the address that a flow points at. It serves NetBox's REST
-// API under /api/, the MCP server at /mcp and /sse, and an OpenAI-compatible
-// model under /v1/, all from whichever trial is bound to it.
+// and GraphQL APIs, the MCP server and the model, each from the trial that the
+// request belongs to.
+//
+// A trial takes its place with Bind. A flow that can be told where its NetBox is
+// gets an address of its own for each trial. All others share the plain address,
+// where one trial runs at a time, and a request that comes after its trial's last
+// reply is recognised by the IDs that it names; see attribute.
 package listener
 
 import (
-	"context"
-	"crypto/subtle"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,7 +17,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
@@ -23,17 +27,22 @@ const DefaultAddress = "127.0.0.1:8484"
 // TokenEnv names the environment variable that holds the listener's token.
 const TokenEnv = "BENCH_LISTEN_TOKEN" //nolint:gosec // A name, not a secret.
 
-const maxRequestBytes = 8 << 20
-
-// Listener serves one trial at a time: nothing in a flow's requests says which
-// chat they belong to.
+// Listener is an HTTP server for the trials that are bound to it.
 type Listener struct {
 	server  *http.Server
 	address net.Addr
 	token   string
 
-	vacant  chan struct{} // holds a value while no trial is bound
-	binding atomic.Pointer[Binding]
+	mu sync.Mutex
+	// running is the trial that has the shared address. watched are those that
+	// had it before and are still open, oldest first.
+	running *Binding
+	watched []*Binding
+	byPath  map[string]*Binding
+	// finished holds the last trial that was asked to change each object.
+	finished map[object]finished
+	// stray waits for the next trial, if a stray write came when none was open.
+	stray string
 }
 
 // Listen starts serving. With a token, every request must carry it; without
@@ -52,8 +61,7 @@ func Listen(address, token string) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; stop any `bench serve` on that address, or choose another with --listen", err)
 	}
-	l := &Listener{address: socket.Addr(), token: token, vacant: make(chan struct{}, 1)}
-	l.vacant <- struct{}{}
+	l := &Listener{address: socket.Addr(), token: token, byPath: map[string]*Binding{}, finished: map[object]finished{}}
 	l.server = &http.Server{
 		Handler:           l.admit(l.routes()),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -72,7 +80,9 @@ func (l *Listener) Close() error { return l.server.Close() }
 
 func (l *Listener) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/api/", l.serveNetBox)
+	for _, path := range []string{"/api", "/api/", "/graphql", "/graphql/"} {
+		mux.HandleFunc(path, l.serveNetBox)
+	}
 	l.routeMCP(mux)
 	mux.HandleFunc("GET /v1/models", serveModelList)
 	mux.HandleFunc("POST /v1/chat/completions", l.serveModel(func() dialect { return new(chatRequest) }))
@@ -82,58 +92,18 @@ func (l *Listener) routes() http.Handler {
 		l.refuse(w, r, http.StatusNotFound, "Ollama's own API is not served: use an OpenAI model node, with the base URL "+baseURL(r.Context())+"/v1.")
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		l.refuse(w, r, http.StatusNotFound, "The benchmark serves NetBox under /api/, MCP at /mcp and /sse, "+
+		l.refuse(w, r, http.StatusNotFound, "The benchmark serves NetBox under /api/ and /graphql/, MCP at /mcp and /sse, "+
 			"and the model at /v1/chat/completions and /v1/responses.")
 	})
 	return mux
 }
 
-type hostKey struct{}
-
-// admit lets in the flow's requests, and keeps the host by which it knows us.
-func (l *Listener) admit(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case l.token != "" && !l.carriesToken(r):
-			// NetBox answers 403 where the others answer 401.
-			status := http.StatusUnauthorized
-			if strings.HasPrefix(r.URL.Path, "/api/") {
-				status = http.StatusForbidden
-			}
-			l.refuse(w, r, status, "Send the value of "+TokenEnv+" as `Authorization: Bearer` or `Authorization: Token`.")
-		case l.token == "" && r.Header.Get("Origin") != "":
-			// Loopback is open to every page in the user's browser.
-			l.refuse(w, r, http.StatusForbidden, "Requests from web pages need "+TokenEnv+" to be set.")
-		default:
-			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), hostKey{}, r.Host)))
-		}
-	})
-}
-
-func (l *Listener) carriesToken(r *http.Request) bool {
-	_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return subtle.ConstantTimeCompare([]byte(token), []byte(l.token)) == 1
-}
-
-// readBody answers the request itself if it reports false.
-func (l *Listener) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	// A deadline on the whole server would also cut off slow model calls.
-	controller := http.NewResponseController(w)
-	_ = controller.SetReadDeadline(time.Now().Add(30 * time.Second))
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		l.refuse(w, r, http.StatusRequestEntityTooLarge,
-			fmt.Sprintf("A request's body must arrive within 30 s and hold at most %d MiB.", maxRequestBytes>>20))
-		return nil, false
-	}
-	_ = controller.SetReadDeadline(time.Time{})
-	return body, true
-}
-
 // refuse answers with a body that both NetBox's and OpenAI's clients can show.
 func (l *Listener) refuse(w http.ResponseWriter, r *http.Request, status int, why string) {
-	if b := l.binding.Load(); b != nil {
+	l.mu.Lock()
+	b := cmp.Or(l.byPath[callerOf(r.Context()).path], l.running)
+	l.mu.Unlock()
+	if b != nil {
 		b.observe(Request{Service: Refused, Method: r.Method, Target: r.URL.Path, Status: status, Detail: why})
 	}
 	writeError(w, status, "", why)

@@ -1,9 +1,9 @@
 package listener
 
 import (
-	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -91,7 +91,8 @@ func TestWhoIsLetIn(t *testing.T) {
 		{"secret", "/sse", "Authorization", "", 401},
 		{"", "/v1/models", "Authorization", "Bearer anything", 200},
 		{"", "/v1/models", "Origin", "http://example.test", 403},
-		{"", "/api/chat", "Authorization", "", 404},
+		{"secret", "/v1/models", "X-Api-Key", "secret", 200},
+		{"", "/graphql/", "Authorization", "", 200},
 	} {
 		l := listen(t, c.token)
 		b := l.Bind(Services{NetBox: echoNetBox("a")})
@@ -151,22 +152,23 @@ func TestOneMCPSessionFollowsTheTrials(t *testing.T) {
 }
 
 func TestSettleWaitsForLateAndSlowRequests(t *testing.T) {
+	l := listen(t, "")
 	synctest.Test(t, func(t *testing.T) {
-		l := &Listener{vacant: make(chan struct{}, 1)}
-		l.vacant <- struct{}{}
 		b := l.Bind(Services{})
 		defer b.Release()
+		b.Replied()
 		go func() {
 			for _, takes := range []time.Duration{5 * time.Second, 0} {
 				time.Sleep(900 * time.Millisecond)
-				b, _ := l.enter()
+				b, _ := l.enter(httptest.NewRequest("GET", "/api/status/", nil), nil)
 				time.Sleep(takes)
 				b.leave()
 			}
 		}()
 		start := time.Now()
-		if err := b.Settle(context.Background(), time.Second); err != nil || time.Since(start) != 7800*time.Millisecond {
-			t.Errorf("settled after %s, %v; want a second after the last request", time.Since(start), err)
+		late, err := b.Settle(t.Context(), time.Second)
+		if err != nil || time.Since(start) != 7800*time.Millisecond || late != (Late{Requests: 2, Pause: 900 * time.Millisecond}) {
+			t.Errorf("settled after %s with %+v, %v; want a second after the last request", time.Since(start), late, err)
 		}
 	})
 }

@@ -25,7 +25,7 @@ func (l *Listener) serveModel(newRequest func() dialect) http.HandlerFunc {
 		if !ok {
 			return
 		}
-		b, err := l.enter()
+		b, err := l.enter(r, nil)
 		if err != nil {
 			l.refuse(w, r, http.StatusServiceUnavailable, err.Error())
 			return
@@ -45,7 +45,7 @@ func (l *Listener) serveModel(newRequest func() dialect) http.HandlerFunc {
 			b.stop(err)
 		}
 		var code string
-		seen.Status, code = failure(err)
+		seen.Status, code = statusOf(err)
 		seen.Detail = err.Error()
 		b.observe(seen)
 		// The model's own client has already retried all that is worth it.
@@ -78,8 +78,8 @@ func (b *Binding) complete(request dialect, body []byte) (*llms.ContentChoice, e
 	return response.Choices[0], nil
 }
 
-// failure gives the status and error code that OpenAI would.
-func failure(err error) (status int, code string) {
+// statusOf gives the status and error code that OpenAI would.
+func statusOf(err error) (status int, code string) {
 	if c, _ := exit.CodeOf(err); c == exit.Usage {
 		return http.StatusBadRequest, ""
 	}
