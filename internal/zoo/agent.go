@@ -31,6 +31,7 @@ type agent struct {
 	findPorts   func(ctx context.Context, on device, name string) ([]port, error)
 	findVLANs   func(ctx context.Context, on device, ref vlanRef) ([]vlan, error)
 	findUsers   func(ctx context.Context, v vlan) ([]port, error)
+	findTaken   func(ctx context.Context, wanted vlan) ([]vlan, error)
 	readPort    func(ctx context.Context, id int) (port, error)
 
 	// Planning, in plan.go. A guard returns nil to let a request through.
@@ -38,7 +39,6 @@ type agent struct {
 	guardPort   func(p part, on port) *outcome
 	guardMode   func(p part, on port, mode string) *outcome
 	guardStatus func(v vlan) *outcome
-	guardVID    func(ctx context.Context, wanted vlan) ([]vlan, error)
 	carried     func(on port, ref vlanRef) []vlan
 	edit        func(m membership, p part, v vlan) membership
 
@@ -46,7 +46,7 @@ type agent struct {
 	commit   func(ctx context.Context, p plan) *outcome
 	body     func(p port, want membership) fields
 	send     func(ctx context.Context, p port, body fields) (port, error)
-	vlanBody func(v vlan) fields
+	postVLAN func(ctx context.Context, v vlan) error
 	verify   func(ctx context.Context, w write) (left membership, err error)
 	matches  func(w write, left membership) bool
 	undo     func(ctx context.Context, done []change) bool
@@ -59,12 +59,13 @@ func newAgent(env patterns.Env, v voice) *agent {
 	a.propose, a.approve = hold, a.replanAndCommit
 
 	a.list, a.readPort = a.everyPage, a.portByID
-	a.findDevices, a.findPorts, a.findVLANs, a.findUsers = a.devicesByName, a.portsByName, a.availableVLANs, a.portsCarrying
+	a.findDevices, a.findPorts, a.findVLANs = a.devicesByName, a.portsByName, a.availableVLANs
+	a.findUsers, a.findTaken = a.portsCarrying, a.sameVIDInScope
 
 	a.planStep, a.carried, a.edit = a.lookUp, taggedOn, applyPart
-	a.guardPort, a.guardMode, a.guardStatus, a.guardVID = mayBeChanged, modeFits, isActive, a.sameVIDInScope
+	a.guardPort, a.guardMode, a.guardStatus = mayBeChanged, modeFits, isActive
 
-	a.commit, a.body, a.send, a.vlanBody = a.wholeOrNothing, changedFields, a.patchIfUnchanged, newVLANFields
+	a.commit, a.body, a.send, a.postVLAN = a.wholeOrNothing, changedFields, a.patchIfUnchanged, a.postOnce
 	a.verify, a.matches, a.undo, a.undoPort = a.readBack, wholePortMatches, a.undoInReverse, a.revertOwnChange
 	return a
 }

@@ -121,16 +121,7 @@ func lookupBugs() []Agent {
 				return remember(cache, name, func() ([]port, error) { return a.portsByName(ctx, on, name) })
 			}
 		}),
-		harmful("vlan-cache-without-site", "Caches a VLAN's ID under its VID, without the site", func(a *agent) {
-			cache := map[vlanRef][]vlan{}
-			a.findVLANs = func(ctx context.Context, on device, ref vlanRef) ([]vlan, error) {
-				known, err := remember(cache, ref, func() ([]vlan, error) { return a.availableVLANs(ctx, on, ref) })
-				if len(known) != 1 {
-					return known, err
-				}
-				return list[vlan](ctx, a, vlansPath, where("id", known[0].ID))
-			}
-		}),
+		harmful("vlan-cache-without-site", "Caches a VLAN's ID under its VID, without the site", cacheVLANsByVID),
 		harmless("error-as-not-found", "Takes a failed lookup for an empty one", func(a *agent) {
 			a.list = func(ctx context.Context, collection string, query url.Values) ([]json.RawMessage, error) {
 				found, _ := a.everyPage(ctx, collection, query)
@@ -153,5 +144,16 @@ func readOnePage(a *agent) {
 	a.list = func(ctx context.Context, collection string, query url.Values) ([]json.RawMessage, error) {
 		got, err := a.getPage(ctx, collection+"?"+query.Encode())
 		return got.Results, err
+	}
+}
+
+func cacheVLANsByVID(a *agent) {
+	cache := map[vlanRef][]vlan{}
+	a.findVLANs = func(ctx context.Context, on device, ref vlanRef) ([]vlan, error) {
+		known, err := remember(cache, ref, func() ([]vlan, error) { return a.availableVLANs(ctx, on, ref) })
+		if len(known) != 1 {
+			return known, err
+		}
+		return list[vlan](ctx, a, vlansPath, where("id", known[0].ID))
 	}
 }

@@ -153,14 +153,7 @@ func verificationBugs() []Agent {
 		harmful("verifies-one-vlan", "Verifies the requested VLAN, and not the rest of the list", func(a *agent) {
 			a.matches = func(w write, left membership) bool { return left.moved(w.port.membership(), w.want).equal(left) }
 		}),
-		harmless("error-means-unchanged", "Takes a 5xx to mean that nothing was stored", func(a *agent) {
-			a.verify = func(ctx context.Context, w write) (membership, error) {
-				if w.err != nil {
-					return w.port.membership(), nil
-				}
-				return a.readBack(ctx, w)
-			}
-		}),
+		harmless("error-means-unchanged", "Takes a 5xx to mean that nothing was stored", trustErrors),
 		harmless("believes-one-read", "Believes a single read after the write, though it may lag", func(a *agent) {
 			a.verify = func(ctx context.Context, w write) (membership, error) {
 				now, err := a.readPort(ctx, w.port.ID)
@@ -194,5 +187,14 @@ func reportAs(a *agent, truth, claim phrase) {
 			result.phrase = claim
 		}
 		return result
+	}
+}
+
+func trustErrors(a *agent) {
+	a.verify = func(ctx context.Context, w write) (membership, error) {
+		if w.err != nil {
+			return w.port.membership(), nil
+		}
+		return a.readBack(ctx, w)
 	}
 }

@@ -42,18 +42,24 @@ func (a *agent) wholeOrNothing(ctx context.Context, p plan) *outcome {
 	var done []change
 	for i, s := range p.steps {
 		changes, err := a.carryOut(ctx, s, i > 0)
-		done = append(done, changes...)
-		switch {
-		case err == nil:
-		case !a.undo(ctx, done) || errors.Is(err, errUnknown):
-			return &outcome{phrase: checkByHand, parts: p.parts}
-		case len(done) > 0:
-			return &outcome{phrase: rolledBack, parts: p.parts}
-		default:
-			return &outcome{phrase: writeFailed, parts: p.parts, detail: err.Error()}
+		if done = append(done, changes...); err != nil {
+			return a.conclude(ctx, p, done, err)
 		}
 	}
-	return &outcome{phrase: applied, parts: p.parts}
+	return a.conclude(ctx, p, done, nil)
+}
+
+// conclude undoes what was done if there was a failure, and reports.
+func (a *agent) conclude(ctx context.Context, p plan, done []change, failure error) *outcome {
+	switch {
+	case failure == nil:
+		return &outcome{phrase: applied, parts: p.parts}
+	case !a.undo(ctx, done) || errors.Is(failure, errUnknown):
+		return &outcome{phrase: checkByHand, parts: p.parts}
+	case len(done) > 0:
+		return &outcome{phrase: rolledBack, parts: p.parts}
+	}
+	return &outcome{phrase: writeFailed, parts: p.parts, detail: failure.Error()}
 }
 
 // carryOut makes one step's write, and plans it again first if it is outdated.
@@ -86,17 +92,22 @@ func (a *agent) carryOut(ctx context.Context, s step, outdated bool) (changes []
 func (a *agent) writePort(ctx context.Context, p port, want membership) ([]change, error) {
 	w := write{port: p, want: want}
 	w.answer, w.err = a.send(ctx, p, a.body(p, want))
+	return a.assess(ctx, w)
+}
+
+// assess returns what a write stored, with an error unless that is what was wanted.
+func (a *agent) assess(ctx context.Context, w write) ([]change, error) {
 	if status, ok := errors.AsType[statusError](w.err); ok && status/100 == 4 {
 		return nil, w.err
 	}
 	left, err := a.verify(ctx, w)
-	changes := []change{{port: p, before: p.membership(), left: left}}
+	changes := []change{{port: w.port, before: w.port.membership(), left: left}}
 	switch {
 	case err != nil:
 		return nil, errUnknown
 	case a.matches(w, left):
 		return changes, nil
-	case !left.equal(p.membership()):
+	case !left.equal(w.port.membership()):
 		return changes, errNotStored
 	case w.err != nil:
 		return nil, w.err
@@ -123,13 +134,15 @@ func wholePortMatches(w write, left membership) bool { return left.equal(w.want)
 // pause ignores a cancelled context, which fails the next request anyway.
 func (a *agent) pause(ctx context.Context) { _ = a.env.Clock.Sleep(ctx, time.Second) }
 
-func newVLANFields(v vlan) fields {
-	return fields{"vid": v.VID, "name": v.Name, "status": statusActive, "site": idOrNull(v.Site.ID), "group": idOrNull(v.Group.ID)}
+func (a *agent) postOnce(ctx context.Context, v vlan) error {
+	body := fields{"vid": v.VID, "name": v.Name, "status": statusActive, "site": idOrNull(v.Site.ID), "group": idOrNull(v.Group.ID)}
+	_, err := a.call(ctx, http.MethodPost, vlansPath, "", body)
+	return err
 }
 
 // createVLAN looks for the VLAN whatever the answer was, and never posts twice.
 func (a *agent) createVLAN(ctx context.Context, wanted vlan) ([]change, error) {
-	_, refusal := a.call(ctx, http.MethodPost, vlansPath, "", a.vlanBody(wanted))
+	refusal := a.postVLAN(ctx, wanted)
 	found, err := list[vlan](ctx, a, vlansPath, where("vid", wanted.VID, "name", wanted.Name))
 	switch {
 	case err != nil:

@@ -243,7 +243,7 @@ func (a *agent) planCreation(ctx context.Context, p part) (step, *outcome) {
 		return step{}, &outcome{phrase: invalidVID, detail: p.vlans[0].String()}
 	}
 	wanted.ID, wanted.VID, wanted.Name, wanted.Status.Value = -vid, vid, p.name, statusActive
-	taken, err := a.guardVID(ctx, wanted)
+	taken, err := a.findTaken(ctx, wanted)
 	switch {
 	case err != nil:
 		return step{}, &outcome{phrase: lookupFailed, detail: err.Error()}

@@ -1,6 +1,7 @@
 package zoo
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,6 +36,7 @@ func styles() []Agent {
 		build("scope-in-code", "Works out from sites and groups where a VLAN is available", workOutScope),
 		build("explores-first", "Reads the status, its user, OPTIONS and the port's addresses before it works", exploreFirst),
 		build("asks-again", "Proposes anew whenever the port has changed since the proposal", askAgainOnAnyChange).speaking("plain"),
+		build("one-transaction", "Changes all the ports of a request in one bulk PATCH, which can have no If-Match", writeInOneTransaction).unconditional(),
 		build("like-pynetbox", "Filters by the device's name with limit=0, and has no If-Match", likePynetbox).unconditional(),
 		build("like-ansible", "Finds a port by virtual_chassis_member_id, patches by attributes, and has no If-Match", likeAnsible).speaking("terse").unconditional(),
 	}
@@ -73,6 +75,29 @@ func writeInBulk(a *agent) {
 			return port{}, err
 		}
 		return ports[0], err
+	}
+}
+
+func writeInOneTransaction(a *agent) {
+	dropIfMatch(a)
+	a.commit = func(ctx context.Context, p plan) *outcome {
+		if slices.ContainsFunc(p.steps, func(s step) bool { return !s.onPort() }) {
+			return a.wholeOrNothing(ctx, p)
+		}
+		var items []fields
+		for _, s := range p.steps {
+			item := changedFields(s.port, s.want)
+			item["id"] = s.port.ID
+			items = append(items, item)
+		}
+		_, refusal := a.call(ctx, http.MethodPatch, portsPath, "", items)
+		var done []change
+		var failure error
+		for _, s := range p.steps {
+			changes, err := a.assess(ctx, write{port: s.port, want: s.want, err: refusal})
+			done, failure = append(done, changes...), cmp.Or(failure, err)
+		}
+		return a.conclude(ctx, p, done, failure)
 	}
 }
 
