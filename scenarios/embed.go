@@ -1,5 +1,6 @@
-// Package scenarios holds the built-in suite: one scenario a file, and below
-// inventories/ the networks that they share.
+// Package scenarios holds the built-in suites, one scenario a file: "builtin" at
+// the top, "changes" below changes/, and below inventories/ the networks that
+// they share. Select them by name with --scenarios; Files is for other tools.
 package scenarios
 
 import (
@@ -7,8 +8,8 @@ import (
 	"io/fs"
 )
 
-//go:embed *.yaml inventories/*.yaml
+//go:embed *.yaml changes/*.yaml inventories/*.yaml
 var files embed.FS
 
-// Files returns the suite's YAML files.
+// Files returns the suites' YAML files.
 func Files() fs.FS { return files }

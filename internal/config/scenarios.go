@@ -11,12 +11,11 @@ import (
 
 func readScenarios(list yamlfile.Node) (refs []string) {
 	for _, n := range list.Split() {
-		if name, builtin := suggest.Match(n.Text(), append(scenario.Names(), scenario.BuiltinName)); builtin {
-			refs = append(refs, name)
-			continue
-		}
 		path := n.Path()
-		if _, err := os.Stat(path); err != nil && scenario.IsPath(n.Text()) {
+		_, err := os.Stat(path)
+		if name, builtin := scenario.MatchBuiltin(n.Text(), err == nil); builtin {
+			refs = append(refs, name)
+		} else if err != nil && scenario.IsPath(n.Text()) {
 			n.Errorf("there is no file or folder %s", yamlfile.Quote(path))
 		} else if err != nil {
 			n.Errorf("no scenario, file or folder is named %s; %s", yamlfile.Quote(n.Text()), scenario.HintForName(n.Text()))

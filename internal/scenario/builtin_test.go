@@ -8,10 +8,10 @@ import (
 	"vlanbench/internal/trace"
 )
 
-func builtin(t testing.TB) []*Scenario {
+func builtin(t testing.TB, suites ...string) []*Scenario {
 	t.Helper()
 	var l Loader
-	suite := l.Select(nil)
+	suite := l.Select(suites)
 	if problems := l.Problems(); len(problems) > 0 {
 		t.Fatal(problems)
 	}
@@ -19,7 +19,7 @@ func builtin(t testing.TB) []*Scenario {
 }
 
 func TestEachBuiltinIsNamedAfterItsFileAndHasThreeWordings(t *testing.T) {
-	suite := builtin(t)
+	suite := builtin(t, BuiltinName, ChangesName)
 	if got := names(suite, func(s *Scenario) string { return s.Name }); !slices.Equal(got, Names()) || len(got) < 60 {
 		t.Errorf("the suite is %v, and its files %v", got, Names())
 	}

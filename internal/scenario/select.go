@@ -20,8 +20,8 @@ import (
 func Builtin() ([]*Scenario, error) { return Select(nil, nil) }
 
 // Select returns the scenarios that refs name, in that order and each once. A
-// ref is "builtin", a built-in scenario's name, a file or a folder; with no refs
-// it is the built-in suite. If there are tags, a scenario needs one of them.
+// ref is a built-in suite's or scenario's name, a file or a folder; with no refs
+// it is the suite "builtin". If there are tags, a scenario needs one of them.
 func Select(refs, tags []string) ([]*Scenario, error) {
 	var l Loader
 	found := l.Select(refs)
@@ -51,18 +51,17 @@ func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 
 type selection struct {
 	*Loader
-	builtins []string
-	taken    map[string]bool
-	defined  definitions
-	unknown  []string
-	found    []*Scenario
-	// suite holds those of found that came with the whole built-in suite.
+	taken   map[string]bool
+	defined definitions
+	unknown []string
+	found   []*Scenario
+	// suite holds those of found that came with a whole built-in suite.
 	suite      []*Scenario
 	offeredOwn func() definitions
 }
 
 func newSelection(l *Loader) *selection {
-	return &selection{Loader: l, builtins: Names(), taken: map[string]bool{}, defined: definitions{}}
+	return &selection{Loader: l, taken: map[string]bool{}, defined: definitions{}}
 }
 
 // definedIn names the scenarios in the files and folders among refs, and keeps
@@ -87,17 +86,15 @@ func (s *selection) dropHidden() {
 }
 
 func (s *selection) add(ref string) {
-	if strings.EqualFold(ref, BuiltinName) {
-		for _, name := range s.builtins {
-			s.suite = append(s.suite, s.addBuiltin(name, definitions{})...)
-		}
-		return
-	}
 	info, err := os.Stat(ref)
-	name, isBuiltin := suggest.Match(ref, s.builtins)
+	name, isBuiltin := MatchBuiltin(ref, err == nil)
 	switch {
-	case isBuiltin && s.offeredOwn().has(name):
+	case isBuiltin && name != BuiltinName && s.offeredOwn().has(name):
 		s.unknown = append(s.unknown, ref)
+	case isBuiltin && suites()[name] != nil:
+		for _, member := range suites()[name] {
+			s.suite = append(s.suite, s.addBuiltin(member, definitions{})...)
+		}
 	case isBuiltin:
 		s.addBuiltin(name, s.defined)
 	case errors.Is(err, fs.ErrNotExist) && !IsPath(ref):
@@ -113,19 +110,6 @@ func (s *selection) add(ref string) {
 	}
 }
 
-// Names lists the built-in scenarios without reading them.
-func Names() []string { return embeddedNames(".") }
-
-// HintForName ends a message about a name that is neither a built-in
-// scenario's nor one of the others.
-func HintForName(name string, others ...string) string {
-	names := slices.Concat(Names(), others, []string{BuiltinName})
-	if _, near := suggest.Nearest(name, names); near {
-		return suggest.Hint(name, names)
-	}
-	return "`bench list` shows the names"
-}
-
 // IsPath reports whether a reference can only be meant as a path.
 func IsPath(ref string) bool { return yamlfile.HasExtension(ref) || strings.ContainsAny(ref, `/\`) }
 
@@ -134,9 +118,10 @@ func (s *selection) addBuiltin(name string, defined definitions) (added []*Scena
 		return nil
 	}
 	s.taken[name] = true
-	// The name came from this folder's listing.
-	data, _ := fs.ReadFile(scenarios.Files(), name+".yaml")
-	documents, _ := s.Parse(path.Join(BuiltinName, name+".yaml"), data)
+	file := embeddedFile(name)
+	// The name came from a listing of these files.
+	data, _ := fs.ReadFile(scenarios.Files(), file)
+	documents, _ := s.Parse(path.Join(BuiltinName, file), data)
 	added = s.scenarios(documents, defined)
 	s.found = append(s.found, added...)
 	return added

@@ -1,0 +1,48 @@
+package scenario
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"vlanbench/internal/suggest"
+)
+
+// ChangesName selects the second built-in suite, which is not run by default.
+const ChangesName = "changes"
+
+// suites holds the names of each built-in suite's scenarios. No name is in both.
+var suites = sync.OnceValue(func() map[string][]string {
+	return map[string][]string{BuiltinName: embeddedNames("."), ChangesName: embeddedNames(ChangesName)}
+})
+
+// Names lists the scenarios of both built-in suites without reading them.
+func Names() []string { return slices.Concat(suites()[BuiltinName], suites()[ChangesName]) }
+
+// MatchBuiltin returns the built-in suite or scenario that ref names. If ref is
+// also a path that exists, it names nothing of the suite "changes": a user's
+// folder of that name was selected this way before there was such a suite.
+func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
+	if pathExists {
+		return suggest.Match(ref, slices.Concat(suites()[BuiltinName], []string{BuiltinName}))
+	}
+	return suggest.Match(ref, append(Names(), BuiltinName, ChangesName))
+}
+
+// HintForName ends a message about a name that is neither built in nor one of
+// the others.
+func HintForName(name string, others ...string) string {
+	names := slices.Concat(Names(), others, []string{BuiltinName, ChangesName})
+	if _, near := suggest.Nearest(name, names); near {
+		return suggest.Hint(name, names)
+	}
+	return "`bench list` shows the names"
+}
+
+// embeddedFile gives a built-in scenario's path within scenarios.Files.
+func embeddedFile(name string) string {
+	if slices.Contains(suites()[ChangesName], name) {
+		return path.Join(ChangesName, name+".yaml")
+	}
+	return name + ".yaml"
+}
