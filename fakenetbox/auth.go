@@ -17,7 +17,7 @@ func (r *request) authorize() *response {
 		reason = "Authentication credentials were not provided."
 	case len(words) != 2:
 		reason = `Invalid authorization header: Must be in the form "Bearer <key>.<token>" or "Token <token>"`
-	case words[1] == full, words[1] == readOnly && r.reads():
+	case words[1] == full, words[1] == readOnly && (r.reads() || r.Method == http.MethodOptions || r.URL.Path == graphQLPath):
 		return nil
 	case words[1] == readOnly:
 		reason = "You do not have permission to perform this action."

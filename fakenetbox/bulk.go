@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
 // itemError is one item's failure in a bulk request. It names the item by ID or else by position.
@@ -67,13 +69,13 @@ func (c *collection[T]) updateMany(r *request) *response {
 }
 
 func (c *collection[T]) deleteMany(r *request) *response {
-	rows, _, refusal := c.targets(r)
+	rows, bodies, refusal := c.targets(r)
 	if refusal != nil {
 		return refusal
 	}
 	var failures []itemError
 	for _, row := range rows {
-		if held := c.delete(r, row); held != nil {
+		if held := c.delete(r, row, bodies[row.base().id].Get(kinds.ChangelogMessage).String()); held != nil {
 			problem := fmt.Sprintf("Unable to delete: %d dependent object(s) prevent deletion.", len(held))
 			failures = append(failures, itemError{ID: &row.base().id, Errors: fieldErrors{"__all__": {problem}}})
 		}
@@ -124,7 +126,7 @@ func (c *collection[T]) targets(r *request) ([]T, map[int]gjson.Result, *respons
 	return rows, bodies, nil
 }
 
-// bulkItems returns the items of a bulk PATCH or DELETE, and the ID that each names.
+// bulkItems returns the items of a bulk PUT, PATCH or DELETE, and the ID that each names.
 func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *response) {
 	body, refusal := r.json()
 	switch {
@@ -143,8 +145,10 @@ func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *respons
 		if item.Type == gjson.Null {
 			problems = fieldErrors{"__all__": {"This field may not be null."}}
 		} else if item.IsObject() {
-			f := newForm(nil, item, view{}, true)
-			f.require("id")
+			f := newForm(r, nil, item, view{})
+			if !f.has("id") {
+				f.fail("id", "This field is required.")
+			}
 			f.number("id", math.MinInt, math.MaxInt, &ids[i])
 			problems = f.problems
 		}

@@ -1,11 +1,14 @@
 package fakenetbox
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
+
+	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
 )
 
 const (
@@ -15,34 +18,41 @@ const (
 
 // collection describes one of NetBox's endpoints.
 type collection[T object] struct {
-	model             string // as a 404 names it
-	objectType, title string // as the change log names it
-	rows              func(*store) *table[T]
-	filters           map[string]filter[T]
+	kind *kinds.Kind
+	rows func(*store) *table[T]
+	// filters are those with rules of their own. The kind's others come from tableFilter.
+	filters map[string]filter[T]
 	// order is the default order. It must leave no ties.
 	order func(a, b T) int
-	// orderings are the fields that "?ordering=" knows.
+	// orderings are the fields that "?ordering=" does not sort by their bare value.
 	orderings map[string]func(a, b T) int
 	// blank returns a new object with NetBox's defaults.
 	blank func() T
-	// edit applies a body to an object, which it may leave half changed if the form fails. It is
-	// nil for a read-only collection.
-	edit func(*form, T)
+	// read applies a body's fields to an object, which it may leave half changed if the form fails.
+	// The fields that it leaves are stored if plain names them. See form.rest for the others.
+	read  func(*form, T)
+	plain []string
+	// check, if set, applies the rules that span fields, once each field is valid.
+	check func(*form, T)
+	// created, if set, makes the changes to other objects that a new one brings.
+	created func(*request, T)
 	// release detaches an object that is about to be deleted, or names the objects that forbid it.
 	release func(*request, T) (holders []string)
 }
 
-// handler serves the list if id is empty, and otherwise one object.
-func (c *collection[T]) handler(id string) func(*request) *response {
-	return func(r *request) *response {
-		switch {
-		case !r.reads():
-			return c.write(r, id)
-		case id == "":
-			return c.list(r)
-		}
-		return c.get(r, id)
+// serve answers for the list if id is empty, and otherwise for one object.
+func (c *collection[T]) serve(r *request, id string) *response {
+	switch {
+	case r.Method == http.MethodOptions:
+		return r.describe(c.kind, id)
+	case r.query.Has("export"):
+		return r.lack(`the parameter "export"`)
+	case !r.reads():
+		return c.write(r, id)
+	case id == "":
+		return c.list(r)
 	}
+	return c.get(r, id)
 }
 
 // view returns the request's choice of fields. A write ignores "brief".
@@ -50,8 +60,7 @@ func (c *collection[T]) view(r *request) view {
 	if r.Method != http.MethodGet {
 		return viewOf(r.query, nil)
 	}
-	var none T
-	return viewOf(r.query, none.briefFields())
+	return viewOf(r.query, c.kind.Brief)
 }
 
 // lookup finds the object that a URL names. The query's filters apply to it too.
@@ -60,12 +69,12 @@ func (c *collection[T]) lookup(r *request, idText string) (row T, refusal *respo
 	if refusal != nil {
 		return row, refusal
 	}
-	id, ok := parseInt(idText)
+	id, ok := django.ParseInt(idText)
 	if !ok {
 		return row, refuse(http.StatusNotFound, "Not found.")
 	}
 	if row, ok = c.rows(&r.server.store).find(id); !ok || !matches(row) {
-		return row, refuse(http.StatusNotFound, "No %s matches the given query.", c.model)
+		return row, refuse(http.StatusNotFound, "No %s matches the given query.", c.kind.Model)
 	}
 	return row, nil
 }
@@ -95,42 +104,25 @@ func (c *collection[T]) list(r *request) *response {
 	}
 	rows := c.rows(&r.server.store).where(matches)
 
-	limit := defaultPageSize
-	if n, ok := parseInt(last(r.query["limit"])); ok && n > 0 {
-		limit = min(n, maxPageSize)
-	} else if ok && n == 0 {
-		limit = maxPageSize
-	}
+	limit := r.limit()
 	if r.query.Has("start") {
 		return c.cursorPage(r, rows, limit)
 	}
-	slices.SortFunc(rows, c.ordering(last(r.query["ordering"])))
+	slices.SortFunc(rows, c.ordering(r))
 	return c.offsetPage(r, rows, limit)
 }
 
-// ordering sorts by the known fields in a list like "-vid,name", and then in the default order.
-func (c *collection[T]) ordering(fields string) func(a, b T) int {
-	if fields == "" {
-		return c.order
+// limit returns the size of a page.
+func (r *request) limit() int {
+	n, ok := django.ParseInt(last(r.query["limit"]))
+	if !ok || n < 0 {
+		return defaultPageSize
 	}
-	return func(a, b T) int {
-		for field := range strings.SplitSeq(fields, ",") {
-			name, descending := strings.CutPrefix(strings.TrimSpace(field), "-")
-			compare := c.orderings[name]
-			if compare == nil || compare(a, b) == 0 {
-				continue
-			}
-			if descending {
-				return compare(b, a)
-			}
-			return compare(a, b)
-		}
-		return c.order(a, b)
-	}
+	return min(cmp.Or(n, maxPageSize), maxPageSize)
 }
 
 func (c *collection[T]) offsetPage(r *request, rows []T, limit int) *response {
-	offset, _ := parseInt(last(r.query["offset"]))
+	offset, _ := django.ParseInt(last(r.query["offset"]))
 	offset = max(offset, 0)
 	next, previous := "null", "null"
 	if offset < len(rows)-limit {
@@ -145,7 +137,7 @@ func (c *collection[T]) offsetPage(r *request, rows []T, limit int) *response {
 
 // cursorPage takes the rows in order of ID.
 func (c *collection[T]) cursorPage(r *request, rows []T, limit int) *response {
-	start, ok := parseInt(last(r.query["start"]))
+	start, ok := django.ParseInt(last(r.query["start"]))
 	switch {
 	case !ok || start < 0:
 		return reply(http.StatusBadRequest, []string{"Invalid 'start' parameter: must be a non-negative integer."})

@@ -7,6 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
 // view is the choice of fields that a request makes with "fields", "omit" or "brief".
@@ -141,14 +145,14 @@ func (e *encoder) intOrNull(name string, value int) {
 	e.int(name, value)
 }
 
-func (e *encoder) choice(name string, valid choices, value string) {
+func (e *encoder) choice(name string, valid kinds.Choices, value string) {
 	if value == "" {
 		e.null(name)
 	} else if e.key(name) {
 		e.raw(`{"value":`)
 		e.quote(value)
 		e.raw(`,"label":`)
-		e.quote(valid.label(value))
+		e.quote(valid.Label(value))
 		e.raw("}")
 	}
 }
@@ -161,19 +165,23 @@ func (e *encoder) time(name string, t time.Time) {
 	}
 }
 
-func (e *encoder) link(name, root, path string, id int) {
+func (e *encoder) link(name, root string, path kinds.Path, id int) {
 	if e.key(name) {
 		e.raw(`"`)
 		e.raw(e.baseURL)
 		e.raw(root)
-		e.raw(path)
+		e.raw(string(path))
+		e.raw("/")
 		e.buf = strconv.AppendInt(e.buf, int64(id), 10)
 		e.raw(`/"`)
 	}
 }
 
-// head writes the fields with which an object starts. The path is like "dcim/sites/".
-func (e *encoder) head(path string, id int, display string) {
+// headFields is the number of fields that head writes.
+const headFields = 4
+
+// head writes the fields with which an object starts.
+func (e *encoder) head(path kinds.Path, id int, display string) {
 	e.int("id", id)
 	e.link("url", "/api/", path, id)
 	if !e.nested {
@@ -183,7 +191,14 @@ func (e *encoder) head(path string, id int, display string) {
 }
 
 // tail writes the fields that come last, but for an object's counts.
-func (e *encoder) tail(r *record) {
+func (e *encoder) tail(o stored) {
+	e.tags(o.base())
+	e.customValues(o)
+	e.time("created", o.base().created)
+	e.time("last_updated", o.base().updated)
+}
+
+func (e *encoder) tags(r *record) {
 	if e.key("tags") {
 		e.raw("[")
 		for _, tag := range r.tags {
@@ -192,9 +207,67 @@ func (e *encoder) tail(r *record) {
 		}
 		e.raw("]")
 	}
-	e.fixed("{}", "custom_fields")
-	e.time("created", r.created)
-	e.time("last_updated", r.updated)
+}
+
+// plain writes fields that are kept in record.plain, or that are never anything but their defaults.
+func (e *encoder) plain(o stored, names ...string) {
+	for _, name := range names {
+		if !e.view.shows(name) {
+			continue
+		}
+		if field := o.kind().Field(name); field.Type == kinds.Choice {
+			e.choice(name, field.Choices, plainText(o, name))
+		} else {
+			e.fixed(plainValue(o, name), name)
+		}
+	}
+}
+
+// byTable writes an object by its kind's list of fields. It offers each field to own first.
+func (e *encoder) byTable(o stored, own func(field string) (written bool)) {
+	r := o.base()
+	e.head(o.kind().Path, r.id, o.String())
+	for _, field := range o.kind().Fields[headFields:] {
+		switch name := field.Name; {
+		case !e.view.shows(name) || own(name):
+		case name == "description":
+			e.string(name, r.description)
+		case name == "tags":
+			e.tags(r)
+		case name == "custom_fields":
+			e.customValues(o)
+		case name == "created":
+			e.time(name, r.created)
+		case name == "last_updated":
+			e.time(name, r.updated)
+		default:
+			e.plain(o, name)
+		}
+	}
+}
+
+// plainSnapshot is plain for the change log, which stores a choice without its label.
+func (e *encoder) plainSnapshot(o stored, names ...string) {
+	for _, name := range names {
+		e.fixed(plainValue(o, name), name)
+	}
+}
+
+// brief writes a reference to an object of any kind, which may be nil.
+func (e *encoder) brief(name string, o stored) {
+	if o == nil {
+		e.null(name)
+	} else if e.key(name) {
+		e.object(view{only: o.kind().Brief}, true, o.encode)
+	}
+}
+
+// value returns one field of an object as a GET shows it. It serves the fields that are too rarely
+// asked for to have code of their own.
+func (db *store) value(o stored, field string) gjson.Result {
+	e := encoder{store: db}
+	e.object(view{only: []string{field}}, false, o.encode)
+	return gjson.GetBytes(e.buf, field)
 }
 
 // inline writes a nested object that has no table of its own.
@@ -207,8 +280,8 @@ func (e *encoder) inline(name string, fields func(*encoder)) {
 func encodeReference[T object](e *encoder, name string, o T) {
 	if isNil(o) {
 		e.null(name)
-	} else if e.key(name) {
-		e.object(view{only: o.briefFields()}, true, o.encode)
+	} else {
+		e.brief(name, o)
 	}
 }
 

@@ -8,13 +8,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"vlanbench/internal/kinds"
 )
 
 // condition is one query parameter: for "vid__gte=10", the lookup "gte" and the value "10".
 type condition struct {
 	*store
-	lookup string
-	values []string
+	request *request
+	lookup  string
+	values  []string
 }
 
 // filter turns a condition into a test. It returns no test for a condition that NetBox ignores,
@@ -26,12 +29,11 @@ func (c *collection[T]) matcher(r *request) (func(T) bool, *response) {
 	var tests []func(T) bool
 	var problems fieldErrors
 	for key, values := range r.query {
-		name, lookup, suffixed := strings.Cut(key, "__")
-		build := c.filters[name]
-		if build == nil || suffixed && lookup == "" {
+		build, lookup := c.filter(r, key)
+		if build == nil {
 			continue
 		}
-		test, problem := build(condition{store: &r.server.store, lookup: lookup, values: values})
+		test, problem := build(condition{store: &r.server.store, request: r, lookup: lookup, values: values})
 		if problem != "" {
 			// The two ends of a range, such as time_after and time_before, report as one field.
 			problems.add(strings.TrimSuffix(strings.TrimSuffix(key, "_after"), "_before"), problem)
@@ -74,12 +76,7 @@ func invalidChoice(value string) string {
 
 // flagFilter ignores a value that is not one of Django's spellings of true and false.
 func flagFilter[T any](get func(T) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		if c.lookup != "" {
-			return nil, ""
-		}
-		return flagTest(c, get), ""
-	}
+	return func(c condition) (func(T) bool, string) { return flagTest(c, get), "" }
 }
 
 func flagTest[T any](c condition, get func(T) bool) func(T) bool {
@@ -128,9 +125,6 @@ func textFilter[T any](get func(T) string) filter[T] {
 			return flagTest(c, func(row T) bool { return get(row) == "" }), ""
 		}
 		matches, negated := textLookup(c.lookup)
-		if matches == nil {
-			return nil, ""
-		}
 		return anyOf(c.given(), negated, func(row T, value string) bool { return matches(get(row), value) }), ""
 	}
 }
@@ -146,7 +140,7 @@ func caseless[T any](text filter[T]) filter[T] {
 }
 
 // choiceFilter is a text filter that takes only the field's choices and, given isNull, "null".
-func choiceFilter[T any](valid choices, get func(T) string, isNull func(T) bool) filter[T] {
+func choiceFilter[T any](valid kinds.Choices, get func(T) string, isNull func(T) bool) filter[T] {
 	text := textFilter(get)
 	return func(c condition) (func(T) bool, string) {
 		matches, negated := textLookup(c.lookup)
@@ -154,7 +148,7 @@ func choiceFilter[T any](valid choices, get func(T) string, isNull func(T) bool)
 			return text(c)
 		}
 		for _, value := range c.values {
-			if valid.label(value) == "" && (isNull == nil || value != "null") {
+			if valid.Label(value) == "" && (isNull == nil || value != "null") {
 				return nil, invalidChoice(value)
 			}
 		}
@@ -169,6 +163,10 @@ func choiceFilter[T any](valid choices, get func(T) string, isNull func(T) bool)
 
 // numberFilter treats a field of 0 as null.
 func numberFilter[T any](get func(T) int) filter[T] {
+	return nullableFilter(get, func(row T) bool { return get(row) == 0 })
+}
+
+func nullableFilter[T any](get func(T) int, isNull func(T) bool) filter[T] {
 	return func(c condition) (func(T) bool, string) {
 		var matches func(n, value int) bool
 		switch c.lookup {
@@ -183,9 +181,7 @@ func numberFilter[T any](get func(T) int) filter[T] {
 		case "gte":
 			matches = func(n, value int) bool { return n >= value }
 		case "empty":
-			return flagTest(c, func(row T) bool { return get(row) == 0 }), ""
-		default:
-			return nil, ""
+			return flagTest(c, isNull), ""
 		}
 		var numbers []int
 		for _, value := range c.given() {
@@ -196,14 +192,14 @@ func numberFilter[T any](get func(T) int) filter[T] {
 			numbers = append(numbers, n)
 		}
 		return anyOf(numbers, c.lookup == "n", func(row T, value int) bool {
-			return get(row) != 0 && matches(get(row), value)
+			return !isNull(row) && matches(get(row), value)
 		}), ""
 	}
 }
 
 // decimalFilter takes one number, the last if there are several.
 func decimalFilter[T any](matches func(T, int) bool) filter[T] {
-	return plain(func(c condition) (func(T) bool, string) {
+	return func(c condition) (func(T) bool, string) {
 		text := strings.TrimSpace(last(c.values))
 		if text == "" {
 			return nil, ""
@@ -216,31 +212,25 @@ func decimalFilter[T any](matches func(T, int) bool) filter[T] {
 			return nil, "Ensure that there are no more than 0 decimal places."
 		}
 		return func(row T) bool { return matches(row, int(n)) }, ""
-	})
-}
-
-// plain ignores every suffixed form of a filter, as NetBox does where a filter has its own code.
-func plain[T any](f filter[T]) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		if c.lookup != "" {
-			return nil, ""
-		}
-		return f(c)
 	}
 }
 
 // searchFilter is "q". It hands the row and the search text to matches.
 func searchFilter[T any](matches func(row T, q string) bool) filter[T] {
-	return plain(func(c condition) (func(T) bool, string) {
+	return func(c condition) (func(T) bool, string) {
 		q := strings.TrimSpace(last(c.values))
 		if q == "" {
 			return nil, ""
 		}
 		return func(row T) bool { return matches(row, q) }, ""
-	})
+	}
 }
 
 func mentions(q string, texts ...string) bool {
 	q = strings.ToUpper(q)
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToUpper(text), q) })
+}
+
+func mentionsPlain(q string, o stored, fields ...string) bool {
+	return slices.ContainsFunc(fields, func(name string) bool { return mentions(q, plainText(o, name)) })
 }

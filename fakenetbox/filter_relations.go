@@ -3,15 +3,14 @@ package fakenetbox
 import (
 	"fmt"
 	"slices"
+
+	"vlanbench/internal/django"
 )
 
 // keyFilter selects by a related object's name or slug, which must exist. A row without the
 // relation has the key "", which the value "null" selects.
 func keyFilter[T any](exists func(*store, string) bool, key func(T) string) filter[T] {
 	return func(c condition) (func(T) bool, string) {
-		if c.lookup != "" && c.lookup != "n" {
-			return nil, ""
-		}
 		keys := slices.Clone(c.values)
 		for i, value := range keys {
 			if value == "null" {
@@ -27,16 +26,13 @@ func keyFilter[T any](exists func(*store, string) bool, key func(T) string) filt
 // idFilter is keyFilter for a related object's ID.
 func idFilter[T any](exists func(*store, int) bool, id func(T) int) filter[T] {
 	return func(c condition) (func(T) bool, string) {
-		if c.lookup != "" && c.lookup != "n" {
-			return nil, ""
-		}
 		ids := make([]int, len(c.values))
 		problem := ""
 		for i, value := range c.values {
 			if value == "null" {
 				continue
 			}
-			n, ok := parseInt(value)
+			n, ok := django.ParseInt(value)
 			if !ok {
 				return nil, fmt.Sprintf("“%s” is not a valid value.", value)
 			}
@@ -51,17 +47,17 @@ func idFilter[T any](exists func(*store, int) bool, id func(T) int) filter[T] {
 
 // objectFilter selects the rows that stand in some relation to the one object that it names by ID.
 func objectFilter[T any, O object](rows func(*store) *table[O], related func(T, O) bool) filter[T] {
-	return plain(func(c condition) (func(T) bool, string) {
+	return func(c condition) (func(T) bool, string) {
 		if last(c.values) == "" {
 			return nil, ""
 		}
-		id, _ := parseInt(last(c.values))
+		id, _ := django.ParseInt(last(c.values))
 		other, ok := rows(c.store).find(id)
 		if !ok {
 			return nil, "Select a valid choice. That choice is not one of the available choices."
 		}
 		return func(row T) bool { return related(row, other) }, ""
-	})
+	}
 }
 
 func hasID[O object](rows func(*store) *table[O]) func(*store, int) bool {
@@ -77,18 +73,9 @@ func hasKey[O object](rows func(*store) *table[O], key func(O) string) func(*sto
 	}
 }
 
-// withCommon adds the filters that every inventory object has, and a pair of filters, by key and by
-// ID, for each relation to something that the fake never holds, so that naming one is refused.
-func withCommon[T object](filters map[string]filter[T], emptyRelations ...string) map[string]filter[T] {
-	filters["id"] = numberFilter(idOf[T])
-	filters["description"] = textFilter(func(row T) string { return row.base().description })
-	filters["tag"] = tagFilter[T]
-	for _, name := range append(emptyRelations, "tenant", "owner") {
-		filters[name] = keyFilter(func(*store, string) bool { return false }, blank[T])
-		filters[name+"_id"] = idFilter(func(*store, int) bool { return false }, func(T) int { return 0 })
-	}
-	return filters
-}
+func never[T any](T) bool { return false }
+
+func none[T any](T) int { return 0 }
 
 func blank[T any](T) string { return "" }
 
@@ -105,18 +92,20 @@ func withRelation[T, O object](filters map[string]filter[T], name string, rows f
 	filters[name+"_id"] = idFilter(hasID(rows), func(row T) int { return idOf(get(row)) })
 }
 
-// tagFilter differs from the others in that a row must match all of its values.
-func tagFilter[T object](c condition) (func(T) bool, string) {
-	if c.lookup != "" && c.lookup != "n" {
-		return nil, ""
-	}
-	for _, slug := range c.values {
-		if !hasKey(tagRows, (*entry).key)(c.store, slug) {
-			return nil, invalidChoice(slug)
+// tagFilter differs from the others in that a row must match all of its values, unless the lookup is "any".
+func tagFilter[T object](key func(*entry) string) filter[T] {
+	return func(c condition) (func(T) bool, string) {
+		for _, value := range c.values {
+			if !hasKey(tagRows, key)(c.store, value) {
+				return nil, invalidChoice(value)
+			}
 		}
+		has := func(row T, value string) bool { return slices.Contains(mapped(row.base().tags, key), value) }
+		if c.lookup != "" {
+			return anyOf(c.values, c.lookup == "n", has), ""
+		}
+		return func(row T) bool {
+			return !slices.ContainsFunc(c.values, func(value string) bool { return !has(row, value) })
+		}, ""
 	}
-	return func(row T) bool {
-		slugs := mapped(row.base().tags, (*entry).key)
-		return !slices.ContainsFunc(c.values, func(slug string) bool { return slices.Contains(slugs, slug) == (c.lookup == "n") })
-	}, ""
 }

@@ -1,16 +1,38 @@
 package fakenetbox
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
 // fieldErrors is the body of a 400: NetBox's complaints, by field.
 type fieldErrors map[string][]string
+
+// customErrorPrefix marks the name of a custom field in fieldErrors.
+const customErrorPrefix = "custom_fields."
+
+// MarshalJSON nests the complaints about custom fields, each of which NetBox gives as bare text.
+func (e fieldErrors) MarshalJSON() ([]byte, error) {
+	fields, custom := map[string]json.RawMessage{}, map[string]string{}
+	for field, problems := range e {
+		if name, ok := strings.CutPrefix(field, customErrorPrefix); ok {
+			custom[name] = problems[0]
+		} else {
+			fields[field] = json.RawMessage(marshal(problems))
+		}
+	}
+	if len(custom) > 0 {
+		fields["custom_fields"] = json.RawMessage(marshal(custom))
+	}
+	return []byte(marshal(fields)), nil
+}
 
 func (e *fieldErrors) add(field, problem string) {
 	if *e == nil {
@@ -23,16 +45,22 @@ func (e *fieldErrors) add(field, problem string) {
 // the body lacks the field, and notes a problem if NetBox would refuse the value.
 type form struct {
 	*store
-	fields   map[string]gjson.Result
+	request *request
+	kind    *kinds.Kind
+	fields  map[string]gjson.Result
+	// taken names the fields that have been read.
+	taken    []string
 	creating bool
+	// before is a copy of an interface as it was.
+	before port
 	// logAlways is set for a write that NetBox logs even if the object ends as it was.
 	logAlways bool
 	problems  fieldErrors
 }
 
 // newForm drops the keys that the view hides: NetBox applies "?fields=" to a write's body too.
-func newForm(db *store, body gjson.Result, v view, creating bool) *form {
-	f := &form{store: db, fields: map[string]gjson.Result{}, creating: creating}
+func newForm(r *request, kind *kinds.Kind, body gjson.Result, v view) *form {
+	f := &form{store: &r.server.store, request: r, kind: kind, fields: map[string]gjson.Result{}}
 	for key, value := range body.ForEach {
 		if v.shows(key.Str) {
 			f.fields[key.Str] = value
@@ -49,18 +77,18 @@ func (f *form) failed() bool { return f.problems != nil }
 
 func (f *form) has(field string) bool { return f.fields[field].Exists() }
 
-// require names the fields that a new object must have.
-func (f *form) require(fields ...string) {
-	for _, field := range fields {
-		if f.creating && !f.has(field) {
-			f.fail(field, "This field is required.")
-		}
+// take returns a field, and notes that it has been read.
+func (f *form) take(field string) gjson.Result {
+	v := f.fields[field]
+	if v.Exists() {
+		f.taken = append(f.taken, field)
 	}
+	return v
 }
 
 // value returns a field that is present, and refuses null.
 func (f *form) value(field string) (gjson.Result, bool) {
-	v := f.fields[field]
+	v := f.take(field)
 	if v.Exists() && v.Type == gjson.Null {
 		f.fail(field, "This field may not be null.")
 	}
@@ -68,7 +96,7 @@ func (f *form) value(field string) (gjson.Result, bool) {
 }
 
 // cleared reports whether the field is present and null.
-func (f *form) cleared(field string) bool { return f.has(field) && f.fields[field].Type == gjson.Null }
+func (f *form) cleared(field string) bool { return f.has(field) && f.take(field).Type == gjson.Null }
 
 func (f *form) text(field string, maxLength int, into *string) {
 	v, ok := f.value(field)
@@ -78,7 +106,7 @@ func (f *form) text(field string, maxLength int, into *string) {
 	switch text := strings.TrimSpace(str(v)); {
 	case v.Type != gjson.String && v.Type != gjson.Number:
 		f.fail(field, "Not a valid string.")
-	case utf8.RuneCountInString(text) > maxLength:
+	case maxLength > 0 && utf8.RuneCountInString(text) > maxLength:
 		f.fail(field, "Ensure this field has no more than %d characters.", maxLength)
 	default:
 		*into = text
@@ -86,7 +114,7 @@ func (f *form) text(field string, maxLength int, into *string) {
 }
 
 func (f *form) requiredText(field string, maxLength int, into *string) {
-	if v := f.fields[field]; v.Type == gjson.String && strings.TrimSpace(v.Str) == "" {
+	if v := f.take(field); v.Type == gjson.String && strings.TrimSpace(v.Str) == "" {
 		f.fail(field, "This field may not be blank.")
 		return
 	}
@@ -145,35 +173,22 @@ func (f *form) optionalNumber(field string, low, high int, into *int) {
 }
 
 // choice takes null for "".
-func (f *form) choice(field string, valid choices, mayBeBlank bool, into *string) {
-	v := f.fields[field]
+func (f *form) choice(field string, into *string) {
+	v := f.take(field)
+	if !v.Exists() {
+		return
+	}
+	valid, mayBeBlank := f.kind.Field(field).Choices, f.kind.Field(field).Nullable
 	switch blank := v.String() == ""; {
-	case !v.Exists():
 	case blank && !mayBeBlank:
 		f.fail(field, "This field may not be blank.")
 	case v.Type == gjson.JSON:
 		f.fail(field, `Value must be passed directly (e.g. "foo": 123); do not use a dictionary or list.`)
-	case !blank && valid.label(v.Str) == "":
+	case !blank && valid.Label(v.Str) == "":
 		f.fail(field, "%s is not a valid choice.", str(v))
 	default:
 		*into = v.Str
 	}
-}
-
-// common reads the fields that every kind of object has.
-func (f *form) common(r *record) {
-	f.text("description", 200, &r.description)
-	if !f.has("tags") && !f.has("add_tags") && !f.has("remove_tags") {
-		return
-	}
-	tags := slices.Clone(r.tags)
-	if f.has("tags") {
-		tags = f.tagList("tags")
-	}
-	removed := f.tagList("remove_tags")
-	tags = slices.DeleteFunc(append(tags, f.tagList("add_tags")...), func(t *entry) bool { return slices.Contains(removed, t) })
-	slices.SortFunc(tags, byReference)
-	r.tags = slices.Compact(tags)
 }
 
 // unique refuses the row if it clashes with another.

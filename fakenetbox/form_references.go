@@ -1,11 +1,15 @@
 package fakenetbox
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
 func readReference[T object](f *form, field string, rows table[T], into *T) {
@@ -13,7 +17,7 @@ func readReference[T object](f *form, field string, rows table[T], into *T) {
 	if !ok {
 		return
 	}
-	if row, problem := resolve(rows, v); problem != "" {
+	if row, problem := resolve(f, rows, v); problem != "" {
 		f.problems.add(field, problem)
 	} else {
 		*into = row
@@ -29,17 +33,10 @@ func readOptionalReference[T object](f *form, field string, rows table[T], into 
 	readReference(f, field, rows, into)
 }
 
-// noSuch refuses a reference to any of the kinds of object that the fake never holds.
-func (f *form) noSuch(fields ...string) {
-	for _, field := range fields {
-		readOptionalReference(f, field, nil, new(*entry))
-	}
-}
-
 // resolve finds a related object by its ID, or by attributes that only it has.
-func resolve[T object](rows table[T], v gjson.Result) (row T, problem string) {
+func resolve[T object](f *form, rows table[T], v gjson.Result) (row T, problem string) {
 	if v.IsObject() {
-		return resolveAttributes(rows, flatten("", v))
+		return resolveAttributes(f, rows, flatten("", v))
 	}
 	id, ok := toInt(v)
 	if !ok {
@@ -74,13 +71,16 @@ func flatten(prefix string, object gjson.Result) []attribute {
 	return attributes
 }
 
-func resolveAttributes[T object](rows table[T], wanted []attribute) (row T, problem string) {
+func resolveAttributes[T object](f *form, rows table[T], wanted []attribute) (row T, problem string) {
 	var matches []T
 	for _, candidate := range rows {
 		match := true
 		for _, a := range wanted {
 			has, known := candidate.has(a.path, a.value.String())
 			if !known {
+				if isColumn(candidate.kind(), a.path) {
+					f.request.lack("naming one of %s by %q", candidate.kind().Path, a.path)
+				}
 				return row, fmt.Sprintf("Cannot resolve keyword '%s' into field.", a.path)
 			}
 			match = match && has
@@ -98,6 +98,13 @@ func resolveAttributes[T object](rows table[T], wanted []attribute) (row T, prob
 	}
 	pairs := mapped(wanted, func(a attribute) string { return "'" + a.path + "': " + repr(a.value) })
 	return row, problem + "{" + strings.Join(pairs, ", ") + "}"
+}
+
+// isColumn reports whether a lookup's path starts with a field that NetBox stores, unlike "url" or "display".
+func isColumn(kind *kinds.Kind, path string) bool {
+	name, _, _ := strings.Cut(path, "__")
+	field := kind.Field(strings.TrimSuffix(name, "_id"))
+	return name == "id" || field != nil && (!field.ReadOnly || field.Type == kinds.Time)
 }
 
 // vlanList reads a list of VLAN IDs. NetBox goes through the keys of an object as if they were a list.
@@ -142,11 +149,49 @@ func (f *form) tagList(field string) []*entry {
 	}
 	var list []*entry
 	for _, item := range v.Array() {
-		if tag, problem := resolve(f.tags, item); problem != "" {
+		if f.request.server.options.OpenExtras && field != kinds.RemoveTags {
+			f.defineTag(item)
+		}
+		if tag, problem := resolve(f, f.tags, item); problem != "" {
 			f.problems.add(field, problem)
 		} else {
 			list = append(list, tag)
 		}
 	}
 	return list
+}
+
+// defineTag creates the tag that a body names by its name or slug, if there is none.
+func (f *form) defineTag(item gjson.Result) {
+	name, slug := item.Get("name").Str, item.Get("slug").Str
+	exists := slices.ContainsFunc(f.tags, func(tag *entry) bool { return tag.name == name || tag.slug == slugOr(slug, name) })
+	if !exists && item.IsObject() && name+slug != "" {
+		insert(f.store, &f.tags, newTag(cmp.Or(name, slug), slugOr(slug, name), f.request.server.stamp()))
+	}
+}
+
+// readTags applies "tags", "add_tags" and "remove_tags".
+func (f *form) readTags(r *record) {
+	if !f.has("tags") && !f.has(kinds.AddTags) && !f.has(kinds.RemoveTags) {
+		return
+	}
+	tags, added, removed := f.tagList("tags"), f.tagList(kinds.AddTags), f.tagList(kinds.RemoveTags)
+	isRemoved := func(tag *entry) bool { return slices.Contains(removed, tag) }
+	switch both := table[*entry](added).where(isRemoved); {
+	case tags != nil && (added != nil || removed != nil):
+		f.fail("tags", `Cannot specify "tags" together with "add_tags" or "remove_tags".`)
+	case f.creating && removed != nil:
+		f.fail(kinds.RemoveTags, `Cannot use "remove_tags" when creating a new object.`)
+	case both != nil:
+		f.fail(kinds.RemoveTags, `Tags may not be present in both "add_tags" and "remove_tags": %s`, strings.Join(mapped(both, (*entry).String), ", "))
+	case !f.has("tags"):
+		tags = slices.DeleteFunc(slices.Concat(r.tags, added), isRemoved)
+	}
+	r.tags = tagSet(tags)
+}
+
+// tagSet sorts the list in NetBox's order and drops repeats.
+func tagSet(tags []*entry) []*entry {
+	slices.SortFunc(tags, by((*entry).String))
+	return slices.Compact(tags)
 }

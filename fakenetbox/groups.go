@@ -3,12 +3,11 @@ package fakenetbox
 import (
 	"fmt"
 	"strings"
+
+	"vlanbench/internal/kinds"
 )
 
-const (
-	groupsPath = "ipam/vlan-groups/"
-	maxVID     = 4094
-)
+const maxVID = 4094
 
 type group struct {
 	record
@@ -17,33 +16,28 @@ type group struct {
 }
 
 var groups = &collection[*group]{
-	model:      "VLANGroup",
-	objectType: "ipam.vlangroup",
-	title:      "IPAM | VLAN group",
-	rows:       groupRows,
-	blank:      func() *group { return &group{} },
-	edit:       editGroup,
+	kind:  groupKind,
+	rows:  groupRows,
+	blank: func() *group { return &group{} },
+	read:  readGroup,
+	plain: []string{"comments"},
+	check: checkGroup,
 	release: func(r *request, g *group) []string {
 		return holders(r.server.vlans, func(v *vlan) bool { return v.group == g })
 	},
-	order: byReference[*group],
-	orderings: map[string]func(a, b *group) int{
-		"id":   byID[*group],
-		"name": byName[*group],
-		"slug": by((*group).key),
-	},
-	filters: withCommon(map[string]filter[*group]{
+	order:     byReference[*group],
+	orderings: map[string]func(a, b *group) int{"name": byName[*group]},
+	filters: map[string]filter[*group]{
 		"q":            searchFilter(func(g *group, q string) bool { return mentions(q, g.name, g.description) }),
-		"name":         textFilter((*group).String),
-		"slug":         textFilter((*group).key),
-		"scope_type":   plain(caseless(textFilter((*group).scopeType))),
-		"scope_id":     numberFilter((*group).siteID),
-		"site":         plain(numberFilter((*group).siteID)),
+		"scope_type":   caseless(textFilter((*group).scopeType)),
+		"site":         numberFilter((*group).siteID),
 		"contains_vid": decimalFilter(func(_ *group, vid int) bool { return 1 <= vid && vid <= maxVID }),
-	}),
+	},
 }
 
 func groupRows(db *store) *table[*group] { return &db.groups }
+
+func (*group) kind() *kinds.Kind { return groupKind }
 
 func (g *group) String() string { return g.name }
 
@@ -68,12 +62,8 @@ func (g *group) scopeType() string {
 	return "dcim.site"
 }
 
-var briefGroup = []string{"id", "url", "display", "name", "slug", "description", "vlan_count"}
-
-func (*group) briefFields() []string { return briefGroup }
-
 func (g *group) encode(e *encoder) {
-	e.head(groupsPath, g.id, g.name)
+	e.head(kinds.VLANGroups, g.id, g.name)
 	e.string("name", g.name)
 	e.string("slug", g.slug)
 	e.stringOrNull("scope_type", g.scopeType())
@@ -87,8 +77,8 @@ func (g *group) encode(e *encoder) {
 		return // a nested group has no count, though a brief one does
 	}
 	e.null("owner")
-	e.string("comments", "")
-	e.tail(&g.record)
+	e.plain(g, "comments")
+	e.tail(g)
 	count := e.vlans.count(func(v *vlan) bool { return v.group == g })
 	e.int("vlan_count", count)
 	e.string("utilization", strings.TrimSuffix(fmt.Sprintf("%.2f", float64(count)*100/maxVID), "0"))
@@ -98,18 +88,35 @@ func (g *group) snapshot(e *encoder) {
 	e.string("name", g.name)
 	e.string("slug", g.slug)
 	e.tagNames(&g.record)
+	e.plain(g, "comments")
 	e.intOrNull("scope_id", g.siteID())
 	e.string("description", g.description)
+	e.customSnapshot(&g.record)
 }
 
-// editGroup knows no scope but a site.
-func editGroup(f *form, g *group) {
-	f.require("name", "slug")
+// readGroup knows no scope but a site.
+func readGroup(f *form, g *group) {
 	f.requiredText("name", 100, &g.name)
 	f.slug(&g.slug)
-	f.choice("scope_type", choices{{"dcim.site", "Site"}}, true, new(string))
+	scopeType := g.scopeType()
+	if f.has("scope_type") {
+		scopeType = f.take("scope_type").String()
+	}
+	if scopeType != "" && scopeType != siteKind.ObjectType {
+		f.request.lack("a VLAN group with the scope_type %q", scopeType)
+	}
 	readOptionalReference(f, "scope_id", f.sites, &g.site)
-	if f.failed() || g.site == nil {
+	switch {
+	case f.failed():
+	case scopeType != "" && g.site == nil:
+		f.fail("__all__", "Please select a site.")
+	case scopeType == "" && g.site != nil:
+		f.fail("scope_type", "Please select a scope type.")
+	}
+}
+
+func checkGroup(f *form, g *group) {
+	if g.site == nil {
 		return
 	}
 	unique(f, f.groups, g, "__all__", "VLAN group with this Scope type, Scope id and Name already exists.", func(o *group) bool {

@@ -5,9 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
 // Inventory is what a NetBox holds. Objects refer to one another by database ID, and 0 means none.
@@ -100,20 +106,22 @@ func load(inv Inventory, stamp func() time.Time) (store, error) {
 	l := loader{created: stamp(), stamp: stamp}
 	var db store
 	if len(inv.Devices) > 0 {
-		maker := &entry{record: l.record(1, ""), path: manufacturersPath, name: "Generic", slug: "generic"}
+		maker := &entry{record: l.record(1, ""), path: kinds.Manufacturers, name: "Generic", slug: "generic"}
 		db.manufacturers = table[*entry]{maker}
-		db.deviceTypes = table[*entry]{{record: l.record(1, ""), path: deviceTypesPath, name: "Box", slug: "box", manufacturer: maker}}
-		db.roles = table[*entry]{{record: l.record(1, ""), path: rolesPath, name: "Router", slug: "router", color: "9e9e9e"}}
+		db.deviceTypes = table[*entry]{{record: l.record(1, ""), path: kinds.DeviceTypes, name: "Box", slug: "box", manufacturer: maker}}
+		db.roles = table[*entry]{{record: l.record(1, ""), path: kinds.DeviceRoles, name: "Router", slug: "router"}}
 	}
 	db.sites = loadTable(&l, "site", inv.Sites, func(s Site) *site {
 		return &site{record: l.record(s.ID, ""), name: s.Name, slug: slugOr(s.Slug, s.Name)}
 	})
-	db.devices = loadTable(&l, "device", inv.Devices, func(d Device) *device {
-		return &device{
-			record: l.record(d.ID, ""), name: d.Name, site: required(&l, db.sites, d.Name, "site", d.Site),
-			deviceType: db.deviceTypes[0], role: db.roles[0],
-		}
+	db.chassis = loadTable(&l, "virtual chassis", inv.VirtualChassis, func(vc VirtualChassis) *chassis {
+		return &chassis{record: l.record(vc.ID, ""), name: vc.Name}
 	})
+	db.devices = loadTable(&l, "device", inv.Devices, func(d Device) *device { return l.device(&db, d) })
+	for _, vc := range inv.VirtualChassis {
+		row, _ := db.chassis.find(vc.ID)
+		row.master = optional(&l, db.devices, vc.Name, "master", vc.Master)
+	}
 	db.groups = loadTable(&l, "VLAN group", inv.VLANGroups, func(g VLANGroup) *group {
 		return &group{
 			record: l.record(g.ID, ""), name: g.Name, slug: slugOr(g.Slug, g.Name),
@@ -133,8 +141,44 @@ func load(inv Inventory, stamp func() time.Time) (store, error) {
 	for _, i := range inv.Interfaces {
 		p, _ := db.ports.find(i.ID)
 		p.lag = optional(&l, db.ports, i.Name, "LAG", i.LAG)
+		l.extras(&db, p, i)
 	}
 	return db, errors.Join(l.problems...)
+}
+
+func (l *loader) device(db *store, d Device) *device {
+	row := &device{
+		record: l.record(d.ID, ""), name: d.Name, site: required(l, db.sites, d.Name, "site", d.Site),
+		deviceType: db.deviceTypes[0], role: db.roles[0],
+		chassis: optional(l, db.chassis, d.Name, "virtual chassis", d.VirtualChassis),
+	}
+	if row.chassis != nil {
+		row.plain = values{"vc_position": strconv.Itoa(d.VCPosition)}
+	}
+	return row
+}
+
+// extras gives a port its tags and custom fields, and defines those that are new.
+func (l *loader) extras(db *store, p *port, i Interface) {
+	for _, name := range i.Tags {
+		if !slices.ContainsFunc(db.tags, func(tag *entry) bool { return tag.name == name }) {
+			insert(db, &db.tags, newTag(name, slugOr("", name), l.created))
+		}
+		p.tags = append(p.tags, db.tags.where(func(tag *entry) bool { return tag.name == name })...)
+	}
+	p.tags = tagSet(p.tags)
+	if len(i.CustomFields) == 0 {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(i.CustomFields)) {
+		value := i.CustomFields[name]
+		if !json.Valid(value) {
+			l.problems = append(l.problems, fmt.Errorf("%s: the custom field %s is not JSON", i.Name, name))
+			continue
+		}
+		db.defineCustomField(portKind, name, gjson.ParseBytes(value), l.created)
+		p.custom = p.custom.with(name, compact(gjson.ParseBytes(value)))
+	}
 }
 
 func (l *loader) port(db *store, i Interface) *port {
@@ -142,7 +186,7 @@ func (l *loader) port(db *store, i Interface) *port {
 		record: l.record(i.ID, i.Description), name: i.Name, label: i.Label,
 		enabled: !i.Disabled, mgmtOnly: i.MgmtOnly, mtu: i.MTU,
 		device:   required(l, db.devices, i.Name, "device", i.Device),
-		kind:     l.choice(portTypes, i.Name, "type", cmp.Or(i.Type, "1000base-t")),
+		portType: l.choice(portTypes, i.Name, "type", cmp.Or(i.Type, "1000base-t")),
 		mode:     l.choice(portModes, i.Name, "mode", i.Mode),
 		untagged: optional(l, db.vlans, i.Name, "untagged VLAN", i.UntaggedVLAN),
 		svlan:    optional(l, db.vlans, i.Name, "service VLAN", i.QinQSVLAN),
@@ -160,8 +204,8 @@ func (l *loader) record(id int, description string) record {
 	return record{id: id, description: description, created: l.created, updated: l.stamp()}
 }
 
-func (l *loader) choice(valid choices, owner, field, value string) string {
-	if value != "" && valid.label(value) == "" {
+func (l *loader) choice(valid kinds.Choices, owner, field, value string) string {
+	if value != "" && valid.Label(value) == "" {
 		l.problems = append(l.problems, fmt.Errorf("%s: unknown %s %q", owner, field, value))
 	}
 	return value
@@ -217,9 +261,17 @@ func (s *Server) Interface(id int) (Interface, bool) {
 	}
 	tagged := mapped(p.tagged, idOf)
 	slices.Sort(tagged)
+	var custom map[string]json.RawMessage
+	for name, value := range p.custom {
+		if custom == nil {
+			custom = map[string]json.RawMessage{}
+		}
+		custom[name] = json.RawMessage(value)
+	}
 	return Interface{
-		ID: p.id, Device: p.device.id, Name: p.name, Label: p.label, Type: p.kind, Description: p.description,
+		ID: p.id, Device: p.device.id, Name: p.name, Label: p.label, Type: p.portType, Description: p.description,
 		Disabled: !p.enabled, MgmtOnly: p.mgmtOnly, MTU: p.mtu, LAG: idOf(p.lag), Mode: p.mode,
 		UntaggedVLAN: idOf(p.untagged), TaggedVLANs: tagged, QinQSVLAN: idOf(p.svlan),
+		Tags: mapped(p.tags, (*entry).String), CustomFields: custom,
 	}, true
 }

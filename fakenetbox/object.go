@@ -2,21 +2,30 @@ package fakenetbox
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
-// object is a pointer to a stored object. Its String is NetBox's "display".
+// object is a pointer to a stored object.
 type object interface {
 	comparable
+	stored
+}
+
+// stored is an object of any kind. Its String is NetBox's "display".
+type stored interface {
 	String() string
 	base() *record
+	kind() *kinds.Kind
 	// encode offers every field to the encoder, in NetBox's order.
 	encode(*encoder)
-	// briefFields names what "?brief=1" and a nested reference show.
-	briefFields() []string
 	// snapshot writes the object as the change log stores it.
 	snapshot(*encoder)
 	// has tests an attribute by which a write's body may name the object. Null is "".
@@ -29,6 +38,8 @@ type record struct {
 	description      string
 	tags             []*entry
 	created, updated time.Time
+	// plain holds the fields that no rule depends on, and custom the custom fields.
+	plain, custom values
 }
 
 func (r *record) base() *record { return r }
@@ -74,15 +85,34 @@ func idOf[T object](o T) int {
 
 func byID[T object](a, b T) int { return cmp.Compare(a.base().id, b.base().id) }
 
-// choices lists the values that a field may take, each with its label.
-type choices []struct{ value, label string }
+// values holds JSON by field name. Clones share it, so it is replaced and never changed.
+type values map[string]string
 
-// label returns "" for a value that is not a choice.
-func (c choices) label(value string) string {
-	for _, choice := range c {
-		if choice.value == value {
-			return choice.label
-		}
-	}
-	return ""
+func (v values) with(name, value string) values {
+	changed := values{}
+	maps.Copy(changed, v)
+	changed[name] = value
+	return changed
 }
+
+// plainValue returns the JSON of a field that is kept in record.plain, or that is never anything but its default.
+func plainValue(o stored, name string) string {
+	if value, ok := o.base().plain[name]; ok {
+		return value
+	}
+	return o.kind().Field(name).Initial()
+}
+
+func plainText(o stored, name string) string { return gjson.Parse(plainValue(o, name)).String() }
+
+var (
+	siteKind        = kinds.Find(kinds.Sites)
+	deviceKind      = kinds.Find(kinds.Devices)
+	chassisKind     = kinds.Find(kinds.VirtualChassis)
+	portKind        = kinds.Find(kinds.Interfaces)
+	groupKind       = kinds.Find(kinds.VLANGroups)
+	vlanKind        = kinds.Find(kinds.VLANs)
+	customFieldKind = kinds.Find(kinds.CustomFields)
+	journalKind     = kinds.Find(kinds.JournalEntries)
+	changeKind      = kinds.Find(kinds.Changes)
+)

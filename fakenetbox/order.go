@@ -6,7 +6,69 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
+
+// ordering sorts by the known fields in a list like "-vid,name", and then in the default order.
+func (c *collection[T]) ordering(r *request) func(a, b T) int {
+	fields := last(r.query["ordering"])
+	if fields == "" {
+		return c.order
+	}
+	var keys []func(a, b T) int
+	for field := range strings.SplitSeq(fields, ",") {
+		name, descending := strings.CutPrefix(strings.TrimSpace(field), "-")
+		switch compare := c.byField(r, name); {
+		case compare == nil:
+		case descending:
+			keys = append(keys, func(a, b T) int { return compare(b, a) })
+		default:
+			keys = append(keys, compare)
+		}
+	}
+	return func(a, b T) int {
+		for _, compare := range keys {
+			if order := compare(a, b); order != 0 {
+				return order
+			}
+		}
+		return c.order(a, b)
+	}
+}
+
+// byField returns nil for a name that has no effect on the order.
+func (c *collection[T]) byField(r *request, name string) func(a, b T) int {
+	if compare := c.orderings[name]; compare != nil {
+		return compare
+	}
+	field := c.kind.Field(name)
+	switch {
+	case name == "id":
+		return byID[T]
+	case name == "created":
+		return by(func(row T) int64 { return row.base().created.UnixMicro() })
+	case name == "last_updated":
+		return by(func(row T) int64 { return row.base().updated.UnixMicro() })
+	case field == nil, field.Type == kinds.Text && field.ReadOnly, field.To != "" && kinds.Find(field.To) == nil:
+		return nil
+	case !isScalar(field.Type):
+		r.lack("ordering %s by %q", c.kind.Path, name)
+		return nil
+	}
+	return func(a, b T) int {
+		x, y := r.server.scalar(a, name), r.server.scalar(b, name)
+		switch {
+		case x.Raw == y.Raw:
+			return 0
+		case y.Type == gjson.Null, x.Type != gjson.Null && x.Less(y, true): // null sorts last
+			return -1
+		}
+		return 1
+	}
+}
 
 func by[T any, V cmp.Ordered](get func(T) V) func(a, b T) int {
 	return func(a, b T) int { return cmp.Compare(get(a), get(b)) }

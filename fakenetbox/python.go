@@ -5,30 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/django"
 )
 
 // This file holds the habits of Python that show in what NetBox accepts and in how it refuses.
 
-// parseInt is int(text), which takes "1_000" too. A number too large for an int becomes the largest or smallest one.
-func parseInt(text string) (int, bool) {
-	text = strings.TrimSpace(text)
-	if strings.Contains(text, "_") && !slices.Contains(strings.Split(strings.TrimLeft(text, "+-"), "_"), "") {
-		text = strings.ReplaceAll(text, "_", "")
-	}
-	n, err := strconv.Atoi(text)
-	return n, err == nil || errors.Is(err, strconv.ErrRange)
-}
-
-// parseWhole is parseInt for form fields, which also take "20.0".
+// parseWhole is django.ParseInt for form fields, which also take "20.0".
 func parseWhole(text string) (int, bool) {
 	whole, fraction, _ := strings.Cut(strings.TrimSpace(text), ".")
-	n, ok := parseInt(whole)
+	n, ok := django.ParseInt(whole)
 	return n, ok && strings.Trim(fraction, "0") == ""
 }
 
@@ -36,9 +26,9 @@ func parseWhole(text string) (int, bool) {
 func toInt(v gjson.Result) (int, bool) {
 	switch typeName(v) {
 	case "int":
-		return parseInt(v.Raw)
+		return django.ParseInt(v.Raw)
 	case "str":
-		return parseInt(v.Str)
+		return django.ParseInt(v.Str)
 	case "float":
 		return int(max(min(v.Num, math.MaxInt64/2), math.MinInt64/2)), true
 	case "bool":
@@ -124,4 +114,10 @@ func syntaxError(body []byte) string {
 	}
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 	return fmt.Sprintf("%s: line %d column %d (char %d)", problem, strings.Count(before, "\n")+1, column, utf8.RuneCountInString(before))
+}
+
+// capitalized is Django's capfirst.
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(string(first)) + text[size:]
 }

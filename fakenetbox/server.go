@@ -1,9 +1,13 @@
 // Package fakenetbox is an in-memory [http.Handler] that answers as the REST API of NetBox 4.7 does.
 //
-// It serves sites, devices, interfaces, VLANs, VLAN groups, the change log and the status, with
-// NetBox's filters, paging, field selection, ETags and error bodies. It also holds the tags,
-// manufacturers, device types and roles that seeding needs. Objects take POST, PATCH and DELETE,
-// singly or in bulk. Fields that have no bearing on VLANs read as empty, and writes to them are ignored.
+// It serves sites, devices, virtual chassis, interfaces, VLANs, VLAN groups, tags, custom fields,
+// journal entries, the change log, and the manufacturers, device types and roles that devices need,
+// with NetBox's filters, paging, field selection, ETags and error bodies. Objects take POST, PUT, PATCH
+// and DELETE, singly or in bulk. NetBox's other collections are empty. Clients can also read OPTIONS,
+// the OpenAPI schema and GraphQL.
+//
+// A request that NetBox would honour and the fake cannot gets the status 501, with a "detail" that
+// names the filter or field, and changes nothing. NetBox itself never answers 501.
 //
 // It is as permissive as NetBox, on purpose: an unknown filter or body key is ignored, and a VID
 // that happens to be another VLAN's ID attaches that other VLAN.
@@ -18,11 +22,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
 )
 
 // Version is the NetBox release whose answers the fake gives.
@@ -31,6 +37,7 @@ const Version = "4.7.3"
 const (
 	apiVersion    = "4.7"
 	pythonVersion = "3.12.15"
+	userID        = 1
 	userName      = "admin"
 	maxBodyBytes  = 2621440 // Django's DATA_UPLOAD_MAX_MEMORY_SIZE
 )
@@ -76,6 +83,12 @@ func New(inventory Inventory, options Options) (*Server, error) {
 	if s.store, err = load(inventory, s.stamp); err != nil {
 		return nil, fmt.Errorf("fakenetbox: invalid inventory: %w", err)
 	}
+	if options.FirstID > 0 {
+		s.reserveID(sharedSequence, options.FirstID-1)
+		for _, kind := range kinds.All() {
+			s.reserveID(sharedSequence, s.table(kind.Path).lastID())
+		}
+	}
 	return s, nil
 }
 
@@ -102,14 +115,27 @@ type request struct {
 	id     string
 	query  url.Values
 	body   []byte
+	// lacking names what the request needs that NetBox has and the fake has not.
+	lacking []string
+}
+
+// lack turns the answer into a 501, whatever else happens to the request, and returns that answer.
+func (r *request) lack(format string, args ...any) *response {
+	r.lacking = append(r.lacking, fmt.Sprintf(format, args...))
+	return r.notImplemented()
+}
+
+func (r *request) notImplemented() *response {
+	slices.Sort(r.lacking)
+	return refuse(http.StatusNotImplemented, "The fake NetBox does not support %s.", strings.Join(slices.Compact(r.lacking), " or "))
 }
 
 // response is an answer. Its body is JSON unless html is set.
 type response struct {
-	status         int
-	body           []byte
-	html           bool
-	etag, location string
+	status                int
+	body                  []byte
+	html                  bool
+	etag, location, allow string
 }
 
 func reply(status int, body any) *response {
@@ -120,7 +146,7 @@ func refuse(status int, format string, args ...any) *response {
 	return reply(status, map[string]string{"detail": fmt.Sprintf(format, args...)})
 }
 
-// ServeHTTP answers a request whose path starts with "/api/".
+// ServeHTTP answers a request whose path starts with "/api/" or is "/graphql/".
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := &request{Request: r, server: s, query: django.ParseQuery(r.URL.RawQuery)}
 	if r.Body != nil && r.Body != http.NoBody {
@@ -148,6 +174,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if res.location != "" {
 		header.Set("Location", res.location)
 	}
+	if res.allow != "" {
+		header.Set("Allow", res.allow)
+	}
 	w.WriteHeader(res.status)
 	_, _ = w.Write(res.body) // a client that has gone needs no answer
 }
@@ -169,53 +198,14 @@ func (s *Server) answer(r *request) *response {
 	if refusal := r.authorize(); refusal != nil {
 		return refusal
 	}
-	return handle(r)
+	res := handle(r)
+	if r.lacking != nil {
+		return r.notImplemented()
+	}
+	return res
 }
 
 const notFoundPage = "<!DOCTYPE html>\n<title>Page Not Found | NetBox</title>\n<p>The requested page does not exist.</p>\n"
-
-// route returns nil for a path that NetBox does not serve.
-func route(path string) func(*request) *response {
-	switch path {
-	case "/api/":
-		return readOnly(encodeRoot)
-	case "/api/status/":
-		return readOnly(encodeStatus)
-	case "/api/authentication-check/":
-		return readOnly(encodeAccount)
-	}
-	parts := strings.Split(path, "/") // "", "api", app, collection, an ID if any, ""
-	if len(parts) < 5 || len(parts) > 6 || parts[1] != "api" || parts[len(parts)-1] != "" {
-		return nil
-	}
-	id := parts[4]
-	if len(parts) == 6 && (id == "" || strings.Contains(id, ".")) {
-		return nil
-	}
-	switch parts[2] + "/" + parts[3] + "/" {
-	case sitesPath:
-		return sites.handler(id)
-	case devicesPath:
-		return devices.handler(id)
-	case portsPath:
-		return ports.handler(id)
-	case groupsPath:
-		return groups.handler(id)
-	case vlansPath:
-		return vlans.handler(id)
-	case tagsPath:
-		return tags.handler(id)
-	case manufacturersPath:
-		return manufacturers.handler(id)
-	case deviceTypesPath:
-		return deviceTypes.handler(id)
-	case rolesPath:
-		return roles.handler(id)
-	case changesPath:
-		return changes.handler(id)
-	}
-	return nil
-}
 
 func (r *request) reads() bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 

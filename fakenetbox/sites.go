@@ -1,41 +1,31 @@
 package fakenetbox
 
-const sitesPath = "dcim/sites/"
+import "vlanbench/internal/kinds"
 
 type site struct {
 	record
 	name, slug string
 }
 
-var siteStatuses = choices{
-	{"planned", "Planned"}, {"staging", "Staging"}, {"active", "Active"},
-	{"decommissioning", "Decommissioning"}, {"retired", "Retired"},
-}
-
 var sites = &collection[*site]{
-	model:      "Site",
-	objectType: "dcim.site",
-	title:      "DCIM | site",
-	rows:       siteRows,
-	blank:      func() *site { return &site{} },
-	edit:       editSite,
-	release:    releaseSite,
-	order:      byReference[*site],
-	orderings: map[string]func(a, b *site) int{
-		"id":   byID[*site],
-		"name": byName[*site],
-		"slug": by((*site).key),
+	kind:      siteKind,
+	rows:      siteRows,
+	blank:     func() *site { return &site{} },
+	read:      readSite,
+	plain:     []string{"status", "facility", "physical_address", "shipping_address", "comments"},
+	release:   releaseSite,
+	order:     byReference[*site],
+	orderings: map[string]func(a, b *site) int{"name": byName[*site]},
+	filters: map[string]filter[*site]{
+		"q": searchFilter(func(s *site, q string) bool {
+			return mentions(q, s.name, s.description) || mentionsPlain(q, s, "facility", "physical_address", "shipping_address", "comments")
+		}),
 	},
-	filters: withCommon(map[string]filter[*site]{
-		"q":        searchFilter(func(s *site, q string) bool { return mentions(q, s.name, s.description) }),
-		"name":     textFilter((*site).String),
-		"slug":     textFilter((*site).key),
-		"facility": textFilter(blank[*site]),
-		"status":   choiceFilter(siteStatuses, always[*site]("active"), nil),
-	}, "region", "group"),
 }
 
 func siteRows(db *store) *table[*site] { return &db.sites }
+
+func (*site) kind() *kinds.Kind { return siteKind }
 
 func (s *site) String() string { return s.name }
 
@@ -51,27 +41,23 @@ func (s *site) has(path, value string) (match, known bool) {
 	return s.record.has(path, value)
 }
 
-var briefSite = []string{"id", "url", "display", "name", "slug", "description"}
-
-func (*site) briefFields() []string { return briefSite }
-
 func (s *site) encode(e *encoder) {
-	e.head(sitesPath, s.id, s.name)
+	e.head(kinds.Sites, s.id, s.name)
 	e.string("name", s.name)
 	e.string("slug", s.slug)
-	e.choice("status", siteStatuses, "active")
+	e.plain(s, "status")
 	e.null("region", "group", "tenant")
-	e.string("facility", "")
+	e.plain(s, "facility")
 	e.null("time_zone")
 	e.string("description", s.description)
 	if e.nested {
 		return // no brief field follows
 	}
-	e.fixed(`""`, "physical_address", "shipping_address")
+	e.plain(s, "physical_address", "shipping_address")
 	e.null("latitude", "longitude", "owner")
-	e.string("comments", "")
+	e.plain(s, "comments")
 	e.fixed("[]", "asns")
-	e.tail(&s.record)
+	e.tail(s)
 	e.int("circuit_count", 0)
 	e.int("device_count", e.devices.count(func(d *device) bool { return d.site == s }))
 	e.fixed("0", "prefix_count", "rack_count", "virtualmachine_count")
@@ -82,11 +68,13 @@ func (s *site) snapshot(e *encoder) {
 	e.string("name", s.name)
 	e.string("slug", s.slug)
 	e.tagNames(&s.record)
+	e.plainSnapshot(s, "status", "comments", "facility")
 	e.string("description", s.description)
+	e.customSnapshot(&s.record)
+	e.plainSnapshot(s, "physical_address", "shipping_address")
 }
 
-func editSite(f *form, s *site) {
-	f.require("name", "slug")
+func readSite(f *form, s *site) {
 	f.requiredText("name", 100, &s.name)
 	f.slug(&s.slug)
 	unique(f, f.sites, s, "name", "site with this name already exists.", func(o *site) bool { return o.name == s.name })

@@ -1,10 +1,17 @@
 package fakenetbox
 
-import "net/http"
+import (
+	"net/http"
+
+	"vlanbench/internal/kinds"
+)
 
 // readOnly serves an object that belongs to no collection.
 func readOnly(fields func(*encoder)) func(*request) *response {
 	return func(r *request) *response {
+		if r.Method == http.MethodOptions {
+			return describeView(r.URL.Path, "GET, HEAD, OPTIONS", nil)
+		}
 		if !r.reads() {
 			return r.methodNotAllowed()
 		}
@@ -36,7 +43,7 @@ func encodeStatus(e *encoder) {
 
 // encodeUser writes the one user, to whom every token belongs.
 func encodeUser(e *encoder) {
-	e.head("users/users/", 1, userName)
+	e.head(kinds.Users, userID, userName)
 	e.string("username", userName)
 }
 
@@ -47,4 +54,13 @@ func encodeAccount(e *encoder) {
 	e.string("date_joined", "2026-01-01T00:00:00Z")
 	e.null("last_login")
 	e.fixed("[]", "groups", "permissions")
+}
+
+// appIndex writes a page like "/api/dcim/".
+func appIndex(app kinds.App) func(*encoder) {
+	return func(e *encoder) {
+		for _, name := range app.Collections {
+			e.string(name, e.baseURL+kinds.Path(app.Name+"/"+name).List())
+		}
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"vlanbench/internal/kinds"
 )
 
 // store holds the objects, linked to one another by pointer.
@@ -16,21 +18,74 @@ type store struct {
 	vlans   table[*vlan]
 	ports   table[*port]
 	changes table[*change]
-	// lastID keeps, by object type, an ID from being given out twice.
+
+	chassis      table[*chassis]
+	customFields table[*customField]
+	journal      table[*journalEntry]
+
+	// lastID keeps an ID from being given out twice. Its key is an object type, or sharedSequence.
 	lastID map[string]int
 }
 
-func (db *store) reserveID(objectType string, id int) {
+// sharedSequence is present in lastID if all kinds take their IDs from one sequence.
+const sharedSequence = ""
+
+func (db *store) reserveID(sequence string, id int) {
 	if db.lastID == nil {
 		db.lastID = map[string]int{}
 	}
-	db.lastID[objectType] = max(db.lastID[objectType], id)
+	db.lastID[sequence] = max(db.lastID[sequence], id)
 }
 
-func (db *store) nextID(objectType string, highestInUse int) int {
-	id := max(db.lastID[objectType], highestInUse) + 1
-	db.reserveID(objectType, id)
-	return id
+// insert gives a new row the next ID, and adds it to its table.
+func insert[T object](db *store, rows *table[T], row T) {
+	sequence := row.kind().ObjectType
+	if _, shared := db.lastID[sharedSequence]; shared {
+		sequence = sharedSequence
+	}
+	row.base().id = max(db.lastID[sequence], rows.lastID()) + 1
+	db.reserveID(sequence, row.base().id)
+	*rows = append(*rows, row)
+}
+
+// anyTable is a table of any kind.
+type anyTable interface {
+	get(id int) stored
+	all() []stored
+	lastID() int
+}
+
+// table returns an empty table for a collection that is not modelled.
+func (db *store) table(path kinds.Path) anyTable {
+	switch path {
+	case kinds.Tags:
+		return db.tags
+	case kinds.CustomFields:
+		return db.customFields
+	case kinds.Manufacturers:
+		return db.manufacturers
+	case kinds.DeviceTypes:
+		return db.deviceTypes
+	case kinds.DeviceRoles:
+		return db.roles
+	case kinds.Sites:
+		return db.sites
+	case kinds.Devices:
+		return db.devices
+	case kinds.VirtualChassis:
+		return db.chassis
+	case kinds.VLANGroups:
+		return db.groups
+	case kinds.VLANs:
+		return db.vlans
+	case kinds.Interfaces:
+		return db.ports
+	case kinds.JournalEntries:
+		return db.journal
+	case kinds.Changes:
+		return db.changes
+	}
+	return table[*entry]{}
 }
 
 // clone returns a store that shares nothing that can change with db.
@@ -40,26 +95,32 @@ func (db *store) clone() store {
 		deviceTypes: copyRows(db.deviceTypes), roles: copyRows(db.roles),
 		sites: copyRows(db.sites), devices: copyRows(db.devices), groups: copyRows(db.groups),
 		vlans: copyRows(db.vlans), ports: copyRows(db.ports),
+		chassis: copyRows(db.chassis), customFields: copyRows(db.customFields), journal: copyRows(db.journal),
 		changes: slices.Clip(db.changes), lastID: maps.Clone(db.lastID),
 	}
 	for _, t := range c.deviceTypes {
-		t.manufacturer = c.manufacturers.twin(t.manufacturer)
+		t.manufacturer = c.manufacturers.copyOf(t.manufacturer)
 	}
 	for _, d := range c.devices {
-		d.site, d.deviceType, d.role = c.sites.twin(d.site), c.deviceTypes.twin(d.deviceType), c.roles.twin(d.role)
+		d.site, d.deviceType, d.role = c.sites.copyOf(d.site), c.deviceTypes.copyOf(d.deviceType), c.roles.copyOf(d.role)
+		d.chassis = c.chassis.copyOf(d.chassis)
+	}
+	for _, vc := range c.chassis {
+		vc.master = c.devices.copyOf(vc.master)
 	}
 	for _, g := range c.groups {
-		g.site = c.sites.twin(g.site)
+		g.site = c.sites.copyOf(g.site)
 	}
 	for _, v := range c.vlans {
-		v.site, v.group = c.sites.twin(v.site), c.groups.twin(v.group)
+		v.site, v.group = c.sites.copyOf(v.site), c.groups.copyOf(v.group)
 	}
 	for _, p := range c.ports {
-		p.device, p.lag = c.devices.twin(p.device), c.ports.twin(p.lag)
-		p.untagged, p.svlan, p.tagged = c.vlans.twin(p.untagged), c.vlans.twin(p.svlan), mapped(p.tagged, c.vlans.twin)
+		p.device, p.lag = c.devices.copyOf(p.device), c.ports.copyOf(p.lag)
+		p.parent, p.bridge = c.ports.copyOf(p.parent), c.ports.copyOf(p.bridge)
+		p.untagged, p.svlan, p.tagged = c.vlans.copyOf(p.untagged), c.vlans.copyOf(p.svlan), mapped(p.tagged, c.vlans.copyOf)
 	}
 	for _, r := range c.taggedRecords() {
-		r.tags = mapped(r.tags, c.tags.twin)
+		r.tags = mapped(r.tags, c.tags.copyOf)
 	}
 	return c
 }
@@ -70,7 +131,8 @@ func (db *store) taggedRecords() []*record {
 		return nil
 	}
 	return slices.Concat(db.manufacturers.tagged(), db.deviceTypes.tagged(), db.roles.tagged(),
-		db.sites.tagged(), db.devices.tagged(), db.groups.tagged(), db.vlans.tagged(), db.ports.tagged())
+		db.sites.tagged(), db.devices.tagged(), db.groups.tagged(), db.vlans.tagged(), db.ports.tagged(),
+		db.chassis.tagged(), db.journal.tagged())
 }
 
 func copyRows[S any](rows []*S) []*S {
@@ -93,8 +155,18 @@ func (t table[T]) find(id int) (row T, ok bool) {
 	return row, ok
 }
 
-// twin returns this table's copy of a row from another store, and nil for nil.
-func (t table[T]) twin(row T) T {
+// get returns nil if no row has the ID.
+func (t table[T]) get(id int) stored {
+	if row, ok := t.find(id); ok {
+		return row
+	}
+	return nil
+}
+
+func (t table[T]) all() []stored { return mapped(t, func(row T) stored { return row }) }
+
+// copyOf returns this table's copy of a row from another store, and nil for nil.
+func (t table[T]) copyOf(row T) T {
 	if !isNil(row) {
 		row, _ = t.find(row.base().id)
 	}

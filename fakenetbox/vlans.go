@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-)
 
-const vlansPath = "ipam/vlans/"
+	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
+)
 
 type vlan struct {
 	record
@@ -17,41 +18,38 @@ type vlan struct {
 }
 
 var (
-	vlanStatuses = choices{{"active", "Active"}, {"reserved", "Reserved"}, {"deprecated", "Deprecated"}}
-	qinqRoles    = choices{{"svlan", "Service"}, {"cvlan", "Customer"}}
+	vlanStatuses = vlanKind.Field("status").Choices
+	qinqRoles    = vlanKind.Field("qinq_role").Choices
 )
 
 var vlans = &collection[*vlan]{
-	model:      "VLAN",
-	objectType: "ipam.vlan",
-	title:      "IPAM | VLAN",
-	rows:       vlanRows,
-	blank:      func() *vlan { return &vlan{status: "active"} },
-	release:    releaseVLAN,
-	order:      compareVLANs,
+	kind:    vlanKind,
+	rows:    vlanRows,
+	blank:   func() *vlan { return &vlan{status: "active"} },
+	release: releaseVLAN,
+	order:   compareVLANs,
 	orderings: map[string]func(a, b *vlan) int{
-		"id":          byID[*vlan],
-		"vid":         by(func(v *vlan) int { return v.vid }),
-		"name":        by(func(v *vlan) string { return v.name }),
-		"status":      by(func(v *vlan) string { return v.status }),
-		"description": by(func(v *vlan) string { return v.description }),
-		"site":        func(a, b *vlan) int { return byReference(a.site, b.site) },
-		"group":       func(a, b *vlan) int { return byReference(a.group, b.group) },
+		"site":  func(a, b *vlan) int { return byReference(a.site, b.site) },
+		"group": func(a, b *vlan) int { return byReference(a.group, b.group) },
 	},
 	filters: vlanFilters(),
-	edit:    editVLAN,
+	read:    readVLAN,
+	plain:   []string{"comments"},
+	check:   checkVLAN,
 }
 
 func vlanFilters() map[string]filter[*vlan] {
 	filters := map[string]filter[*vlan]{
 		"q": searchFilter(func(v *vlan, q string) bool {
-			vid, ok := parseInt(q)
+			vid, ok := django.ParseInt(q)
 			return ok && v.vid == vid || mentions(q, v.name, v.description)
 		}),
 		"vid":                 numberFilter(func(v *vlan) int { return v.vid }),
 		"name":                textFilter(func(v *vlan) string { return v.name }),
 		"status":              choiceFilter(vlanStatuses, func(v *vlan) string { return v.status }, nil),
-		"qinq_role":           choiceFilter(qinqRoles, func(v *vlan) string { return v.qinqRole }, func(v *vlan) bool { return v.qinqRole == "" }),
+		"qinq_svlan_id":       idFilter(hasID(vlanRows), none[*vlan]),
+		"qinq_svlan_vid":      numberFilter(none[*vlan]),
+		"related_to_site":     relatedToSiteFilter,
 		"available_at_site":   objectFilter(siteRows, (*vlan).availableAt),
 		"available_on_device": objectFilter(deviceRows, func(v *vlan, d *device) bool { return v.availableAt(d.site) }),
 		"interface_id": objectFilter(portRows, func(v *vlan, p *port) bool {
@@ -60,7 +58,19 @@ func vlanFilters() map[string]filter[*vlan] {
 	}
 	withRelation(filters, "group", groupRows, (*group).key, func(v *vlan) *group { return v.group })
 	withRelation(filters, "site", siteRows, (*site).key, func(v *vlan) *site { return v.site })
-	return withCommon(filters, "region", "site_group", "role")
+	return filters
+}
+
+// relatedToSiteFilter selects the VLANs of the sites and of their groups.
+func relatedToSiteFilter(c condition) (func(*vlan) bool, string) {
+	own, problem := idFilter(hasID(siteRows), func(v *vlan) int { return idOf(v.site) })(condition{store: c.store, values: c.values})
+	if problem != "" {
+		return nil, problem
+	}
+	return func(v *vlan) bool {
+		related := own(v) || v.group != nil && own(&vlan{site: v.group.site})
+		return related != (c.lookup == "n")
+	}, ""
 }
 
 func vlanRows(db *store) *table[*vlan] { return &db.vlans }
@@ -84,6 +94,8 @@ func (v *vlan) availableAt(s *site) bool {
 	return v.site == s || scope == s || v.site == nil && scope == nil
 }
 
+func (*vlan) kind() *kinds.Kind { return vlanKind }
+
 func (v *vlan) String() string { return v.name + " (" + strconv.Itoa(v.vid) + ")" }
 
 func (v *vlan) has(path, value string) (match, known bool) {
@@ -104,12 +116,8 @@ func (v *vlan) has(path, value string) (match, known bool) {
 	return v.record.has(path, value)
 }
 
-var briefVLAN = []string{"id", "url", "display", "vid", "name", "description"}
-
-func (*vlan) briefFields() []string { return briefVLAN }
-
 func (v *vlan) encode(e *encoder) {
-	e.head(vlansPath, v.id, v.String())
+	e.head(kinds.VLANs, v.id, v.String())
 	encodeReference(e, "site", v.site)
 	encodeReference(e, "group", v.group)
 	e.int("vid", v.vid)
@@ -123,9 +131,9 @@ func (v *vlan) encode(e *encoder) {
 	}
 	e.choice("qinq_role", qinqRoles, v.qinqRole)
 	e.null("qinq_svlan", "owner")
-	e.string("comments", "")
+	e.plain(v, "comments")
 	e.null("l2vpn_termination")
-	e.tail(&v.record)
+	e.tail(v)
 	e.int("prefix_count", 0)
 }
 
@@ -139,23 +147,27 @@ func (v *vlan) snapshot(e *encoder) {
 	e.null("owner")
 	e.string("status", v.status)
 	e.null("tenant")
-	e.string("comments", "")
+	e.plain(v, "comments")
 	e.stringOrNull("qinq_role", v.qinqRole)
 	e.null("qinq_svlan")
 	e.string("description", v.description)
-	e.fixed("{}", "custom_fields")
+	e.customSnapshot(&v.record)
 }
 
-func editVLAN(f *form, v *vlan) {
-	f.require("vid", "name")
+func readVLAN(f *form, v *vlan) {
 	readOptionalReference(f, "site", f.sites, &v.site)
 	readOptionalReference(f, "group", f.groups, &v.group)
 	f.number("vid", 1, maxVID, &v.vid)
 	f.requiredText("name", 64, &v.name)
-	f.choice("status", vlanStatuses, false, &v.status)
-	f.choice("qinq_role", qinqRoles, true, &v.qinqRole)
-	if f.failed() {
-		return
+	f.choice("status", &v.status)
+	f.choice("qinq_role", &v.qinqRole)
+}
+
+func checkVLAN(f *form, v *vlan) {
+	if v.group != nil && v.group.site != nil && v.site != nil && v.site != v.group.site {
+		f.fail("__all__", "VLAN is assigned to group %s (scope: %s); cannot also assign to site %s.", v.group, v.group.site, v.site)
+	} else if v.qinqRole == "cvlan" && f.has("qinq_role") {
+		f.fail("qinq_role", "A Q-in-Q customer VLAN must be assigned to a service VLAN.")
 	}
 	if v.group != nil {
 		unique(f, f.vlans, v, "__all__", "VLAN with this Group and VLAN ID already exists.", func(o *vlan) bool {
@@ -173,12 +185,14 @@ func editVLAN(f *form, v *vlan) {
 // releaseVLAN takes the VLAN off every port. Being in use does not protect it.
 func releaseVLAN(r *request, v *vlan) []string {
 	for _, p := range r.server.ports {
-		p.tagged = slices.DeleteFunc(p.tagged, func(other *vlan) bool { return other == v })
 		if p.untagged == v {
-			p.untagged = nil
+			r.resave(p, func() { p.untagged = nil; p.dropStrayTagged() })
 		}
 		if p.svlan == v {
-			p.svlan = nil
+			r.resave(p, func() { p.svlan = nil; p.dropStrayTagged() })
+		}
+		if i := slices.Index(p.tagged, v); i >= 0 {
+			r.amend(p, func() { p.tagged = slices.Delete(p.tagged, i, i+1) })
 		}
 	}
 	return nil

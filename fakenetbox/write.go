@@ -7,17 +7,26 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/kinds"
 )
 
-// write runs a request as a transaction: a refusal leaves nothing changed.
 func (c *collection[T]) write(r *request, id string) *response {
 	handle := c.writer(r.Method, id)
 	if handle == nil {
 		return r.methodNotAllowed()
 	}
+	if r.query.Has("background") {
+		return r.lack(`the parameter "background"`)
+	}
+	return r.transaction(handle)
+}
+
+// transaction answers a write so that a refusal leaves nothing changed.
+func (r *request) transaction(handle func(*request) *response) *response {
 	before := r.server.clone()
 	res := handle(r)
-	if res.status >= http.StatusBadRequest {
+	if res.status >= http.StatusBadRequest || r.lacking != nil {
 		before.lastID = r.server.lastID // as in PostgreSQL, IDs stay used up
 		r.server.store = before
 	}
@@ -25,16 +34,17 @@ func (c *collection[T]) write(r *request, id string) *response {
 }
 
 func (c *collection[T]) writer(method, id string) func(*request) *response {
+	updates := method == http.MethodPatch || method == http.MethodPut
 	switch {
-	case c.edit == nil:
+	case c.kind.ReadOnly:
 		return nil
 	case method == http.MethodPost && id == "":
 		return c.create
-	case method == http.MethodPatch && id == "":
+	case updates && id == "":
 		return c.updateMany
 	case method == http.MethodDelete && id == "":
 		return c.deleteMany
-	case method == http.MethodPatch:
+	case updates:
 		return func(r *request) *response { return c.updateOne(r, id) }
 	case method == http.MethodDelete:
 		return func(r *request) *response { return c.deleteOne(r, id) }
@@ -74,23 +84,36 @@ func (c *collection[T]) save(r *request, row T, body gjson.Result) fieldErrors {
 		return notAnObject(body)
 	}
 	s, base := r.server, row.base()
-	f := newForm(&s.store, body, c.view(r), base.id == 0)
+	f := newForm(r, c.kind, body, c.view(r))
+	f.creating = base.id == 0
+	if r.Method != http.MethodPatch {
+		f.complete(c.view(r))
+	}
 	action, before := "create", ""
 	if !f.creating {
 		action, before = "update", r.snapshot(row.snapshot)
 	}
-	f.common(base)
-	if c.edit(f, row); f.failed() {
+	c.read(f, row)
+	f.rest(row, c.plain)
+	if !f.failed() {
+		f.checkCustomValues(row)
+	}
+	if !f.failed() && c.check != nil {
+		c.check(f, row)
+	}
+	if f.failed() {
 		return f.problems
 	}
 	base.updated = s.stamp()
 	if f.creating {
-		rows := c.rows(&s.store)
-		base.id, base.created = s.nextID(c.objectType, rows.lastID()), base.updated
-		*rows = append(*rows, row)
+		base.created = base.updated
+		insert(&s.store, c.rows(&s.store), row)
 	}
 	if after := r.snapshot(row.snapshot); after != before || f.logAlways {
-		c.log(r, row, &change{action: action, before: before, after: after, message: body.Get("changelog_message").String()})
+		r.log(row, &change{action: action, before: before, after: after, message: body.Get(kinds.ChangelogMessage).String()})
+	}
+	if f.creating && c.created != nil {
+		c.created(r, row)
 	}
 	return nil
 }
@@ -122,7 +145,7 @@ func (c *collection[T]) create(r *request) *response {
 	return res
 }
 
-// target finds the object of a PATCH or a DELETE, and holds If-Match against it.
+// target finds the object of a PUT, a PATCH or a DELETE, and holds If-Match against it.
 func (c *collection[T]) target(r *request, id string) (T, *response) {
 	row, refusal := c.lookup(r, id)
 	if refusal != nil {
@@ -173,22 +196,29 @@ func (c *collection[T]) deleteOne(r *request, id string) *response {
 	if refusal != nil {
 		return refusal
 	}
-	if held := c.delete(r, row); held != nil {
+	body, refusal := r.json()
+	if refusal != nil {
+		return refusal
+	}
+	if held := c.delete(r, row, body.Get(kinds.ChangelogMessage).String()); held != nil {
 		return refuse(http.StatusConflict, "Unable to delete object. %d dependent objects were found: %s", len(held), strings.Join(held, ", "))
 	}
 	return &response{status: http.StatusNoContent}
 }
 
 // delete removes a row, or names the objects that protect it.
-func (c *collection[T]) delete(r *request, row T) (held []string) {
+func (c *collection[T]) delete(r *request, row T, message string) (held []string) {
 	if c.release != nil {
 		if held = c.release(r, row); held != nil {
 			return held
 		}
 	}
-	c.log(r, row, &change{action: "delete", before: r.snapshot(row.snapshot)})
+	if c.kind != journalKind {
+		journal.deleteWhere(r, func(j *journalEntry) bool { return j.objectKind == c.kind && j.objectID == row.base().id })
+	}
+	r.log(row, &change{action: "delete", before: r.snapshot(row.snapshot), message: message})
 	rows := c.rows(&r.server.store)
-	r.server.reserveID(c.objectType, rows.lastID())
+	r.server.reserveID(c.kind.ObjectType, rows.lastID())
 	*rows = slices.DeleteFunc(*rows, func(other T) bool { return other == row })
 	return nil
 }
@@ -196,7 +226,7 @@ func (c *collection[T]) delete(r *request, row T) (held []string) {
 // deleteWhere removes the rows that go with their parent. Nothing protects them.
 func (c *collection[T]) deleteWhere(r *request, match func(T) bool) {
 	for _, row := range c.rows(&r.server.store).where(match) {
-		c.delete(r, row)
+		c.delete(r, row, "")
 	}
 }
 

@@ -6,10 +6,19 @@ import (
 	"testing"
 )
 
-// TestFixedRequests sends testdata/requests.txt, in order.
+// TestFixedRequests seeds once, since that is the slow part. Each step starts from the state that the last one left.
 func TestFixedRequests(t *testing.T) {
 	p := newPair(t)
-	text, err := os.ReadFile("testdata/requests.txt")
+	t.Run("schema", p.testSchema)
+	t.Run("options", p.testOptions)
+	t.Run("indexes", p.testIndexes)
+	t.Run("requests", func(t *testing.T) { p.sendFile(t, "testdata/requests.txt") })
+	t.Run("writes", func(t *testing.T) { p.sendFile(t, "testdata/writes.txt") })
+}
+
+// sendFile sends a file's requests in order.
+func (p *pair) sendFile(t *testing.T, path string) {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -35,6 +36,19 @@ type side struct {
 	client *netbox.Client
 	token  string
 	etags  map[string][]string // by path, oldest first
+	// ids holds the ID of each object that has a name in requests.
+	ids map[string]int
+}
+
+// noteCreated names the objects of a POST by the "name" that each was sent with.
+func (s *side) noteCreated(r request, answer netbox.Response) {
+	if r.method != "POST" || !answer.OK() {
+		return
+	}
+	sent := gjson.Parse(r.body).Array()
+	for i, object := range gjson.ParseBytes(answer.Body).Array() {
+		s.ids[sent[i].Get("name").Str] = int(object.Get("id").Int())
+	}
 }
 
 func (s *side) send(t *testing.T, r request) netbox.Response {
@@ -56,6 +70,7 @@ func (s *side) send(t *testing.T, r request) netbox.Response {
 	if etag := answer.Header.Get("ETag"); etag != "" {
 		s.etags[path] = append(s.etags[path], etag)
 	}
+	s.noteCreated(r, answer)
 	return answer
 }
 
@@ -70,7 +85,6 @@ func (h inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 // pair is a real NetBox and a fake that hold the same inventory under the same IDs.
 type pair struct {
 	real, fake side
-	ids        map[string]int
 	created    map[string][]int64 // in the real one, by collection
 }
 
@@ -81,8 +95,8 @@ func newPair(t *testing.T) *pair {
 		t.Skip("set CONFORMANCE_URL and CONFORMANCE_TOKEN to compare the fake with an empty real NetBox")
 	}
 	p := &pair{
-		real: side{client: netbox.NewClient(url, http.DefaultTransport), token: token, etags: map[string][]string{}},
-		ids:  map[string]int{}, created: map[string][]int64{},
+		real:    side{client: netbox.NewClient(url, http.DefaultTransport), token: token, etags: map[string][]string{}, ids: map[string]int{}},
+		created: map[string][]int64{},
 	}
 	p.requireEmpty(t)
 	t.Cleanup(func() { p.deleteCreated(t) })
@@ -90,16 +104,16 @@ func newPair(t *testing.T) *pair {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.fake = side{client: netbox.NewClient("http://netbox.test", inProcess{fake}), token: token, etags: map[string][]string{}}
+	p.fake = side{client: netbox.NewClient("http://netbox.test", inProcess{fake}), token: token, etags: map[string][]string{}, ids: maps.Clone(p.real.ids)}
 	return p
 }
 
 var placeholder = regexp.MustCompile(`<[\w/.:-]+>`)
 
-func (p *pair) withIDs(t *testing.T, r request) request {
+func (s *side) withIDs(t *testing.T, r request) request {
 	t.Helper()
 	fill := func(name string) string {
-		id, ok := p.ids[strings.Trim(name, "<>")]
+		id, ok := s.ids[strings.Trim(name, "<>")]
 		if !ok {
 			t.Fatalf("%s: no object is called %s", r, name)
 		}
@@ -112,8 +126,7 @@ func (p *pair) withIDs(t *testing.T, r request) request {
 // compare sends the request to both sides, and returns the real one's answer and whether they agree.
 func (p *pair) compare(t *testing.T, template request) (netbox.Response, bool) {
 	t.Helper()
-	r := p.withIDs(t, template)
-	want, got := p.sendToReal(t, r), p.fake.send(t, r)
+	want, got := p.sendToReal(t, p.real.withIDs(t, template)), p.fake.send(t, p.fake.withIDs(t, template))
 	diff := cmp.Diff(canonical(want), canonical(got))
 	if want.Status != got.Status {
 		diff = fmt.Sprintf("-%d %.300s\n+%d %.300s", want.Status, want.Body, got.Status, got.Body)
@@ -125,11 +138,11 @@ func (p *pair) compare(t *testing.T, template request) (netbox.Response, bool) {
 }
 
 var (
-	timesAndRequestIDs = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	timesAndRequestIDs = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ][\d:.]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	pythonVersion      = regexp.MustCompile(`"python_version":\s*"[^"]*"`)
 	// The fake numbers these kinds of object from 1, and a NetBox that has been used does not.
-	ownIDs  = regexp.MustCompile(`"id":\d+,("url":"[^"]*/(?:manufacturers|device-types|device-roles|tags|object-changes|users)/)\d+`)
-	ownURLs = regexp.MustCompile(`(/(?:tags|changelog)/)\d+`)
+	ownIDs  = regexp.MustCompile(`"id":\d+,("url":"[^"]*/(?:manufacturers|device-types|device-roles|tags|custom-fields|journal-entries|virtual-chassis|object-changes|users)/)\d+`)
+	ownURLs = regexp.MustCompile(`(/(?:manufacturers|device-types|device-roles|tags|custom-fields|journal-entries|virtual-chassis|changelog)/)\d+`)
 )
 
 // canonical returns the lines of an answer that must agree. The order of keys counts, since a model

@@ -14,7 +14,7 @@ import (
 
 // collections are in an order in which they can be emptied.
 var collections = []string{
-	"dcim/devices/", "ipam/vlans/", "ipam/vlan-groups/", "dcim/sites/",
+	"extras/custom-fields/", "dcim/virtual-chassis/", "dcim/devices/", "ipam/vlans/", "ipam/vlan-groups/", "dcim/sites/",
 	"dcim/device-types/", "dcim/device-roles/", "dcim/manufacturers/", "extras/tags/",
 }
 
@@ -37,9 +37,11 @@ func (p *pair) sendToReal(t *testing.T, r request) netbox.Response {
 	answer := p.real.send(t, r)
 	if r.method == "POST" && answer.OK() {
 		collection, _, _ := strings.Cut(r.target, "?")
+		if strings.HasSuffix(collection, "/available-vlans/") {
+			collection = "ipam/vlans/"
+		}
 		for _, object := range gjson.ParseBytes(answer.Body).Array() {
 			p.created[collection] = append(p.created[collection], object.Get("id").Int())
-			p.ids[object.Get("name").Str] = int(object.Get("id").Int())
 		}
 	}
 	return answer
@@ -72,7 +74,7 @@ type seeder struct {
 // the name by which requests know it, if that is not its "name"; NetBox ignores the key.
 func (s seeder) create(collection, list string) []byte {
 	s.t.Helper()
-	r := s.withIDs(s.t, request{method: "POST", target: collection, body: list})
+	r := s.real.withIDs(s.t, request{method: "POST", target: collection, body: list})
 	answer := s.sendToReal(s.t, r)
 	if !answer.OK() {
 		s.t.Fatalf("seeding %s: %d %s", collection, answer.Status, answer.Body)
@@ -80,7 +82,7 @@ func (s seeder) create(collection, list string) []byte {
 	var items []string
 	for i, item := range gjson.Parse(r.body).Array() {
 		id := int(gjson.GetBytes(answer.Body, fmt.Sprint(i, ".id")).Int())
-		s.ids[item.Get("as").Str] = id
+		s.real.ids[item.Get("as").Str] = id
 		items = append(items, fmt.Sprintf(`{"id":%d,%s`, id, item.Raw[1:]))
 	}
 	return []byte("[" + strings.Join(items, ",") + "]")

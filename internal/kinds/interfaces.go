@@ -29,7 +29,7 @@ var interfaces = &Kind{
 		{Name: "mac_addresses", Type: References, To: "dcim/mac-addresses", ReadOnly: true, Nullable: true},
 		{Name: "speed", Type: Integer, Nullable: true},
 		{Name: "duplex", Type: Choice, Nullable: true, Choices: interfaceDuplexes},
-		{Name: "wwn", Type: Text, Nullable: true},
+		{Name: "wwn", Type: Text, Nullable: true, ResetByPUT: true},
 		{Name: "mgmt_only", Type: Boolean},
 		{Name: "description", Type: Text, Max: 200},
 		{Name: "mode", Type: Choice, Nullable: true, Choices: interfaceModes},

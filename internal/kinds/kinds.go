@@ -122,7 +122,9 @@ type Field struct {
 	TypeField string
 	// Required is set for a field that POST and PUT must send.
 	ReadOnly, Required, Nullable bool
-	Choices                      Choices
+	// ResetByPUT is set for a field that a PUT empties by leaving it out. PUT keeps the other fields, as PATCH does.
+	ResetByPUT bool
+	Choices    Choices
 	// Min and Max bound an Integer, and Max is the greatest length of a Text. A Max of 0 is no bound.
 	Min, Max int
 	// Default is the JSON of the value in a new object, if that is not the type's empty value. See Initial.

@@ -1,0 +1,3 @@
+package fakenetbox
+
+func serveGraphQL(r *request) *response { return r.lack("GraphQL") }
