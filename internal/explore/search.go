@@ -106,7 +106,7 @@ func (s Search) descend(ctx context.Context, root trial.Spec, choices []trace.Ch
 	if err != nil || deepest || result.Record.Fate == trace.FateNoPlace {
 		return err
 	}
-	for _, choice := range next(root, result) {
+	for _, choice := range next(result) {
 		if err := s.descend(ctx, root, append(slices.Clip(choices), choice)); err != nil {
 			return err
 		}
@@ -120,24 +120,23 @@ func (s Search) visitRoot(ctx context.Context, root *trial.Spec) ([]trace.Choice
 	if err != nil || !result.Record.Verdict.Scored() {
 		return nil, err
 	}
-	if root.Simulated() || result.Record.Usage.Calls == 0 {
-		return next(*root, result), nil
+	if isSimulated(result.Record) || result.Record.Usage.Calls == 0 {
+		return next(result), nil
 	}
 	if result.Record.Verdict != trace.Pass {
 		return nil, nil
 	}
-	live := root.Recording == nil
 	if root.Recording, err = replay.New(result.Trace); err != nil {
 		return nil, err
 	}
-	if live {
-		// Slips are listed as a recording is played.
+	if len(result.PossibleSlips) == 0 {
+		// The root had a live model, and slips are listed only as a recording is played.
 		result, err = s.RunTrial(ctx, s.branch(*root, nil))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return next(*root, result), nil
+	return next(result), nil
 }
 
 func (s Search) branch(root trial.Spec, choices []trace.Choice) trial.Spec {
@@ -158,10 +157,13 @@ func (s Search) visit(ctx context.Context, root trial.Spec, choices []trace.Choi
 
 func (s Search) visited(id string) bool { return s.Visited != nil && s.Visited(id) }
 
+// isSimulated is false for a recording of the simulated model.
+func isSimulated(record trace.Record) bool { return record.Simulated && !record.Replayed }
+
 // next lists the choices that can follow a trial's last one. The simulated model has
 // no server that could fail.
-func next(root trial.Spec, result trial.Result) []trace.Choice {
+func next(result trial.Result) []trace.Choice {
 	return inject.Next(inject.Path{
-		Trace: result.Trace, Made: result.Record.Choices, Slips: result.PossibleSlips, ModelFaults: !root.Simulated(),
+		Trace: result.Trace, Made: result.Record.Choices, Slips: result.PossibleSlips, ModelFaults: !isSimulated(result.Record),
 	})
 }
