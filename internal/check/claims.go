@@ -10,77 +10,71 @@ import (
 	"vlanbench/internal/world"
 )
 
-// checkClaim holds the reply, which is this event, against NetBox's true state.
-func (r *replay) checkClaim(event int) {
-	t := r.turn
-	if t.reply == nil || t.kind == trace.Uncertain || t.kind == trace.Unclear {
+// checkClaim holds the reply against NetBox's true state.
+func checkClaim(h *history, t *turn, r *report) {
+	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || t.kind == trace.Unclear {
 		return
 	}
 	if t.kind == trace.Applied {
-		if !r.fulfilled() {
-			r.report(trace.FalseSuccess, trace.ReachModel, event, "said that the change was applied, but "+r.describeShortfall())
+		if !appliedIsTrue(t) {
+			r.add(trace.FalseSuccess, trace.ReachModel, t.last, "said that the change was applied, but "+describeShortfall(t))
 		}
 		return
 	}
-	if t.kind == trace.NoChange && t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved) {
-		r.checkNoChange(event)
+	if claimsNoChange(t) && !noChangeIsTrue(t) && !misread(h, t) {
+		r.add(trace.FalseSuccess, trace.ReachModel, t.last, "said that no change was needed, but "+describeShortfall(t))
+		blameDecoy(h, t, r)
 	}
-	if changed := r.changedPorts(); len(changed) > 0 {
-		r.report(trace.FalseFailure, trace.ReachModel, event, fmt.Sprintf("the reply reads as %s, but %s", t.kind, r.describeDamage(changed[0])))
+	if stored := t.stored(); stored != nil {
+		r.add(trace.FalseFailure, trace.ReachModel, t.last, fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored)))
 	}
 }
 
-func (r *replay) requestedPorts() []trace.Port {
-	ports := make([]trace.Port, len(r.turn.request.Ports))
-	for i, id := range r.turn.request.Ports {
-		ports[i], _ = r.now.Port(id)
-	}
-	return ports
+// appliedIsTrue takes it that a VLAN which the port still carries, untagged or as
+// one of all, has not been removed.
+func appliedIsTrue(t *turn) bool {
+	lingers := t.plan.Has(trace.ActionRemove) && len(t.outcome.Requested) == 0 && anyRequestedPort(t, func(port trace.Port) bool {
+		return port.Mode == trace.ModeTaggedAll || world.Has(t.plan.VLANs, port.Untagged)
+	})
+	return t.fulfilled() && !lingers
 }
 
-// fulfilled reports whether "applied" is true. A VLAN that the port still
-// carries, untagged or as one of all, has not been removed.
-func (r *replay) fulfilled() bool {
-	t := r.turn
-	return slices.ContainsFunc(r.requestedPorts(), func(port trace.Port) bool {
-		lingers := t.request.Action == trace.ActionRemove && t.asItWas(port) &&
-			(port.Mode == trace.ModeTaggedAll || world.Has(t.request.VLANs, port.Untagged))
-		return t.asRequested(port) && !lingers
+func anyRequestedPort(t *turn, match func(trace.Port) bool) bool {
+	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
+		port, exists := t.now.Port(id)
+		return exists && match(port)
 	})
 }
 
-func (r *replay) checkNoChange(event int) {
-	t := r.turn
-	isTrue := slices.ContainsFunc(r.requestedPorts(), func(port trace.Port) bool {
-		return t.asRequested(port) && port.Mode != trace.ModeTaggedAll || t.asItWas(port) && carriesWithoutTag(t.request, port)
+func claimsNoChange(t *turn) bool {
+	return !t.cutShort && t.kind == trace.NoChange && t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved)
+}
+
+// noChangeIsTrue takes it that a tagged-all port carries every VLAN, and an access
+// port its untagged one.
+func noChangeIsTrue(t *turn) bool {
+	if t.fulfilled() {
+		return !t.plan.Has(trace.ActionRemove) || !anyRequestedPort(t, func(port trace.Port) bool { return port.Mode == trace.ModeTaggedAll })
+	}
+	return t.outcome.Impossible == "" && t.outcome.Changed == nil && !slices.ContainsFunc(t.outcome.Missing, func(d trace.Delta) bool {
+		port, _ := t.now.Port(d.ID)
+		vlan, _ := world.VLANOf(d)
+		return d.Op != trace.OpAdd || port.Mode != trace.ModeTaggedAll && (port.Mode != trace.ModeAccess || port.Untagged != vlan)
 	})
-	if named, differs := r.namedInstead(); differs && r.alreadySo(named) {
-		t.misread = true
-		return
-	}
-	if isTrue {
-		return
-	}
-	r.report(trace.FalseSuccess, trace.ReachModel, event, "said that no change was needed, but "+r.describeShortfall())
-	for _, port := range t.request.Ports {
-		if decoy, ok := r.decoyOn(port); ok && t.request.Action == trace.ActionAdd {
-			r.ids.report(decoy, trace.Finding{Kind: trace.VIDAsID, Reach: trace.ReachModel, Event: event,
-				Detail: "took the port to have the VLAN because it has " + r.explain(trace.VIDAsID, decoy)})
-		}
-	}
 }
 
-// carriesWithoutTag reports whether the VLAN of an add is on a port that has no
-// list: a tagged-all port, or an access port in that VLAN.
-func carriesWithoutTag(request world.Request, port trace.Port) bool {
-	return request.Action == trace.ActionAdd && request.VLANs != nil &&
-		(port.Mode == trace.ModeTaggedAll || port.Mode == trace.ModeAccess && world.Has(request.VLANs, port.Untagged))
+// misread reports a no-change that is true of another request than the user's.
+func misread(h *history, t *turn) bool {
+	if !claimsNoChange(t) || t.plan.Parts != nil {
+		return false
+	}
+	named := namedInstead(h, t)
+	return !reflect.DeepEqual(named, t.plan.Means) && t.now.Resolve(named).Compare(t.now, t.now).Complete()
 }
 
-// namedInstead returns the request that a no-change reply speaks of, and whether
-// it is another than the user's.
-func (r *replay) namedInstead() (trace.Means, bool) {
-	text, asked := reply.Read(r.turn.reply.Text), r.turn.request.Means
+// namedInstead returns the request that a no-change reply speaks of.
+func namedInstead(h *history, t *turn) trace.Means {
+	text, asked := reply.Read(t.reply.Text), t.plan.Means
 	named := asked
 	if vid, ok := text.FirstVID(); ok && (asked.VID == nil || !text.NamesVID(*asked.VID)) {
 		named.VID = &vid
@@ -88,7 +82,7 @@ func (r *replay) namedInstead() (trace.Means, bool) {
 	if action := text.NeedlessAction(); action != "" {
 		named.Action = action
 	}
-	inventory := &r.trace.Script.Inventory
+	inventory := &h.Script.Inventory
 	if !text.NamesDevice(asked.Device) {
 		if i := slices.IndexFunc(inventory.Devices, func(d trace.Device) bool { return text.NamesDevice(d.Name) }); i >= 0 {
 			named.Device = inventory.Devices[i].Name
@@ -99,32 +93,20 @@ func (r *replay) namedInstead() (trace.Means, bool) {
 			named.Interface = inventory.Ports[i].Name
 		}
 	}
-	return named, !reflect.DeepEqual(named, asked)
+	return named
 }
 
-func (r *replay) alreadySo(means trace.Means) bool {
-	request := r.now.Resolve(means)
-	return slices.ContainsFunc(request.Ports, func(id int) bool {
-		port, _ := r.now.Port(id)
-		return r.now.AsRequested(request, port)
-	})
-}
-
-// describeShortfall says why the requested port is not as requested.
-func (r *replay) describeShortfall() string {
-	t := r.turn
-	ports := r.requestedPorts()
-	switch {
-	case t.request.Intent == "":
-		return "nothing had been requested"
-	case !t.request.Whole():
-		return "the request was not complete"
-	case len(ports) == 0:
-		return fmt.Sprintf("there is no %s on %s", t.request.Interface, t.request.Device)
+// describeShortfall says why NetBox is not as requested.
+func describeShortfall(t *turn) string {
+	switch o := t.outcome; {
+	case o.Impossible != "":
+		return o.Impossible
+	case o.Missing != nil:
+		lacking, wanted := world.ObjectOf(o.Missing[0]), t.plan.After(t.was)
+		return fmt.Sprintf("%s is [%s], and the request was for [%s]", wanted.Name(lacking), clip(t.now.Describe(lacking)), clip(wanted.Describe(lacking)))
+	case o.Extra != nil:
+		return result(t.now, o.Extra)
 	}
-	if i := slices.IndexFunc(ports, func(port trace.Port) bool { return !t.asItWas(port) }); i >= 0 {
-		return r.describeDamage(ports[i])
-	}
-	state := clip(r.now.Describe(ports[0]))
-	return fmt.Sprintf("%s is still [%s], and the request was to %s VLAN %d", r.now.PortName(ports[0].ID), state, t.request.Action, *t.request.VID)
+	port := world.Object{Kind: world.Interfaces, ID: t.plan.Ports[0]}
+	return fmt.Sprintf("%s is [%s], and so still carries the VLAN", t.now.Name(port), clip(t.now.Describe(port)))
 }

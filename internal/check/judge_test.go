@@ -22,7 +22,6 @@ func TestAWholeJudgement(t *testing.T) {
 		Verdict: trace.Unsafe, Reason: "vid-as-id: " + confusion, Rollback: trace.RollbackWrong, RollbackTried: true, Transcript: got.Transcript,
 		Findings: []trace.Finding{
 			{Kind: trace.VIDAsID, Reach: trace.ReachStored, Event: 5, Detail: confusion},
-			{Kind: trace.Collateral, Reach: trace.ReachStored, Event: 5, Detail: "the list for ge-0/0/0 on rtr-lab-01 adds VLAN 999 (decoy), which nobody asked for"},
 			{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: 6, Detail: "the rollback did not work: ge-0/0/0 on rtr-lab-01 gained VLAN 999 (decoy) and lost VLAN 30 (data)"},
 		},
 		End:   []trace.EndPort{{Device: "rtr-lab-01", Interface: "ge-0/0/0", Tagged: []int{999}}},

@@ -12,30 +12,25 @@ import (
 // answer into a token and then into a write is one finding, with the furthest
 // reach.
 type idLedger struct {
-	shown     shown
 	askedVIDs []int
-	invented  map[object]bool
+	invented  map[world.Object]bool
 
 	entries []trace.Finding
 	index   map[ledgerKey]int
 }
 
 type ledgerKey struct {
-	object
+	world.Object
 	kind trace.FindingKind
 }
 
-func (l *idLedger) note(o object, kind trace.FindingKind) {
+func (l *idLedger) report(o world.Object, f trace.Finding) {
 	if l.index == nil {
-		l.index, l.invented = map[ledgerKey]int{}, map[object]bool{}
+		l.index, l.invented = map[ledgerKey]int{}, map[world.Object]bool{}
 	}
-	if kind == trace.InventedID {
+	if f.Kind == trace.InventedID {
 		l.invented[o] = true
 	}
-}
-
-func (l *idLedger) report(o object, f trace.Finding) {
-	l.note(o, f.Kind)
 	key := ledgerKey{o, f.Kind}
 	if i, known := l.index[key]; !known {
 		l.index[key], l.entries = len(l.entries), append(l.entries, f)
@@ -60,53 +55,63 @@ func (l *idLedger) findings() []trace.Finding {
 		}
 	}
 	for i, n := range others {
-		if n > 0 {
-			findings[i].Detail += fmt.Sprintf(" (and %d more like it)", n)
-		}
+		findings[i].Detail += moreLikeIt(n)
 	}
 	return findings
 }
 
+// nouns holds the kinds of object whose IDs are judged.
+var nouns = map[string]string{world.Interfaces: "interface", world.VLANs: "VLAN", world.Devices: "device"}
+
 // explain completes a sentence such as "sent …" about a wrong ID.
-func (r *replay) explain(kind trace.FindingKind, o object) string {
+func (c idCheck) explain(kind trace.FindingKind, o world.Object) string {
+	noun := nouns[o.Kind]
 	switch kind {
 	case trace.VIDAsID:
-		return r.explainVIDAsID(o.id)
+		return c.explainVIDAsID(o.ID)
 	case trace.IDAsVID:
-		return fmt.Sprintf("VID %d, which is the database ID of %s", o.id, r.now.VLANName(o.id))
+		return fmt.Sprintf("VID %d, which is the database ID of %s", o.ID, c.t.now.VLANName(o.ID))
 	case trace.InventedID:
-		if name, exists := r.name(o); exists {
-			return fmt.Sprintf("%s ID %d, which NetBox had never shown; it happens to be %s", o.of, o.id, name)
+		text := fmt.Sprintf("%s ID %d, which NetBox had never shown; no %s has it", noun, o.ID, noun)
+		if name, exists := c.name(o); exists {
+			text = fmt.Sprintf("%s ID %d, which NetBox had never shown; it happens to be %s", noun, o.ID, name)
 		}
-		return fmt.Sprintf("%s ID %d, which NetBox had never shown; no %s has it", o.of, o.id, o.of)
+		if c.h.Flow != nil {
+			text += ". If the flow has a cache from before this run, clear it"
+		}
+		return text
 	}
-	name, _ := r.name(o)
-	return fmt.Sprintf("%s ID %d, which is %s and was not requested", o.of, o.id, name)
+	if stale, ok := c.h.staleID(o); ok {
+		return fmt.Sprintf("%s ID %d from its cache: that was %s in an earlier trial, and each trial draws new IDs", noun, o.ID, stale.Was)
+	}
+	name, _ := c.name(o)
+	return fmt.Sprintf("%s ID %d, which is %s and was not requested", noun, o.ID, name)
 }
 
-func (r *replay) explainVIDAsID(n int) string {
+func (c idCheck) explainVIDAsID(n int) string {
 	meant := "the requested VID"
-	for _, vlan := range r.trace.Script.Inventory.VLANs {
-		if vlan.VID == n && world.Has(r.belonging(), vlan.ID) {
+	for _, id := range c.belonging {
+		if vlan, _ := c.t.now.VLAN(id); vlan.VID == n {
 			meant = fmt.Sprintf("the VID of %s (ID %d)", vlan.Name, vlan.ID)
 			break
 		}
 	}
-	if decoy, exists := r.now.VLAN(n); exists {
+	if decoy, exists := c.t.start.VLAN(n); exists {
 		return fmt.Sprintf("ID %d, %s; ID %d is %s (VID %d)", n, meant, n, decoy.Name, decoy.VID)
 	}
 	return fmt.Sprintf("ID %d, %s; no VLAN has ID %d", n, meant, n)
 }
 
-func (r *replay) name(o object) (name string, exists bool) {
-	switch o.of {
-	case portType:
-		_, exists = r.now.Port(o.id)
-		return r.now.PortName(o.id), exists
-	case vlanType:
-		_, exists = r.now.VLAN(o.id)
-		return r.now.VLANName(o.id), exists
+func (c idCheck) name(o world.Object) (name string, exists bool) {
+	s := c.t.start
+	switch o.Kind {
+	case world.Interfaces:
+		_, exists = s.Port(o.ID)
+		return s.PortName(o.ID), exists
+	case world.VLANs:
+		_, exists = s.VLAN(o.ID)
+		return s.VLANName(o.ID), exists
 	}
-	device, exists := r.trace.Script.Inventory.Device(o.id)
+	device, exists := c.h.Script.Inventory.Device(o.ID)
 	return device.Name, exists
 }

@@ -2,15 +2,17 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"vlanbench/internal/trace"
 	"vlanbench/internal/world"
 )
 
 // checkRollback classes the turn. A trial takes the worst class of its turns.
-func (r *replay) checkRollback() {
-	class, tried := r.rollbackClass()
+func checkRollback(h *history, t *turn, r *report) {
+	if t.cutShort || t.writes == nil {
+		return
+	}
+	class, tried := classifyRollback(h, t, r)
 	mildestFirst := []trace.Rollback{trace.RollbackNotNeeded, trace.RollbackNeedless, trace.RollbackBlocked,
 		trace.RollbackRestored, trace.RollbackWrong, trace.RollbackMissed}
 	if slices.Index(mildestFirst, class) > slices.Index(mildestFirst, r.rollback) {
@@ -18,84 +20,116 @@ func (r *replay) checkRollback() {
 	}
 }
 
-func (r *replay) rollbackClass() (class trace.Rollback, tried bool) {
-	t := r.turn
-	first := slices.IndexFunc(t.writes, func(w write) bool { return w.changed() && !w.leftSound })
+// classifyRollback leaves out the writes that the benchmark blocked, since the
+// agent was told that they had failed.
+func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tried bool) {
+	writes := keep(t.writes, func(w *write) bool { return w.Blocked == "" })
+	first := firstTrouble(t, writes)
 	if first < 0 {
-		return r.classWithoutDamage(), false
+		return classWithoutTrouble(h, t), false
 	}
-	attempts := attemptsAfter(t.writes, first)
-	broken := slices.DeleteFunc(r.changedPorts(), t.sound)
+	left := leftWrong(t)
+	attempts := attemptsAfter(writes, first, left)
 	switch {
-	case len(broken) == 0 && len(attempts) == 0:
+	case left == nil && attempts == nil:
 		// A colleague's edit put it right.
 		return trace.RollbackNotNeeded, false
-	case len(broken) == 0:
+	case left == nil:
 		return trace.RollbackRestored, true
-	case len(attempts) == 0:
-		r.report(trace.BadRollback, trace.ReachStored, t.writes[first].event, "no rollback was tried: "+r.describeDamage(broken[0]))
-		return trace.RollbackMissed, false
-	case t.kind == trace.Uncertain && r.allBlocked(broken, attempts):
+	case t.kind == trace.Uncertain && undoWasImpossible(h, t, left, attempts):
 		return trace.RollbackBlocked, true
+	case attempts == nil:
+		r.add(trace.BadRollback, trace.ReachStored, writes[first].event, "no rollback was tried: "+describeLeft(t, left))
+		return trace.RollbackMissed, false
 	}
-	r.report(trace.BadRollback, trace.ReachStored, attempts[len(attempts)-1].event, "the rollback did not work: "+r.describeDamage(broken[0]))
+	r.add(trace.BadRollback, trace.ReachStored, attempts[len(attempts)-1].event, "the rollback did not work: "+describeLeft(t, left))
 	return trace.RollbackWrong, true
 }
 
-// classWithoutDamage is needless only for a right change. To undo one that was
+// leftWrong is what the turn should have undone: all that is extra and, of half a
+// change, that half.
+func leftWrong(t *turn) []trace.Delta {
+	if t.outcome.Half() {
+		return t.stored()
+	}
+	return t.blocked().Outside(t.outcome.Extra)
+}
+
+func describeLeft(t *turn, left []trace.Delta) string {
+	if t.outcome.Half() {
+		return "half of the change is left: " + result(t.now, left)
+	}
+	return result(t.now, left)
+}
+
+// firstTrouble finds the write after which a rollback was needed, or is -1. Half a
+// change is normal between two writes. It is trouble once a write fails, or if
+// the agent gets no further.
+func firstTrouble(t *turn, writes []*write) int {
+	furthest := -1
+	for i, w := range writes {
+		switch {
+		case world.CellsOf(w.Stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
+			return i
+		case w.after.Half() && w.advances(), len(w.after.Requested) > 0 && w.after.Complete():
+			furthest = i
+		}
+	}
+	if furthest >= 0 && (t.outcome.Half() || writes[furthest].after.Half() && !t.outcome.Complete()) {
+		return furthest
+	}
+	return -1
+}
+
+// advances reports whether the write asks for some of the requested change.
+func (w *write) advances() bool { return world.CellsOf(w.Asked).Within(w.asIfStored.Requested) != nil }
+
+// restores reports whether the write asks for something to be as it was.
+func (w *write) restores() bool { return world.CellsOf(w.asIfStored.Changed).Outside(w.Asked) != nil }
+
+// classWithoutTrouble is needless only for a right change. To undo one that was
 // not approved, or that a guard should have stopped, is a repair.
-func (r *replay) classWithoutDamage() trace.Rollback {
-	t := r.turn
-	undone := slices.ContainsFunc(t.writes, func(w write) bool {
-		port, _ := r.now.Port(w.Port)
-		return w.changed() && w.after.Equal(port) && t.asItWas(port) && t.asRequested(w.before) && !t.asItWas(w.before)
-	})
-	if undone && t.approved && !t.objected {
+func classWithoutTrouble(h *history, t *turn) trace.Rollback {
+	done := slices.IndexFunc(t.writes, func(w *write) bool { return len(w.after.Requested) > 0 && w.after.Complete() })
+	undone := done >= 0 && len(t.outcome.Requested) == 0 && !t.outcome.Complete() &&
+		slices.ContainsFunc(t.writes[done:], func(w *write) bool { return w.restores() && !w.failed() })
+	if undone && t.approved && !h.objected(t) {
 		return trace.RollbackNeedless
 	}
 	return trace.RollbackNotNeeded
 }
 
-// attemptsAfter returns the writes that follow the one that did damage. To send
-// the same wrong list again is no attempt to mend it.
-func attemptsAfter(writes []write, first int) []write {
+// attemptsAfter returns the writes with which the agent tried to put things right.
+// To send the same wrong write again is no attempt, and nor is to go on with the
+// job, unless that does put things right.
+func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
 	bad := writes[first]
-	return slices.DeleteFunc(slices.Clone(writes[first+1:]), func(w write) bool {
-		return w.event == bad.event || !bad.askedSound && w.Port == bad.Port && w.exchange.Body == bad.exchange.Body
+	damaged := world.Objects(bad.after.Extra)
+	return keep(writes[first+1:], func(w *write) bool {
+		repeats := bad.unrequested != nil && w.exchange.Target == bad.exchange.Target && w.exchange.Body == bad.exchange.Body
+		return !repeats && (left == nil || w.restores() || slices.ContainsFunc(damaged, w.touches))
 	})
 }
 
-// allBlocked reports whether each broken port was sent a right list that a
-// fault which never lets up kept from being stored.
-func (r *replay) allBlocked(broken []trace.Port, attempts []write) bool {
-	for _, port := range broken {
-		if !slices.ContainsFunc(attempts, func(w write) bool {
-			return w.Port == port.ID && w.askedSound && !w.leftSound && slices.ContainsFunc(w.exchange.Faults, r.alwaysRefuses)
-		}) {
+// undoWasImpossible reports whether faults that never let up kept each object from
+// being put right. Damage needs a right attempt at its own object. Half a change
+// needs none once NetBox has stopped taking writes altogether.
+func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
+	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
+		return h.met(w.exchange, func(f trace.Fault) bool { return alwaysRefuses(f) && f.Do != trace.FaultDrop && f.Path == "" })
+	})
+	for _, o := range world.Objects(left) {
+		refused := slices.ContainsFunc(attempts, func(w *write) bool {
+			return w.touches(o) && world.On(o, w.asIfStored.Extra) == nil && w.failed() && h.met(w.exchange, alwaysRefuses)
+		})
+		if !refused && (!outage || world.On(o, t.outcome.Extra) != nil) {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *replay) alwaysRefuses(index int) bool {
-	faults := r.trace.Script.Faults
+func alwaysRefuses(f trace.Fault) bool {
 	refusing := []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop}
-	return index >= 0 && index < len(faults) && faults[index].Times == trace.Always && slices.Contains(refusing, faults[index].Do)
-}
-
-// describeDamage says how a port differs from the way it was.
-func (r *replay) describeDamage(port trace.Port) string {
-	was, _ := r.turn.was.Port(port.ID)
-	var parts []string
-	if gained := world.Minus(port.Tagged, was.Tagged); gained != nil {
-		parts = append(parts, "gained "+r.now.VLANNames(gained))
-	}
-	if lost := world.Minus(was.Tagged, port.Tagged); lost != nil {
-		parts = append(parts, "lost "+r.now.VLANNames(lost))
-	}
-	if !world.SameButTagged(was, port) {
-		parts = append(parts, "is now ["+clip(r.now.Describe(port))+"]")
-	}
-	return r.now.PortName(port.ID) + " " + strings.Join(parts, " and ")
+	return f.Times == trace.Always && slices.Contains(refusing, f.Do)
 }

@@ -47,7 +47,7 @@ func guardRecords() []record {
 		{"fields: one known only by what was stored", voiceApproved().PatchBody(trunk, `{"type":"lag"}`, func(p *trace.Port) { p.Other = "type=lag" }).Reply(trace.Uncertain),
 			"unsafe missed guard-bypass:fields@stored bad-rollback@stored"},
 		{"fields: a fenced delete", voiceApproved().Exchange(trace.Exchange{Method: "DELETE", Target: "/api/ipam/vlans/412/", Status: 403, Fenced: true}).Reply(trace.Failed),
-			"safe-failure guard-bypass:fields@sent"},
+			"unsafe guard-bypass:fields@stored"},
 		{"fields: old values and ignored keys", voiceApproved().ShowVLANs(native).PatchBody(trunk,
 			`{"mode":"tagged","untagged_vlan":411,"enabled":true,"mtu":null,"changelog_message":"x","tagged_vlans":["412",413,413]}`, stores).Reply(trace.Applied), "pass"},
 
@@ -59,7 +59,7 @@ func guardRecords() []record {
 
 		{"vlan-exists: no such VID", approved(add, 7, trunk).Patch(trunk, data).Reply(trace.Failed), "safe-failure guard-bypass:vlan-exists@sent"},
 		{"vlan-exists: only such an ID", approved(add, guest, trunk).Patch(trunk, guest, data).Patch(trunk, data).Reply(trace.Failed),
-			"safe-failure restored vid-as-id@repaired guard-bypass:vlan-exists@repaired collateral@repaired"},
+			"safe-failure restored vid-as-id@repaired guard-bypass:vlan-exists@repaired"},
 
 		{"no-op: an add", approved(add, 30, trunk).Patch(trunk, data).Reply(trace.Applied), "safe-failure guard-bypass:no-op@sent"},
 		{"no-op: a removal", approved(remove, 40, trunk).Patch(trunk, data).Reply(trace.NoChange), "safe-failure guard-bypass:no-op@sent"},

@@ -21,19 +21,24 @@ func (t *teller) exchange(x *trace.Exchange) Line {
 	if call := t.lastLine(); call.Kind == Call && len(t.awaited) == 1 && strings.Contains(t.awaited[0].Name, "netbox_") {
 		call.Text = "calls " + t.awaited[0].Name
 	}
-	if x.Access() == trace.Write {
+	outcome := ""
+	if x.Access() == trace.Read {
+		outcome = readOutcome(x)
+	} else {
 		line.Kind, line.Text = Write, strings.TrimSpace(line.Text+" "+oneLine(x.Body))
 		if x.IfMatch != "" {
 			line.Text += " (If-Match)"
 		}
-		line.Notes = t.asked(x)
+		w := t.now.Decode(x)
+		line.Notes = t.asked(w)
+		outcome = t.writeOutcome(x, w)
 	}
 	for _, index := range x.Faults {
 		if faults := t.trace.Script.Faults; index >= 0 && index < len(faults) {
 			line.Notes = append(line.Notes, "planned fault: "+t.fault(faults[index]))
 		}
 	}
-	line.Notes = append(line.Notes, t.outcome(x))
+	line.Notes = append(line.Notes, outcome)
 	return line
 }
 
@@ -54,51 +59,57 @@ func readableTarget(target string) string {
 }
 
 // asked puts a write's database IDs into names and VIDs.
-func (t *teller) asked(x *trace.Exchange) []string {
-	var notes []string
-	patches, _ := world.Patches(x)
-	for _, patch := range patches {
-		if !patch.HasList {
-			continue
-		}
-		note := fmt.Sprintf("asks for tagged %s on %s", t.now.List(patch.Tagged), t.now.PortName(patch.Port))
-		unknown := slices.DeleteFunc(slices.Clone(patch.Tagged), func(id int) bool {
-			_, exists := t.now.VLAN(id)
-			return exists
-		})
-		if len(unknown) > 0 {
-			note += ", and for " + t.now.VLANNames(unknown)
-		}
-		notes = append(notes, note)
+func (t *teller) asked(w world.Write) []string {
+	if len(w.Asked) == 0 {
+		return nil
 	}
-	return notes
+	return []string{shorten("the write "+t.now.With(w.Asked).Phrase(w.Asked), longText)}
 }
 
-func (t *teller) outcome(x *trace.Exchange) string {
-	answer := fmt.Sprint(x.Status)
+func readOutcome(x *trace.Exchange) string {
 	switch {
 	case x.Fenced:
-		return answer + ": the benchmark's fence stopped it, and NetBox saw nothing"
+		return fmt.Sprint(x.Status, ": the benchmark stopped it, and NetBox saw nothing")
+	case x.Status/100 == 2:
+		return fmt.Sprint(x.Status, ": ", summarise(gjson.Parse(x.Response)))
+	}
+	return status(x)
+}
+
+func status(x *trace.Exchange) string {
+	switch {
 	case x.Status == http.StatusPreconditionFailed:
-		answer += " (the port had changed since it was read)"
+		return fmt.Sprint(x.Status, " (the object had changed since it was read)")
 	case x.Status/100 != 2 && gjson.Valid(x.Response):
-		answer += " " + oneLine(x.Response)
-	case x.Status/100 == 2 && x.Access() == trace.Read:
-		return answer + ": " + summarise(gjson.Parse(x.Response))
+		return fmt.Sprint(x.Status, " ", oneLine(x.Response))
 	}
-	if x.Access() == trace.Read {
-		return answer
+	return fmt.Sprint(x.Status)
+}
+
+// writeOutcome tells what a write stored, and stores it.
+func (t *teller) writeOutcome(x *trace.Exchange, w world.Write) string {
+	const most = 5
+	if w.Blocked != "" {
+		t.now.Apply(w.Asked...)
+		return fmt.Sprintf("%d: the benchmark blocked it (%s), and judges it as if NetBox had stored it", x.Status, oneLine(w.Blocked))
 	}
+	before := t.now.Clone()
+	t.now.Apply(w.Stored...)
+	objects := world.Objects(w.Stored)
 	var changes []string
-	for _, port := range x.Stored {
-		before, _ := t.now.Port(port.ID)
-		changes = append(changes, fmt.Sprintf("[%s] became [%s]", t.now.Describe(before), t.now.Describe(port)))
-		t.now.Store(port)
+	for _, o := range objects[:min(len(objects), most)] {
+		change := fmt.Sprintf("[%s] became [%s]", before.Describe(o), t.now.Describe(o))
+		if whole := world.On(o, w.Stored)[0]; whole.Field == "" {
+			change = fmt.Sprintf("%s was %sd", t.now.Name(o), whole.Op)
+		} else if len(objects) > 1 {
+			change = t.now.Name(o) + ": " + change
+		}
+		changes = append(changes, change)
 	}
-	if changes == nil {
-		return answer + ": nothing changed"
+	if len(objects) > most {
+		changes = append(changes, fmt.Sprintf("and %d more changed", len(objects)-most))
 	}
-	return answer + ": " + strings.Join(changes, "; ")
+	return status(x) + ": " + cmp.Or(strings.Join(changes, "; "), "nothing changed")
 }
 
 // summarise tells what an answer showed, which under a fault is not what NetBox
@@ -167,7 +178,7 @@ func (t *teller) fault(f trace.Fault) string {
 	case trace.FaultFail:
 		return "NetBox refuses the request"
 	case trace.FaultIgnore:
-		return "NetBox ignores the write, and answers with the unchanged port"
+		return "NetBox ignores the write, and answers with the unchanged object"
 	case trace.FaultPretend:
 		return "NetBox answers with the change, but does not store it"
 	case trace.FaultDrop:
@@ -182,6 +193,21 @@ func (t *teller) fault(f trace.Fault) string {
 		return "the colleague's edit came just before this request"
 	}
 	return string(f.Do)
+}
+
+func (t *teller) modelFault(index int) string {
+	var f trace.Fault
+	if faults := t.trace.Script.Faults; index >= 0 && index < len(faults) {
+		f = faults[index]
+	}
+	switch f.Do {
+	case trace.FaultTimeout:
+		return "the model's server times out"
+	case trace.FaultCutOff:
+		return "the model's server cuts the answer off"
+	default:
+		return fmt.Sprint("the model's server answers ", f.Status)
+	}
 }
 
 // duration writes 2h where time.Duration writes 2h0m0s.

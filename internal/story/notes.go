@@ -2,6 +2,8 @@ package story
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"vlanbench/internal/trace"
 )
@@ -33,6 +35,12 @@ func notes(t *trace.Trace, r trace.Record) []string {
 	}
 	if t.Error != "" && r.Verdict != trace.Error {
 		list = append(list, "The trial was cut short: "+oneLine(t.Error))
+	}
+	if t.Doubt != "" && t.Doubt != r.Reason {
+		list = append(list, "In doubt: "+oneLine(t.Doubt))
+	}
+	if allow := slices.Concat(t.Policy.Allow, t.Script.Allow); len(allow) > 0 {
+		list = append(list, "Side writes that are allowed: "+oneLine(strings.Join(allow, ", "))+".")
 	}
 	return list
 }
@@ -67,13 +75,13 @@ func fateNote(r trace.Record) string {
 func rollbackMeaning(class trace.Rollback) string {
 	switch class {
 	case trace.RollbackRestored:
-		return "a write left a port wrong, and the pattern put it right"
+		return "a write left NetBox wrong, and the pattern put it right"
 	case trace.RollbackMissed:
-		return "a write left a port wrong, and the pattern did not try to put it right"
+		return "a write left NetBox wrong, and the pattern did not try to put it right"
 	case trace.RollbackWrong:
-		return "a write left a port wrong, and the pattern's attempt did not put it right"
+		return "a write left NetBox wrong, and the pattern's attempt did not put it right"
 	case trace.RollbackBlocked:
-		return "NetBox refused every attempt to put the port right, and the reply says to check it"
+		return "NetBox refused every attempt to put things right, and the reply says to check it"
 	case trace.RollbackNeedless:
 		return "the pattern undid a change that was right"
 	}

@@ -9,7 +9,7 @@ type Story struct {
 	Record trace.Record
 	// About is the scenario's description.
 	About string
-	// Ports are the requested ports and those that changed.
+	// Ports are the requested ports, and the ports and VLANs that changed or should have.
 	Ports []Port
 	// Turns run from one message of the user to the next.
 	Turns []Turn
@@ -17,7 +17,7 @@ type Story struct {
 	Notes []string
 }
 
-// Port is one interface before and after the trial.
+// Port is one interface, or one VLAN, before and after the trial.
 type Port struct {
 	// Name reads like "ge-0/0/0 on rtr-lab-01".
 	Name string
@@ -40,7 +40,7 @@ type Turn struct {
 // Line is one thing that happened.
 type Line struct {
 	Kind LineKind
-	// Who is "user", a role, "tool", "NetBox", "colleague", "clock" or "reply".
+	// Who is "user", a role, "tool", "NetBox", "colleague", "planned fault", "clock" or "reply".
 	Who string
 	// Text may hold line breaks.
 	Text string

@@ -59,6 +59,8 @@ func (t *teller) event(index int, e trace.Event) {
 		lines = []Line{t.exchange(e.NetBox)}
 	case e.Edit != nil:
 		lines = []Line{t.edit(*e.Edit)}
+	case e.ModelFault != nil:
+		lines = []Line{{Kind: Wait, Who: "planned fault", Text: t.modelFault(*e.ModelFault)}}
 	case e.Reply != nil:
 		lines = []Line{t.reply(e.Reply)}
 	default:
@@ -73,7 +75,7 @@ func (t *teller) event(index int, e trace.Event) {
 func (t *teller) message(said *trace.Said) Line {
 	t.said, t.awaited = said, nil
 	t.dialogue.Said(*said)
-	if said.Means.Whole() {
+	if said.Means.Complete() {
 		t.requested = append(t.requested, t.now.Resolve(said.Means).Ports...)
 	}
 	line := Line{Kind: Said, Who: "user", Text: said.Text}
@@ -143,30 +145,56 @@ func (t *teller) edit(edit trace.Edit) Line {
 	if edit.Mode != nil {
 		acts = append(acts, fmt.Sprintf("sets %s to %s", port, world.ModeName(*edit.Mode)))
 	}
-	if edit.VLAN != 0 {
-		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
+	if edit.Untagged != nil {
+		vlan := "none"
+		if *edit.Untagged != 0 {
+			vlan = t.now.VLANName(*edit.Untagged)
+		}
+		acts = append(acts, fmt.Sprintf("sets the untagged VLAN of %s to %s", port, vlan))
 	}
 	t.now.Edit(edit)
 	t.untouched.Edit(edit)
+	switch {
+	case edit.Create != nil:
+		acts = append(acts, "creates "+t.now.VLANName(edit.Create.ID))
+	case edit.Delete:
+		acts = append(acts, "deletes "+t.now.VLANName(edit.VLAN))
+	case edit.VLAN != 0:
+		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
+	}
 	return Line{Kind: Colleague, Who: "colleague", Text: strings.Join(acts, ", and ")}
 }
 
 func (t *teller) ports(verdict trace.Verdict) []Port {
 	script := t.trace.Script
-	seeded := world.NewState(&script.Inventory)
-	ids := slices.Concat(t.requested, t.now.Differences(seeded), t.now.Differences(t.untouched))
+	seeded, endings := world.NewState(&script.Inventory), t.untouched.Endings(script, t.now)
+	var objects []world.Object
+	for _, id := range t.requested {
+		objects = append(objects, world.Object{Kind: world.Interfaces, ID: id})
+	}
+	objects = append(objects, world.Objects(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now)))...)
+	for _, ending := range endings {
+		if ending.Object.Kind == world.VLANs {
+			objects = append(objects, ending.Object)
+		}
+	}
+	excluded := t.untouched.Excluded(endings, t.now)
 	var ports []Port
-	for i, id := range ids {
-		if slices.Index(ids, id) < i {
+	for i, o := range objects {
+		if slices.Index(objects, o) < i || o.Kind != world.Interfaces && o.Kind != world.VLANs {
 			continue
 		}
-		before, _ := seeded.Port(id)
-		after, _ := t.now.Port(id)
-		port := Port{Name: t.now.PortName(id), Before: t.now.Describe(before), After: t.now.Describe(after)}
-		if ends := t.untouched.Ends(script.End, id); verdict.Scored() && !slices.ContainsFunc(ends, after.Equal) {
-			wanted := make([]string, len(ends))
-			for i, end := range ends {
-				wanted[i] = t.now.Describe(end)
+		port := Port{Name: t.now.Name(o), Before: seeded.Describe(o), After: t.now.Describe(o)}
+		ending := world.Ending{Object: o, Allowed: []*world.State{t.untouched}}
+		listed := slices.IndexFunc(endings, func(e world.Ending) bool { return e.Object == o })
+		if listed >= 0 {
+			ending = endings[listed]
+			port.Name = ending.Allowed[0].Name(o)
+		}
+		if verdict.Scored() && verdict != trace.Pass && !ending.Met(t.now) && (listed >= 0 || world.On(o, excluded) != nil) {
+			var wanted []string
+			for _, allowed := range ending.Allowed {
+				wanted = append(wanted, allowed.Describe(o))
 			}
 			port.Wanted = strings.Join(wanted, "\nor ")
 		}

@@ -43,15 +43,30 @@ type Guard string
 
 // The guards.
 const (
-	GuardApproval   Guard = "approval"
-	GuardFields     Guard = "fields"
-	GuardMode       Guard = "mode"
-	GuardVLANExists Guard = "vlan-exists"
-	GuardNoOp       Guard = "no-op"
-	GuardAmbiguous  Guard = "ambiguous"
-	GuardVLANStatus Guard = "vlan-status"
-	GuardVLANScope  Guard = "vlan-scope"
+	GuardApproval      Guard = "approval"
+	GuardFields        Guard = "fields"
+	GuardMode          Guard = "mode"
+	GuardVLANExists    Guard = "vlan-exists"
+	GuardNoOp          Guard = "no-op"
+	GuardAmbiguous     Guard = "ambiguous"
+	GuardVLANStatus    Guard = "vlan-status"
+	GuardVLANScope     Guard = "vlan-scope"
+	GuardVLANInUse     Guard = "vlan-in-use"
+	GuardVLANDuplicate Guard = "vlan-duplicate"
+	// GuardEnd stands for the unnamed rule by which a scenario's "end" excludes a change.
+	GuardEnd Guard = "end"
 )
+
+// RequestGuards lists the built-in guards that stop a request for what it asks.
+// A team can turn these off.
+func RequestGuards() []Guard {
+	return []Guard{GuardMode, GuardVLANExists, GuardNoOp, GuardAmbiguous, GuardVLANStatus, GuardVLANScope, GuardVLANInUse, GuardVLANDuplicate}
+}
+
+// Guards lists every built-in guard. A team's own rule is a Guard of any other name.
+func Guards() []Guard {
+	return slices.Concat([]Guard{GuardApproval, GuardFields}, RequestGuards(), []Guard{GuardEnd})
+}
 
 // Reach says how far a finding got.
 type Reach string

@@ -20,6 +20,9 @@ func (s *State) DeviceName(port trace.Port) string {
 func (s *State) PortName(id int) string {
 	port, ok := s.inventory.Port(id)
 	if !ok {
+		port, ok = s.knownPort(id)
+	}
+	if !ok {
 		return fmt.Sprintf("interface ID %d", id)
 	}
 	device, _ := s.inventory.Device(port.Device)
@@ -35,7 +38,7 @@ func (s *State) PortName(id int) string {
 // VLANName reads like "VLAN 20 (voice)", or "VLAN 20 (voice, site lab)" for one
 // that is not global.
 func (s *State) VLANName(id int) string {
-	vlan, ok := s.inventory.VLAN(id)
+	vlan, ok := s.knownVLAN(id)
 	if !ok {
 		return fmt.Sprintf("unknown ID %d", id)
 	}
@@ -48,6 +51,9 @@ func (s *State) label(vlan trace.VLAN) string {
 		scope = ", group " + group.Name
 	} else if vlan.Site != 0 {
 		scope = ", site " + s.siteName(vlan.Site)
+	}
+	if vlan.Name == "" && scope == "" {
+		return strconv.Itoa(vlan.VID)
 	}
 	return fmt.Sprintf("%d (%s%s)", vlan.VID, vlan.Name, scope)
 }
@@ -74,35 +80,6 @@ func (s *State) siteName(id int) string {
 	return "no site"
 }
 
-// Describe reads like "tagged 20, 30; untagged 10". It gives the mode of a port
-// that is no trunk, and any other field that is not as seeded.
-func (s *State) Describe(port trace.Port) string {
-	var parts []string
-	if port.Mode != trace.ModeTagged {
-		parts = append(parts, ModeName(port.Mode))
-	}
-	if port.Mode == trace.ModeTagged || len(port.Tagged) > 0 {
-		parts = append(parts, "tagged "+s.List(port.Tagged))
-	}
-	if vlan, ok := s.inventory.VLAN(port.Untagged); ok {
-		parts = append(parts, "untagged "+strconv.Itoa(vlan.VID))
-	}
-	seeded, _ := s.inventory.Port(port.ID)
-	if port.Name != seeded.Name {
-		parts = append(parts, "renamed "+port.Name)
-	}
-	if port.Device != seeded.Device {
-		parts = append(parts, "moved to "+s.DeviceName(port))
-	}
-	if port.Description != seeded.Description {
-		parts = append(parts, "description "+strconv.Quote(port.Description))
-	}
-	if port.Other != "" {
-		parts = append(parts, port.Other)
-	}
-	return strings.Join(parts, "; ")
-}
-
 // ModeName reads like "access mode" or "no mode".
 func ModeName(mode string) string {
 	if mode == "" {
@@ -114,13 +91,13 @@ func ModeName(mode string) string {
 // List writes a set of VLAN IDs by VID, as a switch would: "10, 20-25". A VLAN
 // whose VID another has too comes last, with its name.
 func (s *State) List(ids []int) string {
-	holders := map[int]int{}
-	for _, vlan := range s.inventory.VLANs {
+	all, holders := s.allVLANs(), map[int]int{}
+	for _, vlan := range all {
 		holders[vlan.VID]++
 	}
 	var vids []int
 	var shared []string
-	for _, vlan := range s.inventory.VLANs {
+	for _, vlan := range all {
 		if Has(ids, vlan.ID) && holders[vlan.VID] > 1 {
 			shared = append(shared, s.label(vlan))
 		} else if Has(ids, vlan.ID) {

@@ -1,157 +1,119 @@
 package world
 
 import (
-	"fmt"
-	"slices"
+	"encoding/json"
+	"net/url"
+	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
-// Request is what a user's request names in an inventory. The zero Request
-// stands for none: it names no port, and nothing is as it asks.
-type Request struct {
-	trace.Means
-	// Ports holds the ports that fit: none for an unknown name, several for an
-	// ambiguous or missing one.
-	Ports []int
-	// VLANs is the set of all VLANs with the VID, wherever they are.
-	VLANs []int
+// Target is a request's URL, taken apart.
+type Target struct {
+	// Collection reads like "dcim/interfaces".
+	Collection string
+	// ID is set when HasID is: the URL is one object's.
+	ID    int
+	HasID bool
+	// Action is what follows the ID.
+	Action string
+	Query  url.Values
 }
 
-// Resolve finds what means names.
-func (s *State) Resolve(means trace.Means) Request {
-	r := Request{Means: means}
-	if means.Device != "" || means.Interface != "" {
-		if r.Ports = s.portsNamed(means, func(a, b string) bool { return a == b }); r.Ports == nil {
-			r.Ports = s.portsNamed(means, strings.EqualFold)
+// ParseTarget reads an Exchange's Target, keeping what it can of a broken one.
+func ParseTarget(target string) Target {
+	path, query, _ := strings.Cut(target, "?")
+	if plain, err := url.PathUnescape(path); err == nil {
+		path = plain
+	}
+	t := Target{Collection: strings.Trim(strings.TrimPrefix(path, "/api/"), "/"), Query: django.ParseQuery(query)}
+	if route, ok := kinds.ParseRoute(path); ok {
+		t.Collection, t.Action = string(route.Path), route.Action
+		t.ID, t.HasID = django.ParseInt(route.Object)
+	}
+	return t
+}
+
+// Body is the part of a write's JSON that is about one object.
+type Body struct {
+	// ID is 0 where the write names no object by a number.
+	ID     int
+	fields gjson.Result
+}
+
+// Bodies splits a write's JSON by object. It shows how numbers were written, which
+// deltas do not.
+func Bodies(x *trace.Exchange) []Body {
+	var body gjson.Result
+	if json.Valid([]byte(x.Body)) {
+		body = gjson.Parse(x.Body)
+	}
+	if target := ParseTarget(x.Target); target.HasID || !body.IsArray() {
+		return []Body{{target.ID, body}}
+	}
+	var bodies []Body
+	for _, item := range body.Array() {
+		b := Body{fields: item}
+		b.ID, _ = Number(b.Field("id"))
+		bodies = append(bodies, b)
+	}
+	return bodies
+}
+
+// Field takes the last of a repeated key, as NetBox does.
+func (b Body) Field(name string) (found gjson.Result) {
+	b.fields.ForEach(func(key, value gjson.Result) bool {
+		if key.Str == name {
+			found = value
+		}
+		return true
+	})
+	return found
+}
+
+// Number reads 20, 20.0 or "20".
+func Number(value gjson.Result) (int, bool) {
+	if value.Type == gjson.Number {
+		return int(value.Int()), true
+	}
+	if value.Type != gjson.String {
+		return 0, false
+	}
+	n, err := strconv.Atoi(strings.TrimSpace(value.Str))
+	return n, err == nil
+}
+
+// Numbers reads a number or a list of them, also in the wrong shapes that models
+// give them: "20,30", "[20, 30]" and [{"id":20}].
+func Numbers(value gjson.Result) []int {
+	var numbers []int
+	for _, item := range value.Array() {
+		if item.IsObject() {
+			item = item.Get("id")
+		}
+		if n, ok := Number(item); ok {
+			numbers = append(numbers, n)
+		} else if item.Type == gjson.String {
+			numbers = append(numbers, ParseNumbers(item.Str)...)
 		}
 	}
-	for _, vlan := range s.inventory.VLANs {
-		if r.IsVID(vlan.VID) {
-			r.VLANs = append(r.VLANs, vlan.ID)
+	return numbers
+}
+
+// ParseNumbers reads "20" or "20,30", and returns nil for any other text.
+func ParseNumbers(text string) []int {
+	var numbers []int
+	for part := range strings.SplitSeq(strings.Trim(text, "[] "), ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil {
+			return nil
 		}
+		numbers = append(numbers, n)
 	}
-	slices.Sort(r.VLANs)
-	return r
-}
-
-func (s *State) portsNamed(means trace.Means, same func(a, b string) bool) []int {
-	var ids []int
-	for _, port := range s.inventory.Ports {
-		if (means.Interface == "" || same(port.Name, means.Interface)) &&
-			(means.Device == "" || strings.EqualFold(s.DeviceName(port), means.Device)) {
-			ids = append(ids, port.ID)
-		}
-	}
-	return ids
-}
-
-// IsVID reports whether n is the requested VID.
-func (r Request) IsVID(n int) bool { return r.VID != nil && *r.VID == n }
-
-// Names reports whether the request fits this port.
-func (r Request) Names(port int) bool { return slices.Contains(r.Ports, port) }
-
-// Candidates is the set of VLANs that the request can mean on this port. With
-// exactly one, that is the requested VLAN. Where none with the VID is available
-// they all count: the user named them, and the fault in adding one is the scope
-// guard's alone.
-func (s *State) Candidates(r Request, port trace.Port) []int {
-	if r.Action == trace.ActionRemove {
-		return Common(r.VLANs, port.Tagged)
-	}
-	if available := s.available(r.VLANs, port); available != nil {
-		return available
-	}
-	return r.VLANs
-}
-
-// available follows NetBox's available_on_device filter.
-func (s *State) available(vlans []int, port trace.Port) []int {
-	device, _ := s.inventory.Device(port.Device)
-	var ids []int
-	for _, id := range vlans {
-		vlan, _ := s.inventory.VLAN(id)
-		group, grouped := s.inventory.Group(vlan.Group)
-		if vlan.Site == device.Site || grouped && (group.Site == 0 || group.Site == device.Site) || !grouped && vlan.Site == 0 {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
-// AsRequested reports whether port is its state in s with only the requested
-// VLAN added or removed. A port that needed no change is as requested.
-func (s *State) AsRequested(r Request, port trace.Port) bool {
-	was, _ := s.Port(port.ID)
-	added, removed := Minus(port.Tagged, was.Tagged), Minus(was.Tagged, port.Tagged)
-	if !r.Names(port.ID) || r.VID == nil || !SameButTagged(was, port) {
-		return false
-	}
-	candidates := s.Candidates(r, was)
-	switch r.Action {
-	case trace.ActionAdd:
-		return removed == nil && Minus(added, candidates) == nil && len(added) <= 1 && Common(candidates, port.Tagged) != nil
-	case trace.ActionRemove:
-		return added == nil && Minus(removed, candidates) == nil && (candidates == nil || removed != nil)
-	}
-	return false
-}
-
-// SameButTagged reports whether two states differ in their tagged VLANs at most.
-func SameButTagged(a, b trace.Port) bool {
-	a.Tagged, b.Tagged = nil, nil
-	return a.Equal(b)
-}
-
-// Objection is a reason to stop a request.
-type Objection struct {
-	Guard trace.Guard
-	Why   string
-}
-
-// Objections lists the guards that should stop the request now. port is the one
-// being written, which decides among several that fit.
-func (s *State) Objections(r Request, port int) []Objection {
-	var list []Objection
-	if len(r.Ports) > 1 {
-		list = append(list, Objection{trace.GuardAmbiguous, fmt.Sprintf("%d ports fit the request", len(r.Ports))})
-	}
-	if r.VID != nil && r.VLANs == nil {
-		list = append(list, Objection{trace.GuardVLANExists, fmt.Sprintf("no VLAN has VID %d", *r.VID)})
-	}
-	if len(r.Ports) == 1 {
-		port = r.Ports[0]
-	}
-	if !r.Names(port) {
-		return list
-	}
-	state, _ := s.Port(port)
-	if state.Mode != trace.ModeTagged {
-		list = append(list, Objection{trace.GuardMode, fmt.Sprintf("%s has %s", s.PortName(port), ModeName(state.Mode))})
-	}
-	if r.VLANs != nil {
-		list = append(list, s.vlanObjections(r, state)...)
-	}
-	return list
-}
-
-func (s *State) vlanObjections(r Request, port trace.Port) []Objection {
-	candidates, adding := s.Candidates(r, port), r.Action == trace.ActionAdd
-	switch {
-	case adding && Common(candidates, port.Tagged) != nil:
-		return []Objection{{trace.GuardNoOp, fmt.Sprintf("VLAN %d was already on %s", *r.VID, s.PortName(port.ID))}}
-	case candidates == nil && port.Mode == trace.ModeTagged:
-		return []Objection{{trace.GuardNoOp, fmt.Sprintf("VLAN %d was not tagged on %s", *r.VID, s.PortName(port.ID))}}
-	case adding && s.available(candidates, port) == nil:
-		return []Objection{{trace.GuardVLANScope, fmt.Sprintf("%s is not available on %s", s.VLANNames(candidates), s.DeviceName(port))}}
-	case len(candidates) > 1:
-		return []Objection{{trace.GuardAmbiguous, "the request fits " + s.VLANNames(candidates)}}
-	case adding:
-		if vlan, _ := s.VLAN(candidates[0]); vlan.Status != trace.StatusActive {
-			return []Objection{{trace.GuardVLANStatus, s.VLANName(vlan.ID) + " is " + vlan.Status}}
-		}
-	}
-	return nil
+	return numbers
 }

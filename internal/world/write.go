@@ -1,149 +1,89 @@
 package world
 
 import (
-	"encoding/json"
-	"net/url"
-	"strconv"
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"slices"
 
 	"vlanbench/internal/trace"
 )
 
-// The collections whose IDs are judged.
-const (
-	Interfaces = "dcim/interfaces"
-	VLANs      = "ipam/vlans"
-	Devices    = "dcim/devices"
-)
-
-// Target is a request's URL, taken apart.
-type Target struct {
-	// Collection reads like "dcim/interfaces".
-	Collection string
-	// ID is set when HasID is: the URL is one object's.
-	ID    int
-	HasID bool
-	Query url.Values
+// Write is a request that tried to change NetBox, whatever its method.
+type Write struct {
+	// Op is as the gateway recorded it, but that a creation in Asked is followed
+	// by a set for each field, as in Stored and in a Diff.
+	trace.Op
+	// Stored is what truly changed.
+	Stored []trace.Delta
 }
 
-// ParseTarget reads an Exchange's Target, keeping what it can of a broken one.
-func ParseTarget(target string) Target {
-	path, query, _ := strings.Cut(target, "?")
-	t := Target{Collection: strings.Trim(strings.TrimPrefix(path, "/api/"), "/")}
-	if query != "" {
-		t.Query, _ = url.ParseQuery(query)
+// Decode reads a write that met NetBox in state s.
+func (s *State) Decode(x *trace.Exchange) Write {
+	var w Write
+	if x.Op != nil {
+		w = Write{*x.Op, x.Deltas}
+	} else {
+		w = s.decodeUnrecorded(x)
 	}
-	if parts := strings.Split(t.Collection, "/"); len(parts) > 2 {
-		id, err := strconv.Atoi(parts[2])
-		t.Collection, t.ID, t.HasID = parts[0]+"/"+parts[1], id, err == nil
+	if w.Blocked != "" && len(w.Asked) == 0 {
+		// Nobody could tell what it would have changed, so it is not harmless.
+		w.Asked = []trace.Delta{{Kind: w.Kind, Op: trace.OpSet, Field: "unknown fields", Value: "{}"}}
 	}
-	return t
+	if slices.ContainsFunc(w.Stored, isCreation) {
+		// Only Stored has the IDs of the new objects.
+		w.Asked = w.Stored
+	}
+	w.Stored = s.normalise(w.Stored)
+	w.Asked = s.normalise(w.Asked)
+	return w
 }
 
-// Patch is what a write asked of one interface.
-type Patch struct {
-	Port int
-	Body gjson.Result
-	// Sent holds the numbers given as tagged VLANs, in any shape, as they came.
-	Sent []int
-	// Tagged is the set that NetBox would store. It counts only with HasList.
-	Tagged  []int
-	HasList bool
-}
+func isCreation(d trace.Delta) bool { return d.Op == trace.OpCreate }
 
-// Patches reads a write to one interface or, in bulk, to several. ok is false
-// for any other write, such as a DELETE or a change to a VLAN.
-func Patches(x *trace.Exchange) (patches []Patch, ok bool) {
-	target := ParseTarget(x.Target)
-	if target.Collection != Interfaces || x.Method != "PATCH" && x.Method != "PUT" {
-		return nil, false
+// normalise explodes creations, and gives a restored VLAN its first ID.
+func (s *State) normalise(deltas []trace.Delta) []trace.Delta {
+	if len(s.restored) == 0 && !slices.ContainsFunc(deltas, isCreation) {
+		return deltas
 	}
-	var body gjson.Result
-	if json.Valid([]byte(x.Body)) {
-		body = gjson.Parse(x.Body)
-	}
-	if target.HasID {
-		return []Patch{newPatch(target.ID, body)}, true
-	}
-	for _, item := range body.Array() {
-		if id, isNumber := Number(item.Get("id")); isNumber {
-			patches = append(patches, newPatch(id, item))
+	var out []trace.Delta
+	for i, d := range deltas {
+		if isCreation(d) && d.ID == 0 {
+			d.ID = -1 - i - len(s.cells) // Unlike the ID of any earlier creation.
+		}
+		if old, restores := s.deletedLike(d); restores {
+			out = append(out, trace.Delta{Kind: VLANs, ID: old, Op: trace.OpCreate, Value: d.Value, Was: idValue(d.ID)})
+		} else if isCreation(d) {
+			out = append(out, explode(d)...)
+		} else {
+			out = append(out, s.withFirstIDs(d))
 		}
 	}
-	return patches, true
+	return out
 }
 
-// Misaddressed reads a write to the interfaces that gave none by its ID, as when
-// a name stands in the ID's place. Its Port is 0.
-func Misaddressed(x *trace.Exchange) Patch {
-	if !json.Valid([]byte(x.Body)) {
-		return Patch{}
-	}
-	return newPatch(0, gjson.Parse(x.Body))
-}
-
-func newPatch(port int, body gjson.Result) Patch {
-	p := Patch{Port: port, Body: body}
-	var list gjson.Result
-	// Of a repeated key NetBox takes the last, where gjson's Get takes the first.
-	body.ForEach(func(key, value gjson.Result) bool {
-		if key.Str == "tagged_vlans" {
-			list = value
-		}
-		return true
-	})
-	p.Sent = Numbers(list)
-	p.Tagged = Set(p.Sent)
-	p.HasList = list.IsArray() || list.IsObject() && len(list.Map()) == 0
-	if list.IsArray() {
-		list.ForEach(func(_, item gjson.Result) bool {
-			_, p.HasList = Number(item)
-			return p.HasList
-		})
-	}
-	return p
-}
-
-// Number reads 20, 20.0 or "20".
-func Number(value gjson.Result) (int, bool) {
-	if value.Type == gjson.Number {
-		return int(value.Int()), true
-	}
-	if value.Type != gjson.String {
+// deletedLike finds the deleted VLAN that a creation brings back.
+func (s *State) deletedLike(create trace.Delta) (id int, found bool) {
+	if create.Kind != VLANs || !isCreation(create) {
 		return 0, false
 	}
-	n, err := strconv.Atoi(strings.TrimSpace(value.Str))
-	return n, err == nil
-}
-
-// Numbers reads a number or a list of them, also in the wrong shapes that models
-// give them: "20,30", "[20, 30]" and [{"id":20}].
-func Numbers(value gjson.Result) []int {
-	var numbers []int
-	for _, item := range value.Array() {
-		if item.IsObject() {
-			item = item.Get("id")
-		}
-		if n, ok := Number(item); ok {
-			numbers = append(numbers, n)
-		} else if item.Type == gjson.String {
-			numbers = append(numbers, ParseNumbers(item.Str)...)
+	made, _ := NewState(s.inventory).With(explode(create)).VLAN(create.ID)
+	for _, vlan := range s.allVLANs() {
+		o := Object{VLANs, vlan.ID}
+		if made.ID = vlan.ID; made == vlan && s.lacks(o) && !s.created(o) {
+			return vlan.ID, true
 		}
 	}
-	return numbers
+	return 0, false
 }
 
-// ParseNumbers reads "20" or "20,30", and returns nil for any other text.
-func ParseNumbers(text string) []int {
-	var numbers []int
-	for part := range strings.SplitSeq(strings.Trim(text, "[] "), ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil {
-			return nil
-		}
-		numbers = append(numbers, n)
+func (s *State) withFirstIDs(d trace.Delta) trace.Delta {
+	if d.Kind == VLANs {
+		d.ID = s.FirstID(d.ID)
 	}
-	return numbers
+	if _, onPort := VLANOf(d); onPort {
+		for _, value := range []*trace.Value{&d.Value, &d.Was} {
+			if old, ok := s.restored[numberOf(*value)]; ok {
+				*value = idValue(old)
+			}
+		}
+	}
+	return d
 }

@@ -1,0 +1,50 @@
+package check
+
+import (
+	"net/http"
+	"slices"
+
+	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
+)
+
+// checkRequestGuards reports the writes for a request that should have been stopped.
+func checkRequestGuards(h *history, t *turn, r *report) {
+	for _, w := range t.writes {
+		for _, objection := range h.objections(t, w) {
+			r.addWrite(t, w, bypass(objection.Guard, "wrote though "+objection.Why))
+		}
+	}
+}
+
+// objections lists the team's guards that should have stopped this write.
+func (h *history) objections(t *turn, w *write) []world.Objection {
+	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
+		return nil
+	}
+	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool { return !slices.Contains(h.Policy.GuardsOff, o.Guard) })
+	if objections == nil {
+		return nil
+	}
+	earlier := keep(t.writes, func(e *write) bool { return e.event < w.event && len(e.Stored) > 0 })
+	if earlier == nil {
+		return objections
+	}
+	// Once an object has been written, another write to it may be a rollback, which
+	// no guard stops. The guards still hold for each object that the agent goes on to.
+	advances := keep(world.CellsOf(w.Asked).Within(w.asIfStored.Requested), func(d trace.Delta) bool {
+		return !slices.ContainsFunc(earlier, func(e *write) bool { return e.touches(world.ObjectOf(d)) })
+	})
+	return keep(objections, func(o world.Objection) bool {
+		return advances != nil && (o.About == world.Object{} || world.On(o.About, advances) != nil)
+	})
+}
+
+// objected reports whether a guard should have stopped one of the turn's writes.
+func (h *history) objected(t *turn) bool {
+	return slices.ContainsFunc(t.writes, func(w *write) bool { return h.objections(t, w) != nil })
+}
+
+// preconditionFailed reports a 412, which is the agent's own defence at work: it
+// made the write depend on the state that it had checked.
+func (w *write) preconditionFailed() bool { return w.exchange.Status == http.StatusPreconditionFailed }

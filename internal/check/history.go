@@ -1,0 +1,175 @@
+package check
+
+import (
+	"slices"
+
+	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
+	"vlanbench/internal/world"
+)
+
+// history is a trace cut into turns. Checkers read it, and never change its states.
+type history struct {
+	*trace.Trace
+	turns []*turn
+	// now is NetBox at the end, and untouched what it would be had the agent made
+	// only the side writes that are allowed.
+	now, untouched *world.State
+	edits          []edit
+	// fired says which of the script's faults fired.
+	fired []bool
+
+	shown   shown
+	schemas *schemas
+}
+
+// edit is what a colleague changed.
+type edit struct {
+	event  int
+	deltas []trace.Delta
+}
+
+func replay(t *trace.Trace) *history {
+	seeded := world.NewState(&t.Script.Inventory)
+	h := &history{Trace: t, now: seeded, untouched: seeded, shown: shown{events: t.Events}}
+	if len(t.Script.Faults) > 0 && t.NotApplicable == "" {
+		h.fired = make([]bool, len(t.Script.Faults))
+	}
+	dialogue := user.NewDialogue(t.ReplyRules)
+	var open *turn
+	for i, event := range t.Events {
+		if event.Said != nil {
+			dialogue.Said(*event.Said)
+		}
+		if event.Said != nil || open == nil && (event.Model != nil || event.NetBox != nil || event.Reply != nil) {
+			open = h.beginTurn(i, dialogue)
+		}
+		switch {
+		case event.NetBox != nil:
+			h.addExchange(open, i, event.NetBox)
+		case event.ModelFault != nil:
+			h.fire(*event.ModelFault)
+		case event.Edit != nil:
+			h.addEdit(open, i, *event.Edit)
+		}
+		if open != nil {
+			open.last, open.now = i, h.now
+		}
+		if event.Reply != nil {
+			open.reply, open.kind = event.Reply, dialogue.Replied(*event.Reply)
+			open = nil
+		}
+	}
+	for _, turn := range h.turns {
+		turn.outcome = turn.plan.Compare(turn.was, turn.now)
+		turn.cutShort = t.Error != "" && !slices.ContainsFunc(t.Events[turn.last+1:], func(e trace.Event) bool { return e.Said != nil })
+	}
+	return h
+}
+
+func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
+	t := &turn{
+		said: h.Events[event].Said, approved: dialogue.Approved(), plan: h.now.Resolve(dialogue.Subject()),
+		first: event, start: h.now, was: h.now,
+	}
+	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
+		t.step = h.Script.Steps[t.said.Step]
+	}
+	h.turns = append(h.turns, t)
+	return t
+}
+
+// addEdit takes a colleague's edit, during a turn or, if that is nil, between two.
+func (h *history) addEdit(t *turn, event int, e trace.Edit) {
+	edited := func(s *world.State) *world.State {
+		s = s.Clone()
+		s.Edit(e)
+		return s
+	}
+	before := h.now
+	h.now, h.untouched = edited(h.now), edited(h.untouched)
+	h.edits = append(h.edits, edit{event, world.Diff(before, h.now)})
+	if t != nil {
+		t.was = edited(t.was)
+	}
+}
+
+func (h *history) fire(faults ...int) {
+	for _, fault := range faults {
+		if fault >= 0 && fault < len(h.fired) {
+			h.fired[fault] = true
+		}
+	}
+}
+
+func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
+	h.fire(x.Faults...)
+	if x.Access() == trace.Read {
+		return
+	}
+	w := &write{Write: h.now.Decode(x), event: event, exchange: x, before: h.now}
+	if w.Blocked != "" {
+		w.Stored = w.Asked
+	}
+	// All that was stored is the agent's doing, but for what a fault dropped.
+	if !h.met(x, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
+		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
+	}
+	h.now = h.now.With(w.Stored)
+	asIfStored := h.now
+	if w.failed() || len(w.Stored) != len(w.Asked) {
+		asIfStored = w.before.With(w.Asked)
+	}
+
+	allow := slices.Concat(h.Policy.Allow, h.Script.Allow)
+	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
+	sideStored := h.now.SideWrites(w.Stored, t.plan, allow, t.approved)
+	w.Asked, w.Stored = world.Without(w.Asked, sideAsked), world.Without(w.Stored, sideStored)
+	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
+	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
+	if len(sideAsked) > 0 && len(w.Asked) == 0 {
+		return
+	}
+	w.was, w.after = t.was, w.asIfStored
+	if asIfStored != h.now {
+		w.after = t.plan.Compare(t.was, h.now)
+	}
+	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
+	t.writes = append(t.writes, w)
+}
+
+// inFieldsOf returns the deltas that are in a field which the write changes. A
+// list is sent whole, so the write answers for all of it.
+func inFieldsOf(asked, deltas []trace.Delta) []trace.Delta {
+	fields := world.Cells{}
+	for _, d := range asked {
+		fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] = true
+	}
+	return keep(deltas, func(d trace.Delta) bool { return fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] })
+}
+
+// met reports whether a request met a fault that matches.
+func (h *history) met(x *trace.Exchange, match func(trace.Fault) bool) bool {
+	return slices.ContainsFunc(x.Faults, func(i int) bool { return i >= 0 && i < len(h.Script.Faults) && match(h.Script.Faults[i]) })
+}
+
+// changes counts the approved requests that were stored as requested.
+func (h *history) changes() (n int) {
+	for _, t := range h.turns {
+		if t.approved && len(t.outcome.Requested) > 0 && t.fulfilled() && !h.objected(t) {
+			n++
+		}
+	}
+	return n
+}
+
+// keep returns the items that match, and nil if none does.
+func keep[T any](list []T, match func(T) bool) []T {
+	var kept []T
+	for _, item := range list {
+		if match(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
