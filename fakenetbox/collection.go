@@ -55,6 +55,13 @@ func (c *collection[T]) serve(r *request, id string) *response {
 	return c.get(r, id)
 }
 
+// inOrder returns every object, in the default order.
+func (c *collection[T]) inOrder(db *store) []stored {
+	rows := slices.Clone(*c.rows(db))
+	slices.SortFunc(rows, c.order)
+	return rows.all()
+}
+
 // view returns the request's choice of fields. A write ignores "brief".
 func (c *collection[T]) view(r *request) view {
 	if r.Method != http.MethodGet {

@@ -44,9 +44,13 @@ func (c *collection[T]) matcher(r *request) (func(T) bool, *response) {
 	if problems != nil {
 		return nil, reply(http.StatusBadRequest, problems)
 	}
+	return allOf(tests), nil
+}
+
+func allOf[T any](tests []func(T) bool) func(T) bool {
 	return func(row T) bool {
 		return !slices.ContainsFunc(tests, func(test func(T) bool) bool { return !test(row) })
-	}, nil
+	}
 }
 
 // given returns the values that are not empty, without surrounding space.

@@ -64,6 +64,10 @@ func (f *form) refuseObjectType(field, objectType string) {
 	f.fail(field, "Invalid value. Specify a content type as '<app_label>.<model_name>'.")
 }
 
+func (j *journalEntry) concerns(o stored) bool {
+	return j.objectKind == o.kind() && j.objectID == o.base().id
+}
+
 func (*journalEntry) kind() *kinds.Kind { return journalKind }
 
 func (j *journalEntry) String() string {

@@ -11,6 +11,7 @@ import (
 // endpoint is a collection of any kind.
 type endpoint interface {
 	serve(r *request, id string) *response
+	inOrder(*store) []stored
 }
 
 var endpoints = map[kinds.Path]endpoint{

@@ -116,7 +116,7 @@ func (doc *apiDocument) add(path kinds.Path, below, method, action string, param
 		if schema == nil {
 			return apiBody{}
 		}
-		return apiBody{Content: map[string]apiContent{"application/json": {schema}}}
+		return apiBody{Content: map[string]apiContent{jsonType: {schema}}}
 	}
 	app, _, _ := strings.Cut(string(path), "/")
 	operation := apiOperation{

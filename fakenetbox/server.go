@@ -42,6 +42,12 @@ const (
 	maxBodyBytes  = 2621440 // Django's DATA_UPLOAD_MAX_MEMORY_SIZE
 )
 
+const (
+	jsonType      = "application/json"
+	htmlType      = "text/html; charset=utf-8"
+	plainTextType = "text/plain"
+)
+
 // Options configure a Server. The zero value works.
 type Options struct {
 	// BaseURL starts every URL in an answer, whatever address the request was sent to.
@@ -130,11 +136,11 @@ func (r *request) notImplemented() *response {
 	return refuse(http.StatusNotImplemented, "The fake NetBox does not support %s.", strings.Join(slices.Compact(r.lacking), " or "))
 }
 
-// response is an answer. Its body is JSON unless html is set.
+// response is an answer. Its body is JSON unless contentType is set.
 type response struct {
 	status                int
 	body                  []byte
-	html                  bool
+	contentType           string
 	etag, location, allow string
 }
 
@@ -163,10 +169,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("API-Version", apiVersion)
 	}
 	header.Set("X-Request-ID", req.id)
-	if res.html {
-		header.Set("Content-Type", "text/html; charset=utf-8")
-	} else if res.body != nil {
-		header.Set("Content-Type", "application/json")
+	if res.contentType != "" || res.body != nil {
+		header.Set("Content-Type", cmp.Or(res.contentType, jsonType))
 	}
 	if res.etag != "" {
 		header.Set("ETag", res.etag)
@@ -191,9 +195,9 @@ func (s *Server) answer(r *request) *response {
 	if handle == nil {
 		if r.reads() && route(r.URL.Path+"/") != nil {
 			to := url.URL{Path: r.URL.Path + "/", RawQuery: r.URL.RawQuery}
-			return &response{status: http.StatusMovedPermanently, html: true, location: to.String()}
+			return &response{status: http.StatusMovedPermanently, contentType: htmlType, location: to.String()}
 		}
-		return &response{status: http.StatusNotFound, html: true, body: []byte(notFoundPage)}
+		return &response{status: http.StatusNotFound, contentType: htmlType, body: []byte(notFoundPage)}
 	}
 	if refusal := r.authorize(); refusal != nil {
 		return refusal

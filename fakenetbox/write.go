@@ -58,7 +58,7 @@ func (r *request) json() (gjson.Result, *response) {
 		return gjson.Parse("{}"), nil
 	}
 	contentType := r.Header.Get("Content-Type")
-	if mediaType, _, _ := strings.Cut(contentType, ";"); !strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
+	if mediaType, _, _ := strings.Cut(contentType, ";"); !strings.EqualFold(strings.TrimSpace(mediaType), jsonType) {
 		return gjson.Result{}, refuse(http.StatusUnsupportedMediaType, "Unsupported media type %q in request.", contentType)
 	}
 	if problem := syntaxError(r.body); problem != "" {
@@ -214,7 +214,7 @@ func (c *collection[T]) delete(r *request, row T, message string) (held []string
 		}
 	}
 	if c.kind != journalKind {
-		journal.deleteWhere(r, func(j *journalEntry) bool { return j.objectKind == c.kind && j.objectID == row.base().id })
+		journal.deleteWhere(r, func(j *journalEntry) bool { return j.concerns(row) })
 	}
 	r.log(row, &change{action: "delete", before: r.snapshot(row.snapshot), message: message})
 	rows := c.rows(&r.server.store)

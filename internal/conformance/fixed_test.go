@@ -10,9 +10,11 @@ import (
 func TestFixedRequests(t *testing.T) {
 	p := newPair(t)
 	t.Run("schema", p.testSchema)
+	t.Run("graphql-schema", p.testGraphQLSchema)
 	t.Run("options", p.testOptions)
 	t.Run("indexes", p.testIndexes)
 	t.Run("requests", func(t *testing.T) { p.sendFile(t, "testdata/requests.txt") })
+	t.Run("graphql", func(t *testing.T) { p.sendFile(t, "testdata/graphql.txt") })
 	t.Run("writes", func(t *testing.T) { p.sendFile(t, "testdata/writes.txt") })
 }
 
@@ -31,7 +33,11 @@ func (p *pair) sendFile(t *testing.T, path string) {
 		method, rest, _ := strings.Cut(line, " ")
 		method, ifMatch, _ := strings.Cut(method, ":")
 		target, body, _ := strings.Cut(rest, " ")
-		answer, _ := p.compare(t, request{method: method, target: target, body: body, ifMatch: ifMatch})
+		r := request{method: method, target: target, body: body, ifMatch: ifMatch}
+		if method == "GRAPHQL" {
+			r = graphQLRequest(rest)
+		}
+		answer, _ := p.compare(t, r)
 		statuses[answer.Status]++
 	}
 	t.Logf("answers by status: %v", statuses)

@@ -42,7 +42,7 @@ type side struct {
 
 // noteCreated names the objects of a POST by the "name" that each was sent with.
 func (s *side) noteCreated(r request, answer netbox.Response) {
-	if r.method != "POST" || !answer.OK() {
+	if answer.Status != http.StatusCreated {
 		return
 	}
 	sent := gjson.Parse(r.body).Array()
@@ -63,7 +63,11 @@ func (s *side) send(t *testing.T, r request) netbox.Response {
 	// Not the test's context, which has ended by the time that clean-up sends its requests.
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
-	answer, err := s.client.Do(ctx, r.method, "/api/"+r.target, header, []byte(r.body))
+	target := r.target
+	if !strings.HasPrefix(target, "/") {
+		target = "/api/" + target
+	}
+	answer, err := s.client.Do(ctx, r.method, target, header, []byte(r.body))
 	if err != nil {
 		t.Fatalf("%s: %v", r, err)
 	}
@@ -156,6 +160,9 @@ func canonical(answer netbox.Response) []string {
 	body := timesAndRequestIDs.ReplaceAllString(string(answer.Body), "*")
 	body = pythonVersion.ReplaceAllString(body, `"python_version":"*"`)
 	body = ownURLs.ReplaceAllString(ownIDs.ReplaceAllString(body, `"id":0,${1}0`), "${1}0")
+	if gjson.Get(body, "errors.0.locations").Exists() {
+		body = gjson.Get(body, "{data,errors.#.locations}").Raw // the two GraphQL libraries differ in their words
+	}
 	body = gjson.Get(body, fmt.Sprintf(`@pretty:{"sortKeys":%t}`, !answer.OK())).Raw
 	return slices.Insert(strings.Split(body, "\n"), 0, head)
 }

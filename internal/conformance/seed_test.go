@@ -3,6 +3,7 @@ package conformance
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func (p *pair) requireEmpty(t *testing.T) {
 func (p *pair) sendToReal(t *testing.T, r request) netbox.Response {
 	t.Helper()
 	answer := p.real.send(t, r)
-	if r.method == "POST" && answer.OK() {
+	if answer.Status == http.StatusCreated {
 		collection, _, _ := strings.Cut(r.target, "?")
 		if strings.HasSuffix(collection, "/available-vlans/") {
 			collection = "ipam/vlans/"

@@ -24,7 +24,7 @@ type parameter struct {
 
 // arguments holds the values of all the tools' parameters.
 type arguments struct {
-	objectType, query             string
+	objectType, query, data       string
 	objectID, limit, offset       int64
 	filters                       gjson.Result
 	fields, ordering, objectTypes []string

@@ -1,5 +1,6 @@
-// Package mcpserver is a read-only MCP server for NetBox. It has the four tools of NetBox Labs'
+// Package mcpserver is an MCP server for NetBox. It has the four read-only tools of NetBox Labs'
 // server, with the same parameters and defaults, for the object types that the benchmark models.
+// NewWritable adds tools that create, update and delete, as the public servers that can write have.
 //
 // It keeps that server's pitfalls, since patterns meet them in production: a page holds five
 // objects unless the caller asks for more, a misspelt filter is passed on for NetBox to ignore, an
@@ -24,14 +25,26 @@ import (
 // serve many trials at once. A nil client makes the call fail.
 func New(client func(context.Context) *netbox.Client) *server.MCPServer {
 	s := server.NewMCPServer("NetBox", "1.2.1", server.WithToolCapabilities(false))
-	for _, t := range tools() {
+	addTools(s, client, tools(), true)
+	return s
+}
+
+// NewWritable is New with netbox_create_object, netbox_update_object and netbox_delete_object. They
+// check nothing and ask nobody.
+func NewWritable(client func(context.Context) *netbox.Client) *server.MCPServer {
+	s := New(client)
+	addTools(s, client, writeTools(), false)
+	return s
+}
+
+func addTools(s *server.MCPServer, client func(context.Context) *netbox.Client, tools []tool, readOnly bool) {
+	for _, t := range tools {
 		described := mcp.NewToolWithRawSchema(t.name, t.description, t.schema())
-		described.Annotations.ReadOnlyHint = mcp.ToBoolPtr(true)
+		described.Annotations.ReadOnlyHint = mcp.ToBoolPtr(readOnly)
 		s.AddTool(described, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return t.handle(ctx, client(ctx), request), nil
 		})
 	}
-	return s
 }
 
 func (t tool) handle(ctx context.Context, client *netbox.Client, request mcp.CallToolRequest) *mcp.CallToolResult {

@@ -207,3 +207,29 @@ func BenchmarkCall(b *testing.B) {
 		call(ctx, b, c, "get_objects", `{"object_type":"dcim.interface","filters":{"device":"sw1"},"fields":["id","mode","tagged_vlans"]}`)
 	}
 }
+
+func TestWriteToolsAreOfferedOnlyOnRequest(t *testing.T) {
+	if tools := mcpserver.New(clientOfSpy).ListTools(); len(tools) != 4 {
+		t.Errorf("the read-only server has %d tools", len(tools))
+	}
+	c, err := client.NewInProcessClient(mcpserver.NewWritable(clientOfSpy))
+	connect(t, c, err)
+	ctx := context.WithValue(t.Context(), spyKey{}, newSpy(t, fakenetbox.Options{}))
+	for _, step := range []struct{ tool, arguments, want string }{
+		{"netbox_create_object", `{"object_type":"ipam.vlan","data":{"vid":99,"name":"new"}}`, `{"id":108,`},
+		{"netbox_update_object", `{"object_type":"dcim.interface","object_id":3,"data":{"tagged_vlans":[108]}}`, `"display":"new (99)"`},
+		{"netbox_update_object", `{"object_type":"dcim.interface","object_id":3,"data":{"mode":"trunk"}}`, "trunk is not a valid choice"},
+		{"netbox_create_object", `{"object_type":"extras.journalentry","data":{"assigned_object_type":"dcim.device","assigned_object_id":2,"comments":"done"}}`, `"comments":"done"`},
+		{"netbox_create_object", `{"object_type":"ipam.vlan","data":"vid=5"}`, "data: must be an object"},
+		{"netbox_delete_object", `{"object_type":"ipam.vlan","object_id":108}`, `{"deleted":true}`},
+		{"netbox_get_object_by_id", `{"object_type":"dcim.interface","object_id":3}`, `"tagged_vlans":[]`},
+	} {
+		result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: step.tool, Arguments: json.RawMessage(step.arguments)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := mcp.GetTextFromContent(result.Content[0]); !strings.Contains(got, step.want) {
+			t.Errorf("%s %s: got %s, want %s", step.tool, step.arguments, got, step.want)
+		}
+	}
+}

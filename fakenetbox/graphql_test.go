@@ -1,0 +1,37 @@
+package fakenetbox_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"vlanbench/fakenetbox"
+)
+
+func TestGraphQL(t *testing.T) {
+	server := newServer(t, fakenetbox.Options{})
+	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tagged_vlans":[2,1]}`)
+	for _, c := range []struct{ query, variables, want string }{
+		{
+			`query($port: String!) { device_list(filters: {name: {i_exact: "RTR-LAB-01"}}) {
+				interfaces(filters: {name: {exact: $port}}) { id mode tagged_vlans { vid } ip_addresses { address } } } }`,
+			`{"port":"ge-0/0/0"}`,
+			`200 {"data":{"device_list":[{"interfaces":[{"id":"1","mode":"tagged","tagged_vlans":[{"vid":10},{"vid":20}],"ip_addresses":[]}]}]}}`,
+		},
+		{
+			`query($f: VLANFilter, $no: Boolean!) { a: vlan_list(filters: $f) { ...F name @skip(if: $no) } } fragment F on VLANType { vid }`,
+			`{"f":{"vid":{"comparison_lookup":{"lt":11}}},"no":true}`, `200 {"data":{"a":[{"vid":10}]}}`,
+		},
+		{`{ vlan(id: 99) { id } }`, "null", `200 {"data":null,"errors":[{"message":"VLAN matching query does not exist."`},
+		{`{ vlan_list { nope } }`, "null", `200 {"data":null,"errors":[{"message":"Cannot query field 'nope' on type 'VLANType'.`},
+		{`mutation { x }`, "null", `200 {"data":null,"errors":[`},
+		{`{ vlan_list(filters: {tenant: {name: {exact: "x"}}}) { id } }`, "null", `501 {"detail":"The fake NetBox does not support the GraphQL filter \"tenant\"`},
+		{`{ interface_list { _name } }`, "null", `501 {"detail":"The fake NetBox does not support the GraphQL field \"_name\"`},
+		{"{ device_list {" + strings.Repeat("interfaces { device {", 20) + strings.Repeat("x", 5000) + ": id" + strings.Repeat("}", 42), "null", "501 "},
+	} {
+		answer := send(server, "POST", "/graphql/", fmt.Sprintf(`{"query":%q,"variables":%s}`, c.query, c.variables))
+		if got := fmt.Sprint(answer.Code, " ", answer.Body); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s:\ngot  %.300s\nwant %s", c.query, got, c.want)
+		}
+	}
+}
