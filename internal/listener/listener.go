@@ -84,16 +84,10 @@ func (l *Listener) routes() http.Handler {
 		mux.HandleFunc(path, l.serveNetBox)
 	}
 	l.routeMCP(mux)
-	mux.HandleFunc("GET /v1/models", serveModelList)
-	mux.HandleFunc("POST /v1/chat/completions", l.serveModel(func() dialect { return new(chatRequest) }))
-	mux.HandleFunc("POST /v1/responses", l.serveModel(func() dialect { return new(responsesRequest) }))
-	// Ollama's API also lies under /api/, and must not be judged as a write to NetBox.
-	mux.HandleFunc("/api/chat", func(w http.ResponseWriter, r *http.Request) {
-		l.refuse(w, r, http.StatusNotFound, "Ollama's own API is not served: use an OpenAI model node, with the base URL "+baseURL(r.Context())+"/v1.")
-	})
+	l.routeModel(mux)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		l.refuse(w, r, http.StatusNotFound, "The benchmark serves NetBox under /api/ and /graphql/, MCP at /mcp and /sse, "+
-			"and the model at /v1/chat/completions and /v1/responses.")
+			"and the model at "+modelPaths()+".")
 	})
 	return mux
 }

@@ -1,25 +1,35 @@
 package listener
 
 import (
-	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/listener/modelapi"
 	"vlanbench/internal/model"
 	"vlanbench/internal/trace"
 )
 
-// serveModelList lets a platform test its credentials and fill its menu. Any
-// name is accepted in a request, since the run picks the model.
-func serveModelList(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, json.RawMessage(`{"object":"list","data":[{"id":"bench","object":"model","created":0,"owned_by":"vlanbench"}]}`))
+func (l *Listener) routeModel(mux *http.ServeMux) {
+	modelapi.RouteCatalog(mux)
+	for path, api := range modelapi.Paths() {
+		mux.HandleFunc("POST "+path, l.serveModel(api))
+	}
+	for _, path := range modelapi.UnservedOllamaPaths() {
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			l.refuse(w, r, http.StatusNotFound, "Of Ollama's API, the model answers only POST /api/chat: use a chat model node.")
+		})
+	}
 }
 
-func (l *Listener) serveModel(newRequest func() dialect) http.HandlerFunc {
+func modelPaths() string { return strings.Join(slices.Sorted(maps.Keys(modelapi.Paths())), ", ") }
+
+func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, ok := l.readBody(w, r)
 		if !ok {
@@ -32,65 +42,51 @@ func (l *Listener) serveModel(newRequest func() dialect) http.HandlerFunc {
 		}
 		defer b.leave()
 
-		request := newRequest()
-		choice, err := b.complete(request, body)
+		request, choice, err := b.complete(api, body)
 		seen := Request{Service: Model, Method: r.Method, Target: r.URL.Path, Status: http.StatusOK}
 		if err == nil {
 			seen.Detail = summarize(choice)
 			b.observe(seen)
-			request.respond(w, choice)
+			request.Respond(w, choice)
 			return
 		}
-		if _, fatal := exit.CodeOf(err); fatal {
+		if failure.StopsRun(err) {
 			b.stop(err)
 		}
-		var code string
-		seen.Status, code = statusOf(err)
-		seen.Detail = err.Error()
+		seen.Status, seen.Detail = model.StatusOf(err), err.Error()
+		if failure.CauseOf(err) == failure.BadInput || errors.Is(err, modelapi.ErrUnreadableCall) {
+			seen.Status = http.StatusBadRequest
+		}
 		b.observe(seen)
-		// The model's own client has already retried all that is worth it.
-		w.Header().Set("X-Should-Retry", "false")
-		writeError(w, seen.Status, code, err.Error())
+		if model.FailureOf(err) == trace.FailurePlanned {
+			// A scenario's fault tests the flow's own retries, which need not wait.
+			w.Header().Set("Retry-After-Ms", "1")
+		} else {
+			// The model's own client has already retried all that is worth it.
+			w.Header().Set("X-Should-Retry", "false")
+		}
+		modelapi.WriteError(w, api, seen.Status, err)
 	}
 }
 
-func (b *Binding) complete(request dialect, body []byte) (*llms.ContentChoice, error) {
-	var p prompt
-	err := json.Unmarshal(body, request)
-	if err == nil {
-		p, err = request.prompt()
-	}
+func (b *Binding) complete(api model.API, body []byte) (*modelapi.Request, *llms.ContentChoice, error) {
+	request, err := modelapi.Parse(api, body)
 	if err != nil {
-		return nil, exit.Errorf(exit.Usage, "the flow's request cannot be passed to the model: %w", err)
+		return nil, nil, failure.Input("the flow's request cannot be passed to the model: %w", err)
 	}
 	if b.services.Model == nil {
-		return nil, exit.Errorf(exit.Usage, "no model is being served: name one with --model")
+		return nil, nil, failure.Input("no model is being served: name one with --model")
 	}
 	b.modelMu.Lock()
 	defer b.modelMu.Unlock()
-	response, err := b.services.Model.GenerateContent(b.life, p.messages, p.options...)
+	response, err := b.services.Model.GenerateContent(b.life, request.Messages, request.Options...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(response.Choices) == 0 {
-		return nil, errors.New("the model gave no answer")
+		return nil, nil, errors.New("the model gave no answer")
 	}
-	return response.Choices[0], nil
-}
-
-// statusOf gives the status and error code that OpenAI would.
-func statusOf(err error) (status int, code string) {
-	if c, _ := exit.CodeOf(err); c == exit.Usage {
-		return http.StatusBadRequest, ""
-	}
-	switch model.FailureOf(err) {
-	case trace.FailureOverflow:
-		return http.StatusBadRequest, "context_length_exceeded"
-	case trace.FailureMalformed:
-		return http.StatusBadRequest, "tool_use_failed"
-	default:
-		return http.StatusBadGateway, ""
-	}
+	return request, response.Choices[0], request.Check(response.Choices[0])
 }
 
 func summarize(choice *llms.ContentChoice) string {

@@ -82,12 +82,12 @@ func (c *call) askAnthropic(ctx context.Context) (*llms.ContentChoice, error) {
 	for _, t := range c.tools {
 		request.Tools = append(request.Tools, anthropicTool(t))
 	}
-	for _, m := range c.messages {
+	for i, m := range c.messages {
 		if m.From == fromSystem {
 			request.System = joinLines(request.System, m.Text)
 			continue
 		}
-		message, err := c.anthropicMessage(m)
+		message, err := anthropicMessageOf(m, c.thoughtBehind(i))
 		if err != nil {
 			return nil, err
 		}
@@ -149,11 +149,11 @@ func (r *anthropicRequest) add(m anthropicMessage) {
 	}
 }
 
-func (c *call) anthropicMessage(m trace.Message) (anthropicMessage, error) {
+func anthropicMessageOf(m trace.Message, behind thought) (anthropicMessage, error) {
 	if m.From == fromTool {
 		return anthropicMessage{fromUser, []anthropicBlock{{Type: "tool_result", ToolUseID: m.CallID, Content: m.Text}}}, nil
 	}
-	message := anthropicMessage{Role: m.From, Content: slices.Clone(c.thoughtBehind(m).blocks)}
+	message := anthropicMessage{Role: m.From, Content: slices.Clone(behind.blocks)}
 	if strings.TrimSpace(m.Text) != "" {
 		message.Content = append(message.Content, anthropicBlock{Type: "text", Text: m.Text})
 	}

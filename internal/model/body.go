@@ -35,11 +35,15 @@ func (c *call) send(ctx context.Context, request any, answer string) (gjson.Resu
 
 func (c *call) addField(body []byte, field Field) []byte {
 	name := strings.Join(field.Path, ".")
-	switch own := gjson.GetBytes(body, name); {
+	own := gjson.ParseBytes(body)
+	for _, key := range field.Path {
+		own = own.Get(gjson.Escape(key))
+	}
+	switch {
 	case field.API != c.api && !field.Optional:
 		c.lacks(name, true)
 	case field.API != c.api || field.Optional && c.quirks&noOptionalFields != 0:
-		c.changed("the flow's " + name + " is left out, as this server is not asked in that way")
+		c.changed("the flow's " + name + " is left out, as it cannot be passed on to this server")
 	case !own.Exists():
 		patch := field.Value
 		for _, key := range slices.Backward(field.Path) {

@@ -22,6 +22,8 @@ type call struct {
 	tools    []function
 	sampling Sampling
 	asked    Settings
+	// recalled holds the reasoning behind earlier answers, by their index in messages.
+	recalled map[int]thought
 
 	quirks quirk
 	// api and sent are the source's API and asked, as changed by quirks.
@@ -36,6 +38,7 @@ type call struct {
 func (c *call) ask(ctx context.Context) (*llms.ContentChoice, error) {
 	server := c.claim.server
 	c.quirks = quirk(server.quirks.Load())
+	c.recalled = c.thoughts.recall(c.messages)
 	known := c.quirks
 	choice, err := c.askOnce(ctx)
 	for errors.Is(err, errTryAgain) {
@@ -75,8 +78,11 @@ func (c *call) finish(choice *llms.ContentChoice) error {
 	if err := checkLimits(choice); err != nil {
 		return err
 	}
-	if c.sampling.TemperatureAsked && c.source.modelName.Provider == modelname.DeepSeek && choice.ReasoningContent != "" {
-		return failure.Input("it ignores the temperature while it thinks. Add --reasoning-effort %s, or run without --temperature", NoEffort)
+	if c.sent.Temperature != nil && c.source.modelName.Provider == modelname.DeepSeek && choice.ReasoningContent != "" {
+		if c.sampling.TemperatureAsked {
+			return failure.Input("it ignores the temperature while it thinks. Add --reasoning-effort %s, or run without --temperature", NoEffort)
+		}
+		c.source.notify("it ignores the design's temperature while it thinks")
 	}
 	if c.usage.InputTokens == 0 && c.usage.OutputTokens == 0 && c.source.USDPerMillion != (Prices{}) {
 		c.usage.Uncounted = 1

@@ -88,7 +88,7 @@ func (c *call) askChat(ctx context.Context) (*llms.ContentChoice, error) {
 	request := c.chatSettings()
 	request.Messages = make([]chatMessage, len(c.messages))
 	for i, m := range c.messages {
-		request.Messages[i] = c.chatMessage(m)
+		request.Messages[i] = c.chatMessage(m, c.thoughtBehind(i))
 	}
 	reply, err := c.send(ctx, request, "choices.0.message")
 	if err != nil {
@@ -155,12 +155,11 @@ func openAIToolChoice(s Settings, forced string) (choice json.RawMessage, parall
 	return choice, parallel
 }
 
-func (c *call) chatMessage(m trace.Message) chatMessage {
+func (c *call) chatMessage(m trace.Message, behind thought) chatMessage {
 	message := chatMessage{Role: m.From, Content: m.Text, CallID: m.CallID}
 	if m.From != fromAssistant {
 		return message
 	}
-	behind := c.thoughtBehind(m)
 	message.Extra = behind.extra
 	for i, made := range m.Calls {
 		sent := chatCall{ID: made.ID, Type: "function", Function: llms.FunctionCall{Name: made.Name, Arguments: made.Arguments}}

@@ -41,7 +41,7 @@ func TestFailures(t *testing.T) {
 		{"a gateway's own parser", "openai:m", 500, `{"error":{"message":"invalid character '<'"}}`, server, maxAttempts, 0, "invalid character"},
 		{"ollama's runner dies", "ollama:m", 500, `{"error":"an error was encountered while running the model: unexpected EOF"}`, server, maxAttempts, 0, "EOF"},
 		{"gemini's list", "gemini:m", 400, `[{"error":{"code":400,"message":"blocked"}}]`, server, 1, 0, "HTTP 400: blocked"},
-		{"too deep", "openai:m", 200, strings.Repeat("[", maxReplyBytes), server, 1, 0, "limit of 100"},
+		{"too deep", "openai:m", 200, strings.Repeat("[", maxReplyBytes), server, 1, 0, "200 levels"},
 		{"refused", "openai:m", 400, `{"error":{"message":"filtered"}}`, server, 1, 0, "refused the request: HTTP 400: filtered"},
 		{"too large", "openai:m", 200, strings.Repeat(" ", maxReplyBytes+1), server, 1, 0, "limit of 8 MiB"},
 
@@ -67,7 +67,7 @@ func TestFailures(t *testing.T) {
 		{"gemini unreadable call", "gemini:m", 200, `{"choices":[{"message":{},"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL"}]}`, malformed, 1, 0, "malformed"},
 		{"the same behind OpenRouter", "openai:m", 200, `{"choices":[{"message":{},"finish_reason":"error","native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`, malformed, 1, 0, "malformed"},
 		{"too many calls", "openai:m", 200, completionOf(`{"tool_calls":[` + strings.Repeat("{},", maxToolCalls) + `{}]}`), overflow, 1, 0, "65, and the limit is 64"},
-		{"deep arguments", "openai:m", 200, completionOf(`{"tool_calls":[{"function":{"arguments":"` + strings.Repeat("[", 1<<20) + `"}}]}`), malformed, 1, 0, "limit of 100"},
+		{"deep arguments", "openai:m", 200, completionOf(`{"tool_calls":[{"function":{"arguments":"` + strings.Repeat("[", 1<<20) + `"}}]}`), malformed, 1, 0, "200 levels"},
 		{"ollama breaks off a loop", "ollama:m", 200, `{"message":{"role":"assistant","content":"aaa"},"done":false}`, malformed, 1, 0, "repeats"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

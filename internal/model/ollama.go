@@ -62,10 +62,10 @@ type ollamaFunction struct {
 
 func (c *call) askOllama(ctx context.Context) (*llms.ContentChoice, error) {
 	request := c.ollamaSettings()
-	for _, m := range c.messages {
+	for i, m := range c.messages {
 		message := ollamaMessage{Role: m.From, Content: m.Text, ToolName: m.Tool, CallID: m.CallID}
 		if len(m.Calls) > 0 {
-			message.Thinking = c.thoughtBehind(m).text
+			message.Thinking = c.thoughtBehind(i).text
 		}
 		for _, made := range m.Calls {
 			arguments, err := objectArguments(made)

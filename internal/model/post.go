@@ -17,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"vlanbench/internal/failure"
+	"vlanbench/internal/jsondepth"
 	"vlanbench/internal/secret"
 )
 
@@ -140,9 +141,9 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 		return fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
 	}
 	c.wire.Received = strings.ToValidUTF8(string(reply), "\uFFFD")
-	if tooDeep(c.wire.Received) {
+	if err := jsondepth.Check(reply); err != nil {
 		c.wire.Received = shorten(c.wire.Received, 1000)
-		return fmt.Errorf("the reply is nested deeper than the limit of %d", maxNesting)
+		return fmt.Errorf("the reply cannot be read: %w", err)
 	}
 	return c.judgeReply(response.Header, answer)
 }

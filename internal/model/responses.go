@@ -75,8 +75,8 @@ func (c *call) askResponses(ctx context.Context) (*llms.ContentChoice, error) {
 	for _, f := range c.tools {
 		request.Tools = append(request.Tools, responsesTool{"function", f, f.Strict})
 	}
-	for _, m := range c.messages {
-		request.Input = append(request.Input, c.responsesItems(m)...)
+	for i, m := range c.messages {
+		request.Input = append(request.Input, responsesItems(m, c.thoughtBehind(i))...)
 	}
 	reply, err := c.send(ctx, request, "output")
 	if err != nil {
@@ -113,11 +113,10 @@ func (c *call) responsesSettings() responsesRequest {
 	return r
 }
 
-func (c *call) responsesItems(m trace.Message) (items []responsesItem) {
+func responsesItems(m trace.Message, behind thought) (items []responsesItem) {
 	if m.From == fromTool {
 		return []responsesItem{{Type: "function_call_output", CallID: m.CallID, Output: &m.Text}}
 	}
-	behind := c.thoughtBehind(m)
 	for _, reasoning := range behind.items {
 		items = append(items, responsesItem{reasoning: reasoning})
 	}

@@ -92,9 +92,6 @@ func SettingsOf(o *llms.CallOptions) Settings {
 		FrequencyPenalty: unlessZero(o.FrequencyPenalty), PresencePenalty: unlessZero(o.PresencePenalty),
 		MaxTokens: o.MaxTokens, Stop: o.StopWords,
 	}
-	if o.Metadata["vlanbench:temperature"] != nil {
-		s.Temperature = &o.Temperature
-	}
 	if o.JSONMode {
 		s.Format = &Format{}
 	}
@@ -129,14 +126,4 @@ func callOptions(options []llms.CallOption) *llms.CallOptions {
 		option(&o)
 	}
 	return &o
-}
-
-// WithTemperature is llms.WithTemperature for a caller that may mean 0.
-func WithTemperature(t float64) llms.CallOption {
-	return func(o *llms.CallOptions) {
-		if o.Metadata == nil {
-			o.Metadata = map[string]any{}
-		}
-		o.Temperature, o.Metadata["vlanbench:temperature"] = t, true
-	}
 }

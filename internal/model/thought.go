@@ -59,15 +59,28 @@ func (t *thoughts) remember(choice *llms.ContentChoice, behind thought) {
 	t.answers = append(t.answers[max(0, len(t.answers)+1-maxThoughts):], answer)
 }
 
-// recall finds the answer that m repeats. A planted mistake may have changed its
-// call's arguments, and some clients give a call a new ID, so either will do.
-func (t *thoughts) recall(m trace.Message) (found thought) {
+// recall returns the thought behind each message that repeats an answer. No thought
+// is used twice, which OpenAI would refuse. A planted mistake may have changed a
+// call's arguments, and some clients give a call a new ID, so either match will do.
+func (t *thoughts) recall(messages []trace.Message) map[int]thought {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	best := 0
-	for _, answer := range slices.Backward(t.answers) {
-		if score := answer.likeness(m); score > best {
-			best, found = score, answer.thought
+	if len(t.answers) == 0 {
+		return nil
+	}
+	found, used := map[int]thought{}, make([]bool, len(t.answers))
+	for i, m := range slices.Backward(messages) {
+		if m.From != fromAssistant {
+			continue
+		}
+		best, bestScore := 0, 0
+		for j, answer := range slices.Backward(t.answers) {
+			if score := answer.likeness(m); score > bestScore && !used[j] {
+				best, bestScore = j, score
+			}
+		}
+		if bestScore > 0 {
+			found[i], used[best] = t.answers[best].thought, true
 		}
 	}
 	return found
@@ -94,19 +107,16 @@ func sameJSON(a, b string) bool {
 	return a == b || json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && reflect.DeepEqual(first, second)
 }
 
-// thoughtBehind is what the model thought before it said m, or else what the
-// caller says that it thought.
-func (c *call) thoughtBehind(m trace.Message) thought {
-	if m.From != fromAssistant {
-		return thought{}
-	}
-	if found := c.thoughts.recall(m); !found.isEmpty() {
+// thoughtBehind is what the model thought before it said the call's message i, or
+// else what the caller says that it thought.
+func (c *call) thoughtBehind(i int) thought {
+	m := c.messages[i]
+	switch found, recalled := c.recalled[i]; {
+	case recalled, m.From != fromAssistant:
 		return found
-	}
-	if len(m.Calls) > 0 {
+	case len(m.Calls) > 0:
 		return thought{text: c.asked.Reasoning[m.Calls[0].ID]}
+	default:
+		return thought{text: c.asked.Reasoning[m.Text]}
 	}
-	return thought{text: c.asked.Reasoning[m.Text]}
 }
-
-func (c *call) hasThought(m trace.Message) bool { return !c.thoughtBehind(m).isEmpty() }

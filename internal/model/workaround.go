@@ -38,7 +38,7 @@ func (c *call) quirkBehind(said string) quirk {
 		return needsSignature
 	case chat && mentions(said, "reasoning_content") && mentions(said, "must be passed back", "missing"):
 		return needsReasoning
-	case chat && mentions(said, "reasoning_content", "reasoning_details", "'reasoning'", `"reasoning"`) && slices.ContainsFunc(c.messages, c.hasThought):
+	case chat && mentions(said, "reasoning_content", "reasoning_details", "'reasoning'", `"reasoning"`) && len(c.recalled)+len(c.asked.Reasoning) > 0:
 		return noReasoning
 	case responses && mentions(said, "summar"):
 		return noSummary
