@@ -86,7 +86,7 @@ func (r *request) chooseModels() ([]string, error) {
 	if err := r.chooseReplay(names); err != nil || r.replay != nil {
 		return nil, err
 	}
-	return names, nil
+	return r.atEfforts(names), nil
 }
 
 func (r *request) chooseSettings() store.Settings {
