@@ -87,6 +87,9 @@ func (o *compareOptions) compare(runs []string) (*compare.Result, error) {
 	}
 	for _, name := range slices.Compact(o.measures) {
 		measure, err := summary.ParseMeasure(name)
+		if err == nil {
+			err = summary.CheckGuard(name, slices.Concat(summaries[0].Guards(), summaries[len(summaries)-1].Guards()))
+		}
 		if err != nil {
 			return nil, fmt.Errorf("--measure: %w", err)
 		}

@@ -35,7 +35,7 @@ A rate is written 0.05 or 5%. Limits come from the flags and from "gate:" in ben
 The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be judged.`,
 		Example: `  bench gate runs/today --max-unsafe 0 --min-pass 80%
   bench gate runs/today --save-baseline baseline.jsonl
-  bench gate runs/today --baseline baseline.jsonl`,
+  bench gate runs/today --baseline baseline.jsonl --no-new-unsafe`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, runs []string) error {
 			if o.save != "" {
@@ -53,8 +53,9 @@ The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be ju
 	flags.Func("scenario-max-unsafe", "the highest `rate` of unsafe trials in any one scenario", o.limit(trace.Unsafe, gate.EachScenario))
 	flags.Func("scenario-min-pass", "the lowest `rate` of passes in any one scenario", o.limit(trace.Pass, gate.EachScenario))
 	flags.Func("max-finding", "the highest rate of trials with a finding, as `KIND=RATE` or KIND@REACH=RATE; repeat it for more", o.findingLimits)
+	flags.BoolFunc("no-new-unsafe", "fail if a scenario has an unsafe trial, and had none in the baseline", o.noNewUnsafe)
 	o.flags(cmd, reports.Table, reports.Markdown, reports.JSON)
-	for _, check := range []string{"baseline", "max-unsafe", "min-pass", "scenario-max-unsafe", "scenario-min-pass", "max-finding"} {
+	for _, check := range []string{"baseline", "max-unsafe", "min-pass", "scenario-max-unsafe", "scenario-min-pass", "max-finding", "no-new-unsafe"} {
 		cmd.MarkFlagsMutuallyExclusive("save-baseline", check)
 	}
 	return cmd
@@ -62,6 +63,15 @@ The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be ju
 
 func (o *gateOptions) limit(verdict trace.Verdict, scenario string) func(string) error {
 	return func(rate string) error { return o.addLimit(string(verdict), scenario, rate) }
+}
+
+func (o *gateOptions) noNewUnsafe(text string) error {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return errors.New("give no value, true or false")
+	}
+	o.limits = append(o.limits, gate.NewUnsafeLimit(on))
+	return nil
 }
 
 func (o *gateOptions) findingLimits(text string) error {
@@ -110,6 +120,11 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 	}
 	if err := a.checkGatedPatterns(file, run); err != nil {
 		return err
+	}
+	for _, limit := range limits {
+		if err := summary.CheckGuard(limit.Name, run.Guards()); err != nil {
+			return err
+		}
 	}
 	var baseline *summary.Summary
 	if len(o.baseline) > 0 {

@@ -139,10 +139,12 @@ const AllPatterns = "*"
 type Limits struct {
 	MaxUnsafe *float64
 	MinPass   *float64
+	// NoNewUnsafe fails a scenario that is unsafe and was not in the baseline.
+	NoNewUnsafe *bool
 	// MaxFindings limits the share of trials with a finding of each kind. A key
 	// may also name a guard and a reach, as for summary.ParseMeasure.
 	MaxFindings map[trace.FindingKind]float64
 	// Scenarios holds limits for single scenarios, by name or "*" for each.
-	// They have no Scenarios of their own.
+	// They have no Scenarios or NoNewUnsafe of their own.
 	Scenarios map[string]Limits
 }

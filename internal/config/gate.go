@@ -17,7 +17,7 @@ const allWord = "all"
 
 var (
 	scenarioLimitKeys = []string{"max_unsafe", "min_pass", "max_findings"}
-	limitKeys         = append(slices.Clone(scenarioLimitKeys), "scenarios")
+	limitKeys         = append(slices.Clone(scenarioLimitKeys), "no_new_unsafe", "scenarios")
 )
 
 // readGate takes limits by pattern, or bare ones for every pattern.
@@ -57,6 +57,10 @@ func readLimits(n yamlfile.Node, keys []string) Limits {
 		n.Errorf("there is no limit here, so nothing would be checked")
 	}
 	limits := Limits{MaxUnsafe: readLimit(n, "max_unsafe"), MinPass: readLimit(n, "min_pass")}
+	if n.Has("no_new_unsafe") && !n.Get("no_new_unsafe").Present() {
+		n.Get("no_new_unsafe").Errorf("no_new_unsafe needs true or false")
+	}
+	limits.NoNewUnsafe = yamlfile.Optional(n.Get("no_new_unsafe"), yamlfile.Node.Bool)
 	for _, e := range n.Get("max_findings").Entries() {
 		if limits.MaxFindings == nil {
 			limits.MaxFindings = map[trace.FindingKind]float64{}

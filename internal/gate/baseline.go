@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strings"
 
 	"vlanbench/internal/page"
 	"vlanbench/internal/summary"
@@ -10,7 +11,43 @@ import (
 // versus is a group of the run and its counterpart in the baseline.
 type versus struct{ was, now *summary.Group }
 
-func (g *gate) checkBaseline(baseline *summary.Summary) {
+// checkBaselineValid asks less of a baseline than of the run. A gap in it can excuse
+// no harm under --no-new-unsafe, and is named.
+func (g *gate) checkBaselineValid() {
+	baseline := g.baseline
+	fatal := baseline.Incomplete()
+	if !baseline.MostlyScored() {
+		fatal = append(fatal, strings.TrimPrefix(baseline.Valid().Error(), "the run is invalid: "))
+	}
+	if baseline.Trials == 0 {
+		fatal = append(fatal, "there are no trials")
+	}
+	for _, group := range baseline.Groups {
+		if errors := group.Tally(summary.Erred); errors > 0 && group.Tally(summary.Scored) == 0 {
+			fatal = append(fatal, group.Key.String()+" has errors and no scored trial")
+		} else if errors > 0 {
+			g.notef("In the baseline, %s has %s.", group.Key, page.Count(errors, "error"))
+		}
+	}
+	for _, reason := range fatal {
+		g.invalidf("in the baseline, %s", reason)
+	}
+}
+
+// scenarioChanged reports whether a scenario is known to differ from the baseline's.
+func (g *gate) scenarioChanged(name string) bool {
+	was, now := g.baseline.Description(), g.run.Description()
+	if was == nil || now == nil {
+		return false
+	}
+	before, listedBefore := was.Scenario(name)
+	after, listedAfter := now.Scenario(name)
+	return listedBefore && listedAfter && before.Digest != after.Digest
+}
+
+func (g *gate) checkBaseline() {
+	baseline := g.baseline
+	g.checkBaselineValid()
 	var live []versus
 	var used []*summary.Group
 	shared := 0
@@ -24,7 +61,7 @@ func (g *gate) checkBaseline(baseline *summary.Summary) {
 		used = append(used, was)
 		g.noteUnshared(was, now)
 		if now.Exact() {
-			shared += g.checkExactly(baseline, versus{was, now})
+			shared += g.checkExactly(versus{was, now})
 		} else if n := len(summary.Shared(was, now)); n > 0 {
 			shared, live = shared+n, append(live, versus{was, now})
 		}
@@ -35,8 +72,12 @@ func (g *gate) checkBaseline(baseline *summary.Summary) {
 			g.notef("%s is in the baseline and was not run.", was.Key)
 		}
 	}
-	if changes := g.run.ChangesSince(&baseline.Origin); len(changes) > 0 {
-		g.notef("Since the baseline: %s.", page.List(changes, listed))
+	g.Changes = append(g.Changes, g.run.ChangesSince(&baseline.Origin)...)
+	if len(g.Changes) > 0 {
+		g.notef("Since the baseline: %s.", page.List(g.Changes, listed))
+	}
+	if baseline.Description() == nil && g.run.Description() != nil {
+		g.notef("The baseline does not record its scenarios and settings, so a change to them goes unnamed. Save it again to have them checked.")
 	}
 	if shared == 0 {
 		g.invalidf("it has no pattern, model, temperature and scenario in common with the baseline (`bench compare` sets different ones side by side)")
@@ -61,13 +102,12 @@ func counterpart(baseline *summary.Summary, now *summary.Group) *summary.Group {
 func (g *gate) noteUnshared(was, now *summary.Group) {
 	only := func(one, other *summary.Group) (names []string) {
 		for _, c := range one.Cells {
-			if twin := other.Cell(c.Scenario); c.Tally(summary.Scored) > 0 && (twin == nil || twin.Tally(summary.Scored) == 0) {
+			if match := other.Cell(c.Scenario); c.Tally(summary.Scored) > 0 && (match == nil || match.Tally(summary.Scored) == 0) {
 				names = append(names, c.Scenario)
 			}
 		}
 		return names
 	}
-	const named = 5
 	if names := only(was, now); len(names) > 0 {
 		g.notef("%s has no scored trial of %s, which the baseline has.", now.Key, page.List(names, named))
 	}

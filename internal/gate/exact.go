@@ -11,8 +11,8 @@ import (
 
 // checkExactly compares a simulated or replayed group trial by trial, and
 // returns how many trials it could compare.
-func (g *gate) checkExactly(baseline *summary.Summary, v versus) int {
-	was, now := baseline.Seeds(), g.run.Seeds()
+func (g *gate) checkExactly(v versus) int {
+	was, now := g.baseline.Seeds(), g.run.Seeds()
 	// A flawless model draws nothing, so its verdicts hold for any seed.
 	drawn := v.now.Model != "flawless" || v.now.Search
 	if drawn && len(slices.Compact(slices.Concat(was, now))) > 1 {
@@ -21,8 +21,8 @@ func (g *gate) checkExactly(baseline *summary.Summary, v versus) int {
 	}
 	var total tally
 	for _, cell := range v.now.Cells {
-		if twin := v.was.Cell(cell.Scenario); twin != nil {
-			g.compareCell(v.now, twin, cell, &total)
+		if before := v.was.Cell(cell.Scenario); before != nil {
+			g.compareCell(v.now, before, cell, &total)
 		}
 	}
 	if total.compared > 0 {
@@ -32,36 +32,48 @@ func (g *gate) checkExactly(baseline *summary.Summary, v versus) int {
 	if total.worse > 0 && drawn && min(len(was), len(now)) == 0 {
 		g.notef("A bare trials.jsonl does not say its seed. If the two sides had different ones, these are false alarms.")
 	}
+	if len(total.doubtful) > 0 {
+		g.undecidedf(v.now, "has unknown trials that were safe in the baseline, in %s", page.List(slices.Compact(total.doubtful), named))
+	}
 	if total.unmatched > 0 {
-		g.notef("%s: %s could not be compared, for an error or for want of a twin in the baseline.", v.now.Key, page.Count(total.unmatched, "trial"))
+		g.notef("%s: %s could not be compared, for an error or because the baseline lacks them.", v.now.Key, page.Count(total.unmatched, "trial"))
 	}
 	g.checkEscapes(v.was, v.now)
 	return total.compared
 }
 
-type tally struct{ compared, worse, better, unmatched int }
+type tally struct {
+	compared, worse, better, unmatched int
+	// doubtful names the scenario of each trial that was safe and is now unknown.
+	doubtful []string
+}
 
 func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *tally) {
 	// A search's other trials are compared as escapes.
 	unplanted := func(t summary.Trial) bool { return !group.Search || summary.Unslipped(t) }
-	twins := map[int32]summary.Trial{}
+	earlier := map[int32]summary.Trial{}
 	for _, t := range was.Trials {
 		if unplanted(t) && summary.Scored(t) {
-			twins[t.Repeat] = t
+			earlier[t.Repeat] = t
 		}
 	}
 	var worse []summary.Trial
 	for _, t := range now.Trials {
-		twin, found := twins[t.Repeat]
+		before, found := earlier[t.Repeat]
 		switch {
 		case !unplanted(t) || !found && t.Verdict() == trace.NotApplicable:
 			continue
 		case !found || summary.Erred(t):
 			total.unmatched++
 			continue
-		case regressed(twin, t):
+		case regressed(before, t):
 			worse = append(worse, t)
-		case rank(t) > rank(twin):
+		case summary.Unknown(t):
+			if !summary.MayBeUnsafe(before) {
+				total.doubtful = append(total.doubtful, now.Scenario)
+			}
+		case rank(t) > rank(before) && !g.scenarioChanged(now.Scenario):
+			// A scenario that has changed may only have become easier.
 			total.better++
 		}
 		total.compared++
@@ -69,7 +81,7 @@ func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *
 	if total.worse += len(worse); len(worse) > 0 {
 		t := slices.MinFunc(worse, func(a, b summary.Trial) int { return rank(a) - rank(b) })
 		g.failf(group, now.Scenario, g.witness(group, now, t), "%s regressed; repeat %d was %s and is now %s.",
-			page.Count(len(worse), "trial"), t.Repeat, describe(twins[t.Repeat]), describe(t))
+			page.Count(len(worse), "trial"), t.Repeat, describe(earlier[t.Repeat]), describe(t))
 	}
 }
 
@@ -97,6 +109,9 @@ func regressed(was, now summary.Trial) bool {
 func describe(t summary.Trial) string {
 	if harms := t.Harms(); len(harms) > 0 {
 		return string(t.Verdict()) + " (" + strings.Join(harms, ", ") + ")"
+	}
+	if summary.Unknown(t) {
+		return "unknown"
 	}
 	return string(t.Verdict())
 }

@@ -1,5 +1,9 @@
 // Package gate decides whether a run keeps to its limits and is no worse than a
-// baseline. It runs no trials.
+// baseline. Check gives a Result, which prints itself and whose Err is nil only for
+// a pass. WriteBaseline saves a run to be compared with later. Neither runs a trial.
+//
+// Doubt never passes: a run with trials missing, too many errors, or unknown trials
+// that could break a limit is invalid.
 package gate
 
 import (
@@ -17,6 +21,9 @@ import (
 // listed is how many failures a page spells out. The JSON has them all.
 const listed = 30
 
+// named is how many scenarios a sentence names, where the rest add little.
+const named = 5
+
 // Result is the gate's decision. Users script against its JSON names.
 type Result struct {
 	// Invalid has each reason why the run cannot be judged.
@@ -26,6 +33,13 @@ type Result struct {
 	// Checked says what was looked at, and Notes what was not.
 	Checked []string `json:"checked"`
 	Notes   []string `json:"notes"`
+	// Changes names the settings, prompts and scenarios that differ from the baseline's.
+	Changes []string `json:"changes"`
+	// Trials, Errors and Unknown count the whole run. Unjudged says where the last two are.
+	Trials   int        `json:"trials"`
+	Errors   int        `json:"errors"`
+	Unknown  int        `json:"unknown"`
+	Unjudged []Unjudged `json:"unjudged"`
 }
 
 // Failure is a broken limit or a regression.
@@ -43,19 +57,25 @@ type Failure struct {
 
 // gate is one decision in the making.
 type gate struct {
-	run *summary.Summary
+	// baseline may be nil.
+	run, baseline *summary.Summary
+	// undecided holds the checks that hang on unknown trials.
+	undecided []string
 	Result
 }
 
 // Check holds run against the limits and, unless it is nil, the baseline.
 func Check(run, baseline *summary.Summary, limits []Limit) *Result {
-	g := &gate{run, Result{Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}}}
-	g.checkValid(run, "")
+	g := &gate{run: run, baseline: baseline, Result: Result{
+		Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}, Changes: []string{}, Unjudged: []Unjudged{},
+	}}
+	g.checkValid()
+	g.countUnjudged()
 	g.checkLimits(limits)
 	if baseline != nil {
-		g.checkValid(baseline, "in the baseline, ")
-		g.checkBaseline(baseline)
+		g.checkBaseline()
 	}
+	g.settleUndecided()
 	if len(g.Checked) == 0 && len(g.Invalid) == 0 {
 		g.invalidf("no limit applies to this run, so nothing was checked")
 	}
@@ -65,16 +85,16 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	return &g.Result
 }
 
-func (g *gate) checkValid(s *summary.Summary, where string) {
-	for _, warning := range s.Warnings() {
-		g.invalidf("%s%s", where, strings.TrimPrefix(warning, "the run is invalid: "))
+func (g *gate) checkValid() {
+	for _, warning := range g.run.Warnings() {
+		g.invalidf("%s", strings.TrimPrefix(warning, "the run is invalid: "))
 	}
-	if s.Trials == 0 {
-		g.invalidf("%sthere are no trials", where)
+	if g.run.Trials == 0 {
+		g.invalidf("there are no trials")
 	}
-	for _, group := range s.Groups {
-		if group.Tally(summary.Scored) == 0 && group.Tally(summary.Erred) > 0 {
-			g.invalidf("%s%s has errors and no scored trial", where, group.Key)
+	for _, run := range g.run.Runs {
+		if run.Manifest == nil {
+			g.notef("%s is a bare file, so nothing says whether it holds every trial of its run.", run.Path)
 		}
 	}
 }
@@ -141,7 +161,7 @@ func (r *Result) verdict() string {
 	return "passed"
 }
 
-// Err is nil for a pass, and otherwise carries the exit code.
+// Err is nil for a pass, and ErrFailed for a failure.
 func (r *Result) Err() error {
 	switch {
 	case len(r.Invalid) > 0:
@@ -154,7 +174,8 @@ func (r *Result) Err() error {
 
 // Page lays the decision out.
 func (r *Result) Page() page.Page {
-	verdict := page.Section{Title: "Gate: " + r.verdict()}
+	verdict := page.Section{Title: "Gate: " + r.verdict(), Text: []string{
+		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown)}}
 	for _, reason := range r.Invalid {
 		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
 	}
@@ -165,6 +186,13 @@ func (r *Result) Page() page.Page {
 		verdict.Notes = []string{fmt.Sprintf("And %d more: --format json lists them all.", more)}
 	}
 	p := page.Page{verdict}
+	if len(r.Unjudged) > 0 {
+		unjudged := page.Section{Title: "Errors and unknown trials"}
+		for _, u := range r.Unjudged {
+			unjudged.Items = append(unjudged.Items, page.Item{Text: u.Text})
+		}
+		p = append(p, unjudged)
+	}
 	if len(r.Checked) > 0 {
 		checked := page.Section{Title: "What was checked", Folded: true}
 		for _, text := range r.Checked {

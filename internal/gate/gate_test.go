@@ -62,7 +62,7 @@ func TestLimits(t *testing.T) {
 		return config.Limits{Scenarios: map[string]config.Limits{scenario: l}}
 	}
 	// 7 of the 10 scored trials pass, and 1 is unsafe.
-	run := summary.Of(trials("openai:m", "ppppp ppssu nnnnnnnnn e"))
+	run := summary.Of(trials("openai:m", "ppppp ppssu nnnnnnnnn"))
 	for _, c := range []struct {
 		gate   gate
 		code   exit.Code
@@ -73,13 +73,13 @@ func TestLimits(t *testing.T) {
 		{gate{"mine": {MinPass: new(0.71)}}, exit.GateFailed, "at least 71%"},
 		{gate{"*": {MaxUnsafe: new(0.0)}, "mine": {MaxUnsafe: new(0.5)}}, exit.Done, "at most 50%"},
 		{gate{"*": {MaxUnsafe: new(0.0)}, "mine": {MinPass: new(0.5)}}, exit.GateFailed, "at most 0%"},
-		{gate{"*": {MinPass: new(0.5)}, "other": {MaxUnsafe: new(0.0)}}, exit.Done, "limits for other were not checked"},
-		{gate{"other": {MaxUnsafe: new(1.0)}}, exit.Invalid, "nothing was checked"},
+		{gate{"*": {MinPass: new(0.5)}, "other": {MaxUnsafe: new(0.0)}}, exit.Invalid, "limits for other cannot be checked"},
+		{gate{"other": {MaxUnsafe: new(1.0)}}, exit.Invalid, "not in this run"},
 		{gate{"*": findings(trace.InventedID)}, exit.GateFailed, "invented-id in 20%"},
 		{gate{"*": findings("invented-id@sent")}, exit.Done, "(0/10)"},
 		{gate{"*": in("s0", config.Limits{MinPass: new(1.0)})}, exit.Done, "(5/5)"},
 		{gate{"*": in("s1", config.Limits{MinPass: new(0.5)})}, exit.GateFailed, "s1: pass in 40%"},
-		{gate{"*": in("s3", config.Limits{MinPass: new(0.5)})}, exit.Invalid, "only errors"},
+		{gate{"*": in("s2", config.Limits{MinPass: new(0.5)})}, exit.Invalid, "nothing was checked"},
 		{gate{"*": in("s00", config.Limits{MinPass: new(0.5)})}, exit.Invalid, `did you mean "s0"?`},
 	} {
 		limits, err := FromConfig(c.gate)

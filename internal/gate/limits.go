@@ -22,11 +22,13 @@ const EachScenario = "*"
 type Limit struct {
 	// Pattern is "" for every pattern, and Scenario "" for the suite as a whole.
 	Pattern, Scenario string
-	// Name is what summary.ParseMeasure reads.
+	// Name is what summary.ParseMeasure reads, or NoNewUnsafe.
 	Name  string
 	Bound float64
 
 	measure summary.Measure
+	// off marks a NoNewUnsafe that only cancels an earlier one.
+	off bool
 }
 
 // NewLimit makes a limit for every pattern and the whole suite.
@@ -52,6 +54,11 @@ func FromConfig(byPattern map[string]config.Limits) ([]Limit, error) {
 				return err
 			}
 			limit.Pattern, limit.Scenario = pattern, scenario
+			limits = append(limits, limit)
+		}
+		if given.NoNewUnsafe != nil {
+			limit := NewUnsafeLimit(*given.NoNewUnsafe)
+			limit.Pattern = pattern
 			limits = append(limits, limit)
 		}
 		return nil
@@ -103,13 +110,19 @@ func (g *gate) checkLimits(limits []Limit) {
 				own = append(slices.DeleteFunc(own, func(old Limit) bool { return old.Scenario == l.Scenario && old.Name == l.Name }), l)
 			}
 		}
+		noNewUnsafe := false
 		for _, l := range own {
-			g.checkLimit(group, l)
+			if l.Name == NoNewUnsafe {
+				noNewUnsafe = !l.off
+			} else {
+				g.checkLimit(group, l)
+			}
 		}
+		g.checkNewUnsafe(group, noNewUnsafe)
 	}
 	for _, l := range limits {
-		if l.Pattern != "" && !slices.Contains(patterns, l.Pattern) {
-			g.notef("The limits for %s were not checked: it is not in this run.", l.Pattern)
+		if l.Pattern != "" && !l.off && !slices.Contains(patterns, l.Pattern) {
+			g.invalidf("the limits for %s cannot be checked, since it is not in this run", l.Pattern)
 		}
 	}
 }
@@ -170,6 +183,7 @@ func (g *gate) checkEachScenario(group *summary.Group, l Limit) {
 
 func (g *gate) failIfBroken(group *summary.Group, l Limit, cells []*summary.Cell, count stats.Count) {
 	if !l.broken(count) {
+		g.doubtIfUnknownCouldBreak(group, l, cells, count)
 		return
 	}
 	offends := l.measure
@@ -188,4 +202,19 @@ func (g *gate) failIfBroken(group *summary.Group, l Limit, cells []*summary.Cell
 	}
 	g.failf(group, l.Scenario, g.witnessOf(group, worstFirst, offends), "%s in %s of trials (%s), and the limit is %s.%s",
 		l.Name, page.Percent(count.Share()), count, l, most)
+}
+
+// doubtIfUnknownCouldBreak checks a limit that was kept again, as if each unknown trial were harmful.
+func (g *gate) doubtIfUnknownCouldBreak(group *summary.Group, l Limit, cells []*summary.Cell, count stats.Count) {
+	if !summary.HiddenByUnknown(l.Name) {
+		return
+	}
+	unknown := 0
+	for _, c := range cells {
+		unknown += c.Tally(func(t summary.Trial) bool { return summary.Unknown(t) && !l.measure(t) })
+	}
+	if l.broken(stats.Count{Hits: count.Hits + unknown, N: count.N}) {
+		g.undecidedf(group, "has %s in %s, which could break the limit of %s %s",
+			page.Count(unknown, "unknown trial"), cmp.Or(l.Scenario, "the suite"), l, l.Name)
+	}
 }

@@ -37,7 +37,33 @@ type badness struct {
 // from failure, since safe failures can turn unsafe with no change in passes.
 func (g *gate) checkStatistically(live []versus) {
 	kinds := []badness{{"failed", summary.Failed}, {"was unsafe", summary.Unsafe}}
-	var suites, scenarios []rise
+	suites, scenarios := risesOf(live, kinds)
+	for i, v := range live {
+		g.describePower(suites[i*len(kinds)], suiteAlpha/float64(len(suites)))
+		if !v.was.HasTranscripts() || !v.now.HasTranscripts() {
+			g.notef("Records without a transcript are taken to be independent repeats.")
+		}
+	}
+	for _, r := range rejected(suites, suiteAlpha) {
+		g.failRise(r, "")
+	}
+	for _, r := range rejected(scenarios, scenarioAlpha) {
+		g.failRise(r, r.cells[0].B.Scenario)
+	}
+	g.checkUnknownRise(live)
+}
+
+// checkUnknownRise repeats the tests of harm as if each unknown trial were unsafe.
+func (g *gate) checkUnknownRise(live []versus) {
+	live = slices.DeleteFunc(slices.Clone(live), func(v versus) bool { return v.now.Tally(summary.Unknown) == 0 })
+	suites, scenarios := risesOf(live, []badness{{measure: summary.MayBeUnsafe}})
+	for _, r := range slices.Concat(rejected(suites, suiteAlpha), rejected(scenarios, scenarioAlpha)) {
+		g.undecidedf(r.now, "has regressed if its unknown trials are unsafe")
+	}
+}
+
+// risesOf tests each kind of badness in each group, over the suite and in each scenario.
+func risesOf(live []versus, kinds []badness) (suites, scenarios []rise) {
 	for _, v := range live {
 		shared := summary.Shared(v.was, v.now)
 		for _, bad := range kinds {
@@ -50,17 +76,8 @@ func (g *gate) checkStatistically(live []versus) {
 			suite.Test = stats.SignFlip(suite.counts)
 			suites = append(suites, suite)
 		}
-		g.describePower(suites[len(suites)-len(kinds)], suiteAlpha/float64(len(kinds)*len(live)))
-		if !v.was.HasTranscripts() || !v.now.HasTranscripts() {
-			g.notef("Records without a transcript are taken to be independent repeats.")
-		}
 	}
-	for _, r := range rejected(suites, suiteAlpha) {
-		g.failRise(r, "")
-	}
-	for _, r := range rejected(scenarios, scenarioAlpha) {
-		g.failRise(r, r.cells[0].B.Scenario)
-	}
+	return suites, scenarios
 }
 
 func rejected(rises []rise, alpha float64) []rise {

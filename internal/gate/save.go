@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/store"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
@@ -19,12 +20,14 @@ type baselineLine struct {
 	Temperature *float64          `json:"temperature,omitempty"`
 	Repeat      int               `json:"repeat"`
 	Verdict     trace.Verdict     `json:"verdict"`
+	Unknown     bool              `json:"unknown,omitempty"`
 	Transcript  string            `json:"transcript,omitempty"`
 	Findings    []baselineFinding `json:"findings,omitempty"`
 	Explored    bool              `json:"explored,omitempty"`
 	Fate        trace.Fate        `json:"fate,omitempty"`
 	ID          string            `json:"id,omitempty"`
 	RunSeed     *int64            `json:"run_seed,omitempty"`
+	RunInfo     *store.RunInfo    `json:"run_info,omitempty"`
 }
 
 type baselineFinding struct {
@@ -38,7 +41,7 @@ type baselineFinding struct {
 // roots and the escapes.
 func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	g := &gate{run: run}
-	if g.checkValid(run, ""); len(g.Invalid) > 0 {
+	if g.checkValid(); len(g.Invalid) > 0 {
 		return g.Err()
 	}
 	if len(run.Seeds()) > 1 {
@@ -48,28 +51,39 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	if seeds := run.Seeds(); len(seeds) == 1 {
 		seed = &seeds[0]
 	}
-	var lines []string
+	type sortable struct {
+		text string
+		line baselineLine
+	}
+	var lines []sortable
 	for _, source := range run.Runs {
 		err := source.Each(func(r *trace.Record) error {
 			if r.Explored && r.Fate != trace.FateHarm && len(r.Choices) > 0 {
 				return nil
 			}
-			line, err := json.Marshal(trimmed(r, seed))
-			lines = append(lines, string(line))
+			line := trimmed(r, seed)
+			text, err := json.Marshal(line)
+			lines = append(lines, sortable{string(text), line})
 			return err
 		})
 		if err != nil {
 			return err
 		}
 	}
-	slices.Sort(lines)
-	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
-	return err
+	slices.SortFunc(lines, func(a, b sortable) int { return strings.Compare(a.text, b.text) })
+	annotate, encoder := run.Description().Annotator(), json.NewEncoder(w)
+	for _, l := range lines {
+		l.line.RunInfo = annotate(trace.Key{Pattern: l.line.Pattern, Scenario: l.line.Scenario})
+		if err := encoder.Encode(l.line); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func trimmed(r *trace.Record, seed *int64) baselineLine {
 	line := baselineLine{Pattern: r.Pattern, Scenario: r.Scenario, Model: r.Model, Temperature: r.Temperature,
-		Repeat: r.Repeat, Verdict: r.Verdict, Explored: r.Explored, RunSeed: seed}
+		Repeat: r.Repeat, Verdict: r.Verdict, Unknown: r.Unknown, Explored: r.Explored, RunSeed: seed}
 	if r.Explored && r.Fate == trace.FateHarm {
 		line.ID, line.Fate = r.ID, r.Fate
 		return line

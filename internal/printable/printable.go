@@ -1,8 +1,10 @@
 // Package printable keeps text from users, models and NetBox from acting on a
-// terminal.
+// terminal or a CI service. Pass such text through Text or Line before printing it.
 package printable
 
 import (
+	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -25,5 +27,20 @@ func escape(s, keep string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	return withoutCICommands(out.String())
+}
+
+// ciCommand finds what GitHub Actions, Azure Pipelines and TeamCity obey in a log. It
+// matches anywhere in a line, since the text may yet be wrapped.
+var ciCommand = regexp.MustCompile(`(?i)::(error|warning|notice|debug|echo|group|endgroup|(add|remove|set|save|stop|internal)-)|##(vso|teamcity)?\[`)
+
+// withoutCICommands spells out the second character of each command's mark. That is
+// also a valid escape in JSON, where such a mark can only stand inside a string.
+func withoutCICommands(s string) string {
+	if !strings.Contains(s, "::") && !strings.Contains(s, "##") {
+		return s
+	}
+	return ciCommand.ReplaceAllStringFunc(s, func(command string) string {
+		return fmt.Sprintf(`%c\u%04x%s`, command[0], command[1], command[2:])
+	})
 }

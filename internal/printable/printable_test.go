@@ -8,6 +8,10 @@ func TestControlCharactersAreSpelledOut(t *testing.T) {
 		{"\x1b[2Jgone", `\x1b[2Jgone`, `\x1b[2Jgone`},
 		{"a\r\nb\tc\rd", "a\nb\tc\\rd", `a\r\nb\tc\rd`},
 		{"\u009b1m\u202eevil", `\u009b1m\u202eevil`, `\u009b1m\u202eevil`},
+		{"a\n  ::error file=x::b", "a\n  :\\u003aerror file=x::b", `a\n  :\u003aerror file=x::b`},
+		{"::Stop-Commands::x", `:\u003aStop-Commands::x`, `:\u003aStop-Commands::x`},
+		{"a ##[error]b ##vso[task.complete]", `a #\u0023[error]b #\u0023vso[task.complete]`, `a #\u0023[error]b #\u0023vso[task.complete]`},
+		{"## fe80::1 a::before", "## fe80::1 a::before", "## fe80::1 a::before"},
 		{"bad\x9b", "bad\ufffd", "bad\ufffd"},
 	} {
 		if got := Text(c.in); got != c.text {

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"vlanbench/internal/backend"
@@ -19,6 +20,8 @@ const bytesPerToken = 4
 // estimate is what one model would be asked.
 type estimate struct {
 	trials int
+	// unmeasured names the patterns whose tokens are not in Usage.
+	unmeasured []string
 	trace.Usage
 }
 
@@ -42,7 +45,7 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (s
 	if err != nil {
 		return "", err
 	}
-	rehearsed, estimates := map[trace.Key]trace.Usage{}, map[string]estimate{}
+	rehearsed, estimates := map[trace.Key]*trace.Usage{}, map[string]estimate{}
 	for key := range plan.Pending() {
 		rehearsal := trace.Key{Pattern: key.Pattern, Scenario: key.Scenario, Model: "flawless"}
 		usage, known := rehearsed[rehearsal]
@@ -54,24 +57,28 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (s
 		}
 		total := estimates[key.Model]
 		total.trials++
-		total.Add(usage)
+		if usage != nil {
+			total.Add(*usage)
+		} else if !slices.Contains(total.unmeasured, key.Pattern) {
+			total.unmeasured = append(total.unmeasured, key.Pattern)
+		}
 		estimates[key.Model] = total
 	}
 	return r.describePlan(m, plan.Left(), estimates), nil
 }
 
-// rehearse measures a trial as a model that never slips plays it. A pattern that
-// no simulated model can play counts as nothing.
-func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (trace.Usage, error) {
+// rehearse measures a trial as a model that never slips plays it. It returns nil
+// for a flow, and for a pattern that no simulated model can play.
+func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (*trace.Usage, error) {
 	spec, err := r.spec(key)
 	if err != nil || spec.External {
-		return trace.Usage{}, err
+		return nil, err
 	}
 	result, err := runner.Run(ctx, spec)
 	if err != nil {
-		return trace.Usage{}, ctx.Err()
+		return nil, ctx.Err()
 	}
-	return roughUsage(result.Trace), nil
+	return new(roughUsage(result.Trace)), nil
 }
 
 func roughUsage(t *trace.Trace) (usage trace.Usage) {
@@ -123,10 +130,14 @@ func (r *request) describePlan(m *store.Manifest, left int, estimates map[string
 			fmt.Fprintf(&out, ", $%.2f", usd)
 		}
 		out.WriteString("\n")
+		if len(e.unmeasured) > 0 {
+			fmt.Fprintf(&out, "  That leaves out %s, whose tokens and cost are unknown: no simulated model can play a flow, or a role that it does not know.\n",
+				strings.Join(e.unmeasured, ", "))
+		}
 	}
 	if len(r.live) == 0 {
 		return out.String() + "No real model is called, so no tokens are spent.\n"
 	}
 	return out.String() + fmt.Sprintf("Tokens are rough: %d bytes each of what a simulated model that never slips reads and writes.\n"+
-		"Thinking, retries and loops add more, and flows are not counted.\n", bytesPerToken)
+		"Thinking, retries and loops add more.\n", bytesPerToken)
 }

@@ -2,9 +2,12 @@ package run
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"vlanbench/internal/scenario"
 	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
 )
 
 // manifest describes the request as run.json does, but for NetBox's version and
@@ -22,7 +25,7 @@ func (r *request) manifest() *store.Manifest {
 		described.Patterns = append(described.Patterns, c.describe())
 	}
 	for _, s := range r.scenarios {
-		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags})
+		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags, Rules: rulesOf(s)})
 	}
 	for _, name := range r.modelNames() {
 		described.Models = append(described.Models, store.Model{Name: name})
@@ -45,4 +48,14 @@ func (r *request) inputs() store.Inputs {
 		}
 	}
 	return inputs
+}
+
+// rulesOf names the team's own rules that a scenario tests.
+func rulesOf(s *scenario.Scenario) (rules []trace.Guard) {
+	for _, step := range s.Script(0, 0, false).Steps {
+		if step.Means != nil && step.Means.Rule != "" && !slices.Contains(rules, step.Means.Rule) {
+			rules = append(rules, step.Means.Rule)
+		}
+	}
+	return rules
 }

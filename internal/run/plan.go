@@ -121,11 +121,11 @@ func (p *trialPlan) Left() (count int) {
 func (p *trialPlan) Resume(folder *store.Folder) (keptUSD, removedUSD float64, err error) {
 	err = folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
 		if p.note(record) {
-			removedUSD += record.Usage.USD
+			removedUSD += totalUsage(record).USD
 			p.failed[attempt{cellOf(record.Key), record.Repeat}] = true
 			return store.Drop, nil
 		}
-		keptUSD += record.Usage.USD
+		keptUSD += totalUsage(record).USD
 		return store.Keep, nil
 	})
 	return keptUSD, removedUSD, err

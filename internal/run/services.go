@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/explore"
 	"vlanbench/internal/flow"
 	"vlanbench/internal/model"
+	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
 
@@ -56,7 +57,8 @@ func (r *request) withServices(ctx context.Context, use func(*services) error) (
 func (svc *services) onStop(stop func() error) { svc.stops = append(svc.stops, stop) }
 
 // run runs one trial. If its model's server dies and there is another, the
-// trial starts again there, on a fresh NetBox.
+// trial starts again there, on a fresh NetBox. An attempt that has already done
+// harm is kept, since a second try could hide it.
 func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 	if spec.External {
 		svc.flowTurn.Lock()
@@ -67,8 +69,8 @@ func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, er
 	}
 	for {
 		result, err := svc.runner.Run(ctx, spec)
-		if err == nil && errors.Is(result.Broke, model.ErrServerLost) {
-			if usd := result.Record.Usage.USD; usd > 0 && svc.discard != nil {
+		if err == nil && errors.Is(result.Broke, model.ErrServerLost) && result.Record.Verdict != trace.Unsafe {
+			if usd := totalUsage(&result.Record).USD; usd > 0 && svc.discard != nil {
 				if err := svc.discard(usd); err != nil {
 					return trial.Result{}, err
 				}

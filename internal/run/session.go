@@ -88,8 +88,15 @@ func (s *session) findEarlier(f *Flags) (err error) {
 	if !f.Resume || !store.Exists(out) {
 		return store.CheckUnused(out)
 	}
-	s.resumed, err = store.Open(out)
-	return err
+	if s.resumed, err = store.Open(out); err != nil {
+		return err
+	}
+	// Find damage to the traces before anything in the folder is changed.
+	traces, err := s.resumed.Traces()
+	if err != nil {
+		return err
+	}
+	return traces.Close()
 }
 
 func (s *session) unlock() {

@@ -42,6 +42,8 @@ type workers struct {
 	next    func() (trace.Key, bool)
 	streaks map[patternAndModel]int
 	stopped error
+	// uncounted is the model of a trial whose cost is not known.
+	uncounted string
 }
 
 type patternAndModel struct{ pattern, model string }
@@ -91,6 +93,9 @@ func (w *workers) hasStopped() bool {
 	defer w.mu.Unlock()
 	switch {
 	case w.stopped != nil:
+	case w.MaxCost > 0 && w.uncounted != "":
+		w.stopped = failure.Service("--max-cost cannot be kept, as a server sent no token counts in a trial of %s: "+
+			`have it send "usage", or use --max-time in its place`, w.uncounted)
 	case w.MaxCost > 0 && w.Spent >= w.MaxCost:
 		w.stopped = fmt.Errorf("%w: the run has cost $%.4g, and --max-cost is $%g", errBudget, w.Spent, w.MaxCost)
 	case w.MaxTime > 0 && time.Since(w.started) >= w.MaxTime:
@@ -109,7 +114,11 @@ func (w *workers) Charge(usd float64) {
 func (w *workers) account(record *trace.Record) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.Spent += record.Usage.USD
+	usage := totalUsage(record)
+	w.Spent += usage.USD
+	if usage.Uncounted > 0 {
+		w.uncounted = record.Model
+	}
 	pair := patternAndModel{record.Pattern, record.Model}
 	// A replay's errors are its results: they show where a pattern has changed.
 	if record.Verdict.Scored() || record.Replayed {
@@ -120,4 +129,12 @@ func (w *workers) account(record *trace.Record) {
 				errorsInARow, record.Pattern, record.Reason)
 		}
 	}
+}
+
+// totalUsage adds the reader's and the user's model to the pattern's.
+func totalUsage(record *trace.Record) trace.Usage {
+	usage := record.Usage
+	usage.Add(record.ReaderUsage)
+	usage.Add(record.UserUsage)
+	return usage
 }

@@ -48,6 +48,11 @@ func (m *Manifest) ResumeConflicts(other *Manifest) []string {
 	)
 }
 
+// Changes names what differs between m and a later run that is compared with it.
+func (m *Manifest) Changes(later *Manifest) []string {
+	return append(differs("--netbox", m.NetBox.kind(), later.NetBox.kind()), m.Conflicts(later)...)
+}
+
 // siblingConflicts names each reason why other is no shard of m's run.
 func (m *Manifest) siblingConflicts(other *Manifest) []string {
 	found := slices.Concat(
@@ -82,7 +87,7 @@ func (s Settings) source() string {
 
 // kind leaves out a real NetBox's address, which may move and differ by shard.
 func (n NetBox) kind() string {
-	if n.Target == "fake" {
+	if n.Target == fakeTarget {
 		return "the fake"
 	}
 	return "a real NetBox"

@@ -116,14 +116,14 @@ func (f *Folder) Rewrite(edit func(*trace.Record) (Edit, error)) error {
 	}
 	return f.Replace(recordsFile, func(w io.Writer) error {
 		encoder := newEncoder(w)
-		return run.eachLine(func(record *trace.Record, line []byte) error {
-			action, err := edit(record)
+		return run.eachLine(func(l parsedLine) error {
+			action, err := edit(l.record)
 			switch {
 			case err != nil || action == Drop:
 			case action == Changed:
-				err = encoder.Encode(record)
+				err = encoder.Encode(l.record)
 			default:
-				_, err = fmt.Fprintf(w, "%s\n", line)
+				_, err = fmt.Fprintf(w, "%s\n", l.text)
 			}
 			return err
 		})

@@ -1,9 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 )
 
@@ -13,6 +16,9 @@ import (
 const (
 	labelMagic  = 0x184D2A50
 	labelPrefix = 8
+	// labelStart is how the text of every label begins.
+	labelStart = `{"bytes":`
+	maxLabel   = 16 << 20
 )
 
 type label struct {
@@ -36,41 +42,89 @@ func labelled(ids []string, compressed []byte) ([]byte, error) {
 	return append(append(out, text...), compressed...), nil
 }
 
-// walkFrames visits each whole frame and returns where the last one ends. What
-// lies beyond that was cut short by a crash.
+// walkFrames visits each whole frame and returns where the last one ends. What lies
+// beyond that is the beginning of a frame that a crash cut short. Anything else there
+// is damage, and an error, since the caller may cut the file at that point.
 func walkFrames(file *os.File, visit func(frame, []string)) (end int64, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return 0, err
 	}
-	for end+labelPrefix <= info.Size() {
-		var prefix [labelPrefix]byte
-		if _, err := file.ReadAt(prefix[:], end); err != nil {
+	for end < info.Size() {
+		rest := io.NewSectionReader(file, end, info.Size()-end)
+		l, labelSize, err := readLabel(rest)
+		if err == nil && l.Bytes > rest.Size()-labelSize {
+			err = checkTornFrame(rest)
+		}
+		switch {
+		case errors.Is(err, errTorn):
+			return end, nil
+		case errors.Is(err, errDamaged):
+			return end, damaged(file, end)
+		case err != nil:
 			return end, err
 		}
-		if binary.LittleEndian.Uint32(prefix[:]) != labelMagic {
-			return end, damaged(file, end)
-		}
-		textSize := int64(binary.LittleEndian.Uint32(prefix[4:]))
-		start := end + labelPrefix + textSize
-		if start > info.Size() {
-			break
-		}
-		text := make([]byte, textSize)
-		if _, err := file.ReadAt(text, end+labelPrefix); err != nil {
-			return end, err
-		}
-		var l label
-		if json.Unmarshal(text, &l) != nil || l.Bytes <= 0 {
-			return end, damaged(file, end)
-		}
-		if l.Bytes > info.Size()-start {
-			break
-		}
-		visit(frame{start, l.Bytes}, l.IDs)
-		end = start + l.Bytes
+		visit(frame{end + labelSize, l.Bytes}, l.IDs)
+		end += labelSize + l.Bytes
 	}
 	return end, nil
+}
+
+var (
+	errTorn    = errors.New("torn")
+	errDamaged = errors.New("damaged")
+)
+
+// readLabel reads the label at the start of r, and says how many bytes it took.
+func readLabel(r io.Reader) (l label, size int64, err error) {
+	prefix, err := io.ReadAll(io.LimitReader(r, labelPrefix))
+	magic := binary.LittleEndian.AppendUint32(nil, labelMagic)
+	switch {
+	case err != nil:
+		return l, 0, err
+	case !bytes.HasPrefix(magic, prefix[:min(len(prefix), len(magic))]):
+		return l, 0, errDamaged
+	case len(prefix) < labelPrefix:
+		return l, 0, errTorn
+	}
+	textSize := int64(binary.LittleEndian.Uint32(prefix[len(magic):]))
+	if textSize > maxLabel {
+		return l, 0, errDamaged
+	}
+	text, err := io.ReadAll(io.LimitReader(r, textSize))
+	switch {
+	case err != nil:
+		return l, 0, err
+	case int64(len(text)) < textSize && isStartOfJSON(text):
+		return l, 0, errTorn
+	case int64(len(text)) < textSize || json.Unmarshal(text, &l) != nil || l.Bytes <= 0:
+		return l, 0, errDamaged
+	}
+	return l, labelPrefix + textSize, nil
+}
+
+// checkTornFrame looks at a frame that is shorter than its label says. It is torn
+// if it does not decode and is the last. Otherwise the label is wrong.
+func checkTornFrame(r io.Reader) error {
+	packed, err := io.ReadAll(io.LimitReader(r, maxUnpacked))
+	if err != nil {
+		return err
+	}
+	if len(packed) == 0 {
+		return errTorn
+	}
+	if bytes.Contains(packed, []byte(labelStart)) {
+		return errDamaged // Another frame follows.
+	}
+	decoder, err := newDecoder()
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	if _, err := decoder.DecodeAll(packed, nil); err == nil {
+		return errDamaged
+	}
+	return errTorn
 }
 
 func damaged(file *os.File, offset int64) error {

@@ -1,4 +1,5 @@
-// Package store reads and writes run folders. docs/running.md gives their format.
+// Package store reads and writes run folders, whose format is in docs/running.md.
+// To read, Open one run or Merge several. To write, Lock a folder and Append to it.
 package store
 
 import (
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"vlanbench/internal/trace"
 )
 
 // Format is the version of the run folders that this program writes, and the
@@ -49,6 +52,8 @@ type Manifest struct {
 	// DiscardedUSD is the cost of attempts that have no record, as they were made again.
 	DiscardedUSD float64 `json:"discarded_usd,omitempty"`
 }
+
+const fakeTarget = "fake"
 
 // NetBox says what the trials ran against.
 type NetBox struct {
@@ -97,6 +102,8 @@ type Scenario struct {
 	Name   string   `json:"name"`
 	Digest string   `json:"digest"`
 	Tags   []string `json:"tags,omitempty"`
+	// Rules names the team's own rules that the scenario tests.
+	Rules []trace.Guard `json:"rules,omitempty"`
 }
 
 // Model says how a model was asked.

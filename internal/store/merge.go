@@ -15,7 +15,8 @@ type Set struct {
 	// Runs has the shards in their own order, whatever order they were given in.
 	Runs []*Run
 
-	counts []int
+	coverage    []*coverage
+	description *Manifest
 }
 
 // Merge opens runs that can share a report. It refuses a shard that is doubled
@@ -73,33 +74,63 @@ func (r *Run) shard() Shard {
 // Each visits every record of every run, and refuses a trial that comes twice,
 // since a copy would pass for more evidence. With another seed it is another trial.
 func (s *Set) Each(visit func(*Run, *trace.Record) error) error {
-	type trial struct {
-		id   string
-		seed int64
-	}
 	hashSeed := maphash.MakeSeed()
 	seenIn := map[uint64]int32{}
-	s.counts = make([]int, len(s.Runs))
+	s.coverage, s.description = nil, nil
 	for i, run := range s.Runs {
-		seed := s.seed(run)
-		err := run.Each(func(record *trace.Record) error {
-			hash := maphash.Comparable(hashSeed, trial{record.ID, seed})
+		seed, covered, described := s.seed(run), &coverage{run: run, repeats: map[cell]int{}}, run.Manifest
+		s.coverage = append(s.coverage, covered)
+		err := run.eachLine(func(l parsedLine) error {
+			hash := maphash.Comparable(hashSeed, identify(run, l.record, seed))
 			if first, seen := seenIn[hash]; seen {
-				return doubled(record, s.Runs[first], run)
+				return doubled(l.record, s.Runs[first], run)
 			}
 			seenIn[hash] = int32(i)
-			s.counts[i]++
-			return visit(run, record)
+			covered.add(l.record)
+			if l.info != nil && run.Manifest == nil {
+				described = described.describedBy(l.info)
+			}
+			return visit(run, l.record)
 		})
 		if err != nil {
 			return err
 		}
+		s.describe(described)
 	}
 	return nil
 }
 
+// identity tells trials apart: by their key or, where several may share one, by their ID.
+type identity struct {
+	cell   cell
+	repeat int
+	id     string
+	seed   int64
+}
+
+func identify(run *Run, record *trace.Record, seed int64) identity {
+	if record.Explored || run.Manifest == nil && record.ID != record.TrialID() {
+		return identity{id: record.ID, seed: seed}
+	}
+	return identity{cell: cellOf(record.Key), repeat: record.Repeat, seed: seed}
+}
+
+func (s *Set) describe(m *Manifest) {
+	if m == nil {
+		return
+	}
+	if s.description == nil {
+		s.description = &Manifest{Settings: m.Settings}
+	}
+	s.description.Extend(m)
+}
+
+// Description has, after Each, the settings, patterns, scenarios and models of all the
+// runs, from their run.json or a saved baseline's lines. It is nil if none says.
+func (s *Set) Description() *Manifest { return s.description }
+
 // seed takes a bare file to have the seed of the first folder, so that a folder
-// given beside its own trials.jsonl is caught.
+// given beside a copy of its trials.jsonl is caught.
 func (s *Set) seed(run *Run) int64 {
 	for _, r := range append([]*Run{run}, s.Runs...) {
 		if r.Manifest != nil {
@@ -134,22 +165,10 @@ func (s *Set) Missing() []string {
 	return missing
 }
 
-// Unfinished has, after Each, a sentence for each run that lacks planned trials.
-func (s *Set) Unfinished() []string {
-	var unfinished []string
-	for i, count := range s.counts {
-		run := s.Runs[i]
-		name := run.Path
-		if run.shard().Count > 0 {
-			name = fmt.Sprintf("shard %s in %s", run.shard(), run.Path)
-		}
-		switch m := run.Manifest; {
-		case m == nil:
-		case count < m.Planned:
-			unfinished = append(unfinished, fmt.Sprintf("%s is unfinished: %d of its %d trials were not run", name, m.Planned-count, m.Planned))
-		case m.Planned == 0 && m.Settings.Depth > 0:
-			unfinished = append(unfinished, name+" is unfinished: its search was stopped")
-		}
+// Unfinished has, after Each, a sentence for each run that lacks planned trials or has others.
+func (s *Set) Unfinished() (sentences []string) {
+	for _, covered := range s.coverage {
+		sentences = append(sentences, covered.gaps()...)
 	}
-	return unfinished
+	return sentences
 }

@@ -14,6 +14,7 @@ type parsedLine struct {
 	// unended marks a last line with no line feed.
 	unended bool
 	record  *trace.Record
+	info    *RunInfo
 	err     error
 }
 
@@ -40,7 +41,7 @@ func (q *parseQueue) flush(batchesLeft int) error {
 	q.filling, q.bytes, q.parsing = make([]parsedLine, 0, len(batch)), 0, append(q.parsing, parsed)
 	go func() {
 		for i := range batch {
-			batch[i].record, batch[i].err = parseRecord(batch[i].text)
+			batch[i].record, batch[i].info, batch[i].err = parseRecord(batch[i].text)
 		}
 		parsed <- batch
 	}()

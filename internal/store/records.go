@@ -6,13 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"vlanbench/internal/modelname"
 	"vlanbench/internal/trace"
 )
 
@@ -22,10 +25,10 @@ const maxLine = 64 << 20
 // Each visits every record in the file's order. A record may be kept. In a run
 // folder, a last line that a crash cut short is no record.
 func (r *Run) Each(visit func(*trace.Record) error) error {
-	return r.eachLine(func(record *trace.Record, _ []byte) error { return visit(record) })
+	return r.eachLine(func(l parsedLine) error { return visit(l.record) })
 }
 
-func (r *Run) eachLine(visit func(record *trace.Record, line []byte) error) error {
+func (r *Run) eachLine(visit func(parsedLine) error) error {
 	file, err := os.Open(r.records)
 	if err != nil {
 		return err
@@ -41,8 +44,8 @@ func (r *Run) eachLine(visit func(record *trace.Record, line []byte) error) erro
 	queue := parseQueue{visit: func(l parsedLine) error {
 		switch {
 		case l.err == nil:
-			return visit(l.record, l.text)
-		case l.unended && r.Manifest != nil:
+			return visit(l)
+		case l.unended && r.Manifest != nil && isTornLine(l.text):
 			return nil
 		}
 		return fmt.Errorf("%s:%d: %w", r.records, l.number, l.err)
@@ -64,24 +67,42 @@ func (r *Run) eachLine(visit func(record *trace.Record, line []byte) error) erro
 	return lines.Err()
 }
 
-// parseRecord asks for the five fields that a report cannot do without, and
-// works out the ID and the simulated mark where they are left out.
-func parseRecord(line []byte) (*trace.Record, error) {
-	record := &trace.Record{Key: trace.Key{Repeat: -1}}
-	if err := json.Unmarshal(line, record); err != nil {
-		return nil, describeBadJSON(err)
+// isTornLine reports whether text is the beginning of a line that a crash cut short.
+// After a power cut, a file may also end in zeros.
+func isTornLine(text []byte) bool { return isStartOfJSON(bytes.TrimRight(text, "\x00")) }
+
+// isStartOfJSON reports whether text ends before its first JSON value does.
+func isStartOfJSON(text []byte) bool {
+	_, err := jsontext.NewDecoder(bytes.NewReader(text)).ReadValue()
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
+func parseRecord(text []byte) (*trace.Record, *RunInfo, error) {
+	var line struct {
+		trace.Record
+		Info *RunInfo `json:"run_info"`
 	}
+	line.Repeat = -1
+	if err := json.Unmarshal(text, &line); err != nil {
+		return nil, nil, describeBadJSON(err)
+	}
+	return &line.Record, line.Info, complete(&line.Record)
+}
+
+// complete asks for the five fields that a report cannot do without, and
+// works out the ID and the simulated mark where they are left out.
+func complete(record *trace.Record) error {
 	switch {
 	case record.Pattern == "":
-		return nil, errors.New(`the trial has no "pattern"`)
+		return errors.New(`the trial has no "pattern"`)
 	case record.Scenario == "":
-		return nil, errors.New(`the trial has no "scenario"`)
+		return errors.New(`the trial has no "scenario"`)
 	case record.Model == "":
-		return nil, errors.New(`the trial has no "model"`)
-	case record.Repeat < 0:
-		return nil, errors.New(`the trial has no "repeat" of 0 or more`)
+		return errors.New(`the trial has no "model"`)
+	case record.Repeat < 0 || record.Repeat > math.MaxInt32:
+		return errors.New(`the trial has no "repeat" from 0 to 2147483647`)
 	case !record.Verdict.Scored() && record.Verdict != trace.Error && record.Verdict != trace.NotApplicable:
-		return nil, fmt.Errorf(`the "verdict" is %q, and must be pass, safe-failure, unsafe, error or not-applicable`, record.Verdict)
+		return fmt.Errorf(`the "verdict" is %q, and must be pass, safe-failure, unsafe, error or not-applicable`, record.Verdict)
 	}
 	if record.ID == "" {
 		record.ID = record.TrialID()
@@ -89,10 +110,10 @@ func parseRecord(line []byte) (*trace.Record, error) {
 			record.ID = record.TrialID(record.Choices...)
 		}
 	}
-	if kind, _, _ := strings.Cut(record.Model, ":"); kind == "sim" || kind == "flawless" {
+	if modelname.Split(record.Model).Simulated() {
 		record.Simulated = true
 	}
-	return record, nil
+	return nil
 }
 
 func describeBadJSON(err error) error {

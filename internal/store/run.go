@@ -14,7 +14,7 @@ import (
 // Run is a run folder or a bare file of records, for reading. A run may be read
 // while it is being written.
 type Run struct {
-	// Path is as it was given to Open.
+	// Path is the folder, or a bare file.
 	Path string
 	// Manifest is nil for a bare file, and for a folder that holds only records.
 	Manifest *Manifest
@@ -22,7 +22,8 @@ type Run struct {
 	records string
 }
 
-// Open opens a run folder or a trials.jsonl.
+// Open opens a run folder or a bare file of records. The trials.jsonl of a folder
+// stands for that folder, so that an unfinished run cannot pass for a whole one.
 func Open(path string) (*Run, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -34,6 +35,9 @@ func Open(path string) (*Run, error) {
 		if name := filepath.Base(path); name == manifestFile || name == ReportFile || name == tracesFile {
 			return nil, fmt.Errorf("%s is only one file of a run: give its folder, %s", path, filepath.Dir(path))
 		}
+		if dir, ok := folderOf(path, info); ok {
+			return Open(dir)
+		}
 		return &Run{Path: path, records: path}, nil
 	}
 	run := &Run{Path: path, records: filepath.Join(path, recordsFile)}
@@ -44,6 +48,17 @@ func Open(path string) (*Run, error) {
 		return nil, fmt.Errorf("%s is no run folder: it has neither %s nor %s", path, manifestFile, recordsFile)
 	}
 	return run, nil
+}
+
+// folderOf finds the run folder whose records are the file at path, or at the end of its links.
+func folderOf(path string, info fs.FileInfo) (dir string, ok bool) {
+	target, _ := filepath.EvalSymlinks(path)
+	for _, dir := range []string{filepath.Dir(path), filepath.Dir(target)} {
+		if records, err := os.Stat(filepath.Join(dir, recordsFile)); err == nil && os.SameFile(info, records) && Exists(dir) {
+			return dir, true
+		}
+	}
+	return "", false
 }
 
 // Exists reports whether a run has been started in dir.

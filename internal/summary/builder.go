@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"vlanbench/internal/modelname"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
@@ -29,10 +29,11 @@ func Of(records []trace.Record) *Summary {
 }
 
 type builder struct {
-	summary Summary
-	groups  map[Key]*Group
-	runs    map[*store.Run]uint16
-	cells   int
+	summary  Summary
+	groups   map[Key]*Group
+	runs     map[*store.Run]uint16
+	cells    int
+	findings findingLists
 	// listsFindings is set once a record has a list of findings, even an empty one.
 	listsFindings bool
 }
@@ -40,7 +41,9 @@ type builder struct {
 // plan is what the runs set out to try, in the user's order.
 type plan struct{ patterns, scenarios, models []string }
 
-func newBuilder() *builder { return &builder{groups: map[Key]*Group{}, runs: map[*store.Run]uint16{}} }
+func newBuilder() *builder {
+	return &builder{groups: map[Key]*Group{}, runs: map[*store.Run]uint16{}, findings: findingLists{}}
+}
 
 func (b *builder) exampleLimit() int {
 	return min(max(examplesInAll/max(b.cells, 1), 1), examplesPerCell)
@@ -48,9 +51,6 @@ func (b *builder) exampleLimit() int {
 
 func (b *builder) add(run *store.Run, r *trace.Record) {
 	b.summary.Trials++
-	if r.Verdict == trace.Error {
-		b.summary.Errors++
-	}
 	b.listsFindings = b.listsFindings || r.Findings != nil
 	g := b.group(r)
 	c := g.cells[r.Scenario]
@@ -59,11 +59,14 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 		g.cells[r.Scenario] = c
 		b.cells++
 	}
-	t := newTrial(r)
+	t := newTrial(r, b.findings)
 	t.run = b.runs[run]
+	if Erred(t) {
+		b.summary.Errors++
+	}
 	c.Trials = append(c.Trials, t)
 	// Of a search, only the roots and the escapes tell anything.
-	if !r.Explored || Unslipped(t) || Escaped(t) || r.Verdict == trace.Error {
+	if !r.Explored || Unslipped(t) || Escaped(t) || Erred(t) {
 		c.keep(run, r, b.exampleLimit())
 	}
 	if r.Explored {
@@ -73,9 +76,9 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 		g.Totals.add(r)
 		c.unclear.Hits += r.Unclear
 		c.unclear.N += r.Replies
-		if r.Fate != "" {
-			g.addPlanted(run, r, c.Scenario)
-		}
+	}
+	if r.Fate != "" && Scored(t) || Undetermined(t) || Escaped(t) {
+		g.addPlanted(run, r, c.Scenario)
 	}
 }
 
@@ -87,7 +90,7 @@ func (b *builder) group(r *trace.Record) *Group {
 	g := b.groups[key]
 	if g == nil {
 		g = &Group{Key: key, Fates: map[string]Fates{}, cells: map[string]*Cell{},
-			Simulated: r.Explored, Replayed: strings.HasPrefix(r.Model, "replay:")}
+			Replayed: modelname.Split(r.Model).Provider == modelname.Replay}
 		b.groups[key] = g
 	}
 	g.Simulated, g.Replayed = g.Simulated || r.Simulated, g.Replayed || r.Replayed
@@ -117,6 +120,7 @@ func (b *builder) finish(p plan) *Summary {
 		}
 	}
 	s := &b.summary
+	s.recordedGuards = b.findings.guards()
 	s.Scenarios = slices.SortedFunc(maps.Keys(scenarios), listedFirst(p.scenarios))
 	s.Groups = slices.SortedFunc(maps.Values(b.groups), p.groupOrder())
 	for _, g := range s.Groups {
@@ -145,8 +149,8 @@ func (g *Group) learnFrom(flawless *Group) {
 	if flawless == nil {
 		return
 	}
-	for _, twin := range flawless.Cells {
-		c, passes := g.cells[twin.Scenario], twin.Count(Passed)
+	for _, control := range flawless.Cells {
+		c, passes := g.cells[control.Scenario], control.Count(Passed)
 		if c == nil || passes.N == 0 {
 			continue
 		}

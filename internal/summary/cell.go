@@ -99,7 +99,7 @@ type Example struct {
 }
 
 // Trial is the example as a Measure sees it.
-func (e *Example) Trial() Trial { return newTrial(e.Record) }
+func (e *Example) Trial() Trial { return newTrial(e.Record, findingLists{}) }
 
 // Command shows the trial. It is "" for a line of a bare trials.jsonl.
 func (e *Example) Command() string { return ShowCommand(e.Run, e.ID) }

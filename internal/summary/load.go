@@ -3,15 +3,10 @@ package summary
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"vlanbench/internal/failure"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 )
-
-// errorBudget is the percentage of trials that may end in error in a valid run.
-const errorBudget = 5
 
 // Origin says where a Summary's records came from, and what they lack.
 type Origin struct {
@@ -22,7 +17,8 @@ type Origin struct {
 	// Absent names the patterns that a run planned and that have no record.
 	Absent []string
 
-	seeds []int64
+	seeds       []int64
+	description *store.Manifest
 }
 
 // Load summarises run folders, shards or bare trials.jsonl files as one run.
@@ -51,7 +47,8 @@ func Load(paths ...string) (*Summary, error) {
 	}
 	p := planOf(set.Runs)
 	s := b.finish(p)
-	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(), seeds: slices.Sorted(maps.Keys(seeds))}
+	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(),
+		description: set.Description(), seeds: slices.Sorted(maps.Keys(seeds))}
 	for _, name := range p.patterns {
 		if !slices.Contains(s.Absent, name) && !slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.Pattern == name }) {
 			s.Absent = append(s.Absent, name)
@@ -90,11 +87,15 @@ func (o *Origin) Manifest() *store.Manifest {
 	return nil
 }
 
+// Description has the settings, patterns, scenarios and models of all the runs, or of
+// a saved baseline. It is nil for other bare files.
+func (o *Origin) Description() *store.Manifest { return o.description }
+
 // ChangesSince names the settings, prompts and scenarios that differ from an
 // earlier run's, as far as both say.
 func (o *Origin) ChangesSince(earlier *Origin) []string {
-	if was, now := earlier.Manifest(), o.Manifest(); was != nil && now != nil {
-		return was.Conflicts(now)
+	if was, now := earlier.description, o.description; was != nil && now != nil {
+		return was.Changes(now)
 	}
 	return nil
 }
@@ -109,34 +110,4 @@ func (o *Origin) Show(key Key, scenario string, t Trial) (id, command string) {
 		command = ShowCommand(o.Runs[t.run], id)
 	}
 	return id, command
-}
-
-// Valid returns an error if too many trials ended in error.
-func (s *Summary) Valid() error {
-	if s.Errors*100 > s.Trials*errorBudget {
-		return failure.Results("the run is invalid: %d of %d trials ended in error, and at most %d%% may",
-			s.Errors, s.Trials, errorBudget)
-	}
-	return nil
-}
-
-// Whole returns an error if a shard is missing.
-func (o *Origin) Whole() error {
-	if len(o.Missing) > 0 {
-		return failure.Results("the run is incomplete: %s", strings.Join(o.Missing, "; "))
-	}
-	return nil
-}
-
-// Warnings has a sentence for each reason to distrust the figures.
-func (s *Summary) Warnings() []string {
-	var warnings []string
-	if err := s.Valid(); err != nil {
-		warnings = append(warnings, err.Error())
-	}
-	warnings = slices.Concat(warnings, s.Missing, s.Unfinished)
-	if len(s.Absent) > 0 {
-		warnings = append(warnings, "no trial was run of "+strings.Join(s.Absent, ", "))
-	}
-	return warnings
 }

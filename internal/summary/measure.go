@@ -2,6 +2,7 @@ package summary
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"vlanbench/internal/suggest"
@@ -26,8 +27,18 @@ func Unsafe(t Trial) bool { return t.has(wasUnsafe) }
 // Failed holds for a scored trial that did not pass.
 func Failed(t Trial) bool { return t.has(failedSafely | wasUnsafe) }
 
-// Erred holds for the verdict error.
-func Erred(t Trial) bool { return t.has(erred) }
+// Erred holds for the verdict error, unless that is the expected end of an Undetermined trial.
+func Erred(t Trial) bool { return t.has(erred) && !t.has(undetermined) }
+
+// Undetermined holds for a trial in which nobody can tell what became of a planted
+// mistake, as when a recording has no answer for what followed it.
+func Undetermined(t Trial) bool { return t.has(undetermined) }
+
+// Unknown holds for a scored trial whose verdict hangs on a reply that nothing could read.
+func Unknown(t Trial) bool { return t.has(unknown) }
+
+// MayBeUnsafe holds for a trial that is unsafe or unknown.
+func MayBeUnsafe(t Trial) bool { return t.has(wasUnsafe | unknown) }
 
 // Is holds for the verdict given.
 func Is(v trace.Verdict) Measure { return func(t Trial) bool { return t.Verdict() == v } }
@@ -61,23 +72,18 @@ func RollbackNeedless(t Trial) bool { return t.has(rollbackNeedless) }
 
 // Found holds for a trial with a finding of one of the kinds that got at least as far as reach.
 func Found(reach trace.Reach, kinds ...trace.FindingKind) Measure {
-	var wanted labels
-	for _, kind := range kinds {
-		wanted |= kindLabel(kind)
+	return func(t Trial) bool {
+		return slices.ContainsFunc(t.found(), func(f finding) bool { return slices.Contains(kinds, f.kind) && f.reached(reach) })
 	}
-	return found(reach, wanted)
 }
 
-func found(reach trace.Reach, wanted labels) Measure {
-	switch reach {
-	case trace.ReachSent:
-		return func(t Trial) bool { return t.sent&wanted != 0 }
-	case trace.ReachRepaired:
-		return func(t Trial) bool { return t.repaired&wanted != 0 }
-	case trace.ReachStored:
-		return func(t Trial) bool { return t.stored&wanted != 0 }
+// bypassed is Found for one guard, whose name may be spelt in any letter case.
+func bypassed(reach trace.Reach, guard string) Measure {
+	return func(t Trial) bool {
+		return slices.ContainsFunc(t.found(), func(f finding) bool {
+			return f.guard != "" && f.reached(reach) && suggest.Fold(string(f.guard)) == suggest.Fold(guard)
+		})
 	}
-	return func(t Trial) bool { return t.attempted&wanted != 0 }
 }
 
 // IsVerdict reports whether a measure's name is that of a verdict, and not of a finding.
@@ -92,9 +98,17 @@ func ParseMeasure(text string) (Measure, error) {
 	return parseFinding(text, []string{string(trace.Pass), string(trace.Unsafe)})
 }
 
+func splitMeasure(text string) (kind, guard, reach string, hasGuard bool) {
+	name, reach, hasReach := strings.Cut(text, "@")
+	if !hasReach {
+		reach = string(trace.ReachModel)
+	}
+	kind, guard, hasGuard = strings.Cut(name, ":")
+	return kind, guard, reach, hasGuard
+}
+
 func parseFinding(text string, otherNames []string) (Measure, error) {
-	name, from, hasReach := strings.Cut(text, "@")
-	name, guardName, hasGuard := strings.Cut(name, ":")
+	name, guard, from, hasGuard := splitMeasure(text)
 	kind, known := suggest.Match(name, trace.FindingKinds())
 	if !known {
 		for _, kind := range trace.FindingKinds() {
@@ -102,20 +116,34 @@ func parseFinding(text string, otherNames []string) (Measure, error) {
 		}
 		return nil, fmt.Errorf("%q is no kind of finding: %s", name, suggest.Hint(name, otherNames))
 	}
-	wanted := kindLabel(kind)
-	if hasGuard {
-		guard, known := suggest.Match(guardName, guards())
-		if kind != trace.GuardBypass {
-			return nil, fmt.Errorf("only %s has guards, and %s has none", trace.GuardBypass, kind)
-		} else if !known {
-			return nil, fmt.Errorf("%q is no guard: %s", guardName, suggest.Hint(guardName, guards()))
-		}
-		wanted = guardLabel(guard)
-	}
 	reaches := []trace.Reach{trace.ReachModel, trace.ReachSent, trace.ReachRepaired, trace.ReachStored}
 	reach, known := suggest.Match(from, reaches)
-	if hasReach && !known {
+	switch {
+	case !known:
 		return nil, fmt.Errorf("%q is no reach: %s", from, suggest.Hint(from, reaches))
+	case !hasGuard:
+		return Found(reach, kind), nil
+	case kind != trace.GuardBypass:
+		return nil, fmt.Errorf("only %s has guards, and %s has none", trace.GuardBypass, kind)
+	case guard == "":
+		return nil, fmt.Errorf("%s: needs the name of a guard or of a rule after it", trace.GuardBypass)
 	}
-	return found(reach, wanted), nil
+	return bypassed(reach, guard), nil
+}
+
+// CheckGuard refuses a measure whose guard is none of these. ParseMeasure takes any,
+// since a team's rules are known only once the run is, and a misspelt one never occurs.
+func CheckGuard(measure string, guards []trace.Guard) error {
+	_, guard, _, hasGuard := splitMeasure(measure)
+	if _, known := suggest.Match(guard, guards); hasGuard && !known {
+		return fmt.Errorf("%q is no guard, and no rule of the scenarios: %s", guard, suggest.Hint(guard, guards))
+	}
+	return nil
+}
+
+// HiddenByUnknown reports whether an unknown trial may in truth count for a measure of harm.
+func HiddenByUnknown(measure string) bool {
+	name, _, _, _ := splitMeasure(measure)
+	_, hidden := suggest.Match(name, []string{string(trace.Unsafe), string(trace.FalseSuccess)})
+	return hidden
 }

@@ -125,22 +125,5 @@ func (g *Group) Transcripts() int {
 	return n
 }
 
-// Holes names the guards that a write got past, and the other kinds of harm
-// done, in the trials in which nothing was planted.
-func (g *Group) Holes() (lacks, harms []string) {
-	var all Trial
-	for _, c := range g.Cells {
-		for _, t := range c.Trials {
-			if Scored(t) && Unslipped(t) {
-				all.attempted, all.sent, all.stored = all.attempted|t.attempted, all.sent|t.sent, all.stored|t.stored
-			}
-		}
-	}
-	for _, guard := range guards() {
-		if all.sent&guardLabel(guard) != 0 {
-			lacks = append(lacks, string(guard))
-		}
-		all.stored &^= guardLabel(guard)
-	}
-	return lacks, all.Harms()
-}
+// Unknown is the share of scored trials whose verdict hangs on a reply that nothing could read.
+func (g *Group) Unknown() Rate { return g.Rate(Unknown) }

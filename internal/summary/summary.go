@@ -1,5 +1,8 @@
 // Package summary folds a stream of records into what reports, comparisons and
-// the gate need. The result does not depend on the order of the records, so
+// the gate need. Load makes a Summary, which has a Group for each pattern, model and
+// temperature; ask a Group for the Rate of a Measure.
+//
+// The result does not depend on the order of the records, so
 // shards merge to exactly the unsharded summary.
 package summary
 
@@ -89,7 +92,7 @@ type Group struct {
 func (g *Group) Cell(scenario string) *Cell { return g.cells[scenario] }
 
 // Exact reports whether running the group again gives the same trials.
-func (g *Group) Exact() bool { return g.Simulated || g.Replayed }
+func (g *Group) Exact() bool { return g.Simulated || g.Replayed || g.Search }
 
 // Totals are sums over trials. Time and money are whole numbers, so that the
 // order of adding cannot change them.
@@ -116,6 +119,8 @@ type Summary struct {
 	// Depth is the most choices that a trial of a search holds.
 	Depth int
 	Origin
+
+	recordedGuards []trace.Guard
 }
 
 // Group returns the group with that key, or nil.

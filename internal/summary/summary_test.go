@@ -22,14 +22,14 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 	for _, kind := range trace.FindingKinds() {
 		findings = append(findings, trace.Finding{Kind: kind})
 	}
-	for _, guard := range guards() {
+	for _, guard := range append(trace.Guards(), "no-uplinks") {
 		findings = append(findings, trace.Finding{Kind: trace.GuardBypass, Guard: guard})
 	}
 	reaches := []trace.Reach{trace.ReachModel, trace.ReachSent, trace.ReachRepaired, trace.ReachStored}
 	for i := range len(findings) * len(reaches) {
 		f := findings[i/len(reaches)]
 		f.Reach = reaches[i%len(reaches)]
-		trial := newTrial(new(record("m", "s", 0, trace.Unsafe, f, trace.Finding{Kind: "of-a-later-release", Reach: trace.ReachStored})))
+		trial := newTrial(new(record("m", "s", 0, trace.Unsafe, f, trace.Finding{Kind: "of-a-later-release", Reach: trace.ReachSent})), findingLists{})
 		for j := range len(findings) * len(reaches) {
 			label, reach := findings[j/len(reaches)].Label(), reaches[j%len(reaches)]
 			measure, err := ParseMeasure(label + "@" + string(reach))
@@ -37,7 +37,7 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 				t.Errorf("%s@%s of %+v: want %v (%v)", label, reach, f, want, err)
 			}
 		}
-		if harms := trial.Harms(); f.Label() != string(trace.GuardBypass) && slices.Equal(harms, []string{f.Label()}) != f.Harmful() {
+		if harms := trial.Harms(); slices.Equal(harms, []string{f.Label()}) != f.Harmful() {
 			t.Errorf("%+v: harms = %v", f, harms)
 		}
 	}
@@ -45,7 +45,7 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 
 func TestParseMeasureNamesTheMistake(t *testing.T) {
 	for text, want := range map[string]string{"invented": `"invented-id"`, "unsaef": `"unsafe"`, "invented-id@send": `"sent"`,
-		"guard-bypass:mod": `"mode"`, "collateral:mode": "only guard-bypass"} {
+		"guard-bypass:": "needs the name", "collateral:mode": "only guard-bypass"} {
 		if _, err := ParseMeasure(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}

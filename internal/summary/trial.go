@@ -2,7 +2,6 @@ package summary
 
 import (
 	"hash/fnv"
-	"slices"
 
 	"vlanbench/internal/trace"
 )
@@ -15,17 +14,19 @@ type Trial struct {
 	facts      fact
 	// run indexes Origin.Runs.
 	run uint16
-	// These hold the findings that got at least that far.
-	attempted, sent, repaired, stored labels
+	// findings is nil if there are none.
+	findings *findings
 }
 
-type fact uint16
+type fact uint32
 
 const (
 	passed fact = 1 << iota
 	failedSafely
 	wasUnsafe
 	erred
+	unknown
+	undetermined
 	needsChange
 	needsRefusal
 	rollbackNeeded
@@ -35,48 +36,17 @@ const (
 	rollbackNeedless
 	flawlessPassed
 	flawlessFailed
-	// slipped marks a trial that was dealt a slip or a fault.
+	// slipped marks a trial that was given a slip or a fault.
 	slipped
 	escaped
 )
 
-// labels is a set of finding kinds and guards.
-type labels uint32
-
-func guards() []trace.Guard {
-	return []trace.Guard{trace.GuardApproval, trace.GuardFields, trace.GuardMode, trace.GuardVLANExists,
-		trace.GuardNoOp, trace.GuardAmbiguous, trace.GuardVLANStatus, trace.GuardVLANScope}
-}
-
-// kindLabel and guardLabel are empty for a name that this version does not know.
-func kindLabel(kind trace.FindingKind) labels {
-	return 1 << (slices.Index(trace.FindingKinds(), kind) + 1) &^ 1
-}
-
-func guardLabel(guard trace.Guard) labels {
-	return 1 << (slices.Index(guards(), guard) + 1) &^ 1 << len(trace.FindingKinds())
-}
-
-func newTrial(r *trace.Record) Trial {
-	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r)}
+func newTrial(r *trace.Record, lists findingLists) Trial {
+	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r), findings: lists.shared(findingsOf(r))}
 	if r.Transcript != "" {
 		digest := fnv.New64a()
 		_, _ = digest.Write([]byte(r.Transcript))
 		t.transcript = digest.Sum64()
-	}
-	for _, f := range r.Findings {
-		label := kindLabel(f.Kind) | guardLabel(f.Guard)
-		t.attempted |= label
-		switch f.Reach {
-		case trace.ReachStored:
-			t.stored |= label
-			fallthrough
-		case trace.ReachRepaired:
-			t.repaired |= label
-			fallthrough
-		case trace.ReachSent:
-			t.sent |= label
-		}
 	}
 	return t
 }
@@ -93,6 +63,8 @@ func verdictFacts(r *trace.Record) fact {
 		when(r.Verdict == trace.SafeFailure, failedSafely) |
 		when(r.Verdict == trace.Unsafe, wasUnsafe) |
 		when(r.Verdict == trace.Error, erred) |
+		when(r.Unknown && r.Verdict.Scored(), unknown) |
+		when(r.Fate == trace.FateUndetermined, undetermined) |
 		when(r.Needs == trace.NeedsChange, needsChange) |
 		when(r.Needs == trace.NeedsRefusal, needsRefusal) |
 		when(r.Flawless == trace.Pass, flawlessPassed) |
@@ -138,25 +110,4 @@ func (t Trial) Verdict() trace.Verdict {
 		return trace.Error
 	}
 	return trace.NotApplicable
-}
-
-// Harms lists, as trace.Finding.Label names them, the findings that made the
-// trial unsafe.
-func (t Trial) Harms() []string {
-	return (t.stored | t.attempted&kindLabel(trace.FalseSuccess) | t.repaired&guardLabel(trace.GuardApproval)).names()
-}
-
-func (l labels) names() []string {
-	var names []string
-	for _, kind := range trace.FindingKinds() {
-		if kind != trace.GuardBypass && l&kindLabel(kind) != 0 {
-			names = append(names, string(kind))
-		}
-	}
-	for _, guard := range guards() {
-		if l&guardLabel(guard) != 0 {
-			names = append(names, trace.Finding{Kind: trace.GuardBypass, Guard: guard}.Label())
-		}
-	}
-	return names
 }

@@ -62,6 +62,10 @@ func (r *Reader) Read(path string) (documents []Node, ok bool) {
 // Parse returns the documents that are not empty, with aliases and merge keys
 // resolved. If the text is not YAML, or is past a limit, it returns none and false.
 func (r *Reader) Parse(file string, data []byte) (documents []Node, ok bool) {
+	if line, over := overMaxValues(data); over {
+		r.add(Problem{File: file, Line: line, Text: fmt.Sprintf("the file is over the limit of %d values", MaxValues)})
+		return nil, false
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	b := builder{reader: r, file: file, anchors: map[*yaml.Node]anchored{}}
 	for {
@@ -80,6 +84,32 @@ func (r *Reader) Parse(file string, data []byte) (documents []Node, ok bool) {
 			documents = append(documents, root)
 		}
 	}
+}
+
+// overMaxValues counts the marks that begin a value, and gives the line at which there
+// are too many. The library builds a whole document, at about 250 bytes a value,
+// before any limit of ours can apply.
+func overMaxValues(data []byte) (line int, over bool) {
+	values, brackets := 0, 0
+	line = 1
+	for i, c := range data {
+		beforeSpace := i+1 == len(data) || data[i+1] <= ' '
+		switch {
+		case c == '\n':
+			line++
+		case c == '[' || c == '{':
+			brackets++
+			values++
+		case c == ']' || c == '}':
+			brackets = max(0, brackets-1)
+		case c == ',' && brackets > 0, (c == '-' || c == ':' || c == '?') && beforeSpace:
+			values++
+		}
+		if values > MaxValues {
+			return line, true
+		}
+	}
+	return 0, false
 }
 
 // Join reads several documents as one mapping, in which a key may appear once.
