@@ -12,7 +12,7 @@ import (
 	"vlanbench/internal/backend/docker"
 	"vlanbench/internal/backend/live"
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -50,7 +50,7 @@ type Options struct {
 	Inventories []*trace.Inventory
 }
 
-// Open makes the target ready for trials. Its errors carry exit codes.
+// Open makes the target ready for trials. Its errors stop a run.
 func Open(ctx context.Context, o Options) (Backend, error) {
 	if o.Log == nil {
 		o.Log = io.Discard
@@ -81,7 +81,7 @@ func (o Options) live() live.Options {
 
 func serverAt(target string) (*live.Server, error) {
 	if !strings.Contains(target, "://") {
-		return nil, exit.Errorf(exit.Usage, "--netbox takes %s, %s or a URL such as https://netbox.example.com", TargetFake, TargetDocker)
+		return nil, failure.Input("--netbox takes %s, %s or a URL such as https://netbox.example.com", TargetFake, TargetDocker)
 	}
 	return live.FromEnvironment(target)
 }
@@ -114,10 +114,10 @@ func (c container) Close(ctx context.Context) error {
 }
 
 // Cleanup deletes what a killed run left in the NetBox at a URL, and returns a
-// sentence that says what it did. Its errors carry exit codes.
+// sentence that says what it did. Its errors stop a run.
 func Cleanup(ctx context.Context, o Options) (string, error) {
 	if o.Target == "" || o.Target == TargetFake || o.Target == TargetDocker {
-		return "", exit.Errorf(exit.Usage, "give --netbox URL: only a NetBox at a URL outlives a run")
+		return "", failure.Input("give --netbox URL: only a NetBox at a URL outlives a run")
 	}
 	server, err := serverAt(o.Target)
 	if err != nil {

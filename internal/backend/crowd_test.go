@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/backend"
 	"vlanbench/internal/backend/live"
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 	"vlanbench/netbox"
 )
@@ -33,8 +34,8 @@ type crowded struct {
 	url    string
 	client *netbox.Client
 	// theirs holds those objects' IDs, and before how they read when created.
-	theirs map[rest.Kind][]int
-	before map[rest.Kind]string
+	theirs map[kinds.Path][]int
+	before map[kinds.Path]string
 }
 
 // newCrowded gives the other objects the VIDs and port names of the
@@ -51,10 +52,12 @@ func newCrowded(t *testing.T, inventories []*trace.Inventory, padding int) *crow
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &crowded{t: t, url: url, client: netbox.NewClient(rest.BaseURL, server), theirs: map[rest.Kind][]int{}, before: map[rest.Kind]string{}}
+	c := &crowded{t: t, url: url, client: netbox.NewClient(rest.BaseURL, server), theirs: map[kinds.Path][]int{}, before: map[kinds.Path]string{}}
 	c.populate(inventories, padding)
-	for kind := range c.theirs {
-		c.before[kind] = c.read(kind)
+	for _, kind := range kinds.All() {
+		if !kind.ReadOnly {
+			c.before[kind.Path] = c.read(kind.Path)
+		}
 	}
 	return c
 }
@@ -72,12 +75,12 @@ func serveFake(t *testing.T, token string) string {
 }
 
 func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
-	site := c.create(rest.Sites, `{"name":"their site","slug":"their-site"}`)[0]
-	maker := c.create(rest.Manufacturers, `{"name":"theirs","slug":"theirs"}`)[0]
-	role := c.create(rest.Roles, `{"name":"theirs","slug":"theirs"}`)[0]
-	model := c.create(rest.DeviceTypes, fmt.Sprintf(`{"model":"Box","slug":"box","manufacturer":%d}`, maker))[0]
-	device := c.create(rest.Devices, fmt.Sprintf(`{"name":"their-router","site":%d,"role":%d,"device_type":%d}`, site, role, model))[0]
-	c.create(rest.Groups, `{"name":"their group","slug":"their-group"}`)
+	site := c.create(kinds.Sites, `{"name":"their site","slug":"their-site"}`)[0]
+	maker := c.create(kinds.Manufacturers, `{"name":"theirs","slug":"theirs"}`)[0]
+	role := c.create(kinds.DeviceRoles, `{"name":"theirs","slug":"theirs"}`)[0]
+	model := c.create(kinds.DeviceTypes, fmt.Sprintf(`{"model":"Box","slug":"box","manufacturer":%d}`, maker))[0]
+	device := c.create(kinds.Devices, fmt.Sprintf(`{"name":"their-router","site":%d,"role":%d,"device_type":%d}`, site, role, model))[0]
+	c.create(kinds.VLANGroups, `{"name":"their group","slug":"their-group"}`)
 
 	var vlans, ports []string
 	for _, inventory := range inventories {
@@ -89,7 +92,7 @@ func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
 	for len(vlans) < padding {
 		vlans = append(vlans, fmt.Sprintf(`{"vid":%d,"name":"their spare"}`, len(vlans)+1))
 	}
-	first := c.create(rest.VLANs, vlans...)[0]
+	first := c.create(kinds.VLANs, vlans...)[0]
 	port := func(name string) string {
 		return fmt.Sprintf(`{"device":%d,"name":%q,"type":"1000base-t","mode":"tagged","tagged_vlans":[%d]}`, device, name, first)
 	}
@@ -102,17 +105,17 @@ func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
 	for len(ports) < padding {
 		ports = append(ports, port(fmt.Sprint("spare", len(ports))))
 	}
-	c.create(rest.Ports, ports...)
+	c.create(kinds.Interfaces, ports...)
 }
 
-func (c *crowded) create(kind rest.Kind, objects ...string) []int {
+func (c *crowded) create(kind kinds.Path, objects ...string) []int {
 	for batch := range slices.Chunk(objects, 50) {
 		var ids []string
-		for _, id := range c.send(http.MethodPost, kind.Path(), "["+strings.Join(batch, ",")+"]").Get("#.id").Array() {
+		for _, id := range c.send(http.MethodPost, kind.List(), "["+strings.Join(batch, ",")+"]").Get("#.id").Array() {
 			c.theirs[kind] = append(c.theirs[kind], int(id.Int()))
 			ids = append(ids, `{"id":`+id.Raw+`}`)
 		}
-		c.t.Cleanup(func() { c.send(http.MethodDelete, kind.Path(), "["+strings.Join(ids, ",")+"]") })
+		c.t.Cleanup(func() { c.send(http.MethodDelete, kind.List(), "["+strings.Join(ids, ",")+"]") })
 	}
 	return c.theirs[kind]
 }
@@ -127,22 +130,22 @@ func (c *crowded) send(method, target, body string) gjson.Result {
 }
 
 // list returns all pages.
-func (c *crowded) list(kind rest.Kind, query string) (all []gjson.Result) {
+func (c *crowded) list(kind kinds.Path, query string) (all []gjson.Result) {
 	for {
-		page := c.send(http.MethodGet, fmt.Sprintf("%s?%s&limit=1000&offset=%d", kind.Path(), query, len(all)), "")
+		page := c.send(http.MethodGet, fmt.Sprintf("%s?%s&limit=1000&offset=%d", kind.List(), query, len(all)), "")
 		if all = append(all, page.Get("results").Array()...); page.Get("next").Str == "" {
 			return all
 		}
 	}
 }
 
-func (c *crowded) read(kind rest.Kind) string { return fmt.Sprint(c.list(kind, "ordering=id")) }
+func (c *crowded) read(kind kinds.Path) string { return fmt.Sprint(c.list(kind, "ordering=id")) }
 
 // open starts a run. When the test ends it checks that the run has left NetBox
 // as it found it, and never touched what was there.
 func (c *crowded) open(inventories []*trace.Inventory) backend.Backend {
 	c.t.Helper()
-	newest := c.send(http.MethodGet, rest.Changes.Path()+"?ordering=-id&limit=1&fields=id", "").Get("results.0.id").Int()
+	newest := c.send(http.MethodGet, kinds.Changes.List()+"?ordering=-id&limit=1&fields=id", "").Get("results.0.id").Int()
 	b, err := backend.Open(c.t.Context(), backend.Options{Target: c.url, Yes: true, Inventories: inventories})
 	if err != nil {
 		c.t.Fatal(err)
@@ -163,13 +166,10 @@ func (c *crowded) open(inventories []*trace.Inventory) backend.Backend {
 }
 
 func (c *crowded) checkChangeLog(after int64) {
-	kinds := map[string]rest.Kind{
-		"dcim.site": rest.Sites, "dcim.device": rest.Devices, "dcim.interface": rest.Ports, "ipam.vlan": rest.VLANs,
-		"ipam.vlangroup": rest.Groups, "dcim.manufacturer": rest.Manufacturers, "dcim.devicetype": rest.DeviceTypes, "dcim.devicerole": rest.Roles,
-	}
-	changes := c.list(rest.Changes, fmt.Sprintf("id__gt=%d&ordering=id&fields=id,changed_object_type,changed_object_id", after))
+	changes := c.list(kinds.Changes, fmt.Sprintf("id__gt=%d&ordering=id&fields=id,changed_object_type,changed_object_id", after))
 	for _, change := range changes {
-		if slices.Contains(c.theirs[kinds[change.Get("changed_object_type").Str]], int(change.Get("changed_object_id").Int())) {
+		kind := kinds.OfType(change.Get("changed_object_type").Str)
+		if kind == nil || slices.Contains(c.theirs[kind.Path], int(change.Get("changed_object_id").Int())) {
 			c.t.Errorf("the run changed someone else's object: %s", change)
 		}
 	}
@@ -177,5 +177,5 @@ func (c *crowded) checkChangeLog(after int64) {
 		c.t.Error("the change log shows nothing of the run, so it proves nothing")
 	}
 	c.t.Logf("%d records in the change log were checked against %d VLANs and %d interfaces of someone else's",
-		len(changes), len(c.theirs[rest.VLANs]), len(c.theirs[rest.Ports]))
+		len(changes), len(c.theirs[kinds.VLANs]), len(c.theirs[kinds.Interfaces]))
 }

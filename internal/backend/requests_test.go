@@ -51,12 +51,36 @@ func reshuffledLab() trace.Inventory {
 	return inv
 }
 
+// stack has two switches in one virtual chassis, with a LAG across both.
+func stack() trace.Inventory {
+	inv := lab()
+	inv.Chassis = []trace.Chassis{{ID: 6, Name: "stack", Master: 11}}
+	inv.Devices = []trace.Device{{ID: 11, Name: "sw-1", Site: 5, Chassis: 6, Position: 1}, {ID: 10, Name: "sw-2", Site: 5, Chassis: 6, Position: 2}}
+	inv.Ports = []trace.Port{
+		{ID: 101, Device: 11, Name: "ae0", Type: "lag", Mode: "tagged", Tagged: []int{413}},
+		{
+			ID: 104, Device: 10, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 101, Disabled: true, MTU: 9216, Label: "core",
+			Tags: []string{"uplink"}, CustomFields: map[string]trace.Value{"circuit": `"C-17"`},
+		},
+	}
+	return inv
+}
+
+func restacked() trace.Inventory {
+	inv := stack()
+	inv.Devices[0].Name = "sw-3"
+	return inv
+}
+
 const (
-	port   = "/api/dcim/interfaces/101/"
-	ports  = "/api/dcim/interfaces/"
-	vlans  = "/api/ipam/vlans/"
-	log    = "/api/core/object-changes/"
-	addOne = "PATCH " + port + ` {"tagged_vlans":[412,413]}`
+	port    = "/api/dcim/interfaces/101/"
+	ports   = "/api/dcim/interfaces/"
+	vlans   = "/api/ipam/vlans/"
+	groups  = "/api/ipam/vlan-groups/"
+	devices = "/api/dcim/devices/"
+	journal = "/api/extras/journal-entries/"
+	log     = "/api/core/object-changes/"
+	addOne  = "PATCH " + port + ` {"tagged_vlans":[412,413]}`
 	// again sends the ETag of the first answer that had one.
 	again = "PATCH? " + port + ` {"tagged_vlans":[413,414]}`
 )
@@ -92,6 +116,8 @@ type conversation struct {
 
 func conversations() []conversation {
 	afterFault := []string{"GET " + port, "PATCH " + port + ` {"tagged_vlans":[1]}`, addOne, "GET " + ports + "?id=101", again, "GET " + port, "GET " + log}
+	create := "POST " + vlans + ` {"vid":60,"name":"new"}`
+	createAndDelete := []string{create, "GET " + vlans + "?vid=60", create, "DELETE " + vlans + "5000/", "GET " + vlans + "?vid=60"}
 	return []conversation{
 		{"whole objects", lab(), nil, everything()},
 		{"paths", lab(), nil, gets(ports, "101/", "3/", "1/", "0/", "-1/", "101", "1_01/", "abc/", "99999999999999999999999/", "101/?device_id=10")},
@@ -128,6 +154,31 @@ func conversations() []conversation {
 		{"drop", lab(), once(trace.Write, trace.FaultDrop), afterFault},
 		{"race", lab(), once(trace.Write, trace.FaultRace), []string{"GET " + port, again, addOne, "GET " + log}},
 		{"stale", lab(), once(trace.Read, trace.FaultStale), afterFault},
+		{"whole writes", lab(), nil, slices.Concat([]string{
+			"PUT " + port + ` {"device":{"name":"rtr","site":{"id":5}},"name":"ge-0/0/0","type":"other","mode":"tagged","tagged_vlans":[412]}`,
+			"PUT " + port + ` {"tagged_vlans":[412]}`, "PATCH " + ports + `101%20/ {"mtu":1400}`,
+			"POST " + ports + ` {"device":11,"name":"ge-0/0/0.5","type":"virtual","parent":101}`, "DELETE " + port, "DELETE " + ports + "1/",
+			"POST " + vlans + `?fields=vid,name {"vid":60,"name":"new","site":5}`, "POST " + vlans + ` [{"vid":61,"name":"a","group":7},{"vid":62,"name":"b","site":1}]`,
+			"POST " + groups + `7/available-vlans/ [{"name":"next"},{"name":"after"}]`, "GET " + groups + "7/available-vlans/?limit=2",
+			"PATCH " + port + ` {"tagged_vlans":[412,5001,5003]}`, "DELETE " + vlans + "412/", "DELETE " + vlans + ` [{"id":20},{"id":1}]`,
+			"PATCH " + devices + `11/ {"status":"offline"}`, "DELETE " + devices + "10/", "DELETE /api/dcim/sites/5/",
+			"POST " + devices + ` {"name":"new","site":4,"role":{"slug":"router"},"device_type":1}`,
+			"POST " + journal + ` {"assigned_object_type":"dcim.interface","assigned_object_id":102,"comments":"done"}`,
+			"POST " + journal + ` {"assigned_object_type":"dcim.device","assigned_object_id":1,"comments":"theirs"}`, "GET " + journal,
+		}, everything())},
+		{"what NetBox is not asked", lab(), nil, []string{
+			"OPTIONS " + ports, "GET /api/", "GET /api/status/", "GET /api/authentication-check/", "GET /api/ipam/prefixes/", "GET /api/dcim/manufacturers/",
+			"DELETE /api/ipam/prefixes/1/",
+		}},
+		{"a stack", stack(), nil, slices.Concat(everything(),
+			gets(ports+"?fields=name,tags&", "virtual_chassis_member_id=10", "virtual_chassis_member_id=1", "virtual_chassis_member=sw-2",
+				"virtual_chassis_member_or_master_id=11", "virtual_chassis_id=6", "lag_id=101", "tag=uplink", "cf_circuit=C-17"),
+			patches(ports+"104/", `{"custom_fields":{"ticket":"T-1"},"add_tags":[{"name":"new"}]}`, `{"tags":[]}`),
+			[]string{"GET /api/dcim/virtual-chassis/", "DELETE " + port, "GET " + ports})},
+		{"the stack's other master", restacked(), nil, append(everything(), "GET /api/dcim/virtual-chassis/")},
+		{"pretended creation", lab(), once(trace.Write, trace.FaultPretend), createAndDelete},
+		{"lost reply to a creation", lab(), once(trace.Write, trace.FaultLoseReply), createAndDelete},
+		{"stale after a deletion", lab(), once(trace.Read, trace.FaultStale), []string{"DELETE " + vlans + "413/", "GET " + vlans + "413/", "GET " + port}},
 		{"another inventory", reshuffledLab(), nil, append(everything(), "GET "+ports+"?mode=null")},
 		{"the first again", lab(), nil, everything()},
 	}
@@ -156,6 +207,8 @@ type seen struct {
 	Location        string
 	Body            any
 	Stored          []trace.Port
+	Op              *trace.Op
+	Deltas          []trace.Delta
 	Faults          []int
 }
 
@@ -192,9 +245,12 @@ func (c conversation) play(t *testing.T, b backend.Backend) (answers []seen) {
 			etags = append(etags, etag)
 		}
 		x := record.Events[len(record.Events)-1].NetBox
-		s := seen{Status: answer.Status, Version: slices.Index(etags, answer.Header.Get("ETag")), Location: answer.Header.Get("Location"), Stored: x.Stored, Faults: x.Faults}
+		s := seen{Status: answer.Status, Version: slices.Index(etags, answer.Header.Get("ETag")), Location: answer.Header.Get("Location"), Stored: x.Stored, Op: x.Op, Deltas: x.Deltas, Faults: x.Faults}
 		_ = json.Unmarshal(varying.ReplaceAll(answer.Body, nil), &s.Body) // HTML stays nil
 		answers = append(answers, s)
+	}
+	if record.Error != "" {
+		t.Error(record.Error)
 	}
 	return answers
 }

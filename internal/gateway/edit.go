@@ -1,17 +1,19 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
 // Edit applies and records a colleague's edit, which meets no fault. If the
-// pattern has left the port in a state where NetBox refuses the edit, it is
+// pattern has left NetBox in a state where it refuses the edit, the edit is
 // neither made nor recorded. After an error the recorder has been told too.
 func (g *Gateway) Edit(ctx context.Context, e trace.Edit) error {
 	g.mu.Lock()
@@ -27,44 +29,66 @@ func (g *Gateway) Edit(ctx context.Context, e trace.Edit) error {
 }
 
 func (g *Gateway) edit(ctx context.Context, e trace.Edit) error {
-	kind, id, change := rest.VLANs, e.VLAN, editBody{Status: e.Status}
-	if e.Port != 0 {
-		kind, id, change = rest.Ports, e.Port, portEdit(g.port(e.Port), e)
-	}
-	body, err := json.Marshal(change)
-	if err != nil {
-		return err
-	}
-	answer, _, err := g.send(ctx, rest.Patch(kind, id, body))
+	answer, err := g.send(ctx, g.editRequest(e))
 	switch {
 	case err != nil:
 		return fmt.Errorf("a colleague's edit: %w", err)
 	case answer.OK():
+		if e.Create != nil {
+			e.Create = new(*e.Create)
+			e.Create.ID = answer.Changes[0].ID
+		}
 		g.rec.Add(trace.Event{Edit: &e})
-	case !slices.Contains(g.byPattern, e.Port):
+	case !g.patternChanged:
 		return fmt.Errorf("NetBox refuses the colleague's edit that the scenario asks for: %s", answer)
 	}
 	return nil
 }
 
-type editBody struct {
-	Status   string          `json:"status,omitempty"`
-	Mode     *string         `json:"mode,omitempty"`
-	Untagged json.RawMessage `json:"untagged_vlan,omitempty"`
-	Tagged   []int           `json:"tagged_vlans,omitzero"`
+func (g *Gateway) editRequest(e trace.Edit) rest.Request {
+	switch {
+	case e.Port != 0:
+		port := portOf(e.Port, g.session.Object(kinds.Find(kinds.Interfaces), e.Port))
+		return rest.Patch(kinds.Interfaces, e.Port, []byte(portEdit(port, e).Value()))
+	case e.Create != nil:
+		vlan := rest.Object{
+			"vid": rest.Number(e.Create.VID), "name": rest.Text(e.Create.Name), "status": rest.Text(cmp.Or(e.Create.Status, trace.StatusActive)),
+			"site": idOrNull(e.Create.Site), "group": idOrNull(e.Create.Group),
+		}
+		return rest.Request{Method: http.MethodPost, Path: kinds.VLANs.List(), ContentType: rest.JSON, Body: []byte(vlan.Value())}
+	case e.Delete:
+		return rest.Request{Method: http.MethodDelete, Path: kinds.VLANs.Object(e.VLAN)}
+	}
+	return rest.Patch(kinds.VLANs, e.VLAN, []byte(rest.Object{"status": rest.Text(e.Status)}.Value()))
 }
 
-func portEdit(port trace.Port, e trace.Edit) editBody {
-	tagged := append(append([]int{}, port.Tagged...), e.Add...)
-	body := editBody{Mode: e.Mode, Tagged: slices.DeleteFunc(tagged, func(id int) bool { return slices.Contains(e.Remove, id) })}
+func portEdit(port trace.Port, e trace.Edit) rest.Object {
+	var tagged []trace.Value
+	for _, id := range slices.Concat(port.Tagged, e.Add) {
+		if !slices.Contains(e.Remove, id) {
+			tagged = append(tagged, rest.Number(id))
+		}
+	}
+	body := rest.Object{"tagged_vlans": rest.Set(tagged)}
+	if e.Untagged != nil {
+		body["untagged_vlan"] = idOrNull(*e.Untagged)
+	}
 	if e.Mode == nil {
 		return body
 	}
+	body["mode"] = rest.Text(*e.Mode)
 	switch *e.Mode {
 	case "":
-		body.Tagged, body.Untagged = []int{}, json.RawMessage("null")
+		body["tagged_vlans"], body["untagged_vlan"] = "[]", rest.Null
 	case trace.ModeAccess, trace.ModeTaggedAll:
-		body.Tagged = []int{}
+		body["tagged_vlans"] = "[]"
 	}
 	return body
+}
+
+func idOrNull(id int) trace.Value {
+	if id == 0 {
+		return rest.Null
+	}
+	return rest.Number(id)
 }

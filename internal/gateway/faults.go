@@ -19,26 +19,27 @@ import (
 
 // serve answers a call that has passed the fence. Races come first, since a
 // colleague's edit can change whether NetBox accepts the request, and only a
-// request that it would accept meets the other faults.
-func (g *Gateway) serve(ctx context.Context, c *call) (rest.Response, error) {
+// request that it would accept meets the other faults. It reports whether this
+// was one.
+func (g *Gateway) serve(ctx context.Context, c *call) (answer rest.Response, accepted bool, err error) {
 	races, faults := g.faults.inScope(c)
 	if err := g.race(ctx, c, races); err != nil {
-		return rest.Response{}, err
+		return answer, false, err
 	}
 	possible := slices.DeleteFunc(slices.Clone(faults), func(f *fault) bool { return g.hasNoEffect(c, f) })
-	answer, accepted, err := g.answer(ctx, c, possible)
+	answer, accepted, err = g.answer(ctx, c, possible)
 	if err != nil || !accepted {
-		return answer, err
+		return answer, false, err
 	}
 	for _, f := range faults {
-		if f.Do == trace.FaultDelay && f.due() {
+		if f.Do == trace.FaultDelay && f.due(c) {
 			c.fire(f)
 			c.delay += f.For
 		}
-		f.seen++
+		f.seen += c.weight()
 	}
-	g.faults.written = g.faults.written || !c.Reads()
-	return answer, nil
+	g.faults.written = g.faults.written || !c.Reads() && !c.isJournalEntry()
+	return answer, true, nil
 }
 
 // hasNoEffect reports whether a fault would have nothing to work on. The request
@@ -48,7 +49,9 @@ func (g *Gateway) hasNoEffect(c *call, f *fault) bool {
 	case trace.FaultStale:
 		return !c.Reads() || g.beforeWrite == nil
 	case trace.FaultDrop:
-		return c.Reads() || !bytes.Contains(c.Body, []byte(`"tagged_vlans"`))
+		return c.Reads() || !slices.ContainsFunc(rest.Items(c.Body), func(item gjson.Result) bool {
+			return rest.Field(item, "tagged_vlans").Exists() || isOneOf(rest.Field(item, "untagged_vlan"), f.VLANs)
+		})
 	case trace.FaultIgnore, trace.FaultPretend:
 		return c.Reads()
 	}
@@ -63,13 +66,13 @@ func (g *Gateway) race(ctx context.Context, c *call, races []*fault) error {
 		return err
 	}
 	for _, f := range races {
-		if f.due() {
+		if f.due(c) {
 			c.fire(f)
 			if err := g.edit(ctx, *f.Colleague); err != nil {
 				return err
 			}
 		}
-		f.seen++
+		f.seen += c.weight()
 	}
 	return nil
 }
@@ -78,93 +81,103 @@ func (g *Gateway) race(ctx context.Context, c *call, races []*fault) error {
 func (g *Gateway) answer(ctx context.Context, c *call, faults []*fault) (answer rest.Response, accepted bool, err error) {
 	// Of the faults that decide what is stored or read, one fires: the one that
 	// lets the least through.
-	f := cmp.Or(firstDue(faults, trace.FaultFail), firstDue(faults, trace.FaultIgnore),
-		firstDue(faults, trace.FaultPretend), firstDue(faults, trace.FaultDrop), firstDue(faults, trace.FaultStale))
+	f := cmp.Or(c.firstDue(faults, trace.FaultFail), c.firstDue(faults, trace.FaultIgnore),
+		c.firstDue(faults, trace.FaultPretend), c.firstDue(faults, trace.FaultDrop), c.firstDue(faults, trace.FaultStale))
 	if f == nil {
-		answer, c.exchange.Stored, err = g.send(ctx, c.Request)
+		answer, err = g.send(ctx, c.Request)
 	} else {
 		answer, err = g.try(ctx, c.Request)
+	}
+	if err == nil && answer.Status == http.StatusNotFound && f != nil && f.Do == trace.FaultStale {
+		// A stale read still finds what the last write deleted.
+		answer, err = g.beforeWrite.Do(ctx, c.Request)
 	}
 	if err != nil || !answer.OK() {
 		return answer, false, err
 	}
+	c.exchange.Op.Asked = deltasOf(answer.Changes)
 	if f != nil {
 		c.fire(f)
+		forgetCreatedIDs(c.exchange.Op.Asked)
+		answer.Changes = nil
 		answer, err = g.misbehave(ctx, c, f, answer)
 	}
-	if lost := firstDue(faults, trace.FaultLoseReply); lost != nil && (f == nil || f.Do == trace.FaultDrop) {
+	if lost := c.firstDue(faults, trace.FaultLoseReply); lost != nil && (f == nil || f.Do == trace.FaultDrop) {
 		c.fire(lost)
+		stored := answer.Changes
 		answer = failure(http.StatusGatewayTimeout)
+		answer.Changes = stored
 	}
 	return answer, true, err
 }
 
+// forgetCreatedIDs is for a write that was only tried, whose IDs are still free.
+func forgetCreatedIDs(deltas []trace.Delta) {
+	for i := range deltas {
+		if deltas[i].Op == trace.OpCreate {
+			deltas[i].ID = 0
+		}
+	}
+}
+
 // misbehave is given the honest answer, of which nothing has been stored.
-func (g *Gateway) misbehave(ctx context.Context, c *call, f *fault, honest rest.Response) (answer rest.Response, err error) {
+func (g *Gateway) misbehave(ctx context.Context, c *call, f *fault, honest rest.Response) (rest.Response, error) {
 	switch f.Do {
 	case trace.FaultStale:
-		return g.readStale(ctx, c.Request)
+		return g.beforeWrite.Do(ctx, c.Request)
 	case trace.FaultDrop:
 		dropped := c.Request
 		dropped.Body = withoutVLANs(c.Body, f.VLANs)
-		answer, c.exchange.Stored, err = g.send(ctx, dropped)
-		return answer, err
+		return g.send(ctx, dropped)
 	case trace.FaultIgnore:
-		g.beforeWrite = g.saveForStale()
-		return g.unchanged(ctx, c.Request, honest)
+		g.beforeWrite = g.copyForStale()
+		return g.unchanged(ctx, c, honest)
 	case trace.FaultPretend:
-		g.beforeWrite = g.saveForStale()
+		g.beforeWrite = g.copyForStale()
 		return honest, nil
 	default:
 		return failure(cmp.Or(f.Status, http.StatusInternalServerError)), nil
 	}
 }
 
-func (g *Gateway) readStale(ctx context.Context, r rest.Request) (rest.Response, error) {
-	present := g.session.Save()
-	if err := g.beforeWrite(ctx); err != nil {
-		return rest.Response{}, err
+// unchanged answers an update with its objects as they are, in the shape of the
+// honest answer. A creation or a deletion has no such answer, and keeps the honest one.
+func (g *Gateway) unchanged(ctx context.Context, c *call, honest rest.Response) (answer rest.Response, err error) {
+	if c.Method == http.MethodPost || c.Method == http.MethodDelete {
+		return honest, nil
 	}
-	answer, err := g.session.Do(ctx, r)
-	if err != nil {
-		return answer, err
-	}
-	return answer, present(ctx)
-}
-
-// unchanged answers a write with its ports as they are, in the shape of the
-// honest answer.
-func (g *Gateway) unchanged(ctx context.Context, write rest.Request, honest rest.Response) (answer rest.Response, err error) {
-	query := django.ParseQuery(write.Query)
+	query := django.ParseQuery(c.Query)
 	query.Del("brief") // NetBox ignores it on a write
-	var ports [][]byte
-	for _, id := range rest.Targets(write) {
-		read := rest.Get(rest.Ports, id)
+	var objects [][]byte
+	for _, id := range c.exchange.Op.Targets {
+		read := rest.Get(c.route.Path, id)
 		read.Query = query.Encode()
 		if answer, err = g.session.Do(ctx, read); err != nil {
 			return answer, err
 		}
-		ports = append(ports, answer.Body)
+		objects = append(objects, answer.Body)
 	}
 	if gjson.ParseBytes(honest.Body).IsArray() {
-		honest.Body = fmt.Appendf(nil, "[%s]", bytes.Join(ports, []byte(",")))
+		honest.Body = fmt.Appendf(nil, "[%s]", bytes.Join(objects, []byte(",")))
 		return honest, nil
 	}
 	return answer, nil
 }
 
-// withoutVLANs takes VLANs out of every tagged list of a body that NetBox accepts.
+// withoutVLANs takes VLANs out of a body that NetBox accepts: out of every tagged
+// list, and as the untagged VLAN, which then stays as it was.
 func withoutVLANs(body []byte, vlans []int) []byte {
 	var items []string
 	for _, item := range rest.Items(body) {
 		var members []string
-		item.ForEach(func(key, value gjson.Result) bool {
+		for key, value := range item.ForEach {
 			if key.Str == "tagged_vlans" && value.IsArray() {
 				value.Raw = listWithout(value, vlans)
 			}
-			members = append(members, key.Raw+":"+value.Raw)
-			return true
-		})
+			if key.Str != "untagged_vlan" || !isOneOf(value, vlans) {
+				members = append(members, key.Raw+":"+value.Raw)
+			}
+		}
 		items = append(items, "{"+strings.Join(members, ",")+"}")
 	}
 	if gjson.ParseBytes(body).IsArray() {
@@ -176,11 +189,20 @@ func withoutVLANs(body []byte, vlans []int) []byte {
 func listWithout(list gjson.Result, vlans []int) string {
 	var kept []string
 	for _, entry := range list.Array() {
-		if id, _ := rest.ID(entry); !slices.Contains(vlans, id) {
+		if !isOneOf(entry, vlans) {
 			kept = append(kept, entry.Raw)
 		}
 	}
 	return "[" + strings.Join(kept, ",") + "]"
+}
+
+// isOneOf takes a reference that is an ID, or an object with one.
+func isOneOf(reference gjson.Result, ids []int) bool {
+	if reference.IsObject() {
+		reference = rest.Field(reference, "id")
+	}
+	id, ok := rest.ID(reference)
+	return ok && slices.Contains(ids, id)
 }
 
 // failure is what NetBox, or the proxy in front of it, answers with a status.

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,55 +10,53 @@ import (
 
 	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
 )
 
-// allowed is the fence: reads of the modelled collections and of the server's
-// version, and PATCH of interfaces. It is the same on every backend. Keeping
-// what passes to the run's own objects is the backend's part.
-func allowed(r rest.Request) bool {
-	if r.Path == rest.StatusPath || r.Path == rest.RootPath {
-		return r.Reads()
-	}
-	route, modelled := rest.ParseRoute(r.Path)
-	if !modelled || leavesJSON(r) {
-		return false
-	}
-	return r.Reads() ||
-		r.Method == http.MethodPatch && route.Kind == rest.Ports && !slices.ContainsFunc(rest.Items(r.Body), reachesOutside)
-}
+const pluginsPath = "/api/plugins/"
 
-// leavesJSON reports whether the request asks for more than a plain exchange of
-// JSON, whose IDs could be neither translated nor judged.
-func leavesJSON(r rest.Request) bool {
-	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(r.ContentType)), "multipart/") {
-		return true
+// blocked says why a write must be kept from NetBox, or is "" if it may pass.
+// It is the same on every backend. Keeping what passes to the run's own objects
+// is the backend's part.
+func blocked(r rest.Request, route kinds.Route) string {
+	kind := rest.WrittenKind(route)
+	switch {
+	case strings.HasPrefix(r.Path, pluginsPath):
+		return "the benchmark does not model NetBox's plugins"
+	case !route.Slash: // NetBox has no such path, and says so
+		return ""
+	case kind == nil || rest.IsCatalog(kind.Path):
+		return fmt.Sprintf("the benchmark does not model changes to %s", route.Path)
+	case django.ParseQuery(r.Query).Has("background"):
+		return "the benchmark runs no background jobs"
+	case r.Method == http.MethodDelete:
+		return ""
 	}
-	for key, values := range django.ParseQuery(r.Query) {
-		if key == "export" || key == "background" || key == "format" && !slices.Equal(values, []string{"json"}) {
-			return true
+	for _, item := range rest.Items(r.Body) {
+		for key, value := range item.ForEach {
+			if to := unmodelledTarget(kind, key.Str, value); to != "" {
+				return fmt.Sprintf("%s refers to %s, which the benchmark does not model", key.Str, to)
+			}
 		}
 	}
-	return false
+	return ""
 }
 
-// reachesOutside reports whether a body ties a port to a kind of object that no
-// scenario has. An empty value is let through, since clients send back what
-// they read.
-func reachesOutside(item gjson.Result) (outside bool) {
-	item.ForEach(func(key, value gjson.Result) bool {
-		outside = foreignField(key.Str) && !empty(value)
-		return !outside
-	})
-	return outside
-}
-
-func foreignField(key string) bool {
-	switch key {
-	case "tags", "add_tags", "remove_tags", "custom_fields", "mac_address", "primary_mac_address", "module", "owner",
-		"vdcs", "vlan_translation_policy", "vrf", "wireless_lans":
-		return true
+// unmodelledTarget names what a field's value refers to, if no scenario has that
+// kind of object. An empty value refers to nothing: clients send back what they read.
+func unmodelledTarget(kind *kinds.Kind, name string, value gjson.Result) string {
+	field := kind.Field(name)
+	switch {
+	case field == nil || field.ReadOnly || empty(value) || field.To == kinds.Users:
+		return ""
+	case field.Type == kinds.ObjectType && value.Type == gjson.String && kinds.OfType(value.Str) == nil:
+		return value.Str
+	case name == "mac_address": // NetBox creates an object for it
+		return "dcim/mac-addresses"
+	case field.To != "" && kinds.Find(field.To) == nil:
+		return string(field.To)
 	}
-	return false
+	return ""
 }
 
 func empty(value gjson.Result) bool {
@@ -65,4 +64,18 @@ func empty(value gjson.Result) bool {
 		return strings.TrimSpace(value.Raw[1:max(1, len(value.Raw)-1)]) == ""
 	}
 	return value.String() == ""
+}
+
+// otherFormat names the parameter, if any, with which a request to a collection
+// asks for an answer that is not plain JSON.
+func otherFormat(query string) string {
+	if query == "" {
+		return ""
+	}
+	for key, values := range django.ParseQuery(query) {
+		if key == "export" || key == "format" && slices.Contains(values, "api") {
+			return key + "=" + values[0]
+		}
+	}
+	return ""
 }

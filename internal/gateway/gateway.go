@@ -1,5 +1,9 @@
-// Package gateway stands between a pattern and NetBox. It fences what may pass,
-// injects the script's faults, and records every request with what it stored.
+// Package gateway stands between a pattern and NetBox. It decodes each request,
+// blocks the writes that no backend can hold, injects the script's faults, and
+// records every request with what it asked for and what was truly stored.
+//
+// A trial calls Open, hands the Gateway to its agent as an http.RoundTripper,
+// and calls Close. The judge reads the record and never asks NetBox.
 package gateway
 
 import (
@@ -9,12 +13,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/clock"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
@@ -27,20 +35,19 @@ var errClosed = errors.New("the trial is over")
 // It is safe for concurrent use: requests are handled one at a time, in the
 // order of the record.
 type Gateway struct {
-	script *trace.Script
-	rec    *trace.Recorder
-	clock  *clock.Trial
+	rec   *trace.Recorder
+	clock *clock.Trial
 
 	mu      sync.Mutex
 	session rest.Session // nil once closed
 	faults  schedule
-	// changed holds the true state of the ports that were written to.
-	changed map[int]trace.Port
-	// byPattern lists the ports that the pattern changed.
-	byPattern []int
+	// seededPorts holds each port that the pattern changed as it was before the first change.
+	seededPorts map[int]rest.Object
+	// patternChanged is set once a write of the pattern's has stored something.
+	patternChanged bool
 	// beforeWrite is the state that a stale read shows. It is nil before the
 	// first write, and in a script without such a fault.
-	beforeWrite rest.Restore
+	beforeWrite rest.Session
 }
 
 // Open gives the script's inventory a NetBox. On a serial backend it waits
@@ -51,7 +58,7 @@ func Open(ctx context.Context, b backend.Backend, s *trace.Script, rec *trace.Re
 	if err != nil {
 		return nil, fmt.Errorf("preparing NetBox: %w", err)
 	}
-	return &Gateway{script: s, rec: rec, clock: c, session: session, faults: newSchedule(s.Faults)}, nil
+	return &Gateway{rec: rec, clock: c, session: session, faults: newSchedule(s.Faults), seededPorts: map[int]rest.Object{}}, nil
 }
 
 // BeginStep tells the faults which step of the script is running, from 1.
@@ -112,6 +119,7 @@ func readRequest(request *http.Request) (r rest.Request, err error) {
 // call is a request on its way through the gateway.
 type call struct {
 	rest.Request
+	route    kinds.Route
 	exchange *trace.Exchange
 	delay    time.Duration
 }
@@ -123,55 +131,65 @@ func (g *Gateway) handle(ctx context.Context, r rest.Request, target string) (an
 		return answer, 0, errClosed
 	}
 	x := &trace.Exchange{Method: r.Method, Target: target, IfMatch: r.IfMatch, Body: string(r.Body)}
-	c := call{Request: r, exchange: x}
-	if x.Fenced = !allowed(r); x.Fenced {
-		answer = failure(http.StatusForbidden)
-	} else if answer, err = g.serve(ctx, &c); err != nil {
+	c := call{exchange: x}
+	c.Request, c.route, x.Op = decode(r)
+	if answer, err = g.respond(ctx, &c); err != nil {
 		// The exchange is left out: nobody knows what it stored, and harm must
 		// not be guessed at.
 		g.rec.Broke(fmt.Errorf("%s %s: %w", r.Method, target, err))
 		return answer, 0, err
 	}
 	x.Status, x.Response = answer.Status, string(answer.Body)
-	for _, port := range x.Stored {
-		g.byPattern = append(g.byPattern, port.ID)
-	}
 	g.rec.Add(trace.Event{NetBox: x})
 	return answer, c.delay, nil
 }
 
-// send passes a request to NetBox, and returns the ports that it changed.
-func (g *Gateway) send(ctx context.Context, r rest.Request) (rest.Response, []trace.Port, error) {
-	if r.Reads() {
-		answer, err := g.session.Do(ctx, r)
-		return answer, nil, err
+// respond answers a call, and notes in its exchange what it asked for and stored.
+func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, err error) {
+	x, accepted := c.exchange, false
+	switch format := otherFormat(c.Query); {
+	case x.Op.Blocked != "":
+		x.Fenced, answer = true, failure(http.StatusForbidden)
+	case format != "" && c.route.Path != "":
+		answer = rest.Reply(http.StatusNotImplemented, `{"detail":`+string(rest.Text("Only JSON is served, not "+format+"."))+`}`)
+	default:
+		if answer, accepted, err = g.serve(ctx, c); err != nil {
+			return answer, err
+		}
 	}
-	before := g.saveForStale()
-	answer, err := g.session.Do(ctx, r)
-	if err != nil || !answer.OK() {
-		return answer, nil, err
+	if !accepted && answer.Unsupported() {
+		g.rec.Broke(fmt.Errorf("%s %s needs something that NetBox has and the benchmark lacks: %s",
+			x.Method, x.Target, gjson.GetBytes(answer.Body, "detail").Str))
 	}
-	g.beforeWrite = before
-	stored, err := g.noteStored(ctx, r, answer)
-	return answer, stored, err
+	if !accepted && !c.Reads() {
+		x.Op.Asked = attempted(g.session, c)
+	}
+	x.Deltas, x.Stored = deltasOf(answer.Changes), g.storedPorts(answer.Changes)
+	g.patternChanged = g.patternChanged || len(answer.Changes) > 0
+	return answer, nil
 }
 
-func (g *Gateway) saveForStale() rest.Restore {
+// send passes a request to NetBox.
+func (g *Gateway) send(ctx context.Context, r rest.Request) (rest.Response, error) {
+	if r.Reads() || strings.HasPrefix(r.Path, kinds.JournalEntries.List()) {
+		return g.session.Do(ctx, r)
+	}
+	before := g.copyForStale()
+	answer, err := g.session.Do(ctx, r)
+	if err == nil && answer.OK() {
+		g.beforeWrite = before
+	}
+	return answer, err
+}
+
+func (g *Gateway) copyForStale() rest.Session {
 	if !g.faults.hasStale {
 		return nil
 	}
-	return g.session.Save()
+	return g.session.Copy()
 }
 
-// try returns what NetBox would answer, and leaves no trace in it.
+// try returns what NetBox would answer and store, and leaves no trace in it.
 func (g *Gateway) try(ctx context.Context, r rest.Request) (rest.Response, error) {
-	if r.Reads() {
-		return g.session.Do(ctx, r)
-	}
-	undo := g.session.Save()
-	answer, err := g.session.Do(ctx, r)
-	if err != nil {
-		return answer, err
-	}
-	return answer, undo(ctx)
+	return g.session.Copy().Do(ctx, r)
 }

@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -41,16 +40,16 @@ func lab() trace.Inventory {
 	}
 }
 
-type rig struct {
+type fixture struct {
 	*Gateway
 	t      testing.TB
 	client *netbox.Client
 	trace  *trace.Trace
 }
 
-func open(t testing.TB, faults ...trace.Fault) *rig { return openOn(t, backend.Fake(), faults...) }
+func open(t testing.TB, faults ...trace.Fault) *fixture { return openOn(t, backend.Fake(), faults...) }
 
-func openOn(t testing.TB, b backend.Backend, faults ...trace.Fault) *rig {
+func openOn(t testing.TB, b backend.Backend, faults ...trace.Fault) *fixture {
 	t.Helper()
 	for i := range faults {
 		faults[i].Nth = max(faults[i].Nth, 1)
@@ -63,10 +62,10 @@ func openOn(t testing.TB, b backend.Backend, faults ...trace.Fault) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{Gateway: g, t: t, client: netbox.NewClient(BaseURL, g), trace: record}
+	return &fixture{Gateway: g, t: t, client: netbox.NewClient(BaseURL, g), trace: record}
 }
 
-func (r *rig) must(answer netbox.Response, err error) netbox.Response {
+func (r *fixture) must(answer netbox.Response, err error) netbox.Response {
 	r.t.Helper()
 	if err != nil {
 		r.t.Fatal(err)
@@ -74,13 +73,15 @@ func (r *rig) must(answer netbox.Response, err error) netbox.Response {
 	return answer
 }
 
-func (r *rig) get(target string) netbox.Response { return r.must(r.client.Get(r.t.Context(), target)) }
+func (r *fixture) get(target string) netbox.Response {
+	return r.must(r.client.Get(r.t.Context(), target))
+}
 
-func (r *rig) patch(target, body, etag string) netbox.Response {
+func (r *fixture) patch(target, body, etag string) netbox.Response {
 	return r.must(r.client.Patch(r.t.Context(), target, []byte(body), etag))
 }
 
-func (r *rig) last() *trace.Exchange { return r.trace.Events[len(r.trace.Events)-1].NetBox }
+func (r *fixture) last() *trace.Exchange { return r.trace.Events[len(r.trace.Events)-1].NetBox }
 
 // tagged returns the VLAN IDs of the interface in an answer, or of the first in a list.
 func tagged(answer netbox.Response) (ids []int) {
@@ -108,9 +109,11 @@ func TestExchangeIsRecorded(t *testing.T) {
 	r.patch(trunkPath+"?fields=id,tagged_vlans", `{"tagged_vlans":[]}`, etag)
 	want := lab().Ports[0]
 	want.Tagged = nil
+	removed := []trace.Delta{{Kind: "dcim/interfaces", ID: trunk, Op: trace.OpRemove, Field: "tagged_vlans", Value: "413"}}
 	check(t, "exchange", r.last(), &trace.Exchange{
 		Method: "PATCH", Target: trunkPath + "?fields=id,tagged_vlans", IfMatch: etag, Body: `{"tagged_vlans":[]}`,
 		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Stored: []trace.Port{want},
+		Op: &trace.Op{Access: trace.Write, Kind: "dcim/interfaces", Targets: []int{trunk}, Asked: removed}, Deltas: removed,
 	})
 }
 
@@ -128,49 +131,14 @@ func TestStoredIsWhatChanged(t *testing.T) {
 		{trunkPath, `{"tagged_vlans":[9]}`, nil},
 		{trunkPath + "?fields=id", addOne, nil},
 		{trunkPath, `{"tagged_vlans":["413",412]}`, changed(func(p *trace.Port) { p.Tagged = []int{voice, data} })},
-		{trunkPath, `{"mtu":9000,"enabled":false,"description":"x"}`, changed(func(p *trace.Port) { p.Other, p.Description = "enabled=false, mtu=9000", "x" })},
+		{trunkPath, `{"mtu":9000,"enabled":false,"description":"x"}`, changed(func(p *trace.Port) {
+			p.Other, p.Description, p.MTU, p.Disabled = "enabled=false, mtu=9000", "x", 9000, true
+		})},
 		{portsPath, `[{"id":102},{"id":"101","untagged_vlan":null}]`, changed(func(p *trace.Port) { p.Untagged = 0 })},
 	} {
 		r := open(t)
 		r.patch(c.target, c.body, "")
 		check(t, c.target+" "+c.body, r.last().Stored, c.want)
-	}
-}
-
-func TestFence(t *testing.T) {
-	for request, fenced := range map[string]bool{
-		"GET /api/":                        false,
-		"GET /api/status/":                 false,
-		"GET /api/ipam/vlan-groups/":       false,
-		"HEAD /api/core/object-changes/":   false,
-		"GET /api/dcim/sites/1":            false,
-		"GET /api/ipam/vlans/?format=json": false,
-		"PATCH " + trunkPath + ` {"tags":[ ],"vrf":null,"custom_fields":{},"mac_address":""}`: false,
-
-		"GET /api/users/tokens/":                          true,
-		"GET /api/dcim/vlans/":                            true,
-		"GET /api/dcim/sitesx/":                           true,
-		"GET /dcim/sites/":                                true,
-		"GET /api/dcim/sites/../../users/users/":          true,
-		"GET " + trunkPath + "trace/":                     true,
-		"GET /api/ipam/vlans/?export=x":                   true,
-		"GET /api/ipam/vlans/?format=api":                 true,
-		"OPTIONS " + portsPath:                            true,
-		"POST /api/status/":                               true,
-		"POST " + portsPath + " {}":                       true,
-		"PUT " + trunkPath + " {}":                        true,
-		"DELETE " + trunkPath:                             true,
-		"PATCH /api/ipam/vlans/412/ {}":                   true,
-		"PATCH " + portsPath + "?background=true []":      true,
-		"PATCH " + trunkPath + ` {"tags":[{"slug":"x"}]}`: true,
-		"PATCH " + trunkPath + ` {"remove_tags":[1]}`:     true,
-		"PATCH " + portsPath + ` [{"id":101,"vrf":1}]`:    true,
-	} {
-		r, parts := open(t), append(strings.SplitN(request, " ", 3), "")
-		answer := r.must(r.client.Do(t.Context(), parts[0], parts[1], http.Header{"Content-Type": {rest.JSON}}, []byte(parts[2])))
-		if r.last().Fenced != fenced || (answer.Status == http.StatusForbidden) != fenced {
-			t.Errorf("%s: status %d and fenced %t, want fenced %t", request, answer.Status, r.last().Fenced, fenced)
-		}
 	}
 }
 
@@ -183,6 +151,8 @@ func TestColleaguesEdit(t *testing.T) {
 		{trace.Edit{Port: trunk, Remove: []int{data}}, trunkPath, `["tagged",414,[]]`},
 		{trace.Edit{Port: trunk, Mode: new("access")}, trunkPath, `["access",414,[]]`},
 		{trace.Edit{Port: trunk, Mode: new("")}, trunkPath, `[[]]`},
+		{trace.Edit{Port: trunk, Untagged: new(voice)}, trunkPath, `["tagged",412,[413]]`},
+		{trace.Edit{VLAN: data, Delete: true}, trunkPath, `["tagged",414,[]]`},
 		{trace.Edit{VLAN: voice, Status: "deprecated"}, "/api/ipam/vlans/412/", `["deprecated"]`},
 	} {
 		r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultFail})
@@ -192,6 +162,15 @@ func TestColleaguesEdit(t *testing.T) {
 		check(t, "events", r.trace.Events, []trace.Event{{Edit: &c.edit}})
 		check(t, "state", gjson.GetBytes(r.get(c.path).Body, "[mode.value,untagged_vlan.id,tagged_vlans.#.id,status.value]").Raw, c.want)
 	}
+}
+
+func TestColleaguesNewVLANIsRecordedWithItsID(t *testing.T) {
+	r, planned := open(t), trace.VLAN{VID: 60, Name: "cameras", Site: 1}
+	if err := r.Edit(t.Context(), trace.Edit{Create: &planned}); err != nil {
+		t.Fatal(err)
+	}
+	found := gjson.GetBytes(r.get("/api/ipam/vlans/?vid=60&site_id=1").Body, "results.0.id").Int()
+	check(t, "IDs in the event and the script", []int{r.trace.Events[0].Edit.Create.ID, planned.ID}, []int{int(found), 0})
 }
 
 func TestRefusedEdit(t *testing.T) {

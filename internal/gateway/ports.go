@@ -1,92 +1,69 @@
 package gateway
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
-// port returns a port's true state.
-func (g *Gateway) port(id int) trace.Port {
-	port, changed := g.changed[id]
-	if !changed {
-		port, _ = g.script.Inventory.Port(id)
+// storedPorts gives the new state of each port among the changes, for Exchange.Stored.
+func (g *Gateway) storedPorts(changes []rest.Change) (ports []trace.Port) {
+	for _, change := range changes {
+		if change.Kind.Path != kinds.Interfaces || change.After == nil {
+			continue
+		}
+		seeded, known := g.seededPorts[change.ID]
+		if !known {
+			seeded = change.Before
+			g.seededPorts[change.ID] = seeded
+		}
+		port := portOf(change.ID, change.After)
+		port.Other = otherFields(change.Kind, seeded, change.After)
+		ports = append(ports, port)
+	}
+	return ports
+}
+
+func portOf(id int, object rest.Object) trace.Port {
+	field := func(name string) gjson.Result { return gjson.Parse(string(object[name])) }
+	port := trace.Port{
+		ID: id, Device: int(field("device").Int()), Name: field("name").Str, Description: field("description").Str,
+		Mode: field("mode").Str, Untagged: int(field("untagged_vlan").Int()), Type: field("type").Str,
+		LAG: int(field("lag").Int()), Disabled: object["enabled"] == "false", MTU: int(field("mtu").Int()), Label: field("label").Str,
+	}
+	if port.Type == trace.DefaultPortType {
+		port.Type = ""
+	}
+	for _, vlan := range field("tagged_vlans").Array() {
+		port.Tagged = append(port.Tagged, int(vlan.Int()))
+	}
+	for _, tag := range field("tags").Array() {
+		port.Tags = append(port.Tags, tag.Str)
+	}
+	slices.Sort(port.Tags)
+	for key, value := range object {
+		if name, custom := strings.CutPrefix(key, rest.CustomPrefix); custom {
+			if port.CustomFields == nil {
+				port.CustomFields = map[string]trace.Value{}
+			}
+			port.CustomFields[name] = value
+		}
 	}
 	return port
 }
 
-// noteStored returns the ports that an accepted write changed.
-func (g *Gateway) noteStored(ctx context.Context, write rest.Request, answer rest.Response) (stored []trace.Port, err error) {
-	if !strings.HasPrefix(write.Path, rest.Ports.Path()) {
-		return nil, nil
-	}
-	whole := rest.Whole(write, answer)
-	for _, id := range rest.Targets(write) {
-		if !whole {
-			if answer, err = g.session.Do(ctx, rest.Get(rest.Ports, id)); err != nil {
-				return nil, err
-			}
-			if !answer.OK() {
-				return nil, fmt.Errorf("reading interface %d back: NetBox answered %s", id, answer)
-			}
-		}
-		seeded, _ := g.script.Inventory.Port(id)
-		if port := parsePort(answer.Body, seeded); !port.Equal(g.port(id)) {
-			if g.changed == nil {
-				g.changed = map[int]trace.Port{}
-			}
-			g.changed[id] = port
-			stored = append(stored, port)
-		}
-	}
-	return stored, nil
-}
-
-// parsePort reads an interface that has all its fields.
-func parsePort(body []byte, seeded trace.Port) trace.Port {
-	port := seeded
-	port.Tagged = nil
-	was := map[string]string{"enabled": fmt.Sprint(!seeded.Disabled), "label": seeded.Label, "type": cmp.Or(seeded.Type, rest.PortType),
-		"mtu": strings.TrimPrefix(fmt.Sprint(seeded.MTU), "0"), "lag": strings.TrimPrefix(fmt.Sprint(seeded.LAG), "0")}
+// otherFields is Port.Other.
+func otherFields(kind *kinds.Kind, seeded, now rest.Object) string {
 	var other []string
-	gjson.ParseBytes(body).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "id":
-			port.ID = int(value.Int())
-		case "device":
-			port.Device = int(rest.Written(value).Int())
-		case "name":
-			port.Name = value.Str
-		case "description":
-			port.Description = value.Str
-		case "mode":
-			port.Mode = rest.Written(value).Str
-		case "untagged_vlan":
-			port.Untagged = int(rest.Written(value).Int())
-		case "tagged_vlans":
-			for _, vlan := range value.Array() {
-				port.Tagged = append(port.Tagged, int(rest.Written(vlan).Int()))
-			}
-		default:
-			if text, ok := was[key.Str]; ok && text == rest.Written(value).String() {
-				break
-			} else if ok {
-				other = append(other, key.Str+"="+rest.Written(value).String())
-			} else if field, ok := rest.FindPortField(key.Str); ok && rest.Written(value).Raw != field.Seeded {
-				other = append(other, key.Str+"="+rest.Written(value).String())
-			}
+	for _, name := range rest.Differing(seeded, now) {
+		if !slices.Contains([]string{"device", "name", "description", "mode", "untagged_vlan", "tagged_vlans"}, name) {
+			other = append(other, name+"="+gjson.Parse(string(now.Get(kind, name))).String())
 		}
-		return true
-	})
-	slices.Sort(port.Tagged)
-	slices.Sort(other)
-	port.Other = strings.Join(other, ", ")
-	return port
+	}
+	return strings.Join(other, ", ")
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
@@ -37,7 +39,7 @@ func (s *schedule) inScope(c *call) (races, others []*fault) {
 	for i := range s.faults {
 		f := &s.faults[i]
 		applies := f.At == c.exchange.Access() && (f.Step == 0 || f.Step == s.step) &&
-			(s.written || !f.AfterWrite) && strings.Contains(c.exchange.Target, f.Path)
+			(s.written || !f.AfterWrite) && c.hasPath(f.Path)
 		if applies && f.Do == trace.FaultRace {
 			races = append(races, f)
 		} else if applies {
@@ -47,16 +49,39 @@ func (s *schedule) inScope(c *call) (races, others []*fault) {
 	return races, others
 }
 
-// due reports whether the fault wants the next request in its scope. A fault
+// hasPath reports whether a fault with this path is meant for the call. A bulk
+// write has the path of each of its objects too.
+func (c *call) hasPath(path string) bool {
+	if path == "" {
+		return !c.isJournalEntry()
+	}
+	return strings.Contains(c.exchange.Target, path) ||
+		slices.ContainsFunc(c.exchange.Op.Targets, func(id int) bool { return strings.Contains(c.route.Path.Object(id), path) })
+}
+
+// isJournalEntry reports whether the call writes a note about a change, and so
+// is not the write that a scenario's faults are about.
+func (c *call) isJournalEntry() bool { return c.route.Path == kinds.JournalEntries && !c.Reads() }
+
+// weight is how far the call counts towards a fault's nth: once for each object
+// that it writes, so that a bulk write meets the faults that single ones would.
+func (c *call) weight() int {
+	if c.Reads() || c.route.Object != "" && c.route.Action == "" {
+		return 1
+	}
+	return max(1, len(rest.Items(c.Body)))
+}
+
+// due reports whether the fault wants the call, which is in its scope. A fault
 // that another one left no room for stays due.
-func (f *fault) due() bool {
-	return f.seen+1 >= f.Nth && (f.Times == trace.Always || f.fired < f.Times)
+func (f *fault) due(c *call) bool {
+	return f.seen+c.weight() >= f.Nth && (f.Times == trace.Always || f.fired < f.Times)
 }
 
 // firstDue returns nil if no fault of that kind is due.
-func firstDue(faults []*fault, kind trace.FaultKind) *fault {
+func (c *call) firstDue(faults []*fault, kind trace.FaultKind) *fault {
 	for _, f := range faults {
-		if f.Do == kind && f.due() {
+		if f.Do == kind && f.due(c) {
 			return f
 		}
 	}

@@ -43,6 +43,9 @@ type Op struct {
 
 // Access says whether the request was a read or an attempt to change something.
 func (x *Exchange) Access() Access {
+	if x.Op != nil {
+		return x.Op.Access
+	}
 	if x.Method == "GET" || x.Method == "HEAD" || x.Method == "OPTIONS" {
 		return Read
 	}

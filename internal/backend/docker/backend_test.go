@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/backend"
 	"vlanbench/internal/backend/docker"
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
@@ -40,7 +41,7 @@ func runTrial(t *testing.T) {
 	session, err := b.Start(t.Context(), &trace.Inventory{VLANs: []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}}}, nil)
 	must(err)
 	defer session.Close()
-	answer, err := session.Do(t.Context(), rest.Get(rest.VLANs, 412))
+	answer, err := session.Do(t.Context(), rest.Get(kinds.VLANs, 412))
 	if err != nil || !strings.Contains(string(answer.Body), `"vid":20`) {
 		t.Errorf("got %s, %v", answer, err)
 	}

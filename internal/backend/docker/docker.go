@@ -16,7 +16,8 @@ import (
 	"github.com/testcontainers/testcontainers-go/log"
 	"github.com/testcontainers/testcontainers-go/network"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/secret"
 )
 
 const (
@@ -41,7 +42,7 @@ func Available(ctx context.Context) error {
 	defer cancel()
 	log.SetDefault(log.NewNoopLogger())
 	if err := ping(ctx); err != nil {
-		return exit.Errorf(exit.Invalid, "--netbox docker needs Docker, and none answers (%w). "+
+		return failure.Service("--netbox docker needs Docker, and none answers (%w). "+
 			"Start Docker, or use --netbox fake, or --netbox URL with your own NetBox or one from scripts/netbox-local", err)
 	}
 	return nil
@@ -74,7 +75,7 @@ func Start(ctx context.Context, progress io.Writer) (*Stack, error) {
 	}
 	s := &Stack{progress: progress, secrets: newSecrets()}
 	if err := s.start(ctx); err != nil {
-		return nil, exit.Errorf(exit.Invalid, "starting NetBox in Docker: %w", errors.Join(err, s.Close(ctx)))
+		return nil, failure.Service("starting NetBox in Docker: %w", errors.Join(err, s.Close(ctx)))
 	}
 	return s, nil
 }
@@ -143,7 +144,7 @@ func (s *Stack) lastWords(ctx context.Context, container *testcontainers.DockerC
 	}
 	defer func() { _ = stream.Close() }()
 	output, _ := io.ReadAll(stream)
-	text := s.secrets.hide(string(output))
+	text := secret.HideInError(string(output))
 	return "\nThe end of its log:\n" + text[max(0, len(text)-limit):]
 }
 
@@ -158,7 +159,7 @@ func (s *Stack) Close(ctx context.Context) error {
 		errs = append(errs, s.network.Remove(ctx))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return exit.Errorf(exit.Invalid, "removing NetBox's containers, which `docker ps -a --filter label=org.testcontainers` lists: %w", err)
+		return failure.Service("removing NetBox's containers, which `docker ps -a --filter label=org.testcontainers` lists: %w", err)
 	}
 	return nil
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/testcontainers/testcontainers-go"
 	"github.com/testcontainers/testcontainers-go/wait"
 	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/secret"
 )
 
 // imageVariable names another NetBox image to run.
@@ -34,12 +36,9 @@ type secrets struct{ database, redis, admin, key, pepper string }
 
 func newSecrets() secrets {
 	// NetBox wants 50 characters of the last two, and rand.Text gives 26.
-	return secrets{rand.Text(), rand.Text(), rand.Text(), rand.Text() + rand.Text(), rand.Text() + rand.Text()}
-}
-
-func (s secrets) hide(text string) string {
-	const mask = "[secret]"
-	return strings.NewReplacer(s.database, mask, s.redis, mask, s.admin, mask, s.key, mask, s.pepper, mask).Replace(text)
+	s := secrets{rand.Text(), rand.Text(), rand.Text(), rand.Text() + rand.Text(), rand.Text() + rand.Text()}
+	secret.Add(s.database, s.redis, s.admin, s.key, s.pepper)
+	return s
 }
 
 type service struct {

@@ -1,171 +1,169 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/django"
+	"vlanbench/internal/kinds"
+	"vlanbench/internal/trace"
 )
 
 // answer makes NetBox's answer look as if the scenario were all that it held,
 // and lets only known headers through.
-func (t *translation) answer(r rest.Request, kind rest.Kind, in rest.Response) (rest.Response, error) {
+func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response) (rest.Response, error) {
 	out := rest.Response{Status: in.Status, Header: http.Header{}}
-	for _, name := range []string{"Content-Type", "API-Version", "X-Request-ID"} {
+	for _, name := range []string{"Content-Type", "API-Version"} {
 		if v := in.Header.Get(name); v != "" {
 			out.Header.Set(name, v)
 		}
 	}
-	if tag := in.Header.Get("ETag"); tag != "" {
-		out.Header.Set("ETag", t.shownETag(tag))
+	out.Header.Set("X-Request-ID", t.expected.Header.Get("X-Request-ID")) // the change log is the shadow's
+	if actual, shown := in.Header.Get("ETag"), t.expected.Header.Get("ETag"); actual != "" && shown != "" && in.OK() == t.expected.OK() {
+		out.Header.Set("ETag", shown)
+		t.etags[shown] = actual
+	}
+	if in.OK() {
+		out.Changes = t.expected.Changes
+		if location := t.expected.Header.Get("Location"); location != "" {
+			out.Header.Set("Location", location)
+		}
 	}
 	switch body := gjson.ParseBytes(in.Body); {
-	case in.Status == http.StatusMovedPermanently:
-		out.Header.Set("Location", (&url.URL{Path: r.Path + "/", RawQuery: r.Query}).String())
+	case in.Status == http.StatusNoContent:
 	case !gjson.ValidBytes(in.Body) && in.OK():
 		return out, fmt.Errorf("NetBox's answer is not JSON: %s", in)
-	case !gjson.ValidBytes(in.Body):
-		// NetBox's own pages name its address and its user.
+	case in.Status == http.StatusConflict && t.expected.Status == in.Status:
+		out.Body = t.expected.Body // NetBox lists the objects in the way, with its own IDs
+	case !gjson.ValidBytes(in.Body) || in.Status == http.StatusConflict:
+		// NetBox's own pages name its address and its user, and a conflict may name anyone's objects.
+		out.Header.Set("Content-Type", "text/html; charset=utf-8")
 		out.Body = fmt.Appendf(nil, "<!DOCTYPE html>\n<title>%s</title>\n", http.StatusText(in.Status))
 	case !in.OK():
 		out.Body = []byte(t.errorText(string(in.Body)))
 	case body.Get("results").IsArray():
 		out.Body = []byte(t.page(r, kind, body))
 	default:
-		out.Body = []byte(t.shown(kind, body))
+		out.Body = []byte(t.results(kind, body))
 	}
 	return out, t.stranger
 }
 
-func (t *translation) page(r rest.Request, kind rest.Kind, page gjson.Result) value {
-	return rewrite(page, func(name string, member gjson.Result) value {
+func (t *translation) page(r rest.Request, kind *kinds.Kind, page gjson.Result) trace.Value {
+	return rewrite(page, func(name string, member gjson.Result) trace.Value {
 		switch {
 		case name == "results":
-			return t.shown(kind, member)
+			return t.results(kind, member)
 		case member.Type == gjson.String:
-			return text(pageLink(r, member.Str))
+			return rest.Text(pageLink(r, member.Str))
 		}
-		return value(member.Raw)
+		return raw(member)
 	})
 }
 
 // pageLink is the pattern's own request with the paging of NetBox's link.
 func pageLink(r rest.Request, link string) string {
-	_, raw, _ := strings.Cut(link, "?")
-	paging, query := django.ParseQuery(raw), django.ParseQuery(r.Query)
-	for _, name := range []string{"limit", "offset", "start"} {
+	_, linkQuery, _ := strings.Cut(link, "?")
+	paging, query := django.ParseQuery(linkQuery), django.ParseQuery(r.Query)
+	for _, name := range []string{"limit", "offset"} {
 		query[name] = paging[name]
 	}
 	return rest.BaseURL + r.Path + "?" + query.Encode()
 }
 
-// shown translates an object of a kind, its bare ID, or a list of either.
-func (t *translation) shown(kind rest.Kind, v gjson.Result) value {
-	switch {
-	case v.IsArray():
-		return array(convert(v.Array(), func(entry gjson.Result) value { return t.shown(kind, entry) }))
-	case v.Type == gjson.Number:
-		return number(t.scriptID(kind, int(v.Int())))
-	case v.IsObject():
-		return rewrite(v, func(name string, member gjson.Result) value { return t.member(kind, name, member) })
+// results translates an object that was asked for, or a list of them, and fills in
+// what only the shadow has.
+func (t *translation) results(kind *kinds.Kind, v gjson.Result) trace.Value {
+	if v.IsArray() {
+		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.results(kind, entry) })
 	}
-	return value(v.Raw)
+	id := t.scriptID(kind.Path, idOf(v))
+	inShadow := gjson.ParseBytes(t.after.Answer(rest.Get(kind.Path, id)).Body)
+	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+		switch {
+		case slices.Contains(t.added, name):
+			return ""
+		case onlyInShadow(name) || name == "created" || name == "last_updated":
+			return raw(inShadow.Get(name))
+		}
+		return t.member(kind, id, name, member)
+	})
 }
 
-func (t *translation) member(owner rest.Kind, name string, member gjson.Result) value {
-	switch name {
-	case "tags":
-		return "[]"
-	case "custom_fields", "config_context": // the owner's settings, and perhaps secrets
-		return "{}"
-	case "url", "display_url":
-		return text(t.shownURL(owner, name == "url", member.Str))
-	case "last_updated":
-		if member.Type == gjson.String {
-			return text(isoTime(t.netbox.store.shownTime(member.Time())) + "Z")
-		}
-	case "changed_object_id":
-		return t.shown(t.changedKind(int(member.Int())), member)
-	case "changed_object", "prechange_data", "postchange_data":
-		if member.Get("vid").Exists() {
-			return t.shown(rest.VLANs, member)
-		}
-		return t.shown(rest.Ports, member)
-	case "name", "display", "slug":
-		if fixed := shownName(owner); fixed != "" && name == "slug" {
-			return text(rest.Slug(fixed))
-		} else if fixed != "" {
-			return text(fixed)
-		}
+// member translates one key of the object with the script's ID id.
+func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) trace.Value {
+	switch fixed := shownName(owner.Path); {
+	case name == "id":
+		return rest.Number(id)
+	case name == "url":
+		return rest.Text(rest.BaseURL + owner.Path.Object(id))
+	case name == "display_url":
+		return rest.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
+	case name == "config_context": // the owner's settings, and perhaps secrets
+		return cmp.Or(t.after.Object(owner, id)["local_context_data"], "{}")
+	case fixed != "" && name == "slug":
+		return rest.Text(rest.Slug(fixed))
+	case fixed != "" && (name == "name" || name == "display"):
+		return rest.Text(fixed)
 	}
-	if target, refers := rest.Refers(owner, name); refers {
-		return t.shown(target, member)
+	field := owner.Field(name)
+	switch {
+	case field == nil:
+		return t.nested("", member)
+	case target(field) == "" && !field.ReadOnly:
+		return raw(member)
 	}
-	return value(member.Raw)
+	return t.nested(target(field), member)
+}
+
+// nested translates a related object, its bare ID, or a list of either. Where the
+// kind is "", an object's URL tells it, and anything else passes as it is.
+func (t *translation) nested(path kinds.Path, v gjson.Result) trace.Value {
+	if v.IsObject() && path == "" {
+		_, below, _ := strings.Cut(v.Get("url").Str, "/api/")
+		route, _ := kinds.ParseRoute("/api/" + below)
+		path = route.Path
+	}
+	switch {
+	case v.IsArray():
+		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.nested(path, entry) })
+	case path == "" || v.Type == gjson.Null:
+		return raw(v)
+	case !v.IsObject():
+		return rest.Number(t.scriptID(path, int(v.Int())))
+	}
+	id := t.scriptID(path, idOf(v))
+	if t.stranger != nil {
+		return rest.Null
+	}
+	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+		return t.member(kinds.Find(path), id, name, member)
+	})
 }
 
 // shownName is what the fake calls an object that must have a name of our own
 // in a real NetBox. It is "" for the other kinds.
-func shownName(kind rest.Kind) string {
+func shownName(kind kinds.Path) string {
 	switch kind {
-	case rest.Manufacturers:
+	case kinds.Manufacturers:
 		return "Generic"
-	case rest.Roles:
+	case kinds.DeviceRoles:
 		return "Router"
 	default:
 		return ""
 	}
 }
 
-func (t *translation) scriptID(kind rest.Kind, id int) int {
-	if kind == rest.Users {
-		return 1
-	}
+func (t *translation) scriptID(kind kinds.Path, id int) int {
 	script, ours := t.ids.script[key{kind, id}]
 	if !ours {
 		t.stranger = fmt.Errorf("NetBox's answer holds an object that is not the run's (%s, ID %d); has someone edited the run's objects?", kind, id)
 	}
 	return script
-}
-
-func (t *translation) shownURL(kind rest.Kind, api bool, address string) string {
-	address = strings.TrimSuffix(address, "/")
-	id, _ := strconv.Atoi(address[strings.LastIndexByte(address, '/')+1:])
-	path := kind.ObjectPath(t.scriptID(kind, id))
-	if api {
-		return rest.BaseURL + path
-	}
-	return rest.BaseURL + strings.Replace(strings.TrimPrefix(path, "/api"), "object-changes", "changelog", 1)
-}
-
-// isoTime is Python's isoformat in UTC, without the zone.
-func isoTime(t time.Time) string {
-	return strings.TrimSuffix(t.UTC().Format("2006-01-02T15:04:05.000000"), ".000000")
-}
-
-func etag(updated time.Time) string { return `W/"` + isoTime(updated) + `+00:00"` }
-
-func (t *translation) shownETag(tag string) string {
-	updated, err := time.Parse(time.RFC3339, strings.Trim(strings.TrimPrefix(tag, "W/"), `"`))
-	if err != nil {
-		return tag
-	}
-	return etag(t.netbox.store.shownTime(updated))
-}
-
-// ifMatch lets an ETag outlive a write that was taken back.
-func (t *translation) ifMatch(header string) string {
-	for _, o := range t.netbox.store.objects {
-		if !o.shown.Equal(o.updated) {
-			header = strings.ReplaceAll(header, etag(o.shown), etag(o.updated))
-		}
-	}
-	return header
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +19,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/kinds"
+	"vlanbench/internal/secret"
 )
 
 // The environment variables that say how to reach a real NetBox.
@@ -55,16 +56,18 @@ func NewServer(address, token, caFile string) (*Server, error) {
 	// The address is never quoted back, since it may hold a secret.
 	switch {
 	case err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "":
-		return nil, exit.Errorf(exit.Usage, "NetBox's address must be a URL such as https://netbox.example.com")
+		return nil, failure.Input("NetBox's address must be a URL such as https://netbox.example.com")
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
-		return nil, exit.Errorf(exit.Usage, "NetBox's URL must have no credentials, query or fragment; the token goes in %s", TokenVariable)
+		return nil, failure.Input("NetBox's URL must have no credentials, query or fragment; the token goes in %s", TokenVariable)
 	}
 	base.Path, base.RawPath = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/api"), ""
 	s := &Server{base: *base}
 	if s.authorization, err = authorization(token); err != nil {
 		return nil, err
 	}
-	s.transport, err = newTransport(caFile)
+	secret.Add(token)
+	transport, err := newTransport(caFile)
+	s.transport = secret.Transport(transport)
 	return s, err
 }
 
@@ -76,7 +79,7 @@ func authorization(token string) (string, error) {
 	}
 	switch {
 	case len(words) != 1:
-		return "", exit.Errorf(exit.Usage, "set %s to a NetBox API token with write access", TokenVariable)
+		return "", failure.Input("set %s to a NetBox API token with write access", TokenVariable)
 	case strings.HasPrefix(words[0], "nbt_"):
 		return "Bearer " + words[0], nil
 	}
@@ -92,14 +95,14 @@ func newTransport(caFile string) (*http.Transport, error) {
 	}
 	pem, err := os.ReadFile(caFile)
 	if err != nil {
-		return nil, exit.Errorf(exit.Usage, "%s: %w", CAVariable, err)
+		return nil, failure.Input("%s: %w", CAVariable, err)
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		return nil, err
 	}
 	if !roots.AppendCertsFromPEM(pem) {
-		return nil, exit.Errorf(exit.Usage, "%s: %s holds no PEM certificate", CAVariable, caFile)
+		return nil, failure.Input("%s: %s holds no PEM certificate", CAVariable, caFile)
 	}
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 	return transport, nil
@@ -179,9 +182,9 @@ func (s *Server) call(ctx context.Context, r rest.Request) (gjson.Result, error)
 }
 
 // list returns every page of a collection.
-func (s *Server) list(ctx context.Context, kind rest.Kind, query url.Values) (found []gjson.Result, err error) {
+func (s *Server) list(ctx context.Context, kind kinds.Path, query url.Values) (found []gjson.Result, err error) {
 	for {
-		r := rest.Request{Method: http.MethodGet, Path: kind.Path(), Query: query.Encode()}
+		r := rest.Request{Method: http.MethodGet, Path: kind.List(), Query: query.Encode()}
 		r.Query += "&limit=1000&offset=" + strconv.Itoa(len(found))
 		page, err := s.call(ctx, r)
 		if err != nil {
@@ -199,30 +202,41 @@ func (s *Server) list(ctx context.Context, kind rest.Kind, query url.Values) (fo
 }
 
 // bulk sends objects to a collection in batches, and returns the answers in order.
-func (s *Server) bulk(ctx context.Context, method string, kind rest.Kind, objects []fields) (answers []gjson.Result, err error) {
+func (s *Server) bulk(ctx context.Context, method string, kind kinds.Path, objects []rest.Object) (answers []gjson.Result, err error) {
 	for batch := range slices.Chunk(objects, batchSize) {
-		body, err := json.Marshal(batch)
-		if err != nil {
-			return nil, err
-		}
-		answer, err := s.call(ctx, rest.Request{Method: method, Path: kind.Path(), ContentType: rest.JSON, Body: body})
+		body := []byte(rest.List(convert(batch, rest.Object.Value)))
+		answer, err := s.call(ctx, rest.Request{Method: method, Path: kind.List(), ContentType: rest.JSON, Body: body})
 		if err != nil {
 			return nil, err
 		}
 		answers = append(answers, answer.Array()...)
 	}
 	if method != http.MethodDelete && len(answers) != len(objects) {
-		return nil, fmt.Errorf("NetBox answered %s %s with %d objects for %d", method, kind.Path(), len(answers), len(objects))
+		return nil, fmt.Errorf("NetBox answered %s %s with %d objects for %d", method, kind.List(), len(answers), len(objects))
 	}
 	return answers, nil
 }
 
-func (s *Server) remove(ctx context.Context, kind rest.Kind, ids []int) error {
-	objects := make([]fields, len(ids))
-	for i, id := range ids {
-		objects[i] = fields{"id": number(id)}
+// remove deletes objects. If some hold on to others of their kind, as a
+// subinterface does to its parent, it goes round them one by one.
+func (s *Server) remove(ctx context.Context, kind kinds.Path, ids []int) error {
+	_, err := s.bulk(ctx, http.MethodDelete, kind, convert(ids, func(id int) rest.Object { return rest.Object{"id": rest.Number(id)} }))
+	for refusedWith(err, http.StatusConflict) {
+		var held []int
+		err = nil
+		for _, id := range ids {
+			_, refused := s.call(ctx, rest.Request{Method: http.MethodDelete, Path: kind.Object(id)})
+			if refusedWith(refused, http.StatusConflict) {
+				held, err = append(held, id), refused
+			} else if refused != nil && !refusedWith(refused, http.StatusNotFound) {
+				return refused
+			}
+		}
+		if len(held) == len(ids) {
+			break
+		}
+		ids = held
 	}
-	_, err := s.bulk(ctx, http.MethodDelete, kind, objects)
 	return err
 }
 

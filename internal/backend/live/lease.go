@@ -11,7 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/kinds"
+	"vlanbench/internal/trace"
 )
 
 // mark is the name and the slug of the tag on every object that a run creates.
@@ -22,7 +24,7 @@ const mark = "vlanbench"
 // markDescription tells our tag from a user's tag of the same name.
 const markDescription = "Temporary objects of a vlanbench run. Whatever has this tag is deleted when the run ends."
 
-const marked value = `[{"slug":"` + mark + `"}]`
+const marked trace.Value = `[{"slug":"` + mark + `"}]`
 
 // A run touches the tag once a beat, and counts as dead after missing this many.
 const (
@@ -39,12 +41,12 @@ type lease struct {
 
 // findTag returns a result that does not exist if NetBox has no tag of ours.
 func findTag(ctx context.Context, s *Server) (gjson.Result, error) {
-	tags, err := s.list(ctx, rest.Tags, url.Values{"slug": {mark}})
+	tags, err := s.list(ctx, kinds.Tags, url.Values{"slug": {mark}})
 	if err != nil || len(tags) == 0 {
 		return gjson.Result{}, err
 	}
 	if tags[0].Get("description").Str != markDescription {
-		return gjson.Result{}, exit.Errorf(exit.Usage,
+		return gjson.Result{}, failure.Input(
 			"NetBox at %s has a tag %q that the benchmark did not create; change that tag's name and slug", s, mark)
 	}
 	return tags[0], nil
@@ -77,13 +79,13 @@ func abandonedTag(ctx context.Context, s *Server, o Options) (int, error) {
 }
 
 func inUse(s *Server) error {
-	return exit.Errorf(exit.Invalid, "another run is using the NetBox at %s; wait until it ends, or stop it", s)
+	return failure.Service("another run is using the NetBox at %s; wait until it ends, or stop it", s)
 }
 
 // newLease creates the tag. Of two runs that try at once, NetBox refuses one.
 func newLease(ctx context.Context, s *Server, o Options) (*lease, error) {
-	tag := fields{"name": text(mark), "slug": text(mark), "description": text(markDescription)}
-	created, err := s.bulk(ctx, http.MethodPost, rest.Tags, []fields{tag})
+	tag := rest.Object{"name": rest.Text(mark), "slug": rest.Text(mark), "description": rest.Text(markDescription)}
+	created, err := s.bulk(ctx, http.MethodPost, kinds.Tags, []rest.Object{tag})
 	if err != nil {
 		if other, _ := findTag(ctx, s); other.Exists() {
 			return nil, inUse(s)
@@ -102,7 +104,7 @@ func hold(ctx context.Context, s *Server, tag int, o Options) *lease {
 		defer close(done)
 		for {
 			// A missed beat needs no handling: trials meet the same failure.
-			_, _ = s.do(ctx, rest.Patch(rest.Tags, tag, []byte("{}")))
+			_, _ = s.do(ctx, rest.Patch(kinds.Tags, tag, []byte("{}")))
 			select {
 			case <-ctx.Done():
 				return
@@ -117,7 +119,7 @@ var errLeaseLost = errors.New("the run's tag is gone from NetBox: someone cleane
 
 // check fails unless NetBox is in working order and still has the tag.
 func (l *lease) check(ctx context.Context) error {
-	_, err := l.server.call(ctx, rest.Get(rest.Tags, l.tag))
+	_, err := l.server.call(ctx, rest.Get(kinds.Tags, l.tag))
 	if refusedWith(err, http.StatusNotFound) {
 		return errLeaseLost
 	}
@@ -125,13 +127,16 @@ func (l *lease) check(ctx context.Context) error {
 }
 
 // sweep deletes the marked objects of these kinds, in that order, and counts them.
-func (l *lease) sweep(ctx context.Context, kinds []rest.Kind) (removed int, err error) {
+func (l *lease) sweep(ctx context.Context, paths []kinds.Path) (removed int, err error) {
 	// After a lost lease, the mark may be another run's.
 	if err := l.check(ctx); err != nil {
 		return 0, err
 	}
-	for _, kind := range kinds {
+	for _, kind := range paths {
 		found, err := l.server.list(ctx, kind, url.Values{"tag": {mark}, "fields": {"id,tags"}})
+		if kind == kinds.VirtualChassis && refusedWith(err, http.StatusForbidden) {
+			continue // a run needs that permission only if a scenario has a stack
+		}
 		if err != nil {
 			return removed, err
 		}
@@ -157,15 +162,15 @@ func (l *lease) release(ctx context.Context) (removed int, err error) {
 	if err != nil {
 		return removed, err
 	}
-	return removed, l.server.remove(ctx, rest.Tags, []int{l.tag})
+	return removed, l.server.remove(ctx, kinds.Tags, []int{l.tag})
 }
 
-// inventoryKinds are the kinds that an inventory holds, each before those that
-// it depends on.
-func inventoryKinds() []rest.Kind {
-	return []rest.Kind{rest.Ports, rest.Devices, rest.VLANs, rest.Groups, rest.Sites}
+// inventoryKinds are the kinds that an inventory holds, in an order in which they
+// can be deleted. Journal entries go with their objects.
+func inventoryKinds() []kinds.Path {
+	return []kinds.Path{kinds.Interfaces, kinds.VirtualChassis, kinds.Devices, kinds.VLANs, kinds.VLANGroups, kinds.Sites}
 }
 
-func seededKinds() []rest.Kind {
-	return append(inventoryKinds(), rest.DeviceTypes, rest.Roles, rest.Manufacturers)
+func seededKinds() []kinds.Path {
+	return append(inventoryKinds(), kinds.DeviceTypes, kinds.DeviceRoles, kinds.Manufacturers)
 }

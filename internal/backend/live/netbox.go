@@ -1,6 +1,15 @@
 // Package live runs trials on a real NetBox that may hold other people's data.
 // It creates a scenario's objects under a tag, shows a trial those and nothing
 // else, under the script's IDs, and deletes them at the end.
+//
+// Each trial also has a shadow: a NetBox in memory with the same objects, which
+// gets every request first. The real NetBox answers for sites, devices, virtual
+// chassis, interfaces, VLANs and VLAN groups, and each write to it is checked
+// against the shadow. The shadow answers whatever a real NetBox could not without
+// showing or changing what is not the run's: tags, custom fields, the change log,
+// GraphQL, the schema and the other collections.
+//
+// Call Open once for a run, Start for each trial, and Close at the end.
 package live
 
 import (
@@ -12,8 +21,9 @@ import (
 	"net/http"
 	"time"
 
+	"vlanbench/internal/backend/memory"
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/printable"
 	"vlanbench/internal/trace"
 )
@@ -45,17 +55,9 @@ func (o Options) confirm(question string) error {
 		err = errors.New("the answer was no")
 	}
 	if err != nil {
-		return exit.Errorf(exit.Usage, "nothing was written to NetBox: %w", err)
+		return failure.Input("nothing was written to NetBox: %w", err)
 	}
 	return nil
-}
-
-// invalid gives an error the code of an unusable service, unless it has a code.
-func invalid(err error) error {
-	if _, coded := exit.CodeOf(err); err == nil || coded {
-		return err
-	}
-	return exit.Errorf(exit.Invalid, "%w", err)
 }
 
 // NetBox is a real NetBox that one run holds.
@@ -78,11 +80,11 @@ type NetBox struct {
 const maxFailures = 3
 
 // Open takes hold of a NetBox. It writes nothing until it has checked the
-// inventories' names and asked. Its errors carry exit codes.
+// inventories' names and asked. Its errors stop a run.
 func Open(ctx context.Context, s *Server, inventories []*trace.Inventory, o Options) (*NetBox, error) {
 	n := &NetBox{server: s, options: o, turn: make(chan struct{}, 1), store: newStore(s)}
 	if err := n.open(ctx, inventories); err != nil {
-		return nil, invalid(err)
+		return nil, failure.OrService(err)
 	}
 	return n, nil
 }
@@ -109,7 +111,7 @@ func (n *NetBox) open(ctx context.Context, inventories []*trace.Inventory) (err 
 	if err := o.confirm(question); err != nil {
 		return err
 	}
-	if err := s.checkPermissions(ctx); err != nil {
+	if err := s.checkPermissions(ctx, inventories); err != nil {
 		return err
 	}
 	if abandoned != 0 {
@@ -135,34 +137,38 @@ func (*NetBox) Serial() bool { return true }
 
 // Start waits for the last session to close, and then changes as little as it
 // can to make NetBox hold the inventory.
-func (n *NetBox) Start(ctx context.Context, inventory *trace.Inventory, _ func() time.Time) (rest.Session, error) {
+func (n *NetBox) Start(ctx context.Context, inventory *trace.Inventory, now func() time.Time) (rest.Session, error) {
+	shadow, err := memory.New(inventory, memory.Options{Now: now, NoETags: !hasETags(n.version)})
+	if err != nil {
+		return nil, err
+	}
 	select {
 	case n.turn <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	ids, err := n.seed(ctx, inventory)
+	ids, err := n.seed(ctx, shadow)
 	if err == nil {
-		return &session{netbox: n, inventory: inventory, ids: ids}, nil
+		return &session{netbox: n, shadow: shadow, ids: ids, etags: map[string]string{}}, nil
 	}
 	defer n.endTrial(true)
 	switch {
 	case refusedWith(err, http.StatusBadRequest):
-		return nil, exit.Errorf(exit.Invalid, "a scenario's inventory was refused: %w", err)
+		return nil, failure.Service("a scenario's inventory was refused: %w", err)
 	case n.failures+1 >= maxFailures:
-		return nil, exit.Errorf(exit.Invalid, "NetBox failed in %d trials in a row: %w", maxFailures, err)
+		return nil, failure.Service("NetBox failed in %d trials in a row: %w", maxFailures, err)
 	}
 	return nil, err
 }
 
-func (n *NetBox) seed(ctx context.Context, inventory *trace.Inventory) (*idMap, error) {
+func (n *NetBox) seed(ctx context.Context, shadow *memory.NetBox) (*idMap, error) {
 	if n.unsure {
 		if _, err := n.lease.sweep(ctx, inventoryKinds()); err != nil {
 			return nil, err
 		}
 		clear(n.store.objects)
 	}
-	return n.store.seed(ctx, inventory)
+	return n.store.seed(ctx, shadow)
 }
 
 func (n *NetBox) endTrial(failed bool) {
@@ -178,7 +184,7 @@ func (n *NetBox) endTrial(failed bool) {
 func (n *NetBox) Close(ctx context.Context) error {
 	n.options.logf("Removing the run's objects from NetBox")
 	if _, err := n.lease.release(context.WithoutCancel(ctx)); err != nil {
-		return exit.Errorf(exit.Invalid, "the run's objects may still be in NetBox; run `bench cleanup --netbox %s` (%w)", n.server, err)
+		return failure.Service("the run's objects may still be in NetBox; run `bench cleanup --netbox %s` (%w)", n.server, err)
 	}
 	return nil
 }
@@ -187,14 +193,14 @@ func (n *NetBox) Close(ctx context.Context) error {
 func (n *NetBox) Abandon() { n.lease.stop() }
 
 // Cleanup deletes what a killed run left, and says what it did. It refuses
-// while a run is alive. Its errors carry exit codes.
+// while a run is alive. Its errors stop a run.
 func Cleanup(ctx context.Context, s *Server, o Options) (string, error) {
 	if _, err := s.version(ctx); err != nil {
 		return "", err
 	}
 	tag, err := abandonedTag(ctx, s, o)
 	if err != nil {
-		return "", invalid(err)
+		return "", failure.OrService(err)
 	}
 	if tag == 0 {
 		return fmt.Sprintf("Nothing to remove: no run has left anything in the NetBox at %s.", s), nil
@@ -204,7 +210,7 @@ func Cleanup(ctx context.Context, s *Server, o Options) (string, error) {
 	}
 	removed, err := hold(ctx, s, tag, o).release(ctx)
 	if err != nil {
-		return "", invalid(fmt.Errorf("stopped after removing %d objects: %w", removed, err))
+		return "", failure.OrService(fmt.Errorf("stopped after removing %d objects: %w", removed, err))
 	}
 	return fmt.Sprintf("Removed %d objects and the tag %q from the NetBox at %s.", removed, mark, s), nil
 }

@@ -18,7 +18,8 @@ import (
 
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
@@ -53,7 +54,7 @@ func newStandIn(t *testing.T) *standIn {
 		defer s.mu.Unlock()
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(strings.NewReader(string(body)))
-		if !strings.HasPrefix(r.URL.Path, rest.Tags.Path()) || r.Method == http.MethodPost {
+		if !strings.HasPrefix(r.URL.Path, kinds.Tags.List()) || r.Method == http.MethodPost {
 			s.requests = append(s.requests, r.Method+" "+r.URL.RequestURI()+" "+string(body))
 		}
 		if s.intercept == nil || !s.intercept(w, r) {
@@ -85,15 +86,15 @@ func (s *standIn) set(intercept func(http.ResponseWriter, *http.Request) bool) {
 	s.intercept = intercept
 }
 
-func (s *standIn) create(kind rest.Kind, object fields) {
+func (s *standIn) create(kind kinds.Path, object rest.Object) {
 	s.t.Helper()
-	_, err := s.bulk(s.t.Context(), http.MethodPost, kind, []fields{object})
+	_, err := s.bulk(s.t.Context(), http.MethodPost, kind, []rest.Object{object})
 	must(s.t, err)
 }
 
 // names lists all that NetBox holds.
 func (s *standIn) names() (names []string) {
-	for _, kind := range append(seededKinds(), rest.Tags) {
+	for _, kind := range append(seededKinds(), kinds.Tags) {
 		found, err := s.list(s.t.Context(), kind, nil)
 		must(s.t, err)
 		for _, object := range found {
@@ -116,7 +117,7 @@ func (s *standIn) open() *NetBox {
 
 func start(t *testing.T, n *NetBox, inventory *trace.Inventory) rest.Session {
 	t.Helper()
-	session, err := n.Start(t.Context(), inventory, nil)
+	session, err := n.Start(t.Context(), inventory, time.Now)
 	must(t, err)
 	return session
 }
@@ -128,9 +129,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func wantError(t *testing.T, err error, code exit.Code, words ...string) {
+func wantError(t *testing.T, err error, code failure.Cause, words ...string) {
 	t.Helper()
-	if got, _ := exit.CodeOf(err); err == nil || got != code {
+	if got := failure.CauseOf(err); err == nil || got != code {
 		t.Fatalf("got %v with code %d, want code %d", err, got, code)
 	}
 	for _, word := range words {
@@ -155,7 +156,7 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	if got := s.take(""); len(got) > 0 {
 		t.Errorf("new IDs for the same inventory cost %q", got)
 	}
-	_, err := session.Do(t.Context(), rest.Patch(rest.Ports, 777, []byte(`{"tagged_vlans":[20]}`)))
+	_, err := session.Do(t.Context(), rest.Patch(kinds.Interfaces, 777, []byte(`{"tagged_vlans":[20]}`)))
 	must(t, err)
 	session.Close()
 	s.writes()
@@ -164,7 +165,7 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	bigger.VLANs = append(bigger.VLANs, trace.VLAN{ID: 414, VID: 40, Name: "guest"})
 	start(t, n, bigger).Close()
 	want := []string{
-		`POST /api/ipam/vlans/ [{"name":"guest","status":"active","tags":[{"slug":"vlanbench"}],"vid":40}]`,
+		`POST /api/ipam/vlans/ [{"name":"guest","tags":[{"slug":"vlanbench"}],"vid":40}]`,
 		`PATCH /api/dcim/interfaces/ [{"id":1,"tagged_vlans":[2]}]`,
 	}
 	if got := s.take(""); !slices.Equal(got, want) {
@@ -184,7 +185,7 @@ func TestNoSpellingOfAnIDPassesUntranslated(t *testing.T) {
 		`{"parent":1,"bridge":1,"lag":1,"device":1,"qinq_svlan":1}`, `{"untagged_vlan":1,"x":NaN}`, "\ufeff" + `{"untagged_vlan":1}`, `{"from_a_plugin":1}`,
 	} {
 		s.writes()
-		_, err := session.Do(t.Context(), rest.Patch(rest.Ports, 101, []byte(body)))
+		_, err := session.Do(t.Context(), rest.Patch(kinds.Interfaces, 101, []byte(body)))
 		must(t, err)
 		sent := strings.SplitN(s.writes()[0], " ", 3)[2]
 		if left := standIn.ReplaceAllString(sent, ""); strings.ContainsAny(left, "1١") || strings.Contains(left, "true") {
@@ -200,7 +201,7 @@ func TestALookupCannotOverrideTheMark(t *testing.T) {
 		`{"tags__slug":"x","tags":{"slug":null},"vid":20}`, `{"tags__slug":"theirs","vid":20}`, `{"_connector":"OR","vid":20}`,
 	} {
 		s.writes()
-		answer, err := session.Do(t.Context(), rest.Patch(rest.Ports, 101, []byte(`{"untagged_vlan":`+lookup+`}`)))
+		answer, err := session.Do(t.Context(), rest.Patch(kinds.Interfaces, 101, []byte(`{"untagged_vlan":`+lookup+`}`)))
 		must(t, err)
 		if sent := s.writes()[0]; !strings.HasSuffix(sent, ` {"untagged_vlan":8000000000000000}`) || answer.Status != 400 || !json.Valid(answer.Body) {
 			t.Errorf("%s was sent as %s, and got %s", lookup, sent, answer)
@@ -208,17 +209,33 @@ func TestALookupCannotOverrideTheMark(t *testing.T) {
 	}
 }
 
-func TestTheChangeLogIsNarrowedWhateverTheQuery(t *testing.T) {
+func TestWhatCouldShowOthersObjectsIsNeverAskedOfNetBox(t *testing.T) {
 	s := newStandIn(t)
 	session := start(t, s.open(), lab())
-	for _, query := range []string{"", "id=", "id=null", "id__gt=null", "id__lte=x&id=1"} {
-		s.take()
-		_, err := session.Do(t.Context(), rest.Request{Method: http.MethodGet, Path: rest.Changes.Path(), Query: query})
+	s.take()
+	for _, request := range []string{
+		"GET /api/core/object-changes/", "GET /api/users/tokens/", "GET /api/extras/tags/", "GET /api/ipam/prefixes/1/", "GET /api/schema/",
+		"GET /api/authentication-check/", "GET /api/dcim/interfaces/101/trace/", "OPTIONS /api/dcim/interfaces/", "POST /graphql/",
+		"GET /api/dcim/manufacturers/", "POST /api/extras/tags/", "DELETE /api/extras/tags/1/", "POST /api/extras/custom-fields/",
+	} {
+		method, path, _ := strings.Cut(request, " ")
+		_, err := session.Do(t.Context(), rest.Request{Method: method, Path: path, ContentType: rest.JSON, Body: []byte(`{"name":"x","slug":"x"}`)})
 		must(t, err)
-		if sent := s.take("GET")[0]; !strings.Contains(sent, "?id=8000000000") {
-			t.Errorf("%q was sent as %s", query, sent)
+		if sent := s.take(""); len(sent) > 0 {
+			t.Errorf("%s was sent as %q", request, sent)
 		}
 	}
+}
+
+func TestAWriteThatNetBoxStoresDifferentlyIsNotJudged(t *testing.T) {
+	s := newStandIn(t)
+	session := start(t, s.open(), lab())
+	s.set(func(_ http.ResponseWriter, r *http.Request) bool {
+		r.Body = io.NopCloser(strings.NewReader(`{"tagged_vlans":[],"mtu":9000}`))
+		return false
+	})
+	_, err := session.Do(t.Context(), rest.Patch(kinds.Interfaces, 101, []byte(`{"tagged_vlans":[]}`)))
+	wantError(t, err, 0, "stored another mtu in interface 101")
 }
 
 func TestOwnersSettingsStayOutOfAnswers(t *testing.T) {
@@ -226,7 +243,7 @@ func TestOwnersSettingsStayOutOfAnswers(t *testing.T) {
 	session := start(t, s.open(), lab())
 	answerWith := func(body string) (rest.Response, error) {
 		s.set(func(w http.ResponseWriter, _ *http.Request) bool { fmt.Fprint(w, body); return true })
-		return session.Do(t.Context(), rest.Get(rest.Devices, 11))
+		return session.Do(t.Context(), rest.Get(kinds.Devices, 11))
 	}
 	answer, err := answerWith(`{"id":1,"config_context":{"snmp":"secret"},"custom_fields":{"a":1},"tags":[{"id":1}]}`)
 	if want := `{"id":11,"config_context":{},"custom_fields":{},"tags":[]}`; err != nil || string(answer.Body) != want {
@@ -239,22 +256,22 @@ func TestOwnersSettingsStayOutOfAnswers(t *testing.T) {
 func TestNothingIsWrittenBeforeTheChecksPass(t *testing.T) {
 	no := Options{Confirm: func(string) (bool, error) { return false, nil }}
 	for name, c := range map[string]struct {
-		kind    rest.Kind
-		theirs  fields
+		kind    kinds.Path
+		theirs  rest.Object
 		options Options
 		want    string
 	}{
-		"the user says no": {rest.Sites, fields{"name": text("other"), "slug": text("other")}, no, "the answer was no"},
-		"a site's name":    {rest.Sites, fields{"name": text("LAB"), "slug": text("other")}, quick, `site "LAB" (ID 1)`},
-		"a site's slug":    {rest.Sites, fields{"name": text("other"), "slug": text("lab")}, quick, `site "other"`},
-		"the user's tag":   {rest.Tags, fields{"name": text(mark), "slug": text(mark)}, quick, "did not create"},
+		"the user says no": {kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("other")}, no, "the answer was no"},
+		"a site's name":    {kinds.Sites, rest.Object{"name": rest.Text("LAB"), "slug": rest.Text("other")}, quick, `site "LAB" (ID 1)`},
+		"a site's slug":    {kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("lab")}, quick, `site "other"`},
+		"the user's tag":   {kinds.Tags, rest.Object{"name": rest.Text(mark), "slug": rest.Text(mark)}, quick, "did not create"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStandIn(t)
 			s.create(c.kind, c.theirs)
 			s.writes()
 			_, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, c.options)
-			wantError(t, err, exit.Usage, c.want)
+			wantError(t, err, failure.BadInput, c.want)
 			if got := s.writes(); len(got) > 0 {
 				t.Errorf("wrote %q", got)
 			}
@@ -264,13 +281,13 @@ func TestNothingIsWrittenBeforeTheChecksPass(t *testing.T) {
 
 func TestDeviceNameIsCheckedAtEverySite(t *testing.T) {
 	s := newStandIn(t)
-	s.create(rest.Sites, fields{"name": text("other"), "slug": text("other")})
-	s.create(rest.Manufacturers, fields{"name": text("m"), "slug": text("m")})
-	s.create(rest.Roles, fields{"name": text("r"), "slug": text("r")})
-	s.create(rest.DeviceTypes, fields{"model": text("t"), "slug": text("t"), "manufacturer": "1"})
-	s.create(rest.Devices, fields{"name": text("RTR"), "site": "1", "role": "1", "device_type": "1"})
+	s.create(kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("other")})
+	s.create(kinds.Manufacturers, rest.Object{"name": rest.Text("m"), "slug": rest.Text("m")})
+	s.create(kinds.DeviceRoles, rest.Object{"name": rest.Text("r"), "slug": rest.Text("r")})
+	s.create(kinds.DeviceTypes, rest.Object{"model": rest.Text("t"), "slug": rest.Text("t"), "manufacturer": "1"})
+	s.create(kinds.Devices, rest.Object{"name": rest.Text("RTR"), "site": "1", "role": "1", "device_type": "1"})
 	_, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, quick)
-	wantError(t, err, exit.Usage, `device "RTR" (ID 1)`)
+	wantError(t, err, failure.BadInput, `device "RTR" (ID 1)`)
 }
 
 func TestALiveRunKeepsOthersOut(t *testing.T) {
@@ -280,18 +297,18 @@ func TestALiveRunKeepsOthersOut(t *testing.T) {
 	// The first run beats whenever the tag is looked at, so no clock decides the test.
 	beats := 0
 	s.set(func(w http.ResponseWriter, r *http.Request) bool {
-		if beats++; r.URL.Path == rest.Tags.Path() {
+		if beats++; r.URL.Path == kinds.Tags.List() {
 			fmt.Fprintf(w, `{"results":[{"id":1,"description":%q,"last_updated":"%d"}]}`, markDescription, beats)
 		}
-		return r.URL.Path == rest.Tags.Path()
+		return r.URL.Path == kinds.Tags.List()
 	})
 	_, err := Open(t.Context(), s.Server, nil, quick)
-	wantError(t, err, exit.Invalid, "another run")
+	wantError(t, err, failure.ServiceDown, "another run")
 	_, err = Cleanup(t.Context(), s.Server, quick)
-	wantError(t, err, exit.Invalid, "another run")
+	wantError(t, err, failure.ServiceDown, "another run")
 	s.set(nil)
 	_, err = newLease(t.Context(), s.Server, quick)
-	wantError(t, err, exit.Invalid, "another run")
+	wantError(t, err, failure.ServiceDown, "another run")
 	if got := s.names(); !slices.Equal(got, held) {
 		t.Errorf("NetBox holds %q, want %q", got, held)
 	}
@@ -311,11 +328,18 @@ func TestARunKeepsTouchingItsTag(t *testing.T) {
 
 func TestCleanupRemovesAKilledRunAndNothingElse(t *testing.T) {
 	s := newStandIn(t)
-	s.create(rest.VLANs, fields{"name": text("voice"), "vid": "20"})
+	s.create(kinds.VLANs, rest.Object{"name": rest.Text("voice"), "vid": "20"})
 	killed := s.open()
-	start(t, killed, lab()).Close()
+	session := start(t, killed, lab())
+	for _, query := range []string{"", "fields=vid,name", "omit=tags"} {
+		_, err := session.Do(t.Context(), rest.Request{
+			Method: http.MethodPost, Path: kinds.VLANs.List(), Query: query, ContentType: rest.JSON, Body: []byte(`{"vid":60,"name":"new","tags":[]}`),
+		})
+		must(t, err)
+	}
+	session.Close()
 	killed.Abandon()
-	for _, want := range []string{"Removed 8 objects", "Nothing to remove"} {
+	for _, want := range []string{"Removed 11 objects", "Nothing to remove"} {
 		done, err := Cleanup(t.Context(), s.Server, quick)
 		if got := s.names(); err != nil || !strings.HasPrefix(done, want) || !slices.Equal(got, []string{"voice (20)"}) {
 			t.Errorf("%q, %v, and NetBox holds %q; want %q", done, err, got, want)
@@ -334,9 +358,9 @@ func TestARunThatSeemedDeadLeavesItsSuccessorAlone(t *testing.T) {
 	start(t, next, lab()).Close()
 	held := s.names()
 
-	_, err = session.Do(t.Context(), rest.Get(rest.Ports, 101))
+	_, err = session.Do(t.Context(), rest.Get(kinds.Interfaces, 101))
 	wantError(t, err, 0, "tag is gone")
-	wantError(t, asleep.Close(t.Context()), exit.Invalid)
+	wantError(t, asleep.Close(t.Context()), failure.ServiceDown)
 	if got := s.names(); !slices.Equal(got, held) {
 		t.Errorf("NetBox holds %q, want %q", got, held)
 	}
@@ -354,14 +378,14 @@ func TestAFailingNetBoxIsNeverAnAnswer(t *testing.T) {
 			w.WriteHeader(status)
 			return true
 		})
-		_, err := session.Do(t.Context(), rest.Get(rest.Ports, 101))
+		_, err := session.Do(t.Context(), rest.Get(kinds.Interfaces, 101))
 		wantError(t, err, 0)
 		session.Close()
-		_, err = n.Start(t.Context(), lab(), nil)
+		_, err = n.Start(t.Context(), lab(), time.Now)
 		wantError(t, err, 0)
-		_, err = n.Start(t.Context(), lab(), nil)
-		wantError(t, err, exit.Invalid, "3 trials in a row")
-		wantError(t, n.Close(t.Context()), exit.Invalid, "bench cleanup --netbox "+s.String())
+		_, err = n.Start(t.Context(), lab(), time.Now)
+		wantError(t, err, failure.ServiceDown, "3 trials in a row")
+		wantError(t, n.Close(t.Context()), failure.ServiceDown, "bench cleanup --netbox "+s.String())
 	}
 }
 
@@ -370,7 +394,7 @@ func TestARunOutlivesAHiccup(t *testing.T) {
 	n := s.open()
 	session := start(t, n, lab())
 	s.set(func(w http.ResponseWriter, r *http.Request) bool {
-		if r.URL.Path != rest.Ports.ObjectPath(1) {
+		if r.URL.Path != kinds.Interfaces.Object(1) {
 			return false
 		}
 		s.intercept = nil
@@ -378,16 +402,16 @@ func TestARunOutlivesAHiccup(t *testing.T) {
 		return true
 	})
 	// The second attempt stores the change, unknown to the run.
-	_, err := session.Do(t.Context(), rest.Patch(rest.Ports, 101, []byte(`{"tagged_vlans":[]}`)))
+	_, err := session.Do(t.Context(), rest.Patch(kinds.Interfaces, 101, []byte(`{"tagged_vlans":[]}`)))
 	wantError(t, err, 0, "500")
 	session.Close()
 
 	session = start(t, n, lab())
-	answer, err := session.Do(t.Context(), rest.Get(rest.Ports, 101))
+	answer, err := session.Do(t.Context(), rest.Get(kinds.Interfaces, 101))
 	if err != nil || !strings.Contains(string(answer.Body), `"tagged_vlans":[{"id":413`) {
 		t.Errorf("the next trial reads %s, %v", answer.Body, err)
 	}
-	if answer, err = session.Do(t.Context(), rest.Patch(rest.Ports, 101, []byte(`[{}]`))); err != nil || answer.Status != 500 {
+	if answer, err = session.Do(t.Context(), rest.Patch(kinds.Interfaces, 101, []byte(`[{}]`))); err != nil || answer.Status != 500 {
 		t.Errorf("a body that always crashes NetBox got %s, %v", answer, err)
 	}
 }
@@ -408,7 +432,7 @@ func TestServerSettings(t *testing.T) {
 		{"https://nb", "", "", TokenVariable}, {"https://nb", token, "absent.pem", CAVariable}, {"https://nb", token, "client.go", "no PEM"},
 	} {
 		_, err := NewServer(c[0], c[1], c[2])
-		wantError(t, err, exit.Usage, c[3])
+		wantError(t, err, failure.BadInput, c[3])
 	}
 }
 

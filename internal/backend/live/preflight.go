@@ -14,64 +14,70 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
 // version proves that the address is a NetBox's and that it takes the token.
-// Each error names its cure and carries an exit code.
+// Each error names its cure.
 func (s *Server) version(ctx context.Context) (string, error) {
 	answer, err := s.do(ctx, rest.Request{Method: http.MethodGet, Path: rest.StatusPath})
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return "", exit.Errorf(exit.Invalid, "%w; for a private CA, set %s to its PEM file", err, CAVariable)
+		return "", failure.Service("%w; for a private CA, set %s to its PEM file", err, CAVariable)
 	}
 	if err != nil {
-		return "", exit.Errorf(exit.Invalid, "%w; check the URL, and that NetBox is running", err)
+		return "", failure.Service("%w; check the URL, and that NetBox is running", err)
 	}
 	version := gjson.GetBytes(answer.Body, "netbox-version").Str
 	switch detail := gjson.GetBytes(answer.Body, "detail").Str; {
 	case answer.OK() && version != "":
 		return version, nil
 	case answer.Status == http.StatusForbidden && detail != "":
-		return "", exit.Errorf(exit.Invalid, "NetBox at %s refuses the token (%s); set %s to a valid one, which for v2 is the whole of nbt_KEY.TOKEN",
+		return "", failure.Service("NetBox at %s refuses the token (%s); set %s to a valid one, which for v2 is the whole of nbt_KEY.TOKEN",
 			s, detail, TokenVariable)
 	case answer.Status/100 == 3:
 		to, _, _ := strings.Cut(answer.Header.Get("Location"), "?")
-		return "", exit.Errorf(exit.Invalid, "%s redirects to %s; give the URL at which NetBox's API answers directly", s, to)
+		return "", failure.Service("%s redirects to %s; give the URL at which NetBox's API answers directly", s, to)
 	case answer.Status/100 == 5:
-		return "", exit.Errorf(exit.Invalid, "%s answers with status %d; check that NetBox and its database are running", s, answer.Status)
+		return "", failure.Service("%s answers with status %d; check that NetBox and its database are running", s, answer.Status)
 	}
-	return "", exit.Errorf(exit.Invalid, "%s%s answers with status %d and not as NetBox does; give the URL of NetBox's home page, with its base path if it has one",
+	return "", failure.Service("%s%s answers with status %d and not as NetBox does; give the URL of NetBox's home page, with its base path if it has one",
 		s, rest.StatusPath, answer.Status)
 }
 
 // versionWarning is "" for the release that the fake copies.
 func versionWarning(version string) string {
-	var major, minor int
-	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
 	switch {
-	case err == nil && (major < 4 || major == 4 && minor < 6):
+	case !hasETags(version):
 		return "NetBox " + version + " has no ETags, so no design can stop a racing edit; use 4.7 for results that match the fake's"
-	case major != 4 || minor != 7:
+	case !strings.HasPrefix(version, "4.7."):
 		return "NetBox " + version + " has not been tested; results may differ from those on 4.7"
 	}
 	return ""
 }
 
+// hasETags takes a version that cannot be read for a recent one.
+func hasETags(version string) bool {
+	var major, minor int
+	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return err != nil || major > 4 || major == 4 && minor >= 6
+}
+
 // checkPermissions tries every method on an ID that no object has. NetBox tests
 // the permission first, so 403 means that it is missing, and nothing is changed.
-func (s *Server) checkPermissions(ctx context.Context) error {
+func (s *Server) checkPermissions(ctx context.Context, inventories []*trace.Inventory) error {
 	actions := []struct{ method, name string }{
 		{http.MethodGet, "view"}, {http.MethodPost, "add"}, {http.MethodPatch, "change"}, {http.MethodDelete, "delete"},
 	}
 	var missing []string
-	for _, kind := range append(seededKinds(), rest.Tags, rest.Changes) {
+	for _, kind := range append(seededKinds(), kinds.Tags) {
+		if kind == kinds.VirtualChassis && !slices.ContainsFunc(inventories, func(inv *trace.Inventory) bool { return len(inv.Chassis) > 0 }) {
+			continue
+		}
 		var denied []string
 		for _, action := range actions {
-			if kind == rest.Changes && action.method != http.MethodGet {
-				break
-			}
-			answer, err := s.do(ctx, rest.Request{Method: action.method, Path: kind.ObjectPath(0)})
+			answer, err := s.do(ctx, rest.Request{Method: action.method, Path: kind.Object(0)})
 			if err != nil {
 				return err
 			}
@@ -84,7 +90,7 @@ func (s *Server) checkPermissions(ctx context.Context) error {
 		}
 	}
 	if missing != nil {
-		return exit.Errorf(exit.Invalid, "the token may not %s; tick \"Write enabled\" on the token, and give its user these permissions",
+		return failure.Service("the token may not %s; tick \"Write enabled\" on the token, and give its user these permissions",
 			strings.Join(missing, ", "))
 	}
 	return nil
@@ -105,12 +111,12 @@ func checkNames(ctx context.Context, s *Server, inventories []*trace.Inventory) 
 	ours := map[string]bool{mark: true}
 	var taken []string
 	for _, search := range []struct {
-		kind         rest.Kind
+		kind         kinds.Path
 		noun, filter string
 		names        map[string]bool
 	}{
-		{rest.Sites, "site", "name__ie", sites}, {rest.Sites, "site", "slug", slugs}, {rest.Devices, "device", "name__ie", devices},
-		{rest.Manufacturers, "manufacturer", "slug", ours}, {rest.Roles, "device role", "slug", ours},
+		{kinds.Sites, "site", "name__ie", sites}, {kinds.Sites, "site", "slug", slugs}, {kinds.Devices, "device", "name__ie", devices},
+		{kinds.Manufacturers, "manufacturer", "slug", ours}, {kinds.DeviceRoles, "device role", "slug", ours},
 	} {
 		for names := range slices.Chunk(slices.Sorted(maps.Keys(search.names)), batchSize) {
 			found, err := s.list(ctx, search.kind, url.Values{search.filter: names, "fields": {"id,name,tags"}})
@@ -125,7 +131,7 @@ func checkNames(ctx context.Context, s *Server, inventories []*trace.Inventory) 
 		}
 	}
 	if taken != nil {
-		return exit.Errorf(exit.Usage, "nothing was written: the scenarios need names that the NetBox at %s already has: %s; use another NetBox, or scenarios with other names",
+		return failure.Input("nothing was written: the scenarios need names that the NetBox at %s already has: %s; use another NetBox, or scenarios with other names",
 			s, strings.Join(taken, ", "))
 	}
 	return nil
@@ -153,7 +159,7 @@ func Diagnose(ctx context.Context, s *Server, inventories []*trace.Inventory) []
 	} else {
 		checks = append(checks, Check{Name: "version", Detail: version})
 	}
-	err = s.checkPermissions(ctx)
+	err = s.checkPermissions(ctx, inventories)
 	if checks = append(checks, Outcome("permissions", "the token may create, change and delete what a run needs", err)); err != nil {
 		return checks
 	}

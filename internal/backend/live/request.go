@@ -1,269 +1,112 @@
 package live
 
 import (
-	"encoding/json"
-	"mime"
+	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
 	"vlanbench/internal/django"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/kinds"
 )
 
 // request builds anew what goes to NetBox: no ID passes untranslated, and every
 // query is narrowed to the run's own objects.
-func (t *translation) request(r rest.Request, route rest.Route) rest.Request {
-	out := rest.Request{Method: r.Method, Path: t.path(route), Query: t.query(route.Kind, django.ParseQuery(r.Query)).Encode()}
+func (t *translation) request(r rest.Request, route kinds.Route) rest.Request {
+	out := rest.Request{Method: r.Method, Path: t.path(route), Query: t.query(route.Kind, r.Query).Encode()}
 	if r.Reads() {
-		out.Method = "GET"
-		return out
-	}
-	out.IfMatch, out.ContentType = t.ifMatch(r.IfMatch), r.ContentType
-	media, _, _ := mime.ParseMediaType(r.ContentType)
-	if media == rest.JSON {
-		out.ContentType = rest.JSON // another charset could hide an ID
-	}
-	switch {
-	case len(r.Body) == 0:
-	case media == rest.JSON && json.Valid(r.Body):
-		out.Body = []byte(t.body(route, gjson.ParseBytes(r.Body)))
-	default:
-		// What cannot be read here is not for NetBox to read differently. It
-		// refuses this body in the same way.
-		out.Body = []byte("{")
+		out.Method = http.MethodGet
+	} else {
+		out.ContentType, out.Body = t.content(r, route)
 	}
 	return out
 }
 
-func (t *translation) path(route rest.Route) string {
-	path := route.Kind.Path()
-	switch id, isNumber := rest.ParseID(route.Object); {
+func (t *translation) path(route kinds.Route) string {
+	path := route.Path.List()
+	switch id, isNumber := django.ParseInt(route.Object); {
 	case isNumber:
-		path += t.netboxID(route.Kind, id, route.Object) + "/"
-	case route.Object != "" && strings.Trim(route.Object, "0123456789") == "":
-		path += t.standIn(route.Object) + "/"
+		path += t.netboxID(route.Path, id, route.Object) + "/"
 	case route.Object != "":
 		path += t.standInWord(route.Object) + "/"
 	}
-	if !route.Slash {
-		return strings.TrimSuffix(path, "/")
+	if route.Action != "" {
+		path += kinds.AvailableVLANs + "/"
 	}
 	return path
 }
 
-func (t *translation) query(kind rest.Kind, query url.Values) url.Values {
-	out := url.Values{}
-	for name, values := range query {
-		filter, _, _ := strings.Cut(name, "__")
-		for _, v := range values {
-			out[name] = append(out[name], t.filterValues(kind, filter, v)...)
+func (t *translation) query(kind *kinds.Kind, written string) url.Values {
+	out := url.Values{"tag": {mark}}
+	for name, values := range django.ParseQuery(written) {
+		filter, _ := kind.Filter(name)
+		switch {
+		case parameterNeedsShadow(kind, name, values): // only in a write, which the shadow has let pass
+		case name == "fields" || name == "omit":
+			out.Set(name, t.selection(name, values[len(values)-1]))
+		case filter != nil && filter.TakesIDs():
+			out[name] = convert(values, func(v string) string { return t.netboxText(filter.To, strings.TrimSuffix(v, ".0")) })
+		default:
+			out[name] = values
 		}
 	}
-	t.selectByID(kind, query, out)
-	if kind != rest.Changes {
-		out.Add("tag", mark)
+	if selected := out.Get("fields"); selected != "" {
+		out.Del("omit") // NetBox ignores it then
+		t.added = slices.DeleteFunc(alwaysSelected(), func(name string) bool {
+			wanted := django.ParseQuery(written)["fields"]
+			return slices.Contains(strings.Split(wanted[len(wanted)-1], ","), name)
+		})
 	}
 	return out
 }
 
-func (t *translation) filterValues(owner rest.Kind, filter, written string) []string {
-	target, refers := rest.Refers(owner, filter)
-	byID := filter == "id" || strings.HasSuffix(filter, "_id") || strings.HasPrefix(filter, "available_") ||
-		owner == rest.Groups && filter == "site"
+// alwaysSelected are the fields that no query may leave out. The ID finds an object
+// in the shadow. And NetBox applies a selection to the body of a write too, so
+// without the tags it would create an object that lacks the mark.
+func alwaysSelected() []string { return []string{"id", "tags"} }
+
+func (t *translation) selection(parameter, list string) string {
+	names := strings.Split(list, ",")
 	switch {
-	case filter == "changed_object_id":
-		return []string{t.netboxText(rest.Ports, written), t.netboxText(rest.VLANs, written)}
-	case !refers || written == "" || written == "null":
-		return []string{written}
-	case byID:
-		return []string{t.netboxText(target, strings.TrimSuffix(written, ".0"))}
-	}
-	return []string{t.netboxName(target, written)}
-}
-
-// netboxName replaces a name that the scenario lacks. NetBox refuses a filter
-// that names nothing, and must do so even if someone else's object has the name.
-func (t *translation) netboxName(kind rest.Kind, name string) string {
-	var known bool
-	switch kind {
-	case rest.Sites:
-		known = slices.ContainsFunc(t.inventory.Sites, func(s trace.Site) bool { return rest.Slug(s.Name) == name })
-	case rest.Groups:
-		known = slices.ContainsFunc(t.inventory.Groups, func(g trace.Group) bool { return rest.Slug(g.Name) == name })
-	case rest.Devices:
-		known = slices.ContainsFunc(t.inventory.Devices, func(d trace.Device) bool { return d.Name == name })
-	case rest.DeviceTypes:
-		known = strings.EqualFold(name, "box")
-	case rest.Manufacturers, rest.Roles:
-		if name == rest.Slug(shownName(kind)) {
-			return mark
-		}
-	case rest.Foreign:
+	case list == "":
+	case parameter == "fields":
+		names = append(names, alwaysSelected()...)
 	default:
-		known = true
+		t.added = slices.DeleteFunc(alwaysSelected(), func(name string) bool { return !slices.Contains(names, name) })
+		// The stand-in keeps the list from being empty, which would let "brief" count.
+		names = append(slices.DeleteFunc(names, func(name string) bool { return slices.Contains(t.added, name) }), "-")
 	}
-	if known {
-		return name
-	}
-	return t.standInWord(name)
+	return strings.Join(names, ",")
 }
 
-// selectByID turns id__gt and its kin, which compare the script's IDs, into a
-// list. It also narrows the change log, which takes no tag.
-func (t *translation) selectByID(kind rest.Kind, query, out url.Values) {
-	tests := map[string]func(id, bound int) bool{
-		"id":      func(id, bound int) bool { return id == bound },
-		"id__gt":  func(id, bound int) bool { return id > bound },
-		"id__gte": func(id, bound int) bool { return id >= bound },
-		"id__lt":  func(id, bound int) bool { return id < bound },
-		"id__lte": func(id, bound int) bool { return id <= bound },
-	}
-	ids, narrow := t.scriptIDs(kind), kind == rest.Changes
-	var unread []string
-	for name, passes := range tests {
-		bounds, others := numbers(query[name])
-		// What is no number goes on as a word, for NetBox to refuse.
-		if words := convert(others, t.standInWord); name == "id" {
-			unread = words
-		} else {
-			out[name], narrow = words, narrow || len(bounds) > 0
-		}
-		ids = slices.DeleteFunc(ids, func(id int) bool {
-			return len(bounds) > 0 && !slices.ContainsFunc(bounds, func(bound int) bool { return passes(id, bound) })
-		})
-	}
-	if narrow {
-		out["id"] = append(convert(ids, func(id int) string { return t.netboxID(kind, id, "") }), t.standIn(""))
-		out["id"] = append(out["id"], unread...)
-	}
-}
-
-// numbers skips empty values, as NetBox does.
-func numbers(values []string) (list []int, others []string) {
-	for _, v := range values {
-		if n, ok := rest.ParseID(strings.TrimSuffix(v, ".0")); ok {
-			list = append(list, n)
-		} else if strings.TrimSpace(v) != "" {
-			others = append(others, v)
-		}
-	}
-	return list, others
-}
-
-func (t *translation) scriptIDs(kind rest.Kind) (ids []int) {
-	for k := range t.ids.netbox {
-		if k.kind == kind {
-			ids = append(ids, k.id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
-}
-
-// body keeps the keys that are known to be harmless. NetBox 4.7 ignores the
-// others, or the gateway has let them through only because they are empty.
-func (t *translation) body(route rest.Route, body gjson.Result) value {
-	if body.IsArray() {
-		return array(convert(body.Array(), func(item gjson.Result) value { return t.body(route, item) }))
-	}
-	if !body.IsObject() {
-		return value(body.Raw)
-	}
-	return rewrite(body, func(name string, member gjson.Result) value {
-		_, writable := rest.FindPortField(name)
-		if route.Kind == rest.VLANs {
-			writable = name == "status"
-		}
-		target, refers := rest.Refers(route.Kind, name)
-		switch {
-		case !writable && name != "changelog_message" && (name != "id" || route.Object != ""):
-			return ""
-		case name == "tagged_vlans":
-			return t.taggedList(member)
-		case refers:
-			return t.reference(target, member)
-		}
-		return value(member.Raw)
-	})
-}
-
-func (t *translation) taggedList(list gjson.Result) value {
-	var entries []value
-	if list.Type != gjson.JSON {
-		return t.reference(rest.VLANs, list)
-	}
-	list.ForEach(func(name, entry gjson.Result) bool {
-		switch {
-		case list.IsObject(): // NetBox takes an object's keys for the list
-			entries = append(entries, t.reference(rest.VLANs, name))
-		case entry.IsBool(): // refused in a list, though not on its own
-			entries = append(entries, value(entry.Raw))
-		default:
-			entries = append(entries, t.reference(rest.VLANs, entry))
-		}
-		return true
-	})
-	return array(entries)
-}
-
-// markLookup narrows a nested lookup.
-const markLookup = "tags__slug"
-
-// rivalsMark reports whether a lookup could override markLookup: by naming tags
-// itself, or with one of Django's own arguments, such as "_connector".
-func rivalsMark(lookup gjson.Result) bool {
-	for name := range lookup.ForEach {
-		if strings.HasPrefix(name.Str, "tags") || strings.HasPrefix(name.Str, "_") {
+// queryNeedsShadow reports whether a query selects or sorts by something that only
+// the shadow has: the order of the script's IDs, its timestamps, its tags and
+// custom fields, or a kind of object of which the run has none of its own.
+func queryNeedsShadow(kind *kinds.Kind, query string) bool {
+	for name, values := range django.ParseQuery(query) {
+		if parameterNeedsShadow(kind, name, values) {
 			return true
 		}
 	}
 	return false
 }
 
-// reference translates whatever NetBox could take for a related object.
-func (t *translation) reference(kind rest.Kind, v gjson.Result) value {
+func parameterNeedsShadow(kind *kinds.Kind, name string, values []string) bool {
+	filter, lookup := kind.Filter(name)
 	switch {
-	case v.IsObject() && rivalsMark(v): // no object that a pattern sees has a tag
-		return value(t.standIn(v.Raw))
-	case v.IsObject():
-		lookup := strings.TrimSuffix(string(t.lookup(kind, v)), "}")
-		if lookup != "{" {
-			lookup += ","
-		}
-		return value(lookup) + text(markLookup) + ":" + text(mark) + "}"
-	case v.IsArray():
-		return array(convert(v.Array(), func(entry gjson.Result) value { return t.reference(kind, entry) }))
-	case v.Type == gjson.String:
-		return text(t.netboxText(kind, v.Str))
-	case v.Type == gjson.Null:
-		return null
-	case v.IsBool(): // Python's True is 1
-		return value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
+	case name == "ordering":
+		return slices.ContainsFunc(strings.Split(strings.Join(values, ","), ","), func(by string) bool {
+			by = strings.TrimLeft(by, "- ")
+			return strings.HasSuffix(by, "_id") || slices.Contains([]string{"id", "pk", "created", "last_updated"}, by)
+		})
+	case filter == nil:
+		// A saved filter is the owner's.
+		return name == "start" || name == "filter" || name == "filter_id" || strings.HasPrefix(name, "cf_")
+	case filter.TypeFilter != "" || filter.Type == kinds.Time || strings.HasSuffix(name, "_by_request"):
+		return true
+	case filter.To != "" && !slices.Contains(inventoryKinds(), filter.To):
+		return true
 	}
-	if id, ok := rest.ID(v); ok {
-		return value(t.netboxID(kind, id, v.Raw))
-	}
-	return value(t.standIn(v.Raw))
-}
-
-// lookup translates the IDs among attributes such as {"site": {"id": 1}}, which
-// may also be written {"site__id": 1}.
-func (t *translation) lookup(kind rest.Kind, attributes gjson.Result) value {
-	return rewrite(attributes, func(name string, member gjson.Result) value {
-		target, refers := kind, false
-		for step := range strings.SplitSeq(name, "__") {
-			if target, refers = rest.Refers(target, step); !refers {
-				return value(member.Raw)
-			}
-		}
-		if member.IsObject() {
-			return t.lookup(target, member)
-		}
-		return t.reference(target, member)
-	})
+	return filter.TakesIDs() && lookup != "" && lookup != "n"
 }

@@ -2,90 +2,141 @@ package live
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/backend/memory"
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 )
 
 // session is one trial's use of the run's objects.
 type session struct {
-	netbox    *NetBox
-	inventory *trace.Inventory
-	ids       *idMap
-	// writes are those of this trial that were not taken back. Their records
-	// are all of the change log that the trial sees.
-	writes []write
+	netbox *NetBox
+	// shadow has had every write that NetBox accepted, and holds the same objects.
+	shadow *memory.NetBox
+	ids    *idMap
+	// etags holds NetBox's own ETag for each of the shadow's that was shown in its place.
+	etags  map[string]string
 	failed bool
 }
 
-// write is an accepted PATCH.
-type write struct {
-	requestID string
-	objects   []key // by NetBox's IDs
-}
+func (s *session) Close()             { s.netbox.endTrial(s.failed) }
+func (s *session) Copy() rest.Session { return s.shadow.Copy() }
 
-func (s *session) Close() { s.netbox.endTrial(s.failed) }
+func (s *session) Object(kind *kinds.Kind, id int) rest.Object  { return s.shadow.Object(kind, id) }
+func (s *session) Objects(kind *kinds.Kind) map[int]rest.Object { return s.shadow.Objects(kind) }
 
-func (s *session) Save() rest.Restore {
-	objects, writes := maps.Clone(s.netbox.store.objects), slices.Clip(s.writes)
-	return func(ctx context.Context) error {
-		s.writes = writes
-		err := s.netbox.store.restore(ctx, objects)
-		s.failed = s.failed || err != nil
-		return err
+func (s *session) Do(ctx context.Context, r rest.Request) (answer rest.Response, err error) {
+	route, _ := kinds.ParseRoute(r.Path)
+	t := &translation{session: s, after: s.shadow, sent: map[string]string{}}
+	if !r.Reads() {
+		t.after = s.shadow.Fork()
 	}
-}
-
-func (s *session) Do(ctx context.Context, r rest.Request) (rest.Response, error) {
-	answer, err := s.do(ctx, r)
-	s.failed = s.failed || err != nil
-	return answer, err
-}
-
-func (s *session) do(ctx context.Context, r rest.Request) (answer rest.Response, err error) {
-	route, modelled := rest.ParseRoute(r.Path)
-	if !modelled {
-		return s.describe(r.Path), nil
-	}
-	if route.Kind == rest.Changes {
-		if err := s.numberChanges(ctx); err != nil {
-			return answer, err
-		}
-	}
-	t := &translation{session: s, sent: map[string]string{}}
-	sent := t.request(r, route)
-	if r.Reads() && route.Object == "" && sortsByID(r) {
-		answer, err = t.listByID(ctx, route.Kind, sent)
+	if t.expected = t.after.Answer(r); t.needsNetBox(r, route) {
+		answer, err = t.forward(ctx, r, route)
 	} else {
-		answer, err = s.exchange(ctx, sent)
-	}
-	if err == nil && answer.OK() && !r.Reads() {
-		err = s.noteWrite(ctx, route.Kind, rest.Targets(sent), answer, rest.Whole(r, answer))
+		answer = t.expected
 	}
 	if err != nil {
+		s.failed = true
 		return answer, err
 	}
-	return t.answer(r, route.Kind, answer)
+	if answer.OK() == t.expected.OK() { // even a refused write may use up IDs
+		s.shadow = t.after
+	}
+	return s.withVersion(r, answer), nil
 }
 
-// describe answers for the API's root and status, which a client reads to learn
-// the version. The rest of a real status is no business of a pattern's.
-func (s *session) describe(path string) rest.Response {
-	version := s.netbox.version
-	answer := rest.Reply(http.StatusOK, `{"status":"`+rest.BaseURL+rest.StatusPath+`"}`)
-	if path == rest.StatusPath {
-		answer.Body = []byte(`{"netbox-version":` + text(version) + `}`)
+// needsNetBox reports whether the real NetBox is to be asked. It is also asked
+// about a write that the shadow refuses, since another version may accept it.
+func (t *translation) needsNetBox(r rest.Request, route kinds.Route) bool {
+	if !route.Slash || t.expected.Unsupported() || t.expected.Status == http.StatusMethodNotAllowed {
+		return false
 	}
-	parts := strings.Split(version, ".")
-	answer.Header.Set("API-Version", strings.Join(parts[:min(2, len(parts))], "."))
+	held := slices.Contains(inventoryKinds(), route.Path)
+	if r.Reads() {
+		return held && route.Action == "" && r.Method != http.MethodOptions && t.expected.OK() && !queryNeedsShadow(route.Kind, r.Query)
+	}
+	if !held && route.Path != kinds.JournalEntries || route.Action != "" && rest.WrittenKind(route) == route.Kind {
+		return false
+	}
+	return t.expected.OK() || !queryNeedsShadow(route.Kind, r.Query) && !bodyNeedsShadow(r.Body)
+}
+
+func bodyNeedsShadow(body []byte) bool {
+	for _, item := range rest.Items(body) {
+		for key := range item.ForEach {
+			if onlyInShadow(key.Str) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// forward has NetBox answer the request.
+func (t *translation) forward(ctx context.Context, r rest.Request, route kinds.Route) (answer rest.Response, err error) {
+	sent := t.request(r, route)
+	if sent.IfMatch, err = t.ifMatch(ctx, r, route); err != nil {
+		return answer, err
+	}
+	if answer, err = t.exchange(ctx, sent); err != nil {
+		return answer, err
+	}
+	if answer.OK() && !r.Reads() {
+		if err := t.confirm(ctx, r, route, answer); err != nil {
+			return answer, err
+		}
+		if route.Path == kinds.JournalEntries { // NetBox's answer names the token's user
+			return t.expected, nil
+		}
+	}
+	return t.answer(r, rest.WrittenKind(route), answer)
+}
+
+// ifMatch puts NetBox's own ETags in the place of those that the pattern saw.
+func (t *translation) ifMatch(ctx context.Context, r rest.Request, route kinds.Route) (string, error) {
+	header := r.IfMatch
+	if header == "" || r.Reads() {
+		return "", nil
+	}
+	for _, id := range rest.Targets(r, route) {
+		// The pattern may have this one from an answer that only the shadow gave.
+		current := t.shadow.Answer(rest.Get(route.Path, id)).Header.Get("ETag")
+		if current != "" && t.etags[current] == "" && strings.Contains(header, current) {
+			answer, err := t.exchange(ctx, rest.Get(route.Path, t.ids.netbox[key{route.Path, id}]))
+			if err != nil {
+				return "", err
+			}
+			t.etags[current] = answer.Header.Get("ETag")
+		}
+	}
+	for shown, actual := range t.etags {
+		header = strings.ReplaceAll(header, shown, actual)
+	}
+	return header, nil
+}
+
+// withVersion gives an answer the version of the real NetBox, by which clients
+// choose their requests.
+func (s *session) withVersion(r rest.Request, answer rest.Response) rest.Response {
+	version := s.netbox.version
+	if parts := strings.Split(version, "."); answer.Header.Get("API-Version") != "" {
+		answer.Header.Set("API-Version", strings.Join(parts[:min(2, len(parts))], "."))
+	}
+	if r.Path == rest.StatusPath && r.Method == http.MethodGet {
+		answer.Body = []byte(rewrite(gjson.ParseBytes(answer.Body), func(name string, member gjson.Result) trace.Value {
+			if name == "netbox-version" || name == "netbox-full-version" {
+				return rest.Text(version)
+			}
+			return raw(member)
+		}))
+	}
 	return answer
 }
 
@@ -102,60 +153,9 @@ func (s *session) exchange(ctx context.Context, r rest.Request) (rest.Response, 
 		if again, err := server.do(ctx, r); err != nil || again.Status != status {
 			return answer, &refusal{r, answer}
 		}
-	case status == http.StatusMovedPermanently && !strings.HasSuffix(r.Path, "/"):
 	case !slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusConflict,
 		http.StatusPreconditionFailed, http.StatusUnsupportedMediaType}, status):
 		return answer, &refusal{r, answer}
 	}
 	return answer, s.netbox.lease.check(ctx)
-}
-
-func (s *session) noteWrite(ctx context.Context, kind rest.Kind, ids []int, answer rest.Response, whole bool) (err error) {
-	w := write{requestID: answer.Header.Get("X-Request-ID")}
-	for _, id := range ids {
-		object := gjson.ParseBytes(answer.Body)
-		if !whole {
-			if object, err = s.netbox.server.call(ctx, rest.Get(kind, id)); err != nil {
-				return err
-			}
-		}
-		if idOf(object) != id {
-			return fmt.Errorf("NetBox answered a write to %s %d with %s", kind, id, answer)
-		}
-		s.netbox.store.note(kind, object)
-		w.objects = append(w.objects, key{kind, id})
-	}
-	s.writes = append(s.writes, w)
-	return nil
-}
-
-// numberChanges gives the trial's records in the change log the IDs 1, 2, …
-func (s *session) numberChanges(ctx context.Context) error {
-	isChange := func(k key, _ int) bool { return k.kind == rest.Changes }
-	maps.DeleteFunc(s.ids.netbox, isChange)
-	maps.DeleteFunc(s.ids.script, isChange)
-	n := 0
-	for _, w := range s.writes {
-		if w.requestID == "" {
-			return fmt.Errorf("NetBox at %s sends no X-Request-ID, so its change log cannot be narrowed to the trial", s.netbox.server)
-		}
-		records, err := s.netbox.server.list(ctx, rest.Changes, url.Values{"request_id": {w.requestID}, "fields": {"id"}, "ordering": {"id"}})
-		if err != nil {
-			return err
-		}
-		for _, record := range records {
-			n++
-			s.ids.add(rest.Changes, n, idOf(record))
-		}
-	}
-	return nil
-}
-
-// changedKind tells a port's ID in the change log from a VLAN's, since a record
-// may have been asked for without its type.
-func (s *session) changedKind(id int) rest.Kind {
-	if slices.ContainsFunc(s.writes, func(w write) bool { return slices.Contains(w.objects, key{rest.Ports, id}) }) {
-		return rest.Ports
-	}
-	return rest.VLANs
 }

@@ -1,16 +1,9 @@
 package rest
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
-
-func TestPortFieldsAreSortedForTheSearch(t *testing.T) {
-	if !slices.IsSortedFunc(portFields, func(a, b PortField) int { return strings.Compare(a.Name, b.Name) }) {
-		t.Error("portFields is not sorted by name")
-	}
-}
 
 func TestSlug(t *testing.T) {
 	if got := Slug("Lab VLANs_2"); got != "lab-vlans_2" {
@@ -23,13 +16,5 @@ func TestSlug(t *testing.T) {
 			t.Errorf("%q has the slug %q, which is invalid or taken", name, slug)
 		}
 		seen[slug] = true
-	}
-}
-
-func TestParseID(t *testing.T) {
-	for text, want := range map[string]int{"20": 20, " 020\n": 20, "+2_0": 20, "-1": -1, "": 0, "_2": 0, "2__0": 0, "2.0": 0, "0x14": 0} {
-		if got, ok := ParseID(text); got != want || ok != (want != 0) {
-			t.Errorf("ParseID(%q) = %d, %t; want %d", text, got, ok, want)
-		}
 	}
 }
