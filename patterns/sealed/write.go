@@ -20,11 +20,23 @@ const readAttempts = 6
 
 // version is one state of one port.
 type version struct {
-	port int
-	etag string
+	port    int
+	etag    string
+	updated int64
 }
 
-func versionOf(port lookup.Port) version { return version{port.ID, port.ETag} }
+func versionOf(port lookup.Port) version {
+	return version{port.ID, port.ETag, port.Updated.UnixMicro()}
+}
+
+// replaces reports whether a read may show the port after a write to an earlier
+// state. Without ETags only the timestamp tells.
+func replaces(now, earlier lookup.Port) bool {
+	if earlier.ETag == "" {
+		return now.Updated.After(earlier.Updated)
+	}
+	return now.ETag != earlier.ETag
+}
 
 var errLagging = errors.New("NetBox's reads do not show the last write")
 
@@ -62,7 +74,7 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 	}
 
 	claimed := err == nil && !slices.Equal(answer.IDs(), port.IDs())
-	now, err := d.readUntil(ctx, port.ID, func(now lookup.Port) bool { return now.ETag != port.ETag })
+	now, err := d.readUntil(ctx, port.ID, func(now lookup.Port) bool { return replaces(now, port) })
 	switch {
 	case errors.Is(err, errLagging) && !claimed:
 		return w
@@ -72,10 +84,15 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 		}
 		return w
 	}
-	if w.now = now; now.ETag == answer.ETag && slices.Equal(now.IDs(), answer.IDs()) {
+	switch w.now = now; {
+	case versionOf(now) == versionOf(answer) && slices.Equal(now.IDs(), answer.IDs()):
 		w.stored, w.left = claimed, now.IDs()
-	} else {
+	case port.ETag != "":
 		w.left, w.stored, w.doubt = d.loggedAs(ctx, port.ID, note)
+	default:
+		// Such a NetBox may keep no notes in its log either, and cannot stop a
+		// racing edit anyway. So what has changed is taken for this write's doing.
+		w.stored, w.left = !slices.Equal(now.IDs(), port.IDs()), now.IDs()
 	}
 	// Another ETag alone proves nothing: a lagging read shows an older one.
 	if w.stored {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"vlanbench/netbox"
 )
@@ -46,8 +47,10 @@ type Port struct {
 	Mode     Choice `json:"mode"`
 	Untagged VLAN   `json:"untagged_vlan"`
 	Tagged   []VLAN `json:"tagged_vlans"`
-	// ETag is set for a port that was read or written by its ID.
-	ETag string `json:"-"`
+	// ETag and Updated are set for a port that was read or written by its ID.
+	// NetBox before 4.6 sends no ETag.
+	ETag    string    `json:"-"`
+	Updated time.Time `json:"last_updated,omitzero"`
 }
 
 // IDs returns the database IDs of the tagged VLANs, sorted and never nil.
@@ -118,7 +121,7 @@ func PortPath(id string) string { return "/api/dcim/interfaces/" + url.PathEscap
 
 // ReadPort reads a port by its ID.
 func ReadPort(ctx context.Context, client *netbox.Client, id int) (Port, error) {
-	return asPort(client.Get(ctx, PortPath(strconv.Itoa(id))+"?fields="+PortFields))
+	return asPort(client.Get(ctx, PortPath(strconv.Itoa(id))+"?fields="+PortFields+",last_updated"))
 }
 
 // Write replaces the tagged VLANs of a port.
