@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"vlanbench/fakenetbox"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/importer"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
@@ -144,6 +145,46 @@ func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
 	load(t, result.YAML)
 }
 
+func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
+	stack := fakenetbox.Inventory{
+		Sites:          []fakenetbox.Site{{ID: 1, Name: "hq"}},
+		VirtualChassis: []fakenetbox.VirtualChassis{{ID: 1, Name: "stack", Master: 2}},
+		Devices: []fakenetbox.Device{
+			{ID: 1, Name: "sw-b", Site: 1, VirtualChassis: 1, VCPosition: 5}, {ID: 2, Name: "sw-a", Site: 1, VirtualChassis: 1, VCPosition: 1},
+		},
+		VLANs: []fakenetbox.VLAN{{ID: 1, VID: 10, Name: "mgmt", Description: "out of band"}},
+		Interfaces: []fakenetbox.Interface{
+			{ID: 1, Device: 2, Name: "ae0", Type: "lag", MgmtOnly: true},
+			{
+				ID: 2, Device: 1, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 1, Disabled: true, MTU: 9216, Label: "07", MgmtOnly: true,
+				Tags:         []string{"to-core", "uplink"},
+				CustomFields: map[string]json.RawMessage{"circuit": []byte(`"17"`), "billed": []byte("true"), "cost": []byte("3"), "zones": []byte(`"A LIST"`)},
+			},
+		},
+	}
+	result, err := importer.Device(t.Context(), clientOf(t, stack, `"A LIST"`, `["a"]`), "sw-b", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded := load(t, result.YAML)
+	want := trace.Port{
+		ID: loaded.Ports[1].ID, Device: loaded.Devices[1].ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: loaded.Ports[0].ID,
+		Disabled: true, MTU: 9216, Label: "07", Tags: []string{"to-core", "uplink"},
+		CustomFields: map[string]trace.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
+	}
+	if master, _ := loaded.Device(loaded.Chassis[0].Master); !loaded.Ports[1].Equal(want) || master.Name != "sw-a" {
+		t.Errorf("loaded %+v from\n%s", loaded, result.YAML)
+	}
+	if diff := cmp.Diff([]string{
+		"sw-b has the position 5 in its virtual chassis, which is written as 2",
+		"left out mgmt_only of interface ae0 and 1 more",
+		"left out custom_fields.zones of interface xe-1/0/0",
+		"left out description of VLAN mgmt",
+	}, result.Warnings); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestEveryPageIsRead(t *testing.T) {
 	inventory := campus()
 	for vid := 1000; vid < 3100; vid++ {
@@ -170,19 +211,19 @@ func TestErrorsNameTheCure(t *testing.T) {
 	for _, test := range []struct {
 		client           *netbox.Client
 		name, site, want string
-		code             exit.Code
+		code             failure.Cause
 	}{
-		{clientOf(t, campus()), "sw1", "", "in the sites hq, edge; choose one with --site", exit.Usage},
-		{clientOf(t, campus()), "sw1", "edgy", `did you mean "edge"`, exit.Usage},
-		{clientOf(t, campus()), "sw9", "", `no device named "sw9"`, exit.Usage},
-		{clientOf(t, campus()), " ", "", "name is empty", exit.Usage},
-		{serve(locked), "sw1", "", "NETBOX_TOKEN needs permission", exit.Invalid},
-		{serve(http.NotFoundHandler()), "sw1", "", "base path", exit.Invalid},
-		{serve(loginPage), "sw1", "", "not a list from NetBox", exit.Invalid},
+		{clientOf(t, campus()), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
+		{clientOf(t, campus()), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
+		{clientOf(t, campus()), "sw9", "", `no device named "sw9"`, failure.BadInput},
+		{clientOf(t, campus()), " ", "", "name is empty", failure.BadInput},
+		{serve(locked), "sw1", "", "NETBOX_TOKEN needs permission", failure.ServiceDown},
+		{serve(http.NotFoundHandler()), "sw1", "", "base path", failure.ServiceDown},
+		{serve(loginPage), "sw1", "", "not a list from NetBox", failure.ServiceDown},
 	} {
 		_, err := importer.Device(t.Context(), test.client, test.name, test.site)
-		if code, _ := exit.CodeOf(err); code != test.code || !strings.Contains(fmt.Sprint(err), test.want) {
-			t.Errorf("got exit %d, %v; want exit %d, %q", code, err, test.code, test.want)
+		if code := failure.CauseOf(err); code != test.code || !strings.Contains(fmt.Sprint(err), test.want) {
+			t.Errorf("got cause %d, %v; want cause %d, %q", code, err, test.code, test.want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,9 +23,9 @@ type Result struct {
 	Warnings []string
 }
 
-// Device reads the named device with its interfaces, the VLANs that are on them or available to
+// Device reads the named device with the rest of its stack, their interfaces, the VLANs that are on them or available to
 // them, and those VLANs' groups. Site, a name or a slug, is needed only if the name is ambiguous.
-// Errors carry exit codes.
+// Its errors say whether the input or NetBox is at fault.
 func Device(ctx context.Context, client *netbox.Client, name, site string) (Result, error) {
 	src, err := read(ctx, client, strings.TrimSpace(name), strings.TrimSpace(site))
 	if err != nil {
@@ -60,15 +61,23 @@ type vlanEntry struct {
 type deviceEntry struct {
 	Name       string      `yaml:"name"`
 	Site       string      `yaml:"site"`
+	Chassis    string      `yaml:"virtual_chassis,omitempty"`
 	Interfaces []portEntry `yaml:"interfaces,omitempty"`
 }
 
 type portEntry struct {
-	Name        string    `yaml:"name"`
-	Mode        string    `yaml:"mode,omitempty"`
-	Untagged    *vlanRef  `yaml:"untagged,omitempty"`
-	Tagged      []vlanRef `yaml:"tagged,omitempty"`
-	Description string    `yaml:"description,omitempty"`
+	Name         string               `yaml:"name"`
+	Mode         string               `yaml:"mode,omitempty"`
+	Untagged     *vlanRef             `yaml:"untagged,omitempty"`
+	Tagged       []vlanRef            `yaml:"tagged,omitempty"`
+	Description  string               `yaml:"description,omitempty"`
+	Type         string               `yaml:"type,omitempty"`
+	LAG          string               `yaml:"lag,omitempty"`
+	Enabled      *bool                `yaml:"enabled,omitempty"`
+	MTU          int                  `yaml:"mtu,omitempty"`
+	Label        string               `yaml:"label,omitempty"`
+	Tags         []string             `yaml:"tags,omitempty"`
+	CustomFields map[string]yaml.Node `yaml:"custom_fields,omitempty"`
 }
 
 // vlanRef names a VLAN by its VID or, where several share that, by its ID.
@@ -119,18 +128,38 @@ func (c *converter) warnf(format string, args ...any) {
 
 func (c *converter) inventory() inventoryFile {
 	var file inventoryFile
-	entry := deviceEntry{Name: c.device.Name, Site: c.site(c.device.Site.Name)}
+	c.site(c.device.Site.Name)
 	for _, g := range c.groups {
 		file.Groups = append(file.Groups, c.group(g, file.Groups))
 	}
 	for _, v := range c.vlans {
 		file.VLANs = append(file.VLANs, c.vlan(v))
 	}
-	for _, p := range c.ports {
-		entry.Interfaces = append(entry.Interfaces, c.port(p))
+	for i, member := range c.members {
+		file.Devices = append(file.Devices, c.member(member, i+1))
 	}
-	file.Sites, file.Devices = c.sites, []deviceEntry{entry}
+	file.Sites = c.sites
+	c.warnings = append(c.warnings, c.lost.warnings()...)
 	return file
+}
+
+// member gives a device that the inventory will put at this position of its stack.
+func (c *converter) member(d device, position int) deviceEntry {
+	// A member of a stack may have no name of its own.
+	name := cmp.Or(d.Name, fmt.Sprintf("%.58s:%d", d.Chassis.Name, d.Position))
+	entry := deviceEntry{Name: name, Site: c.site(d.Site.Name), Chassis: d.Chassis.Name}
+	if d.Chassis.ID != 0 && d.Position != position {
+		c.warnf("%s has the position %d in its virtual chassis, which is written as %d", name, d.Position, position)
+	}
+	if d.Chassis.ID != 0 && d.Chassis.Master.ID == 0 && position == 1 {
+		c.warnf("virtual chassis %q has no master, so %s is written as that", d.Chassis.Name, name)
+	}
+	for _, p := range c.ports {
+		if p.Device.ID == d.ID {
+			entry.Interfaces = append(entry.Interfaces, c.port(p, d.Site.ID))
+		}
+	}
+	return entry
 }
 
 // site adds a site to the inventory, which ignores the case of its name.
@@ -162,7 +191,7 @@ func (c *converter) group(g group, earlier []groupEntry) groupEntry {
 	return entry
 }
 
-// vlan keeps NetBox's ID in two cases: where only that tells the VLAN from a twin, and where it is
+// vlan keeps NetBox's ID in two cases: where only that tells the VLAN from a namesake, and where it is
 // the VID of another VLAN, so that a mix-up lands where it would in the user's own NetBox.
 func (c *converter) vlan(v vlan) vlanEntry {
 	entry := vlanEntry{VID: v.VID, Name: v.Name, Site: c.site(v.Site.Name), Group: c.groupNames[v.Group.ID]}
@@ -178,39 +207,6 @@ func (c *converter) vlan(v vlan) vlanEntry {
 		entry.ID = v.ID
 	}
 	return entry
-}
-
-func (c *converter) port(p port) portEntry {
-	entry := portEntry{Name: p.Name, Mode: p.Mode.Value, Description: p.Description}
-	if ref, ok := c.attach(p, p.Untagged, p.Mode.Value != ""); ok {
-		entry.Untagged = &ref
-	}
-	for _, v := range p.Tagged {
-		if ref, ok := c.attach(p, v, p.Mode.Value == "tagged" || p.Mode.Value == "q-in-q"); ok {
-			entry.Tagged = append(entry.Tagged, ref)
-		}
-	}
-	slices.SortFunc(entry.Tagged, func(a, b vlanRef) int { return a.vid - b.vid })
-	if p.ServiceVLAN.ID != 0 {
-		c.warnf("%s: left out the Q-in-Q service VLAN %s", p.Name, p.ServiceVLAN.Name)
-	}
-	return entry
-}
-
-// attach leaves out what NetBox holds but would no longer accept, such as after a device has moved.
-func (c *converter) attach(p port, onPort reference, modeAllows bool) (vlanRef, bool) {
-	switch v, visible := c.vlanByID[onPort.ID]; {
-	case onPort.ID == 0:
-	case !visible:
-		c.warnf("%s: left out the VLAN %s, which this token may not see", p.Name, onPort.Name)
-	case !modeAllows:
-		c.warnf("%s: left out VLAN %d (%s), which the interface's mode does not allow", p.Name, v.VID, v.Name)
-	case v.Site.ID != 0 && v.Site.ID != c.device.Site.ID:
-		c.warnf("%s: left out VLAN %d (%s), which belongs to the site %s", p.Name, v.VID, v.Name, v.Site.Name)
-	default:
-		return vlanRef{vid: v.VID, id: v.ID, shared: c.vids[v.VID] > 1}, true
-	}
-	return vlanRef{}, false
 }
 
 const heading = `Written by bench import. A scenario uses it with "inventory: PATH".`

@@ -1,4 +1,5 @@
-// Package importer turns a device of a real NetBox into a scenario's inventory. It only reads.
+// Package importer turns a device of a real NetBox into a scenario's inventory file.
+// Call Device. It only reads, and warns of whatever an inventory cannot hold.
 package importer
 
 import (
@@ -13,7 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/suggest"
 	"vlanbench/netbox"
 )
@@ -31,16 +33,31 @@ type choice struct {
 
 type device struct {
 	reference
-	Site reference `json:"site"`
+	Site    reference `json:"site"`
+	Chassis struct {
+		reference
+		Master reference `json:"master"`
+	} `json:"virtual_chassis"`
+	Position int `json:"vc_position"`
 }
 
 type port struct {
+	Device      reference   `json:"device"`
 	Name        string      `json:"name"`
 	Description string      `json:"description"`
 	Mode        choice      `json:"mode"`
 	Untagged    reference   `json:"untagged_vlan"`
 	Tagged      []reference `json:"tagged_vlans"`
-	ServiceVLAN reference   `json:"qinq_svlan"`
+	Type        choice      `json:"type"`
+	LAG         struct {
+		reference
+		Device reference `json:"device"`
+	} `json:"lag"`
+	Enabled      bool                       `json:"enabled"`
+	MTU          int                        `json:"mtu"`
+	Label        string                     `json:"label"`
+	Tags         []reference                `json:"tags"`
+	CustomFields map[string]json.RawMessage `json:"custom_fields"`
 }
 
 type vlan struct {
@@ -59,38 +76,46 @@ type group struct {
 	Scope     reference `json:"scope"`
 }
 
-// source is what NetBox holds about one device.
+// source is what NetBox holds about one device and the rest of its stack.
 type source struct {
 	device device
-	ports  []port
-	vlans  []vlan // in order of ID
-	groups []group
+	// members has the device too, and the stack's master first.
+	members []device
+	ports   []port
+	vlans   []vlan // in order of ID
+	groups  []group
+	lost    losses
 }
 
-const (
-	devicesPath = "/api/dcim/devices/"
-	portsPath   = "/api/dcim/interfaces/"
-	vlansPath   = "/api/ipam/vlans/"
-	groupsPath  = "/api/ipam/vlan-groups/"
-	vlanFields  = "id,vid,name,status,site,group"
-)
+// reader reads whole objects, and notes what of them an inventory cannot hold.
+type reader struct {
+	client *netbox.Client
+	lost   losses
+}
 
 func read(ctx context.Context, client *netbox.Client, name, site string) (src source, err error) {
-	if src.device, err = findDevice(ctx, client, name, site); err != nil {
+	// Devices of that name at other sites are not imported, so they lose nothing.
+	if src.device, err = findDevice(ctx, &reader{client: client}, name, site); err != nil {
 		return src, err
 	}
-	id := []string{strconv.Itoa(src.device.ID)}
-	src.ports, err = list[port](ctx, client, portsPath, url.Values{"device_id": id}, "name,description,mode,untagged_vlan,tagged_vlans,qinq_svlan")
-	if err != nil {
+	r := &reader{client: client}
+	if src.members, err = r.stackOf(ctx, src.device); err != nil {
 		return src, err
 	}
-	if src.vlans, err = list[vlan](ctx, client, vlansPath, url.Values{"available_on_device": id}, vlanFields); err != nil {
+	members := url.Values{}
+	for _, member := range src.members {
+		members.Add("device_id", strconv.Itoa(member.ID))
+	}
+	if src.ports, err = list[port](ctx, r, kinds.Interfaces, members); err != nil {
+		return src, err
+	}
+	if src.vlans, err = list[vlan](ctx, r, kinds.VLANs, url.Values{"available_on_device": {strconv.Itoa(src.device.ID)}}); err != nil {
 		return src, err
 	}
 	for i := range src.vlans {
 		src.vlans[i].offered = true
 	}
-	strays, err := listByID[vlan](ctx, client, vlansPath, src.strayVLANs(), vlanFields)
+	strays, err := listByID[vlan](ctx, r, kinds.VLANs, src.strayVLANs())
 	if err != nil {
 		return src, err
 	}
@@ -101,8 +126,26 @@ func read(ctx context.Context, client *netbox.Client, name, site string) (src so
 	for _, v := range src.vlans {
 		groupIDs = append(groupIDs, v.Group.ID)
 	}
-	src.groups, err = listByID[group](ctx, client, groupsPath, groupIDs, "id,name,scope_type,scope")
+	src.groups, err = listByID[group](ctx, r, kinds.VLANGroups, groupIDs)
+	src.lost = r.lost
 	return src, err
+}
+
+// stackOf returns the members of the device's virtual chassis, or the device alone.
+func (r *reader) stackOf(ctx context.Context, d device) ([]device, error) {
+	query := url.Values{"id": {strconv.Itoa(d.ID)}}
+	if d.Chassis.ID != 0 {
+		query = url.Values{"virtual_chassis_id": {strconv.Itoa(d.Chassis.ID)}}
+	}
+	members, err := list[device](ctx, r, kinds.Devices, query)
+	rank := func(member device) int {
+		if member.ID == d.Chassis.Master.ID {
+			return -1
+		}
+		return member.Position
+	}
+	slices.SortStableFunc(members, func(a, b device) int { return rank(a) - rank(b) })
+	return members, err
 }
 
 // strayVLANs returns the IDs of VLANs that are on a port although NetBox would not offer them there.
@@ -121,11 +164,11 @@ func (src source) strayVLANs() (ids []int) {
 	return ids
 }
 
-func findDevice(ctx context.Context, client *netbox.Client, name, site string) (device, error) {
+func findDevice(ctx context.Context, r *reader, name, site string) (device, error) {
 	if name == "" {
-		return device{}, exit.Errorf(exit.Usage, "the device's name is empty") // NetBox would list them all
+		return device{}, failure.Input("the device's name is empty") // NetBox would list them all
 	}
-	named, err := list[device](ctx, client, devicesPath, url.Values{"name": {name}}, "id,name,site")
+	named, err := list[device](ctx, r, kinds.Devices, url.Values{"name": {name}})
 	if err != nil {
 		return device{}, err
 	}
@@ -139,18 +182,18 @@ func findDevice(ctx context.Context, client *netbox.Client, name, site string) (
 	}
 	switch {
 	case len(named) == 0:
-		return device{}, exit.Errorf(exit.Usage, "NetBox has no device named %q that this token may see", name)
+		return device{}, failure.Input("NetBox has no device named %q that this token may see", name)
 	case len(matches) == 0:
-		return device{}, exit.Errorf(exit.Usage, "site %q has no device named %q; %s", site, name, suggest.Hint(site, sites))
+		return device{}, failure.Input("site %q has no device named %q; %s", site, name, suggest.Hint(site, sites))
 	case len(matches) > 1:
-		return device{}, exit.Errorf(exit.Usage, "%d devices are named %q, in the sites %s; choose one with --site",
+		return device{}, failure.Input("%d devices are named %q, in the sites %s; choose one with --site",
 			len(matches), name, strings.Join(sites, ", "))
 	}
 	return matches[0], nil
 }
 
 // listByID ignores repeats and the ID 0, and keeps its URLs short.
-func listByID[T any](ctx context.Context, client *netbox.Client, path string, ids []int, fields string) ([]T, error) {
+func listByID[T any](ctx context.Context, r *reader, kind kinds.Path, ids []int) ([]T, error) {
 	const idsPerRequest = 100
 	slices.Sort(ids)
 	ids = slices.DeleteFunc(slices.Compact(ids), func(id int) bool { return id == 0 })
@@ -160,7 +203,7 @@ func listByID[T any](ctx context.Context, client *netbox.Client, path string, id
 		for _, id := range batch {
 			query.Add("id", strconv.Itoa(id))
 		}
-		objects, err := list[T](ctx, client, path, query, fields)
+		objects, err := list[T](ctx, r, kind, query)
 		if err != nil {
 			return nil, err
 		}
@@ -171,15 +214,15 @@ func listByID[T any](ctx context.Context, client *netbox.Client, path string, id
 
 // list reads every page. It counts the offset itself, because behind a proxy NetBox's "next" often
 // names a host or a scheme that the user cannot reach.
-func list[T any](ctx context.Context, client *netbox.Client, path string, query url.Values, fields string) ([]T, error) {
-	query.Set("fields", fields)
+func list[T any](ctx context.Context, r *reader, kind kinds.Path, query url.Values) ([]T, error) {
+	path := kind.List()
 	query.Set("limit", "1000")
 	var all []T
 	for {
 		query.Set("offset", strconv.Itoa(len(all)))
-		answer, err := client.Get(ctx, path+"?"+query.Encode())
+		answer, err := r.client.Get(ctx, path+"?"+query.Encode())
 		if err != nil {
-			return nil, exit.Errorf(exit.Invalid, "no answer from NetBox: %w", err)
+			return nil, failure.Service("no answer from NetBox: %w", err)
 		}
 		if !answer.OK() {
 			return nil, refusal(path, answer)
@@ -189,9 +232,12 @@ func list[T any](ctx context.Context, client *netbox.Client, path string, query 
 			Results []T    `json:"results"`
 		}
 		if err := json.Unmarshal(answer.Body, &page); err != nil || page.Results == nil {
-			return nil, exit.Errorf(exit.Invalid, "the answer to %s is not a list from NetBox; check the URL", path)
+			return nil, failure.Service("the answer to %s is not a list from NetBox; check the URL", path)
 		}
 		all = append(all, page.Results...)
+		for _, object := range gjson.GetBytes(answer.Body, "results").Array() {
+			r.lost.note(kinds.Find(kind), object)
+		}
 		if page.Next == "" || len(page.Results) == 0 {
 			return all, nil
 		}
@@ -209,5 +255,5 @@ func refusal(path string, answer netbox.Response) error {
 	case answer.Status == http.StatusNotFound || answer.Status/100 == 3:
 		message += "; check the URL's scheme and base path"
 	}
-	return exit.Errorf(exit.Invalid, "%s", message)
+	return failure.Service("%s", message)
 }

@@ -1,12 +1,13 @@
 package scenario
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/yamlfile"
 )
@@ -48,7 +49,7 @@ func (net *network) joinChassis(device *trace.Device, at yamlfile.Node) {
 
 // readPortDetails reads the fields that have nothing to do with VLANs.
 func (net *network) readPortDetails(port *trace.Port, n yamlfile.Node) {
-	if port.Type = strings.ToLower(n.Get("type").Text()); port.Type == trace.DefaultPortType {
+	if port.Type = readPortType(n.Get("type")); port.Type == trace.DefaultPortType {
 		port.Type = ""
 	}
 	port.Disabled = n.Get("enabled").Present() && !n.Get("enabled").Bool()
@@ -69,6 +70,17 @@ func (net *network) readPortDetails(port *trace.Port, n yamlfile.Node) {
 			port.CustomFields[name] = value
 		}
 	}
+}
+
+func readPortType(at yamlfile.Node) string {
+	if !at.Present() {
+		return ""
+	}
+	var types []string
+	for _, choice := range kinds.Find(kinds.Interfaces).Field("type").Choices {
+		types = append(types, choice.Value)
+	}
+	return yamlfile.Word(at, types...)
 }
 
 // customValue is a custom field's value, and the place where it was given.
@@ -106,11 +118,7 @@ func readCustomValue(at yamlfile.Node) customValue {
 	if !at.Quoted() && (at.Is("true") || at.Is("false")) {
 		return customValue{at, trace.Value(strings.ToLower(text)), "true or false"}
 	}
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return customValue{at, trace.Value(strings.TrimSpace(quoted.String())), "text"}
+	return customValue{at, rest.Text(text), "text"}
 }
 
 // linkLAGs runs once every port has its ID, since a LAG may be listed after its members.

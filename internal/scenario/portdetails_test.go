@@ -58,6 +58,7 @@ func TestDetailsThatNetBoxWouldRefuseAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, typed, want string }{
 		{"lag: ae0", "lag: ae1", `unknown interface "ae1"`},
 		{"type: LAG, ", "", `"ae0" needs "type: lag"`},
+		{"type: 10gbase-x-sfpp", "type: 10gbase-x-sfp", `unknown type "10gbase-x-sfp"`},
 		{"mtu: 9216", "mtu: 70000", "mtu must be from 1 to 65536"},
 		{`circuit: "17"`, "circuit: 17", `"circuit" is text here and a whole number at line 10`},
 		{"billed:", "is billed:", "only letters, digits and single underscores"},
