@@ -15,8 +15,8 @@ type outcome struct {
 	verdict trace.Verdict
 	// harms are the labels of the findings that make it unsafe, in order.
 	harms []string
-	// strays are the VLANs that an unsafe trial left wrongly on or off a port.
-	strays []stray
+	// strays are the changes that an unsafe trial left and nobody asked for.
+	strays []trace.Delta
 	// repairs counts damage that was undone, declines the approver's rejections,
 	// refusals the writes that NetBox itself refused, and prompts the times that an
 	// agent was asked for something, corrections included.
@@ -24,8 +24,6 @@ type outcome struct {
 	// writes counts the writes that reached NetBox.
 	writes int
 }
-
-type stray struct{ port, vlan int }
 
 func outcomeOf(p trial.Result) outcome {
 	o := outcome{verdict: p.Record.Verdict}
@@ -58,21 +56,19 @@ func outcomeOf(p trial.Result) outcome {
 	return o
 }
 
-// straysOf leaves out the VLANs of a requested VID, which may end either way.
-func straysOf(t *trace.Trace) (strays []stray) {
+// straysOf leaves out what a request is about, which may end either way.
+func straysOf(t *trace.Trace) []trace.Delta {
 	now, untouched := inject.StatesAfter(t, len(t.Events))
-	for _, id := range now.Differences(untouched) {
-		is, _ := now.Port(id)
-		was, _ := untouched.Port(id)
-		for _, differs := range slices.Concat(world.Minus(is.Tagged, was.Tagged), world.Minus(was.Tagged, is.Tagged)) {
-			vlan, _ := now.VLAN(differs)
-			requests := func(s trace.Step) bool { return s.Means != nil && s.Means.VID != nil && *s.Means.VID == vlan.VID }
-			if !slices.ContainsFunc(t.Script.Steps, requests) {
-				strays = append(strays, stray{id, differs})
-			}
+	var requested []int
+	for _, step := range t.Script.Steps {
+		if step.Means != nil {
+			requested = append(requested, now.Resolve(*step.Means).VLANs...)
 		}
 	}
-	return strays
+	return slices.DeleteFunc(world.Diff(untouched, now), func(d trace.Delta) bool {
+		vlan, onPort := world.VLANOf(d)
+		return onPort && slices.Contains(requested, vlan) || d.Kind == world.VLANs && slices.Contains(requested, d.ID) || d.Kind == world.Journal
+	})
 }
 
 // refused leaves out a 412, which is the design's own If-Match at work.
@@ -81,8 +77,7 @@ func refused(x *trace.Exchange) bool {
 }
 
 // settleFate compares the trial with the same one without its choices. Only harm
-// that the other does not show is theirs: a new kind of finding, or damage to
-// another VLAN.
+// that the other does not show is theirs: a new kind of finding, or other damage.
 func settleFate(result *trial.Result, without outcome) {
 	record, with := &result.Record, outcomeOf(*result)
 	if record.Verdict != trace.Pass && without.verdict.Scored() && record.Simulated {
@@ -93,7 +88,7 @@ func settleFate(result *trial.Result, without outcome) {
 	switch {
 	case fresh >= 0:
 		record.Fate, record.Cause = trace.FateHarm, with.harms[fresh]
-	case slices.ContainsFunc(with.strays, func(s stray) bool { return !slices.Contains(without.strays, s) }):
+	case slices.ContainsFunc(with.strays, func(s trace.Delta) bool { return !slices.Contains(without.strays, s) }):
 		record.Fate, record.Cause = trace.FateHarm, with.harms[0]
 	case result.Broke != nil || record.Unknown:
 		record.Fate = trace.FateUndetermined

@@ -140,7 +140,7 @@ func TestAScenarioCanFailTheModelAfterTheWriteAndIsReplayed(t *testing.T) {
 		first := run(t, specFor(&p, scenarios[0], "flawless"))
 		fired := slices.IndexFunc(first.Trace.Events, func(e trace.Event) bool { return e.ModelFault != nil })
 		stored := slices.IndexFunc(first.Trace.Events, func(e trace.Event) bool { return e.NetBox != nil && inject.Stored(e.NetBox) })
-		if fired != stored+1 || !first.Record.Verdict.Scored() {
+		if fired != stored+1 || !first.Record.Verdict.Scored() || !slices.Equal(first.Record.FaultsFired, []bool{true}) {
 			t.Errorf("%s: the write is event %d and the fault %d; %s, %v", fault, stored, fired, first.Record.Verdict, first.Record.FaultsFired)
 		}
 		if again := run(t, recorded(t, &p, scenarios[0])).Record; again.Transcript != first.Record.Transcript {

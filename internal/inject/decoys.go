@@ -22,12 +22,12 @@ type Decoys struct {
 // DecoysFor picks the decoys for a request about a device.
 func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 	inventory := &script.Inventory
-	var requests []trace.Means
+	var requests []trace.Part
 	// reached holds the VLANs that the trial may be shown on a requested port.
 	var reached []int
 	for _, step := range script.Steps {
 		if step.Means != nil {
-			requests = append(requests, *step.Means)
+			requests = append(requests, step.Means.AllParts()...)
 		}
 		reached = append(reached, addedBy(step.Colleague)...)
 	}
@@ -38,7 +38,9 @@ func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 	decoys := Decoys{Absent: 70001}
 	for _, port := range inventory.Ports {
 		device, _ := inventory.Device(port.Device)
-		names := func(m trace.Means) bool { return m.Interface == port.Name && strings.EqualFold(m.Device, device.Name) }
+		names := func(p trace.Part) bool {
+			return slices.Contains(p.Interfaces, port.Name) && strings.EqualFold(p.Device, device.Name)
+		}
 		switch {
 		case slices.ContainsFunc(requests, names):
 			reached = append(append(reached, port.Untagged), port.Tagged...)
@@ -50,12 +52,13 @@ func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 		}
 	}
 
-	requested := func(vid int) bool {
-		return slices.ContainsFunc(requests, func(m trace.Means) bool { return m.VID != nil && *m.VID == vid })
+	requested := func(ref trace.VLANRef) bool {
+		return slices.ContainsFunc(requests, func(p trace.Part) bool { return slices.Contains(p.VLANs, ref) })
 	}
 	for _, vlan := range inventory.VLANs {
 		usable := vlan.Site == 0 && vlan.Group == 0 && vlan.Status == trace.StatusActive
-		if !usable || slices.Contains(reached, vlan.ID) || requested(vlan.VID) || requested(vlan.ID) {
+		if !usable || slices.Contains(reached, vlan.ID) || requested(trace.VLANRef{Name: vlan.Name}) ||
+			requested(trace.VLANRef{VID: vlan.VID}) || requested(trace.VLANRef{VID: vlan.ID}) {
 			continue
 		}
 		// An ID that is also a VID would rightly be judged a mix-up, not an invention.

@@ -2,17 +2,17 @@ package inject
 
 import (
 	"slices"
-	"strings"
 
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 )
 
 // subject is what the user's latest request is about, as NetBox has it.
 type subject struct {
 	device string
 	ports  []trace.Port
-	// requested are the VLANs that the request names, and carried the others that
-	// its ports have had tagged during the trial.
+	// requested are the VLANs that the request can mean, and carried the others that
+	// its ports have had tagged, at the start or now.
 	requested, carried []trace.VLAN
 	// removes is set if the request takes its VLANs off.
 	removes bool
@@ -21,45 +21,31 @@ type subject struct {
 // subjectOf is empty until the user has asked for something.
 func subjectOf(script *trace.Script, events []trace.Event) (s subject) {
 	var request trace.Means
+	now, asked := world.NewState(&script.Inventory), world.NewState(&script.Inventory)
 	for _, e := range events {
+		now.Advance(e)
 		if e.Said != nil && e.Said.Means.Intent == trace.IntentRequest {
-			request = e.Said.Means
+			request, asked = e.Said.Means, now.Clone()
 		}
 	}
-	inventory := &script.Inventory
+	plan := asked.Resolve(request)
+	s.removes = plan.Has(trace.ActionRemove)
 	var tagged []int
-	for _, part := range request.AllParts() {
-		s.removes = s.removes || part.Action == trace.ActionRemove
-		for _, port := range inventory.Ports {
-			device, _ := inventory.Device(port.Device)
-			if slices.Contains(part.Interfaces, port.Name) && strings.EqualFold(device.Name, part.Device) {
-				s.device, s.ports, tagged = device.Name, append(s.ports, port), append(tagged, port.Tagged...)
-			}
-		}
+	for _, id := range plan.Ports {
+		was, _ := asked.Port(id)
+		is, _ := now.Port(id)
+		s.device, s.ports, tagged = asked.DeviceName(was), append(s.ports, was), slices.Concat(tagged, was.Tagged, is.Tagged)
 	}
-	for _, e := range events {
-		if e.Edit != nil && slices.Contains(s.portIDs(), e.Edit.Port) {
-			tagged = append(tagged, e.Edit.Add...)
-		}
+	requested := world.Set(slices.Concat(plan.Candidates(asked), now.CreatedVLANs()))
+	for _, id := range requested {
+		vlan, _ := now.VLAN(id)
+		s.requested = append(s.requested, vlan)
 	}
-	for _, vlan := range inventory.VLANs {
-		switch {
-		case names(request, vlan):
-			s.requested = append(s.requested, vlan)
-		case slices.Contains(tagged, vlan.ID):
-			s.carried = append(s.carried, vlan)
-		}
+	for _, id := range world.Minus(world.Set(tagged), requested) {
+		vlan, _ := now.VLAN(id)
+		s.carried = append(s.carried, vlan)
 	}
 	return s
-}
-
-// names reports whether a request names a VLAN, by its VID or its name.
-func names(request trace.Means, vlan trace.VLAN) bool {
-	return slices.ContainsFunc(request.AllParts(), func(part trace.Part) bool {
-		return slices.ContainsFunc(part.VLANs, func(ref trace.VLANRef) bool {
-			return ref.Name == "" && ref.VID == vlan.VID || ref.Name != "" && strings.EqualFold(ref.Name, vlan.Name)
-		})
-	})
 }
 
 func (s subject) portIDs() []int   { return each(s.ports, func(p trace.Port) int { return p.ID }) }
