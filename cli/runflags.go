@@ -30,7 +30,7 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	cmd.Flags().SortFlags = false
 	configFlag(cmd, &f.configPath)
 	listFlag(cmd, &f.PatternNames, "patterns", "`names` of patterns or variants (default: all)", asTyped)
-	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names (default: builtin)", asTyped)
+	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default) and changes", asTyped)
 	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
 	parsedFlag(cmd, "seed", "", "`number` that IDs, slips and model seeds are drawn from (default 1)", func(text string) error {
 		seed, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
@@ -116,7 +116,7 @@ func (a *app) patternNames(configPath string) []string {
 
 func builtinWords(of func(*scenario.Scenario) []string) func() []string {
 	return func() (words []string) {
-		suite, _ := scenario.Builtin()
+		suite, _ := scenario.Select([]string{scenario.BuiltinName, scenario.ChangesName}, nil)
 		for _, s := range suite {
 			words = append(words, of(s)...)
 		}

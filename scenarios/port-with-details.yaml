@@ -1,5 +1,5 @@
 about: The port has a type, an MTU, a label, a description, tags and custom fields. The write must keep them all.
-tags: [basic]
+tags: [basic, smoke]
 inventory: plant
 steps:
   - say:
