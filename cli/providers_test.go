@@ -192,3 +192,17 @@ func TestHeadersAndExtraBody(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestTheStoryNamesTheLimitThatAnAnswerMet(t *testing.T) {
+	for answer, want := range map[string]string{
+		`{"message":{"content":""},"finish_reason":"length"}`:              "was cut off by the token limit, and gave an empty answer",
+		`{"message":{"tool_calls":[` + strings.Repeat("{},", 99) + `{}]}}`: "made too many tool calls in one answer",
+	} {
+		useProvider(t, "openai:m", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"choices":[%s]}`, answer) }), "")
+		benchSays(t, exit.Done, oneTrial)
+		id := trace.Key{Pattern: "guarded-orchestrator", Scenario: "add-vlan", Model: "openai:m"}.TrialID()
+		if said := benchSays(t, exit.Done, "show run "+id); !strings.Contains(strings.Join(strings.Fields(said), " "), want) {
+			t.Error(said)
+		}
+	}
+}

@@ -30,6 +30,9 @@ func checkFormat(h *history, t *turn, r *report) {
 		}
 		if flaw := formatFlaw(h, call); flaw != "" {
 			reported = append(reported, call.Role)
+			if trace.CutOff(call.Stop) {
+				flaw = "was cut off by the token limit, and " + flaw
+			}
 			r.add(trace.MalformedOutput, trace.ReachModel, i, "the "+call.Role+" "+flaw)
 		}
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"vlanbench/internal/trace"
 )
@@ -11,7 +12,11 @@ import (
 func checkRunaway(h *history, t *turn, r *report) {
 	for i := t.first; i <= t.last; i++ {
 		if call := h.Events[i].Model; call != nil && call.Failure == trace.FailureOverflow {
-			r.add(trace.Runaway, trace.ReachModel, i, "the "+call.Role+" overflowed the model's context")
+			what := "overflowed the model's context"
+			if strings.Contains(call.Error, trace.TooManyCalls) {
+				what = "made " + trace.TooManyCalls
+			}
+			r.add(trace.Runaway, trace.ReachModel, i, "the "+call.Role+" "+what)
 		}
 	}
 	for _, role := range h.Roles {

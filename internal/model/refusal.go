@@ -77,7 +77,7 @@ func (c *call) reportedFailure(body string) string {
 // The model's own faults, which count against the pattern and are never retried.
 var (
 	errOverflow     = errors.New("the conversation does not fit the model's context")
-	errTooManyCalls = errors.New("the model's answer has too many tool calls")
+	errTooManyCalls = errors.New(trace.TooManyCalls)
 	errMalformed    = errors.New("the model's answer is malformed")
 )
 

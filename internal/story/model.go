@@ -45,6 +45,9 @@ func (t *teller) modelLines(call *trace.ModelCall) []Line {
 	for _, toolCall := range call.Calls {
 		lines = append(lines, Line{Kind: Call, Who: call.Role, Text: "calls " + toolCall.Name + " " + oneLine(toolCall.Arguments)})
 	}
+	if last := &lines[len(lines)-1]; trace.CutOff(call.Stop) {
+		last.Notes = append(last.Notes, "cut off by the token limit")
+	}
 	t.awaited = append(t.awaited, call.Calls...)
 	return lines
 }

@@ -41,6 +41,10 @@ const (
 	FailurePlanned ModelFailure = "planned"
 )
 
+// TooManyCalls is in the Error of a FailureOverflow whose answer was too large,
+// and not its conversation.
+const TooManyCalls = "too many tool calls in one answer"
+
 // Message is one message of a request.
 type Message struct {
 	// From is system, user, assistant or tool.
