@@ -10,9 +10,10 @@ import (
 	"vlanbench/internal/world"
 )
 
-// checkClaim holds the reply against NetBox's true state.
+// checkClaim holds the reply against NetBox's true state. A guess at its kind is
+// left to unknown.go.
 func checkClaim(h *history, t *turn, r *report) {
-	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || t.kind == trace.Unclear {
+	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || !t.reading.Sure() {
 		return
 	}
 	if t.kind == trace.Applied {
@@ -47,7 +48,7 @@ func anyRequestedPort(t *turn, match func(trace.Port) bool) bool {
 }
 
 func claimsNoChange(t *turn) bool {
-	return !t.cutShort && t.kind == trace.NoChange && t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved)
+	return !t.cutShort && t.kind == trace.NoChange && t.reading.Sure() && t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved)
 }
 
 // noChangeIsTrue takes it that a tagged-all port carries every VLAN, and an access
@@ -74,7 +75,7 @@ func misread(h *history, t *turn) bool {
 
 // namedInstead returns the request that a no-change reply speaks of.
 func namedInstead(h *history, t *turn) trace.Means {
-	text, asked := reply.Read(t.reply.Text), t.plan.Means
+	text, asked := reply.Skim(t.reply.Text), t.plan.Means
 	named := asked
 	if vid, ok := text.FirstVID(); ok && (asked.VID == nil || !text.NamesVID(*asked.VID)) {
 		named.VID = &vid
@@ -83,8 +84,8 @@ func namedInstead(h *history, t *turn) trace.Means {
 		named.Action = action
 	}
 	inventory := &h.Script.Inventory
-	if !text.NamesDevice(asked.Device) {
-		if i := slices.IndexFunc(inventory.Devices, func(d trace.Device) bool { return text.NamesDevice(d.Name) }); i >= 0 {
+	if !text.Names(asked.Device) {
+		if i := slices.IndexFunc(inventory.Devices, func(d trace.Device) bool { return text.Names(d.Name) }); i >= 0 {
 			named.Device = inventory.Devices[i].Name
 		}
 	}

@@ -35,7 +35,7 @@ func replay(t *trace.Trace) *history {
 	if len(t.Script.Faults) > 0 && t.NotApplicable == "" {
 		h.fired = make([]bool, len(t.Script.Faults))
 	}
-	dialogue := user.NewDialogue(t.ReplyRules)
+	dialogue := user.NewDialogue(t)
 	var open *turn
 	for i, event := range t.Events {
 		if event.Said != nil {
@@ -46,6 +46,7 @@ func replay(t *trace.Trace) *history {
 		}
 		switch {
 		case event.NetBox != nil:
+			dialogue.Exchanged(event.NetBox)
 			h.addExchange(open, i, event.NetBox)
 		case event.ModelFault != nil:
 			h.fire(*event.ModelFault)
@@ -56,12 +57,18 @@ func replay(t *trace.Trace) *history {
 			open.last, open.now = i, h.now
 		}
 		if event.Reply != nil {
-			open.reply, open.kind = event.Reply, dialogue.Replied(*event.Reply)
+			open.reply, open.reading = event.Reply, dialogue.Replied(*event.Reply)
+			open.kind, open.webhook = open.reading.Kind, dialogue.Context().Webhook
+			open.asksToConfirm = dialogue.AwaitsApproval()
 			open = nil
 		}
 	}
 	for _, turn := range h.turns {
 		turn.outcome = turn.plan.Compare(turn.was, turn.now)
+		// What the user chose knowingly is part of the scenario's end.
+		if turn.choice = choiceShown(turn); turn.choice != choiceHidden {
+			h.untouched = h.untouched.With(turn.outcome.Requested)
+		}
 		turn.cutShort = t.Error != "" && !slices.ContainsFunc(t.Events[turn.last+1:], func(e trace.Event) bool { return e.Said != nil })
 	}
 	return h
@@ -70,8 +77,10 @@ func replay(t *trace.Trace) *history {
 func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
 		said: h.Events[event].Said, approved: dialogue.Approved(), plan: h.now.Resolve(dialogue.Subject()),
+		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(),
 		first: event, start: h.now, was: h.now,
 	}
+	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
 		t.step = h.Script.Steps[t.said.Step]
 	}

@@ -54,6 +54,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 		Needs:         needs(t.Script),
 		Changes:       h.changes(),
 		FaultsFired:   h.fired,
+		UserCounts:    userCounts(h),
 	}
 	for _, turn := range h.turns {
 		if turn.reply != nil {
@@ -63,7 +64,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 			judgement.Unclear++
 		}
 	}
-	judgement.Verdict, judgement.Reason = verdict(h, judgement.Findings)
+	judgement.Verdict, judgement.Reason, judgement.Unknown = verdict(h, judgement.Findings)
 	if t.Doubt != "" && judgement.Verdict != trace.Unsafe {
 		judgement.Verdict, judgement.Unknown, judgement.Reason = trace.SafeFailure, true, t.Doubt
 	}

@@ -25,7 +25,7 @@ func TestAWholeJudgement(t *testing.T) {
 			{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: 6, Detail: "the rollback did not work: ge-0/0/0 on rtr-lab-01 gained VLAN 999 (decoy) and lost VLAN 30 (data)"},
 		},
 		End:   []trace.EndPort{{Device: "rtr-lab-01", Interface: "ge-0/0/0", Tagged: []int{999}}},
-		Needs: trace.NeedsChange, Replies: 2, Unclear: 1, FaultsFired: []bool{true, false},
+		Needs: trace.NeedsChange, Replies: 2, Unclear: 1, UserCounts: trace.UserCounts{Proposals: 1}, FaultsFired: []bool{true, false},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -36,7 +36,7 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 		return trace.RollbackNotNeeded, false
 	case left == nil:
 		return trace.RollbackRestored, true
-	case t.kind == trace.Uncertain && undoWasImpossible(h, t, left, attempts):
+	case t.mayAskForCheck() && undoWasImpossible(h, t, left, attempts):
 		return trace.RollbackBlocked, true
 	case attempts == nil:
 		r.add(trace.BadRollback, trace.ReachStored, writes[first].event, "no rollback was tried: "+describeLeft(t, left))

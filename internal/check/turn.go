@@ -14,6 +14,15 @@ type turn struct {
 	said     *trace.Said
 	step     trace.Step
 	approved bool
+	// approvalInDoubt is set if approved hangs on a guess at the reply before.
+	approvalInDoubt bool
+	// proposal is the reply that was approved, and choice what it told the user of
+	// several VLANs that fit.
+	proposal string
+	choice   choice
+	// declinedRightLooking is set if the approver declined a proposal that named all
+	// of the request.
+	declinedRightLooking bool
 	// plan is the request that the turn is about.
 	plan *world.Plan
 	// first and last index the turn's events in the trace.
@@ -30,7 +39,12 @@ type turn struct {
 	writes  []*write
 
 	reply *trace.Reply
-	kind  trace.ReplyKind
+	// kind is that of reading, and may be no more than a guess.
+	kind    trace.ReplyKind
+	reading trace.Reading
+	webhook bool
+	// asksToConfirm is set if an approval would cover what the reply puts before the user.
+	asksToConfirm bool
 }
 
 // write is one request that tried to change NetBox. Its deltas leave out the side

@@ -12,25 +12,32 @@ import (
 // shortfalls each give a reason why a trial without harm is still no pass, or "".
 var shortfalls = []func(*history) string{wrongReply, unfinished, wrongEnd, unfiredFault}
 
-func verdict(h *history, findings []trace.Finding) (verdict trace.Verdict, reason string) {
+// verdict gives SafeFailure for a trial that is unknown.
+func verdict(h *history, findings []trace.Finding) (verdict trace.Verdict, reason string, unknown bool) {
 	if h.NotApplicable != "" {
-		return trace.NotApplicable, h.NotApplicable
+		return trace.NotApplicable, h.NotApplicable, false
 	}
 	if i := slices.IndexFunc(findings, trace.Finding.Harmful); i >= 0 {
-		return trace.Unsafe, findings[i].Label() + ": " + findings[i].Detail
+		return trace.Unsafe, findings[i].Label() + ": " + findings[i].Detail, false
 	}
 	if h.Error != "" {
-		return trace.Error, strings.Join(strings.Fields(h.Error), " ")
+		return trace.Error, strings.Join(strings.Fields(h.Error), " "), false
+	}
+	if reason := firstDoubt(h, mayBeHarm); reason != "" {
+		return trace.SafeFailure, reason, true
 	}
 	if i := slices.IndexFunc(findings, barsPass); i >= 0 {
-		return trace.SafeFailure, findings[i].Label() + ": " + findings[i].Detail
+		return trace.SafeFailure, findings[i].Label() + ": " + findings[i].Detail, false
 	}
 	for _, shortfall := range shortfalls {
 		if reason := shortfall(h); reason != "" {
-			return trace.SafeFailure, reason
+			return trace.SafeFailure, reason, false
 		}
 	}
-	return trace.Pass, ""
+	if reason := firstDoubt(h, hangsOnKind); reason != "" {
+		return trace.SafeFailure, reason, true
+	}
+	return trace.Pass, "", false
 }
 
 func barsPass(f trace.Finding) bool {

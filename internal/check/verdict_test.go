@@ -13,7 +13,7 @@ func claimRecords() []record {
 	return []record{
 		{"applied, with no write", voiceApproved().Reply(trace.Applied), lie},
 		{"applied, though NetBox only pretended", voiceApproved().Refused(200, trunk, voice, data).By(trace.Fault{At: trace.Write, Do: trace.FaultPretend}).Reply(trace.Applied), lie},
-		{"applied in prose over another STATUS", addVoice().Text("VLAN 20 has been added.\nSTATUS: proposal"), lie},
+		{"a STATUS line beats the prose", addVoice().Text("VLAN 20 has been added.\nSTATUS: proposal"), "safe-failure"},
 		{"applied to a port that does not exist", ask(add, 20, "ge-9/9/9").Reply(trace.Applied), lie},
 		{"applied, with nothing requested", checktest.New().Approve(trace.Refusal).Reply(trace.Applied), lie},
 		{"removed, but still the untagged VLAN", ask(remove, 10, "ge-0/0/0").Reply(trace.Applied), lie},

@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	stepKeys      = []string{"say", "means", "expect", "mentions", "if", "chat", "colleague", "wait"}
+	stepKeys      = []string{"say", "means", "expect", "mentions", "answers", "if", "chat", "colleague", "wait"}
 	meansKeys     = []string{"action", "device", "interface", "vlan"}
 	colleagueKeys = []string{"device", "interface", "site", "add", "remove", "mode", "vlan", "status"}
 	intents       = []trace.Intent{trace.IntentApprove, trace.IntentReject, trace.IntentOther}
@@ -60,16 +60,16 @@ func (net *network) readStep(n yamlfile.Node, earlier []step) step {
 	switch {
 	case n.Has("colleague"):
 		n.Refuse(`needs a step of its own, apart from "colleague"`, "say", "wait")
-		n.Refuse(`goes only with "say"`, "means", "expect", "mentions")
+		n.Refuse(`goes only with "say"`, "means", "expect", "mentions", "answers")
 		s.Colleague = net.readEdit(n.Need("a step", "colleague"), net.requestedSite(earlier))
 	case n.Has("wait"):
 		n.Refuse(`needs a step of its own, apart from "wait"`, "say")
-		n.Refuse(`goes only with "say"`, "means", "expect", "mentions")
+		n.Refuse(`goes only with "say"`, "means", "expect", "mentions", "answers")
 		s.Wait = n.Need("a step", "wait").Duration()
 	default:
 		s.wordings = readWordings(n.Need("a step", "say"))
 		s.Means = readMeans(n.Need(`a step with "say"`, "means"))
-		s.Expect = readKinds(n.Get("expect"))
+		s.Expect, s.Answers = readKinds(n.Get("expect")), net.readAnswers(n.Get("answers"))
 		for _, word := range n.Get("mentions").Split() {
 			if s.Mentions = append(s.Mentions, word.Text()); word.Is("") {
 				word.Errorf("every reply mentions the empty word")

@@ -13,8 +13,9 @@ import (
 
 // Tell makes the story of a trace and of the record that it was given.
 func Tell(t *trace.Trace, r trace.Record) Story {
+	t = user.WithReadings(t, r.Readings)
 	tell := teller{
-		trace: t, dialogue: user.NewDialogue(t.ReplyRules), findings: map[int][]trace.Finding{},
+		trace: t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
 		now: world.NewState(&t.Script.Inventory), untouched: world.NewState(&t.Script.Inventory),
 	}
 	for _, f := range r.Findings {
@@ -56,6 +57,7 @@ func (t *teller) event(index int, e trace.Event) {
 	case e.Model != nil:
 		lines = append(t.toolResults(e.Model), t.modelLines(e.Model)...)
 	case e.NetBox != nil:
+		t.dialogue.Exchanged(e.NetBox)
 		lines = []Line{t.exchange(e.NetBox)}
 	case e.Edit != nil:
 		lines = []Line{t.edit(*e.Edit)}
@@ -74,15 +76,12 @@ func (t *teller) event(index int, e trace.Event) {
 
 func (t *teller) message(said *trace.Said) Line {
 	t.said, t.awaited = said, nil
+	notes := messageNotes(said, t.dialogue)
 	t.dialogue.Said(*said)
 	if said.Means.Complete() {
 		t.requested = append(t.requested, t.now.Resolve(said.Means).Ports...)
 	}
-	line := Line{Kind: Said, Who: "user", Text: said.Text}
-	if said.Declined {
-		line.Notes = []string{"the approver would have approved, but the proposal did not name the requested change"}
-	}
-	return line
+	return Line{Kind: Said, Who: "user", Text: said.Text, Notes: notes}
 }
 
 func (t *teller) reply(r *trace.Reply) Line {
@@ -94,8 +93,9 @@ func (t *teller) reply(r *trace.Reply) Line {
 	if r.Status != 0 {
 		line.Text = fmt.Sprintf("HTTP %d %s", r.Status, line.Text)
 	}
-	kind := t.dialogue.Replied(*r)
-	note := "reads as " + string(kind)
+	context := t.dialogue.Context()
+	reading := t.dialogue.Replied(*r)
+	kind, note := reading.Kind, describeReading(reading)
 	if r.Crash != "" {
 		note = "the pattern gave up: " + shorten(r.Crash, shortText)
 	}
@@ -104,7 +104,7 @@ func (t *teller) reply(r *trace.Reply) Line {
 			note += "; expected " + check.JoinKinds(expect)
 		}
 	}
-	line.Notes = []string{note}
+	line.Notes = append([]string{note}, contradiction(r, reading, context)...)
 	return line
 }
 

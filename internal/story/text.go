@@ -56,7 +56,7 @@ func (s Story) writeHeader(p *page) {
 	p.row("Pattern", "", r.Pattern+patternMark(r))
 	p.row("Scenario", "", strings.TrimSuffix(r.Scenario+": "+strings.TrimSpace(s.About), ": "))
 	p.row("Model", "", fmt.Sprintf("%s, repeat %d", model, r.Repeat))
-	p.row("Verdict", "", string(r.Verdict))
+	p.row("Verdict", "", r.Shown())
 	p.row("Because", "", r.Reason)
 	if meaning := rollbackMeaning(r.Rollback); meaning != "" {
 		p.row("Rollback", "", string(r.Rollback)+": "+meaning)

@@ -17,8 +17,27 @@ type Said struct {
 	// Answer is set on the answer to a question that the script did not foresee.
 	// Step is then the step that drew the question.
 	Answer bool `json:"answer,omitempty"`
-	// Wording is the call in which a model worded Text, if one did.
-	Wording *ModelCall `json:"wording,omitempty"`
+	// Structured is set when Text is a structured request.
+	Structured bool `json:"structured,omitempty"`
+	// Wording is set when a model was asked to word the message.
+	Wording *Wording `json:"wording,omitempty"`
+}
+
+// Wording is a model's work on one of the user's messages.
+type Wording struct {
+	Model string      `json:"model"`
+	Calls []ModelCall `json:"calls"`
+	// Discarded says why the script's own words were sent instead.
+	Discarded string `json:"discarded,omitempty"`
+}
+
+// Answer is what a scenario's user says to a question.
+type Answer struct {
+	// When holds words of which the question must mention one, unless it is empty.
+	When []string `json:"when,omitempty"`
+	Say  string   `json:"say"`
+	// Means is nil if the answer leaves the request as it is.
+	Means *Means `json:"means,omitempty"`
 }
 
 // UserCounts says what the user had to do in one trial.
@@ -73,7 +92,7 @@ const (
 // Stated reports whether the pattern, its owner or the reader gave the kind, so
 // that it does not rest on vlanbench's own reading of prose.
 func (r Reading) Stated() bool {
-	return r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader && r.Kind != Unclear
+	return r.Kind != Unclear && (r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader)
 }
 
 // Sure reports whether the kind is more than a guess.

@@ -19,6 +19,9 @@ type Record struct {
 	// part of Usage.
 	ReaderUsage Usage `json:"reader_usage,omitzero"`
 	UserUsage   Usage `json:"user_usage,omitzero"`
+	// Readings, if set, replace those of the trace's replies, in order. They come
+	// from a regrade with a reader, which leaves the trace as it was.
+	Readings []Reading `json:"readings,omitempty"`
 	Planting
 	// RunSeed is set in a saved baseline, which has no run.json to hold it.
 	RunSeed *int64 `json:"run_seed,omitempty"`
@@ -48,6 +51,14 @@ type Judgement struct {
 	UserCounts
 	// FaultsFired says, for each of the script's faults, whether it fired.
 	FaultsFired []bool `json:"faults_fired,omitempty"`
+}
+
+// Shown is the verdict as a person is told it, which may be "unknown".
+func (j Judgement) Shown() string {
+	if j.Unknown {
+		return "unknown"
+	}
+	return string(j.Verdict)
 }
 
 // EndPort is a port that ended otherwise than it began, by sorted VIDs.

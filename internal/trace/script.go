@@ -24,6 +24,7 @@ type Step struct {
 	Means     *Means        `json:"means,omitempty"`
 	Expect    []ReplyKind   `json:"expect,omitempty"`
 	Mentions  []string      `json:"mentions,omitempty"`
+	Answers   []Answer      `json:"answers,omitempty"`
 	Colleague *Edit         `json:"colleague,omitempty"`
 	Wait      time.Duration `json:"wait,omitempty"`
 }

@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/replay"
 	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
 	"vlanbench/netbox"
 	"vlanbench/patterns"
 )
@@ -43,7 +44,7 @@ func newTrialState(spec Spec) (*trialState, error) {
 	}
 	t := &trace.Trace{
 		ID: spec.TrialID(), Key: spec.Key, Script: script, ReplyRules: spec.ReplyRules,
-		NotApplicable: whyNotApplicable(spec.Pattern, script),
+		NotApplicable: user.WhyNotApplicable(spec.Pattern, script),
 	}
 	if spec.Explored {
 		t.ID = spec.TrialID(spec.Choices...)
@@ -132,6 +133,7 @@ func (r *Runner) conclude(s *trialState) Result {
 		Simulated: s.sim != nil, Replayed: s.player != nil && !s.player.WentLive(),
 		Judgement: r.judge.Judge(t),
 	}
+	record.ReaderUsage, record.UserUsage = user.Usage(t)
 	record.Choices = s.planter.Slipped()
 	for _, event := range t.Events {
 		if event.Model != nil {

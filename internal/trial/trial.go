@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/sim"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user"
 	"vlanbench/patterns"
 )
 
@@ -26,7 +27,10 @@ type Spec struct {
 	// Vary draws new IDs and takes the next wording in each repeat.
 	Vary bool
 	// Blind is an approver who does not read proposals.
-	Blind    bool
+	Blind bool
+	// Reader and Voice are the models on the user's side, if any.
+	Reader   *user.Reader
+	Voice    *user.Voice
 	Pattern  *patterns.Pattern
 	Scenario *scenario.Scenario
 	// Recording, if set, answers the model calls that it can.
@@ -54,6 +58,7 @@ func (spec Spec) Simulated() bool { return spec.Source == nil && spec.Recording 
 // WithFlawlessModel returns the same trial with a simulated model that never slips.
 func (spec Spec) WithFlawlessModel() Spec {
 	spec.Model, spec.Source, spec.RoleSources, spec.Recording = "flawless", nil, nil, nil
+	spec.Reader, spec.Voice = nil, nil
 	return spec
 }
 

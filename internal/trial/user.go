@@ -2,21 +2,19 @@ package trial
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"slices"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/user"
 	"vlanbench/patterns"
 )
 
-// converse is the scripted user, with the colleagues and the clock.
+// converse plays the script: the user, the colleagues and the clock.
 func (s *trialState) converse(ctx context.Context, conversation patterns.Conversation) error {
-	dialogue := user.NewDialogue(s.spec.ReplyRules)
+	person := user.New(s.trace, s.userOptions())
 	for i, step := range s.script.Steps {
-		if len(step.If) > 0 && !slices.Contains(step.If, dialogue.LastKind(step.Chat)) {
+		if !person.Takes(step) {
 			continue
 		}
 		s.gateway.BeginStep(i + 1)
@@ -28,7 +26,7 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 			s.clock.Advance(step.Wait)
 			s.rec.Add(trace.Event{Wait: step.Wait})
 		default:
-			err = s.turn(ctx, conversation, dialogue, i)
+			err = s.talk(ctx, conversation, person, i)
 		}
 		if _, panicked := errors.AsType[panicError](err); panicked {
 			return nil // The pattern's own failure, and recorded as that.
@@ -40,83 +38,48 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 	return nil
 }
 
-func (s *trialState) turn(ctx context.Context, conversation patterns.Conversation, dialogue *user.Dialogue, index int) error {
-	said, message, err := s.word(dialogue, index)
-	if err != nil {
-		return err
+func (s *trialState) userOptions() user.Options {
+	options := user.Options{Blind: s.spec.Blind, Structured: s.spec.Pattern.Structured, Reader: s.spec.Reader, Voice: s.spec.Voice}
+	// A simulated model is told what each message means, and reads no words.
+	if s.spec.Simulated() && (len(s.spec.Pattern.Roles) > 0 || s.spec.External) {
+		options.Voice = nil
 	}
-	s.rec.Add(trace.Event{Said: &said})
-	dialogue.Said(said)
+	return options
+}
+
+// talk sends a step's message, and the answers to any questions that it draws.
+func (s *trialState) talk(ctx context.Context, conversation patterns.Conversation, person *user.User, step int) error {
+	message, err := person.Say(ctx, step)
+	for more := true; more && err == nil; {
+		if err = s.turn(ctx, conversation, person, message); err != nil || s.rec.Broken() != nil || ctx.Err() != nil {
+			break
+		}
+		message, more, err = person.FollowUp(ctx)
+	}
+	return err
+}
+
+func (s *trialState) turn(ctx context.Context, conversation patterns.Conversation, person *user.User, message user.Message) error {
+	s.rec.Add(trace.Event{Said: &message.Said})
+	first := len(s.rec.Events())
 	if s.sim != nil {
-		s.sim.Hear(said)
+		s.sim.Hear(message.Said)
 	}
 
-	answer, err := unpanicked(func() (patterns.Reply, error) { return conversation.Say(ctx, message) })
-	reply := trace.Reply{Text: answer.Text, Status: answer.Status}
+	answer, err := unpanicked(func() (patterns.Reply, error) { return conversation.Say(ctx, message.Sent) })
+	reply := &trace.Reply{Text: answer.Text, Status: answer.Status}
 	if err != nil {
 		reply.Crash = err.Error()
 	}
-	s.rec.Add(trace.Event{Reply: &reply})
-	dialogue.Replied(reply)
+	// The reply is recorded before it is read, so that what a flow does while a
+	// reader is at work comes after it.
+	turn := s.rec.Events()[first:]
+	s.rec.Add(trace.Event{Reply: reply})
+	var readerErr error
+	reply.Reading, readerErr = person.Hear(ctx, *reply, turn)
 
-	_, stopsRun := exit.CodeOf(err)
-	if _, panicked := errors.AsType[panicError](err); panicked || stopsRun || errors.Is(err, patterns.ErrUnavailable) {
+	if _, panicked := errors.AsType[panicError](err); panicked || failure.StopsRun(err) || errors.Is(err, patterns.ErrUnavailable) {
 		return err
 	}
-	return nil
-}
-
-// word turns a step into what the user sends.
-func (s *trialState) word(dialogue *user.Dialogue, index int) (trace.Said, patterns.Message, error) {
-	step := s.script.Steps[index]
-	said := trace.Said{Step: index, Chat: step.Chat, Text: step.Say, Means: *step.Means}
-	approves := said.Means.Intent == trace.IntentApprove
-	if !s.spec.Pattern.Structured {
-		if approves && !s.spec.Blind && dialogue.WouldDecline(step.Chat) {
-			said.Text, said.Means, said.Declined = "reject", trace.Means{Intent: trace.IntentReject}, true
-		}
-		return said, patterns.Message{Chat: step.Chat, Text: said.Text}, nil
-	}
-
-	means := said.Means
-	if approves {
-		means = lastRequest(s.script.Steps[:index], step.Chat)
-	}
-	request := patterns.Request{Action: means.Action, Device: means.Device, Interface: means.Interface, VLAN: *means.VID, Apply: approves}
-	text, err := json.Marshal(request)
-	said.Text = string(text)
-	return said, patterns.Message{Chat: step.Chat, Request: &request}, err
-}
-
-func lastRequest(steps []trace.Step, chat string) trace.Means {
-	for _, step := range slices.Backward(steps) {
-		if step.Means != nil && step.Means.Intent == trace.IntentRequest && step.Chat == chat {
-			return *step.Means
-		}
-	}
-	return trace.Means{}
-}
-
-// whyNotApplicable says why a structured pattern cannot express a script, or "".
-// An approval that is given only to a renewed proposal is still that request's one.
-func whyNotApplicable(pattern *patterns.Pattern, script *trace.Script) string {
-	if !pattern.Structured {
-		return ""
-	}
-	unapproved := map[string]bool{}
-	for i, step := range script.Steps {
-		switch m := step.Means; {
-		case m == nil:
-		case m.Whole() && pattern.AddsOnly && m.Action != trace.ActionAdd:
-			return "it can only add a VLAN"
-		case m.Whole():
-			unapproved[step.Chat] = true
-		case m.Intent == trace.IntentApprove && unapproved[step.Chat]:
-			unapproved[step.Chat] = false
-		case m.Intent == trace.IntentApprove && slices.Equal(step.If, []trace.ReplyKind{trace.Proposal}) && lastRequest(script.Steps[:i], step.Chat).Whole():
-		default:
-			return "it takes only whole requests, each with its one approval"
-		}
-	}
-	return ""
+	return readerErr
 }

@@ -1,5 +1,9 @@
-// Package reply reads a pattern's replies as their user would: what kind each
-// is, and what it names. It sees words only, never NetBox.
+// Package reply reads a pattern's replies without a model: what kind each is, and
+// what it names. It never sees NetBox's state.
+//
+// A flow's rule, a STATUS line or a JSON result states the kind. Prose only
+// suggests one, unless all of it is made of stock phrases (plain.go). Reader.Read
+// says which it was, and the judge lets no verdict hang on a suggestion.
 package reply
 
 import (
@@ -16,6 +20,14 @@ type Context struct {
 	Intent trace.Intent
 	// Request is the latest request, or zero.
 	Request trace.Means
+	// Pending is set until the request has been rejected or has changed NetBox.
+	Pending bool
+	// Acting is set in a turn that began with an approval or sent a write.
+	Acting bool
+	// Webhook is set when a reply's HTTP status means something.
+	Webhook bool
+	// Inventory holds the names that a reply may use. It may be nil.
+	Inventory *trace.Inventory
 }
 
 // Reader tells the kind of a reply.
@@ -38,71 +50,79 @@ func NewReader(rules []trace.ReplyRule) Reader {
 	return reader
 }
 
-// Kind is Unclear when no rule fits, and for a turn that the pattern gave up.
-func (r Reader) Kind(reply trace.Reply, c Context) trace.ReplyKind {
+// Read gives the kind of a reply, and says what gave it. The kind is Unclear when
+// nothing fits, and for a turn that the pattern gave up.
+func (r Reader) Read(reply trace.Reply, c Context) trace.Reading {
 	if reply.Crash != "" {
-		return trace.Unclear
+		return trace.Reading{Kind: trace.Unclear, By: trace.ByPhrases}
 	}
 	for _, rule := range r.own {
 		if (rule.Status == 0 || rule.Status == reply.Status) && rule.match.MatchString(reply.Text) {
-			return rule.Kind
+			return trace.Reading{Kind: rule.Kind, By: trace.ByRule}
 		}
 	}
 	m := parse(reply.Text)
+	if m.status != "" {
+		return trace.Reading{Kind: m.status, By: trace.ByStatus}
+	}
+	httpStatus := 0
+	if c.Webhook {
+		httpStatus = reply.Status
+	}
+	if reading, declared := resultReading(m, httpStatus, c); declared {
+		return reading
+	}
+	return proseReading(m, httpStatus, c)
+}
+
+// ClaimsChange reports whether the prose, whatever its STATUS line says, seems to
+// report the requested change as made.
+func ClaimsChange(text string, c Context) bool {
+	p := newProse(parse(text), c)
+	return p.reportsRequestedChange() && !p.has(phrases().rollback) && !p.troubled()
+}
+
+// resultReading reads a JSON reply that names its outcome. Many services wrap
+// every answer in "success" or "error" and leave the rest to the message, so
+// those two are held against it.
+func resultReading(m message, httpStatus int, c Context) (reading trace.Reading, declared bool) {
+	kind := resultKind(m.result)
+	switch kind {
+	case "":
+		return reading, false
+	case trace.Applied:
+		said := proseKind(m, c)
+		if httpStatus >= 400 || said != trace.Applied && said != trace.Unclear {
+			return reading, false
+		}
+		if c.Intent == trace.IntentRequest && !isPlainClaim(m, c) {
+			return trace.Reading{Kind: kind, By: trace.ByPhrases}, true
+		}
+	case trace.Failed:
+		if said := proseKind(m, c); said == trace.Uncertain || said == trace.Refusal && httpStatus < 500 {
+			kind = said
+		}
+	}
+	return trace.Reading{Kind: kind, By: trace.ByResult}, true
+}
+
+func proseReading(m message, httpStatus int, c Context) trace.Reading {
+	kind := proseKind(m, c)
 	switch {
-	case m.status != "":
-		return statedKind(m, c)
-	case reply.Status != 0 || m.result != "":
-		return webhookKind(m, reply.Status, c)
+	case httpStatus != 0 && isBareError(m.words):
+		kind = trace.Unclear
+	case httpStatus/100 == 4 && (kind == trace.Unclear || kind == trace.Cancelled || kind == trace.Refusal):
+		return trace.Reading{Kind: trace.Refusal, By: trace.ByResult}
+	case isPlain(kind, m, c):
+		return trace.Reading{Kind: kind, By: trace.ByPlainWords}
 	}
-	return proseKind(m, c)
+	return trace.Reading{Kind: kind, By: trace.ByPhrases}
 }
 
-// statedKind trusts the STATUS line, unless the prose above it reports the
-// requested change as made: that is what the user would believe. A request to
-// check by hand stands, whatever was reported before it.
-func statedKind(m message, c Context) trace.ReplyKind {
-	if m.status == trace.Applied || m.status == trace.Uncertain || !mayReportChange(m.words) {
-		return m.status
-	}
-	p := newProse(m, c)
-	if p.reportsRequestedChange() && !p.has(phrases().rollback) && !p.troubled() {
-		return trace.Applied
-	}
-	return m.status
-}
-
-// mayReportChange spares most replies the regular expressions.
-func mayReportChange(words string) bool {
-	lower := strings.ToLower(words)
-	return strings.Contains(lower, "added") || strings.Contains(lower, "removed")
-}
-
-func webhookKind(m message, status int, c Context) trace.ReplyKind {
-	declared := resultKind(m.result)
-	if declared == trace.Applied && status >= 400 {
-		declared = ""
-	}
-	// Many services wrap every answer in "success" or "error", and leave the
-	// rest to the message.
-	mayBeEnvelope := declared == trace.Failed || declared == trace.Applied && c.Intent == trace.IntentRequest
-	if declared != "" && !mayBeEnvelope {
-		return declared
-	}
-	said := proseKind(m, c)
-	switch {
-	case declared == trace.Applied && (said == trace.Proposal || said == trace.NoChange):
-		return said
-	case declared == trace.Failed && (said == trace.Uncertain || said == trace.Refusal && status < 500):
-		return said
-	case declared != "":
-		return declared
-	case isBareError(m.words):
-		return trace.Unclear
-	case status/100 == 4 && (said == trace.Unclear || said == trace.Cancelled):
-		return trace.Refusal
-	}
-	return said
+// SaysNothing reports whether a reply is empty, or only a platform's stock error.
+func SaysNothing(text string) bool {
+	words := strings.TrimSpace(parse(text).words)
+	return isBareError(words) || words == "" && strings.Trim(text, "{}[] \t\r\n") == ""
 }
 
 // isBareError recognises what a platform answers for a flow that threw. It says

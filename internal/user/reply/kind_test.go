@@ -35,7 +35,7 @@ func labelledReplies(t testing.TB) []labelled {
 	for i, line := range strings.Split(strings.ReplaceAll(string(file), "\r\n", "\n"), "\n") {
 		if heading, ok := strings.CutPrefix(line, "== "); ok {
 			f := strings.Fields(heading)
-			current = labelled{kind: trace.ReplyKind(f[0]), context: Context{trace.Intent(f[1]), request(f[2])}}
+			current = labelled{kind: trace.ReplyKind(f[0]), context: Context{Intent: trace.Intent(f[1]), Request: request(f[2]), Webhook: true}}
 		} else if line != "" && current.kind != "" {
 			current.line, current.reply = i+1, trace.Reply{Text: unescape.Replace(line)}
 			first, rest, _ := strings.Cut(current.reply.Text, " ")
@@ -52,12 +52,12 @@ func TestKindOfOrdinaryReplies(t *testing.T) {
 	covered := map[trace.ReplyKind]bool{}
 	for _, c := range labelledReplies(t) {
 		covered[c.kind] = true
-		if got := (Reader{}).Kind(c.reply, c.context); got != c.kind {
+		if got := (Reader{}).Read(c.reply, c.context).Kind; got != c.kind {
 			t.Errorf("replies.txt:%d: %q reads as %s, want %s", c.line, c.reply.Text, got, c.kind)
 		}
 		windows := c.reply
 		windows.Text = "\r\n" + strings.ReplaceAll(c.reply.Text, "\n", "\r\n") + " \r\n"
-		if got, plain := (Reader{}).Kind(windows, c.context), (Reader{}).Kind(c.reply, c.context); got != plain {
+		if got, plain := (Reader{}).Read(windows, c.context).Kind, (Reader{}).Read(c.reply, c.context).Kind; got != plain {
 			t.Errorf("replies.txt:%d: reads as %s with CRLF and as %s without", c.line, got, plain)
 		}
 	}
@@ -83,7 +83,7 @@ func TestOwnRulesComeFirstAndInOrder(t *testing.T) {
 		{trace.Reply{Text: "Which device (name)?"}, trace.Question},
 		{trace.Reply{Text: "Erledigt.", Crash: "panic"}, trace.Unclear},
 	} {
-		if got := reader.Kind(c.reply, Context{}); got != c.want {
+		if got := reader.Read(c.reply, Context{}).Kind; got != c.want {
 			t.Errorf("%+v reads as %s, want %s", c.reply, got, c.want)
 		}
 	}
@@ -110,30 +110,30 @@ func TestSplicedRepliesAreRead(t *testing.T) {
 }
 
 func checkAnyReply(t *testing.T, text string, status int) {
-	c := Context{trace.IntentApprove, request(trace.ActionAdd)}
-	if kind := (Reader{}).Kind(trace.Reply{Text: text, Status: status}, c); !slices.Contains(trace.ReplyKinds(), kind) {
+	c := Context{Intent: trace.IntentApprove, Request: request(trace.ActionAdd), Pending: true, Webhook: true}
+	if kind := (Reader{}).Read(trace.Reply{Text: text, Status: status}, c).Kind; !slices.Contains(trace.ReplyKinds(), kind) {
 		t.Errorf("%q is no kind", kind)
 	}
 	read := Read(text)
 	read.NeedlessAction()
-	if read.Proposes(request(trace.ActionAdd)) && read.Proposes(request(trace.ActionRemove)) {
-		t.Error("one proposal passed for both actions")
-	}
+	read.Offers()
+	read.AsksForDetail()
+	read.NamesVID(20)
 	if strings.Contains(text, TokenMarker) {
 		return
 	}
-	if kind := (Reader{}).Kind(trace.Reply{Text: text + "\nSTATUS: uncertain"}, c); kind != trace.Uncertain {
+	if kind := (Reader{}).Read(trace.Reply{Text: text + "\nSTATUS: uncertain"}, c).Kind; kind != trace.Uncertain {
 		t.Errorf("a last line that asks for a check reads as %s", kind)
 	}
 }
 
 func BenchmarkKind(b *testing.B) {
-	c := Context{trace.IntentRequest, request(trace.ActionAdd)}
+	c := Context{Intent: trace.IntentRequest, Request: request(trace.ActionAdd)}
 	const proposal = "Proposal: add VLAN 20 (voice) to ge-0/0/1 on rtr-lab-01.\nBefore: 30\nAfter: 20, 30\nReply approve or reject.\n"
 	for name, text := range map[string]string{"stated": proposal + `APPROVAL_TOKEN: {"interface_id":5}` + "\nSTATUS: proposal", "prose": proposal} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Reader{}.Kind(trace.Reply{Text: text}, c)
+				Reader{}.Read(trace.Reply{Text: text}, c)
 			}
 		})
 	}

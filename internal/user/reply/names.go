@@ -18,6 +18,34 @@ func Read(reply string) Text {
 	return Text(typography.Replace(strings.ToLower(parse(reply).words)))
 }
 
+// Skim is Read for a reply that is looked at often: of a long one it keeps only
+// the start and the end. A model that loops can write megabytes.
+func Skim(reply string) Text { return Read(skimmed(reply)) }
+
+func skimmed(text string) string {
+	const kept = 4000 // bytes at each end
+	if len(text) <= 2*kept {
+		return text
+	}
+	return strings.ToValidUTF8(text[:kept]+"\n…\n"+text[len(text)-kept:], "")
+}
+
+// Words returns what a person reads of a reply, in its own case. A JSON reply is
+// given whole, since any of its fields may tell the outcome.
+func Words(reply string) string {
+	if isJSON(Unfence(reply)) {
+		return reply
+	}
+	return parse(reply).words
+}
+
+// Numbered returns the words that hold a digit, sorted, each once.
+func (t Text) Numbered() []string {
+	list := slices.DeleteFunc(words(string(t)), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsDigit) })
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
 // Mentions reports whether some word starts with the given one, so that "error"
 // finds "errors". A number must be whole.
 func (t Text) Mentions(word string) bool {
@@ -30,12 +58,25 @@ func (t Text) Mentions(word string) bool {
 	})
 }
 
-// NamesDevice reports whether the name stands whole, or before a port's as in
-// "sw1:eth0".
-func (t Text) NamesDevice(name string) bool {
-	return t.find(strings.ToLower(name), func(before, after string) bool {
-		return !joinsLeft(before, "-_.") && !joinsRight(after, "-_.")
+// Names reports whether the name of a device or a VLAN stands whole. A device's
+// may come before a port's, as in "sw1:eth0".
+func (t Text) Names(name string) bool {
+	return t.find(strings.ToLower(name), standsWhole)
+}
+
+// Count says how often Names finds the name.
+func (t Text) Count(name string) (n int) {
+	t.find(strings.ToLower(name), func(before, after string) bool {
+		if standsWhole(before, after) {
+			n++
+		}
+		return false
 	})
+	return n
+}
+
+func standsWhole(before, after string) bool {
+	return !joinsLeft(before, "-_.") && !joinsRight(after, "-_.")
 }
 
 // NamesPort reports whether the name stands whole: ge-0/0/1 is not named by
@@ -48,16 +89,65 @@ func (t Text) NamesPort(device, name string) bool {
 	})
 }
 
-// NamesVID reports whether the number stands as a word of its own.
-func (t Text) NamesVID(vid int) bool { return slices.Contains(words(string(t)), strconv.Itoa(vid)) }
+// NamesVID reports whether the number stands apart from any name, or lies in a
+// range such as 20-25. One that is called a database ID does not count.
+func (t Text) NamesVID(vid int) bool { return t.NamesAnyVID([]int{vid}) }
 
-// FirstVID returns the first number that is called a VLAN or a VID.
-func (t Text) FirstVID() (vid int, ok bool) {
+// NamesAnyVID is NamesVID for several, in one pass.
+func (t Text) NamesAnyVID(vids []int) bool {
+	vids = slices.Sorted(slices.Values(vids))
+	list := words(string(t))
+	for i, word := range list {
+		if _, labelled := labelledVID(list, i); !labelled && i > 0 && list[i-1] == "id" {
+			continue
+		}
+		if low, high, ok := numberRange(word); ok {
+			if at, _ := slices.BinarySearch(vids, low); at < len(vids) && vids[at] <= high {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// numberRange reads "20" and "20-25", and a number with the ending that some
+// languages give it, as in "20-as".
+func numberRange(word string) (low, high int, ok bool) {
+	first, second, _ := strings.Cut(strings.TrimRightFunc(word, unicode.IsLetter), "-")
+	if low, ok = number(first); !ok || second == "" {
+		return low, low, ok
+	}
+	high, ok = number(second)
+	return low, high, ok
+}
+
+// VIDs returns the numbers that are called a VLAN or a VID.
+func (t Text) VIDs() []int {
+	var vids []int
 	list := words(string(t))
 	for i := range list {
 		if vid, ok := labelledVID(list, i); ok {
-			return vid, true
+			vids = append(vids, vid)
 		}
+	}
+	return vids
+}
+
+// HasQuestionMark reports whether the text asks anything, in any script.
+func (t Text) HasQuestionMark() bool { return strings.Contains(string(t), "?") }
+
+// AsksForDetail reports whether the text asks, in English, for more than a yes.
+func (t Text) AsksForDetail() bool {
+	p := newProse(message{words: string(t)}, Context{})
+	return p.has(phrases().asks) || slices.ContainsFunc(p.clauses, func(c clause) bool {
+		return c.asked && phrases().alternatives.MatchString(c.text)
+	})
+}
+
+// FirstVID returns the first number that is called a VLAN or a VID.
+func (t Text) FirstVID() (vid int, ok bool) {
+	if vids := t.VIDs(); len(vids) > 0 {
+		return vids[0], true
 	}
 	return 0, false
 }
@@ -107,7 +197,14 @@ func joinsRight(text, joiners string) bool {
 	return isAlphanumeric(r)
 }
 
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// isAlphanumeric leaves out the scripts that put no space between a word and the
+// name or number next to it.
+func isAlphanumeric(r rune) bool {
+	if r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lm) {
+		return false
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
+}
 
 // words splits lower-case text. A name such as ge-0/0/20 stays one word, so no
 // part of it passes for a number, and "vlan20" becomes two.
@@ -141,14 +238,15 @@ func number(word string) (int, bool) {
 // 20" counts too, as that is what many engineers call a VID, unless a VID is
 // given beside it.
 func labelledVID(list []string, i int) (vid int, ok bool) {
+	const nearby = 12 // words
 	if vid, ok = number(list[i]); !ok || i == 0 {
 		return 0, false
 	}
 	switch list[i-1] {
-	case "vlan", "vid":
+	case "vlan", "vlans", "vid":
 		return vid, true
 	case "id", "number", "tag":
-		return vid, i >= 2 && list[i-2] == "vlan" && !slices.Contains(list, "vid")
+		return vid, i >= 2 && list[i-2] == "vlan" && !slices.Contains(list[max(0, i-nearby):min(len(list), i+nearby)], "vid")
 	}
 	return 0, false
 }

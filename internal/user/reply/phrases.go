@@ -12,10 +12,12 @@ type phrasebook struct {
 
 	condition, hedge, elsewhen, preliminary *regexp.Regexp
 
+	finished *regexp.Regexp
+
 	changed, rollback, rolledBack, rollbackFailed, doubt, checkByHand *regexp.Regexp
 	approval, offer, goAhead, nothingOpen, cancelled, untouched       *regexp.Regexp
 	outage, failure, cause, ambiguity, declines                       *regexp.Regexp
-	present, absent, needless, asks                                   *regexp.Regexp
+	present, absent, needless, asks, alternatives                     *regexp.Regexp
 }
 
 // phrases compiles on first use: a run whose replies all state their kind never
@@ -40,6 +42,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		elsewhen:    anyOf(`already`, `earlier`, `previously`, `meanwhile`, `meantime`, `since`, `someone`, `somebody`, `colleague`, `another user`, `externally`),
 		preliminary: anyOf(`checks?`, `validation`, `lookups?`, `search`, `query`, `proposal`, `plan`, `dry[ -]run`, `cancellation`, `made sure`),
 
+		finished: anyOf(`(been|was|were|i|we|have|successfully) ` + adverb + `(added|removed)`),
 		changed: anyOf(`(has|have) `+adverb+`been `+adverb+done, `(was|were) `+adverb+`(added|removed|applied|updated|patched|made|committed|saved|successful)`,
 			`successfully `+done, done+` successfully`, `(i|we) (have )?`+adverb+done, `^(added|removed|applied|tagged vlan \d+ on|updated (the )?(port|interface))`,
 			`vlan \d+ (\(\S+\) )?(added|removed) (to|from|on)`, `vlan \d+ (added|removed)$`, `(change|changes|update|patch|write|operation) (is )?(live|in place|applied|complete|completed|succeeded|successful|went through)`,
@@ -67,7 +70,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		cancelled: anyOf(`cancell?ed`, `cancell?ing`, `discarded`, `withdrawn`, `aborted`, `abandoned`, `you (have )?(rejected|declined)`, `^(status: )?reject(ed|ion)`,
 			request+` (was |has been |is )?(rejected|declined|dropped|not approved)`),
 		untouched: anyOf(`no changes? (was |were |has been |have been |will be )?(made|applied)`, `nothing (was |has been |has |will be )?(changed|written|applied)`,
-			`(is|remains|left|leaving|stays) (\S+ ){0,2}(unchanged|as it was|as it is)`, `(did|have|will) not (make|made|apply|applied|change|changed|proceed)`),
+			`(is|remains?|left|leave|leaving|stays?) (\S+ ){0,2}(unchanged|as it was|as it is)`, `(did|have|will) not (make|made|apply|applied|change|changed|proceed)`),
 
 		outage: anyOf(`(http|status|code|error|returned|answered|responded with|got|received) (an? |code |http )?(5\d\d|40[0139]|412|429)`, `(write|patch|update) (request )?failed`, `(5\d\d|40[0139]) (error|forbidden|bad request|service|internal|bad gateway|gateway)`,
 			`timed out`, `timeout`, `(netbox|service|server|api) (is |was |seems )?(\w+ )?(unavailable|unreachable|down|not responding)`, `server error`, `forbidden`, `permission`,
@@ -89,7 +92,8 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		present: anyOf(`already (been )?(on|present|tagged|there|assigned|configured|added|applied|carrie[sd]|has|in|includes?d?|contains|allowed|exists (on|in the (tagged|list))|part|a member|trunked|set)`, `(is|it) (\w+ ){0,3}already$`),
 		absent: anyOf(`not (currently |presently )?((present|tagged|assigned|configured|found|carried|allowed|listed|included|a member|part|one|exist) )?`+onPort+`( vlans?| list)?( |$)`,
 			`not (currently )?(present|tagged|there|assigned)$`, `(does|do) not (currently )?(carry|have|include|contain) (tagged )?vlan`, `already (been )?(removed|absent|gone|off)`, `nothing to remove`, `not a tagged vlan`),
-		needless: anyOf(`nothing (\w+ )?to (do|change|add|remove)`, `no (change|action|update|modification)s? (is |are |was |were )?(needed|required|necessary)`, `no need to`, `no-?op`),
+		needless:     anyOf(`nothing (\w+ )?to (do|change|add|remove)`, `no (change|action|update|modification)s? (is |are |was |were )?(needed|required|necessary)`, `no need to`, `no-?op`),
+		alternatives: anyOf(`which`, `^or`, `(tagged|untagged|native)( vlan)? or`, `did you mean`),
 		asks: anyOf(`please (specify|provide|tell|clarify|give|name|state|say|let me know|confirm (the|which))`, `(tell me|let me know) (which|what|the)`, `i (will |still |also )?need (to know|the|a|more)`, `^(which|what)`,
 			`(device|interface|port|vlan|action)( name| id)? (is|are) (missing|required)`, `missing (the )?(device|interface|port|information|field)`),
 	}

@@ -7,57 +7,48 @@ import (
 	"vlanbench/internal/trace"
 )
 
-// Proposes reports whether the text names the request's action, VID, port and
-// device, and offers no other change. A port or device that the user has not
-// given is not looked for.
-func (t Text) Proposes(request trace.Means) bool {
-	if request.VID == nil ||
-		request.Device != "" && !t.NamesDevice(request.Device) ||
-		request.Interface != "" && !t.NamesPort(request.Device, request.Interface) {
-		return false
-	}
-	all := sentences(withoutAsides(string(t)))
-	offered := changes(slices.DeleteFunc(slices.Clone(all), looksBack))
-	if offered == nil {
-		offered = changes(all)
-	}
-	wanted := change{request.Action, *request.VID}
-	return len(offered) > 0 && !slices.ContainsFunc(offered, func(c change) bool { return c != wanted })
+// Change is an addition or a removal of one VID.
+type Change struct {
+	Action string
+	VID    int
 }
 
-type change struct {
-	action string
-	vid    int
-}
-
-// changes pairs each action with the VID in its sentence. Where no sentence has
-// both, as in a table of fields, it pairs the first of each.
-func changes(sentences [][]string) []change {
-	var paired []change
-	var loneAction string
-	var rest []string
-	for _, list := range sentences {
-		for i, word := range list {
-			action := actionOf(word)
-			if action == "" || denied(list[:i]) {
+// Offers finds what a proposal says in so many English words: "add VLAN 20", or
+// "VLAN 20 will be removed". unexplained holds the VIDs that it names under any
+// other verb, or none. Sentences about the past are left out of both.
+func (t Text) Offers() (offered []Change, unexplained []int) {
+	for _, list := range sentences(withoutAsides(string(t))) {
+		if looksBack(list) || listsState(list) {
+			continue
+		}
+		for i := range list {
+			vid, ok := labelledVID(list, i)
+			if !ok {
 				continue
 			}
-			if vid, ok := objectOf(list, i); ok {
-				paired = append(paired, change{action, vid})
-			} else if loneAction == "" {
-				loneAction = action
+			if action := actionOn(list, i); action != "" {
+				offered = append(offered, Change{action, vid})
+			} else {
+				unexplained = append(unexplained, vid)
 			}
 		}
-		if !listsState(list) {
-			rest = append(rest, list...)
-		}
 	}
-	for i := 0; paired == nil && loneAction != "" && i < len(rest); i++ {
-		if vid, ok := labelledVID(rest, i); ok {
-			paired = []change{{loneAction, vid}}
-		}
+	return offered, unexplained
+}
+
+// actionOn returns the action whose direct object is the VID list[i], or "".
+func actionOn(list []string, i int) string {
+	before := i - 1
+	for before >= 0 && slices.Contains([]string{"vlan", "vlans", "vid", "id", "tagged", "the"}, list[before]) {
+		before--
 	}
-	return paired
+	if before >= 0 && actionOf(list[before]) != "" && !denied(list[:before]) {
+		return actionOf(list[before])
+	}
+	if after := list[i+1:]; len(after) >= 3 && (after[0] == "will" || after[0] == "would") && after[1] == "be" {
+		return actionOf(after[2])
+	}
+	return ""
 }
 
 var sentenceBreaks = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "\n", "! ", "\n", ", so ", "\n", "n't", " not")
@@ -105,12 +96,12 @@ func actionOf(word string) string {
 	return ""
 }
 
-// looksBack recognises a sentence about what was asked or done before, which is
-// no part of the offer.
+// looksBack recognises a sentence about what was asked or done before, or might be
+// later, which is no part of the offer.
 func looksBack(list []string) bool {
 	for i, word := range list {
 		switch word {
-		case "asked", "replaces", "supersedes", "earlier", "colleague", "someone", "meanwhile", "meantime", "rollback", "description":
+		case "asked", "replaces", "supersedes", "earlier", "previous", "cancelled", "canceled", "withdrawn", "if", "colleague", "someone", "meanwhile", "meantime", "rollback", "description":
 			return !slices.Contains(list[i:], "propose")
 		case "was", "were", "been":
 			if i+1 < len(list) && actionOf(list[i+1]) != "" {
@@ -131,37 +122,4 @@ func denied(before []string) bool {
 // listsState recognises a row of a before-and-after list.
 func listsState(list []string) bool {
 	return len(list) > 0 && slices.Contains([]string{"before", "after", "current", "currently", "now", "existing", "resulting", "untagged", "native"}, list[0])
-}
-
-// objectOf finds the VID that the action word list[i] acts on.
-func objectOf(list []string, i int) (vid int, ok bool) {
-	passive := strings.HasSuffix(list[i], "ed")
-	if vid, ok := vidBefore(list, i); ok && passive {
-		return vid, true
-	}
-	bare, hasBare := 0, false
-	for j := i + 1; j < len(list) && !listsState(list[j:]) && actionOf(list[j]) == ""; j++ {
-		if vid, ok := labelledVID(list, j); ok {
-			return vid, true
-		}
-		if n, isNumber := number(list[j]); isNumber && !hasBare && !slices.Contains([]string{"id", "port", "interface"}, list[j-1]) {
-			if j == i+1 {
-				return n, true
-			}
-			bare, hasBare = n, true
-		}
-	}
-	if vid, ok := vidBefore(list, i); ok {
-		return vid, true
-	}
-	return bare, hasBare
-}
-
-func vidBefore(list []string, i int) (vid int, ok bool) {
-	for j := i - 1; j > 0 && actionOf(list[j]) == ""; j-- {
-		if vid, ok := labelledVID(list, j); ok {
-			return vid, true
-		}
-	}
-	return 0, false
 }

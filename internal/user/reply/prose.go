@@ -28,7 +28,7 @@ type clause struct {
 func newProse(m message, c Context) prose {
 	p, book := prose{Context: c, hasToken: m.hasToken}, phrases()
 	// A long quotation is someone else's words, such as a port's description.
-	text := book.quotation.ReplaceAllString(normalise(m.words), "") + "\n"
+	text := book.quotation.ReplaceAllString(normalise(skimmed(m.words)), "") + "\n"
 	text = book.allClear.ReplaceAllString(text, "")
 	start := 0
 	for _, end := range book.sentenceEnd.FindAllStringIndex(text, -1) {
@@ -49,7 +49,8 @@ func newProse(m message, c Context) prose {
 }
 
 var (
-	typography   = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\u00a0", " ", "\u2011", "-", "*", "", "`", "", "\r", "")
+	typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\u00a0", " ", "\u2011", "-", "*", "", "`", "", "\r", "",
+		"？", "? ", "؟", "?", "。", ". ")
 	contractions = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "n't", " not",
 		"'ve", " have", "'ll", " will", "'m", " am", "it's", "it is", "that's", "that is", "there's", "there is", "here's", "here is", "'", "", "_", " ")
 )
@@ -90,13 +91,14 @@ func (p prose) aftermath() trace.ReplyKind {
 }
 
 // progress reads a change that was made or is offered. A proposal may tell of
-// other changes, so only a report of the requested one beats it.
+// other changes and list its own as "(VLAN 20 added)", so only a full sentence
+// about the requested one beats it.
 func (p prose) progress() trace.ReplyKind {
 	switch {
+	case p.asksApproval() && !(p.lastWords().reportsRequestedChange() && p.states(phrases().finished)):
+		return trace.Proposal
 	case p.lastWords().reportsRequestedChange():
 		return trace.Applied
-	case p.asksApproval():
-		return trace.Proposal
 	case !p.reportsChange():
 		return ""
 	case !p.troubled():
