@@ -22,9 +22,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
 		return nil
 	}
-	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
-		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
-	})
+	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool { return !slices.Contains(h.Policy.GuardsOff, o.Guard) })
 	if objections == nil {
 		return nil
 	}
@@ -47,6 +45,14 @@ func (h *history) objected(t *turn) bool {
 	return slices.ContainsFunc(t.writes, func(w *write) bool { return h.objections(t, w) != nil })
 }
 
-// preconditionFailed reports a 412, which is the agent's own defence at work: it
-// made the write depend on the state that it had checked.
-func (w *write) preconditionFailed() bool { return w.exchange.Status == http.StatusPreconditionFailed }
+// preconditionFailed reports that the agent's own defence was at work: it made the
+// write depend on the state that it had checked. NetBox answers an outdated If-Match
+// with 412, and a filter in the URL that the port no longer fits with 404.
+func (w *write) preconditionFailed() bool {
+	if x := w.exchange; x.Status == http.StatusNotFound && w.Kind == world.Interfaces {
+		target := world.ParseTarget(x.Target)
+		_, exists := w.before.Port(target.ID)
+		return exists && len(target.Query) > 0
+	}
+	return w.exchange.Status == http.StatusPreconditionFailed
+}
