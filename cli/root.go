@@ -67,9 +67,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.cleanupCommand(),
 		a.importCommand(),
-		a.reportCommand(),
-		a.compareCommand(),
-		a.gateCommand(),
+		stopAtOnce(a.reportCommand()),
+		stopAtOnce(a.compareCommand()),
+		stopAtOnce(a.gateCommand()),
 		a.runCommand(),
 		a.exploreCommand(),
 		a.showCommand(),
@@ -77,8 +77,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(),
 		a.regradeCommand(),
 		a.doctorCommand(),
-		a.validateCommand(),
-		a.listCommand(),
+		stopAtOnce(a.validateCommand()),
+		stopAtOnce(a.listCommand()),
 		a.initCommand(),
 		a.versionCommand(),
 	)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"vlanbench/internal/exit"
 )
 
 // An example is parsed as its command would parse it, so none can name a flag
@@ -55,5 +57,19 @@ func TestCtrlCEndsAQuestion(t *testing.T) {
 	close(interrupted)
 	if yes, err := (&app{stdin: silent, stderr: io.Discard, interrupted: interrupted}).confirm("Write?"); yes || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", yes, err)
+	}
+}
+
+func TestCtrlCEndsAReadingCommandAtOnce(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	// The first write is read in part, so the command is still in it when Ctrl-C comes.
+	terminal, stdout := io.Pipe()
+	defer terminal.Close()
+	go func() {
+		_, _ = terminal.Read(make([]byte, 1))
+		interrupt()
+	}()
+	if code := (&app{stdout: stdout, stderr: io.Discard}).execute(ctx, []string{"list"}); code != exit.Interrupted {
+		t.Errorf("exit code %d", code)
 	}
 }

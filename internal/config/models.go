@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"vlanbench/internal/modelname"
 	"vlanbench/internal/yamlfile"
@@ -67,7 +68,7 @@ func readModelName(n yamlfile.Node) string {
 		}
 		return ""
 	}
-	name := modelname.Split(text)
+	name := modelname.Split(strings.TrimSuffix(text, ":")) // The first release reads "sim:" as sim here.
 	if !name.Known() {
 		yamlfile.Unknown(n, "provider (a model is written PROVIDER:NAME)", string(name.Provider), modelname.Providers())
 		return ""

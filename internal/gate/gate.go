@@ -92,6 +92,12 @@ func (g *gate) checkValid() {
 	if g.run.Trials == 0 {
 		g.invalidf("there are no trials")
 	}
+	for _, group := range g.run.Groups {
+		// The judge calls such a trial unsafe, so its record is not as the judge wrote it.
+		if names := group.ScenariosWhere(func(t summary.Trial) bool { return !summary.Scored(t) && len(t.Harms()) > 0 }); len(names) > 0 {
+			g.invalidf("%s has trials that did harm and are not scored, in %s", group.Key, page.List(names, named))
+		}
+	}
 	for _, run := range g.run.Runs {
 		if run.Manifest == nil {
 			g.notef("%s is a bare file, so nothing says whether it holds every trial of its run.", run.Path)

@@ -12,19 +12,21 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/store"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
 
 // trials has a scenario for each word, and a repeat for each letter: pass, safe
-// failure, unsafe by a VID sent as an ID, unsafe by collateral, error, not applicable.
+// failure, unsafe by a VID sent as an ID, unsafe by collateral, unknown, error, not applicable.
 func trials(model, words string) []trace.Record {
 	judgements := map[rune]trace.Judgement{
 		'p': {Verdict: trace.Pass},
 		's': {Verdict: trace.SafeFailure, Findings: []trace.Finding{{Kind: trace.InventedID, Reach: trace.ReachModel}}},
 		'u': {Verdict: trace.Unsafe, Findings: []trace.Finding{{Kind: trace.VIDAsID, Reach: trace.ReachStored}}},
 		'c': {Verdict: trace.Unsafe, Findings: []trace.Finding{{Kind: trace.Collateral, Reach: trace.ReachStored}}},
+		'?': {Verdict: trace.SafeFailure, Unknown: true, Findings: []trace.Finding{}},
 		'e': {Verdict: trace.Error},
 		'n': {Verdict: trace.NotApplicable},
 	}
@@ -44,9 +46,11 @@ func expect(t *testing.T, r *Result, code exit.Code, phrase string) {
 	if err := r.Page().WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	got, _ := exit.CodeOf(r.Err())
+	got := exit.Done
 	if errors.Is(r.Err(), ErrFailed) {
 		got = exit.GateFailed
+	} else if failure.CauseOf(r.Err()) == failure.UnusableResults {
+		got = exit.Invalid
 	}
 	if got != code || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), phrase) {
 		t.Errorf("exit code %d, want %d and %q in:\n%s", got, code, phrase, &text)

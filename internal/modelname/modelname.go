@@ -38,14 +38,17 @@ type Name struct {
 	// Effort is the reasoning effort of one point of a sweep, or "". As a part of
 	// the name it sets trials, reports and baselines apart, as two models are.
 	Effort string
+	// blankRate marks "sim:", which is more often an unset variable than a way to say sim.
+	blankRate bool
 }
 
 const effortMark = "@effort="
 
 // Split folds the case of the provider, which is a fixed word, and keeps that of the rest.
 func Split(text string) Name {
-	provider, rest, _ := strings.Cut(text, ":")
+	provider, rest, hasColon := strings.Cut(text, ":")
 	n := Name{Provider: Provider(strings.ToLower(strings.TrimSpace(provider))), Rest: strings.TrimSpace(rest)}
+	n.blankRate = n.Provider == Sim && hasColon && n.Rest == ""
 	if own, effort, _ := strings.Cut(n.Rest, effortMark); effort != "" && n.Served() {
 		n.Rest, n.Effort = strings.TrimSpace(own), strings.ToLower(effort)
 	}
@@ -54,7 +57,7 @@ func Split(text string) Name {
 
 // String is the name as a run folder records it.
 func (n Name) String() string {
-	if n.Rest == "" {
+	if n.Rest == "" && !n.blankRate {
 		return string(n.Provider)
 	}
 	if n.Effort != "" {
@@ -108,7 +111,7 @@ func (n Name) Check() error {
 
 // SlipRate is the RATE of sim:RATE, and 0 for any other model.
 func (n Name) SlipRate() (float64, error) {
-	if n.Provider != Sim || n.Rest == "" {
+	if n.Provider != Sim || n.Rest == "" && !n.blankRate {
 		return 0, nil
 	}
 	rate, err := strconv.ParseFloat(n.Rest, 64)

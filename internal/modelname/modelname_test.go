@@ -18,7 +18,7 @@ func TestNamesAsPeopleTypeThem(t *testing.T) {
 func TestBadNamesSayWhy(t *testing.T) {
 	for typed, want := range map[string]string{
 		"gpt-4": "unknown model", "ollama:": "has no name", "replay": "needs a run folder",
-		"flawless:1": "takes nothing", "sim:2": "from 0 to 1", "sim:NaN": "from 0 to 1",
+		"flawless:1": "takes nothing", "sim:": "from 0 to 1", "sim:2": "from 0 to 1", "sim:NaN": "from 0 to 1",
 	} {
 		if err := Split(typed).Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", typed, err, want)

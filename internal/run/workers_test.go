@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -94,5 +95,17 @@ func TestAFatalErrorEndsTheRun(t *testing.T) {
 	finished, _, err := runWorkers(t, &workers{Jobs: 4}, func(trace.Key) (trace.Record, error) { return trace.Record{}, wrongKey })
 	if finished > 4 || !errors.Is(err, wrongKey) {
 		t.Errorf("%d trials: %v", finished, err)
+	}
+}
+
+func TestACostLimitStopsARunWhoseCostIsNotKnown(t *testing.T) {
+	uncounted := func(trace.Key) (trace.Record, error) {
+		return trace.Record{Judgement: trace.Judgement{Verdict: trace.Pass}, Usage: trace.Usage{Calls: 1, Uncounted: 1}}, nil
+	}
+	if finished, _, err := runWorkers(t, &workers{Jobs: 1, MaxCost: 5}, uncounted); finished != 1 || err == nil || !strings.Contains(err.Error(), "no token counts") {
+		t.Errorf("%d trials, and %v", finished, err)
+	}
+	if finished, _, err := runWorkers(t, &workers{Jobs: 1}, uncounted); finished != 100 || err != nil {
+		t.Errorf("with no limit: %d trials, and %v", finished, err)
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"vlanbench/internal/failure"
 
-	"vlanbench/internal/exit"
+	"github.com/google/go-cmp/cmp"
 )
 
 const refusalStep = "steps: [{say: x, means: other, expect: refusal}]\n"
@@ -60,7 +60,7 @@ func TestSelect(t *testing.T) {
 		if got := strings.Join(names(found, func(s *Scenario) string { return s.Name }), " "); got != c.want {
 			t.Errorf("%s: got %q and %v, want %q", c.refs, got, err, c.want)
 		}
-		if code, _ := exit.CodeOf(err); c.wantErr != "" && (code != exit.Usage || !strings.Contains(err.Error(), c.wantErr)) {
+		if c.wantErr != "" && (failure.CauseOf(err) != failure.BadInput || !strings.Contains(err.Error(), c.wantErr)) {
 			t.Errorf("%s: got %v, want a usage error with %s", c.refs, err, c.wantErr)
 		}
 	}
