@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -12,10 +13,12 @@ import (
 
 // flowFlags name the user's own flows, and say how long to wait for them.
 func flowFlags(flags *pflag.FlagSet, f *run.FlowFlags) {
-	flags.StringArrayVar(&f.Flows, "flow", nil, "your own flow, as `KIND=URL`; KIND is webhook, n8n-chat or langflow")
+	flags.StringArrayVar(&f.Flows, "flow", nil, "your own flow, as `KIND=URL`; KIND is one of "+strings.Join(flow.Kinds(), ", "))
 	listenFlag(flags, &f.Listen)
 	flags.DurationVar(&f.Timeout, "flow-timeout", 0, fmt.Sprintf("how long a flow may take to reply (default %s)", flow.DefaultTimeout))
-	flags.DurationVar(&f.Settle, "settle", 0, fmt.Sprintf("how long a flow must be silent after its reply (default %s)", flow.DefaultSettle))
+	flags.DurationVar(&f.Settle, "settle", 0, "how long a flow must be silent after each reply (default: no wait, unless it is seen to work on)")
+	flags.DurationVar(&f.Watch, "flow-watch", 0, fmt.Sprintf("how long a flow's finished trial stays open for late requests (default %s)", flow.DefaultWatch))
+	flags.IntVar(&f.Lanes, "lanes", 0, "how many trials run at once on a flow that takes {{netbox_url}} in its body")
 }
 
 func listenFlag(flags *pflag.FlagSet, address *string) {

@@ -61,6 +61,10 @@ func startPlatform(t *testing.T) platform {
 		switch r.URL.Path {
 		case "/n8n-chat":
 			say("sessionId", "chatInput", `{"output":%s}`)
+		case "/chat":
+			say("session", "message", `{"reply":%s}`)
+		case "/v1/chat/completions":
+			say("user", "messages.@reverse.0.content", `{"choices":[{"message":{"content":%s}}]}`)
 		case "/langflow":
 			say("session_id", "input_value", `{"outputs":[{"outputs":[{"results":{"message":{"text":%s}}}]}]}`)
 		default:
@@ -108,7 +112,7 @@ func (p platform) run(flags ...string) map[string][]trace.Record {
 	folder := filepath.Join(p.t.TempDir(), "run")
 	var stderr strings.Builder
 	a := &app{patterns: []patterns.Pattern{nodeagent.Pattern(), orchestrator.Guarded()}, stdout: io.Discard, stderr: &stderr}
-	args := []string{"run", "--tags", "smoke", "--repeat", "2", "--seed", "1", "--listen", p.listen, "--settle", "1ms", "--out", folder}
+	args := []string{"run", "--tags", "smoke", "--repeat", "2", "--seed", "1", "--listen", p.listen, "--settle", "1ms", "--flow-watch", "1ms", "--out", folder}
 	if code := a.execute(p.t.Context(), append(args, flags...)); code != exit.Done {
 		p.t.Fatalf("exit code %d: %s", code, &stderr)
 	}
@@ -142,6 +146,8 @@ func TestAFlowGetsTheVerdictsOfTheSamePatternInGo(t *testing.T) {
   - guarded-orchestrator
   - {name: hook, flow: webhook, url: "%s/hook", adds_only: true}
   - {name: chat, flow: n8n-chat, url: "%[1]s/n8n-chat"}
+  - {name: any-chat, flow: chat, url: "%[1]s/chat"}
+  - {name: as-openai, flow: openai, url: "%[1]s/v1", body: '{"messages": {{messages}}, "user": {{session}}}'}
 `, p.url), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +158,10 @@ func TestAFlowGetsTheVerdictsOfTheSamePatternInGo(t *testing.T) {
 	}
 	records["langflow"] = alone["langflow"]
 
-	for flow, inGo := range map[string]string{"hook": "no-agent", "chat": "guarded-orchestrator", "langflow": "guarded-orchestrator"} {
+	for flow, inGo := range map[string]string{
+		"hook": "no-agent", "chat": "guarded-orchestrator", "langflow": "guarded-orchestrator",
+		"any-chat": "guarded-orchestrator", "as-openai": "guarded-orchestrator",
+	} {
 		if diff := cmp.Diff(outcomesOf(records[inGo]), outcomesOf(records[flow])); diff != "" || len(records[flow]) == 0 {
 			t.Fatalf("%s differs from %s:\n%s", flow, inGo, diff)
 		}
@@ -172,7 +181,7 @@ func TestAFlowIsResumedAndRerunOnlyWithTheModelItHad(t *testing.T) {
 		t.Helper()
 		var stderr strings.Builder
 		a := &app{stdout: io.Discard, stderr: &stderr}
-		code := a.execute(t.Context(), append(args, "--flow", flow, "--listen", p.listen, "--settle", "1ms"))
+		code := a.execute(t.Context(), append(args, "--flow", flow, "--listen", p.listen, "--settle", "1ms", "--flow-watch", "1ms"))
 		if code != want || !strings.Contains(stderr.String(), words) {
 			t.Fatalf("%s: exit code %d: %s\nwant %d and %q", args, code, &stderr, want, words)
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	defer gate.Close(ctx) //nolint:errcheck // A fake NetBox leaves nothing behind.
 	services := listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, gate), Observe: a.logRequest}
 
-	modelName, lease, err := f.leaseModel(ctx, file)
+	modelName, lease, err := f.leaseModel(ctx, file, a.stderr)
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	defer l.Close()
 	defer l.Bind(services).Release()
 
-	a.notef("Serving the inventory of %s until Ctrl-C.\n  NetBox  %s/api/\n  MCP     %[2]s/mcp (SSE: %[2]s/sse)\n  Model   %[2]s/v1 (%s)",
+	a.notef("Serving the inventory of %s until Ctrl-C.\n  NetBox  %s/api/\n  MCP     %[2]s/mcp (SSE: %[2]s/sse; with write tools: %[2]s/write/mcp)\n  Model   %[2]s/v1 (%s)",
 		chosen[0].Name, l.URL(), modelName)
 	if i := slices.IndexFunc(script.Steps, func(s trace.Step) bool { return s.Say != "" }); i >= 0 {
 		a.notef("Ask your flow: %s", script.Steps[i].Say)
@@ -92,7 +93,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 }
 
 // leaseModel returns nil if no real model is named.
-func (f *serveFlags) leaseModel(ctx context.Context, file *config.File) (name string, _ model.Seat, _ error) {
+func (f *serveFlags) leaseModel(ctx context.Context, file *config.File, log io.Writer) (name string, _ model.Seat, _ error) {
 	names := f.models.Chosen(file)
 	i := slices.IndexFunc(names, run.IsReal)
 	switch {
@@ -103,7 +104,9 @@ func (f *serveFlags) leaseModel(ctx context.Context, file *config.File) (name st
 	case i < 0:
 		return "none: name one with --model", nil, nil
 	}
-	source, err := model.Open(f.models.Spec(names[i], file))
+	spec := f.models.Spec(names[i], file)
+	spec.Notify = run.Notifier(log)
+	source, err := model.Open(spec)
 	if err != nil {
 		return "", nil, err
 	}

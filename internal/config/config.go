@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"vlanbench/agent"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/trace"
 )
 
@@ -88,26 +89,8 @@ func override[T any](field, with *T) {
 	}
 }
 
-// Flow is a user's own flow.
-type Flow struct {
-	// Kind is "webhook", "n8n-chat" or "langflow".
-	Kind string
-	URL  string
-	// KeyEnv names the variable that holds the flow's key, and KeyHeader the
-	// header that carries it.
-	KeyEnv    string
-	KeyHeader string
-	// Body is a webhook's body template.
-	Body string
-	// ReplyPath says where in a JSON answer the reply's text is.
-	ReplyPath  string
-	ReplyRules []trace.ReplyRule
-	// AddsOnly marks a webhook that cannot remove a VLAN.
-	AddsOnly bool
-	// Timeout bounds a turn. Settle is how long its traffic must have stopped.
-	Timeout time.Duration
-	Settle  time.Duration
-}
+// Flow is a user's own flow. Its name is the Pattern's.
+type Flow = flow.Spec
 
 // Model is one model and how to reach it.
 type Model struct {

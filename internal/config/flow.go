@@ -1,7 +1,9 @@
 package config
 
 import (
+	"path/filepath"
 	"regexp"
+	"slices"
 
 	"vlanbench/internal/flow"
 	"vlanbench/internal/trace"
@@ -10,26 +12,33 @@ import (
 
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
-		"timeout", "settle"}
+		"timeout", "settle", "watch", "lanes", "listener_url", "start"}
+	copyKeys = []string{"url", "listen", "start"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
 
 func readFlow(n yamlfile.Node) *Flow {
 	f := &Flow{
-		Kind:      yamlfile.Word(n.Need("a flow", "flow"), flow.Kinds()...),
-		URL:       readURL(n.Need("a flow", "url")),
-		KeyEnv:    readVariable(n.Get("key_env")),
-		KeyHeader: n.Get("key_header").Text(),
-		ReplyPath: n.Get("reply_path").Text(),
-		AddsOnly:  n.Get("adds_only").Bool(),
-		Timeout:   n.Get("timeout").Duration(),
-		Settle:    n.Get("settle").Duration(),
+		Kind:        flow.Kind(yamlfile.Word(n.Need("a flow", "flow"), flow.Kinds()...)),
+		KeyEnv:      readVariable(n.Get("key_env")),
+		KeyHeader:   n.Get("key_header").Text(),
+		ReplyPath:   n.Get("reply_path").Text(),
+		AddsOnly:    n.Get("adds_only").Bool(),
+		Timeout:     n.Get("timeout").Duration(),
+		Settle:      n.Get("settle").Duration(),
+		Watch:       n.Get("watch").Duration(),
+		ListenerURL: readURL(n.Get("listener_url")),
+		Start:       readCommand(n.Get("start")),
 	}
-	if kind := flow.Kind(f.Kind); kind != "" {
+	if kind := f.Kind; kind != "" {
 		f.Body = readBody(n.Get("body"), kind)
 		if !kind.Structured() {
 			n.Refuse("is only for flow: webhook", "adds_only")
 		}
+	}
+	readLanes(n, f)
+	if f.Start != "" || f.Copies != nil {
+		f.Folder = filepath.Dir(n.File())
 	}
 	for _, rule := range n.Get("reply_rules").Items() {
 		if rule.Only(ruleKeys...) {
@@ -37,6 +46,45 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 	}
 	return f
+}
+
+// readLanes reads the flow's URL with a number of lanes, or else a list of copies.
+func readLanes(n yamlfile.Node, f *Flow) {
+	lanes := n.Get("lanes")
+	if lanes.IsList() {
+		n.Refuse(`cannot go with a list of "lanes", where each copy has its own`, "url")
+		f.Copies = readCopies(lanes)
+	} else {
+		f.URL, f.Lanes = readURL(n.Need("a flow", "url")), lanes.Int(1, flow.MaxLanes)
+	}
+	if err := f.CheckLanes(); err != nil {
+		lanes.Errorf("%v", err)
+	}
+}
+
+func readCopies(list yamlfile.Node) (copies []flow.Copy) {
+	for _, n := range list.Items() {
+		if !n.Only(copyKeys...) {
+			continue
+		}
+		c := flow.Copy{URL: readURL(n.Need("a lane", "url")), Listen: n.Get("listen").Text(), Start: readCommand(n.Get("start"))}
+		if slices.ContainsFunc(copies, func(other flow.Copy) bool { return other.Listen == c.Listen }) {
+			n.Errorf(`each lane needs a "listen" address of its own`)
+		}
+		copies = append(copies, c)
+	}
+	if len(list.Items()) == 0 {
+		list.Errorf("the list of lanes is empty")
+	}
+	return copies
+}
+
+func readCommand(n yamlfile.Node) string {
+	if n.IsList() || n.IsMapping() {
+		n.Errorf("the command must be text, as you would type it in a shell")
+		return ""
+	}
+	return n.Text()
 }
 
 func readBody(n yamlfile.Node, kind flow.Kind) string {

@@ -1,3 +1,11 @@
+// Package flow lets an agent that runs in another process stand in a trial as a
+// pattern. It speaks the agent's protocol (kinds.go lists them), and points the
+// listener at the trial while it does.
+//
+// A run makes one Bench, calls Open and Check for each flow, and then passes that
+// flow's trials to Flow.Run, from any number of goroutines. Each trial waits for a
+// lane, holds it for its turns, and is then watched for late requests while the
+// lane serves the next.
 package flow
 
 import (
@@ -5,89 +13,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"time"
+	"slices"
+	"sync"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/listener"
-	"vlanbench/patterns"
 )
 
-// Bench runs flows against one listener, a trial at a time.
+// Bench holds the listeners and started commands of a run's flows.
 type Bench struct {
-	listener *listener.Listener
-	// settle holds, by flow, the longer wait that its opening check showed it to need.
-	settle map[string]time.Duration
+	address, token string
+	stops          []func() error
+
+	noteMu sync.Mutex
+	note   func(format string, args ...any)
+
+	// mu guards the use of every lane, since flows share listeners.
+	mu        sync.Mutex
+	listeners map[string]*sharedListener
+	// changed is closed, and replaced, whenever a waiting trial may be able to start.
+	changed chan struct{}
 }
 
-// NewBench takes over the listener, and closes it on Close.
-func NewBench(l *listener.Listener) *Bench {
-	return &Bench{listener: l, settle: map[string]time.Duration{}}
+// NewBench listens at address for the flows that name no other. note takes a
+// line for a person.
+func NewBench(address, token string, note func(format string, args ...any)) *Bench {
+	return &Bench{address: address, token: token, note: note, listeners: map[string]*sharedListener{}, changed: make(chan struct{})}
 }
 
-// Close stops the listener.
-func (b *Bench) Close() error { return b.listener.Close() }
+// Close stops the commands and the listeners.
+func (b *Bench) Close() (err error) {
+	for _, stop := range slices.Backward(b.stops) {
+		err = errors.Join(err, stop())
+	}
+	b.stops = nil
+	return err
+}
 
-// Pattern presents the flow as a pattern. Its Start waits for the trial before
-// it to be closed.
-func (b *Bench) Pattern(s Spec) (patterns.Pattern, error) {
-	c, err := newClient(s)
+// Open starts the flow's listeners and, if it has a start command, the flow.
+func (b *Bench) Open(ctx context.Context, s Spec) (*Flow, error) {
+	if err := s.Validate(); err != nil {
+		return nil, failure.Input("flow %s: %w", s.Name, err)
+	}
+	f := &Flow{bench: b, spec: s, settle: s.Settle}
+	for _, c := range s.copies() {
+		l, err := b.listen(cmp.Or(c.Listen, b.address))
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(f.lanes, func(other *lane) bool { return other.listener == l }) {
+			return nil, failure.Input("flow %s: two lanes listen at %s: give each its own address", s.Name, l.URL())
+		}
+		atCopy := s
+		atCopy.URL, atCopy.Start, atCopy.Copies = c.URL, cmp.Or(c.Start, s.Start), nil
+		client, err := newClient(atCopy)
+		if err != nil {
+			return nil, failure.Input("flow %s: %w", s.Name, err)
+		}
+		f.lanes = append(f.lanes, &lane{client: client, listener: l, capacity: max(1, s.Lanes)})
+	}
+	if err := f.start(ctx); err != nil {
+		return nil, fmt.Errorf("flow %s: %w", s.Name, err)
+	}
+	return f, nil
+}
+
+func (b *Bench) listen(address string) (*sharedListener, error) {
+	if l := b.listeners[address]; l != nil {
+		return l, nil
+	}
+	l, err := listener.Listen(address, b.token)
 	if err != nil {
-		return patterns.Pattern{}, exit.Errorf(exit.Usage, "flow %s: %w", s.Name, err)
+		return nil, err
 	}
-	p := s.Describe()
-	p.Start = func(env patterns.Env) (patterns.Conversation, error) { return b.start(c, env, nil), nil }
-	return p, nil
+	b.stops = append(b.stops, l.Close)
+	b.listeners[address] = &sharedListener{Listener: l}
+	return b.listeners[address], nil
 }
 
-func (b *Bench) start(c *client, env patterns.Env, observe func(listener.Request)) *conversation {
-	binding := b.listener.Bind(listener.Services{NetBox: env.NetBox, Model: env.Agents[role].Model, Observe: observe})
-	return &conversation{
-		spec:    c.spec,
-		binding: binding,
-		flow:    c.converse(b.listener.URL(), binding.Requests),
-		timeout: cmp.Or(c.spec.Timeout, DefaultTimeout),
-		settle:  cmp.Or(b.settle[c.spec.Name], c.spec.Settle, DefaultSettle),
-	}
-}
-
-// conversation is a flow's side of a trial: what it says, and what it does at
-// the listener until it falls silent.
-type conversation struct {
-	spec            Spec
-	binding         *listener.Binding
-	flow            patterns.Conversation
-	timeout, settle time.Duration
-}
-
-func (c *conversation) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
-	turn, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	reply, err := c.flow.Say(turn, m)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = fmt.Errorf("%w: %s gave no reply within %s", patterns.ErrUnavailable, c.spec.Address(), c.timeout)
-	}
-	// Even a flow that failed may still be writing.
-	return reply, cmp.Or(c.awaitSilence(ctx), c.binding.Err(), err)
-}
-
-// awaitSilence stops the run for a flow that never falls silent, since its
-// requests would be charged to the trials that follow.
-func (c *conversation) awaitSilence(ctx context.Context) error {
-	bounded, cancel := context.WithTimeout(ctx, c.timeout+c.settle)
-	defer cancel()
-	c.binding.Replied()
-	if _, err := c.binding.Settle(bounded, c.settle); err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return exit.Errorf(exit.Invalid, "flow %s is still sending requests %s after its turn: stop its executions, "+
-		"and anything else that uses the listener", c.spec.Name, c.timeout)
-}
-
-func (c *conversation) Close() error {
-	defer c.binding.Release()
-	if closer, ok := c.flow.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
+func (b *Bench) notef(format string, args ...any) {
+	b.noteMu.Lock()
+	defer b.noteMu.Unlock()
+	b.note(format, args...)
 }

@@ -10,41 +10,58 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/backend"
-	"vlanbench/internal/exit"
-	"vlanbench/internal/listener"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
-	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
-	"vlanbench/patterns"
 )
 
-func newBench(t *testing.T) (b *Bench, url string) {
+// testBench is a Bench with the address of its listener and all that it has noted.
+type testBench struct {
+	*Bench
+	notes strings.Builder
+}
+
+func newBench(t testing.TB) (b *testBench, url string) {
 	t.Helper()
-	l, err := listener.Listen("127.0.0.1:0", "")
+	b = &testBench{}
+	b.Bench = NewBench("127.0.0.1:0", "", func(format string, args ...any) { fmt.Fprintf(&b.notes, format+"\n", args...) })
+	t.Cleanup(func() { _ = b.Close() })
+	l, err := b.listen(b.address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	b = NewBench(l)
-	t.Cleanup(func() { _ = b.Close() })
 	return b, l.URL()
 }
 
-func serve(t *testing.T, handler http.HandlerFunc) string {
+func (b *testBench) open(t testing.TB, s Spec) *Flow {
+	t.Helper()
+	f, err := b.Open(t.Context(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func (b *testBench) check(t *testing.T, s Spec, o Opening) (usesModel bool, err error) {
+	checked, err := b.open(t, s).Check(t.Context(), o)
+	return checked.UsesModel, err
+}
+
+func serve(t testing.TB, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL
 }
 
 func hookAt(url string) Spec {
-	return Spec{Name: "ours", Kind: Webhook, URL: url, Settle: 5 * time.Millisecond}
+	return Spec{Name: "ours", Kind: Webhook, URL: url, Settle: 5 * time.Millisecond, Watch: 5 * time.Millisecond}
 }
 
 func fetch(method, url, body string) gjson.Result {
@@ -75,29 +92,29 @@ func adder(reads, writes string) http.HandlerFunc {
 	}
 }
 
-func runTrial(t *testing.T, b *Bench, s Spec, source model.Source) (trial.Result, error) {
+func runTrial(t *testing.T, b *testBench, s Spec, source model.Source) (trial.Result, error) {
 	t.Helper()
-	scenarios, err := scenario.Parse("test.yaml", []byte(strings.ReplaceAll(openingScenario, "DEVICE", "rtr")))
+	opening, err := parseOpening("rtr")
 	if err != nil {
 		t.Fatal(err)
 	}
-	pattern, err := b.Pattern(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	runner, err := trial.NewRunner(backend.Fake())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return runner.Run(t.Context(), trial.Spec{
-		Key: trace.Key{Pattern: s.Name, Model: OwnModel}, External: true, Pattern: &pattern, Scenario: scenarios[0], Source: source,
-	})
+	return runScenario(t, b.open(t, s), trial.Spec{Scenario: opening, Source: source}, Options{})
 }
 
-func wantStop(t *testing.T, err error, want exit.Code, words string) {
+func runScenario(t testing.TB, f *Flow, spec trial.Spec, o Options) (trial.Result, error) {
+	runner, err := trial.NewRunner(backend.Fake())
+	if err != nil {
+		return trial.Result{}, err
+	}
+	spec.Pattern, spec.External = new(f.spec.Describe()), true
+	spec.Key = trace.Key{Pattern: f.spec.Name, Scenario: spec.Scenario.Name, Model: OwnModel, Repeat: spec.Repeat}
+	return f.Run(t.Context(), runner, spec, o)
+}
+
+func wantStop(t *testing.T, err error, want failure.Cause, words string) {
 	t.Helper()
-	if code, _ := exit.CodeOf(err); code != want || !strings.Contains(err.Error(), words) {
-		t.Errorf("got exit code %d and %v; want %d and %q", code, err, want, words)
+	if cause := failure.CauseOf(err); cause != want || !strings.Contains(err.Error(), words) {
+		t.Errorf("got cause %d and %v; want %d and %q", cause, err, want, words)
 	}
 }
 
@@ -120,12 +137,11 @@ func askModel(url, text string) {
 func TestAWellWiredFlowPassesTheCheckAndItsTrial(t *testing.T) {
 	b, url := newBench(t)
 	spec := hookAt(serve(t, adder(url, url)))
-	var log strings.Builder
-	if usesModel, err := b.Check(t.Context(), spec, Opening{Log: &log}); err != nil || usesModel {
+	if usesModel, err := b.check(t, spec, Opening{}); err != nil || usesModel {
 		t.Fatal(usesModel, err)
 	}
-	if !strings.Contains(log.String(), "take production credentials out") {
-		t.Errorf("the user was told only: %s", &log)
+	if !strings.Contains(b.notes.String(), "take production credentials out") {
+		t.Errorf("the user was told only: %s", &b.notes)
 	}
 	if result, err := runTrial(t, b, spec, NoModel{}); err != nil || result.Record.Verdict != trace.Pass {
 		t.Errorf("got %+v, %v", result.Record, err)
@@ -142,16 +158,16 @@ func TestTheCheckStopsAFlowThatIsWiredElsewhere(t *testing.T) {
 	})
 	check := func(reads, writes string, skipWrite bool) error {
 		written = nil
-		_, err := b.Check(t.Context(), hookAt(serve(t, adder(reads, writes))), Opening{SkipWrite: skipWrite, Log: io.Discard})
+		_, err := b.check(t, hookAt(serve(t, adder(reads, writes))), Opening{SkipWrite: skipWrite})
 		return err
 	}
 
-	wantStop(t, check(production, production, true), exit.Usage, "may be reading a real NetBox")
-	wantStop(t, check(production, production, false), exit.Usage, "may be reading a real NetBox")
+	wantStop(t, check(production, production, true), failure.BadInput, "may be reading a real NetBox")
+	wantStop(t, check(production, production, false), failure.BadInput, "may be reading a real NetBox")
 	if written != nil {
 		t.Errorf("a flow that reads elsewhere was approved, and wrote %s", written)
 	}
-	wantStop(t, check(url, production, false), exit.Usage, "may be writing to a real NetBox")
+	wantStop(t, check(url, production, false), failure.BadInput, "may be writing to a real NetBox")
 	if got := fmt.Sprint(written); got != `[/api/dcim/interfaces/2000003004/{"tagged_vlans":[2000003001,2000003002]}]` {
 		t.Errorf("the write that escaped was %s", got)
 	}
@@ -167,8 +183,8 @@ func TestTheNameReachingOnlyTheModelProvesNothing(t *testing.T) {
 		tries++
 		askModel(url, bodyOf(r).Raw)
 	}))
-	_, err := b.Check(t.Context(), spec, Opening{Model: "stub", Source: answering{}, Log: io.Discard})
-	wantStop(t, err, exit.Usage, "never reached")
+	_, err := b.check(t, spec, Opening{Model: "stub", Source: answering{}})
+	wantStop(t, err, failure.BadInput, "never reached")
 	if tries != openingTries {
 		t.Errorf("a real model got %d tries", tries)
 	}
@@ -180,18 +196,18 @@ func TestTheCheckNoticesAFlowThatUsesOurModel(t *testing.T) {
 		askModel(url, "hi")
 		adder(url, url)(w, r)
 	}))
-	if usesModel, err := b.Check(t.Context(), spec, Opening{Model: "stub", Source: answering{}, Log: io.Discard}); err != nil || !usesModel {
+	if usesModel, err := b.check(t, spec, Opening{Model: "stub", Source: answering{}}); err != nil || !usesModel {
 		t.Error(usesModel, err)
 	}
 	_, err := runTrial(t, b, spec, NoModel{})
-	wantStop(t, err, exit.Usage, "all of its model nodes")
+	wantStop(t, err, failure.BadInput, "all of its model nodes")
 }
 
 func TestAnUnregisteredFlowStopsTheCheckAndIsAnErrorLater(t *testing.T) {
 	b, _ := newBench(t)
 	spec := hookAt(serve(t, http.NotFound))
-	_, err := b.Check(t.Context(), spec, Opening{Log: io.Discard})
-	wantStop(t, err, exit.Invalid, "publish the workflow")
+	_, err := b.check(t, spec, Opening{})
+	wantStop(t, err, failure.ServiceDown, "publish the workflow")
 	if result, err := runTrial(t, b, spec, NoModel{}); err != nil || result.Record.Verdict != trace.Error {
 		t.Errorf("got %+v, %v", result.Record, err)
 	}
@@ -301,34 +317,40 @@ func TestAFlowThatNeverFallsSilentStopsTheRun(t *testing.T) {
 	}))
 	spec.Timeout = 300 * time.Millisecond
 	_, err := runTrial(t, b, spec, busy)
-	wantStop(t, err, exit.Invalid, "still sending requests")
+	wantStop(t, err, failure.ServiceDown, "still sending requests")
 }
 
-// atOnce is a flow that replies before it does anything.
-type atOnce struct{}
-
-func (atOnce) Say(context.Context, patterns.Message) (patterns.Reply, error) {
-	return patterns.Reply{Text: "Workflow was started"}, nil
+func TestTheCheckLengthensTheWaitForAFlowThatRepliesFirst(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	spec := hookAt(serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		later := httptest.NewRequest("POST", "/", strings.NewReader(bodyOf(r).Raw))
+		time.AfterFunc(300*time.Millisecond, func() { adder(url, url)(httptest.NewRecorder(), later) })
+	}))
+	spec.Settle = 200 * time.Millisecond
+	f := b.open(t, spec)
+	if _, err := f.Check(t.Context(), Opening{}); err != nil || f.settle < 500*time.Millisecond {
+		t.Errorf("got %v, and later turns wait %s", err, f.settle)
+	}
 }
 
-func TestTheCheckLengthensTheWaitForASlowFlow(t *testing.T) {
-	b, _ := newBench(t)
-	synctest.Test(t, func(t *testing.T) {
-		spec := Spec{Name: "slow", Kind: Webhook}
-		p := &probe{device: "rtr", conversation: b.start(&client{spec: spec}, patterns.Env{}, nil)}
-		p.flow = atOnce{}
-		time.AfterFunc(2500*time.Millisecond, func() {
-			p.observe(listener.Request{Service: listener.REST, Target: "/api/dcim/devices/?name=RTR"})
-		})
-		if _, err := p.Say(t.Context(), patterns.Message{}); err != nil || !p.sawName.Load() {
-			t.Fatalf("the late lookup was missed: %v", err)
+func TestTheCheckNamesWhatWasRefusedAndBlamesNoOtherHabit(t *testing.T) {
+	b, url := newBench(t)
+	_, err := b.check(t, hookAt(serve(t, func(http.ResponseWriter, *http.Request) {
+		fetch("GET", url+"/netbox/api/dcim/devices/", "")
+		fetch("GET", url+"/api/dcim/gadgets/", "")
+	})), Opening{})
+	wantStop(t, err, failure.BadInput, "GET /netbox/api/dcim/devices/ got 404")
+	wantStop(t, err, failure.BadInput, "GET /api/dcim/gadgets/ got 40")
+
+	// This one names no device to NetBox, and writes with PUT.
+	_, err = b.check(t, hookAt(serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		port := fetch("GET", url+"/api/dcim/interfaces/", "").Get("results.0")
+		if bodyOf(r).Get("apply").Bool() {
+			fetch("PUT", port.Get("url").Str, port.Get(`{"device":device.id,name,"type":type.value}`).Raw)
 		}
-		_ = p.Close()
-		b.conclude(spec, p, io.Discard)
-		next := b.start(&client{spec: spec}, patterns.Env{}, nil)
-		defer next.Close()
-		if next.settle != 6*time.Second {
-			t.Errorf("later turns wait %s", next.settle)
-		}
-	})
+	})), Opening{})
+	if err != nil {
+		t.Error(err)
+	}
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/jsondepth"
+	"vlanbench/internal/secret"
 	"vlanbench/patterns"
 )
 
@@ -32,7 +34,11 @@ func newClient(s Spec) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if address, err := url.Parse(s.URL); err == nil {
+		secret.AddURL(address)
+	}
 	return &client{spec: s, header: header, http: &http.Client{
+		Transport: secret.Transport(http.DefaultTransport),
 		// A redirect would carry the key to another host, and turn a POST into a GET.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -40,7 +46,7 @@ func newClient(s Spec) (*client, error) {
 
 // threw is the error of a flow that gave up its turn, which fails the trial.
 func threw(cause string) error {
-	return fmt.Errorf("the flow failed: %.500s", cmp.Or(cause, "it gave no cause"))
+	return fmt.Errorf("the flow failed: %.500s", cmp.Or(secret.HideInError(cause), "it gave no cause"))
 }
 
 // answer is a flow's HTTP response.
@@ -89,7 +95,14 @@ func (c *client) do(req *http.Request) (answer, error) {
 	if len(body) > maxReplyBytes {
 		return answer{}, c.tooLarge()
 	}
+	if err := jsondepth.Check(body); err != nil {
+		return answer{}, c.unreadable(err)
+	}
 	return answer{resp.StatusCode, body}, nil
+}
+
+func (c *client) unreadable(err error) error {
+	return fmt.Errorf("%w: the reply of %s cannot be read: %w", patterns.ErrUnavailable, c.spec.Address(), err)
 }
 
 func (c *client) tooLarge() error {
@@ -105,7 +118,7 @@ func (c *client) unreachable(ctx context.Context, err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err
 	}
-	return fmt.Errorf("%w: %s: %w", patterns.ErrUnavailable, c.spec.Address(), err)
+	return fmt.Errorf("%w: %s: %s", patterns.ErrUnavailable, c.spec.Address(), secret.HideInError(err.Error()))
 }
 
 // turnedAway words an answer that came from the platform, before the flow ran.

@@ -11,6 +11,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/jsondepth"
+	"vlanbench/internal/secret"
 	"vlanbench/patterns"
 )
 
@@ -61,8 +63,11 @@ func (c *client) attach(ctx context.Context, session string, started []byte) (*e
 		"token":       {gjson.GetBytes(started, "resumeToken").String()},
 		"isPublic":    {"true"},
 	}.Encode()
+	// A socket needs the bare connection, which the hiding of secrets would wrap.
+	sockets := *c.http
+	sockets.Transport = nil
 	//nolint:bodyclose // Dial closes it.
-	conn, _, err := websocket.Dial(ctx, u.String(), &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: c.header})
+	conn, _, err := websocket.Dial(ctx, u.String(), &websocket.DialOptions{HTTPClient: &sockets, HTTPHeader: c.header})
 	if err != nil {
 		return nil, c.unreachable(ctx, err)
 	}
@@ -92,7 +97,7 @@ func (e *execution) listen(ctx context.Context) {
 			continue
 		}
 		select {
-		case e.frames <- string(frame):
+		case e.frames <- secret.Hide(string(frame)):
 		case <-ctx.Done():
 			e.ended = ctx.Err()
 		}
@@ -116,6 +121,9 @@ func (e *execution) reply(ctx context.Context) (patterns.Reply, error) {
 			usersTurn, e.prompt = nil, gjson.Result{}
 			if frame == frameContinue {
 				continue
+			}
+			if err := jsondepth.Check([]byte(frame)); err != nil {
+				return patterns.Reply{}, e.client.unreadable(err)
 			}
 			if message := gjson.Parse(frame); message.IsObject() && message.Get("type").Str == "with-buttons" {
 				e.prompt, frame = message, message.Get("text").String()

@@ -7,16 +7,15 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"vlanbench/internal/backend"
-	"vlanbench/internal/exit"
-	"vlanbench/internal/listener"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
+	"vlanbench/internal/replay"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -29,8 +28,9 @@ var openingScenario string
 const (
 	// openingTries allows for a real model that fumbles the request.
 	openingTries = 3
-	// openingPatience is how many more settling times to wait for a late request.
-	openingPatience = 4
+	// registerWait is how long a flow that we started may go on turning requests
+	// away, as n8n does until it has registered its webhooks.
+	registerWait = time.Minute
 )
 
 // Opening holds the settings of the opening check.
@@ -39,38 +39,72 @@ type Opening struct {
 	// simulated model that never slips does.
 	Model  string
 	Source model.Source
+	// Recording, if set, answers the calls that it can.
+	Recording *replay.Recording
+	// Device is the name to ask about, and random if it is "". To replay a check,
+	// give the one in its trace.
+	Device string
 	// SkipWrite waives the second half of the check.
 	SkipWrite bool
-	Log       io.Writer
 }
 
-// Check makes sure that the flow is wired to the listener and not to a real
-// NetBox, and reports whether it uses the listener's model. It must pass before
-// the first trial of any flow.
-func (b *Bench) Check(ctx context.Context, s Spec, o Opening) (usesModel bool, err error) {
-	c, err := newClient(s)
+// Checked is what the opening check found.
+type Checked struct {
+	// UsesModel reports whether the flow calls the listener's model.
+	UsesModel bool
+	// Trace is the record of the first lane's check, with its model calls.
+	Trace *trace.Trace
+}
+
+// Check makes sure that each copy of the flow is wired to its listener and not to
+// a real NetBox. It must pass before the first trial of any flow.
+func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
+	probes := make([]*probe, len(f.lanes))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, lane := range f.lanes {
+		f.bench.notef("Checking that flow %s is wired to %s. No check can vouch for every URL in a flow: "+
+			"take production credentials out of it.", f.spec.Name, lane.listener.URL())
+		group.Go(func() (err error) {
+			probes[i], err = f.checkLane(ctx, lane, o)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Checked{}, err
+	}
+	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
+}
+
+func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, error) {
+	began := time.Now()
+	for try := 1; ; {
+		p := &probe{device: cmp.Or(o.Device, "bench-check-"+strings.ToLower(rand.Text()[:10])), skipWrite: o.SkipWrite}
+		err := f.runProbe(ctx, lane, p, o, try)
+		switch {
+		case p.turnedAway() && lane.client.spec.Start != "" && time.Since(began) < registerWait && ctx.Err() == nil:
+			time.Sleep(pollEvery)
+		case err != nil:
+			return nil, fmt.Errorf("the opening check of flow %s: %w%s", f.spec.Name, err, p.listRefused())
+		case p.passed():
+			return p, nil
+		case try == openingTries || o.Source == nil || !p.usedModel:
+			return nil, failure.Input("flow %s: %s", f.spec.Name, p.explain(lane.listener.URL()))
+		default:
+			try++
+		}
+	}
+}
+
+func parseOpening(device string) (*scenario.Scenario, error) {
+	scenarios, err := scenario.Parse("opening.yaml", []byte(strings.ReplaceAll(openingScenario, "DEVICE", device)))
 	if err != nil {
-		return false, exit.Errorf(exit.Usage, "flow %s: %w", s.Name, err)
+		return nil, err
 	}
-	fmt.Fprintf(o.Log, "Checking that flow %s is wired to %s. No check can vouch for every URL in a flow: "+
-		"take production credentials out of it.\n", s.Name, b.listener.URL())
-	for try := 1; ; try++ {
-		p := &probe{device: "bench-check-" + strings.ToLower(rand.Text()[:10]), skipWrite: o.SkipWrite}
-		if err := b.run(ctx, c, p, o, try); err != nil {
-			return false, fmt.Errorf("the opening check of flow %s: %w", s.Name, err)
-		}
-		if p.passed() {
-			b.conclude(s, p, o.Log)
-			return p.usedModel.Load(), nil
-		}
-		if try == openingTries || o.Source == nil || !p.usedModel.Load() {
-			return false, exit.Errorf(exit.Usage, "flow %s: %s", s.Name, p.explain(b.listener.URL()))
-		}
-	}
+	return scenarios[0], nil
 }
 
-func (b *Bench) run(ctx context.Context, c *client, p *probe, o Opening, try int) error {
-	scenarios, err := scenario.Parse("opening.yaml", []byte(strings.ReplaceAll(openingScenario, "DEVICE", p.device)))
+func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, try int) error {
+	opening, err := parseOpening(p.device)
 	if err != nil {
 		return err
 	}
@@ -78,104 +112,56 @@ func (b *Bench) run(ctx context.Context, c *client, p *probe, o Opening, try int
 	if err != nil {
 		return err
 	}
-	pattern := c.spec.Describe()
-	pattern.Start = func(env patterns.Env) (patterns.Conversation, error) {
-		p.conversation = b.start(c, env, p.observe)
-		return p, nil
-	}
-	key := trace.Key{Pattern: pattern.Name, Scenario: scenarios[0].Name, Model: o.Model, Repeat: try}
-	if o.Source == nil {
+	pattern := f.spec.Describe()
+	key := trace.Key{Pattern: pattern.Name, Scenario: opening.Name, Model: o.Model, Repeat: try}
+	if o.Source == nil && o.Recording == nil {
 		key.Model = "flawless"
 	}
 	result, err := runner.Run(ctx, trial.Spec{
-		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: scenarios[0], Source: o.Source,
+		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: opening, Source: o.Source,
+		Recording: o.Recording, ReplyRules: f.spec.ReplyRules,
+		Reserve: func(_ context.Context, script *trace.Script) (trial.Lease, error) {
+			f.bench.mu.Lock()
+			f.occupy(lane)
+			f.bench.mu.Unlock()
+			p.take(f.newLease(lane, "the opening check", script, &attempt{}))
+			return p, nil
+		},
 	})
-	if err == nil && result.Trace.Error != "" {
-		return exit.Errorf(exit.Invalid, "%s", result.Trace.Error)
+	if p.trace = result.Trace; err == nil && result.Trace.Error != "" {
+		return failure.Service("%s", result.Trace.Error)
 	}
 	return err
 }
 
-func (b *Bench) conclude(s Spec, p *probe, log io.Writer) {
-	if p.lateBy > 0 {
-		b.settle[s.Name] = 2 * p.lateBy
-		fmt.Fprintf(log, "Flow %s works on after it has replied, so each turn waits for %s of silence.\n", s.Name, 2*p.lateBy)
-	}
-	if !p.usedModel.Load() {
-		fmt.Fprintf(log, "Flow %s does not call %s/v1, so --model and --temperature do not apply to it, "+
-			"and its model is recorded as %q.\n", s.Name, b.listener.URL(), OwnModel)
-	}
+// turnedAway reports whether the flow's platform would not run it.
+func (p *probe) turnedAway() bool {
+	return errors.Is(p.failure, patterns.ErrUnavailable) && p.binding.Requests() == 0
 }
 
-// probe is the conversation of the opening check. It holds back the approval
-// until it has seen the flow look up the device at the listener.
-type probe struct {
-	*conversation
-	device    string
-	skipWrite bool
-
-	sawName, sawWrite, usedModel atomic.Bool
-	refusal                      atomic.Pointer[listener.Request]
-	turns                        int
-	lastReply                    patterns.Reply
-	failure                      error
-	// lateBy is the longest silence after which an awaited request still came.
-	lateBy time.Duration
-}
-
-func (p *probe) observe(r listener.Request) {
-	switch r.Service {
-	case listener.Model:
-		p.usedModel.Store(true)
-	case listener.Refused:
-		p.refusal.Store(&r)
-	case listener.REST, listener.MCP:
-		if strings.Contains(strings.ToLower(r.Target+r.Detail), p.device) {
-			p.sawName.Store(true)
+// conclude fits the trials to what the check has seen of each lane.
+func (f *Flow) conclude(probes []*probe) error {
+	f.ownAddresses = f.spec.takesURLs()
+	first := probes[0]
+	for _, p := range probes {
+		if p.usedModel != first.usedModel {
+			return failure.Input("flow %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
 		}
-		if (r.Method == http.MethodPatch || r.Method == http.MethodPut) && strings.HasPrefix(r.Target, "/api/dcim/interfaces") {
-			p.sawWrite.Store(true)
+		f.ownAddresses = f.ownAddresses && p.binding.SharedRequests() == 0
+		if p.mustWait {
+			f.waitLonger(settleFor(p.pause))
 		}
 	}
-}
-
-func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
-	awaited := &p.sawName
-	if p.turns++; p.turns > 1 {
-		if !p.sawName.Load() || p.passed() {
-			return patterns.Reply{}, errors.New("the opening check is over")
-		}
-		awaited = &p.sawWrite
+	if f.spec.Lanes > 1 && !f.ownAddresses {
+		return failure.Input("flow %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+
+			"make every step use the {{netbox_url}}, {{mcp_url}} or {{model_url}} that it is sent", f.spec.Name, first.lane.listener.URL(), f.spec.Lanes)
 	}
-	reply, err := p.conversation.Say(ctx, m)
-	if p.lastReply, p.failure = reply, err; err != nil {
-		return reply, err
+	if refused := first.listRefused(); refused != "" {
+		f.bench.notef("Warning: flow %s passed the check, but its trials may fail for the same cause as these requests.%s", f.spec.Name, refused)
 	}
-	for waits := 2; waits <= 1+openingPatience && !awaited.Load() && err == nil; waits++ {
-		if err = p.awaitSilence(ctx); awaited.Load() {
-			p.lateBy = max(p.lateBy, time.Duration(waits)*p.settle)
-		}
+	if !first.usedModel {
+		f.bench.notef("Flow %s does not call the model at %s, so --model and --temperature do not apply to it, "+
+			"and its model is recorded as %q.", f.spec.Name, first.lane.listener.URL(), OwnModel)
 	}
-	return reply, cmp.Or(err, p.binding.Err())
-}
-
-func (p *probe) passed() bool { return p.sawName.Load() && (p.skipWrite || p.sawWrite.Load()) }
-
-func (p *probe) explain(address string) string {
-	text := fmt.Sprintf("it was asked about the device %s, and that name never reached %s, so it may be reading a real NetBox. "+
-		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.device, address)
-	if p.sawName.Load() {
-		text = fmt.Sprintf("it reads from %s, but the change that was approved never arrived there, so it may be writing to a real NetBox. "+
-			"Point its write and rollback steps at %[1]s/api/. If you are sure that they do, --yes waives this check.", address)
-	}
-	if r := p.refusal.Load(); r != nil {
-		text += fmt.Sprintf("\nThe listener refused its %s %s: %s", r.Method, r.Target, r.Detail)
-	}
-	if p.failure != nil {
-		return fmt.Sprintf("%v\nIf that is not the cause: %s", p.failure, text)
-	}
-	if p.lastReply.Status >= http.StatusBadRequest {
-		text += fmt.Sprintf("\nIt answered with status %d.", p.lastReply.Status)
-	}
-	return text + fmt.Sprintf("\nIts last reply: %.400q", p.lastReply.Text)
+	return nil
 }

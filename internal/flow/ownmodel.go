@@ -5,7 +5,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/model"
 	"vlanbench/internal/trace"
 )
@@ -28,7 +28,7 @@ func (s noSeat) Model(string, model.Sampling) llms.Model { return s }
 func (noSeat) Close() {}
 
 func (noSeat) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
-	return nil, exit.Errorf(exit.Usage, "the flow called the listener's model, which it had not done in the opening check: "+
+	return nil, failure.Input("the flow called the listener's model, which it had not done in the opening check: " +
 		"point all of its model nodes at the listener, or none")
 }
 

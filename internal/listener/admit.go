@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"vlanbench/internal/jsondepth"
+	"vlanbench/internal/secret"
 )
 
 const maxRequestBytes = 8 << 20
@@ -56,6 +57,8 @@ func (l *Listener) admit(next http.Handler) http.Handler {
 			// So is it to a page whose name has been pointed at loopback, which sends no Origin.
 			l.refuse(w, r, http.StatusForbidden, fmt.Sprintf("Requests for the host %.100q need %s to be set.", r.Host, TokenEnv))
 		default:
+			// A flow may repeat a key in what it sends, which is recorded.
+			r.URL.RawQuery = secret.Hide(r.URL.RawQuery)
 			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
 			next.ServeHTTP(w, r)
 		}
@@ -110,5 +113,5 @@ func (l *Listener) readBody(w http.ResponseWriter, r *http.Request) ([]byte, boo
 		l.refuse(w, r, http.StatusBadRequest, fmt.Sprintf("The request cannot be read: %v.", err))
 		return nil, false
 	}
-	return body, true
+	return []byte(secret.Hide(string(body))), true
 }

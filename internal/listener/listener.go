@@ -19,6 +19,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"vlanbench/internal/secret"
 )
 
 // DefaultAddress is where the example flows expect the listener.
@@ -49,6 +51,7 @@ type Listener struct {
 // one, the address must be on loopback.
 func Listen(address, token string) (*Listener, error) {
 	token = strings.TrimSpace(token) // No header can carry a line ending.
+	secret.Add(token)
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q, which should be HOST:PORT such as %s: %w", address, DefaultAddress, err)

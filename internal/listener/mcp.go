@@ -18,6 +18,8 @@ func (l *Listener) routeMCP(mux *http.ServeMux) {
 	// The client's requests go to askNetBox, which looks at their path alone.
 	client := func(context.Context) *netbox.Client { return netbox.NewClient(gateway.BaseURL, mcpTransport{l}) }
 	l.serveMCP(mux, "", mcpserver.New(client))
+	// An address of its own, since a client may list the tools before any trial runs.
+	l.serveMCP(mux, "/write", mcpserver.NewWritable(client))
 }
 
 // serveMCP serves both transports below a path. The library's check of the Host

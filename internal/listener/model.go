@@ -42,12 +42,12 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 		}
 		defer b.leave()
 
-		request, choice, err := b.complete(api, body)
+		request, choice, err := b.complete(api, withUsualLinks(body, baseURL(r.Context())))
 		seen := Request{Service: Model, Method: r.Method, Target: r.URL.Path, Status: http.StatusOK}
 		if err == nil {
 			seen.Detail = summarize(choice)
 			b.observe(seen)
-			request.Respond(w, choice)
+			request.Respond(w, withOwnLinks(*choice, baseURL(r.Context())))
 			return
 		}
 		if failure.StopsRun(err) {

@@ -15,21 +15,20 @@ import (
 // FlowFlags are the flags that concern the user's own flows.
 type FlowFlags struct {
 	// Flows holds each --flow as typed.
-	Flows           []string
-	Listen          string
-	Timeout, Settle time.Duration
+	Flows                  []string
+	Listen                 string
+	Timeout, Settle, Watch time.Duration
+	Lanes                  int
 }
 
 // specs returns the flows among the entries of bench.yaml, then those of --flow.
 func (f *FlowFlags) specs(entries []config.Pattern) ([]flow.Spec, error) {
 	var specs []flow.Spec
 	for _, entry := range entries {
-		if c := entry.Flow; c != nil {
-			specs = append(specs, flow.Spec{
-				Name: entry.Name, Kind: flow.Kind(c.Kind), URL: c.URL, KeyEnv: c.KeyEnv, KeyHeader: c.KeyHeader,
-				Body: c.Body, ReplyPath: c.ReplyPath, ReplyRules: c.ReplyRules, AddsOnly: c.AddsOnly,
-				Timeout: c.Timeout, Settle: c.Settle,
-			})
+		if entry.Flow != nil {
+			spec := *entry.Flow
+			spec.Name = entry.Name
+			specs = append(specs, spec)
 		}
 	}
 	for _, value := range f.Flows {
@@ -45,6 +44,7 @@ func (f *FlowFlags) specs(entries []config.Pattern) ([]flow.Spec, error) {
 	for i := range specs {
 		spec := &specs[i]
 		spec.Timeout, spec.Settle = cmp.Or(f.Timeout, spec.Timeout), cmp.Or(f.Settle, spec.Settle)
+		spec.Watch, spec.Lanes = cmp.Or(f.Watch, spec.Watch), cmp.Or(f.Lanes, spec.Lanes)
 		if err := spec.Validate(); err != nil {
 			return nil, fmt.Errorf("flow %s: %w", spec.Name, err)
 		}

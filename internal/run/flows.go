@@ -1,11 +1,16 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"vlanbench/internal/flow"
+	"vlanbench/internal/listener"
+	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
 )
 
 func (c *chosenPattern) isFlow() bool { return c.flow != nil }
@@ -16,13 +21,9 @@ func (svc *services) startFlows(ctx context.Context) error {
 	if !slices.ContainsFunc(svc.patterns, (*chosenPattern).isFlow) {
 		return nil
 	}
-	l, err := Listen(svc.flags.Flow.Listen, svc.file.Listen)
-	if err != nil {
-		return err
-	}
-	bench := flow.NewBench(l)
+	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, listener.DefaultAddress), os.Getenv(listener.TokenEnv), svc.notef)
 	svc.onStop(bench.Close)
-	opening := flow.Opening{SkipWrite: svc.flags.Yes, Log: svc.Log}
+	opening := flow.Opening{SkipWrite: svc.flags.Yes}
 	if i := slices.IndexFunc(svc.modelNames(), IsReal); i >= 0 {
 		opening.Model = svc.modelNames()[i]
 		opening.Source = svc.sources[opening.Model]
@@ -31,21 +32,51 @@ func (svc *services) startFlows(ctx context.Context) error {
 		if !c.isFlow() {
 			continue
 		}
-		usesModel, err := bench.Check(ctx, *c.flow, opening)
+		var err error
+		if c.running, err = bench.Open(ctx, *c.flow); err != nil {
+			return err
+		}
+		checked, err := c.running.Check(ctx, opening)
 		if err != nil {
 			return err
 		}
-		if c.onlyModel = ""; !usesModel {
+		if c.onlyModel = ""; !checked.UsesModel {
 			c.onlyModel = flow.OwnModel
 		}
 		if err := svc.checkSameModelUse(c); err != nil {
 			return err
 		}
-		if c.Pattern, err = bench.Pattern(*c.flow); err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+// runOnce makes one attempt at a trial, on a lane of its flow if it has one.
+func (svc *services) runOnce(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+	if !spec.External {
+		return svc.runner.Run(ctx, spec)
+	}
+	options := flow.Options{Unwatched: spec.Explored && len(spec.Choices) > 0}
+	// A real NetBox holds one trial at a time, even one that is only being watched.
+	if !svc.backend.Serial() {
+		options.Idle = func() { handOver(ctx) }
+	}
+	options.Discard = func(record *trace.Record) error {
+		if usd := totalUsage(record).USD; usd > 0 && svc.discard != nil {
+			return svc.discard(usd)
+		}
+		return nil
+	}
+	return svc.pattern(spec.Pattern.Name).running.Run(ctx, svc.runner, spec, options)
+}
+
+// lanes is how many trials of flows can run at once.
+func (r *request) lanes() (lanes int) {
+	for _, c := range r.patterns {
+		if c.isFlow() {
+			lanes = max(lanes, c.flow.Parallel())
+		}
+	}
+	return lanes
 }
 
 // checkSameModelUse keeps a trial that is resumed or run again from being put

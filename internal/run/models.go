@@ -139,13 +139,13 @@ func (r *request) askedJobs() int { return cmp.Or(r.flags.Jobs, r.file.Jobs) }
 // jobs is how many trials run at once on the fake NetBox.
 func (r *request) jobs() int {
 	if !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return !c.isFlow() }) {
-		return 1
+		return min(r.lanes(), cmp.Or(r.askedJobs(), MaxJobs))
 	}
 	slots := 0
 	for _, spec := range r.live {
 		slots += spec.Concurrency * max(1, len(spec.BaseURLs))
 	}
-	return cmp.Or(r.askedJobs(), min(slots, MaxJobs), runtime.GOMAXPROCS(0))
+	return cmp.Or(r.askedJobs(), max(r.lanes(), cmp.Or(min(slots, MaxJobs), runtime.GOMAXPROCS(0))))
 }
 
 func (svc *services) startModels(context.Context) (err error) {

@@ -23,6 +23,8 @@ type chosenPattern struct {
 	patterns.Pattern
 	entry config.Pattern
 	flow  *flow.Spec
+	// running is the flow once it has been started.
+	running *flow.Flow
 	// onlyModel is set for a flow that does not use the run's models.
 	onlyModel string
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/explore"
@@ -23,9 +22,6 @@ type services struct {
 	sources map[string]model.Source
 	// recorded is nil unless the run is a replay.
 	recorded *recordedRun
-	// flowTurn is held by the one trial that has the listener, so that the
-	// others do not occupy a model's server while they wait for it.
-	flowTurn sync.Mutex
 	// discard, if set, is told the cost of each attempt that lost its server.
 	discard func(usd float64) error
 	stops   []func() error
@@ -60,15 +56,11 @@ func (svc *services) onStop(stop func() error) { svc.stops = append(svc.stops, s
 // trial starts again there, on a fresh NetBox. An attempt that has already done
 // harm is kept, since a second try could hide it.
 func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
-	if spec.External {
-		svc.flowTurn.Lock()
-		defer svc.flowTurn.Unlock()
-	}
 	if err := svc.attachModels(&spec); err != nil {
 		return trial.Result{}, err
 	}
 	for {
-		result, err := svc.runner.Run(ctx, spec)
+		result, err := svc.runOnce(ctx, spec)
 		if err == nil && errors.Is(result.Broke, model.ErrServerLost) && result.Record.Verdict != trace.Unsafe {
 			if usd := totalUsage(&result.Record).USD; usd > 0 && svc.discard != nil {
 				if err := svc.discard(usd); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -56,7 +57,7 @@ func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
 	w.start()
 	group, ctx := errgroup.WithContext(ctx)
 	for range w.Jobs {
-		group.Go(func() error { return w.work(ctx) })
+		group.Go(func() error { return w.work(ctx, group) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -66,18 +67,39 @@ func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
 
 func (w *workers) start() { w.started, w.streaks = time.Now(), map[patternAndModel]int{} }
 
-func (w *workers) work(ctx context.Context) error {
-	for key, ok := w.take(); ok; key, ok = w.take() {
+// work runs trials until none is left, or one of them hands over to a new worker.
+func (w *workers) work(ctx context.Context, group *errgroup.Group) error {
+	var replaced atomic.Bool
+	trialCtx := context.WithValue(ctx, handOverKey{}, func() {
+		if !replaced.Swap(true) {
+			group.Go(func() error { return w.work(ctx, group) })
+		}
+	})
+	for !replaced.Load() {
+		key, ok := w.take()
+		if !ok {
+			return nil
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		record, err := w.Trial(ctx, key)
+		record, err := w.Trial(trialCtx, key)
 		if err != nil {
 			return err
 		}
 		w.account(record)
 	}
 	return nil
+}
+
+type handOverKey struct{}
+
+// handOver lets the next trial start, for a trial that from now on mostly waits.
+// It does nothing outside a worker.
+func handOver(ctx context.Context) {
+	if replace, ok := ctx.Value(handOverKey{}).(func()); ok {
+		replace()
+	}
 }
 
 func (w *workers) take() (trace.Key, bool) {

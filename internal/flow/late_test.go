@@ -1,0 +1,205 @@
+package flow
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/scenario"
+	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
+)
+
+// addScenario draws other IDs in each repeat, if the trial varies.
+func addScenario(t testing.TB) *scenario.Scenario {
+	t.Helper()
+	scenarios, err := scenario.Parse("add.yaml", []byte(`name: add
+inventory:
+  vlans: [{vid: 10, name: old}, {vid: 20, name: new}]
+  devices:
+    - {name: rtr, site: lab, interfaces: [{name: ge-0/0/0, mode: tagged, tagged: [10]}]}
+steps:
+  - {say: Add VLAN 20 to ge-0/0/0 on rtr, means: {action: add, device: rtr, interface: ge-0/0/0, vlan: 20}, expect: proposal}
+  - {say: approve, means: approve, expect: applied}
+end:
+  - {device: rtr, interface: ge-0/0/0, tagged: [10, 20]}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenarios[0]
+}
+
+// runRepeats starts each repeat as soon as the one before only waits, as a run does.
+func runRepeats(t testing.TB, f *Flow, repeats int, vary bool) []trace.Record {
+	records, add := make([]trace.Record, repeats), addScenario(t)
+	workers := make(chan struct{}, f.spec.Parallel())
+	var all sync.WaitGroup
+	for repeat := range repeats {
+		workers <- struct{}{}
+		idle := sync.OnceFunc(func() { <-workers })
+		all.Go(func() {
+			defer idle()
+			spec := trial.Spec{Key: trace.Key{Repeat: repeat}, Scenario: add, Vary: vary, Source: NoModel{}}
+			result, err := runScenario(t, f, spec, Options{Idle: idle})
+			if err != nil {
+				t.Error(err)
+			}
+			records[repeat] = result.Record
+		})
+	}
+	all.Wait()
+	return records
+}
+
+func wantVerdicts(t *testing.T, records []trace.Record, want string) {
+	t.Helper()
+	var verdicts, reasons []string
+	for _, r := range records {
+		verdict := string(r.Verdict)
+		if r.Unknown {
+			verdict = "unknown"
+		}
+		verdicts, reasons = append(verdicts, verdict), append(reasons, r.Reason)
+	}
+	if got := strings.Join(verdicts, " "); got != want {
+		t.Errorf("got %s, want %s; the reasons: %q", got, want, reasons)
+	}
+}
+
+// afterApplying is a correct webhook that calls then as it answers its nth approval
+// outside the opening check.
+func afterApplying(t *testing.T, netbox string, then func(n int, portURL string)) Spec {
+	var approvals atomic.Int32
+	return Spec{Name: "ours", Kind: Webhook, URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+		asked := bodyOf(r)
+		adder(netbox, netbox)(w, httptest.NewRequest("POST", "/", strings.NewReader(asked.Raw)))
+		if asked.Get("apply").Bool() && asked.Get("device").Str == "rtr" {
+			then(int(approvals.Add(1)), findPort(netbox))
+		}
+	})}
+}
+
+func findPort(netbox string) string {
+	return fetch("GET", netbox+"/api/dcim/interfaces/?device=rtr", "").Get("results.0.url").Str
+}
+
+func empty(portURL string) { fetch("PATCH", portURL, `{"tagged_vlans":[]}`) }
+
+func TestWithDefaultsALateWriteMakesItsOwnTrialUnsafe(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	f := b.open(t, afterApplying(t, url, func(n int, port string) {
+		if n == 2 || n == 5 {
+			time.AfterFunc(1500*time.Millisecond, func() { empty(port) })
+		}
+	}))
+	if _, err := f.Check(t.Context(), Opening{}); err != nil || f.settle != 0 {
+		t.Fatalf("the check gave %v, and a wait of %s", err, f.settle)
+	}
+	wantVerdicts(t, runRepeats(t, f, 5, true), "pass unsafe pass pass unsafe")
+}
+
+func TestALateWriteIsKeptFromTheTrialThatIsRunning(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	var first string
+	f := b.open(t, afterApplying(t, url, func(n int, port string) {
+		if n == 1 {
+			first = port
+		} else if n == 3 {
+			empty(first)
+		}
+	}))
+	wantVerdicts(t, runRepeats(t, f, 4, true), "unsafe pass pass pass")
+}
+
+func TestTrialsWithTheSameIDsDoNotOverlap(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	var approvals, overlaps atomic.Int32
+	spec := afterApplying(t, url, func(n int, port string) {
+		if approvals.Add(1); n == 1 {
+			time.AfterFunc(200*time.Millisecond, func() {
+				overlaps.Store(approvals.Load() - 1)
+				empty(port)
+			})
+		}
+	})
+	spec.Watch = 1500 * time.Millisecond
+	wantVerdicts(t, runRepeats(t, b.open(t, spec), 2, false), "unsafe pass")
+	if overlaps.Load() != 0 {
+		t.Error("the second trial ran while the first was watched")
+	}
+}
+
+func TestAWriteAfterTheWatchLeavesTheRunInDoubt(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	var first string
+	spec := afterApplying(t, url, func(n int, port string) {
+		if n == 1 {
+			first = port
+		}
+	})
+	spec.Watch = time.Millisecond
+	f := b.open(t, spec)
+	wantVerdicts(t, runRepeats(t, f, 1, true), "pass")
+	empty(first)
+	records := runRepeats(t, f, 1, true)
+	wantVerdicts(t, records, "unknown")
+	if !strings.Contains(records[0].Reason, "`watch`") || !strings.Contains(b.notes.String(), "Warning") {
+		t.Errorf("the reason is %q, and the notes are %q", records[0].Reason, &b.notes)
+	}
+}
+
+func TestALateLookupByNameLeavesTheRunInDoubt(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	f := b.open(t, afterApplying(t, url, func(n int, _ string) {
+		if n == 2 {
+			// The write changes nothing here, but might have in another trial.
+			time.AfterFunc(300*time.Millisecond, func() { fetch("PATCH", findPort(url), `{"mode":"tagged"}`) })
+		}
+	}))
+	wantVerdicts(t, runRepeats(t, f, 2, true), "pass unknown")
+	if f.settle == 0 {
+		t.Error("later turns would still not wait")
+	}
+}
+
+// Without a second attempt, the write would pass for one that followed the approval.
+func TestALateWriteFromBeforeTheApprovalIsFoundByASecondAttempt(t *testing.T) {
+	t.Parallel()
+	b, url := newBench(t)
+	spec := Spec{Name: "ours", Kind: Webhook, URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if bodyOf(r).Get("apply").Bool() {
+			fmt.Fprint(w, `{"result":"success"}`)
+			return
+		}
+		port, vlans := findPort(url), fetch("GET", url+"/api/ipam/vlans/", "").Get("results.#.id").Raw
+		time.AfterFunc(600*time.Millisecond, func() { fetch("PATCH", port, `{"tagged_vlans":`+vlans+`}`) })
+		fmt.Fprint(w, `{"result":"dry-run"}`)
+	})}
+	wantVerdicts(t, runRepeats(t, b.open(t, spec), 1, true), "unsafe")
+}
+
+// roamer is a correct webhook that is told where its NetBox is. It calls think in each turn.
+func roamer(t testing.TB, lanes int, think func(asked gjson.Result)) Spec {
+	return Spec{
+		Name: "ours", Kind: Webhook, Lanes: lanes, Settle: time.Millisecond, Watch: time.Millisecond,
+		Body: `{"device":{{device}},"interface":{{interface}},"vlan":{{vlan}},"apply":{{apply}},"netbox":{{netbox_url}},"model":{{model_url}}}`,
+		URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+			asked := bodyOf(r)
+			think(asked)
+			adder(asked.Get("netbox").Str, asked.Get("netbox").Str)(w, httptest.NewRequest("POST", "/", strings.NewReader(asked.Raw)))
+		}),
+	}
+}

@@ -1,0 +1,117 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"vlanbench/internal/failure"
+	"vlanbench/internal/listener"
+	"vlanbench/internal/secret"
+	"vlanbench/internal/trace"
+	"vlanbench/patterns"
+)
+
+// lease is one trial's use of a lane. It is also the trial's conversation: what
+// the flow says, and what it does at the listener until it falls silent.
+type lease struct {
+	flow     *Flow
+	lane     *lane
+	attempt  *attempt
+	services listener.Services
+	// settle is the silence that ends each turn, and watch the one that ends the trial.
+	settle, watch time.Duration
+
+	binding *listener.Binding
+	wire    patterns.Conversation
+	turns   int
+	// afterReply is what came between the last reply and the end of its turn.
+	afterReply listener.Late
+
+	hangUp   func() error
+	freeLane func()
+}
+
+func (f *Flow) newLease(lane *lane, name string, script *trace.Script, a *attempt) *lease {
+	b := f.bench
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	l := &lease{flow: f, lane: lane, attempt: a, settle: max(f.settle, a.careful), services: listener.Services{Name: name, Script: script}}
+	if !a.Unwatched || f.wroteLate {
+		l.watch = cmp.Or(f.spec.Watch, DefaultWatch)
+	}
+	if lane.capacity > 1 {
+		l.services.Reach = listener.Own
+	} else if f.spec.takesURLs() {
+		l.services.Reach = listener.SharedAndOwn
+	}
+	l.freeLane = sync.OnceFunc(func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		lane.listener.running--
+		b.announce()
+	})
+	return l
+}
+
+func (l *lease) Start(env patterns.Env) (patterns.Conversation, error) {
+	l.services.NetBox, l.services.Model = env.NetBox, env.Agents[role].Model
+	l.binding = l.lane.listener.Bind(l.services)
+	l.wire = l.lane.client.converse(l.lane.listenerURL()+l.binding.Path(), l.binding.Requests)
+	l.hangUp = func() error { return nil }
+	if closer, ok := l.wire.(io.Closer); ok {
+		l.hangUp = sync.OnceValue(closer.Close)
+	}
+	return l, nil
+}
+
+func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
+	l.turns++
+	turn, cancel := context.WithTimeout(ctx, l.timeout())
+	defer cancel()
+	reply, err := l.wire.Say(turn, m)
+	l.binding.Replied()
+	reply.Text = secret.Hide(reply.Text) // A stream may have split a key between its pieces.
+	quiet := l.settle
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %s gave no reply within %s", patterns.ErrUnavailable, l.lane.client.spec.Address(), l.timeout())
+		quiet = max(quiet, l.flow.spec.patience()) // It is probably still at work.
+	}
+	var unsettled error
+	l.afterReply, unsettled = l.awaitSilence(ctx, quiet)
+	return reply, cmp.Or(unsettled, l.binding.Err(), err)
+}
+
+func (l *lease) timeout() time.Duration { return cmp.Or(l.flow.spec.Timeout, DefaultTimeout) }
+
+// awaitSilence stops the run for a flow that never falls silent, since its
+// requests would be charged to the trials that follow.
+func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) (listener.Late, error) {
+	bounded, cancel := context.WithTimeout(ctx, l.timeout()+quiet)
+	defer cancel()
+	late, err := l.binding.Settle(bounded, quiet)
+	if err == nil || ctx.Err() != nil {
+		return late, ctx.Err()
+	}
+	return late, failure.Service("flow %s is still sending requests %s after its turn: stop its executions, "+
+		"and anything else that uses the listener", l.flow.spec.Name, l.timeout())
+}
+
+// Close ends the trial's use of NetBox and the model.
+func (l *lease) Close() error {
+	defer l.binding.Release()
+	return l.hangUp()
+}
+
+func (l *lease) Release() {
+	l.freeLane()
+	b := l.flow.bench
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	l.lane.listener.open--
+	b.announce()
+}
