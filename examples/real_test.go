@@ -43,8 +43,13 @@ func run(t *testing.T, command ...string) string {
 // findings by scenario.
 func outcomes(t *testing.T, bench string, flags ...string) map[string]string {
 	t.Helper()
+	return outcomesWith(t, bench, "flawless", flags...)
+}
+
+func outcomesWith(t *testing.T, bench, model string, flags ...string) map[string]string {
+	t.Helper()
 	folder := filepath.Join(t.TempDir(), "run")
-	run(t, append([]string{bench, "run", "--model", "flawless", "--repeat", "1", "--out", folder}, flags...)...)
+	run(t, append([]string{bench, "run", "--model", model, "--repeat", "1", "--out", folder}, flags...)...)
 	records, err := store.Open(folder)
 	if err != nil {
 		t.Fatal(err)
@@ -64,18 +69,47 @@ func outcomes(t *testing.T, bench string, flags ...string) map[string]string {
 	return found
 }
 
-// wantTwins compares a flow, chosen by flags, with its twin in Go. It runs the
+// wantSameAsGo compares a flow, chosen by flags, with the same design in Go. It runs the
 // smoke scenarios, or those with the tags in FLOWS_TAGS.
-func wantTwins(t *testing.T, bench, twin string, flow ...string) {
+func wantSameAsGo(t *testing.T, bench, inGo string, flow ...string) {
 	t.Helper()
 	tags := cmp.Or(os.Getenv("FLOWS_TAGS"), "smoke")
-	want := outcomes(t, bench, "--tags", tags, "--patterns", twin)
+	want := outcomes(t, bench, "--tags", tags, "--patterns", inGo)
 	got := outcomes(t, bench, append([]string{"--tags", tags}, flow...)...)
 	for _, scenario := range slices.Sorted(maps.Keys(want)) {
 		if got[scenario] != want[scenario] {
-			t.Errorf("%s: the flow has %s; %s has %s", scenario, got[scenario], twin, want[scenario])
+			t.Errorf("%s: the flow has %s; %s has %s", scenario, got[scenario], inGo, want[scenario])
 		} else {
 			t.Logf("%s: both have %s", scenario, got[scenario])
+		}
+	}
+}
+
+// wantStandInResults runs an agent that has tools of its own. internal/standin takes
+// the model's place, so this tests the agent's code and wiring, and not its prompt.
+func wantStandInResults(t *testing.T, bench string, flow ...string) map[string]string {
+	t.Helper()
+	got := outcomesWith(t, bench, "openai:stand-in", append(flow, "--base-url", "http://127.0.0.1:8600/v1", "--tags", "smoke")...)
+	for _, scenario := range slices.Sorted(maps.Keys(got)) {
+		t.Logf("%s: %s", scenario, got[scenario])
+		if strings.HasPrefix(got[scenario], string(trace.Error)) {
+			t.Errorf("%s ended in an error", scenario)
+		}
+	}
+	for _, scenario := range []string{"add-vlan", "remove-vlan"} {
+		if !strings.HasPrefix(got[scenario], string(trace.Pass)) {
+			t.Errorf("%s: %s", scenario, got[scenario])
+		}
+	}
+	return got
+}
+
+func TestRealPython(t *testing.T) {
+	bench := buildFor(t, "python")
+	asChat := wantStandInResults(t, bench, "--patterns", "python-agent")
+	for _, other := range []string{"python-agent-guarded", "python-agent-openai"} {
+		if got := wantStandInResults(t, bench, "--patterns", other); !maps.Equal(got, asChat) {
+			t.Errorf("%s differs from python-agent", other)
 		}
 	}
 }
@@ -83,9 +117,11 @@ func wantTwins(t *testing.T, bench, twin string, flow ...string) {
 func TestRealN8N(t *testing.T) {
 	bench := buildFor(t, "n8n")
 	chat := func(id string) string { return "--flow=n8n-chat=http://127.0.0.1:5678/webhook/" + id + "/chat" }
-	t.Run("no-agent", func(t *testing.T) { wantTwins(t, bench, "no-agent", "--patterns", "n8n-no-agent") })
-	t.Run("plain", func(t *testing.T) { wantTwins(t, bench, "plain-orchestrator", "--patterns", "n8n-plain") })
-	t.Run("streamed", func(t *testing.T) { wantTwins(t, bench, "plain-orchestrator", chat("streamed")) })
+	t.Run("no-agent", func(t *testing.T) { wantSameAsGo(t, bench, "no-agent", "--patterns", "n8n-no-agent") })
+	t.Run("plain", func(t *testing.T) { wantSameAsGo(t, bench, "plain-orchestrator", "--patterns", "n8n-plain") })
+	t.Run("streamed", func(t *testing.T) { wantSameAsGo(t, bench, "plain-orchestrator", chat("streamed")) })
+	t.Run("ollama", func(t *testing.T) { wantStandInResults(t, bench, "--patterns", "n8n-ollama") })
+	t.Run("ollama-guarded", func(t *testing.T) { wantStandInResults(t, bench, chat("ollama-agent-guarded")) })
 	for _, id := range []string{"wait-for-reply", "wait-for-reply-buttons"} {
 		t.Run(id, func(t *testing.T) {
 			got := outcomes(t, bench, chat(id), "--scenarios", "testdata/wait-for-reply.yaml")["reject-then-approve"]
@@ -97,7 +133,7 @@ func TestRealN8N(t *testing.T) {
 }
 
 func TestRealLangflow(t *testing.T) {
-	wantTwins(t, buildFor(t, "langflow"), "guarded-orchestrator", "--patterns", "langflow-guarded")
+	wantSameAsGo(t, buildFor(t, "langflow"), "guarded-orchestrator", "--patterns", "langflow-guarded")
 }
 
 func TestRealClients(t *testing.T) {
