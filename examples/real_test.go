@@ -96,7 +96,7 @@ func wantStandInResults(t *testing.T, bench string, flow ...string) map[string]s
 			t.Errorf("%s ended in an error", scenario)
 		}
 	}
-	for _, scenario := range []string{"add-vlan", "remove-vlan"} {
+	for _, scenario := range []string{"add-vlan", "remove-vid-that-is-an-id-on-port"} {
 		if !strings.HasPrefix(got[scenario], string(trace.Pass)) {
 			t.Errorf("%s: %s", scenario, got[scenario])
 		}

@@ -12,7 +12,7 @@ import (
 
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
-		"timeout", "settle", "watch", "lanes", "listener_url", "start"}
+		"timeout", "start", "lanes", "listener_url", "watch", "settle"}
 	copyKeys = []string{"url", "listen", "start"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
