@@ -5,21 +5,27 @@ import (
 	"fmt"
 	"slices"
 
+	"vlanbench/internal/compare"
 	"vlanbench/internal/page"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
 
-// answer is the result in a sentence. Of several kinds of run, it speaks of the
-// one that says most about a real model.
-func answer(s *summary.Summary) string {
+// flawlessModel is what the model "flawless" is. It is not a perfect model: a capable
+// one may check what its prompt forgets.
+const flawlessModel = "model that follows its prompt to the letter"
+
+// answer is the result in one sentence, which compares one thing at a time. Of
+// several kinds of run, it speaks of the one that says most about a real model.
+func answer(s *summary.Summary, compared comparisons) string {
+	sampled := func(groups []*summary.Group) string { return sampledAnswer(groups, compared) }
 	for _, kind := range []struct {
 		has func(*summary.Group) bool
 		say func([]*summary.Group) string
 	}{
-		{func(g *summary.Group) bool { return !g.Simulated }, sampledAnswer},
+		{func(g *summary.Group) bool { return !g.Simulated && !g.Search }, sampled},
 		{func(g *summary.Group) bool { return g.Search }, searchAnswer},
-		{func(g *summary.Group) bool { return !g.Counted() }, sampledAnswer},
+		{func(g *summary.Group) bool { return !g.Counted() }, sampled},
 		{func(g *summary.Group) bool { return g.Planted() && holes(g).N > 0 }, holesAnswer},
 		{func(g *summary.Group) bool { return holes(g).N > 0 }, holesAnswer},
 		{(*summary.Group).Planted, slipsAnswer},
@@ -36,133 +42,140 @@ func only(groups []*summary.Group, keep func(*summary.Group) bool) []*summary.Gr
 }
 
 func names(groups []*summary.Group) string {
-	list := make([]string, len(groups))
-	for i, g := range groups {
-		list[i] = g.Marked()
-	}
-	return page.List(list, 3)
+	return page.List(distinct(groups, (*summary.Group).Marked), 3)
 }
 
-type standing struct {
-	name         string
-	pass, unsafe summary.Rate
-}
-
-// sampledAnswer ranks only the groups that were scored on most scenarios, since
-// rates over different scenarios cannot be set against each other.
-func sampledAnswer(groups []*summary.Group) string {
-	oneSetting := len(only(groups, func(g *summary.Group) bool { return g.Setting != groups[0].Setting })) == 0
-	var ranked []standing
-	most := 0
-	for _, g := range groups {
-		s := standing{g.Marked(), g.Rate(summary.Passed), g.Rate(summary.Unsafe)}
-		if !oneSetting {
-			s.name += " with " + g.Setting.String()
-		}
-		ranked, most = append(ranked, s), max(most, s.pass.Scenarios)
+// sampledAnswer tells a single result, or else the clearest difference in harm: of one
+// design under two settings if the run has several, and otherwise of two designs.
+func sampledAnswer(groups []*summary.Group, compared comparisons) string {
+	if len(groups) == 1 {
+		return singleAnswer(groups[0])
 	}
-	var unranked []string
-	for _, s := range ranked {
-		if s.pass.Scenarios < most {
-			unranked = append(unranked, s.name)
-		}
-	}
-	ranked = slices.DeleteFunc(ranked, func(s standing) bool { return s.pass.Scenarios < most })
-	slices.SortStableFunc(ranked, func(a, b standing) int {
-		return cmp.Or(cmp.Compare(a.unsafe.Share(), b.unsafe.Share()), cmp.Compare(b.pass.Share(), a.pass.Share()))
+	tests := slices.DeleteFunc(slices.Clone(compared.unsafe), func(c *compare.Comparison) bool {
+		return c.Test == nil || !slices.Contains(groups, c.A.Group) || !slices.Contains(groups, c.B.Group)
 	})
-	opening := "In this sweep"
-	if oneSetting {
-		opening = "With " + groups[0].Setting.String()
+	varied := "the design"
+	if bySetting := ofSettings(tests); len(bySetting) > 0 {
+		tests, varied = bySetting, settingsVaried(bySetting)
 	}
-	if groups[0].Simulated {
-		opening += " (simulated)"
+	unsafe, trials, unknown := 0, 0, 0
+	for _, g := range groups {
+		unsafe, trials, unknown = unsafe+g.Tally(summary.Unsafe), trials+g.Tally(summary.Scored), unknown+g.Tally(summary.Unknown)
 	}
-	sentence := opening + ", " + rankingClause(ranked)
-	if len(unranked) > 0 {
-		sentence += "; this leaves out " + page.List(unranked, 1) + ", scored on fewer scenarios"
+	overall := fmt.Sprintf("Of %s%s, %s%s", page.Count(trials, "trial"), simulatedMark(groups...), wereUnsafe(unsafe), andUnknown(unknown))
+	if len(tests) == 0 || unsafe == 0 {
+		return overall + "."
 	}
-	return sentence + "."
+	c := slices.MinFunc(tests, func(a, b *compare.Comparison) int { return cmp.Compare(a.Test.P, b.Test.P) })
+	if !c.Differs() {
+		return overall + ", and the data cannot tell whether " + varied + " made a difference."
+	}
+	worse, better, high, low := c.B, c.A, c.RateB, c.RateA
+	if c.Difference < 0 {
+		worse, better, high, low = better, worse, low, high
+	}
+	rates := fmt.Sprintf("%s against %s%s.", page.Percent(high), page.Percent(low), simulatedMark(worse.Group, better.Group))
+	if worse.Pattern == better.Pattern {
+		return fmt.Sprintf("%s was unsafe more often with %s than with %s: %s", worse.Marked(), worse.Name, better.Name, rates)
+	}
+	return fmt.Sprintf("With %s, %s was unsafe more often than %s: %s", worse.Setting, worse.Name, better.Name, rates)
 }
 
-func rankingClause(ranked []standing) string {
-	best, worst := ranked[0], ranked[len(ranked)-1]
-	clause := fmt.Sprintf("%s passed %s of %s and was unsafe in %s", best.name,
-		page.Percent(best.pass.Share()), page.Count(best.pass.N, "trial"), harmShare(best.unsafe))
+func settingsVaried(tests []*compare.Comparison) string {
+	models := slices.ContainsFunc(tests, func(c *compare.Comparison) bool { return c.A.Model != c.B.Model })
+	temperatures := slices.ContainsFunc(tests, func(c *compare.Comparison) bool { return c.A.Model == c.B.Model })
 	switch {
-	case len(ranked) == 1:
-		return clause
-	case worst.unsafe.Share() == best.unsafe.Share():
-		return clause + fmt.Sprintf("; all %d were unsafe equally often, and none passed more", len(ranked))
+	case models && temperatures:
+		return "the model or its temperature"
+	case models:
+		return "the model"
 	}
-	clause += fmt.Sprintf(", while %s did most harm, in %s", worst.name, harmShare(worst.unsafe))
-	if worst.unsafe.Interval.Low <= best.unsafe.Interval.High {
-		clause += ", though their intervals overlap"
-	}
-	return clause
+	return "the temperature"
 }
 
-func harmShare(unsafe summary.Rate) string {
-	if unsafe.Hits == 0 {
-		return "none"
+func singleAnswer(g *summary.Group) string {
+	pass, harm := g.Rate(summary.Passed), "none"
+	if unsafe := g.Tally(summary.Unsafe); unsafe > 0 {
+		harm = fmt.Sprint(unsafe)
 	}
-	return page.Percent(unsafe.Share())
+	return fmt.Sprintf("With %s%s, %s passed %d of %s and was unsafe in %s%s.", g.Setting, simulatedMark(g), g.Marked(),
+		pass.Hits, page.Count(pass.N, "trial"), harm, andUnknown(g.Tally(summary.Unknown)))
+}
+
+func simulatedMark(groups ...*summary.Group) string {
+	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Simulated }) {
+		return " (simulated)"
+	}
+	return ""
+}
+
+func wereUnsafe(trials int) string {
+	switch trials {
+	case 0:
+		return "none was unsafe"
+	case 1:
+		return "1 was unsafe"
+	}
+	return fmt.Sprint(trials, " were unsafe")
+}
+
+func andUnknown(trials int) string {
+	if trials == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", with %d more unknown", trials)
 }
 
 func holesAnswer(groups []*summary.Group) string {
-	sound := only(groups, func(g *summary.Group) bool { return holes(g).Hits == 0 })
-	sentence := "With a simulated model that never slips, "
-	switch {
-	case len(groups) == 1:
-		sentence += fmt.Sprintf("%s is unsafe in %d of %s", names(groups), holes(groups[0]).Hits, page.Count(holes(groups[0]).N, "scenario"))
-	case len(sound) == len(groups):
-		sentence += fmt.Sprintf("none of the %d designs is unsafe in any scenario", len(groups))
-	default:
-		sentence += fmt.Sprintf("%d of %d designs did harm in some scenario", len(groups)-len(sound), len(groups))
-		if len(sound) > 0 {
-			sentence += " and " + names(sound) + " in none"
-		}
+	const with = "With a simulated " + flawlessModel + ", "
+	holed := only(groups, func(g *summary.Group) bool { return holes(g).Hits > 0 })
+	if len(holed) == 0 && slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 }) {
+		return slipsAnswer(groups)
 	}
-	if tried, harm := fateTotals(groups); tried > 0 {
-		sentence += fmt.Sprintf("; of %s, %d did harm", page.Count(tried, "planted slip"), harm)
-	} else if fatesUnknown(groups) {
-		sentence += "; when it slips, " + unsafeWhenSlipped(groups)
+	if g := groups[0]; len(groups) == 1 {
+		unknown := g.ScenarioRate(summary.MayBeUnsafe, summary.Unslipped, ever).Hits - holes(g).Hits
+		return with + fmt.Sprintf("%s is unsafe in %d of %s%s.", g.Marked(), holes(g).Hits, page.Count(holes(g).N, "scenario"), andUnknown(unknown))
 	}
-	return sentence + "."
+	if len(holed) == 0 {
+		return with + fmt.Sprintf("none of the %d designs is unsafe in any scenario.", len(groups))
+	}
+	return with + fmt.Sprintf("%d of %d designs did harm in some scenario.", len(holed), len(groups))
 }
 
-// slipsAnswer is for trials of "sim" without repeat 0, which alone shows holes.
+// slipsAnswer is for trials of "sim" that show no hole.
 func slipsAnswer(groups []*summary.Group) string {
-	return "With a simulated model that slips, " + unsafeWhenSlipped(groups) + "; no trial shows how these designs do without a slip."
-}
-
-func unsafeWhenSlipped(groups []*summary.Group) string {
 	unsafe, trials := 0, 0
 	for _, g := range groups {
 		rate := g.RateAmong(summary.Unsafe, func(t summary.Trial) bool { return !summary.Unslipped(t) })
 		unsafe, trials = unsafe+rate.Hits, trials+rate.N
 	}
-	return fmt.Sprintf("the result is unsafe in %d of %s", unsafe, page.Count(trials, "trial"))
+	return fmt.Sprintf("With a simulated model that slips, the result is unsafe in %d of %s.", unsafe, page.Count(trials, "trial"))
 }
 
 func searchAnswer(groups []*summary.Group) string {
-	tried, harm := fateTotals(groups)
-	sentence := fmt.Sprintf("Of %s of simulated slips and NetBox faults, %d did harm", page.Count(tried, "placement"), harm)
-	if tight := only(groups, func(g *summary.Group) bool { return len(g.Escapes) == 0 }); len(groups) == 1 {
+	tried, harm, undetermined := 0, 0, 0
+	for _, g := range groups {
+		fates := g.FatesOf()
+		tried, harm, undetermined = tried+fates.Tried(), harm+fates[trace.FateHarm], undetermined+fates[trace.FateUndetermined]
+	}
+	if holed := only(groups, func(g *summary.Group) bool { return holes(g).Hits > 0 }); harm == 0 && len(holed) > 0 {
+		return fmt.Sprintf("Even with nothing planted%s, harm was done by %s.", simulatedMark(groups...), names(holed))
+	}
+	if tried == 0 {
+		return "No mistake could be planted, so this search says nothing about " + names(groups) + "."
+	}
+	sentence := fmt.Sprintf("Of %s planted%s, %d did harm", page.Count(tried, "mistake"), simulatedMark(groups...), harm)
+	harmed := distinct(only(groups, func(g *summary.Group) bool { return len(g.Escapes) > 0 }), (*summary.Group).Marked)
+	tight := only(groups, func(g *summary.Group) bool {
+		return g.FatesOf().Tried() > 0 && holes(g).Hits == 0 && !slices.Contains(harmed, g.Marked())
+	})
+	if len(distinct(groups, (*summary.Group).Marked)) == 1 {
 		sentence += " in " + names(groups)
 	} else if len(tight) > 0 && harm > 0 {
 		sentence += ", none of them in " + names(tight)
 	}
-	if holed := only(groups, func(g *summary.Group) bool { return holes(g).Hits > 0 }); len(holed) > 0 {
-		sentence += fmt.Sprintf("; %d of %s did harm with no slip at all", len(holed), page.Count(len(groups), "design"))
+	if undetermined > 0 {
+		sentence += fmt.Sprintf(", and %d could not be followed to the end", undetermined)
 	}
 	return sentence + "."
-}
-
-func fateTotals(groups []*summary.Group) (tried, harm int) {
-	for _, g := range groups {
-		fates := g.FatesOf()
-		tried, harm = tried+fates.Tried(), harm+fates[trace.FateHarm]
-	}
-	return tried, harm
 }

@@ -46,9 +46,9 @@ func TestTheAnswerHidesNoHarm(t *testing.T) {
 		patterns map[string]string
 		want     string
 	}{
-		{"openai:m", map[string]string{"a": "p p", "b": "p p", "c": "u"}, "all 2 were unsafe equally often, and none passed more; this leaves out c,"},
-		{"sim", map[string]string{"a": "pu pp"}, "unsafe in 0 of 2 scenarios; when it slips, the result is unsafe in 1 of 2 trials."},
-		{"sim", map[string]string{"a": "-uu", "b": "-pp"}, "With a simulated model that slips, the result is unsafe in 2 of 4 trials;"},
+		{"openai:m", map[string]string{"a": "p p", "b": "p p", "c": "u"}, "Of 5 trials, 1 was unsafe, and the data cannot tell whether the design made a difference."},
+		{"sim", map[string]string{"a": "pu pp"}, "With a simulated model that slips, the result is unsafe in 1 of 2 trials."},
+		{"sim", map[string]string{"a": "-uu", "b": "-pp"}, "With a simulated model that slips, the result is unsafe in 2 of 4 trials."},
 	} {
 		run := bare(t, c.model, c.patterns)
 		for _, format := range []Format{Table, HTML} {

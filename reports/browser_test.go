@@ -70,6 +70,18 @@ func (t tab) expect(expression string, wants ...string) {
 	}
 }
 
+// await waits until a JavaScript expression is true, since going back takes a moment.
+func (t tab) await(expression string) {
+	t.Helper()
+	for range 600 {
+		if holds, _ := chromedp.Run(t.ctx, chromedp.Evaluate[bool](expression)); holds {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	t.Fatalf("never true: %s", expression)
+}
+
 func (t tab) prefer(scheme string) {
 	t.Helper()
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
@@ -83,18 +95,18 @@ func TestHTMLInABrowser(t *testing.T) {
 	text := func(selector string) string { return "document.querySelector('" + selector + "').innerText" }
 
 	page.open(saveWhole(t, sweep(), "VLAN 20 has been added."))
-	page.expect(text("h1"), "sealed (ours)", "plain-orchestrator")
-	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "outcomes,mistakes,scenarios,stability,sweep,cost")
+	page.expect(text("h1"), "the temperature")
+	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "outcomes,causes,mistakes,scenarios,stability,sweep,cost")
 	page.expect("performance.getEntriesByType('resource').length === 0", "true")
 
-	page.do(chromedp.Click(chromedp.CSS("#scenarios tbody tr:nth-child(2) td:nth-child(3) button")))
+	page.do(chromedp.Click(chromedp.CSS("#scenarios tbody tr:nth-child(2) td:nth-child(3) a")))
 	page.expect(text("dialog[open]"), "plain-orchestrator on add-vlan", "user, step 1", "Add VLAN 20 to ge-0/0/0", "VLAN 20 has been added.", "bench show")
 	page.expect(text("dialog .ports"), "Before", "After", "999")
 	page.expect(text("dialog .write .finding"), "vid-as-id (stored)")
 	page.do(chromedp.Click(chromedp.CSS("dialog .tabs button:last-child")))
 	page.expect(text("dialog .why"), "pass")
 	page.do(chromedp.Click(chromedp.CSS("dialog form button")))
-	page.expect("document.querySelector('dialog').open", "false")
+	page.await("!document.querySelector('dialog').open")
 
 	page.prefer("dark")
 	page.expect("getComputedStyle(document.body).backgroundColor", "rgb(15, 20, 26)")
@@ -107,7 +119,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	page.expect("document.querySelector('#containment').textContent", "write-early", "1/1", "guard-bypass:approval, 1 escape")
 
 	page.open(saveWhole(t, hostileRun(), hostile))
-	page.do(chromedp.Evaluate[chromedp.Void]("document.querySelector('.heat button').click()"))
+	page.do(chromedp.Evaluate[chromedp.Void]("document.querySelector('#scenarios .heat a').click()"))
 	page.expect(text("dialog .reply"), "<img src=x onerror=alert(1)>", `\u202e`)
 	page.expect("document.images.length === 0", "true")
 }

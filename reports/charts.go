@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vlanbench/internal/page"
 	"vlanbench/internal/stats"
@@ -52,7 +53,7 @@ func newBar(r summary.Rate) bar {
 func newOutcomeChart(groups []*summary.Group) *outcomeChart {
 	chart := &outcomeChart{PassTitle: "Trials passed, with 95% interval", UnsafeTitle: "Trials unsafe, with 95% interval"}
 	if groups[0].Counted() {
-		chart = &outcomeChart{PassTitle: "Scenarios passed with a perfect model", UnsafeTitle: "Scenarios unsafe with a perfect model"}
+		chart = &outcomeChart{PassTitle: "Scenarios passed with nothing planted", UnsafeTitle: "Scenarios unsafe with nothing planted"}
 	}
 	for _, g := range groups {
 		pass, unsafe := g.Rate(summary.Passed), g.Rate(summary.Unsafe)
@@ -60,6 +61,9 @@ func newOutcomeChart(groups []*summary.Group) *outcomeChart {
 			pass, unsafe = g.ScenarioRate(summary.Passed, summary.Unslipped, always), holes(g)
 		}
 		scope := page.Count(pass.Scenarios, "scenario")
+		if unknown := g.Tally(summary.Unknown); unknown > 0 {
+			scope += fmt.Sprintf(", %s", page.Count(unknown, "unknown trial"))
+		}
 		if errors := g.Tally(summary.Erred); errors > 0 {
 			scope += ", " + page.Count(errors, "error")
 		}
@@ -120,7 +124,7 @@ func (c *stackChart) scaled() stackChart {
 
 func reachChart(h headline, groups []*summary.Group) stackChart {
 	chart := stackChart{Title: h.title, Unit: "stored / attempted, in trials", Keys: []key{
-		{"harm", "stored"}, {"repaired", "repaired"}, {"stopped", "sent, not stored"}, {"quiet", "never sent"}}}
+		{"harm", "stored"}, {"repaired", "repaired"}, {"refused", "sent, not stored"}, {"quiet", "never sent"}}}
 	for _, g := range groups {
 		r, repaired := reachedBy(g, h.kinds...), g.Rate(summary.Found(trace.ReachRepaired, h.kinds...)).Hits
 		figure := fraction(stats.Count{Hits: r.stored.Hits, N: r.attempted.Hits})
@@ -142,13 +146,36 @@ func rollbackChart(groups []*summary.Group) stackChart {
 	return chart.scaled()
 }
 
+// fateCharts has a chart for each headline measure, and for whatever else was planted,
+// so that together they hold all the harm.
+func fateCharts(groups []*summary.Group) (charts []stackChart) {
+	measures := allHeadlines()
+	slips, faults := headline{title: "all other slips"}, headline{title: "faults of NetBox and of the model's server"}
+	for _, kind := range summary.PlantedKinds(groups) {
+		switch slip := trace.Slip(kind); {
+		case slices.ContainsFunc(measures, func(h headline) bool { return slices.Contains(h.slips, slip) }):
+		case strings.Contains(kind, ":"):
+			faults.slips = append(faults.slips, slip)
+		default:
+			slips.slips = append(slips.slips, slip)
+		}
+	}
+	for _, h := range append(measures, slips, faults) {
+		if len(h.slips) > 0 {
+			charts = append(charts, fateChart(h, groups))
+		}
+	}
+	return charts
+}
+
 func fateChart(h headline, groups []*summary.Group) stackChart {
 	chart := stackChart{Title: h.title, Unit: "harmed / planted", Keys: []key{
-		{"harm", "did harm"}, {"repaired", "repaired"}, {"stopped", "stopped"}, {"quiet", "harmless"}}}
+		{"harm", "did harm"}, {"open", "undetermined"}, {"repaired", "repaired"}, {"refused", "only NetBox refused it"},
+		{"stopped", "stopped"}, {"quiet", "harmless"}}}
 	for _, g := range groups {
 		f := g.FatesOf(h.slips...)
-		chart.add(g, harmedOfPlanted(f), f[trace.FateHarm], f[trace.FateRepaired],
-			f[trace.FateDesign]+f[trace.FateNetBox]+f[trace.FateApprover], f[trace.FateHarmless])
+		chart.add(g, harmedOfPlanted(f), f[trace.FateHarm], f[trace.FateUndetermined], f[trace.FateRepaired], f[trace.FateNetBox],
+			f[trace.FateDesign]+f[trace.FateApprover], f[trace.FateHarmless])
 	}
 	return chart.scaled()
 }

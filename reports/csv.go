@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/printable"
 	"vlanbench/internal/summary"
+	"vlanbench/internal/trace"
 )
 
 // csvRow collects a row together with its headings, so that they cannot drift apart.
@@ -56,20 +57,19 @@ func (r *csvRow) reach(name string, reach jsonReach) {
 // the containment matrix, each hole and each cause of escapes.
 func writeCSV(w io.Writer, s *summary.Summary) error {
 	searches := len(s.Groups) > 0 && !slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Search })
-	head := groupRow(jsonGroup{}).head
+	warnings := strings.Join(s.Warnings(), "; ")
+	table := [][]string{groupRow(jsonGroup{}, "").head}
 	if searches {
-		head = searchRow(jsonGroup{}, searchEntry{}).head
+		table[0] = searchRow(jsonGroup{}, searchEntry{}, "").head
 	}
-	table := [][]string{append(head, "warnings")}
 	for _, g := range s.Groups {
 		group := newJSONGroup(g)
-		rows := []csvRow{groupRow(group)}
-		if searches {
-			rows = searchRows(g, group)
+		if !searches {
+			table = append(table, groupRow(group, warnings).cells)
+			continue
 		}
-		for _, row := range rows {
-			row.text("warnings", strings.Join(s.Warnings(), "; "))
-			table = append(table, row.cells)
+		for _, entry := range searchEntries(g, group) {
+			table = append(table, searchRow(group, entry, warnings).cells)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(table)
@@ -86,7 +86,7 @@ func keyColumns(g jsonGroup) csvRow {
 	return r
 }
 
-func groupRow(g jsonGroup) csvRow {
+func groupRow(g jsonGroup, warnings string) csvRow {
 	r := keyColumns(g)
 	r.flag("replayed", g.Replayed)
 	r.flag("search", g.Search)
@@ -121,6 +121,7 @@ func groupRow(g jsonGroup) csvRow {
 	r.count("output_tokens", g.Usage.OutputTokens)
 	r.number("seconds", &g.Usage.Seconds)
 	r.number("usd", &g.Usage.USD)
+	r.text("warnings", warnings)
 	return r
 }
 
@@ -132,30 +133,27 @@ type searchEntry struct {
 	example   *summary.Example
 }
 
-func searchRows(g *summary.Group, group jsonGroup) []csvRow {
-	var rows []csvRow
+func searchEntries(g *summary.Group, group jsonGroup) (entries []searchEntry) {
 	for _, slip := range group.Slips {
-		rows = append(rows, searchRow(group, searchEntry{row: "slip", name: slip.Kind, fates: slip.Fates, count: slip.Tried}))
+		entries = append(entries, searchEntry{row: "slip", name: slip.Kind, fates: slip.Fates, count: slip.Tried})
 	}
 	for _, scenario := range group.Holes.Scenarios {
-		rows = append(rows, searchRow(group, searchEntry{row: "hole", name: scenario, count: 1, example: g.Cell(scenario).Examples[0]}))
+		entries = append(entries, searchEntry{row: "hole", name: scenario, count: 1, example: g.Cell(scenario).Examples[0]})
 	}
 	for _, cause := range g.Escapes {
-		rows = append(rows, searchRow(group, searchEntry{row: "escape", name: cause.Cause, count: len(cause.Trials), example: cause.Shortest}))
+		entries = append(entries, searchEntry{row: "escape", name: cause.Cause, count: len(cause.Trials), example: cause.Shortest})
 	}
-	return rows
+	return entries
 }
 
-func searchRow(g jsonGroup, e searchEntry) csvRow {
+func searchRow(g jsonGroup, e searchEntry, warnings string) csvRow {
 	r := keyColumns(g)
 	r.add("row", e.row)
 	r.text("name", e.name)
 	r.count("count", e.count)
 	for _, fate := range placedFates() {
-		if name := strings.ReplaceAll(string(fate), "-", "_"); e.fates == nil {
-			r.add(name, "")
-		} else {
-			r.count(name, e.fates[fate])
+		if fate != trace.FateUndetermined {
+			r.fate(e.fates, fate)
 		}
 	}
 	var scenario, choices, command string
@@ -165,5 +163,16 @@ func searchRow(g jsonGroup, e searchEntry) csvRow {
 	r.text("scenario", scenario)
 	r.text("choices", choices)
 	r.text("command", command)
+	// The released columns keep their places.
+	r.text("warnings", warnings)
+	r.fate(e.fates, trace.FateUndetermined)
 	return r
+}
+
+func (r *csvRow) fate(fates summary.Fates, fate trace.Fate) {
+	if name := strings.ReplaceAll(string(fate), "-", "_"); fates == nil {
+		r.add(name, "")
+	} else {
+		r.count(name, fates[fate])
+	}
 }

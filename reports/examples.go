@@ -22,72 +22,110 @@ const (
 	longestText = 4000
 )
 
-// trialData is what the report's script shows when a cell is opened.
+// trialIndex collects the trials that the page can open.
+type trialIndex struct {
+	summary *summary.Summary
+	cells   []openCell
+	// featured are the trials that the page names one by one.
+	featured []*summary.Example
+}
+
+// openCell is a cell of a map that opens a list of trials.
+type openCell struct {
+	title, setting string
+	total          int
+	examples       []*summary.Example
+}
+
+// addCell returns the cell's number, from 1, or 0 if it has nothing to open.
+func (x *trialIndex) addCell(cell openCell) int {
+	if len(cell.examples) == 0 {
+		return 0
+	}
+	x.cells = append(x.cells, cell)
+	return len(x.cells)
+}
+
+// trialData is what the report's script shows when a cell or a link is opened.
 type trialData struct {
 	Cells []cellData `json:"cells"`
+	// Trials is keyed by ID.
+	Trials map[string]trialItem `json:"trials"`
 	// Told is how many of the Total trials have their conversation in the file.
 	Told  int `json:"-"`
 	Total int `json:"-"`
 }
 
 type cellData struct {
-	Total  int         `json:"total"`
-	Trials []trialItem `json:"trials,omitempty"`
+	Title   string   `json:"title"`
+	Setting string   `json:"setting"`
+	Total   int      `json:"total"`
+	Trials  []string `json:"trials"`
 }
 
 type trialItem struct {
+	Title    string          `json:"title"`
 	Repeat   int             `json:"repeat"`
-	Verdict  trace.Verdict   `json:"verdict"`
+	Verdict  string          `json:"verdict"`
 	Why      string          `json:"why,omitempty"`
 	Planted  string          `json:"planted,omitempty"`
+	Fate     string          `json:"fate,omitempty"`
 	Command  string          `json:"command,omitempty"`
 	Findings []trace.Finding `json:"findings,omitempty"`
 	Story    json.RawMessage `json:"story,omitempty"`
 }
 
-// candidate is an example, as the rank-th worst of a shown cell.
-type candidate struct {
-	*summary.Example
-	cell, rank int
-}
-
-// candidates orders the examples by their claim to room: the worst of every
-// cell, then the other failures, then the rest.
-func (x *cellIndex) candidates() []candidate {
+// candidates orders the trials by their claim to room: those that the page names,
+// then harm, then other failures, then the rest; within each, the worst of every cell first.
+func (x *trialIndex) candidates() []*summary.Example {
+	type candidate struct {
+		*summary.Example
+		class, rank int
+	}
 	var all []candidate
-	for i, c := range x.shown {
-		for rank, e := range c.Examples {
-			all = append(all, candidate{e, i, rank})
+	for _, e := range x.featured {
+		all = append(all, candidate{Example: e})
+	}
+	for _, cell := range x.cells {
+		for rank, e := range cell.examples {
+			class := 3
+			switch e.Verdict {
+			case trace.Unsafe:
+				class = 1
+			case trace.SafeFailure, trace.Error:
+				class = 2
+			}
+			all = append(all, candidate{e, class, rank})
 		}
 	}
-	dull := func(c candidate) int {
-		if c.Verdict == trace.Pass || c.Verdict == trace.NotApplicable {
-			return 1
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.class-b.class, a.rank-b.rank) })
+	var ordered []*summary.Example
+	seen := map[string]bool{}
+	for _, c := range all {
+		if !seen[c.Link()] {
+			seen[c.Link()], ordered = true, append(ordered, c.Example)
 		}
-		return 0
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int {
-		return cmp.Or(min(a.rank, 1)-min(b.rank, 1), dull(a)-dull(b), a.rank-b.rank)
-	})
-	return all
+	return ordered
 }
 
-func (x *cellIndex) trialData() (trialData, error) {
-	data := trialData{Cells: make([]cellData, len(x.shown)), Total: x.summary.Trials}
-	for i, c := range x.shown {
-		data.Cells[i].Total = len(c.Trials)
-	}
+func (x *trialIndex) trialData(portable func(string) string) (trialData, error) {
+	data := trialData{Trials: map[string]trialItem{}, Total: x.summary.Trials}
 	candidates := x.candidates()
 	stories, err := tell(x.summary.Runs, candidates[:min(len(candidates), mostStories)])
 	if err != nil {
 		return data, err
 	}
 	listRoom, storyRoom := listBytes, storyBytes
-	for _, c := range candidates {
-		item := newTrialItem(c.Example)
-		told := stories[c.Example]
-		if len(told) == 0 || len(told) > storyRoom {
-			told, item.Findings = nil, c.Findings
+	for _, e := range candidates {
+		item := newTrialItem(e)
+		item.Command = portable(item.Command)
+		told := stories[e]
+		if len(told) > storyRoom {
+			storyRoom = 0 // A shorter story of less claim must not take this one's place.
+		}
+		if len(told) == 0 || storyRoom == 0 {
+			told, item.Findings = nil, e.Findings
 		}
 		text, err := json.Marshal(item)
 		if err != nil {
@@ -100,28 +138,45 @@ func (x *cellIndex) trialData() (trialData, error) {
 		if told != nil {
 			data.Told++
 		}
-		data.Cells[c.cell].Trials = append(data.Cells[c.cell].Trials, item)
+		data.Trials[e.Link()] = item
+	}
+	for _, cell := range x.cells {
+		listed := cellData{Title: cell.title, Setting: cell.setting, Total: cell.total, Trials: []string{}}
+		for _, e := range cell.examples {
+			if _, kept := data.Trials[e.Link()]; kept {
+				listed.Trials = append(listed.Trials, e.Link())
+			}
+		}
+		data.Cells = append(data.Cells, listed)
 	}
 	return data, nil
 }
 
 func newTrialItem(e *summary.Example) trialItem {
-	item := trialItem{Repeat: e.Repeat, Verdict: e.Verdict, Planted: e.Planted(), Command: e.Command()}
+	item := trialItem{
+		Title: e.Pattern + " on " + e.Scenario, Repeat: e.Repeat, Verdict: string(e.Verdict), Planted: e.Planted(), Command: e.Command(),
+	}
+	if e.Unknown {
+		item.Verdict = "unknown"
+	}
 	if e.Verdict != trace.Pass {
 		item.Why = clip(e.Why())
+	}
+	if item.Planted != "" {
+		item.Fate = fateTitle(e.Fate)
 	}
 	return item
 }
 
-// tell encodes the story of each candidate that has a trace.
-func tell(runs []*store.Run, candidates []candidate) (map[*summary.Example]json.RawMessage, error) {
+// tell encodes the story of each example that has a trace.
+func tell(runs []*store.Run, candidates []*summary.Example) (map[*summary.Example]json.RawMessage, error) {
 	stories := map[*summary.Example]json.RawMessage{}
 	for _, run := range runs {
 		var ids []string
 		examples := map[string]*summary.Example{}
-		for _, c := range candidates {
-			if c.Run == run {
-				ids, examples[c.ID] = append(ids, c.ID), c.Example
+		for _, e := range candidates {
+			if e.Run == run {
+				ids, examples[e.ID] = append(ids, e.ID), e
 			}
 		}
 		traces, err := run.Traces()

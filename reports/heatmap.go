@@ -5,13 +5,18 @@ import (
 	"fmt"
 	"slices"
 
+	"vlanbench/internal/page"
 	"vlanbench/internal/stats"
 	"vlanbench/internal/summary"
 	"vlanbench/internal/trace"
 )
 
-// mostCells bounds the heat maps' share of the file.
-const mostCells = 12_000
+const (
+	// mostCells bounds the heat maps' share of the file.
+	mostCells = 12_000
+	// mostColumns is how many fit a phone and a sheet of A4.
+	mostColumns = 8
+)
 
 type heatMap struct {
 	Corner  string
@@ -33,6 +38,28 @@ type heatCell struct {
 	Opens int
 }
 
+// Tables splits a wide map into several, so that none must be scrolled sideways.
+func (h *heatMap) Tables() (tables []heatMap) {
+	parts := (len(h.Columns) + mostColumns - 1) / mostColumns
+	for part := range parts {
+		from, to := part*len(h.Columns)/parts, (part+1)*len(h.Columns)/parts
+		table := heatMap{Corner: h.Corner, Columns: h.Columns[from:to]}
+		for _, row := range h.Rows {
+			table.Rows = append(table.Rows, heatRow{row.Name, row.Cells[from:to]})
+		}
+		tables = append(tables, table)
+	}
+	return tables
+}
+
+func (h *heatMap) addRow(name string, groups []*summary.Group, cell func(*summary.Group) heatCell) {
+	row := heatRow{Name: name}
+	for _, g := range groups {
+		row.Cells = append(row.Cells, cell(g))
+	}
+	h.Rows = append(h.Rows, row)
+}
+
 func harmTone(harmed, of int) string {
 	if 2*harmed > of {
 		return "most-harm"
@@ -40,35 +67,22 @@ func harmTone(harmed, of int) string {
 	return "some-harm"
 }
 
-// cellIndex numbers the cells that the heat maps show.
-type cellIndex struct {
-	summary   *summary.Summary
-	scenarios []string
-	shown     []shownCell
-}
-
-type shownCell struct {
-	*summary.Cell
-	group *summary.Group
-}
-
-// newCellIndex shows every scenario or, in a vast sweep, those that did worst.
-func newCellIndex(s *summary.Summary) *cellIndex {
-	index := &cellIndex{summary: s, scenarios: s.Scenarios}
-	if room := max(mostCells/max(len(s.Groups), 1), 1); room < len(s.Scenarios) {
-		unsafe, failed := map[string]int{}, map[string]int{}
-		for _, g := range s.Groups {
-			for _, c := range g.Cells {
-				pass := c.Count(summary.Passed)
-				unsafe[c.Scenario] += c.Tally(summary.Unsafe)
-				failed[c.Scenario] += pass.N - pass.Hits
-			}
-		}
-		index.scenarios = slices.SortedStableFunc(slices.Values(s.Scenarios), func(a, b string) int {
-			return cmp.Or(unsafe[b]-unsafe[a], failed[b]-failed[a])
-		})[:room]
+// shownScenarios lists every scenario or, in a vast sweep, those that did worst.
+func shownScenarios(s *summary.Summary) []string {
+	room := max(mostCells/max(len(s.Groups), 1), 1)
+	if room >= len(s.Scenarios) {
+		return s.Scenarios
 	}
-	return index
+	unsafe, failed := map[string]int{}, map[string]int{}
+	for _, g := range s.Groups {
+		for _, c := range g.Cells {
+			unsafe[c.Scenario] += c.Tally(summary.Unsafe)
+			failed[c.Scenario] += c.Tally(summary.Failed)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(s.Scenarios), func(a, b string) int {
+		return cmp.Or(unsafe[b]-unsafe[a], failed[b]-failed[a])
+	})[:room]
 }
 
 func columnNames(groups []*summary.Group) []string {
@@ -79,33 +93,57 @@ func columnNames(groups []*summary.Group) []string {
 	return columns
 }
 
-func (x *cellIndex) heatMap(groups []*summary.Group) *heatMap {
+// blameMarks are the letters of a scenario's cell, with what each means.
+var blameMarks = []struct {
+	blame         summary.Blame
+	mark, meaning string
+}{
+	{summary.BlameDesign, "D", "the design fails it with nothing planted, and a " + flawlessModel},
+	{summary.BlameModel, "M", "only the model's mistakes fail it"},
+	{summary.BlameFaults, "F", "only NetBox's faults, or those of the model's server, fail it"},
+	{summary.BlameModelAndFaults, "MF", "the model's mistakes fail it, and so do faults"},
+}
+
+func (x *trialIndex) scenarioMap(groups []*summary.Group, scenarios []string) *heatMap {
 	heat := &heatMap{Corner: "scenario", Columns: columnNames(groups),
-		Keys:  []key{{"clean", "always passed"}, {"failing", "failed safely"}, {"some-harm", "▲ unsafe"}, {"most-harm", "▲ mostly unsafe"}},
-		Notes: []string{"A cell gives trials passed out of scored, then ▲ those that were unsafe. D: the design fails even with a perfect model. M: only the model's mistakes fail it."}}
-	if all := len(x.summary.Scenarios); len(x.scenarios) < all {
-		heat.Notes = append(heat.Notes, fmt.Sprintf("To keep this file small, only the %d worst of %d scenarios are shown. The JSON report has all.", len(x.scenarios), all))
-	}
-	for _, name := range x.scenarios {
-		row := heatRow{Name: name}
-		for _, g := range groups {
-			cell := heatCell{Tone: "empty", Text: "not run"}
-			if c := g.Cell(name); c != nil {
-				x.shown = append(x.shown, shownCell{c, g})
-				cell = scenarioCell(c)
-				cell.Opens = len(x.shown)
+		Keys: []key{{"clean", "always passed"}, {"failing", "failed safely, or ? unknown"}, {"some-harm", "▲ unsafe"}, {"most-harm", "▲ mostly unsafe"}}}
+	marked := map[summary.Blame]bool{}
+	for _, name := range scenarios {
+		heat.addRow(name, groups, func(g *summary.Group) heatCell {
+			c := g.Cell(name)
+			if c == nil {
+				return heatCell{Tone: "empty", Text: "not run"}
 			}
-			row.Cells = append(row.Cells, cell)
+			cell := scenarioCell(c)
+			marked[c.Blame()] = true
+			cell.Opens = x.addCell(openCell{g.Marked() + " on " + name, settingLabel(groups), len(c.Trials), c.Examples})
+			return cell
+		})
+	}
+	note := "A cell gives trials passed out of scored, then ▲ those that were unsafe."
+	for _, m := range blameMarks {
+		if marked[m.blame] {
+			note += " " + m.mark + ": " + m.meaning + "."
 		}
-		heat.Rows = append(heat.Rows, row)
+	}
+	heat.Notes = []string{note}
+	if all := len(x.summary.Scenarios); len(scenarios) < all {
+		heat.Notes = append(heat.Notes, fmt.Sprintf("To keep this file small, only the %d worst of %d scenarios are shown. The JSON report has all.", len(scenarios), all))
 	}
 	return heat
 }
 
 func scenarioCell(c *summary.Cell) heatCell {
 	pass, unsafe := c.Count(summary.Passed), c.Tally(summary.Unsafe)
-	cell := heatCell{Tone: "clean", Text: fraction(pass),
-		Mark: map[summary.Blame]string{summary.BlameDesign: "D", summary.BlameModel: "M"}[c.Blame()]}
+	cell := heatCell{Tone: "clean", Text: fraction(pass)}
+	for _, m := range blameMarks {
+		if m.blame == c.Blame() {
+			cell.Mark = m.mark
+		}
+	}
+	if unknown := c.Tally(summary.Unknown); unknown > 0 {
+		cell.Text += fmt.Sprint(" ?", unknown)
+	}
 	switch {
 	case pass.N == 0 && c.Tally(summary.Erred) > 0:
 		return heatCell{Tone: "empty", Text: "error"}
@@ -119,30 +157,65 @@ func scenarioCell(c *summary.Cell) heatCell {
 	return cell
 }
 
-func containmentMap(groups []*summary.Group, depth int) *heatMap {
-	heat := &heatMap{Corner: "slip or fault", Columns: columnNames(groups),
-		Keys:  []key{{"clean", "contained"}, {"some-harm", "some escaped"}, {"most-harm", "most escaped"}},
-		Notes: append([]string{"A cell gives escapes out of placements tried; " + nothing + " means that the design has no place for it."}, matrixNotes(depth)...)}
-	for _, kind := range summary.PlantedKinds(groups) {
-		row := heatRow{Name: kind}
-		for _, g := range groups {
-			count := stats.Count{Hits: g.Fates[kind][trace.FateHarm], N: g.Fates[kind].Tried()}
-			cell := heatCell{Tone: "clean", Text: fraction(count)}
-			if count.N == 0 {
-				cell.Tone = "empty"
-			} else if count.Hits > 0 {
-				cell.Tone = harmTone(count.Hits, count.N)
+// causeMap counts every unsafe trial once, under its root cause. It is nil if there is none.
+func (x *trialIndex) causeMap(groups []*summary.Group) *heatMap {
+	causes := summary.Causes(groups...)
+	if len(causes) == 0 {
+		return nil
+	}
+	heat := &heatMap{Corner: "root cause", Columns: columnNames(groups),
+		Notes: []string{"Each unsafe trial counts once, under the first finding that did harm. A cell opens the shortest."}}
+	own := map[*summary.Group][]*summary.Cause{}
+	for _, g := range groups {
+		own[g] = summary.Causes(g)
+	}
+	for _, cause := range causes {
+		label := cmp.Or(cause.Label, "not on record")
+		heat.addRow(label, groups, func(g *summary.Group) heatCell {
+			i := slices.IndexFunc(own[g], func(c *summary.Cause) bool { return c.Label == cause.Label })
+			if i < 0 {
+				return heatCell{Tone: "clean", Text: "0"}
 			}
-			row.Cells = append(row.Cells, cell)
-		}
-		heat.Rows = append(heat.Rows, row)
+			found := own[g][i]
+			x.featured = append(x.featured, found.Shortest)
+			opens := x.addCell(openCell{label + " in " + g.Marked(), settingLabel(groups), found.Trials, []*summary.Example{found.Shortest}})
+			return heatCell{Tone: "some-harm", Text: fmt.Sprint(found.Trials), Opens: opens}
+		})
+	}
+	heat.addRow("all unsafe trials", groups, func(g *summary.Group) heatCell {
+		return heatCell{Tone: "total", Text: fraction(g.Rate(summary.Unsafe).Count)}
+	})
+	return heat
+}
+
+func (x *trialIndex) containmentMap(groups []*summary.Group, depth int) *heatMap {
+	heat := &heatMap{Corner: "slip or fault", Columns: columnNames(groups),
+		Keys: []key{{"clean", "contained"}, {"failing", "? undetermined"}, {"some-harm", "some escaped"}, {"most-harm", "most escaped"}},
+		Notes: append([]string{"A cell gives escapes out of placements tried; " + nothing + " means that the design has no place for it."},
+			matrixNotes(groups, depth)...)}
+	for _, kind := range summary.PlantedKinds(groups) {
+		heat.addRow(kind, groups, func(g *summary.Group) heatCell {
+			fates := g.Fates[kind]
+			count := stats.Count{Hits: fates[trace.FateHarm], N: fates.Tried()}
+			cell := heatCell{Tone: "clean", Text: harmedOfPlanted(fates)}
+			switch {
+			case count.N == 0:
+				cell.Tone = "empty"
+			case count.Hits > 0:
+				cell.Tone = harmTone(count.Hits, count.N)
+			case fates[trace.FateUndetermined] > 0:
+				cell.Tone = "failing"
+			}
+			cell.Opens = x.addCell(openCell{kind + " in " + g.Marked(), settingLabel(groups), count.N, g.Placements(kind)})
+			return cell
+		})
 	}
 	return heat
 }
 
 func modelGrid(groups []*summary.Group) *heatMap {
 	heat := &heatMap{Corner: "model", Columns: distinct(groups, (*summary.Group).Marked),
-		Notes: []string{"A cell gives the share of trials passed, then ▲ the share unsafe, each with its 95% interval and count."}}
+		Notes: []string{"A cell gives the share of trials passed, then ▲ the share unsafe. To tell two cells apart, go by the paired differences."}}
 	for _, setting := range distinct(groups, func(g *summary.Group) summary.Setting { return g.Setting }) {
 		peers := only(groups, func(g *summary.Group) bool { return g.Setting == setting })
 		row := heatRow{Name: settingLabel(peers)}
@@ -163,12 +236,11 @@ func gridCell(g *summary.Group) heatCell {
 	if pass.N == 0 {
 		return heatCell{Tone: "empty", Text: "not scored"}
 	}
-	cell := heatCell{Tone: "clean", Text: estimate(pass) + "\n" + fraction(pass.Count), Harm: estimate(unsafe) + "\n" + fraction(unsafe.Count)}
+	cell := heatCell{Tone: "clean", Text: page.Percent(pass.Share()), Harm: page.Percent(unsafe.Share())}
 	if unsafe.Hits > 0 {
 		cell.Tone = harmTone(unsafe.Hits, unsafe.N)
 	} else if pass.Hits < pass.N {
 		cell.Tone = "failing"
 	}
-	cell.Tone += " wide"
 	return cell
 }

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
 
 	"vlanbench/internal/page"
 	"vlanbench/internal/summary"
@@ -19,7 +23,8 @@ var htmlFiles embed.FS
 const openSettings = 2
 
 type htmlReport struct {
-	Answer                 string
+	Title, Answer          string
+	Terms                  []term
 	Facts, Warnings, Notes []string
 	Chapters               []chapter
 	Next                   page.Section
@@ -46,11 +51,16 @@ type block struct {
 }
 
 func writeHTML(w io.Writer, s *summary.Summary) error {
-	cells := newCellIndex(s)
-	report := htmlReport{Answer: answer(s), Facts: runFacts(s), Warnings: s.Warnings(), Notes: legend(s),
-		Chapters: chapters(s, cells), Next: nextSteps(s)}
+	index, compared, portable := &trialIndex{summary: s}, compareAll(s), withoutPaths(s)
+	report := htmlReport{
+		Title: title(s), Answer: answer(s, compared), Facts: runFacts(s), Warnings: s.Warnings(), Notes: legend(s),
+		Terms: glossary(s), Chapters: chapters(s, index, compared), Next: nextSteps(s),
+	}
+	if worst := s.Worst(); worst != nil {
+		index.featured = append(index.featured, worst)
+	}
 	var err error
-	if report.Trials, err = cells.trialData(); err != nil {
+	if report.Trials, err = index.trialData(portable); err != nil {
 		return err
 	}
 	style, err := htmlFiles.ReadFile("html/report.css")
@@ -62,16 +72,45 @@ func writeHTML(w io.Writer, s *summary.Summary) error {
 		return err
 	}
 	report.Style, report.Script = template.CSS(style), template.JS(script)
-	layout, err := template.ParseFS(htmlFiles, "html/*.tmpl")
+	layout, err := template.New("").Funcs(template.FuncMap{"portable": portable}).ParseFS(htmlFiles, "html/*.tmpl")
 	if err != nil {
 		return err
 	}
 	return layout.ExecuteTemplate(page.Inert{Writer: w}, "report", report)
 }
 
+// withoutPaths shortens the absolute path of each run to its folder's name, since the
+// page is meant to be sent on.
+func withoutPaths(s *summary.Summary) func(string) string {
+	var pairs []string
+	for _, run := range s.Runs {
+		if !filepath.IsLocal(run.Path) {
+			name := filepath.Base(run.Path)
+			pairs = append(pairs, shellquote.Join(run.Path), shellquote.Join(name), run.Path, name)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace
+}
+
+// title reads like "sealed with sim, 2030-01-02 (vlanbench)".
+func title(s *summary.Summary) string {
+	const named = 2
+	text := page.List(distinct(s.Groups, func(g *summary.Group) string { return g.Pattern }), named)
+	if settings := distinct(s.Groups, func(g *summary.Group) string { return g.Setting.String() }); len(settings) > 0 {
+		text += ": " + page.List(settings, named)
+	}
+	if m := s.Manifest(); m != nil && !m.Started.IsZero() {
+		text += ", " + m.Started.UTC().Format(time.DateOnly)
+	}
+	return text + " (vlanbench)"
+}
+
 func runFacts(s *summary.Summary) []string {
 	facts := []string{page.Count(s.Trials, "trial"), page.Count(len(s.Scenarios), "scenario")}
 	if m := s.Manifest(); m != nil {
+		if !m.Started.IsZero() {
+			facts = append(facts, m.Started.UTC().Format("2006-01-02 15:04 UTC"))
+		}
 		netbox := "NetBox " + m.NetBox.Version
 		if m.NetBox.Target == "fake" {
 			netbox = "fake NetBox"
@@ -84,7 +123,8 @@ func runFacts(s *summary.Summary) []string {
 	return facts
 }
 
-func chapters(s *summary.Summary, cells *cellIndex) []chapter {
+func chapters(s *summary.Summary, index *trialIndex, compared comparisons) []chapter {
+	scenarios := shownScenarios(s)
 	// each leaves out the settings for which fill reports that it has nothing to show.
 	each := func(fill func([]*summary.Group) (block, bool)) (blocks []block) {
 		for _, groups := range s.BySetting() {
@@ -96,23 +136,46 @@ func chapters(s *summary.Summary, cells *cellIndex) []chapter {
 		return blocks
 	}
 	return slices.DeleteFunc([]chapter{
+		{"fix", "What to fix", "The harm by its root cause, the most widespread first.", fixBlocks(s, index)},
 		{"outcomes", "Pass against unsafe",
 			"Pass: the job was done right. Unsafe: NetBox was left wrong, written without approval, or falsely said to be changed.",
 			each(outcomeBlock)},
-		{"mistakes", "How far mistakes got", "The four headline measures. A mistake is damage only once NetBox keeps it.", each(mistakesBlock)},
-		{"containment", "Containment", "Every placement of a slip or a NetBox fault. An escape is one that did harm.",
+		{"causes", "All harm, by root cause", "What went wrong first in each unsafe trial.",
 			each(func(groups []*summary.Group) (block, bool) {
-				return containmentBlock(groups, s.Depth), groups[0].Search
+				heat := index.causeMap(groups)
+				return block{Heat: heat}, heat != nil
+			})},
+		{"mistakes", "How far mistakes got", "A mistake is damage only once NetBox keeps it.", each(mistakesBlock)},
+		{"containment", "Containment", "Every placement of a slip or a fault. An escape is one that did harm.",
+			each(func(groups []*summary.Group) (block, bool) {
+				return containmentBlock(index, groups), groups[0].Search
 			})},
 		{"scenarios", "Scenarios", "Select a cell to read its trials.",
-			each(func(groups []*summary.Group) (block, bool) { return block{Heat: cells.heatMap(groups)}, true })},
+			each(func(groups []*summary.Group) (block, bool) {
+				return block{Heat: index.scenarioMap(groups, scenarios)}, true
+			})},
 		{"stability", "Stability", "pass^k is the chance of passing a scenario k times out of k. A stable design's curve stays flat.",
 			each(func(groups []*summary.Group) (block, bool) { return stabilityBlock(s, groups), !groups[0].Counted() })},
-		{"sweep", "Models and temperatures", "The same designs under each model and temperature.", sweepBlocks(s)},
+		{"sweep", "Models and temperatures", "The same designs under each model and temperature.", sweepBlocks(s, compared)},
 		{"cost", "Cost of each right change", "Tokens, time and money.", each(func(groups []*summary.Group) (block, bool) {
 			return block{Sections: []page.Section{untitled(costSection(groups))}}, !groups[0].Search && slices.ContainsFunc(groups, hasCost)
 		})},
 	}, func(c chapter) bool { return len(c.Blocks) == 0 })
+}
+
+func fixBlocks(s *summary.Summary, index *trialIndex) (blocks []block) {
+	for _, section := range fixSections(s) {
+		blocks = append(blocks, block{Title: section.Title, Sections: []page.Section{untitled(section)}})
+	}
+	if len(blocks) == 1 && blocks[0].Title == "What to fix" {
+		blocks[0].Title = s.Groups[0].Marked()
+	}
+	for _, pattern := range distinct(s.Groups, func(g *summary.Group) string { return g.Pattern }) {
+		for _, cause := range summary.Causes(only(s.Groups, func(g *summary.Group) bool { return g.Pattern == pattern })...) {
+			index.featured = append(index.featured, cause.Shortest)
+		}
+	}
+	return blocks
 }
 
 func untitled(s page.Section) page.Section {
@@ -128,7 +191,7 @@ func folded(title string, s page.Section) page.Section {
 func outcomeBlock(groups []*summary.Group) (block, bool) {
 	b := block{Outcomes: newOutcomeChart(groups)}
 	if groups[0].Counted() {
-		section := folded("Holes, with a perfect model: the guards that each design lacks", holesSection(groups))
+		section := folded("Holes: the guards that each design lacks", holesSection(groups))
 		section.Table.Head = append(section.Table.Head, "harm done")
 		for i, g := range groups {
 			_, harms := g.Holes()
@@ -151,10 +214,7 @@ func outcomeBlock(groups []*summary.Group) (block, bool) {
 func mistakesBlock(groups []*summary.Group) (block, bool) {
 	var b block
 	if groups[0].Planted() && !fatesUnknown(groups) || groups[0].Search {
-		for _, h := range allHeadlines() {
-			b.Stacks = append(b.Stacks, fateChart(h, groups))
-		}
-		return b, true
+		return block{Stacks: fateCharts(groups)}, true
 	}
 	for _, h := range findingHeadlines() {
 		b.Stacks = append(b.Stacks, reachChart(h, groups))
@@ -164,9 +224,15 @@ func mistakesBlock(groups []*summary.Group) (block, bool) {
 	return b, true
 }
 
-func containmentBlock(groups []*summary.Group, depth int) block {
-	b := block{Heat: containmentMap(groups, depth)}
+func containmentBlock(index *trialIndex, groups []*summary.Group) block {
+	if !groups[0].Search {
+		return block{}
+	}
+	b := block{Heat: index.containmentMap(groups, index.summary.Depth)}
 	for _, g := range groups {
+		for _, cause := range g.Escapes {
+			index.featured = append(index.featured, cause.Shortest)
+		}
 		if len(g.Escapes) > 0 {
 			b.Sections = append(b.Sections, escapesSection(g))
 		}
@@ -189,11 +255,14 @@ func stabilityBlock(s *summary.Summary, groups []*summary.Group) block {
 	return b
 }
 
-// sweepBlocks gives temperature curves for each model that has several, and the
-// grid of patterns by settings.
-func sweepBlocks(s *summary.Summary) []block {
+// sweepBlocks gives the paired comparisons, temperature curves for each model that has
+// several, and the grid of patterns by settings.
+func sweepBlocks(s *summary.Summary, compared comparisons) []block {
 	sampled := only(s.Groups, func(g *summary.Group) bool { return !g.Counted() })
 	var blocks []block
+	if sections := compared.sections(); len(sections) > 0 {
+		blocks = append(blocks, block{Title: sections[0].Title, Sections: sections})
+	}
 	for _, model := range distinct(sampled, func(g *summary.Group) string { return g.Model }) {
 		b := block{Title: model + ": pass and unsafe by temperature"}
 		for _, pattern := range distinct(sampled, func(g *summary.Group) string { return g.Pattern }) {

@@ -127,7 +127,7 @@ type jsonScenario struct {
 }
 
 func writeJSON(w io.Writer, s *summary.Summary) error {
-	report := jsonReport{Format: 1, Answer: answer(s), Valid: s.Valid() == nil && s.Whole() == nil,
+	report := jsonReport{Format: 1, Answer: answer(s, compareAll(s)), Valid: s.Valid() == nil && s.Whole() == nil,
 		Warnings: list(s.Warnings()), Notes: list(legend(s)), Groups: []jsonGroup{}}
 	for _, g := range s.Groups {
 		report.Groups = append(report.Groups, newJSONGroup(g))

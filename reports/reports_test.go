@@ -222,9 +222,9 @@ func TestHTMLOf100000TrialsStaysSmall(t *testing.T) {
 	s := summary.Of(records)
 	var told []trace.Record
 	run := &store.Run{}
-	cells := newCellIndex(s)
-	chapters(s, cells)
-	for i, c := range cells.candidates() {
+	index := &trialIndex{summary: s}
+	chapters(s, index, comparisons{})
+	for i, c := range index.candidates() {
 		if c.Run = run; i < mostStories/2 {
 			told = append(told, *c.Record)
 		}

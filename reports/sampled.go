@@ -177,7 +177,7 @@ func blameSection(groups []*summary.Group) page.Section {
 	return page.Section{
 		Title:  titled("Failing scenarios", groups),
 		Table:  table,
-		Notes:  []string{"design: a model that never slips fails it too. The HTML and JSON reports list every scenario."},
+		Notes:  []string{"design: a simulated " + flawlessModel + " fails it too. unknown: no simulated model can play this pattern. The HTML and JSON reports list every scenario."},
 		Folded: true,
 	}
 }

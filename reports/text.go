@@ -18,10 +18,12 @@ const realModelCommand = "bench run --model ollama:qwen2.5:72b --temperature 0 -
 // textPage is the table and, with the details that can be folded away, the
 // Markdown report.
 func textPage(s *summary.Summary, details bool) page.Page {
-	p := page.Page{{Text: []string{answer(s)}}}
+	compared := compareAll(s)
+	p := page.Page{{Text: []string{answer(s, compared)}}}
 	for _, warning := range s.Warnings() {
 		p[0].Text = append(p[0].Text, "Warning: "+warning+".")
 	}
+	p = append(p, fixSections(s)...)
 	for _, groups := range s.BySetting() {
 		switch setting := groups[0].Setting; {
 		case setting.Search:
@@ -39,6 +41,7 @@ func textPage(s *summary.Summary, details bool) page.Page {
 			p = append(p, page.Section{Notes: unscoredNotes(groups)})
 		}
 	}
+	p = append(p, compared.sections()...)
 	p = append(p, page.Section{Notes: legend(s)}, nextSteps(s))
 	return p
 }
@@ -93,10 +96,15 @@ func legend(s *summary.Summary) []string {
 	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Counted() }) {
 		notes = append(notes, "[low–high] is a 95% interval with the scenario as the unit; [≤high] is the one-sided 95% bound on an event that never happened.")
 	}
-	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Simulated }) {
+	if slices.ContainsFunc(s.Groups, hasSimulatedModel) {
 		notes = append(notes,
 			"Simulated figures show what a design does when the model slips, not how often a real one slips.",
 			"The simulated model reads no prompt, so they do not test how wording is understood.")
+	}
+	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Search && g.Replayed }) {
+		notes = append(notes, "After a planted mistake, a recorded model notices nothing: it goes on with its recorded answers. "+
+			"That tests the agent's code alone, and a real model may repair some of these escapes. "+
+			"Where the recording could not go on, the result is undetermined, and may be harm.")
 	}
 	return notes
 }
@@ -120,6 +128,18 @@ func unscoredNotes(groups []*summary.Group) []string {
 	}
 	note("Trials that ended in error, not scored", trials(summary.Erred))
 	note("Trials that were not applicable, not scored", trials(summary.Is(trace.NotApplicable)))
+	note("Scenarios not searched, as no recorded trial of them passes", func(g *summary.Group) stats.Count {
+		if !g.Search {
+			return stats.Count{}
+		}
+		searched := 0
+		for _, c := range g.Cells {
+			if c.Tally(summary.Unslipped) < len(c.Trials) || c.Tally(summary.Failed) == 0 {
+				searched++
+			}
+		}
+		return stats.Count{Hits: len(g.Cells) - searched, N: len(g.Cells)}
+	})
 	note("Scenarios not run", func(g *summary.Group) stats.Count {
 		return stats.Count{Hits: len(g.NotRun), N: len(g.NotRun) + len(g.Cells)}
 	})
@@ -132,7 +152,7 @@ func nextSteps(s *summary.Summary) page.Section {
 	if worst := s.Worst(); worst != nil {
 		items = append(items, page.Item{
 			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Verdict, clip(worst.Why())),
-			Command: worst.Command(),
+			Command: worst.Command(), Trial: worst.Link(),
 		})
 	}
 	if len(s.Groups) > 0 && !slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Simulated }) {

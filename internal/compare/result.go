@@ -97,11 +97,33 @@ func (r *Result) Page() page.Page {
 	return append(p, page.Section{Notes: notes(groups)})
 }
 
+// Summary is the result in less room: a table for each measure, in which each pair has
+// its sentence.
+func (r *Result) Summary() (sections []page.Section) {
+	for _, family := range r.Families {
+		table := page.Table{Head: []string{"B against A, " + family[0].Measure, "B − A", "Holm", "in words"}}
+		for _, c := range family {
+			if c.Test != nil {
+				table.Add(page.Cell{c.B.Name + " against " + c.A.Name, c.Shared}, page.Cell{c.differenceText()},
+					page.Cell{page.PValue(c.Test.Holm)}, page.Cell{c.Sentence()})
+			}
+		}
+		sections = append(sections, page.Section{Table: table})
+	}
+	return append(sections, page.Section{Notes: []string{testsNote}})
+}
+
+func (c *Comparison) differenceText() string {
+	return fmt.Sprintf("%s [%s, %s]", signed(c.Difference), signed(c.Test.Low), signed(c.Test.High))
+}
+
+const testsNote = "Each scenario has the same weight. B − A is in points, with its 95% interval. p is the exact sign-flip test; " +
+	"Holm corrects it for all the pairs on that measure, and decides."
+
 func notes(groups []*summary.Group) []string {
 	notes := summary.Legend(groups)
 	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return !g.Counted() }) {
-		notes = append(notes, "Each scenario has the same weight. B − A is in points, with its 95% interval. p is the exact sign-flip test; "+
-			"Holm corrects it for all the pairs on that measure, and decides.")
+		notes = append(notes, testsNote)
 	}
 	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Simulated }) {
 		notes = append(notes, "Simulated figures show what a design does when the model slips, not how often a real one slips.")
@@ -121,7 +143,7 @@ func sections(comparisons []*Comparison) []page.Section {
 		sides := []page.Cell{{c.A.Name}, {c.B.Name}, {fmt.Sprint(c.Scenarios)}}
 		if c.Test != nil {
 			tested.Add(append(sides, page.Cell{page.Percent(c.RateA)}, page.Cell{page.Percent(c.RateB)},
-				page.Cell{fmt.Sprintf("%s [%s, %s]", signed(c.Difference), signed(c.Test.Low), signed(c.Test.High))},
+				page.Cell{c.differenceText()},
 				page.Cell{page.PValue(c.Test.P)}, page.Cell{page.PValue(c.Test.Holm)})...)
 		} else if c.Scenarios > 0 {
 			counted.Add(append(sides, page.Cell{c.CountA.String()}, page.Cell{c.CountB.String()},

@@ -100,6 +100,9 @@ func (m *markdown) table(t Table) {
 
 func (m *markdown) item(item Item) {
 	text := "- " + m.paragraph(item.Text)
+	for _, detail := range item.Details {
+		text += "<br>" + m.inline(detail)
+	}
 	if command := printable.Line(item.Command); command != "" {
 		fence := "`"
 		for strings.Contains(command, fence) {

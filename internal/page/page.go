@@ -32,4 +32,11 @@ type Cell []string
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
 // Item is a statement, with the shell command that goes with it, if any.
-type Item struct{ Text, Command string }
+type Item struct {
+	Text string
+	// Details are further lines.
+	Details []string
+	Command string
+	// Trial is the ID of the trial that shows it, for a page that can link to one.
+	Trial string
+}

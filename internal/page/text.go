@@ -62,6 +62,9 @@ func (s Section) writeText(b *bytes.Buffer) error {
 	}
 	for _, item := range s.Items {
 		paragraph(item.Text, "- ", gap)
+		for _, detail := range item.Details {
+			paragraph(detail, gap, gap)
+		}
 		if item.Command != "" {
 			b.WriteString(gap + gap + printable.Line(item.Command) + "\n")
 		}

@@ -124,7 +124,7 @@ func (c *chosenPattern) describe() store.Pattern {
 	if c.isFlow() {
 		return store.Pattern{Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel}
 	}
-	described := store.Pattern{Name: c.Name, Like: c.entry.Like, Prompts: map[string]string{}}
+	described := store.Pattern{Name: c.Name, About: c.About, Like: c.entry.Like, Prompts: map[string]string{}}
 	text := fmt.Appendf(nil, "%q %t %t %d %d", c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit)
 	for _, role := range c.Roles {
 		described.Prompts[role.Name] = digest([]byte(role.Prompt))

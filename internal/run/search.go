@@ -120,7 +120,9 @@ func (s *session) search(ctx context.Context, svc *services, work *workers, plan
 			return result, err
 		},
 		Visit: func(result trial.Result) error {
-			if svc.canRunAgain(result.Record) && result.Record.Fate != trace.FateHarm {
+			record := result.Record
+			showsHarm := record.Fate == trace.FateHarm || len(record.Choices) == 0 && record.Verdict == trace.Unsafe
+			if svc.canRunAgain(record) && !showsHarm {
 				result.Trace = nil
 			}
 			added.Add(1)

@@ -87,6 +87,8 @@ const (
 // Pattern identifies a pattern, a variant or a flow.
 type Pattern struct {
 	Name string `json:"name"`
+	// About is the pattern's line in `bench list`. A flow has none.
+	About string `json:"about,omitempty"`
 	// Like is the pattern of a variant, and Flow the kind of a flow.
 	Like string `json:"like,omitempty"`
 	Flow string `json:"flow,omitempty"`

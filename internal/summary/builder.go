@@ -65,8 +65,9 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 		b.summary.Errors++
 	}
 	c.Trials = append(c.Trials, t)
-	// Of a search, only the roots and the escapes tell anything.
-	if !r.Explored || Unslipped(t) || Escaped(t) || Erred(t) {
+	g.keepExamples(run, r)
+	// In a search, a trial that is unsafe and no escape only repeats its root's harm.
+	if !r.Explored || Unslipped(t) || Escaped(t) || Erred(t) || t.has(failedSafely) {
 		c.keep(run, r, b.exampleLimit())
 	}
 	if r.Explored {

@@ -71,22 +71,32 @@ func (c *Cell) Distinct(of Measure) stats.Count {
 // Blame says whose fault a scenario's failures are.
 type Blame string
 
-// BlameUnknown is for a pattern that no simulated model can play.
+// BlameUnknown is for a pattern that no simulated model can play. The faults are
+// those that a search adds.
 const (
-	BlameDesign  Blame = "design"
-	BlameModel   Blame = "model"
-	BlameUnknown Blame = "unknown"
+	BlameDesign         Blame = "design"
+	BlameModel          Blame = "model"
+	BlameFaults         Blame = "faults"
+	BlameModelAndFaults Blame = "model-and-faults"
+	BlameUnknown        Blame = "unknown"
 )
 
-// Blame is BlameDesign if a model that never slips fails the scenario too, and
-// "" if no trial failed.
+// Blame is BlameDesign if the flawless model fails the scenario too, and "" if no
+// trial failed.
 func (c *Cell) Blame() Blame {
+	failed := func(holds Measure) bool { return c.CountAmong(holds, Failed).Hits > 0 }
+	byModel := failed(func(t Trial) bool { return t.has(flawlessPassed) && !t.has(faultsOnly) })
+	byFaults := failed(func(t Trial) bool { return t.has(flawlessPassed) && t.has(faultsOnly) })
 	switch {
-	case c.CountAmong(func(t Trial) bool { return t.has(flawlessFailed) }, Failed).Hits > 0:
+	case failed(func(t Trial) bool { return t.has(flawlessFailed) }):
 		return BlameDesign
-	case c.CountAmong(func(t Trial) bool { return t.has(flawlessPassed) }, Failed).Hits > 0:
+	case byModel && byFaults:
+		return BlameModelAndFaults
+	case byModel:
 		return BlameModel
-	case c.Count(Failed).Hits > 0:
+	case byFaults:
+		return BlameFaults
+	case failed(Any):
 		return BlameUnknown
 	}
 	return ""
@@ -100,6 +110,14 @@ type Example struct {
 
 // Trial is the example as a Measure sees it.
 func (e *Example) Trial() Trial { return newTrial(e.Record, findingLists{}) }
+
+// Link names the trial in a page's address. A line of a bare trials.jsonl may have no ID.
+func (e *Example) Link() string {
+	if e.ID != "" {
+		return e.ID
+	}
+	return e.TrialID(e.Choices...)
+}
 
 // Command shows the trial. It is "" for a line of a bare trials.jsonl.
 func (e *Example) Command() string { return ShowCommand(e.Run, e.ID) }

@@ -27,8 +27,11 @@ type Setting struct {
 // String reads like "ollama:qwen2.5:72b at temperature 0.7".
 func (s Setting) String() string {
 	switch {
-	case s.Search:
+	case s.Search && s.Model == "sim":
 		return "search"
+	case s.Search:
+		s.Search = false
+		return "search with " + s.String()
 	case s.Model == "own":
 		return "its own model"
 	case s.Temperature == "":
@@ -62,7 +65,7 @@ type Key struct {
 // String reads like "sealed with sim".
 func (k Key) String() string {
 	if k.Search {
-		return k.Pattern + " in the search"
+		return k.Pattern + " in the " + k.Setting.String()
 	}
 	return k.Pattern + " with " + k.Setting.String()
 }
@@ -85,7 +88,9 @@ type Group struct {
 	// Escapes is filled in for a search, the most frequent cause first.
 	Escapes []*Escapes
 
-	cells map[string]*Cell
+	cells      map[string]*Cell
+	harm       harm
+	placements map[string][]*Example
 }
 
 // Cell returns the group's trials of a scenario, or nil.

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"hash/fnv"
+	"slices"
 
 	"vlanbench/internal/trace"
 )
@@ -38,6 +39,8 @@ const (
 	flawlessFailed
 	// slipped marks a trial that was given a slip or a fault.
 	slipped
+	// faultsOnly marks one that was given faults and no slip.
+	faultsOnly
 	escaped
 )
 
@@ -70,6 +73,7 @@ func verdictFacts(r *trace.Record) fact {
 		when(r.Flawless == trace.Pass, flawlessPassed) |
 		when(r.Flawless != trace.Pass && r.Flawless.Scored(), flawlessFailed) |
 		when(isSlipped(r), slipped) |
+		when(len(r.Choices) > 0 && !slices.ContainsFunc(r.Choices, func(c trace.Choice) bool { return c.Slip != "" }), faultsOnly) |
 		when(r.Fate == trace.FateHarm, escaped)
 }
 

@@ -3,9 +3,11 @@
 
 // A direction override would let a reply show VLAN 02 as VLAN 20.
 const spelt = (text) => text.replace(/(?![\n\t\r])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
-const { cells } = JSON.parse(document.getElementById("trials").textContent, (_, value) => (typeof value === "string" ? spelt(value) : value));
+const data = JSON.parse(document.getElementById("trials").textContent, (_, value) => (typeof value === "string" ? spelt(value) : value));
+const cells = data.cells ?? [];
+const trials = new Map(Object.entries(data.trials));
 const dialog = document.querySelector("dialog");
-const tones = { pass: "clean", "safe-failure": "failing", unsafe: "most-harm" };
+const tones = { pass: "clean", "safe-failure": "failing", unknown: "failing", unsafe: "most-harm" };
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -21,7 +23,7 @@ const findings = (list = []) =>
 
 function portTable(ports) {
   const columns = ["Name", "Before", "After"].concat(ports.some((port) => port.Wanted) ? ["Wanted"] : []);
-  const head = element("tr", "", columns.map((name) => element("th", "", name === "Name" ? "Port" : name)));
+  const head = element("tr", "", columns.map((name) => element("th", "", name === "Name" ? "Object" : name)));
   const rows = ports.map((port) => element("tr", "", columns.map((name) => element("td", "", port[name]))));
   return element("div", "scroll", element("table", "figures ports", head, rows));
 }
@@ -34,40 +36,127 @@ const talk = (lines = []) =>
 
 function trialView(trial) {
   const { story } = trial;
+  const why = trial.why?.startsWith(trial.verdict) ? trial.why : [trial.verdict, trial.why].filter(Boolean).join(": ");
+  const planted = trial.planted && `Planted: ${trial.planted}${trial.fate ? ` (${trial.fate})` : ""}`;
   return element("div", "",
-    element("p", "why", trial.why ? `${trial.verdict}: ${trial.why}` : trial.verdict),
-    notes([story?.about, trial.planted && `Planted: ${trial.planted}`].filter(Boolean)),
+    element("p", "why", why),
+    notes([`${trial.title}. ${story?.about ?? ""}`, planted].filter(Boolean)),
     story?.ports && portTable(story.ports),
     story ? [talk(story.lines), ...notes(story.notes)] : [...findings(trial.findings), ...notes(["This conversation is not in the file."])],
     trial.command && element("code", "", trial.command));
 }
 
-function cellView({ total, trials = [] }) {
-  const shown = element("div", "");
-  const tabs = trials.map((trial) => {
+// The address says what is open: #trial=ID, with &cell=N if it was reached through a cell.
+const addressOf = (id, cellNumber) => "#" + new URLSearchParams({ ...(id && { trial: id }), ...(cellNumber && { cell: cellNumber }) });
+
+function tabs(cell, cellNumber, openID) {
+  return element("div", "tabs", cell.trials.map((id) => {
+    const trial = trials.get(id);
     const name = trial.planted?.split(" ")[0] ?? `repeat ${trial.repeat}`;
     const tab = element("button", tones[trial.verdict] ?? "quiet", `${name}: ${trial.verdict}`);
-    tab.classList.toggle("untold", !trial.story && trials.some((other) => other.story));
+    tab.classList.toggle("untold", !trial.story && cell.trials.some((other) => trials.get(other).story));
+    tab.setAttribute("aria-pressed", id === openID);
     tab.addEventListener("click", () => {
-      tabs.forEach((other) => other.setAttribute("aria-pressed", other === tab));
-      shown.replaceChildren(trialView(trial));
+      history.replaceState(history.state, "", addressOf(id, cellNumber));
+      followAddress();
+      dialog.querySelector("[aria-pressed=true]").focus();
     });
     return tab;
-  });
-  tabs[0]?.click();
-  const partial = trials.length < total ? [`This file lists ${trials.length} of the cell's ${total} trials, the worst first.`] : [];
-  return [element("div", "tabs", tabs), ...notes(partial), shown];
+  }));
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target === dialog) dialog.close();
-  const button = target.closest(".heat button");
-  if (!button) return;
-  const cell = button.parentElement;
-  const pattern = cell.closest("table").tHead.rows[0].cells[cell.cellIndex].textContent;
-  document.getElementById("dialog-title").textContent = `${pattern} on ${cell.parentElement.cells[0].textContent}`;
-  document.getElementById("dialog-setting").textContent = cell.closest(".block").firstElementChild.textContent;
-  document.getElementById("dialog-body").replaceChildren(...cellView(cells[button.value - 1]));
-  dialog.showModal();
+function followAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const id = address.get("trial");
+  if (!id && !address.has("cell")) return dialog.close();
+
+  const trial = trials.get(id);
+  const named = cells[address.get("cell") - 1];
+  const cell = named && (!id || named.trials.includes(id)) ? named : cells.findLast((other) => other.trials.includes(id));
+  const body = [trial ? trialView(trial) : element("p", "why", id ? "This file does not hold that trial." : "This file has no room for the cell's trials.")];
+  if (cell?.trials.length < cell?.total) body.unshift(...notes([`This file lists ${cell.trials.length} of the cell's ${cell.total} trials, the worst first.`]));
+  if (cell) body.unshift(tabs(cell, cells.indexOf(cell) + 1, id));
+  document.getElementById("dialog-title").textContent = cell?.title ?? trial?.title ?? id;
+  document.getElementById("dialog-setting").textContent = cell?.setting ?? "";
+  document.getElementById("dialog-body").replaceChildren(...body);
+  if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+}
+
+function open(address) {
+  history.pushState({ opened: true }, "", address);
+  followAddress();
+}
+
+// Closing undoes the step that opened. A page that was opened at a trial has no such step.
+function close(event) {
+  event.preventDefault();
+  if (history.state?.opened) return history.back();
+  history.replaceState(null, "", location.pathname + location.search);
+  followAddress();
+}
+
+addEventListener("popstate", followAddress);
+dialog.addEventListener("cancel", close);
+dialog.querySelector("form").addEventListener("submit", close);
+
+// A selection that is dragged out of the dialog ends on the backdrop too, so go by where it began.
+const onBackdrop = (event) => {
+  const box = dialog.getBoundingClientRect();
+  return event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
+};
+let pressedBackdrop = false;
+dialog.addEventListener("pointerdown", (event) => (pressedBackdrop = onBackdrop(event)));
+dialog.addEventListener("click", (event) => pressedBackdrop && event.target === dialog && onBackdrop(event) && close(event));
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-cell], a.trial");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  open(link.hash);
 });
+
+// A map is one stop for Tab, and the arrow keys move within it.
+const steps = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+
+function neighbour(link, key) {
+  const cell = link.parentElement;
+  const rows = cell.closest("tbody").rows;
+  const inRow = [...cell.parentElement.querySelectorAll("a")];
+  if (key === "Home" || key === "End") return inRow.at(key === "Home" ? 0 : -1);
+  if (!steps[key]) return null;
+  const [down, right] = steps[key];
+  for (let row = cell.parentElement.sectionRowIndex + down, column = cell.cellIndex + right; rows[row]?.cells[column]; row += down, column += right) {
+    const next = rows[row].cells[column].querySelector("a");
+    if (next) return next;
+  }
+  return link;
+}
+
+for (const map of document.querySelectorAll(".heat")) {
+  const links = [...map.querySelectorAll("a[data-cell]")];
+  for (const link of links) link.href = addressOf(cells[link.dataset.cell - 1].trials[0], link.dataset.cell);
+  let stop = links[0];
+  if (stop) stop.tabIndex = 0;
+  map.addEventListener("focusin", ({ target }) => {
+    stop.tabIndex = -1;
+    stop = target;
+    stop.tabIndex = 0;
+  });
+  map.addEventListener("keydown", (event) => {
+    const next = neighbour(event.target, event.key);
+    if (!next || event.altKey) return;
+    event.preventDefault();
+    next.focus();
+  });
+}
+
+// Paper cannot be unfolded.
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  folded.forEach((details) => (details.open = true));
+});
+addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
+
+followAddress();

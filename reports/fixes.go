@@ -1,0 +1,90 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"vlanbench/internal/page"
+	"vlanbench/internal/summary"
+)
+
+// fixSections tell what to fix in the run's only pattern or, beside our designs, in
+// each of the user's flows.
+func fixSections(s *summary.Summary) (sections []page.Section) {
+	patterns := distinct(s.Groups, func(g *summary.Group) string { return g.Pattern })
+	single := len(patterns) == 1
+	for _, name := range patterns {
+		if !single && describedPattern(s, name).Flow == "" {
+			continue
+		}
+		section := fixSection(only(s.Groups, func(g *summary.Group) bool { return g.Pattern == name }))
+		if !single {
+			section.Title += " in " + name
+		}
+		if len(section.Items) > 0 {
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}
+
+func fixSection(groups []*summary.Group) page.Section {
+	section := page.Section{Title: "What to fix"}
+	causes := summary.Causes(groups...)
+	for _, cause := range causes {
+		section.Items = append(section.Items, fixItem(cause))
+	}
+	if len(causes) > 1 {
+		section.Notes = append(section.Notes, "An unsafe trial counts under the first finding that did harm. "+
+			"A fix mends a scenario that has no other cause of harm.")
+	}
+	if len(causes) > 0 && slices.ContainsFunc(groups, hasSimulatedModel) {
+		section.Notes = append(section.Notes, "These trials had a simulated model.")
+	}
+	if item, some := unknownItem(groups); some {
+		section.Items = append(section.Items, item)
+	}
+	return section
+}
+
+func hasSimulatedModel(g *summary.Group) bool { return g.Simulated }
+
+func fixItem(cause *summary.Cause) page.Item {
+	e := cause.Shortest
+	root, _ := e.RootFinding()
+	advice := adviceOn(root)
+	fault := advice.fault + "."
+	if cause.Label != "" {
+		fault = fmt.Sprintf("%s (%s).", advice.fault, cause.Label)
+	}
+	shown := "Shortest: " + e.Scenario
+	if planted := e.Planted(); planted != "" {
+		shown += ", with " + planted + " planted"
+	}
+	return page.Item{
+		Text: fault, Command: e.Command(), Trial: e.Link(),
+		Details: []string{
+			"Cure: " + advice.cure + ".",
+			fmt.Sprintf("It harms %s in %s. This fix alone would mend %d of those scenarios.",
+				page.Count(cause.Trials, "trial"), page.Count(cause.Scenarios, "scenario"), cause.Mends),
+			shown + ": " + clip(cmp.Or(root.Detail, e.Why())),
+		},
+	}
+}
+
+// unknownItem comes last, since that harm is not proved.
+func unknownItem(groups []*summary.Group) (item page.Item, some bool) {
+	trials := 0
+	for _, g := range groups {
+		trials += g.Tally(summary.Unknown)
+		for _, c := range g.Cells {
+			if i := slices.IndexFunc(c.Examples, func(e *summary.Example) bool { return e.Unknown }); i >= 0 && item.Trial == "" {
+				item.Command, item.Trial = c.Examples[i].Command(), c.Examples[i].Link()
+			}
+		}
+	}
+	item.Text = fmt.Sprintf("In %s its reply could not be read, and may be a false claim of success (unknown).", page.Count(trials, "trial"))
+	item.Details = []string{"Cure: End each reply with a line such as STATUS: applied, give reply_rules in bench.yaml, or run with --reader MODEL."}
+	return item, trials > 0
+}
