@@ -93,7 +93,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 }
 
 // leaseModel returns nil if no real model is named.
-func (f *serveFlags) leaseModel(ctx context.Context, file *config.File, log io.Writer) (name string, _ model.Seat, _ error) {
+func (f *serveFlags) leaseModel(ctx context.Context, file *config.File, log io.Writer) (name string, _ model.Lease, _ error) {
 	names := f.models.Chosen(file)
 	i := slices.IndexFunc(names, run.IsReal)
 	switch {
@@ -110,7 +110,7 @@ func (f *serveFlags) leaseModel(ctx context.Context, file *config.File, log io.W
 	if err != nil {
 		return "", nil, err
 	}
-	lease, err := source.Seat(ctx, trace.Key{Model: names[i]})
+	lease, err := source.Lease(ctx, trace.Key{Model: names[i]})
 	return names[i], lease, err
 }
 

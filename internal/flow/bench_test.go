@@ -120,12 +120,12 @@ func wantStop(t *testing.T, err error, want failure.Cause, words string) {
 
 // answering is a model whose every call gives err, or else a greeting.
 type answering struct {
-	noSeat
+	noLease
 	err error
 }
 
-func (a answering) Seat(context.Context, trace.Key) (model.Seat, error) { return a, nil }
-func (a answering) Model(string, model.Sampling) llms.Model             { return a }
+func (a answering) Lease(context.Context, trace.Key) (model.Lease, error) { return a, nil }
+func (a answering) Model(string, model.Sampling) llms.Model               { return a }
 func (a answering) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{Content: "Hello."}}}, a.err
 }
@@ -268,12 +268,12 @@ func TestAFlowThatNeverRepliesIsAnError(t *testing.T) {
 // stalling is a model that answers only once it is let go, which keeps a flow
 // busy for as long as a test needs.
 type stalling struct {
-	noSeat
+	noLease
 	called, letGo chan struct{}
 }
 
-func (s stalling) Seat(context.Context, trace.Key) (model.Seat, error) { return s, nil }
-func (s stalling) Model(string, model.Sampling) llms.Model             { return s }
+func (s stalling) Lease(context.Context, trace.Key) (model.Lease, error) { return s, nil }
+func (s stalling) Model(string, model.Sampling) llms.Model               { return s }
 func (s stalling) GenerateContent(ctx context.Context, _ []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
 	close(s.called)
 	select {

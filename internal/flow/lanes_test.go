@@ -85,8 +85,8 @@ func TestLanesRefuseAFlowThatAlsoUsesTheSharedAddress(t *testing.T) {
 // slow is a model that takes its time, and serves any number of calls at once.
 type slow struct{ answering }
 
-func (s slow) Seat(context.Context, trace.Key) (model.Seat, error) { return s, nil }
-func (s slow) Model(string, model.Sampling) llms.Model             { return s }
+func (s slow) Lease(context.Context, trace.Key) (model.Lease, error) { return s, nil }
+func (s slow) Model(string, model.Sampling) llms.Model               { return s }
 func (s slow) GenerateContent(ctx context.Context, _ []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
 	time.Sleep(200 * time.Millisecond)
 	return s.answering.GenerateContent(ctx, nil)

@@ -18,20 +18,20 @@ const OwnModel = "own"
 // since the records would then name the wrong model.
 type NoModel struct{}
 
-// Seat never waits.
-func (NoModel) Seat(context.Context, trace.Key) (model.Seat, error) { return noSeat{}, nil }
+// Lease never waits.
+func (NoModel) Lease(context.Context, trace.Key) (model.Lease, error) { return noLease{}, nil }
 
-type noSeat struct{}
+type noLease struct{}
 
-func (s noSeat) Model(string, model.Sampling) llms.Model { return s }
+func (s noLease) Model(string, model.Sampling) llms.Model { return s }
 
-func (noSeat) Close() {}
+func (noLease) Close() {}
 
-func (noSeat) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
+func (noLease) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
 	return nil, failure.Input("the flow called the listener's model, which it had not done in the opening check: " +
 		"point all of its model nodes at the listener, or none")
 }
 
-func (s noSeat) Call(ctx context.Context, prompt string, options ...llms.CallOption) (string, error) {
+func (s noLease) Call(ctx context.Context, prompt string, options ...llms.CallOption) (string, error) {
 	return llms.GenerateFromSinglePrompt(ctx, s, prompt, options...)
 }

@@ -16,7 +16,7 @@ import (
 
 // call is one request on its way, and what is learned about it.
 type call struct {
-	*liveSeat
+	*liveLease
 	receipt
 	messages []trace.Message
 	tools    []function

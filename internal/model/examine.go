@@ -60,15 +60,15 @@ type examiner struct {
 }
 
 func (e examiner) examine(ctx context.Context, swept []Sampling) error {
-	seat, err := e.source.Seat(ctx, trace.Key{})
+	lease, err := e.source.Lease(ctx, trace.Key{})
 	if err != nil {
 		return err
 	}
-	defer seat.Close()
+	defer lease.Close()
 	for i, s := range swept {
 		// Every trial has a seed, and the built-in designs ask for temperature 0.
 		s.Seed, s.Temperature = new(int64(1)), cmp.Or(s.Temperature, new(0.0))
-		e.model = seat.Model("", s)
+		e.model = lease.Model("", s)
 		if i == 0 {
 			check := e.answers(ctx)
 			if e.report(check); check.Err != nil {

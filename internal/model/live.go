@@ -67,15 +67,15 @@ func (s *liveSource) notify(text string) {
 	}
 }
 
-func (s *liveSource) Seat(ctx context.Context, key trace.Key) (Seat, error) {
+func (s *liveSource) Lease(ctx context.Context, key trace.Key) (Lease, error) {
 	c, err := s.pool.take(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	return &liveSeat{source: s, claim: c}, nil
+	return &liveLease{source: s, claim: c}, nil
 }
 
-type liveSeat struct {
+type liveLease struct {
 	source *liveSource
 	claim  *claim
 	closed sync.Once
@@ -84,12 +84,12 @@ type liveSeat struct {
 	thoughts thoughts
 }
 
-func (s *liveSeat) Model(_ string, sampling Sampling) llms.Model { return liveModel{s, sampling} }
+func (s *liveLease) Model(_ string, sampling Sampling) llms.Model { return liveModel{s, sampling} }
 
-func (s *liveSeat) Close() { s.closed.Do(func() { s.source.pool.release(s.claim) }) }
+func (s *liveLease) Close() { s.closed.Do(func() { s.source.pool.release(s.claim) }) }
 
 type liveModel struct {
-	seat     *liveSeat
+	lease    *liveLease
 	sampling Sampling
 }
 
@@ -103,7 +103,7 @@ func (m liveModel) GenerateContent(ctx context.Context, messages []llms.MessageC
 		return nil, err
 	}
 	choice, err := c.ask(ctx)
-	source := m.seat.source
+	source := m.lease.source
 	prices := source.USDPerMillion
 	c.usage.USD = (float64(c.usage.InputTokens)*prices.Input + float64(c.usage.OutputTokens)*prices.Output) / 1e6
 	if err != nil {
@@ -118,7 +118,7 @@ func (m liveModel) newCall(messages []llms.MessageContent, o *llms.CallOptions) 
 	if err != nil {
 		return nil, err
 	}
-	s, source := SettingsOf(o), m.seat.source
+	s, source := SettingsOf(o), m.lease.source
 	s.Temperature = cmp.Or(m.sampling.Temperature, s.Temperature)
 	s.Seed = cmp.Or(s.Seed, m.sampling.Seed)
 	s.Effort = cmp.Or(m.sampling.Effort, source.modelName.Effort, source.Effort, s.Effort)
@@ -126,7 +126,7 @@ func (m liveModel) newCall(messages []llms.MessageContent, o *llms.CallOptions) 
 		s.MaxTokens = source.MaxTokens
 	}
 	return &call{
-		liveSeat: m.seat, receipt: receipt{wire: &trace.Wire{}},
+		liveLease: m.lease, receipt: receipt{wire: &trace.Wire{}},
 		messages: flatten(messages), tools: tools, asked: s, sampling: m.sampling,
 	}, nil
 }

@@ -67,21 +67,21 @@ func openQuick(t testing.TB, spec Spec) *liveSource {
 // trial is one role of one trial, recorded.
 type trial struct {
 	llms.Model
-	seat  Seat
+	lease Lease
 	rec   *trace.Recorder
 	trace *trace.Trace
 }
 
 func begin(t testing.TB, source Source, sampling Sampling) trial {
 	t.Helper()
-	seat, err := source.Seat(t.Context(), trace.Key{})
+	lease, err := source.Lease(t.Context(), trace.Key{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(seat.Close)
+	t.Cleanup(lease.Close)
 	record := &trace.Trace{}
 	rec := trace.NewRecorder(record)
-	return trial{Record(seat.Model("planner", sampling), "planner", rec), seat, rec, record}
+	return trial{Record(lease.Model("planner", sampling), "planner", rec), lease, rec, record}
 }
 
 func beginOn(t testing.TB, name string, m *mock) trial {

@@ -19,14 +19,14 @@ import (
 
 // Source is one model of a run. It is safe for concurrent use.
 type Source interface {
-	// Seat waits until the model has room for another trial. A trial that uses
-	// several sources takes one seat from each, in the same order as every other
+	// Lease waits until the model has room for another trial. A trial that uses
+	// several sources takes one lease from each, in the same order as every other
 	// trial, or two of them could wait for each other.
-	Seat(context.Context, trace.Key) (Seat, error)
+	Lease(context.Context, trace.Key) (Lease, error)
 }
 
-// Seat is one trial's place on one server.
-type Seat interface {
+// Lease is one trial's hold on one server, until Close.
+type Lease interface {
 	// Model returns the model that plays role. Each of its answers has exactly
 	// one choice, whose tool calls all have an ID and a function.
 	Model(role string, s Sampling) llms.Model
@@ -47,7 +47,7 @@ type Sampling struct {
 }
 
 // ErrServerLost marks the failure of a server while the model has another that
-// this trial has not tried. The trial should begin again with a new Seat, which
+// this trial has not tried. The trial should begin again with a new Lease, which
 // is on that other server.
 var ErrServerLost = errors.New("the trial must move to another server")
 

@@ -34,7 +34,7 @@ func TestATrialMovesOffAFailedServerOnceForEach(t *testing.T) {
 	for i, moves := range []bool{true, true, false} {
 		tr := begin(t, source, Sampling{})
 		_, err := tr.send(t, user("hi"))
-		tr.seat.Close()
+		tr.lease.Close()
 		if _, stops := exit.CodeOf(err); err == nil || stops || errors.Is(tr.rec.Broken(), ErrServerLost) != moves {
 			t.Errorf("attempt %d: %v", i+1, err)
 		}

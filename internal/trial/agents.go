@@ -45,10 +45,10 @@ func (s *trialState) prepareModels() error {
 // leaseAgents gives each role its recorded model. leave frees the trial's places
 // on the models' servers.
 func (s *trialState) leaseAgents(ctx context.Context, leasing *sync.Mutex) (agents map[string]agent.Agent, leave func(), err error) {
-	seats := map[model.Source]model.Seat{}
+	leases := map[model.Source]model.Lease{}
 	leave = func() {
-		for _, seat := range seats {
-			seat.Close()
+		for _, lease := range leases {
+			lease.Close()
 		}
 	}
 	sources := s.sources()
@@ -57,19 +57,19 @@ func (s *trialState) leaseAgents(ctx context.Context, leasing *sync.Mutex) (agen
 		defer leasing.Unlock()
 	}
 	for _, source := range sources {
-		seat, err := source.Seat(ctx, s.spec.Key)
+		lease, err := source.Lease(ctx, s.spec.Key)
 		if err != nil {
 			leave()
 			return nil, nil, err
 		}
-		seats[source] = seat
+		leases[source] = lease
 	}
 
 	agents = make(map[string]agent.Agent, len(s.spec.Pattern.Roles))
 	for _, role := range s.spec.Pattern.Roles {
 		var m llms.Model
 		if source := s.sourceOf(role.Name); source != nil {
-			m = seats[source].Model(role.Name, s.sampling(role))
+			m = leases[source].Model(role.Name, s.sampling(role))
 		}
 		if s.player != nil {
 			m = s.player.Model(role.Name, m)

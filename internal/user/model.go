@@ -42,15 +42,15 @@ func (m Model) ask(ctx context.Context, key trace.Key, p prompt) (trace.ModelCal
 }
 
 func (m Model) askOneServer(ctx context.Context, key trace.Key, p prompt) (trace.ModelCall, error) {
-	seat, err := m.Source.Seat(ctx, key)
+	lease, err := m.Source.Lease(ctx, key)
 	if err != nil {
 		return trace.ModelCall{}, err
 	}
-	defer seat.Close()
+	defer lease.Close()
 	// The call is kept out of the trial's events, which are the pattern's.
 	var apart trace.Trace
 	recorder := trace.NewRecorder(&apart)
-	_, err = model.Record(seat.Model(p.role, p.sampling), p.role, recorder).GenerateContent(ctx, []llms.MessageContent{
+	_, err = model.Record(lease.Model(p.role, p.sampling), p.role, recorder).GenerateContent(ctx, []llms.MessageContent{
 		llms.TextParts(llms.ChatMessageTypeSystem, p.system), llms.TextParts(llms.ChatMessageTypeHuman, p.text),
 	})
 	if len(apart.Events) == 0 || ctx.Err() != nil {
