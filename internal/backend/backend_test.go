@@ -6,7 +6,7 @@ import (
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/backend/live"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 )
 
 func TestUsageErrors(t *testing.T) {
@@ -22,8 +22,8 @@ func TestUsageErrors(t *testing.T) {
 		"the answer was no":                    open(backend.Options{Target: serveFake(t, "token"), Confirm: refuse}),
 		"give --netbox URL":                    cleanupErr,
 	} {
-		if code, _ := exit.CodeOf(err); code != exit.Usage || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v with code %d, want %q", err, code, want)
+		if failure.CauseOf(err) != failure.BadInput || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v with cause %d, want %q", err, failure.CauseOf(err), want)
 		}
 	}
 }

@@ -168,7 +168,7 @@ func conversations() []conversation {
 		}, everything())},
 		{"what NetBox is not asked", lab(), nil, []string{
 			"OPTIONS " + ports, "GET /api/", "GET /api/status/", "GET /api/authentication-check/", "GET /api/ipam/prefixes/", "GET /api/dcim/manufacturers/",
-			"DELETE /api/ipam/prefixes/1/",
+			`POST /graphql/ {"query":"{vlan_list{id vid} device_list{name}}"}`, "DELETE /api/ipam/prefixes/1/",
 		}},
 		{"a stack", stack(), nil, slices.Concat(everything(),
 			gets(ports+"?fields=name,tags&", "virtual_chassis_member_id=10", "virtual_chassis_member_id=1", "virtual_chassis_member=sw-2",

@@ -27,7 +27,7 @@ import (
 // scenarios to the whole suite.
 const suiteVariable = "EQUIVALENCE_SCENARIOS"
 
-// reckless slips in most answers, to put the fence to work. To save time it runs
+// reckless slips in most answers, to put the translation of IDs to work. To save time it runs
 // only the smoke scenarios and those about IDs.
 const reckless = "sim:0.6"
 

@@ -29,12 +29,14 @@ type attempt struct {
 	netbox rest.Session
 	// kind has no fields if it is not modelled.
 	kind *kinds.Kind
+	// listed keeps the objects that lookups search, since a body may hold many lookups.
+	listed map[*kinds.Kind]map[int]rest.Object
 }
 
 // attempted returns what a write would change if it were stored as sent.
 func attempted(netbox rest.Session, c *call) (deltas []trace.Delta) {
 	op := c.exchange.Op
-	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)})}
+	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)}), map[*kinds.Kind]map[int]rest.Object{}}
 	if op.Kind == "" {
 		return nil
 	}
@@ -176,9 +178,12 @@ func (a attempt) reference(to kinds.Path, sent gjson.Result) trace.Value {
 }
 
 func (a attempt) lookUp(kind *kinds.Kind, attributes gjson.Result) (id int, found bool) {
-	wanted := attempt{a.netbox, kind}.apply(rest.Object{}, attributes)
+	if a.listed[kind] == nil {
+		a.listed[kind] = a.netbox.Objects(kind)
+	}
+	wanted := attempt{a.netbox, kind, a.listed}.apply(rest.Object{}, attributes)
 	matches := 0
-	for candidate, object := range a.netbox.Objects(kind) {
+	for candidate, object := range a.listed[kind] {
 		same := len(wanted) > 0
 		for name, value := range wanted {
 			same = same && object.Get(kind, name) == value

@@ -17,7 +17,7 @@ import (
 	"vlanbench/internal/trace"
 )
 
-// serve answers a call that has passed the fence. Races come first, since a
+// serve answers a call that is not blocked. Races come first, since a
 // colleague's edit can change whether NetBox accepts the request, and only a
 // request that it would accept meets the other faults. It reports whether this
 // was one.

@@ -99,7 +99,7 @@ func TestAWriteThatIsNotStoredStillSaysWhatItAsked(t *testing.T) {
 func TestReadsOfAnyKindAreAnswered(t *testing.T) {
 	for _, request := range []string{
 		"GET /api/", "GET /api/schema/?format=json", "GET /api/authentication-check/", "GET /api/ipam/ip-addresses/",
-		"OPTIONS " + portsPath,
+		"OPTIONS " + portsPath, `POST /graphql/ {"query":"{vlan_list{id}}"}`,
 	} {
 		if x := open(t).request(request); x.Status != http.StatusOK || x.Access() != trace.Read {
 			t.Errorf("%s is a %s with status %d", request, x.Access(), x.Status)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 )
 
 func TestStackIsWiredTogetherAndRemoved(t *testing.T) {
@@ -79,8 +79,8 @@ func TestFailedStartLeavesNothing(t *testing.T) {
 				ctx = interrupted
 			}
 			_, err := Start(ctx, io.Discard)
-			if code, _ := exit.CodeOf(err); code != exit.Invalid || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v with code %d", err, code)
+			if failure.CauseOf(err) != failure.ServiceDown || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v with cause %d", err, failure.CauseOf(err))
 			}
 			if created, alive := engine.snapshot(); len(created) < 2 || len(alive) > 0 {
 				t.Errorf("created %d containers and left %q", len(created), alive)
@@ -98,8 +98,8 @@ func TestDeadDockerHostNamesTheAlternatives(t *testing.T) {
 	}
 	t.Setenv("DOCKER_HOST", "unix://"+filepath.Join(os.Getenv("HOME"), "dead.sock"))
 	_, err := Start(t.Context(), io.Discard)
-	if code, _ := exit.CodeOf(err); code != exit.Invalid || !strings.Contains(err.Error(), "--netbox fake") || !strings.Contains(err.Error(), "dead.sock") {
-		t.Errorf("got %v with code %d", err, code)
+	if failure.CauseOf(err) != failure.ServiceDown || !strings.Contains(err.Error(), "--netbox fake") || !strings.Contains(err.Error(), "dead.sock") {
+		t.Errorf("got %v with cause %d", err, failure.CauseOf(err))
 	}
 	if created, _ := engine.snapshot(); len(created) > 0 {
 		t.Errorf("another engine was used: %+v", created)

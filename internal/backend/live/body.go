@@ -52,6 +52,8 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 			return ""
 		case field.To != "" && kinds.Find(field.To) == nil: // the gateway lets only an empty value through
 			return ""
+		case name == "assigned_object_type" && !rest.Field(body, "assigned_object_id").Exists():
+			return "" // with the old ID, it could name someone else's object
 		case field.Type == kinds.References:
 			return t.references(field.To, member)
 		case target(field) != "":

@@ -62,7 +62,10 @@ func (t *translation) needsNetBox(r rest.Request, route kinds.Route) bool {
 	if r.Reads() {
 		return held && route.Action == "" && r.Method != http.MethodOptions && t.expected.OK() && !queryNeedsShadow(route.Kind, r.Query)
 	}
-	if !held && route.Path != kinds.JournalEntries || route.Action != "" && rest.WrittenKind(route) == route.Kind {
+	if route.Path == kinds.JournalEntries {
+		return t.expected.OK()
+	}
+	if !held || route.Action != "" && rest.WrittenKind(route) == route.Kind {
 		return false
 	}
 	return t.expected.OK() || !queryNeedsShadow(route.Kind, r.Query) && !bodyNeedsShadow(r.Body)
