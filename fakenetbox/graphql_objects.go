@@ -159,8 +159,8 @@ func (x *execution) relation(kind *kinds.Kind, name string) (to *kinds.Kind, rel
 		return journalKind, where(kinds.JournalEntries, func(row, o stored) bool { return row.(*journalEntry).concerns(o) })
 	case kind == portKind && name == "site":
 		return siteKind, func(o stored) []stored { return []stored{o.(*port).device.site} }
-	case kind == groupKind && (name == "scope" || name == "site"):
-		to, name = siteKind, "scope"
+	case kind == groupKind && name == "scope":
+		to = siteKind
 	case field != nil:
 		to = kinds.Find(field.To)
 	}
