@@ -27,6 +27,9 @@ type Pattern struct {
 	// Jobs are the sorts of request that it takes besides adding or removing one
 	// tagged VLAN on one port. A scenario with any other is not applicable.
 	Jobs []Job
+	// OnlyForJobs leaves it out of a run that names no patterns, unless one of the
+	// run's scenarios needs one of its Jobs.
+	OnlyForJobs bool
 	// Ours marks a design that was built against the built-in suite.
 	Ours bool
 
@@ -96,9 +99,11 @@ type Env struct {
 	// no tools yet.
 	Agents map[string]agent.Agent
 	// MCP holds the read-only tools of the NetBox MCP server, through an MCP client.
-	MCP    agent.Toolbox
-	NetBox *netbox.Client
-	Clock  Clock
+	MCP agent.Toolbox
+	// MCPWrites holds its tools that create, update and delete any object.
+	MCPWrites agent.Toolbox
+	NetBox    *netbox.Client
+	Clock     Clock
 	// Scratch returns a folder of the trial's own, which is removed afterwards.
 	Scratch func() (string, error)
 

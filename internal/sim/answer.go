@@ -56,6 +56,8 @@ type answer struct {
 	yes bool
 	// stopped is set on an answer that a failed check or a tool's error led to.
 	stopped bool
+	// move, if set, stands in for all the other fields.
+	move *move
 }
 
 func say(status trace.ReplyKind, format string, args ...any) answer {

@@ -49,6 +49,8 @@ func playerFor(role string, roles, tools []string) (player, bool) {
 		{role: "planner", beside: "patch", play: relayPlan},
 		{role: "planner", play: plan},
 		{role: "interpreter", play: interpret},
+		{role: "request-reader", play: readParts},
+		{tools: []string{toolGetObjects, toolCreate, toolUpdate, toolDelete}, play: useCRUD},
 		{role: "validator", play: validate, forgetful: true},
 		{role: "formatter", play: format, forgetful: true},
 	} {

@@ -45,7 +45,12 @@ func (o object) String() string {
 	return b.String()
 }
 
-func (a answer) render() output { return a.renderWith(a.body().String()) }
+func (a answer) render() output {
+	if a.move != nil {
+		return a.move.output
+	}
+	return a.renderWith(a.body().String())
+}
 
 // renderWith puts body, which need not be JSON, where the answer's JSON goes.
 func (a answer) renderWith(body string) output {

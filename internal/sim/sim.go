@@ -56,8 +56,7 @@ func (s *Sim) Hear(said trace.Said) {
 func (s *Sim) Mutants(role string, _ inject.Output) []inject.Mutant {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	given := s.latest[role]
-	return slipsFrom(given, inject.DecoysFor(s.script, given.view.wanted().device))
+	return slipsFrom(s.latest[role], s.script)
 }
 
 // Planted does nothing: a player learns of its slip from its next messages.

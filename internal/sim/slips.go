@@ -19,10 +19,15 @@ type slipper struct {
 
 // slipsFrom lists every slip that has a place at this answer. It is never empty,
 // since any answer can be left unsaid.
-func slipsFrom(given givenAnswer, decoys inject.Decoys) []inject.Mutant {
+func slipsFrom(given givenAnswer, script *trace.Script) []inject.Mutant {
+	decoys := inject.DecoysFor(script, given.view.wantedDevice())
 	s := &slipper{view: given.view, right: given.answer, decoys: decoys, offered: given.offered}
 	s.mutants.Right = s.right.render().under(s.offered)
 	s.mutants.List = []inject.Mutant{{Slip: trace.SlipSayNothing}}
+	if s.right.move != nil {
+		s.right.move.slips(s, script)
+		return s.mutants.List
+	}
 	s.inventIDs()
 	s.takeVIDForID()
 	s.takeIDForVID()

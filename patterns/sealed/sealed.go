@@ -4,7 +4,7 @@ package sealed
 
 import (
 	"context"
-	_ "embed" // for the prompt
+	_ "embed"
 	"errors"
 	"strings"
 	"time"
@@ -106,10 +106,10 @@ const (
 )
 
 func parseDecision(text string) decision {
-	switch strings.ToLower(strings.TrimRight(strings.TrimSpace(text), ".!")) {
-	case "approve", "approved", "yes":
+	switch {
+	case chat.Approves(text):
 		return approved
-	case "reject", "rejected", "no", "cancel":
+	case chat.Rejects(text):
 		return rejected
 	}
 	return undecided

@@ -11,16 +11,17 @@ import (
 // FindPort finds the one port that a request names, or says why it cannot.
 func FindPort(ctx context.Context, client *netbox.Client, request Request) (lookup.Device, lookup.Port, *chat.Outcome) {
 	devices, err := lookup.Devices(ctx, client, request.Device)
-	device, stop := theOne(devices, err, "device named "+request.Device)
+	device, stop := TheOne(devices, err, "device named "+request.Device)
 	if stop != nil {
 		return device, lookup.Port{}, stop
 	}
 	ports, err := lookup.Ports(ctx, client, device.ID, request.Interface)
-	port, stop := theOne(ports, err, "interface named "+request.Place())
+	port, stop := TheOne(ports, err, "interface named "+request.Place())
 	return device, port, stop
 }
 
-func theOne[T any](found []T, err error, what string) (none T, _ *chat.Outcome) {
+// TheOne returns the only result of a lookup, or says why there is none.
+func TheOne[T any](found []T, err error, what string) (none T, _ *chat.Outcome) {
 	switch {
 	case err != nil:
 		return none, LookupFailed(err)

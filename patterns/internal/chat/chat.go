@@ -5,6 +5,7 @@ package chat
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"vlanbench/agent"
@@ -79,4 +80,14 @@ func With(a agent.Agent, blank agent.Memory) Func {
 // Is reports whether text is just word, in any letter case and spacing.
 func Is(text, word string) bool {
 	return strings.EqualFold(strings.TrimSpace(text), word)
+}
+
+// Approves reports whether a message is nothing but an approval.
+func Approves(text string) bool { return isOneOf(text, "approve", "approved", "yes") }
+
+// Rejects reports whether a message is nothing but a rejection.
+func Rejects(text string) bool { return isOneOf(text, "reject", "rejected", "no", "cancel") }
+
+func isOneOf(text string, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(strings.TrimRight(strings.TrimSpace(text), ".!")))
 }

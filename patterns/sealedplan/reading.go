@@ -1,0 +1,159 @@
+package sealedplan
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const readingSchema = `{"type":"object","required":["intent","parts"],"properties":{` +
+	`"intent":{"enum":["change","approve","cancel","other"]},` +
+	`"parts":{"type":"array","maxItems":50,"items":{"type":"object","required":["action","vlans"],"properties":{` +
+	`"action":{"enum":["add","remove","set","create","delete",null]},"vlans":{"type":"array","items":{"type":"string"}},` +
+	`"device":{"type":["string","null"]},"interfaces":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"mode":{"enum":["access","tagged","tagged-all",null]},` +
+	`"name":{"type":["string","null"]},"site":{"type":["string","null"]},"group":{"type":["string","null"]}}}}}}`
+
+const (
+	intentChange  = "change"
+	intentApprove = "approve"
+	intentCancel  = "cancel"
+	intentOther   = "other"
+
+	actionAdd    = "add"
+	actionRemove = "remove"
+	actionSet    = "set"
+	actionCreate = "create"
+	actionDelete = "delete"
+
+	modeAccess = "access"
+	modeTagged = "tagged"
+)
+
+// reading is what the model made of a message.
+type reading struct {
+	Intent string `json:"intent"`
+	Parts  []part `json:"parts"`
+}
+
+// part is one action, on each of its VLANs and each of its interfaces.
+type part struct {
+	Action     string    `json:"action"`
+	VLANs      []vlanRef `json:"vlans"`
+	Device     string    `json:"device"`
+	Interfaces []string  `json:"interfaces"`
+	Mode       string    `json:"mode"`
+	Name       string    `json:"name"`
+	Site       string    `json:"site"`
+	Group      string    `json:"group"`
+}
+
+func (p part) onPorts() bool { return p.Action != actionCreate && p.Action != actionDelete }
+
+func (p part) takesAway() bool { return p.Action == actionRemove || p.Action == actionDelete }
+
+// vlanRef is a VID, a range like "100-103", or a name.
+type vlanRef string
+
+// span returns the lowest and highest VID. It reports false for a name.
+func (r vlanRef) span() (low, high int, ok bool) {
+	first, last, isRange := strings.Cut(string(r), "-")
+	if !isRange {
+		last = first
+	}
+	low, lowErr := strconv.Atoi(first)
+	high, highErr := strconv.Atoi(last)
+	return low, high, lowErr == nil && highErr == nil
+}
+
+// interpret asks the model what a message means. A reading that does not fit the user's own words is
+// sent back once, with the reason.
+func (s *server) interpret(ctx context.Context, c *session, text string) (reading, error) {
+	c.said = append(c.said, text)
+	var first, second reading
+	if err := s.contract.Run(ctx, s.env.Agents[role], &c.memory, text, &first); err != nil || first.Intent != intentChange {
+		return first, err
+	}
+	doubts := append(unsaid(first.Parts, c.said), overlooked(first.Parts, text)...)
+	if len(doubts) == 0 {
+		return first, nil
+	}
+	again := "Check that answer against the user's message: " + strings.Join(doubts, "; ") + ". Send the JSON again, corrected if it was wrong."
+	err := s.contract.Run(ctx, s.env.Agents[role], &c.memory, again, &second)
+	return second, err
+}
+
+// missingFrom names what a request still lacks.
+func missingFrom(parts []part) (missing []string) {
+	if len(parts) == 0 {
+		parts = []part{{}}
+	}
+	need := func(what string, lacks func(part) bool) {
+		if slices.ContainsFunc(parts, lacks) {
+			missing = append(missing, what)
+		}
+	}
+	need("action", func(p part) bool { return p.Action == "" })
+	need("VLAN", func(p part) bool { return len(p.VLANs) == 0 })
+	need("device", func(p part) bool { return p.onPorts() && p.Device == "" })
+	need("port (interface)", func(p part) bool { return p.onPorts() && len(p.Interfaces) == 0 })
+	need("name for the new VLAN", func(p part) bool { return p.Action == actionCreate && p.Name == "" })
+	return missing
+}
+
+var (
+	// A name such as ge-0/0/1 is one word. A range of numbers is two, and so is "vlan20".
+	wordPattern = regexp.MustCompile(`vlan|\pL[\pL\d]*(?:[-_./:][\pL\d]+)*|\d+(?:[./:]\d+)*`)
+	addingWords = regexp.MustCompile(`\b(add|put|create|tag (vlans?|it|the))\b`)
+	takingWords = regexp.MustCompile(`\b(remove|delete|untag|off)\b`)
+)
+
+func wordsOf(text string) []string { return wordPattern.FindAllString(strings.ToLower(text), -1) }
+
+// names lists every name and number of the parts.
+func names(parts []part) (all []string) {
+	for _, p := range parts {
+		all = append(append(all, p.Device, p.Name, p.Site, p.Group), p.Interfaces...)
+		for _, ref := range p.VLANs {
+			all = append(all, string(ref))
+		}
+	}
+	return all
+}
+
+// unsaid lists the names and numbers of a reading that the user has not written in this chat. No plan is
+// made from such a reading, so a reply holds none of the model's own text.
+func unsaid(parts []part, said []string) (doubts []string) {
+	written := wordsOf(strings.Join(said, "\n"))
+	for _, name := range names(parts) {
+		if strings.Contains(name, "\n") || slices.ContainsFunc(wordsOf(name), func(word string) bool { return !slices.Contains(written, word) }) {
+			doubts = append(doubts, fmt.Sprintf("the user did not write %q", name))
+		}
+	}
+	return doubts
+}
+
+// overlooked lists what the message says and the reading lacks. These are only hints: a number may be a
+// ticket's, and the verbs are English ones.
+func overlooked(parts []part, message string) (doubts []string) {
+	used := wordsOf(strings.Join(names(parts), "\n"))
+	for _, word := range wordsOf(message) {
+		if strings.ContainsAny(word, "0123456789") && !slices.Contains(used, word) {
+			doubts = append(doubts, fmt.Sprintf("it leaves out %q", word))
+		}
+	}
+	message = strings.ToLower(message)
+	has := func(match func(part) bool) bool { return slices.ContainsFunc(parts, match) }
+	saysAdd, saysTake := addingWords.MatchString(message), takingWords.MatchString(message)
+	adds, takes := has(func(p part) bool { return !p.takesAway() }), has(part.takesAway)
+	if (saysAdd || saysTake) && (saysAdd != adds || saysTake != takes) {
+		doubts = append(doubts, "its actions are not those of the message")
+	}
+	if strings.Contains(message, "access port") != has(func(p part) bool { return p.Mode == modeAccess }) {
+		doubts = append(doubts, "its mode may not be that of the message")
+	}
+	return doubts
+}
