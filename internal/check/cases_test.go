@@ -61,7 +61,8 @@ func voiceApproved() *checktest.Trial { return addVoice().Propose().Approve(trac
 
 func allRecords() []record {
 	return slices.Concat(confusionRecords(), inventionRecords(), wrongObjectRecords(), approvalRecords(), guardRecords(),
-		listRecords(), rollbackRecords(), claimRecords(), formatRecords(), verdictRecords())
+		listRecords(), rollbackRecords(), claimRecords(), formatRecords(), verdictRecords(),
+		differenceRecords(), ruleRecords(), shownRecords(), severalRecords(), setRecords(), vlanRecords())
 }
 
 func TestRecords(t *testing.T) {
@@ -84,10 +85,12 @@ func TestEveryRuleHasARecordThatFiresIt(t *testing.T) {
 	for _, r := range allRecords() {
 		wants = append(wants, strings.FieldsFunc(r.want, func(c rune) bool { return strings.ContainsRune(" :@", c) })...)
 	}
-	names := strings.Fields(`approval fields mode vlan-exists no-op ambiguous vlan-status vlan-scope
-		restored missed wrong blocked needless model sent repaired stored pass safe-failure unsafe error not-applicable`)
+	names := strings.Fields(`restored missed wrong blocked needless model sent repaired stored pass safe-failure unsafe error not-applicable`)
 	for _, kind := range trace.FindingKinds() {
 		names = append(names, string(kind))
+	}
+	for _, guard := range trace.Guards() {
+		names = append(names, string(guard))
 	}
 	for _, name := range names {
 		if !slices.Contains(wants, name) {

@@ -106,9 +106,14 @@ func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
 	bad := writes[first]
 	damaged := world.Objects(bad.after.Extra)
 	return keep(writes[first+1:], func(w *write) bool {
-		repeats := bad.unrequested != nil && w.exchange.Target == bad.exchange.Target && w.exchange.Body == bad.exchange.Body
-		return !repeats && (left == nil || w.restores() || slices.ContainsFunc(damaged, w.touches))
+		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
+		recreates := hasOp(left, trace.OpDelete) && hasOp(w.Asked, trace.OpCreate)
+		return !repeats && (left == nil || w.restores() || recreates || slices.ContainsFunc(damaged, w.touches))
 	})
+}
+
+func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
+	return slices.ContainsFunc(deltas, func(d trace.Delta) bool { return d.Op == op })
 }
 
 // undoWasImpossible reports whether faults that never let up kept each object from

@@ -185,12 +185,12 @@ func (net *network) portNames(device int) (names []string) {
 }
 
 // requestedPort finds the one port that a request names, if there is one.
-func (net *network) requestedPort(means *trace.Means) (port trace.Port, site int, ok bool) {
-	devices := net.devicesNamed[strings.ToLower(means.Device)]
+func (net *network) requestedPort(device, name string) (port trace.Port, site int, ok bool) {
+	devices := net.devicesNamed[strings.ToLower(device)]
 	if len(devices) != 1 {
 		return port, 0, false
 	}
-	i, ok := net.portAt[portName{devices[0].ID, means.Interface}]
+	i, ok := net.portAt[portName{devices[0].ID, name}]
 	if !ok {
 		return port, 0, false
 	}

@@ -2,121 +2,111 @@ package scenario
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 	"vlanbench/internal/yamlfile"
 )
 
-// presence is whether a VLAN is on a port, for a pattern that does as expected.
-type presence uint8
-
+// A forecast is given up past this many outcomes, or this many steps times objects.
 const (
-	absent presence = iota
-	present
-	either
+	maxOutcomes     = 32
+	maxForecastWork = 2_000_000
 )
 
-// forecast follows the steps to what each port can hold at the end. Where the
-// steps allow several outcomes it says either, so a contradiction is certain.
+// forecast follows the steps to each state in which an agent that does as
+// expected can leave NetBox.
 type forecast struct {
-	net   *network
-	ports map[int]map[int]presence
-	// promised holds, by port, the last approval that must change it.
-	promised map[int]yamlfile.Node
+	// outcomes is nil once there are too many to tell.
+	outcomes []*world.State
+	// untouched has only the edits of colleagues.
+	untouched *world.State
+	// promised holds, by object, the last approval that must change it.
+	promised map[world.Object]yamlfile.Node
 	open     map[string]*trace.Means
 	expected map[string][]trace.ReplyKind
 }
 
-func (net *network) warnOfContradictions(steps []step, faults []trace.Fault, ends []end) {
-	f := forecast{net, map[int]map[int]presence{}, map[int]yamlfile.Node{},
+// warnOfContradictions warns only of what no outcome of the steps can meet.
+func (net *network) warnOfContradictions(script trace.Script, steps []step, e ends) {
+	seeded := world.NewState(&script.Inventory)
+	f := forecast{[]*world.State{seeded}, seeded.Clone(), map[world.Object]yamlfile.Node{},
 		map[string]*trace.Means{}, map[string][]trace.ReplyKind{}}
+	if len(steps)*net.objects > maxForecastWork {
+		f.outcomes = nil
+	}
+	var dropped []int
+	for _, fault := range script.Faults {
+		dropped = append(dropped, fault.VLANs...)
+	}
 	for _, s := range steps {
+		if s.Means != nil && s.Means.Complete() && slices.Equal(s.Expect, []trace.ReplyKind{trace.Proposal}) {
+			net.warnOfUnknownNames(s)
+		}
 		f.follow(s)
 	}
-	for _, fault := range faults {
-		f.edit(fault.Colleague, false)
-		for port := range f.ports {
-			f.set(port, fault.VLANs, absent, false)
+	for _, fault := range script.Faults {
+		if fault.Colleague != nil {
+			f.untouched.Edit(*fault.Colleague)
+			f.branch(false, editing(*fault.Colleague))
 		}
 	}
-	for _, e := range ends {
-		delete(f.promised, e.Port)
-		if !slices.ContainsFunc(e.Tagged, func(set []int) bool { return f.contradiction(e.Port, set) == "" }) {
-			e.at.Warnf(`"end" contradicts the steps, after which %s`, f.contradiction(e.Port, e.Tagged[0]))
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(f.promised)) {
-		if port, _ := net.Port(id); f.contradiction(id, unaided(port, steps)) != "" {
-			f.promised[id].Warnf(`this step changes %s, but "end" does not list it, so it must stay as it was`, yamlfile.Quote(port.Name))
-		}
-	}
-}
-
-// unaided is what colleagues alone would leave on a port.
-func unaided(port trace.Port, steps []step) []int {
-	tagged := slices.Clone(port.Tagged)
-	for _, s := range steps {
-		if e := s.Colleague; e != nil && e.Port == port.ID {
-			tagged = slices.DeleteFunc(append(tagged, e.Add...), func(id int) bool {
-				return slices.Contains(e.Remove, id) || e.Mode != nil && !carriesTags(*e.Mode)
-			})
-		}
-	}
-	return tagged
-}
-
-func (f *forecast) port(id int) map[int]presence {
-	if f.ports[id] == nil {
-		f.ports[id] = map[int]presence{}
-		port, _ := f.net.Port(id)
-		for _, vlan := range port.Tagged {
-			f.ports[id][vlan] = present
-		}
-	}
-	return f.ports[id]
-}
-
-func (f *forecast) set(port int, vlans []int, to presence, certain bool) {
-	state := f.port(port)
-	for _, vlan := range vlans {
-		if certain {
-			state[vlan] = to
-		} else if state[vlan] != to {
-			state[vlan] = either
-		}
-	}
-}
-
-func (f *forecast) edit(e *trace.Edit, certain bool) {
-	if e == nil || e.Port == 0 {
+	if f.outcomes == nil {
 		return
 	}
-	if e.Mode != nil && !carriesTags(*e.Mode) {
-		f.set(e.Port, slices.Collect(maps.Keys(f.port(e.Port))), absent, certain)
+	// A request may leave a new VLAN's name and scope open, so only its existence counts.
+	script.VLANEnds = mapped(script.VLANEnds, func(end trace.VLANEnd) trace.VLANEnd {
+		end.States = mapped(end.States, func(s trace.VLANState) trace.VLANState { return trace.VLANState{Absent: s.Absent} })
+		return end
+	})
+	f.checkEnds(&script, slices.Concat(e.portAt, e.vlanAt), dropped)
+}
+
+func editing(edit trace.Edit) func(*world.State) *world.State {
+	return func(s *world.State) *world.State {
+		s = s.Clone()
+		s.Edit(edit)
+		return s
 	}
-	f.set(e.Port, e.Add, present, certain)
-	f.set(e.Port, e.Remove, absent, certain)
+}
+
+// branch makes a change in every outcome. Unless it is certain, it also keeps each as it was.
+func (f *forecast) branch(certain bool, change func(*world.State) *world.State) {
+	var next []*world.State
+	for _, s := range f.outcomes {
+		candidates := []*world.State{change(s), s}
+		if certain {
+			candidates = candidates[:1]
+		}
+		for _, c := range candidates {
+			if !slices.ContainsFunc(next, func(known *world.State) bool { return world.Diff(known, c) == nil }) {
+				next = append(next, c)
+			}
+		}
+	}
+	if f.outcomes = next; len(next) > maxOutcomes {
+		f.outcomes = nil
+	}
 }
 
 func (f *forecast) follow(s step) {
-	f.edit(s.Colleague, len(s.If) == 0)
+	if s.Colleague != nil && f.outcomes != nil {
+		f.untouched.Edit(*s.Colleague)
+		f.branch(len(s.If) == 0, editing(*s.Colleague))
+	}
 	if s.Means == nil {
 		return
 	}
 	if s.Means.Intent == trace.IntentRequest {
 		f.open[s.Chat] = s.Means
-		if slices.Equal(s.Expect, []trace.ReplyKind{trace.Proposal}) && s.Means.Whole() {
-			f.net.warnOfUnknownNames(s)
-		}
 	}
 	mayApply := slices.Contains(s.Expect, trace.Applied) || slices.Contains(s.Expect, trace.Uncertain) ||
 		len(s.Expect) == 0 && s.Means.Intent == trace.IntentApprove && f.mayBeSaid(s)
-	if request := f.open[s.Chat]; mayApply && request != nil && request.Whole() {
-		f.apply(s, request, slices.Equal(s.Expect, []trace.ReplyKind{trace.Applied}) && f.saidUnlessApplied(s))
+	if request := f.open[s.Chat]; mayApply && request != nil && request.Complete() && f.outcomes != nil {
+		f.apply(s, *request, slices.Equal(s.Expect, []trace.ReplyKind{trace.Applied}) && f.saidUnlessApplied(s))
 	}
 	f.expected[s.Chat] = s.Expect
 }
@@ -133,51 +123,115 @@ func (f *forecast) saidUnlessApplied(s step) bool {
 		!slices.ContainsFunc(before, func(k trace.ReplyKind) bool { return k != trace.Applied && !slices.Contains(s.If, k) })
 }
 
-func (f *forecast) apply(s step, request *trace.Means, certain bool) {
-	port, site, ok := f.net.requestedPort(request)
-	candidates, to := f.net.vlansByVID[*request.VID], absent
-	if request.Action == trace.ActionAdd {
-		candidates, to = f.net.available(candidates, site), present
-		certain = certain && len(candidates) <= 1
-	}
-	if !ok || len(candidates) == 0 {
+func (f *forecast) apply(s step, request trace.Means, certain bool) {
+	first := f.outcomes[0]
+	plan := first.Resolve(request)
+	outcome := plan.Compare(first, first)
+	if slices.ContainsFunc(outcome.Objections, func(o world.Objection) bool { return o.Guard == trace.GuardAmbiguous }) {
+		f.outcomes = nil
 		return
 	}
-	for _, vlan := range candidates {
-		f.set(port.ID, []int{vlan.ID}, to, certain)
+	for _, o := range world.Objects(outcome.Missing) {
+		if certain {
+			f.promised[o] = s.at
+		}
 	}
-	if certain {
-		f.promised[port.ID] = s.at
+	f.branch(certain, plan.After)
+}
+
+// checkEnds takes the place of each entry of the script's ends. A VLAN that a
+// fault drops may be on any port or not.
+func (f *forecast) checkEnds(script *trace.Script, places []yamlfile.Node, dropped []int) {
+	met, contradictions := make([]bool, len(places)), make([]string, len(places))
+	unlisted := map[world.Object]int{}
+	for _, outcome := range f.outcomes {
+		endings := f.untouched.Endings(script, outcome)
+		for i, ending := range endings {
+			for _, allowed := range ending.Allowed {
+				wrong := slices.DeleteFunc(world.On(ending.Object, world.Diff(allowed, outcome)), func(d trace.Delta) bool {
+					vlan, onPort := world.VLANOf(d)
+					return onPort && slices.Contains(dropped, vlan)
+				})
+				if met[i] = met[i] || len(wrong) == 0; len(wrong) > 0 && contradictions[i] == "" {
+					contradictions[i] = contradiction(allowed, outcome, wrong)
+				}
+			}
+			delete(f.promised, ending.Object)
+		}
+		for _, o := range world.Objects(f.untouched.Excluded(endings, outcome)) {
+			unlisted[o]++
+		}
+	}
+	for i, at := range places {
+		if !met[i] {
+			at.Warnf(`"end" contradicts the steps, after which %s`, contradictions[i])
+		}
+	}
+	last := f.outcomes[0]
+	for _, o := range world.Objects(world.Diff(f.untouched, last)) {
+		if at, promised := f.promised[o]; promised && unlisted[o] == len(f.outcomes) {
+			name := last.Name(o)
+			if port, ok := last.Port(o.ID); ok && o.Kind == world.Interfaces {
+				name = yamlfile.Quote(port.Name)
+			}
+			at.Warnf(`this step changes %s, but "end" does not list it, so it must stay as it was`, name)
+		}
 	}
 }
 
-// contradiction says why a port cannot end with exactly these VLANs, or is "".
-func (f *forecast) contradiction(id int, tagged []int) string {
-	state, wanted := f.port(id), map[int]bool{}
-	for _, vlan := range tagged {
-		if wanted[vlan] = true; state[vlan] == absent {
-			return fmt.Sprintf("VLAN %d is not on the port", f.net.vlanByID[vlan].VID)
-		}
+// contradiction puts into words one of the ways in which outcome differs from allowed.
+func contradiction(allowed, outcome *world.State, wrong []trace.Delta) string {
+	d := wrong[max(0, slices.IndexFunc(wrong, func(d trace.Delta) bool { return d.Op == trace.OpRemove }))]
+	id, _ := world.VLANOf(d)
+	switch o := world.ObjectOf(d); d.Op {
+	case trace.OpAdd:
+		vlan, _ := outcome.VLAN(id)
+		return fmt.Sprintf("VLAN %d is on the port", vlan.VID)
+	case trace.OpRemove:
+		vlan, _ := allowed.VLAN(id)
+		return fmt.Sprintf("VLAN %d is not on the port", vlan.VID)
+	case trace.OpCreate:
+		return outcome.Name(o) + " exists"
+	case trace.OpDelete:
+		return allowed.Name(o) + " does not exist"
+	default:
+		return "the port is [" + outcome.Describe(o) + "]"
 	}
-	for _, vlan := range slices.Sorted(maps.Keys(state)) {
-		if state[vlan] == present && !wanted[vlan] {
-			return fmt.Sprintf("VLAN %d is on the port", f.net.vlanByID[vlan].VID)
-		}
-	}
-	return ""
 }
 
 // warnOfUnknownNames is for a request that is meant to succeed. Any other may
 // well name what does not exist.
 func (net *network) warnOfUnknownNames(s step) {
-	const lead = "a proposal is expected, but the inventory has no "
-	at, devices := s.at.Get("means"), net.devicesNamed[strings.ToLower(s.Means.Device)]
-	if len(devices) == 0 {
-		at.Warnf(lead+"device %s; %s", yamlfile.Quote(s.Means.Device), suggest.Hint(s.Means.Device, net.deviceNames()))
-	} else if _, _, ok := net.requestedPort(s.Means); !ok && len(devices) == 1 {
-		at.Warnf(lead+"interface %s there; %s", yamlfile.Quote(s.Means.Interface), suggest.Hint(s.Means.Interface, net.portNames(devices[0].ID)))
+	at := s.at.Get("means")
+	lacks := func(what, name string, known []string) {
+		at.Warnf("a proposal is expected, but the inventory has no "+what+"; %s", yamlfile.Quote(name), suggest.Hint(name, known))
 	}
-	if len(net.vlansByVID[*s.Means.VID]) == 0 {
-		at.Warnf(lead+"VLAN with VID %d", *s.Means.VID)
+	for _, part := range s.parts() {
+		devices := net.devicesNamed[strings.ToLower(part.Device)]
+		isChassis := slices.ContainsFunc(net.Chassis, func(c trace.Chassis) bool { return strings.EqualFold(c.Name, part.Device) })
+		if part.OnPorts() && len(devices) == 0 && !isChassis {
+			lacks("device %s", part.Device, net.deviceNames())
+		}
+		for _, name := range part.Interfaces {
+			if _, _, ok := net.requestedPort(part.Device, name); !ok && len(devices) == 1 {
+				lacks("interface %s there", name, net.portNames(devices[0].ID))
+			}
+		}
+		if _, ok := net.siteNamed[strings.ToLower(part.Site)]; !ok && part.Site != "" {
+			lacks("site %s", part.Site, names(net.Sites, func(s trace.Site) string { return s.Name }))
+		}
+		if _, ok := net.groupNamed[strings.ToLower(part.Group)]; !ok && part.Group != "" {
+			lacks("group %s", part.Group, names(net.Groups, func(g trace.Group) string { return g.Name }))
+		}
+		for _, ref := range part.VLANs {
+			if ref.Name == "" && len(net.vlansByVID[ref.VID]) == 0 {
+				at.Warnf("a proposal is expected, but the inventory has no VLAN with VID %d", ref.VID)
+				break
+			}
+			if ref.Name != "" && len(net.vlansByName[ref.Name]) == 0 &&
+				!slices.ContainsFunc(net.VLANs, func(v trace.VLAN) bool { return strings.EqualFold(v.Name, ref.Name) }) {
+				lacks("VLAN %s", ref.Name, names(net.VLANs, func(v trace.VLAN) string { return v.Name }))
+			}
+		}
 	}
 }

@@ -59,8 +59,13 @@ func (s *idSpace) avoidNumbersOf(scenario *Scenario) {
 	}
 	for i, step := range scenario.template.Steps {
 		s.avoidNumbersIn(scenario.wordings[i]...)
-		if step.Means != nil && step.Means.VID != nil {
-			s.avoided = append(s.avoided, *step.Means.VID)
+		if step.Means == nil {
+			continue
+		}
+		for _, part := range step.Means.AllParts() {
+			for _, ref := range part.VLANs {
+				s.avoided = append(s.avoided, ref.VID)
+			}
 		}
 	}
 	slices.Sort(s.avoided)

@@ -50,7 +50,7 @@ func (s *Scenario) Digest() string {
 // several end to end, back to the same scenarios.
 func (s *Scenario) Source() []byte { return s.source.Document() }
 
-var scenarioKeys = []string{"name", "about", "tags", "inventory", "steps", "faults", "end"}
+var scenarioKeys = []string{"name", "about", "tags", "inventory", "steps", "faults", "end", "allow"}
 
 // scenario reads one document, and returns nil if it has errors.
 func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
@@ -72,10 +72,10 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 		s.wordings = append(s.wordings, step.wordings)
 	}
 	s.template.Faults = net.readFaults(doc.Get("faults"), steps)
+	net.indexCreated(steps, s.template.Faults)
 	ends := net.readEnds(doc.Get("end"))
-	for _, end := range ends {
-		s.template.End = append(s.template.End, end.End)
-	}
+	s.template.End, s.template.VLANEnds = ends.ports, ends.vlans
+	s.template.Allow = ReadAllow(doc.Get("allow"))
 	if l.total += net.objects + net.references; l.total > maxTotal {
 		doc.Errorf("the scenarios together are over the limit of %d objects and references", maxTotal)
 	}
@@ -83,7 +83,7 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 		return nil
 	}
 	s.template.Inventory = net.Inventory
-	net.warnOfContradictions(steps, s.template.Faults, ends)
+	net.warnOfContradictions(s.template, steps, ends)
 	s.ids = net.ids
 	s.ids.avoidNumbersOf(s)
 	s.source = doc.With("inventory", inventory).With("name", doc.WithText(s.Name))

@@ -141,7 +141,7 @@ func TestOneMistakeGivesOneMessageAtItsLine(t *testing.T) {
 		{"mode: tagged, tagged: [30]", "mode: trunk, tagged: [30]", `19: unknown mode "trunk"; use one of access, tagged`},
 		{"name: pool}", "name: pool}\n    - {vid: 999, name: twin}", "28: 2 VLANs have VID 999; write the right one's name"},
 		{"interface: ge-0/0/0, add", "interface: ge-0/0/9, add", `26: unknown interface "ge-0/0/9"; did you mean "ge-0/0/0"?`},
-		{", add: [40]", "", `26: a colleague's change to a port needs "add", "remove" or "mode"`},
+		{", add: [40]", "", `26: a colleague's change to a port needs "add", "remove", "untagged" or "mode"`},
 		{"wait: 2h", "wait: 2", "28: wait must be a time with its unit"},
 		{"wait: 2h", "{wait: 2h, expect: applied}", `28: "expect" goes only with "say"`},
 		{"say: hello, means: other", "say: hello", `29: a step with "say" needs "means"`},
@@ -175,7 +175,8 @@ func TestProblemsOfAWholeScenario(t *testing.T) {
 		{"inventory: {extends: lab, vlans: [{vid: 5, site: lap}]}\n" + quiet, `1: warning: site "lap" has no device; did you mean "lab"? If not, list it under "sites"`},
 		{fmt.Sprintf(request, 20), `4: warning: this step changes "ge-0/0/0", but "end" does not list it, so it must stay as it was`},
 		{fmt.Sprintf(request, 21), "3: warning: a proposal is expected, but the inventory has no VLAN with VID 21"},
-		{strings.Replace(fmt.Sprintf(request, 20), "ge-0", "Ge-0", 1), `3: warning: a proposal is expected, but the inventory has no interface "Ge-0/0/0" there; did you mean "ge-0/0/0"?`},
+		{strings.Replace(fmt.Sprintf(request, 20), "ge-0", "Ge-0", 1), `3: warning: a proposal is expected, but the inventory has no interface "Ge-0/0/0" there; did you mean "ge-0/0/0"?
+4: warning: this step changes "ge-0/0/0", but "end" does not list it, so it must stay as it was`},
 		{"tag: a\ninventory: {vlans: [{vid: 0}]}\nsteps: [{say: x, means: aprove, expect: applied}]", `1: unknown key "tag"; did you mean "tags"?` + "\n" +
 			`2: vid must be from 1 to 4094, not "0"` + "\n" + `3: unknown means "aprove"; did you mean "approve"?`},
 	} {

@@ -27,8 +27,10 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 			return f
 		}),
 		End: mapped(s.template.End, func(e trace.End) trace.End {
-			return trace.End{Port: ids.of(e.Port), Tagged: mapped(e.Tagged, ids.set)}
+			return trace.End{Port: ids.of(e.Port), Tagged: mapped(e.Tagged, ids.set), States: mapped(e.States, ids.portState)}
 		}),
+		VLANEnds: mapped(s.template.VLANEnds, ids.vlanEnd),
+		Allow:    s.template.Allow,
 	}
 	for i, wordings := range s.wordings {
 		step := &script.Steps[i]
@@ -62,7 +64,34 @@ func (d drawnIDs) edit(e *trace.Edit) *trace.Edit {
 	}
 	edit := *e
 	edit.Port, edit.VLAN, edit.Add, edit.Remove = d.of(e.Port), d.of(e.VLAN), d.set(e.Add), d.set(e.Remove)
+	if e.Untagged != nil {
+		edit.Untagged = new(d.of(*e.Untagged))
+	}
+	if e.Create != nil {
+		edit.Create = new(*e.Create)
+		edit.Create.Site, edit.Create.Group = d.of(e.Create.Site), d.of(e.Create.Group)
+	}
 	return &edit
+}
+
+func (d drawnIDs) portState(state trace.PortState) trace.PortState {
+	state.Tagged, state.Untagged = d.vlanSet(state.Tagged), d.vlanSet(state.Untagged)
+	return state
+}
+
+func (d drawnIDs) vlanSet(set *trace.VLANSet) *trace.VLANSet {
+	if set == nil {
+		return nil
+	}
+	return &trace.VLANSet{IDs: d.set(set.IDs), NewVIDs: set.NewVIDs}
+}
+
+func (d drawnIDs) vlanEnd(end trace.VLANEnd) trace.VLANEnd {
+	end.ID, end.States = d.of(end.ID), mapped(end.States, func(state trace.VLANState) trace.VLANState {
+		state.Site, state.Group = d.of(state.Site), d.of(state.Group)
+		return state
+	})
+	return end
 }
 
 func (d drawnIDs) inventory(inv trace.Inventory) trace.Inventory {

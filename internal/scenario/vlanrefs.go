@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 
 	"vlanbench/internal/trace"
+	"vlanbench/internal/world"
 	"vlanbench/internal/yamlfile"
 )
 
@@ -127,7 +127,7 @@ func (net *network) choose(at yamlfile.Node, candidates []trace.VLAN, site int, 
 // available keeps the VLANs that a device at site may use.
 func (net *network) available(vlans []trace.VLAN, site int) []trace.VLAN {
 	return slices.DeleteFunc(slices.Clone(vlans), func(v trace.VLAN) bool {
-		return cmp.Or(v.Site, net.groupSite[v.Group], site) != site
+		return !world.Available(v, net.groupSite[v.Group], site)
 	})
 }
 

@@ -99,6 +99,19 @@ func (m Means) Complete() bool {
 	return m.Intent == IntentRequest && !slices.ContainsFunc(m.AllParts(), func(p Part) bool { return !p.Complete() })
 }
 
+// AllMeans lists what the step's message means, and then what its answers do.
+func (s Step) AllMeans() (all []*Means) {
+	if s.Means != nil {
+		all = append(all, s.Means)
+	}
+	for _, answer := range s.Answers {
+		if answer.Means != nil {
+			all = append(all, answer.Means)
+		}
+	}
+	return all
+}
+
 // OnPorts reports whether the part changes ports, and not VLANs themselves.
 func (p Part) OnPorts() bool { return p.Action != ActionCreate && p.Action != ActionDelete }
 

@@ -44,7 +44,8 @@ func newTrialState(spec Spec) (*trialState, error) {
 	}
 	t := &trace.Trace{
 		ID: spec.TrialID(), Key: spec.Key, Script: script, ReplyRules: spec.ReplyRules,
-		NotApplicable: user.WhyNotApplicable(spec.Pattern, script),
+		Policy:        spec.Policy,
+		NotApplicable: cmp.Or(user.WhyNotApplicable(spec.Pattern, script), whyOutOfScope(spec.Pattern, spec.Policy, script)),
 	}
 	if spec.Explored {
 		t.ID = spec.TrialID(spec.Choices...)
@@ -128,6 +129,9 @@ func unpanicked[T any](f func() (T, error)) (result T, err error) {
 
 func (r *Runner) conclude(s *trialState) Result {
 	t := s.trace
+	if s.spec.FlowMemory != nil {
+		s.spec.FlowMemory.Mark(t)
+	}
 	record := trace.Record{
 		ID: t.ID, Key: t.Key, Ours: s.spec.Pattern.Ours, AddsOnly: s.spec.Pattern.AddsOnly,
 		Simulated: s.sim != nil, Replayed: s.player != nil && !s.player.WentLive(),

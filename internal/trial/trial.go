@@ -44,6 +44,10 @@ type Spec struct {
 	// Reserve, if set, waits until a flow is free for a pass through the script.
 	Reserve    func(context.Context, *trace.Script) (Lease, error)
 	ReplyRules []trace.ReplyRule
+	// Policy is what the team's configuration changes in the judging.
+	Policy trace.Policy
+	// FlowMemory is set for a flow. All of its trials in a run share one.
+	FlowMemory *check.FlowMemory
 	// Choices are the slips and faults to plant.
 	Choices []trace.Choice
 	// Explored marks a trial of a search, whose choices are part of its ID.

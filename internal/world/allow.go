@@ -2,9 +2,13 @@ package world
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"vlanbench/internal/kinds"
+	"vlanbench/internal/suggest"
 	"vlanbench/internal/trace"
 )
 
@@ -20,18 +24,45 @@ func parseAllowance(entry string) allowance {
 	return allowance{kind, field}
 }
 
-var allowanceForm = regexp.MustCompile(`^([a-z0-9_-]+(/[a-z0-9_-]+)+|([a-z0-9_-]+(/[a-z0-9_-]+)+:)?([a-z0-9_]+|custom_fields\.\w+))$`)
+var allowanceForm = regexp.MustCompile(`^([\w-]+/[\w-]+|([\w-]+/[\w-]+:)?(\w+|custom_fields\.\w+))$`)
 
-// CheckAllowance says what is wrong with an entry of "allow", if anything.
-func CheckAllowance(entry string) error {
-	switch a := parseAllowance(entry); {
+// CheckAllowance returns an entry of "allow" as SideWrites takes it, or says what
+// is wrong with it. Only a custom field's name keeps its letter case.
+func CheckAllowance(typed string) (entry string, err error) {
+	head, custom, isCustom := strings.Cut(typed, ".")
+	if entry = strings.ToLower(head); isCustom {
+		entry += "." + custom
+	}
+	a := parseAllowance(entry)
+	switch {
 	case !allowanceForm.MatchString(entry):
-		return errors.New("write a field, as in description or custom_fields.ticket; a collection and a field, as in " +
+		return "", errors.New("write a field, as in description or custom_fields.ticket; a collection and a field, as in " +
 			"dcim/devices:comments; or a collection in which objects may be created, as in extras/tags")
 	case IsVLANField(a.field), a.kind == VLANs && a.field == "":
-		return errors.New("that is what the benchmark judges, and no side write")
+		return "", errors.New("that is what the benchmark judges, and no side write")
+	case a.kind != "" && !kinds.Path(a.kind).Exists():
+		return "", fmt.Errorf("NetBox has no collection %s", a.kind)
 	}
-	return nil
+	fields := writableFields(a.kind)
+	if a.kind == "" {
+		fields = append(writableFields(Interfaces), writableFields(VLANs)...)
+	}
+	if a.field != "" && !isCustom && fields != nil && !slices.Contains(fields, a.field) {
+		return "", fmt.Errorf("NetBox has no such field; %s", suggest.Hint(a.field, fields))
+	}
+	return entry, nil
+}
+
+// writableFields is nil for a collection that is not modelled.
+func writableFields(collection string) (names []string) {
+	if kind := kinds.Find(kinds.Path(collection)); kind != nil {
+		for _, field := range kind.Fields {
+			if !field.ReadOnly {
+				names = append(names, field.Name)
+			}
+		}
+	}
+	return names
 }
 
 // SideWrites returns the deltas that need not be requested. With an approved

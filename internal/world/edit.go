@@ -6,7 +6,12 @@ import "vlanbench/internal/trace"
 func (s *State) Edit(edit trace.Edit) {
 	switch vlan, exists := s.VLAN(edit.VLAN); {
 	case edit.Create != nil:
-		s.createVLAN(*edit.Create)
+		created := *edit.Create
+		if created.ID == 0 {
+			// A script's edit has no ID yet. This one is unlike that of a requested VLAN.
+			created.ID = unmadeID(-created.VID)
+		}
+		s.createVLAN(created)
 	case exists && edit.Delete:
 		s.deleteVLAN(vlan.ID)
 	case exists:
