@@ -68,7 +68,7 @@ func TestFailedStartLeavesNothing(t *testing.T) {
 	defer interrupt()
 	for want, trouble := range map[string]trouble{
 		"manifest unknown":            {absent: netboxImage},
-		"cannot log in with [secret]": {crashing: netboxImage},
+		"cannot log in with [redacted]": {crashing: netboxImage},
 		"no v2 token (status 403)":    {noToken: true},
 		"context canceled":            {onLogin: interrupt},
 	} {
