@@ -193,7 +193,11 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 			return nil, err
 		}
 		progress.Add(&result.Record)
-		return &result.Record, writer.Add(&result.Record, result.Trace)
+		err = writer.Add(&result.Record, result.Trace)
+		if err == nil && failure.StopsRun(result.Broke) {
+			err = result.Broke // The trial was saved because it did harm first.
+		}
+		return &result.Record, err
 	}
 	return work.Run(ctx, keys)
 }
