@@ -29,6 +29,8 @@ func newModelServer(observe func()) *httptest.Server {
 		switch name {
 		case "mock", "other", "tiring":
 			fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":%s}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`, answer(body))
+		case "boaster", "reader", "voice":
+			fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":%s}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`, userSideAnswer(name, body))
 		case "broken":
 			w.Header().Set("Retry-After", "0")
 			http.Error(w, `{"error":{"message":"out of order"}}`, http.StatusServiceUnavailable)

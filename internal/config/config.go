@@ -29,6 +29,9 @@ type File struct {
 	Vary string
 	// Approver is "attentive" or "blind".
 	Approver string
+	// Reader and User are the models on the user's side, and Persona is the manner of User.
+	Reader, User Model
+	Persona      string
 	// NetBox is "fake", "docker" or a URL.
 	NetBox  string
 	Listen  string

@@ -26,7 +26,7 @@ const (
 )
 
 var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "reasoning_efforts", "repeat", "seed", "vary",
-	"approver", "netbox", "listen", "jobs", "max_cost", "max_time", "gate"}
+	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "gate"}
 
 // Load reads the file at path. With no path it reads the one that Find finds,
 // and gives an empty File if there is none. If the program's patterns are
@@ -83,6 +83,9 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		Seed:         yamlfile.Optional(n.Get("seed"), func(v yamlfile.Node) int64 { return v.Int64(math.MinInt64, math.MaxInt64) }),
 		Vary:         yamlfile.Word(n.Get("vary"), "all", "none"),
 		Approver:     yamlfile.Word(n.Get("approver"), "attentive", "blind"),
+		Reader:       readModel(n.Get("reader")),
+		User:         readModel(n.Get("user")),
+		Persona:      n.Get("persona").Text(),
 		NetBox:       readNetBox(n.Get("netbox")),
 		Listen:       readAddress(n.Get("listen")),
 		Jobs:         n.Get("jobs").Int(1, maxJobs),

@@ -64,7 +64,7 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (s
 		}
 		estimates[key.Model] = total
 	}
-	return r.describePlan(m, plan.Left(), estimates), nil
+	return r.describePlan(m, plan.Left(), estimates) + r.describeUserCost(plan.Pending()), nil
 }
 
 // rehearse measures a trial as a model that never slips plays it. It returns nil
@@ -134,6 +134,9 @@ func (r *request) describePlan(m *store.Manifest, left int, estimates map[string
 			fmt.Fprintf(&out, "  That leaves out %s, whose tokens and cost are unknown: no simulated model can play a flow, or a role that it does not know.\n",
 				strings.Join(e.unmeasured, ", "))
 		}
+	}
+	if len(r.live) == 0 && r.userModels.used() {
+		return out.String()
 	}
 	if len(r.live) == 0 {
 		return out.String() + "No real model is called, so no tokens are spent.\n"

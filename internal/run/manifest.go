@@ -33,6 +33,7 @@ func (r *request) manifest() *store.Manifest {
 	for _, spec := range r.live {
 		described.Models = append(described.Models, describeModel(spec))
 	}
+	r.describeUserModels(described)
 	m.Extend(described)
 	return m
 }

@@ -31,6 +31,9 @@ func (r *request) modelNames() (names []string) {
 
 // checkModels sets r.live, and refuses what would give figures that mean nothing.
 func (r *request) checkModels() error {
+	if err := r.checkUserModels(); err != nil {
+		return err
+	}
 	if r.replay != nil && len(r.flags.Model.Efforts) > 0 {
 		return errors.New("a replay gives the answers that were recorded, so it takes no --reasoning-effort")
 	}
@@ -49,7 +52,7 @@ func (r *request) checkModels() error {
 	}
 	if slices.ContainsFunc(r.modelNames(), IsReal) {
 		problems = append(problems, r.addRoleModels(), r.checkPrices())
-	} else {
+	} else if !r.userModels.used() || len(r.flags.Model.Efforts) > 0 {
 		problems = append(problems, r.flags.Model.refuseWithoutRealModel())
 	}
 	return errors.Join(problems...)
@@ -111,7 +114,7 @@ func (r *request) addRoleModels() (err error) {
 
 func (r *request) checkPrices() error {
 	priced := slices.ContainsFunc(r.live, func(s model.Spec) bool { return s.USDPerMillion != model.Prices{} })
-	if r.maxCost() > 0 && !priced {
+	if r.maxCost() > 0 && !priced && !r.userModels.priced() {
 		return errors.New("--max-cost could never stop this run, as no model has a price: give usd_per_million in bench.yaml")
 	}
 	return nil
@@ -119,6 +122,7 @@ func (r *request) checkPrices() error {
 
 // warnings names the settings that are valid but may not do what the user expects.
 func (r *request) warnings() (lines []string) {
+	lines = r.userWarnings()
 	for _, spec := range r.live {
 		if r.maxCost() > 0 && spec.USDPerMillion == (model.Prices{}) {
 			lines = append(lines, spec.Model+" has no usd_per_million, so --max-cost counts it as free.")

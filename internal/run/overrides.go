@@ -25,6 +25,9 @@ func (f *Flags) overrides() []override {
 		{"seed", f.Seed != nil, func(c *config.File) { c.Seed = nil }},
 		{"vary", f.Vary != "", func(c *config.File) { c.Vary = "" }},
 		{"approver", f.Approver != "", func(c *config.File) { c.Approver = "" }},
+		{"reader", f.Reader.Name != "", func(c *config.File) { c.Reader = config.Model{} }},
+		{"user", f.User.Name != "", func(c *config.File) { c.User = config.Model{} }},
+		{"persona", f.Persona != "", func(c *config.File) { c.Persona = "" }},
 	}
 }
 

@@ -44,7 +44,8 @@ type request struct {
 	patterns  []*chosenPattern
 	scenarios []*scenario.Scenario
 	// live holds the real models, those of single roles too, in the order named.
-	live []model.Spec
+	live       []model.Spec
+	userModels userModels
 }
 
 // newRequest reports every problem that it finds, not only the first. Resumed

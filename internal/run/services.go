@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/model"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
+	"vlanbench/internal/user"
 )
 
 // services are what a request's trials run on.
@@ -20,6 +21,10 @@ type services struct {
 	runner  *explore.Runner
 	// sources holds the real models, by name.
 	sources map[string]model.Source
+	// reader and voice are nil unless the run has --reader or --user.
+	reader      *user.Reader
+	readerScore user.Score
+	voice       *user.Voice
 	// recorded is nil unless the run is a replay.
 	recorded *recordedRun
 	// discard, if set, is told the cost of each attempt that lost its server.
@@ -38,6 +43,7 @@ func (r *request) withServices(ctx context.Context, use func(*services) error) (
 	// NetBox is last, so that nothing is written to it if another service cannot start.
 	for _, start := range []func(context.Context) error{
 		svc.startModels,
+		svc.startUserModels,
 		svc.startReplay,
 		svc.startFlows,
 		svc.startNetBox,
@@ -56,6 +62,7 @@ func (svc *services) onStop(stop func() error) { svc.stops = append(svc.stops, s
 // trial starts again there, on a fresh NetBox. An attempt that has already done
 // harm is kept, since a second try could hide it.
 func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+	svc.attachUserModels(&spec)
 	if err := svc.attachModels(&spec); err != nil {
 		return trial.Result{}, err
 	}

@@ -14,6 +14,9 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 	found := slices.Concat(
 		differs("--vary", m.Settings.Vary, other.Settings.Vary),
 		differs("--approver", m.Settings.Approver, other.Settings.Approver),
+		differs("--reader", cmp.Or(m.Settings.Reader, "none"), cmp.Or(other.Settings.Reader, "none")),
+		differs("--user", cmp.Or(m.Settings.User, "none"), cmp.Or(other.Settings.User, "none")),
+		differs("--persona", cmp.Or(m.Settings.Persona, "none"), cmp.Or(other.Settings.Persona, "none")),
 		differs("the source of answers", m.Settings.source(), other.Settings.source()),
 		differs("the search's --depth", m.Settings.Depth, other.Settings.Depth),
 	)

@@ -43,13 +43,19 @@ type Manifest struct {
 	Patterns  []Pattern  `json:"patterns"`
 	Scenarios []Scenario `json:"scenarios"`
 	Models    []Model    `json:"models"`
+	// Reader and User say how the models of those Settings were asked, and
+	// ReaderTest how the reader did in its latest test.
+	Reader     Model  `json:"reader,omitzero"`
+	User       Model  `json:"user,omitzero"`
+	ReaderTest string `json:"reader_test,omitempty"`
 	// Matrices holds what the run was started with, and each different request
 	// that it was resumed with. The run is their union.
 	Matrices []Matrix `json:"matrices"`
 	// Planned is how many trials this folder holds when it is finished, or 0
 	// while a search does not know yet.
 	Planned int `json:"planned"`
-	// DiscardedUSD is the cost of attempts that have no record, as they were made again.
+	// DiscardedUSD is the cost of attempts that have no record, as they were made again,
+	// and of the reader's tests.
 	DiscardedUSD float64 `json:"discarded_usd,omitempty"`
 }
 
@@ -67,6 +73,10 @@ type Settings struct {
 	Seed     int64  `json:"seed"`
 	Vary     string `json:"vary"`
 	Approver string `json:"approver"`
+	// Reader and User name the models on the user's side, if any.
+	Reader  string `json:"reader,omitempty"`
+	User    string `json:"user,omitempty"`
+	Persona string `json:"persona,omitempty"`
 	// Replay is the folder whose model's answers were played back.
 	Replay string `json:"replay,omitempty"`
 	// Fallback names the live models that answered what the replay could not, with
@@ -187,6 +197,7 @@ const MaxShards = 10_000
 // Extend adds to m what a resumed run asks for, and keeps all that it had.
 func (m *Manifest) Extend(next *Manifest) {
 	m.NetBox, m.Matrices = next.NetBox, slices.Clone(m.Matrices)
+	m.Reader, m.User = next.Reader, next.User
 	m.FromFlags = union(m.FromFlags, next.FromFlags, func(name string) string { return name })
 	m.Patterns = union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
