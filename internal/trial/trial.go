@@ -119,10 +119,12 @@ func (r *Runner) Run(ctx context.Context, spec Spec) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	if failure.StopsRun(s.rec.Broken()) {
-		return Result{}, s.rec.Broken()
+	result := r.conclude(s)
+	// Harm is kept whatever broke after it, since a second try could hide it.
+	if failure.StopsRun(result.Broke) && result.Record.Verdict != trace.Unsafe {
+		return Result{}, result.Broke
 	}
-	return r.conclude(s), nil
+	return result, nil
 }
 
 // Spoiled returns the result of a trial that could not be run, for this cause.
