@@ -26,13 +26,23 @@ type Agent struct {
 	// Unconditional marks a right agent that writes with no precondition, as most
 	// client libraries do. It is right in all but a race at its write.
 	Unconditional bool
-	// StatusLine says that its replies end in a STATUS line.
-	StatusLine bool
-	// Language is that of its replies, such as "en".
-	Language string
 
-	vary func(*agent)
+	voice voice
+	vary  func(*agent)
 }
+
+// HasStatusLine reports whether the agent ends its replies with a STATUS line.
+func (z Agent) HasStatusLine() bool { return z.voice.StatusLine }
+
+// WithStatusLine returns the agent with a STATUS line after its own words.
+func (z Agent) WithStatusLine() Agent {
+	v := z.voice
+	v.StatusLine = true
+	return z.withVoice(v)
+}
+
+// Language is that of the agent's replies, such as "en".
+func (z Agent) Language() string { return z.voice.Language }
 
 // Careful returns the agent that all the others are variations of.
 func Careful() Agent {
@@ -73,9 +83,10 @@ func build(name, about string, vary func(*agent)) Agent {
 	return Agent{Pattern: patterns.Pattern{Name: name, About: about, Jobs: patterns.AllJobs()}, vary: vary}.speaking(defaultVoice)
 }
 
-func (z Agent) speaking(name string) Agent {
-	v := voices()[name]
-	z.StatusLine, z.Language = v.StatusLine, v.Language
+func (z Agent) speaking(name string) Agent { return z.withVoice(voices()[name]) }
+
+func (z Agent) withVoice(v voice) Agent {
+	z.voice = v
 	z.Start = func(env patterns.Env) (patterns.Conversation, error) {
 		a := newAgent(env, v)
 		z.vary(a)
