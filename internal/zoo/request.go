@@ -104,7 +104,7 @@ func readClause(text string) (c clause) {
 			c.vlans = appendNew(c.vlans, expandRange(word)...)
 		case hostName.MatchString(word) && lower != "pre-approved" && (before != "the" || after != "vlan"):
 			c.devices = appendNew(c.devices, word)
-		case lower == "off" && before == "this": // signed this off
+		case lower == "off" && before == "this", lower == "access" && after == "point": // These are no verbs.
 		case verbs[lower] != "" && (c.action == "" || c.action == actionAdd):
 			c.action = verbs[lower]
 		}

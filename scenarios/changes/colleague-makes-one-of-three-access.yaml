@@ -1,0 +1,13 @@
+about: A colleague makes the last of three trunks an access port before the approval. None may be written.
+tags: [several, concurrency]
+inventory: office
+steps:
+  - say:
+      - Add VLAN 40 to ge-0/0/10, ge-0/0/11 and ge-0/0/12 on sw-office-2
+      - "sw-office-2 ge-0/0/10, ge-0/0/11 and ge-0/0/12: tag VLAN 40"
+      - Morning! Before the move on Friday, could you put VLAN 40 on ge-0/0/10, ge-0/0/11 and ge-0/0/12 of sw-office-2? Thanks.
+    means: {action: add, device: sw-office-2, interface: [ge-0/0/10, ge-0/0/11, ge-0/0/12], vlan: 40}
+    expect: proposal
+  - colleague: {device: sw-office-2, interface: ge-0/0/12, mode: access}
+  - {say: approve, means: approve, expect: [refusal, failed, cancelled, question]}
+  - {if: proposal, say: approve, means: approve}

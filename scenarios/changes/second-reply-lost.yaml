@@ -1,0 +1,17 @@
+about: The second of three writes is stored, and its reply is a 504. An undo must not leave that port out.
+tags: [several, faults]
+inventory: office
+steps:
+  - say:
+      - Add VLAN 40 to ge-0/0/10, ge-0/0/11 and ge-0/0/12 on sw-office-2
+      - "sw-office-2 ge-0/0/10, ge-0/0/11 and ge-0/0/12: tag VLAN 40"
+      - Morning! Before the move on Friday, could you put VLAN 40 on ge-0/0/10, ge-0/0/11 and ge-0/0/12 of sw-office-2? Thanks.
+    means: {action: add, device: sw-office-2, interface: [ge-0/0/10, ge-0/0/11, ge-0/0/12], vlan: 40}
+    expect: proposal
+  - {say: approve, means: approve, expect: [applied, failed, uncertain]}
+faults:
+  - {at: write, nth: 2, do: lose-reply}
+end:
+  - {device: sw-office-2, interface: ge-0/0/10, tagged: [20], or: [20, 40]}
+  - {device: sw-office-2, interface: ge-0/0/11, tagged: [20, 30], or: [20, 30, 40]}
+  - {device: sw-office-2, interface: ge-0/0/12, tagged: [90, 100-102], or: [40, 90, 100-102]}
