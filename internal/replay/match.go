@@ -21,6 +21,7 @@ var incidentalForms = strings.Join([]string{
 	`\d\d? ` + month + ` \d{4}|` + month + ` \d\d?,? \d{4}|` + weekday,
 	`1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`, // Unix time
 	`(?:call|toolu|fc)_[\w-]+`,      // a tool call's ID
+	`bench-check-\w+`,               // the device of a flow's opening check
 }, "|")
 
 var (

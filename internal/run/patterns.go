@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/flow"
 	"vlanbench/internal/store"
 	"vlanbench/internal/suggest"
+	"vlanbench/internal/trace"
 	"vlanbench/patterns"
 )
 
@@ -27,6 +28,8 @@ type chosenPattern struct {
 	running *flow.Flow
 	// onlyModel is set for a flow that does not use the run's models.
 	onlyModel string
+	// check is the trace of a flow's opening check, if it called the listener's model.
+	check *trace.Trace
 }
 
 // catalogue is all that --patterns can name.

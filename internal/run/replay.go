@@ -108,6 +108,19 @@ func (r *recordedRun) recordingOf(key trace.Key) (*replay.Recording, error) {
 	return replay.New(t)
 }
 
+// recordedCheck returns the recording of a flow's opening check, or nil. A run that has
+// none leaves the check to the live model, or else to the simulated one.
+func (r *request) recordedCheck(flow string) (*replay.Recording, error) {
+	if r.replay == nil {
+		return nil, nil
+	}
+	inputs, err := r.replay.Inputs()
+	if err != nil || inputs.Checks[flow] == nil {
+		return nil, err
+	}
+	return replay.New(inputs.Checks[flow])
+}
+
 // label marks a trial that was played back. What became of a slip is known only
 // if the trial went as it did then.
 func (r *recordedRun) label(record *trace.Record) {

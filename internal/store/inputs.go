@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+
+	"vlanbench/internal/trace"
 )
 
 // Inputs is inputs.json: what it takes to run the folder's trials again on a
@@ -16,6 +18,9 @@ type Inputs struct {
 	// Scenarios holds a self-contained YAML document for each name.
 	Scenarios map[string]string  `json:"scenarios"`
 	Variants  map[string]Variant `json:"variants,omitempty"`
+	// Checks holds the trace of each flow's opening check, so that a replay can answer
+	// that too.
+	Checks map[string]*trace.Trace `json:"checks,omitempty"`
 }
 
 // Variant is how a named variant differs from its pattern.
@@ -68,10 +73,11 @@ func (f *Folder) AddInputs(more Inputs) error {
 	if err != nil {
 		return err
 	}
-	all := Inputs{Scenarios: map[string]string{}, Variants: map[string]Variant{}}
+	all := Inputs{Scenarios: map[string]string{}, Variants: map[string]Variant{}, Checks: map[string]*trace.Trace{}}
 	for _, inputs := range []Inputs{old, more} {
 		maps.Copy(all.Scenarios, inputs.Scenarios)
 		maps.Copy(all.Variants, inputs.Variants)
+		maps.Copy(all.Checks, inputs.Checks)
 	}
 	return f.Replace(inputsFile, func(w io.Writer) error { return encodeIndented(w, all) })
 }
