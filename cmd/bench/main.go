@@ -6,11 +6,13 @@ import (
 	"os"
 
 	"vlanbench/cli"
+	"vlanbench/patterns/crud"
 	"vlanbench/patterns/guarded"
 	"vlanbench/patterns/nodeagent"
 	"vlanbench/patterns/orchestrator"
 	"vlanbench/patterns/passthrough"
 	"vlanbench/patterns/sealed"
+	"vlanbench/patterns/sealedplan"
 	"vlanbench/patterns/toolguarded"
 	"vlanbench/patterns/validated"
 )
@@ -25,5 +27,7 @@ func main() {
 		passthrough.Pattern(),
 		validated.Pattern(),
 		sealed.Pattern(),
+		crud.Pattern(),
+		sealedplan.Pattern(),
 	))
 }

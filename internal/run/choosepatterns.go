@@ -6,7 +6,9 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/flow"
+	"vlanbench/internal/scenario"
 	"vlanbench/internal/store"
+	"vlanbench/internal/trial"
 )
 
 // choosePatterns sets r.patterns. It returns nil where the earlier run's apply.
@@ -20,7 +22,10 @@ func (r *request) choosePatterns(inputs store.Inputs) (given []string, err error
 		asked = append(asked, f.Name)
 	}
 	asked = firstList(asked, namesOf(r.asked.Patterns))
-	names := firstList(asked, r.earlierPatterns(), namesOf(r.catalogue(nil, nil).entries))
+	names := firstList(asked, r.earlierPatterns())
+	if len(names) == 0 {
+		names = r.defaultPatterns()
+	}
 	if len(names) == 0 {
 		return nil, errors.New("this program has no patterns")
 	}
@@ -32,6 +37,17 @@ func (r *request) choosePatterns(inputs store.Inputs) (given []string, err error
 		return nil, err
 	}
 	return given, err
+}
+
+// defaultPatterns lists the program's patterns, less those that are only for jobs which r.scenarios do not have.
+func (r *request) defaultPatterns() (names []string) {
+	for _, p := range r.Patterns {
+		needs := func(s *scenario.Scenario) bool { return trial.NeedsJobOf(&p, s.Script(0, 0, false)) }
+		if !slices.Contains(names, p.Name) && (!p.OnlyForJobs || slices.ContainsFunc(r.scenarios, needs)) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }
 
 // loadPatterns sets r.patterns to the patterns, variants and flows of these names.

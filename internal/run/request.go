@@ -72,8 +72,8 @@ func (e *Engine) newRequest(f *Flags, file *config.File, resumed *store.Run) (*r
 
 	given := store.Matrix{Models: models, Temperatures: r.chooseTemperatures(models), Repeat: cmp.Or(f.Repeat, r.asked.Repeat)}
 	var badPatterns, badScenarios error
-	given.Patterns, badPatterns = r.choosePatterns(inputs)
 	given.Scenarios, badScenarios = r.chooseScenarios(inputs)
+	given.Patterns, badPatterns = r.choosePatterns(inputs)
 	r.matrices = r.fill(given)
 	if err := errors.Join(badPatterns, badScenarios, r.checkModels()); err != nil {
 		return nil, err

@@ -45,3 +45,11 @@ func jobsOf(parts []trace.Part) (jobs []patterns.Job) {
 	}
 	return jobs
 }
+
+// NeedsJobOf reports whether a script has a request that calls for one of the pattern's Jobs.
+func NeedsJobOf(pattern *patterns.Pattern, script *trace.Script) bool {
+	claimed := func(job patterns.Job) bool { return slices.Contains(pattern.Jobs, job) }
+	return slices.ContainsFunc(script.Steps, func(step trace.Step) bool {
+		return slices.ContainsFunc(step.AllMeans(), func(means *trace.Means) bool { return slices.ContainsFunc(jobsOf(means.Parts), claimed) })
+	})
+}

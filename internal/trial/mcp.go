@@ -18,27 +18,33 @@ import (
 // netboxKey carries a trial's NetBox to the MCP server, which all trials share.
 type netboxKey struct{}
 
+// mcpTools are the MCP server's tools, by whether they can change NetBox.
+type mcpTools struct{ reads, writes agent.Toolbox }
+
 // connectMCP starts the MCP server in process, and lists its tools through an
 // MCP client. They are listed once, so every pattern gets the same bytes.
-func connectMCP() (agent.Toolbox, error) {
+func connectMCP() (tools mcpTools, err error) {
 	ctx := context.Background()
-	c, err := mcplink.Connect(ctx, mcpserver.New(func(ctx context.Context) *netbox.Client {
+	c, err := mcplink.Connect(ctx, mcpserver.NewWritable(func(ctx context.Context) *netbox.Client {
 		return ctx.Value(netboxKey{}).(*netbox.Client)
 	}))
 	if err != nil {
-		return nil, err
+		return tools, err
 	}
 	listed, err := c.ListTools(ctx, mcp.ListToolsRequest{})
 	if err != nil {
-		return nil, fmt.Errorf("listing the MCP tools: %w", err)
+		return tools, fmt.Errorf("listing the MCP tools: %w", err)
 	}
-	tools := make(agent.Toolbox, len(listed.Tools))
-	for i, tool := range listed.Tools {
+	for _, tool := range listed.Tools {
 		schema, err := json.Marshal(tool.InputSchema)
 		if err != nil {
-			return nil, err
+			return tools, err
 		}
-		tools[i] = agent.Tool{Name: tool.Name, Description: tool.Description, Schema: schema, Run: callThrough(c, tool.Name)}
+		box := &tools.writes
+		if *tool.Annotations.ReadOnlyHint {
+			box = &tools.reads
+		}
+		*box = append(*box, agent.Tool{Name: tool.Name, Description: tool.Description, Schema: schema, Run: callThrough(c, tool.Name)})
 	}
 	return tools, nil
 }

@@ -85,7 +85,8 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	nb := netbox.NewClient(gateway.BaseURL, s.gateway)
 	env := patterns.Env{
-		Agents: agents, MCP: boundTo(r.mcp, nb), NetBox: nb, Clock: s.clock, Memory: s.spec.Pattern.Memory,
+		Agents: agents, MCP: boundTo(r.mcp.reads, nb), MCPWrites: boundTo(r.mcp.writes, nb),
+		NetBox: nb, Clock: s.clock, Memory: s.spec.Pattern.Memory,
 		Scratch: sync.OnceValues(func() (_ string, err error) {
 			folder, err = os.MkdirTemp("", "vlanbench-")
 			return folder, err

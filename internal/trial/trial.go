@@ -7,7 +7,6 @@ import (
 	"context"
 	"sync"
 
-	"vlanbench/agent"
 	"vlanbench/internal/backend"
 	"vlanbench/internal/check"
 	"vlanbench/internal/failure"
@@ -85,7 +84,7 @@ type Result struct {
 type Runner struct {
 	netbox backend.Backend
 	judge  *check.Judge
-	mcp    agent.Toolbox
+	mcp    mcpTools
 	// leasing is held while a trial takes its places on several models' servers. Two
 	// such trials could otherwise each hold the place that the other waits for.
 	leasing *sync.Mutex
