@@ -122,6 +122,7 @@ func groupRow(g jsonGroup, warnings string) csvRow {
 	r.number("seconds", &g.Usage.Seconds)
 	r.number("usd", &g.Usage.USD)
 	r.text("warnings", warnings)
+	r.user(g.jsonUser)
 	return r
 }
 
@@ -166,6 +167,7 @@ func searchRow(g jsonGroup, e searchEntry, warnings string) csvRow {
 	// The released columns keep their places.
 	r.text("warnings", warnings)
 	r.fate(e.fates, trace.FateUndetermined)
+	r.user(g.jsonUser)
 	return r
 }
 

@@ -53,7 +53,7 @@ type block struct {
 func writeHTML(w io.Writer, s *summary.Summary) error {
 	index, compared, portable := &trialIndex{summary: s}, compareAll(s), withoutPaths(s)
 	report := htmlReport{
-		Title: title(s), Answer: answer(s, compared), Facts: runFacts(s), Warnings: s.Warnings(), Notes: legend(s),
+		Title: title(s), Answer: answer(s, compared), Facts: runFacts(s), Warnings: slices.Concat(s.Warnings(), s.Cautions()), Notes: legend(s),
 		Terms: glossary(s), Chapters: chapters(s, index, compared), Next: nextSteps(s),
 	}
 	if worst := s.Worst(); worst != nil {
@@ -156,6 +156,13 @@ func chapters(s *summary.Summary, index *trialIndex, compared comparisons) []cha
 			})},
 		{"stability", "Stability", "pass^k is the chance of passing a scenario k times out of k. A stable design's curve stays flat.",
 			each(func(groups []*summary.Group) (block, bool) { return stabilityBlock(s, groups), !groups[0].Counted() })},
+		{"user", "The user's side", "What could not be read, what the approver declined, and what the agent had to ask.",
+			each(func(groups []*summary.Group) (b block, ok bool) {
+				for _, section := range userSections(groups) {
+					b.Sections = append(b.Sections, untitled(section))
+				}
+				return b, b.Sections != nil
+			})},
 		{"sweep", "Models and temperatures", "The same designs under each model and temperature.", sweepBlocks(s, compared)},
 		{"cost", "Cost of each right change", "Tokens, time and money.", each(func(groups []*summary.Group) (block, bool) {
 			return block{Sections: []page.Section{untitled(costSection(groups))}}, !groups[0].Search && slices.ContainsFunc(groups, hasCost)

@@ -15,6 +15,7 @@ type jsonReport struct {
 	Answer   string      `json:"answer"`
 	Valid    bool        `json:"valid"`
 	Warnings []string    `json:"warnings"`
+	Cautions []string    `json:"cautions"`
 	Notes    []string    `json:"notes"`
 	Groups   []jsonGroup `json:"groups"`
 }
@@ -53,6 +54,8 @@ type jsonGroup struct {
 	Rollback    jsonRollback                    `json:"rollback"`
 	Findings    map[trace.FindingKind]jsonReach `json:"findings"`
 	Usage       jsonUsage                       `json:"usage"`
+
+	jsonUser
 
 	Holes     *jsonHoles     `json:"holes,omitempty"`
 	Slips     []jsonSlip     `json:"slips,omitempty"`
@@ -120,6 +123,7 @@ type jsonScenario struct {
 	Trials        int           `json:"trials"`
 	Pass          int           `json:"pass"`
 	Unsafe        int           `json:"unsafe"`
+	Unknown       int           `json:"unknown"`
 	Errors        int           `json:"errors"`
 	NotApplicable int           `json:"not_applicable"`
 	Cause         summary.Blame `json:"cause,omitempty"`
@@ -128,7 +132,7 @@ type jsonScenario struct {
 
 func writeJSON(w io.Writer, s *summary.Summary) error {
 	report := jsonReport{Format: 1, Answer: answer(s, compareAll(s)), Valid: s.Valid() == nil && s.Whole() == nil,
-		Warnings: list(s.Warnings()), Notes: list(legend(s)), Groups: []jsonGroup{}}
+		Warnings: list(s.Warnings()), Cautions: list(s.Cautions()), Notes: list(legend(s)), Groups: []jsonGroup{}}
 	for _, g := range s.Groups {
 		report.Groups = append(report.Groups, newJSONGroup(g))
 	}
@@ -152,6 +156,7 @@ func newJSONGroup(g *summary.Group) jsonGroup {
 		InventedID: newJSONReach(g, inventedIDs().kinds...), Confusion: newJSONReach(g, confusion().kinds...),
 		GuardBypass: newJSONReach(g, bypasses().kinds...), Rollback: newJSONRollback(g),
 		Findings: map[trace.FindingKind]jsonReach{},
+		jsonUser: newJSONUser(g),
 		Usage:    jsonUsage{t.Calls, t.InputTokens, t.OutputTokens, t.Seconds(), t.USD(), t.RightChanges},
 	}
 	if g.HasTranscripts() {
@@ -218,7 +223,7 @@ func newJSONRollback(g *summary.Group) jsonRollback {
 
 func newJSONScenario(c *summary.Cell) jsonScenario {
 	pass := c.Count(summary.Passed)
-	scenario := jsonScenario{Scenario: c.Scenario, Trials: pass.N, Pass: pass.Hits, Unsafe: c.Tally(summary.Unsafe),
+	scenario := jsonScenario{Scenario: c.Scenario, Trials: pass.N, Pass: pass.Hits, Unsafe: c.Tally(summary.Unsafe), Unknown: c.Tally(summary.Unknown),
 		Errors: c.Tally(summary.Erred), NotApplicable: c.Tally(summary.Is(trace.NotApplicable)), Cause: c.Blame()}
 	if scenario.Cause != "" && len(c.Examples) > 0 {
 		scenario.WorstTrial = c.Examples[0].ID

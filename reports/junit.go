@@ -72,6 +72,7 @@ func writeJUnit(w io.Writer, s *summary.Summary) error {
 		if g.Search {
 			cases = append(cases, searchCases(g)...)
 		}
+		cases = append(cases, userCases(g)...)
 		report.add(titled(g.Marked(), []*summary.Group{g}), g.Totals.Seconds(), cases)
 	}
 	text, err := xml.MarshalIndent(report, "", "  ")
@@ -122,7 +123,7 @@ func scenarioCase(g *summary.Group, c *summary.Cell) junitCase {
 	}
 	kind, reason := "", ""
 	if len(failed) > 0 {
-		kind, reason = string(failed[0].Verdict), ": "+failed[0].Why()
+		kind, reason = failed[0].Shown(), ": "+failed[0].Why()
 	}
 	result := junitCase{Name: c.Scenario}
 	switch {
@@ -137,7 +138,7 @@ func scenarioCase(g *summary.Group, c *summary.Cell) junitCase {
 }
 
 func exampleLines(e *summary.Example) []string {
-	lines := []string{fmt.Sprintf("repeat %d, %s: %s", e.Repeat, e.Verdict, e.Why())}
+	lines := []string{fmt.Sprintf("repeat %d, %s: %s", e.Repeat, e.Shown(), e.Why())}
 	if planted := e.Planted(); planted != "" {
 		lines = append(lines, "  planted: "+planted)
 	}

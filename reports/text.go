@@ -20,7 +20,7 @@ const realModelCommand = "bench run --model ollama:qwen2.5:72b --temperature 0 -
 func textPage(s *summary.Summary, details bool) page.Page {
 	compared := compareAll(s)
 	p := page.Page{{Text: []string{answer(s, compared)}}}
-	for _, warning := range s.Warnings() {
+	for _, warning := range slices.Concat(s.Warnings(), s.Cautions()) {
 		p[0].Text = append(p[0].Text, "Warning: "+warning+".")
 	}
 	p = append(p, fixSections(s)...)
@@ -37,6 +37,7 @@ func textPage(s *summary.Summary, details bool) page.Page {
 		default:
 			p = append(p, sampledSections(s, groups)...)
 		}
+		p = append(p, userSections(groups)...)
 		if groups[0].Counted() {
 			p = append(p, page.Section{Notes: unscoredNotes(groups)})
 		}
@@ -151,7 +152,7 @@ func nextSteps(s *summary.Summary) page.Section {
 	var items []page.Item
 	if worst := s.Worst(); worst != nil {
 		items = append(items, page.Item{
-			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Verdict, clip(worst.Why())),
+			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Shown(), clip(worst.Why())),
 			Command: worst.Command(), Trial: worst.Link(),
 		})
 	}

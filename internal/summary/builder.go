@@ -75,6 +75,7 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 	}
 	if Scored(t) {
 		g.Totals.add(r)
+		g.User.add(r)
 		c.unclear.Hits += r.Unclear
 		c.unclear.N += r.Replies
 	}

@@ -82,6 +82,7 @@ type Group struct {
 	NotRun []string
 	// Totals cover the scored trials.
 	Totals Totals
+	User   UserTotals
 	// Fates says what became of planted choices, by trace.Choice.Kind. A trial
 	// with several counts under its last.
 	Fates map[string]Fates
