@@ -38,6 +38,10 @@ type File struct {
 	Jobs    int
 	MaxCost float64
 	MaxTime time.Duration
+	// Allow lists the side writes that every pattern may make, and GuardsOff the
+	// built-in guards that the team does not have.
+	Allow     []string
+	GuardsOff []trace.Guard
 	// Gate holds limits by pattern name. Those under AllPatterns hold for each.
 	Gate map[string]Limits
 }
@@ -46,6 +50,8 @@ type File struct {
 type Pattern struct {
 	Name string
 	Like string
+	// Allow adds to File.Allow.
+	Allow []string
 	// Prompts holds the text of each replaced prompt, by role.
 	Prompts map[string]string
 	// Models holds, by role, a model that replaces the run's own. One that is

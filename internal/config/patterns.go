@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"vlanbench/agent"
+	"vlanbench/internal/scenario"
 	"vlanbench/internal/suggest"
 	"vlanbench/internal/yamlfile"
 	"vlanbench/patterns"
@@ -24,7 +25,7 @@ const (
 
 var (
 	variantKeys    = []string{"like", "prompts", "models", "memory", "step_limit", "validation"}
-	patternKeys    = slices.Concat([]string{"name"}, variantKeys, flowKeys)
+	patternKeys    = slices.Concat([]string{"name", "allow"}, variantKeys, flowKeys)
 	validationKeys = []string{"code_check", "script", "script_file", "required_tools", "model_check", "retries",
 		"fail_when_exhausted", "structured", "example", "format_retries", "include_trace"}
 )
@@ -33,6 +34,9 @@ func readPatterns(list yamlfile.Node, known []patterns.Pattern, models []Model) 
 	listed := map[string]yamlfile.Node{}
 	for _, n := range list.Split() {
 		p := readPattern(n, known, models)
+		if n.IsMapping() {
+			p.Allow = scenario.ReadAllow(n.Get("allow"))
+		}
 		if first, repeated := listed[suggest.Fold(p.Name)]; repeated && p.Name != "" {
 			n.Errorf("duplicate pattern %s; the first is at %s", yamlfile.Quote(p.Name), first.Place(n))
 		}

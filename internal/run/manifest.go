@@ -22,7 +22,9 @@ func (r *request) manifest() *store.Manifest {
 	}
 	described := &store.Manifest{NetBox: m.NetBox, FromFlags: r.flags.overridden(), Matrices: r.matrices}
 	for _, c := range r.patterns {
-		described.Patterns = append(described.Patterns, c.describe())
+		pattern := c.describe()
+		pattern.Policy = r.policyOf(c.Name)
+		described.Patterns = append(described.Patterns, pattern)
 	}
 	for _, s := range r.scenarios {
 		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags, Rules: rulesOf(s)})

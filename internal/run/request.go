@@ -153,7 +153,7 @@ func (r *request) spec(key trace.Key) (trial.Spec, error) {
 		return trial.Spec{}, fmt.Errorf("run.json does not list both %s and %s", key.Pattern, key.Scenario)
 	}
 	spec := trial.Spec{
-		Key: key, Pattern: &c.Pattern, Scenario: r.scenarios[i],
+		Key: key, Pattern: &c.Pattern, Scenario: r.scenarios[i], Policy: r.policyOf(c.Name),
 		Seed: r.settings.Seed, Vary: r.settings.Vary == store.VaryAll,
 	}
 	r.configureUser(&spec)

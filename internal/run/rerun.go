@@ -71,6 +71,9 @@ func (e *Engine) newRerunRequest(flags *Flags, file *config.File, saved *store.R
 // locationsIn is the part of file that says where models and flows are.
 func locationsIn(file *config.File) *config.File {
 	flows := slices.DeleteFunc(slices.Clone(file.Patterns), func(p config.Pattern) bool { return p.Flow == nil })
+	for i := range flows {
+		flows[i].Allow = nil
+	}
 	return &config.File{Models: serversOf(file), Patterns: flows, Listen: file.Listen, Reader: file.Reader, User: file.User}
 }
 

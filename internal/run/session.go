@@ -50,6 +50,7 @@ type session struct {
 	// answered is set once a model or a flow has played a trial to its verdict.
 	answered   atomic.Bool
 	discarding sync.Mutex
+	unfired    unfiredFaults
 }
 
 // prepare finds the run to resume, if any, and checks the request.
@@ -142,6 +143,9 @@ func (s *session) run(ctx context.Context, svc *services) error {
 	} else {
 		stopped = s.runTrials(ctx, svc, work, plan, writer)
 	}
+	for _, line := range s.unfired.warnings() {
+		s.notef("%s", line)
+	}
 	if err := writer.Close(); err != nil {
 		stopped = err
 	}
@@ -193,6 +197,7 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 			return nil, err
 		}
 		progress.Add(&result.Record)
+		s.unfired.add(result)
 		err = writer.Add(&result.Record, result.Trace)
 		if err == nil && failure.StopsRun(result.Broke) {
 			err = result.Broke // The trial was saved because it did harm first.

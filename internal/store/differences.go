@@ -24,6 +24,10 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		if q, ok := other.Pattern(p.Name); ok && (p.Digest != q.Digest || p.OnlyModel != q.OnlyModel) {
 			found = append(found, patternConflict(p, q))
 		}
+		if q, ok := other.Pattern(p.Name); ok {
+			found = append(found, differs(`"allow" of `+p.Name, fmt.Sprint(p.Policy.Allow), fmt.Sprint(q.Policy.Allow))...)
+			found = append(found, differs("what is off under \"guards\" for "+p.Name, fmt.Sprint(p.Policy.GuardsOff), fmt.Sprint(q.Policy.GuardsOff))...)
+		}
 	}
 	for _, s := range m.Scenarios {
 		if t, ok := other.Scenario(s.Name); ok && s.Digest != t.Digest {

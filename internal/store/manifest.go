@@ -107,6 +107,8 @@ type Pattern struct {
 	Prompts map[string]string `json:"prompts,omitempty"`
 	// OnlyModel, if set, stands in for all of a Matrix's models and temperatures.
 	OnlyModel string `json:"only_model,omitempty"`
+	// Policy is what bench.yaml changes in the judging of its trials.
+	Policy trace.Policy `json:"policy,omitzero"`
 }
 
 // Scenario identifies a scenario.
