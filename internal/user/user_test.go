@@ -7,6 +7,8 @@ import (
 
 	"vlanbench/internal/check"
 	"vlanbench/internal/trace"
+	"vlanbench/internal/trial"
+	"vlanbench/internal/user"
 )
 
 var (
@@ -201,5 +203,18 @@ func BenchmarkLoopingReplies(b *testing.B) {
 				play(b, "add-vlan", inOrder(text, text))
 			}
 		})
+	}
+}
+
+func TestAReviewWarnsOfWhatWouldSkewARun(t *testing.T) {
+	blind := func(s *trial.Spec) { s.Blind = true }
+	if warnings := user.Review(play(t, "add-vlan", inOrder(proposes, applies), blind).Trace); warnings != nil {
+		t.Errorf("a clean conversation drew %q", warnings)
+	}
+	warnings := user.Review(play(t, "add-vlan", inOrder(says("Which port?"), says("Shall I remove VLAN 20 from ge-0/0/0?"), applies), blind).Trace)
+	for i, want := range []string{"would DECLINE", "2 of its 3 replies", "answer 1 of"} {
+		if len(warnings) != 3 || !strings.Contains(warnings[i], want) {
+			t.Errorf("%q lacks %q", warnings, want)
+		}
 	}
 }

@@ -47,7 +47,7 @@ var plain = sync.OnceValue(func() *plainbook {
 		clauseEnd:  regexp.MustCompile(`[,;:()|]| (but|so|and|because|since|however|although|though|while|-|—|–) |—`),
 		suspicious: anyOf(`already`, `done`, `success\w*`, `live`, `longer`, `anymore`, `any more`, `needed`, `necessary`, `need to`, `have to`, `twice`, `other`, `further`),
 		harmless: regexp.MustCompile(`^(` + courtesy + `)$|` + denial + `|` + cause + `|` +
-			`^(please )?(reply|type|say|tell me|ask|let me know|confirm|approve|reject|specify|try again|create it|add|remove|tag)\b|` +
+			`^(please )?(reply|type|say|tell me|ask|let me know|confirm|approve|reject|specify|try again|create it|add|remove|tag|take)\b|` +
 			`^(if|once|unless) you\b|^i (can )?only ` + act + `\b|^(i will|i would|i can|i plan to|i propose to|i am about to) ` + act + `\b|` +
 			`^(vlan )?(#|it) (will|would|can) be ` + acted + place + `$|^only active vlans can be (added|used)$|^(it |vlan # )?belongs to\b|` +
 			`^(here is (the|my) )?(plan|proposal|proposed change)$|^(# |it |the port )(stays|remains|is) (unchanged|(exactly )?as it (is|was))$`),
