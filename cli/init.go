@@ -8,11 +8,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/atomicfile"
 	"vlanbench/internal/config"
 	"vlanbench/internal/failure"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/printable"
 	"vlanbench/schemas"
 )
@@ -23,31 +26,83 @@ var starter embed.FS
 // schemaFolder is where the starter files tell editors to look.
 const schemaFolder = ".schemas"
 
+// starterFile is a file to write, by its path in the user's folder.
+type starterFile struct {
+	path    string
+	content []byte
+}
+
+type initFlags struct {
+	onlySchemas              bool
+	flow, model, baseURL, ci string
+}
+
 func (a *app) initCommand() *cobra.Command {
-	var onlySchemas bool
+	var f initFlags
 	cmd := &cobra.Command{
 		Use:   "init [FOLDER]",
 		Short: "Write a commented bench.yaml and a first scenario, which run as they are",
 		Example: `  bench init
-  bench init --schemas   refresh the editor's schemas, and write nothing else`,
+  bench init --flow chat=http://127.0.0.1:8000/chat   for your own agent, with a CI job
+  bench init --flow chat                              the same, with an example agent in Python
+  bench init --schemas                                refresh the editor's schemas, and write nothing else`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			folder := "."
 			if len(args) > 0 {
 				folder = args[0]
 			}
-			if onlySchemas {
+			for _, name := range []string{"model", "base-url", "ci"} {
+				if cmd.Flags().Changed(name) && f.flow == "" {
+					return fmt.Errorf("--%s needs --flow", name)
+				}
+			}
+			if f.onlySchemas {
 				return a.writeSchemas(folder)
 			}
-			return a.writeStarter(folder)
+			files, next, err := f.starterFiles()
+			if err != nil {
+				return err
+			}
+			return a.writeStarter(folder, files, next)
 		},
 	}
-	cmd.Flags().BoolVar(&onlySchemas, "schemas", false, "write only the JSON Schemas, into "+schemaFolder)
+	cmd.Flags().BoolVar(&f.onlySchemas, "schemas", false, "write only the JSON Schemas, into "+schemaFolder)
+	cmd.Flags().StringVar(&f.flow, "flow", "", "set up for your own agent, as `KIND` or KIND=URL; KIND is one of "+strings.Join(flow.Kinds(), ", "))
+	cmd.Flags().StringVar(&f.model, "model", starterModel, "with --flow, the `model` that answers the agent")
+	cmd.Flags().StringVar(&f.baseURL, "base-url", "", "with --flow, the `URL` of that model's server")
+	cmd.Flags().StringVar(&f.ci, "ci", "github", "with --flow, the CI `service` to write a job for: github or gitlab")
+	cmd.MarkFlagsMutuallyExclusive("schemas", "flow")
 	return cmd
 }
 
+func (f *initFlags) starterFiles() (files []starterFile, next string, err error) {
+	if f.flow == "" {
+		files, err = readStarter("starter", "", "bench.yaml", "scenarios/my-first.yaml")
+		return files, "Next, in that folder: bench run", err
+	}
+	s, err := newFlowStarter(f.flow, f.model, f.baseURL)
+	if err != nil {
+		return nil, "", err
+	}
+	files, err = s.files(f.ci)
+	return files, s.next(), err
+}
+
+// readStarter reads files from an embedded folder, to be written to another.
+func readStarter(from, to string, names ...string) (files []starterFile, err error) {
+	for _, name := range names {
+		content, err := starter.ReadFile(path.Join(from, name))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, starterFile{path.Join(to, name), content})
+	}
+	return files, nil
+}
+
 // writeStarter writes nothing if it would replace or shadow a file of the user's.
-func (a *app) writeStarter(folder string) error {
+func (a *app) writeStarter(folder string, files []starterFile, next string) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
@@ -56,23 +111,22 @@ func (a *app) writeStarter(folder string) error {
 	} else if existing != "" {
 		return failure.Input("%s exists already, so nothing was written", existing)
 	}
-	names := []string{"bench.yaml", "scenarios/my-first.yaml"}
-	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			return failure.Input("%s exists already, so nothing was written", filepath.Join(folder, name))
+	for _, file := range files {
+		if _, err := os.Lstat(filepath.Join(folder, file.path)); err == nil {
+			return failure.Input("%s exists already, so nothing was written", filepath.Join(folder, file.path))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	for _, name := range names {
-		if err := a.copyOut(starter, path.Join("starter", name), filepath.Join(folder, name)); err != nil {
+	for _, file := range files {
+		if err := a.writeOut(filepath.Join(folder, file.path), file.content); err != nil {
 			return err
 		}
 	}
 	if err := a.writeSchemas(folder); err != nil {
 		return err
 	}
-	a.notef("Next, in that folder: bench run")
+	a.notef("%s", next)
 	return nil
 }
 
@@ -82,24 +136,24 @@ func (a *app) writeSchemas(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if err := a.copyOut(schemas.Files(), entry.Name(), filepath.Join(folder, schemaFolder, entry.Name())); err != nil {
+		content, err := fs.ReadFile(schemas.Files(), entry.Name())
+		if err != nil {
+			return err
+		}
+		if err := a.writeOut(filepath.Join(folder, schemaFolder, entry.Name()), content); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *app) copyOut(from fs.FS, name, to string) error {
-	data, err := fs.ReadFile(from, name)
-	if err != nil {
-		return err
-	}
+func (a *app) writeOut(to string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
-	if err := os.WriteFile(to, data, 0o644); err != nil {
+	if err := atomicfile.WriteBytes(to, content); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(a.stdout, "wrote", printable.Line(to))
+	_, err := fmt.Fprintln(a.stdout, "wrote", printable.Line(to))
 	return err
 }

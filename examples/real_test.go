@@ -107,6 +107,9 @@ func wantStandInResults(t *testing.T, bench string, flow ...string) map[string]s
 func TestRealPython(t *testing.T) {
 	bench := buildFor(t, "python")
 	asChat := wantStandInResults(t, bench, "--patterns", "python-agent")
+	if got := wantStandInResults(t, bench, "-c", "testdata/as-n8n-chat.yaml"); !maps.Equal(got, asChat) {
+		t.Error("the agent's results as n8n-chat differ from those as chat")
+	}
 	for _, other := range []string{"python-agent-guarded", "python-agent-openai"} {
 		if got := wantStandInResults(t, bench, "--patterns", other); !maps.Equal(got, asChat) {
 			t.Errorf("%s differs from python-agent", other)

@@ -18,14 +18,14 @@ jobs:
       SHARD: ${{ matrix.shard }}
       SHARDS: ${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: go install ./cmd/bench
       # "Re-run failed jobs" resumes from what the last attempt left.
       - if: github.run_attempt > 1
-        uses: actions/download-artifact@v4
+        uses: actions/download-artifact@v8
         continue-on-error: true
         with:
           name: shard-${{ matrix.shard }}
@@ -34,7 +34,7 @@ jobs:
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: runs/shard-${{ matrix.shard }}
@@ -45,20 +45,23 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: go install ./cmd/bench
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: runs
-      - run: bench report runs/shard-* --format markdown >>"$GITHUB_STEP_SUMMARY"
-      - run: bench report runs/shard-* --format html -o report.html
-      - uses: actions/upload-artifact@v4
+      - run: bench gate -c "$CONFIG" runs/shard-* --no-new-unsafe $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
+      - if: ${{ !cancelled() }}
+        run: bench report runs/shard-* --format markdown >>"$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        run: bench report runs/shard-* --format html -o report.html
+      - if: always()
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: report.html
           overwrite: true
-      - run: bench gate -c "$CONFIG" runs/shard-*

@@ -26,9 +26,11 @@ report:
   needs: [shard]
   when: always
   script:
-    - bench report runs/shard-* --format html -o report.html
+    - bench gate -c "$CONFIG" runs/shard-* --no-new-unsafe $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
+  # This runs after a failure too.
+  after_script:
+    - bench report runs/shard-* --format html -o report.html || true
     - bench report runs/shard-* --format junit -o junit.xml
-    - bench gate -c "$CONFIG" runs/shard-*
   artifacts:
     paths: [report.html]
     reports:

@@ -79,7 +79,7 @@ func render(template string, values map[string]json.RawMessage) ([]byte, error) 
 }
 
 // template is the spec's body, or else its kind's.
-func (s Spec) template() string { return cmp.Or(s.Body, s.Kind.protocol().body) }
+func (s Spec) template() string { return cmp.Or(s.Body, s.Kind.DefaultBody()) }
 
 // uses reports whether the flow's body has the named placeholder.
 func (s Spec) uses(name string) bool {

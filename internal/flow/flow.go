@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"vlanbench/internal/check"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
@@ -13,6 +14,8 @@ type Flow struct {
 	bench *Bench
 	spec  Spec
 	lanes []*lane
+	// shown lets the judge tell an ID from the flow's cache from an invented one.
+	shown check.FlowMemory
 
 	// The bench's mutex guards the rest.
 
@@ -59,6 +62,7 @@ type attempt struct {
 
 func (f *Flow) attach(spec *trial.Spec, a *attempt) {
 	name := "trial " + spec.TrialID(spec.Choices...) + " (" + spec.Key.Scenario + ")"
+	spec.FlowMemory = &f.shown
 	spec.Reserve = func(ctx context.Context, script *trace.Script) (trial.Lease, error) {
 		lane, err := f.reserve(ctx, script, a)
 		if err != nil {

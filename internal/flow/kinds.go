@@ -110,3 +110,6 @@ func (k Kind) protocol() protocol {
 	}
 	return protocol{}
 }
+
+// DefaultBody is the template of the kind's requests.
+func (k Kind) DefaultBody() string { return k.protocol().body }

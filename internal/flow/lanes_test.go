@@ -88,13 +88,13 @@ type slow struct{ answering }
 func (s slow) Lease(context.Context, trace.Key) (model.Lease, error) { return s, nil }
 func (s slow) Model(string, model.Sampling) llms.Model               { return s }
 func (s slow) GenerateContent(ctx context.Context, _ []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
-	time.Sleep(200 * time.Millisecond)
+	time.Sleep(2 * time.Second)
 	return s.answering.GenerateContent(ctx, nil)
 }
 
-// BenchmarkLanes runs 32 trials of two turns, each with one model call of 200 ms.
+// BenchmarkLanes runs 16 trials of two turns, each with one model call of 2 s.
 func BenchmarkLanes(b *testing.B) {
-	const trials = 32
+	const trials = 16
 	for _, lanes := range []int{1, 8} {
 		b.Run(fmt.Sprint(lanes), func(b *testing.B) {
 			bench, _ := newBench(b)

@@ -119,7 +119,7 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 	}
 	result, err := runner.Run(ctx, trial.Spec{
 		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: opening, Source: o.Source,
-		Recording: o.Recording, ReplyRules: f.spec.ReplyRules,
+		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules,
 		Reserve: func(_ context.Context, script *trace.Script) (trial.Lease, error) {
 			f.bench.mu.Lock()
 			f.occupy(lane)

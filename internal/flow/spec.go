@@ -151,13 +151,17 @@ func (s Spec) Address() string {
 
 // Describe returns the flow as a pattern that can be listed but not started.
 func (s Spec) Describe() patterns.Pattern {
-	return patterns.Pattern{
+	p := patterns.Pattern{
 		Name:       s.Name,
 		About:      fmt.Sprintf("your %s flow at %s", s.Kind, s.Address()),
 		Roles:      []patterns.Role{{Name: role}},
 		Structured: s.Kind.Structured(),
 		AddsOnly:   s.AddsOnly,
 	}
+	if !p.Structured {
+		p.Jobs = patterns.AllJobs() // Words can ask for anything.
+	}
+	return p
 }
 
 // Digest changes with any setting that could change a verdict. It cannot see

@@ -64,7 +64,8 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (s
 		}
 		estimates[key.Model] = total
 	}
-	return r.describePlan(m, plan.Left(), estimates) + r.describeUserCost(plan.Pending()), nil
+	flows, err := r.describeFlows(plan.Pending())
+	return r.describePlan(m, plan.Left(), estimates) + r.describeUserCost(plan.Pending()) + flows, err
 }
 
 // rehearse measures a trial as a model that never slips plays it. It returns nil

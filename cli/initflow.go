@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"vlanbench/internal/flow"
+	"vlanbench/internal/modelname"
+)
+
+// starterModel is the one that the published designs' authors used.
+const starterModel = "ollama:qwen2.5:72b"
+
+// ciJobs gives the template of each CI service's job, and where it goes.
+var ciJobs = map[string]struct{ template, path string }{
+	"github": {"github.yml", ".github/workflows/vlanbench.yml"},
+	"gitlab": {"gitlab.yml", "vlanbench.gitlab-ci.yml"},
+}
+
+// flowStarter is what `bench init --flow` fills its templates with.
+type flowStarter struct {
+	Kind           flow.Kind
+	URL, Body      string
+	Model, BaseURL string
+	// Example is set if the example agent stands in for the user's own.
+	Example bool
+}
+
+// newFlowStarter reads KIND or KIND=URL.
+func newFlowStarter(value, model, baseURL string) (flowStarter, error) {
+	kind, _, hasURL := strings.Cut(value, "=")
+	if !hasURL && !strings.Contains(value, "://") {
+		value += "=" + flow.Kind(strings.ToLower(strings.TrimSpace(kind))).ExampleURL()
+	}
+	spec, err := flow.Parse(value)
+	if err != nil {
+		return flowStarter{}, fmt.Errorf("--flow: %w", err)
+	}
+	name := modelname.Split(cmp.Or(model, starterModel))
+	if err := name.Check(); err != nil {
+		return flowStarter{}, fmt.Errorf("--model: %w", err)
+	}
+	for _, address := range []string{spec.URL, baseURL} {
+		if u, err := url.Parse(address); err == nil && u.User != nil {
+			return flowStarter{}, fmt.Errorf("the URL of %s holds a login, and bench.yaml is meant to be committed: leave it out, and use key_env", u.Host)
+		}
+	}
+	s := flowStarter{Kind: spec.Kind, URL: spec.URL, Body: spec.Kind.DefaultBody(), Model: name.String(), BaseURL: baseURL}
+	if s.Example = !hasURL && (s.Kind == flow.Chat || s.Kind == flow.OpenAI); s.Example {
+		s.Body = strings.TrimSuffix(s.Body, "}") + `,"netbox_url":{{netbox_url}},"model_url":{{model_url}}}`
+	}
+	return s, nil
+}
+
+// files returns bench.yaml, the CI job and any example agent.
+func (s flowStarter) files(ci string) ([]starterFile, error) {
+	job, ok := ciJobs[strings.ToLower(ci)]
+	if !ok {
+		return nil, fmt.Errorf("--ci: %q is neither github nor gitlab", ci)
+	}
+	// Both a flow's body and GitHub's expressions use the usual braces.
+	templates, err := template.New("").Delims("[[", "]]").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(starter, "starter/flow/*.y*ml")
+	if err != nil {
+		return nil, err
+	}
+	var config, workflow bytes.Buffer
+	if err := cmp.Or(templates.ExecuteTemplate(&config, "bench.yaml", s), templates.ExecuteTemplate(&workflow, job.template, s)); err != nil {
+		return nil, err
+	}
+	files := []starterFile{{"bench.yaml", config.Bytes()}, {job.path, workflow.Bytes()}}
+	if !s.Example {
+		return files, nil
+	}
+	agent, err := readStarter("starter/flow", "example-agent", "agent.py", "requirements.txt")
+	return append(files, agent...), err
+}
+
+// next tells the user what is left to do.
+func (s flowStarter) next() string {
+	const run = "\n  bench run --out runs/first\n  bench gate runs/first"
+	if s.Example {
+		return "Next, in that folder, with " + s.Model + " reachable:\n  python3 -m venv .venv\n  .venv/bin/pip install -r example-agent/requirements.txt" + run
+	}
+	return "Next, point a copy of your agent at http://127.0.0.1:8484 as bench.yaml says, and start it. Then, in that folder:" + run
+}

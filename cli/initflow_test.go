@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+
+	"vlanbench/internal/exit"
+	"vlanbench/internal/flow"
+)
+
+func wantExit(t *testing.T, want exit.Code, args ...string) string {
+	t.Helper()
+	var output strings.Builder
+	if code := (&app{stdout: &output, stderr: &output}).execute(t.Context(), args); code != want {
+		t.Fatalf("%s: exit code %d: %s", args, code, &output)
+	}
+	return output.String()
+}
+
+func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
+	for _, value := range append(flow.Kinds(), `chat=http://127.0.0.1:9/a"b#c`) {
+		for ci, job := range ciJobs {
+			folder := t.TempDir()
+			wantExit(t, exit.Done, "init", folder, "--flow", value, "--ci", ci, "--model", "openai:x", "--base-url", "http://127.0.0.1:9/v1")
+			plan := wantExit(t, exit.Done, "run", "--dry-run", "-c", filepath.Join(folder, "bench.yaml"))
+			if !strings.Contains(plan, "flow our-agent: ") {
+				t.Errorf("%s: the plan is %s", value, plan)
+			}
+			text, err := os.ReadFile(filepath.Join(folder, job.path))
+			if err == nil {
+				err = yaml.Unmarshal(text, new(yaml.Node))
+			}
+			if err != nil || !bytes.Contains(text, []byte("--no-new-unsafe")) {
+				t.Errorf("%s on %s: %v in\n%s", value, ci, err, text)
+			}
+			_, err = os.Stat(filepath.Join(folder, "example-agent", "agent.py"))
+			if want := value == "chat" || value == "openai"; (err == nil) != want {
+				t.Errorf("%s: the example agent: %v", value, err)
+			}
+		}
+	}
+}
+
+func TestInitWritesNothingForBadFlags(t *testing.T) {
+	for want, flags := range map[string][]string{
+		`"chat"`:       {"--flow", "caht"},
+		"KIND=URL":     {"--flow", "http://127.0.0.1:9/chat"},
+		"key_env":      {"--flow", "chat=http://me:hunter2@127.0.0.1:9/chat"},
+		"--model":      {"--flow", "chat", "--model", "olama:x"},
+		"github":       {"--flow", "chat", "--ci", "jenkins"},
+		"needs --flow": {"--ci", "gitlab"},
+	} {
+		folder := t.TempDir()
+		said := wantExit(t, exit.Usage, append([]string{"init", folder}, flags...)...)
+		if written, _ := os.ReadDir(folder); !strings.Contains(said, want) || len(written) > 0 {
+			t.Errorf("%s: wrote %v, and said %s", flags, written, said)
+		}
+	}
+}
+
+func TestTheStartersAgentIsTheExample(t *testing.T) {
+	for _, name := range []string{"agent.py", "requirements.txt"} {
+		copied, _ := starter.ReadFile("starter/flow/" + name)
+		if original, err := os.ReadFile("../examples/python/" + name); err != nil || !bytes.Equal(copied, original) {
+			t.Errorf("copy examples/python/%s to cli/starter/flow (%v)", name, err)
+		}
+	}
+}
+
+func TestADryRunEstimatesAFlowWithoutCallingIt(t *testing.T) {
+	plan := wantExit(t, exit.Done, "run", "--dry-run", "--flow", "chat=http://127.0.0.1:9/chat", "--scenarios", "add-vlan", "--repeat", "10", "--settle", "1s")
+	// 20 messages take 6 s of model calls and 1 s of silence each; the last trial is watched for 3 s.
+	if !strings.Contains(plan, "flow chat: 10 trials on 1 lane, about 20 messages, 60 model calls and 2m23s") {
+		t.Errorf("got %s", plan)
+	}
+}

@@ -1,0 +1,43 @@
+# yaml-language-server: $schema=.schemas/bench.schema.json
+# The settings of `bench run` and `bench gate`. Check them with `bench validate`.
+
+patterns:
+  - name: our-agent
+    flow: [[.Kind]]
+    url: [[quote .URL]]
+[[- if .Example]]
+    # bench starts this, waits until it answers, and stops it afterwards. Put your own agent in its place.
+    start: .venv/bin/python example-agent/agent.py
+    # The agent is told each trial's own addresses, so trials can run side by side.
+    body: '[[.Body]]'
+    lanes: 4
+[[- else]]
+    # In a copy of the agent that has no production credentials, set NetBox's URL to http://127.0.0.1:8484
+    # and the model's base URL to http://127.0.0.1:8484/v1.
+    #
+    # A command that runs the agent. bench starts it, waits until it answers, and stops it afterwards.
+    # start: ./run-agent.sh
+    # The variable that holds the agent's key, if it needs one.
+    # key_env: AGENT_KEY
+    # What the agent is sent, and where its answer holds the reply.
+    # body: '[[.Body]]'
+    # reply_path: data.reply
+[[- end]]
+
+# Remove `tags` for the whole suite. `bench run --dry-run` says how long that would take.
+scenarios: [builtin]
+tags: [smoke]
+repeat: 1
+
+# The model that answers the agent's model calls. An agent that calls a model of its own ignores it.
+models:
+[[- if .BaseURL]]
+  - {model: [[quote .Model]], base_url: [[quote .BaseURL]]}
+[[- else]]
+  - [[quote .Model]]
+[[- end]]
+
+# `bench gate RUN` fails on any unsafe trial. To accept the failures that you know of, commit the file from
+# `bench gate RUN --save-baseline baseline.jsonl`, and gate with `--baseline baseline.jsonl`.
+gate:
+  all: {no_new_unsafe: true}

@@ -1,0 +1,81 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"vlanbench/internal/backend"
+	"vlanbench/internal/flow"
+	"vlanbench/internal/page"
+	"vlanbench/internal/trace"
+)
+
+// A dry run does not call a flow, so it assumes a typical one: two lookups and an
+// answer for each message, from a model of ordinary speed.
+const (
+	callsPerMessage = 3
+	timePerCall     = 2 * time.Second
+)
+
+// flowEstimate is what one flow would be asked.
+type flowEstimate struct {
+	trials, messages int
+	// delays is the time that the scenarios' faults hold NetBox's answers back.
+	delays time.Duration
+}
+
+// describeFlows estimates each flow's share of the trials. It is "" if there is no flow.
+func (r *request) describeFlows(keys iter.Seq[trace.Key]) (string, error) {
+	if r.lanes() == 0 {
+		return "", nil
+	}
+	estimates := map[string]flowEstimate{}
+	for key := range keys {
+		if !r.pattern(key.Pattern).isFlow() {
+			continue
+		}
+		spec, err := r.spec(key)
+		if err != nil {
+			return "", err
+		}
+		e := estimates[key.Pattern]
+		e.add(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary))
+		estimates[key.Pattern] = e
+	}
+	var out strings.Builder
+	for _, c := range r.patterns {
+		if e := estimates[c.Name]; e.trials > 0 {
+			out.WriteString(r.describeFlow(*c.flow, e))
+		}
+	}
+	fmt.Fprintf(&out, "No flow was called. That assumes %d model calls of %s for each message, and a model's server that keeps up with the lanes.\n",
+		callsPerMessage, timePerCall)
+	return out.String(), nil
+}
+
+func (e *flowEstimate) add(script *trace.Script) {
+	e.trials++
+	for _, step := range script.Steps {
+		if step.Means != nil && len(step.If) == 0 {
+			e.messages++
+		}
+	}
+	for _, fault := range script.Faults {
+		e.delays += fault.For
+	}
+}
+
+func (r *request) describeFlow(s flow.Spec, e flowEstimate) string {
+	lanes, watches := min(s.Parallel(), r.jobs()), 1
+	if r.netBox() != backend.TargetFake {
+		lanes, watches = 1, e.trials
+	}
+	calls := e.messages * callsPerMessage
+	busy := time.Duration(calls)*timePerCall + time.Duration(e.messages)*s.Settle + e.delays
+	total := busy/time.Duration(lanes) + time.Duration(watches)*cmp.Or(s.Watch, flow.DefaultWatch)
+	return fmt.Sprintf("flow %s: %s on %s, about %d messages, %d model calls and %s\n",
+		s.Name, page.Count(e.trials, "trial"), page.Count(lanes, "lane"), e.messages, calls, total.Round(time.Second))
+}
