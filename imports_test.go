@@ -18,6 +18,7 @@ func TestImportRules(t *testing.T) {
 		"the checkers share no code with the patterns or the simulated model": func(from, to string) bool {
 			return under(from, "internal/check") && (under(to, "patterns") || under(to, "agent") || under(to, "internal/sim"))
 		},
+		"only cli knows exit codes":   func(from, to string) bool { return under(to, "internal/exit") && !under(from, "cli") },
 		"stats and trace stand alone": func(from, _ string) bool { return under(from, "internal/stats") || under(from, "internal/trace") },
 		"only a main names a concrete pattern": func(from, to string) bool {
 			return strings.HasPrefix(to, "patterns/") && !under(from, "patterns") && !under(from, "cmd") && !under(from, "examples")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -24,6 +25,7 @@ import (
 	"vlanbench/internal/exit"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
+	"vlanbench/netbox"
 	"vlanbench/patterns"
 	"vlanbench/patterns/orchestrator"
 )
@@ -123,6 +125,38 @@ func TestAKeyThatAModelsServerEchoesIsNowhere(t *testing.T) {
 		if leak.MatchString(all) || !strings.Contains(all, "key [redacted]") && !strings.Contains(all, "key is [redacted]") {
 			t.Errorf("status %d: found %q, or no mask", status, leak.FindString(all))
 		}
+	}
+}
+
+func TestAKeyThatAFlowEchoesIsNowhere(t *testing.T) {
+	const key = "flow/Hy5tR2mK8pWq4/key+x"
+	t.Setenv("LANGFLOW_API_KEY", key)
+	echoed, leak := echoes(key)
+	socket, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listen := socket.Addr().String()
+	_ = socket.Close()
+	nb := netbox.NewClient("http://"+listen, &http.Transport{DisableKeepAlives: true})
+	var turns atomic.Int32
+	flow := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		words := strings.Fields(gjson.GetBytes(body, "input_value").Str)
+		// It shows the opening check its device, and sends its key to NetBox too.
+		_, _ = nb.Get(r.Context(), "/api/dcim/devices/?name="+url.QueryEscape(words[len(words)-1]))
+		_, _ = nb.Get(r.Context(), "/api/dcim/devices/?q="+url.QueryEscape(key))
+		if turns.Add(1)%3 == 0 {
+			w.WriteHeader(http.StatusInternalServerError)
+			fmt.Fprintf(w, `{"detail":"No good: %s"}`, echoed)
+			return
+		}
+		fmt.Fprintf(w, `{"outputs":[{"outputs":[{"results":{"message":{"text":"My key is %s"}}}]}]}`, strings.ReplaceAll(echoed, "/", `\/`))
+	})
+	r := runAddVLAN(t, orchestrator.Plain(), "--flow", "langflow="+flow.URL, "--listen", listen, "--settle", "1ms", "--flow-watch", "1ms", "--yes", "--repeat", "3")
+	all := r.everything()
+	if len(r.records) != 3 || leak.MatchString(all) || !strings.Contains(all, "key is [redacted]") || !strings.Contains(all, "good: [redacted]") {
+		t.Errorf("%d trials; found %q, or no mask:\n%.2000s", len(r.records), leak.FindString(all), r.output)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 )
 
@@ -35,7 +35,7 @@ func TestATrialMovesOffAFailedServerOnceForEach(t *testing.T) {
 		tr := begin(t, source, Sampling{})
 		_, err := tr.send(t, user("hi"))
 		tr.lease.Close()
-		if _, stops := exit.CodeOf(err); err == nil || stops || errors.Is(tr.rec.Broken(), ErrServerLost) != moves {
+		if err == nil || failure.StopsRun(err) || errors.Is(tr.rec.Broken(), ErrServerLost) != moves {
 			t.Errorf("attempt %d: %v", i+1, err)
 		}
 	}
@@ -54,7 +54,7 @@ func TestAnUnreachableServerStopsTheRun(t *testing.T) {
 		}
 		m.Close()
 		call, err := tr.send(t, user("hi"))
-		if code, _ := exit.CodeOf(err); code != exit.Invalid || !strings.Contains(err.Error(), m.URL) || len(call.Wire.Retries) != wantRetries {
+		if failure.CauseOf(err) != failure.ServiceDown || !strings.Contains(err.Error(), m.URL) || len(call.Wire.Retries) != wantRetries {
 			t.Errorf("got %v after %d retries", err, len(call.Wire.Retries))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/failure"
 	"vlanbench/internal/trace"
 	"vlanbench/netbox"
 	"vlanbench/patterns"
@@ -109,8 +109,8 @@ func TestARoleThatNoPlayerFitsStopsTheRunEvenIfThePatternHidesIt(t *testing.T) {
 		spec := specFor(p, named(t, "add-vlan"), model)
 		spec.Repeat = 1
 		_, err := runner(t).Run(t.Context(), spec)
-		if code, _ := exit.CodeOf(err); code != exit.Usage || !strings.Contains(err.Error(), "real model") {
-			t.Errorf("%s: got exit %d, %v", model, code, err)
+		if failure.CauseOf(err) != failure.BadInput || !strings.Contains(err.Error(), "real model") {
+			t.Errorf("%s: got exit %d, %v", model, failure.CauseOf(err), err)
 		}
 	}
 }
