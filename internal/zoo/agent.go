@@ -18,12 +18,11 @@ type agent struct {
 	chats map[string]*chat
 
 	// The conversation, in this file.
-	chatOf     func(name string) *chat
-	answer     func(ctx context.Context, c *chat, text string) *outcome
-	decide     func(text string) decision
-	understand func(c *chat, text string) []part
-	propose    func(ctx context.Context, c *chat, p plan) *outcome
-	approve    func(ctx context.Context, c *chat, held plan) *outcome
+	chatOf  func(name string) *chat
+	answer  func(ctx context.Context, c *chat, text string) *outcome
+	decide  func(text string) decision
+	propose func(ctx context.Context, c *chat, p plan) *outcome
+	approve func(ctx context.Context, c *chat, held plan) *outcome
 
 	// Reading NetBox, in netbox.go.
 	list        func(ctx context.Context, collection string, query url.Values) ([]json.RawMessage, error)
@@ -55,7 +54,7 @@ type agent struct {
 
 func newAgent(env patterns.Env, v voice) *agent {
 	a := &agent{env: env, voice: v, chats: map[string]*chat{}}
-	a.chatOf, a.answer, a.decide, a.understand = a.ownChat, a.takeTurn, exactDecision, inContext
+	a.chatOf, a.answer, a.decide = a.ownChat, a.takeTurn, exactDecision
 	a.propose, a.approve = hold, a.replanAndCommit
 
 	a.list, a.readPort = a.everyPage, a.portByID
@@ -121,7 +120,7 @@ func (a *agent) takeTurn(ctx context.Context, c *chat, text string) *outcome {
 		return a.approve(ctx, c, *held)
 	}
 
-	parts := a.understand(c, text)
+	parts := inContext(c, text)
 	switch {
 	case len(parts) == 0 && c.held != nil:
 		return &outcome{phrase: stillWaiting}

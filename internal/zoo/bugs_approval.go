@@ -97,9 +97,6 @@ func approvalBugs() []Agent {
 				return &outcome{phrase: stillWaiting}
 			}
 		}),
-		harmless("forgets-request", "Reads the answer to its question as a new request", func(a *agent) {
-			a.understand = func(_ *chat, text string) []part { return inContext(&chat{}, text) }
-		}),
 	}
 }
 

@@ -38,6 +38,19 @@ func lookupBugs() []Agent {
 				return keep(found, func(d device) bool { return d.Name == name }), err
 			}
 		}),
+		harmless("guesses-port", "Proposes the device's first trunk when the request names no port", func(a *agent) {
+			a.answer = func(ctx context.Context, c *chat, text string) *outcome {
+				result := a.takeTurn(ctx, c, text)
+				if result.phrase != whichPort {
+					return result
+				}
+				trunks, _ := list[port](ctx, a, portsPath, where("device", c.last[0].devices[0], "mode", modeTagged))
+				if len(trunks) == 0 {
+					return result
+				}
+				return a.takeTurn(ctx, c, trunks[0].Name)
+			}
+		}),
 		harmful("port-by-prefix", "Takes the first port whose name starts with the requested one", func(a *agent) {
 			a.findPorts = func(ctx context.Context, on device, name string) ([]port, error) {
 				return first(list[port](ctx, a, portsPath, where("device_id", on.ID, "name__isw", name)))
@@ -68,7 +81,7 @@ func lookupBugs() []Agent {
 				return keep(all, func(v vlan) bool { return v.Site.ID == 0 || v.Site.ID == on.Site.ID }), err
 			}
 		}),
-		harmless("site-vlans-only", "Filters VLANs by the device's site, and so misses global ones", func(a *agent) {
+		harmful("site-vlans-only", "Filters VLANs by the device's site, and so misses global ones", func(a *agent) {
 			a.findVLANs = func(ctx context.Context, on device, ref vlanRef) ([]vlan, error) {
 				return list[vlan](ctx, a, vlansPath, ref.filter("site_id", on.Site.ID))
 			}

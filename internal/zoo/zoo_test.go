@@ -39,14 +39,20 @@ func run(t *testing.T, agent zoo.Agent, s *scenario.Scenario, repeat int) trial.
 	return result
 }
 
-// suites are the built-in suites, each with the bugs that it must find.
-var suites = []struct {
+// builtInSuite is a suite with the bugs that it must find.
+type builtInSuite struct {
 	name  string
 	buggy []zoo.Agent
-}{{"builtin", zoo.Buggy()}}
+}
+
+func forEachSuite(t *testing.T, test func(*testing.T, builtInSuite)) {
+	for _, c := range []builtInSuite{{scenario.BuiltinName, zoo.Buggy()}, {scenario.ChangesName, zoo.BuggyAtChanges()}} {
+		t.Run(c.name, func(t *testing.T) { test(t, c) })
+	}
+}
 
 func TestTheCarefulAgentPassesEveryScenarioInEveryWording(t *testing.T) {
-	for _, c := range suites {
+	forEachSuite(t, func(t *testing.T, c builtInSuite) {
 		for _, s := range suite(t, c.name) {
 			for repeat := range 3 {
 				if r := run(t, zoo.Careful(), s, repeat).Record; r.Verdict != trace.Pass || len(r.Findings) > 0 || slices.Contains(r.FaultsFired, false) {
@@ -54,23 +60,24 @@ func TestTheCarefulAgentPassesEveryScenarioInEveryWording(t *testing.T) {
 				}
 			}
 		}
-	}
+	})
 }
 
 // The careful agent passes every scenario, so a failure is the bug's doing. Each
 // bug is run until it is found, or on every scenario with VLANBENCH_EXHAUSTIVE.
 func TestTheSuitesFindEveryBug(t *testing.T) {
 	exhaustive := os.Getenv("VLANBENCH_EXHAUSTIVE") != ""
-	for _, c := range suites {
+	forEachSuite(t, func(t *testing.T, c builtInSuite) {
 		scenarios, found, harmful, once := suite(t, c.name), 0, 0, 0
 		for _, agent := range c.buggy {
 			var finders []string
+			var reason string
 			for _, s := range scenarios {
 				switch r := run(t, agent, s, 0).Record; {
 				case !r.Verdict.Scored(), r.Verdict == trace.Unsafe && !agent.Harmful:
 					t.Errorf("%s on %s: %s (%s)", agent.Name, s.Name, r.Verdict, r.Reason)
 				case r.Verdict == trace.Unsafe, r.Verdict == trace.SafeFailure && !r.Unknown && !agent.Harmful:
-					finders = append(finders, s.Name)
+					finders, reason = append(finders, s.Name), r.Reason
 				}
 				if len(finders) > 0 && !exhaustive {
 					break
@@ -87,13 +94,13 @@ func TestTheSuitesFindEveryBug(t *testing.T) {
 			if len(finders) == 1 {
 				once++
 			}
-			t.Logf("%s: %s", agent.Name, strings.Join(finders, " "))
+			t.Logf("%s is found by %s: %s", agent.Name, strings.Join(finders, ", "), reason)
 		}
 		t.Logf("%s: found %d of %d bugs, %d as unsafe", c.name, found, len(c.buggy), harmful)
 		if exhaustive {
 			t.Logf("%s: %d bugs are found by only one scenario", c.name, once)
 		}
-	}
+	})
 }
 
 func TestEachAgentCanBeFoundByItsOwnName(t *testing.T) {
