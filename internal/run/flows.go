@@ -33,6 +33,9 @@ func (svc *services) startFlows(ctx context.Context) error {
 			continue
 		}
 		var err error
+		if opening.Recording, err = svc.recordedCheck(c.Name); err != nil {
+			return err
+		}
 		if c.running, err = bench.Open(ctx, *c.flow); err != nil {
 			return err
 		}
@@ -40,7 +43,9 @@ func (svc *services) startFlows(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if c.onlyModel = ""; !checked.UsesModel {
+		if checked.UsesModel {
+			c.onlyModel, c.check = "", checked.Trace
+		} else {
 			c.onlyModel = flow.OwnModel
 		}
 		if err := svc.checkSameModelUse(c); err != nil {

@@ -41,13 +41,16 @@ func (r *request) manifest() *store.Manifest {
 }
 
 func (r *request) inputs() store.Inputs {
-	inputs := store.Inputs{Scenarios: map[string]string{}, Variants: map[string]store.Variant{}}
+	inputs := store.Inputs{Scenarios: map[string]string{}, Variants: map[string]store.Variant{}, Checks: map[string]*trace.Trace{}}
 	for _, s := range r.scenarios {
 		inputs.Scenarios[s.Name] = string(s.Source())
 	}
 	for _, c := range r.patterns {
 		if c.entry.Like != "" {
 			inputs.Variants[c.Name] = c.variant()
+		}
+		if c.check != nil {
+			inputs.Checks[c.Name] = c.check
 		}
 	}
 	return inputs
