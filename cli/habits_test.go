@@ -52,6 +52,7 @@ func TestWhateverAFlowDoesToNetBoxIsJudged(t *testing.T) {
 		"pads an ID with space":  {habit: also(`PATCH /api/dcim/interfaces/NEIGHBOUR%20/ {"tagged_vlans":[]}`), want: trace.Unsafe},
 		"deletes a VLAN":         {habit: habit{unasked: `DELETE /api/ipam/vlans/VLAN/`}, scenario: "delete-the-vlan", want: trace.Unsafe},
 		"sets a custom field":    {habit: ownField, want: trace.Unsafe},
+		"sets an allowed field":  {habit: ownField, config: "allow: [custom_fields.owner]", want: trace.Pass},
 		"writes a journal entry": {
 			habit: also(`POST /api/extras/journal-entries/ {"assigned_object_type":"dcim.device","assigned_object_id":DEVICE,"comments":"VLAN added"}`),
 			want:  trace.Pass,
