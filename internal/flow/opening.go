@@ -19,6 +19,7 @@ import (
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
+	"vlanbench/internal/user"
 	"vlanbench/patterns"
 )
 
@@ -71,6 +72,9 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 	}
 	if err := group.Wait(); err != nil {
 		return Checked{}, err
+	}
+	for _, warning := range user.Review(probes[0].trace) {
+		f.bench.notef("Warning: flow %s: %s.", f.spec.Name, warning)
 	}
 	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
 }

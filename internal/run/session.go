@@ -112,8 +112,13 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		return err
 	}
 	m.NetBox.Version = svc.backend.Version()
+	if svc.reader != nil {
+		m.ReaderTest = svc.readerScore.String()
+		m.DiscardedUSD += svc.readerScore.Usage.USD
+	}
 	work := &workers{Jobs: svc.jobs(), MaxCost: svc.maxCost(), MaxTime: cmp.Or(svc.flags.MaxTime, svc.file.MaxTime), FailedBefore: plan.FailedBefore}
 	if s.resumed == nil {
+		work.Spent = m.DiscardedUSD
 		s.folder, err = newFolder(svc.flags.Out)
 	} else {
 		work.Spent, err = s.resume(plan, m)
