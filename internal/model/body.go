@@ -18,6 +18,10 @@ func (c *call) send(ctx context.Context, request any, answer string) (gjson.Resu
 	if err != nil {
 		return gjson.Result{}, err
 	}
+	return c.sendBody(ctx, body, answer)
+}
+
+func (c *call) sendBody(ctx context.Context, body []byte, answer string) (_ gjson.Result, err error) {
 	for _, field := range c.sent.Native {
 		body = c.addField(body, field)
 	}

@@ -13,6 +13,7 @@ import (
 )
 
 // chatRequest is for OpenAI's Chat Completions API, and the many servers that copy it.
+// chatBody adds the messages and the tools.
 type chatRequest struct {
 	Model string `json:"model"`
 	samplingFields
@@ -23,8 +24,6 @@ type chatRequest struct {
 	Effort     string            `json:"reasoning_effort,omitempty"`
 	Thinking   anthropicThinking `json:"thinking,omitzero"`
 	Format     chatFormat        `json:"response_format,omitzero"`
-	Messages   []chatMessage     `json:"messages"`
-	Tools      []chatTool        `json:"tools,omitempty"`
 	ToolChoice json.RawMessage   `json:"tool_choice,omitempty"`
 	Parallel   *bool             `json:"parallel_tool_calls,omitempty"`
 }
@@ -85,12 +84,11 @@ func chatTools(functions []function) []chatTool {
 const unsignedCall = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 
 func (c *call) askChat(ctx context.Context) (*llms.ContentChoice, error) {
-	request := c.chatSettings()
-	request.Messages = make([]chatMessage, len(c.messages))
-	for i, m := range c.messages {
-		request.Messages[i] = c.chatMessage(m, c.thoughtBehind(i))
+	body, err := c.chatBody()
+	if err != nil {
+		return nil, err
 	}
-	reply, err := c.send(ctx, request, "choices.0.message")
+	reply, err := c.sendBody(ctx, body, "choices.0.message")
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +97,7 @@ func (c *call) askChat(ctx context.Context) (*llms.ContentChoice, error) {
 
 func (c *call) chatSettings() chatRequest {
 	s := c.sent
-	r := chatRequest{Model: c.source.name(), samplingFields: samplingOf(s), MaxTokens: s.MaxTokens, Effort: s.Effort, Tools: chatTools(c.tools)}
+	r := chatRequest{Model: c.source.name(), samplingFields: samplingOf(s), MaxTokens: s.MaxTokens, Effort: s.Effort}
 	if c.quirks&newLimitName != 0 && s.MaxTokens > 0 {
 		r.MaxTokens, r.MaxCompletionTokens = 0, s.MaxTokens
 		c.changed("its server refuses max_tokens, so the limit is sent as max_completion_tokens")

@@ -59,6 +59,7 @@ type liveSource struct {
 	reached atomic.Bool
 	// notified holds each text that Notify has been told.
 	notified sync.Map
+	encoded  encodedParts
 }
 
 func (s *liveSource) notify(text string) {

@@ -83,7 +83,7 @@ func (s *Server) deepSeek(r gjson.Result) (int, string) {
 	}
 	for _, m := range r.Get(`messages.#(role=="assistant")#`).Array() {
 		reasoning, planted := m.Get("reasoning_content"), m.Get("tool_calls.0.id").Str == "planted"
-		if r.Get("tools.0").Exists() && reasoning.Str != Thinking && !(planted && reasoning.Exists()) {
+		if r.Get("tools.0").Exists() && reasoning.Str != Thinking && (!planted || !reasoning.Exists()) {
 			return refusal("", "The `reasoning_content` in the thinking mode must be passed back to the API.")
 		}
 	}
