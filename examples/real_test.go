@@ -20,7 +20,7 @@ import (
 )
 
 // buildFor skips the test unless scripts/flows-local has started this platform.
-func buildFor(t *testing.T, platform string) (bench string) {
+func buildFor(t testing.TB, platform string) (bench string) {
 	t.Helper()
 	if os.Getenv("FLOWS_LOCAL") != platform {
 		t.Skip("run it with scripts/flows-local " + platform)
@@ -30,7 +30,7 @@ func buildFor(t *testing.T, platform string) (bench string) {
 	return bench
 }
 
-func run(t *testing.T, command ...string) string {
+func run(t testing.TB, command ...string) string {
 	t.Helper()
 	output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput()
 	if err != nil {
