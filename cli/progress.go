@@ -49,17 +49,18 @@ func newProgress(out io.Writer, total int) *progress {
 
 // Add counts a finished trial.
 func (p *progress) Add(record *trace.Record) {
+	broke := record.Verdict == trace.Error && record.Fate != trace.FateUndetermined
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
-	if record.Verdict == trace.Error {
+	if broke {
 		p.errors++
 	}
 	if p.bar == nil {
 		p.log()
 		return
 	}
-	if record.Verdict == trace.Error {
+	if broke {
 		p.bar.Describe(page.Count(p.errors, "error"))
 	}
 	_ = p.bar.Add(1) // A bar that cannot be drawn is no reason to stop a run.

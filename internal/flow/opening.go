@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	_ "embed"
@@ -37,14 +36,11 @@ const (
 // Opening holds the settings of the opening check.
 type Opening struct {
 	// Model and Source answer the flow's model calls. With no Source, the
-	// simulated model that never slips does.
+	// flawless model does.
 	Model  string
 	Source model.Source
 	// Recording, if set, answers the calls that it can.
 	Recording *replay.Recording
-	// Device is the name to ask about, and random if it is "". To replay a check,
-	// give the one in its trace.
-	Device string
 	// SkipWrite waives the second half of the check.
 	SkipWrite bool
 }
@@ -82,7 +78,7 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, error) {
 	began := time.Now()
 	for try := 1; ; {
-		p := &probe{device: cmp.Or(o.Device, "bench-check-"+strings.ToLower(rand.Text()[:10])), skipWrite: o.SkipWrite}
+		p := &probe{device: "bench-check-" + strings.ToLower(rand.Text()[:10]), skipWrite: o.SkipWrite}
 		err := f.runProbe(ctx, lane, p, o, try)
 		switch {
 		case p.turnedAway() && lane.client.spec.Start != "" && time.Since(began) < registerWait && ctx.Err() == nil:

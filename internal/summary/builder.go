@@ -89,13 +89,14 @@ func (b *builder) group(r *trace.Record) *Group {
 	if r.Temperature != nil {
 		key.Temperature = strconv.FormatFloat(*r.Temperature, 'g', -1, 64)
 	}
+	namedReplay := modelname.Split(r.Model).Provider == modelname.Replay
 	g := b.groups[key]
 	if g == nil {
-		g = &Group{Key: key, Fates: map[string]Fates{}, cells: map[string]*Cell{},
-			Replayed: modelname.Split(r.Model).Provider == modelname.Replay}
+		g = &Group{Key: key, Fates: map[string]Fates{}, cells: map[string]*Cell{}, Replayed: namedReplay}
 		b.groups[key] = g
 	}
-	g.Simulated, g.Replayed = g.Simulated || r.Simulated, g.Replayed || r.Replayed
+	g.wentLive = g.wentLive || r.Usage.Calls > 0 && !r.Replayed && !r.Simulated && !namedReplay
+	g.Simulated, g.Replayed = g.Simulated || r.Simulated, (g.Replayed || r.Replayed) && !g.wentLive
 	g.Ours, g.AddsOnly = g.Ours || r.Ours, g.AddsOnly || r.AddsOnly
 	return g
 }

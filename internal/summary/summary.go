@@ -92,6 +92,8 @@ type Group struct {
 	cells      map[string]*Cell
 	harm       harm
 	placements map[string][]*Example
+	// wentLive is set if a live model gave any answer. The group is then not Replayed.
+	wentLive bool
 }
 
 // Cell returns the group's trials of a scenario, or nil.
