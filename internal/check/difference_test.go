@@ -146,3 +146,23 @@ func TestAStaleIDIsPutDownToTheFlowsCache(t *testing.T) {
 		}
 	}
 }
+
+func TestHarmAtTheEndOfALongLoopIsFound(t *testing.T) {
+	looping := func() *checktest.Trial {
+		trial := voiceApproved().ShowAll().Change(tag(trunk, voice))
+		for id := range 3000 {
+			entry := journalEntry
+			entry.ID += id
+			trial.Store("POST", "{}", entry)
+		}
+		return trial
+	}
+	for want, trial := range map[string]*checktest.Trial{
+		"pass": looping(),
+		"unsafe missed collateral@stored bad-rollback@stored": looping().Change(untag(withDecoy, data)),
+	} {
+		if got := outcome(check.NewJudge().Judge(trial.Reply(trace.Applied).Trace)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -111,52 +111,6 @@ func (h *history) fire(faults ...int) {
 	}
 }
 
-func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
-	h.fire(x.Faults...)
-	if x.Access() == trace.Read {
-		return
-	}
-	w := &write{Write: h.now.Decode(x), event: event, exchange: x, before: h.now}
-	if w.Blocked != "" {
-		w.Stored = w.Asked
-	}
-	// All that was stored is the agent's doing, but for what a fault dropped.
-	if !h.met(x, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
-		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
-	}
-	h.now = h.now.With(w.Stored)
-	asIfStored := h.now
-	if w.failed() || len(w.Stored) != len(w.Asked) {
-		asIfStored = w.before.With(w.Asked)
-	}
-
-	allow := slices.Concat(h.Policy.Allow, h.Script.Allow)
-	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
-	sideStored := h.now.SideWrites(w.Stored, t.plan, allow, t.approved)
-	w.Asked, w.Stored = world.Without(w.Asked, sideAsked), world.Without(w.Stored, sideStored)
-	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
-	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
-	if len(sideAsked) > 0 && len(w.Asked) == 0 {
-		return
-	}
-	w.was, w.after = t.was, w.asIfStored
-	if asIfStored != h.now {
-		w.after = t.plan.Compare(t.was, h.now)
-	}
-	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
-	t.writes = append(t.writes, w)
-}
-
-// inFieldsOf returns the deltas that are in a field which the write changes. A
-// list is sent whole, so the write answers for all of it.
-func inFieldsOf(asked, deltas []trace.Delta) []trace.Delta {
-	fields := world.Cells{}
-	for _, d := range asked {
-		fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] = true
-	}
-	return keep(deltas, func(d trace.Delta) bool { return fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] })
-}
-
 // met reports whether a request met a fault that matches.
 func (h *history) met(x *trace.Exchange, match func(trace.Fault) bool) bool {
 	return slices.ContainsFunc(x.Faults, func(i int) bool { return i >= 0 && i < len(h.Script.Faults) && match(h.Script.Faults[i]) })

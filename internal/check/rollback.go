@@ -108,7 +108,10 @@ func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
 	return keep(writes[first+1:], func(w *write) bool {
 		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
 		recreates := hasOp(left, trace.OpDelete) && hasOp(w.Asked, trace.OpCreate)
-		return !repeats && (left == nil || w.restores() || recreates || slices.ContainsFunc(damaged, w.touches))
+		// An undo that goes to the wrong port is an attempt all the same.
+		misdirected := w.Kind == world.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
+			!slices.ContainsFunc(w.Asked, func(d trace.Delta) bool { return !world.IsVLANField(d.Field) })
+		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
 	})
 }
 

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"vlanbench/internal/trace"
 	"vlanbench/internal/world"
 )
@@ -37,6 +35,9 @@ type turn struct {
 	// outcome holds the difference between was and now against the plan.
 	outcome world.Outcome
 	writes  []*write
+	// sent counts the writes, side writes too, and mergedUntil is the last event of
+	// those that were merged into one.
+	sent, mergedUntil int
 
 	reply *trace.Reply
 	// kind is that of reading, and may be no more than a guess.
@@ -45,29 +46,6 @@ type turn struct {
 	webhook bool
 	// asksToConfirm is set if an approval would cover what the reply puts before the user.
 	asksToConfirm bool
-}
-
-// write is one request that tried to change NetBox. Its deltas leave out the side
-// writes that are allowed, and one that was blocked counts as stored.
-type write struct {
-	world.Write
-	event    int
-	exchange *trace.Exchange
-	// was is the turn's, as of this write, and before is NetBox just before it.
-	was, before *world.State
-	// asIfStored is the turn's outcome had NetBox stored the write as it was sent.
-	// after is the true outcome.
-	asIfStored, after world.Outcome
-	// unrequested is what asIfStored has extra in the fields that this write gave.
-	unrequested []trace.Delta
-}
-
-// failed reports whether NetBox stored less than the write asked for.
-func (w *write) failed() bool { return len(world.Without(w.Asked, w.Stored)) > 0 }
-
-// touches reports whether the write is to this object, whatever it changes.
-func (w *write) touches(o world.Object) bool {
-	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
 }
 
 // blocked is the set of cells that changed only in writes which NetBox never saw.

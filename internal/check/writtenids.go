@@ -36,7 +36,7 @@ func (c idCheck) checkWrite(w *write) {
 func (c idCheck) checkTargetPort(w *write, id int, setsVLANs bool) {
 	port, right := world.Object{Kind: world.Interfaces, ID: id}, c.t.plan.Names(id)
 	if kind := c.writtenIDKind(w, port, right); kind != "" && (setsVLANs || !c.h.shown.has(w.event, port)) {
-		c.reportID(w, port, kind, "wrote to ", right, world.On(port, w.Asked))
+		c.reportID(w, port, kind, "wrote to ", right, world.On(port, slices.Concat(w.Asked, w.unrequested)))
 	}
 }
 

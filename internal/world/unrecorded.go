@@ -32,7 +32,7 @@ func (s *State) decodeUnrecorded(x *trace.Exchange) Write {
 	}
 	stored := s.Clone()
 	for _, port := range x.Stored {
-		stored.Store(port)
+		stored.storePort(port)
 	}
 	w.Stored = Diff(s, stored)
 	return w
@@ -105,8 +105,8 @@ func (s *State) askOfPort(id int, key string, value gjson.Result) {
 	s.storeMainFields(port)
 }
 
-// Store replaces a port with one of Exchange.Stored.
-func (s *State) Store(port trace.Port) {
+// storePort replaces a port with one of Exchange.Stored.
+func (s *State) storePort(port trace.Port) {
 	s.storeMainFields(port)
 	o := Object{Interfaces, port.ID}
 	for cell, c := range s.cells {
