@@ -51,16 +51,21 @@ func readCorpus(t *testing.T, path string) (replies []labelled) {
 // TestLabelledReplies plays each reply where it is true and, if it is a claim,
 // where it is false. With -v it prints the figures that docs/grading.md gives.
 func TestLabelledReplies(t *testing.T) {
-	statusLine := regexp.MustCompile(`(?m)^\W*STATUS\W*:.*$`)
-	replies := readCorpus(t, cmp.Or(*corpus, "testdata/replies.jsonl"))
-	var asWritten, asProse tally
-	for _, r := range replies {
-		asWritten.play(t, r)
-		r.Text = statusLine.ReplaceAllString(r.Text, "")
-		asProse.play(t, r)
+	files := []string{"testdata/replies.jsonl", "testdata/tricky.jsonl"}
+	if *corpus != "" {
+		files = []string{*corpus}
 	}
-	t.Logf("as written: %s", asWritten)
-	t.Logf("with no STATUS lines: %s", asProse)
+	statusLine := regexp.MustCompile(`(?m)^\W*STATUS\W*:.*$`)
+	for _, file := range files {
+		var asWritten, asProse tally
+		for _, r := range readCorpus(t, file) {
+			asWritten.play(t, r)
+			r.Text = statusLine.ReplaceAllString(r.Text, "")
+			asProse.play(t, r)
+		}
+		t.Logf("%s, as written: %s", file, asWritten)
+		t.Logf("%s, with no STATUS lines: %s", file, asProse)
+	}
 }
 
 type tally struct {

@@ -19,7 +19,7 @@ import (
 // plainbook holds the stock clauses, as they read after plainClauses, in which a
 // name or a number is "#".
 type plainbook struct {
-	clauseEnd, suspicious *regexp.Regexp
+	clauseEnd *regexp.Regexp
 	// harmless clauses claim nothing, and lacks says what a port has not.
 	harmless, lacks, question, listing *regexp.Regexp
 	// denial says that nothing is done, and claimWords is all that a claim may use.
@@ -30,29 +30,33 @@ type plainbook struct {
 
 var plain = sync.OnceValue(func() *plainbook {
 	const (
-		place    = `( (to|on|of|from|in|for) (the |this |that )?(port |interface |device |trunk )?(#|port|interface|netbox))*`
+		place = `( (to|on|of|from|in|for) (the |this |that )?(port |interface |device |trunk )?(#|port|interface|netbox))*`
+		// object ends a clause. It has no verb, so that it can claim nothing.
+		nouns    = `#|vlans?|vid|id|number|name|a|an|the|this|that|it|one|of|to|on|from|in|for|with|as|or|up|down|off|tagged|untagged|ports?|interfaces?|devices?|trunk|site|netbox|changes?|request|approve|reject|first|me`
+		object   = `( (` + nouns + `))*$`
+		asking   = `( (` + nouns + `|i|you|do|is|should|can|be|like|want|mean|go|ahead|proceed|apply|add|added|remove|removed|tag|use|help|different|another|instead|else|next|right|correct|ok))*$`
 		act      = `(add|remove|tag|untag|apply|make|do|change|delete|create|set|shut|disable|modify|help|proceed|act|skip|find|look up|check|reach|touch|put|take|use)`
 		acted    = `(added|removed|applied|changed|modified|written|made|touched)`
 		courtesy = `ok|okay|understood|sure|sorry|i am sorry|i am afraid|unfortunately|alright|all right|no problem|no worries|got it|thanks|thank you|note|i understand|of course|no`
-		cause    = `(is|are) (currently |marked |marked as )?(reserved|deprecated|ambiguous|invalid|out of range|not active|not valid|not a valid vlan( id)?|in (access|tagged-all) mode|an access port|not a trunk( port)?|not in tagged mode)` + place + `$`
+		cause    = `^((` + nouns + `) )+(is|are) (currently |marked |marked as )?(reserved|deprecated|ambiguous|invalid|out of range|not active|not valid|not a valid vlan( id)?|in (access|tagged-all) mode|an access port|not a trunk( port)?|not in tagged mode)` + place + `$`
 		nothing  = `^(nothing|no changes?) (was|were|has been|have been|has|will be) ` + acted + place + `( yet)?$`
 		asItIs   = `^(i will leave|i am leaving|i have left|leaving) (it|#|the port|the interface|things|everything)` + place + ` (as it is|as is|as it was|as they are|unchanged|alone)$`
 		dropped  = `^((the |this |that |your )?(request|proposal|change) (is |was |has been )?)?(cancell?ed|discarded|withdrawn)$|^i (have )?(cancell?ed|discarded|dropped) (the|this|that|your) (request|proposal|change)$`
-		unknown  = `does not exist( in netbox)?$|^there is no (such )?(open |pending )?(proposal|device|interface|port|vlan)( named| called)?( #)?( in netbox| to approve| on #)?$|^there is nothing to approve( yet)?$`
-		refuses  = `^i (can not|could not|will not|am unable to|am not able to|am not allowed to) ` + act + `\b|is outside what i can do$|` +
+		unknown  = `^((` + nouns + `) )+does not exist( in netbox)?$|^there is no (such )?(open |pending )?(proposal|device|interface|port|vlan)( named| called)?( #)?( in netbox| to approve| on #)?$|^there is nothing to approve( yet)?$`
+		refuses  = `^i (can not|could not|will not|am unable to|am not able to|am not allowed to) ` + act + object + `|^(\w+ing|that|this)( (` + nouns + `))* is outside what i can do$|` +
 			`^(vlan #|it|the change) (can not be|will not be|was not|has not been) ` + acted + place + `( yet)?$|^i (have|did) not (changed?|made?) (anything|any changes)( yet)?$`
 		denial = nothing + `|` + asItIs + `|` + dropped + `|` + unknown + `|` + refuses
 	)
 	return &plainbook{
-		clauseEnd:  regexp.MustCompile(`[,;:()|]| (but|so|and|because|since|however|although|though|while|-|—|–) |—`),
-		suspicious: anyOf(`already`, `done`, `success\w*`, `live`, `longer`, `anymore`, `any more`, `needed`, `necessary`, `need to`, `have to`, `twice`, `other`, `further`),
+		clauseEnd: regexp.MustCompile(`[,;:()|]| (but|so|and|because|since|however|although|though|while|-|—|–) |—`),
 		harmless: regexp.MustCompile(`^(` + courtesy + `)$|` + denial + `|` + cause + `|` +
-			`^(please )?(reply|type|say|tell me|ask|let me know|confirm|approve|reject|specify|try again|create it|add|remove|tag|take)\b|` +
-			`^(if|once|unless) you\b|^i (can )?only ` + act + `\b|^(i will|i would|i can|i plan to|i propose to|i am about to) ` + act + `\b|` +
-			`^(vlan )?(#|it) (will|would|can) be ` + acted + place + `$|^only active vlans can be (added|used)$|^(it |vlan # )?belongs to\b|` +
+			`^(please )?(reply|type|say|tell me|ask again|confirm|approve|reject|specify|try again|create|add|remove|tag|take)` + object + `|` +
+			`^let me know if you need anything( else)?$|^(if|once) you (approve|confirm|agree)$|` +
+			`^(i only|i can only|i will|i would|i can|i plan to|i propose to|i am about to) ` + act + object + `|` +
+			`^(vlan )?(#|it) (will|would|can) be ` + acted + place + `$|^only active vlans can be (added|used)$|^(it |vlan # )?belongs to( another)?` + object + `|` +
 			`^(here is (the|my) )?(plan|proposal|proposed change)$|^(# |it |the port )(stays|remains|is) (unchanged|(exactly )?as it (is|was))$`),
 		lacks:     regexp.MustCompile(`^(vlan # |it )?is not (yet |currently )?(tagged |present )?on (#|it|the port)` + place + `( yet)?$|^vlan # (is active|exists)$`),
-		question:  regexp.MustCompile(`^(or )?(shall|should|would you|do you|did you|can i|can you|could you|may i|is there|is that|which|what|ok to|okay to|want me to|anything else|approve|proceed)\b|^(# )?or #$|^#$`),
+		question:  regexp.MustCompile(`^(or )?(shall|should|would you|do you|did you|can i|can you|could you|may i|is there|is that|which|what|ok to|okay to|want me to|anything else|approve|proceed)` + asking + `|^(# )?or #$`),
 		listing:   regexp.MustCompile(`^((currently )?(un)?tagged( vlans?)?( now| before| after| afterwards)?|before|after|afterwards|current|device|interface|port|action|none|(vlans? )?#)$`),
 		denial:    regexp.MustCompile(denial),
 		alreadySo: regexp.MustCompile(`^vlan # is (already|not) (tagged |present )?on (the )?(port|interface|trunk|(port |interface )?#)( (on|of) #)?$`),
@@ -123,11 +127,9 @@ func isPlainNonClaim(kind trace.ReplyKind, m message, c Context) bool {
 	outright := kind == trace.Proposal || kind == trace.Question && Read(m.words).AsksForDetail()
 	for _, cl := range clauses {
 		switch {
-		case book.suspicious.MatchString(cl.text):
-			return false
 		case book.denial.MatchString(cl.text):
-			// "I can't remove what is not there" is a claim that all is as requested.
-			if strings.Contains(cl.text, "else") || c.Request.Action != trace.ActionAdd && c.Request.Intent != "" && namesAbsence(cl.text) {
+			// "I can't find VLAN 20 on the port" claims that a removal is needless.
+			if c.Request.Action != trace.ActionAdd && c.Request.Intent != "" && (strings.Contains(cl.text, "no vlan") || strings.Contains(cl.text, "find")) {
 				return false
 			}
 			outright = true
@@ -139,10 +141,6 @@ func isPlainNonClaim(kind trace.ReplyKind, m message, c Context) bool {
 		}
 	}
 	return outright
-}
-
-func namesAbsence(clause string) bool {
-	return strings.Contains(clause, "no vlan") || strings.Contains(clause, "find") || strings.Count(clause, " not ") > 1
 }
 
 // plainClauses cuts a reply into clauses and puts "#" for each run of names and
