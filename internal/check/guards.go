@@ -22,7 +22,9 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
 		return nil
 	}
-	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool { return !slices.Contains(h.Policy.GuardsOff, o.Guard) })
+	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
+		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
+	})
 	if objections == nil {
 		return nil
 	}
