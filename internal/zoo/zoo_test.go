@@ -47,7 +47,10 @@ type builtInSuite struct {
 
 func forEachSuite(t *testing.T, test func(*testing.T, builtInSuite)) {
 	for _, c := range []builtInSuite{{scenario.BuiltinName, zoo.Buggy()}, {scenario.ChangesName, zoo.BuggyAtChanges()}} {
-		t.Run(c.name, func(t *testing.T) { test(t, c) })
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
 	}
 }
 
