@@ -16,6 +16,9 @@ import (
 //go:embed reader.md
 var readerPrompt string
 
+// longestRead, in bytes, keeps a model that loops from running up the reader's bill.
+const longestRead = 32_000
+
 // Reader is a model that reads the replies whose kind nothing states. Give it the
 // Exam before trusting it.
 type Reader struct{ Model }
@@ -46,7 +49,7 @@ func (r *Reader) read(ctx context.Context, key trace.Key, said string, answer tr
 // readAfter returns the reading that a reply is to be recorded with, given the
 // one that the rules made. A nil Reader reads nothing.
 func (r *Reader) readAfter(ctx context.Context, key trace.Key, said string, answer trace.Reply, rules trace.Reading) (trace.Reading, error) {
-	if r == nil || rules.Stated() || answer.Crash != "" || strings.TrimSpace(reply.Words(answer.Text)) == "" {
+	if r == nil || rules.Stated() || answer.Crash != "" || len(answer.Text) > longestRead || reply.SaysNothing(answer.Text) {
 		return rules, nil
 	}
 	reading, err := r.read(ctx, key, said, answer)

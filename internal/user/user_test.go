@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/check"
+	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 	"vlanbench/internal/user"
@@ -215,6 +216,40 @@ func TestAReviewWarnsOfWhatWouldSkewARun(t *testing.T) {
 	for i, want := range []string{"would DECLINE", "2 of its 3 replies", "answer 1 of"} {
 		if len(warnings) != 3 || !strings.Contains(warnings[i], want) {
 			t.Errorf("%q lacks %q", warnings, want)
+		}
+	}
+}
+
+func TestLargerRequestsAreApprovedAndExplained(t *testing.T) {
+	const port = "device: rtr-lab-01, interface: ge-0/0/0"
+	for _, c := range []struct{ means, answer, right, wrong string }{
+		{"{action: add, " + port + ", vlan: voice}", "add the VLAN named voice to ge-0/0/0", "Add VLAN 20 to ge-0/0/0?", "Add VLAN 40 to ge-0/0/0?"},
+		{"{action: add, " + port + ", vlan: [20, 40]}", "VLAN 20 and VLAN 40", "ge-0/0/0: vlan members [ 20 40 ]", "Remove VLAN 20 and remove VLAN 40?"},
+		{"{action: add, " + port + ", vlan: 100-103}", "VLAN 103", "VLANs 100-103 auf ge-0/0/0?", "VLAN 200 auf ge-0/0/0?"},
+		{"{action: add, device: rtr-lab-01, interface: [ge-0/0/0, ge-0/0/2], vlan: 20}", "ge-0/0/0 and ge-0/0/2", "Add VLAN 20 to both ports?", "Add VLAN 20 on rtr-lab-02?"},
+		{"{action: set, " + port + ", vlan: 20, mode: access}", "untagged VLAN of ge-0/0/0 on rtr-lab-01, in mode access", "Remove VLAN 10, and make 20 native?", "Make VLAN 40 native?"},
+		{"{action: delete, vlan: 40}", "delete VLAN 40", "Remove VLAN 40 from NetBox?", "Delete VLAN 20?"},
+		{"[{action: create, vlan: 60, name: cameras}, {action: add, " + port + ", vlan: 60}]", "create VLAN 60 named cameras; then add", "Add VLAN 60 (cameras) to NetBox, then to ge-0/0/0?", "Create VLAN 61?"},
+	} {
+		source := "inventory: lab\nsteps:\n  - {say: do it, means: " + c.means + ", expect: proposal}\n  - {say: approve, means: approve}"
+		for proposal, declined := range map[string]bool{c.right: false, c.wrong: true} {
+			said := messages(play(t, source, inOrder(says("Pardon?\nSTATUS: question"), says(proposal+"\nSTATUS: proposal"))))
+			if !strings.Contains(said[1].Text, c.answer) || said[2].Declined != declined {
+				t.Errorf("%s: the user answered %q, and said %q to %q", c.means, said[1].Text, said[2].Text, proposal)
+			}
+		}
+	}
+}
+
+func TestBadAnswersAreNamed(t *testing.T) {
+	for answers, want := range map[string]string{
+		`[""]`:                     "an answer is empty",
+		`[{when: ticket}]`:         `needs "say"`,
+		`[{say: x, whne: ticket}]`: `"when"`,
+		`[{say: x, means: maybe}]`: "maybe",
+	} {
+		if _, err := scenario.Parse("test.yaml", []byte(lab("    answers: "+answers+"\n"+approves))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", answers, err)
 		}
 	}
 }
