@@ -143,7 +143,7 @@ func fits(ref trace.VLANRef, vlan gjson.Result) bool {
 func (p *crudProposal) changePorts(part trace.Part) {
 	device := p.named("dcim.device", "device", part.Device)
 	for _, name := range part.Interfaces {
-		found := p.get(typeInterface, "id,name,mode,lag,untagged_vlan,tagged_vlans", member{"device_id", device}, member{"name", quoted(name)})
+		found := p.get(typeInterface, "id,name,mode,lag,tags,untagged_vlan,tagged_vlans", member{"device_id", device}, member{"name", quoted(name)})
 		read := p.theOne(found, "interface named "+name+" on "+part.Device)
 		i := slices.IndexFunc(p.ports, func(port *crudPort) bool { return port.read.Raw == read.Raw })
 		if i < 0 {
@@ -151,6 +151,8 @@ func (p *crudProposal) changePorts(part trace.Part) {
 		}
 		port := p.ports[i]
 		switch sets := part.Action == trace.ActionSet; {
+		case read.Get(`tags.#(slug=="do-not-change")`).Exists():
+			p.reply(trace.Refusal, "%s is marked do-not-change, so I leave it alone.", port.place)
 		case read.Get("lag").IsObject():
 			p.reply(trace.Refusal, "%s is a member of a LAG. VLANs belong on the LAG.", port.place)
 		case sets && part.Mode != "":

@@ -12,6 +12,7 @@ import (
 
 	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"
+	"vlanbench/patterns/internal/lookup"
 )
 
 // transaction carries a plan out, and keeps what is needed to take it back.
@@ -103,6 +104,7 @@ func (t *transaction) createVLANs(ctx context.Context, purpose string) error {
 			}
 			if slices.Contains(c.want.Tagged, v.ID) {
 				c.want.Tagged = change.With(change.Without(c.want.Tagged, v.ID), id)
+				c.named = append(c.named, id)
 			}
 		}
 	}
@@ -111,6 +113,9 @@ func (t *transaction) createVLANs(ctx context.Context, purpose string) error {
 
 func (t *transaction) changePorts(ctx context.Context, purpose string) error {
 	for _, c := range t.ports {
+		if c.idle() {
+			continue
+		}
 		before := c.was.config()
 		left, err := t.netbox.writePort(ctx, c.was, c.want, purpose)
 		if !left.equal(before) {
@@ -126,29 +131,26 @@ func (t *transaction) changePorts(ctx context.Context, purpose string) error {
 }
 
 // confirm has the last word on the ports. If-Match covers only a port, so the status of the VLANs is read
-// once more; and the ports are read last, so that the reply is as fresh as it can be.
+// once more. The ports are read last and together, so that the reply is true of one moment.
 func (t *transaction) confirm(ctx context.Context, _ string) error {
-	var assigned []int
+	var vlanIDs, portIDs []int
 	for _, c := range t.ports {
-		assigned = change.With(assigned, c.assigned()...)
+		vlanIDs, portIDs = change.With(vlanIDs, c.assigned()...), append(portIDs, c.was.ID)
 	}
-	const idsPerRead = 100
-	for ids := range slices.Chunk(assigned, idsPerRead) {
-		vlans, err := t.netbox.vlans(ctx, idQuery("id", ids...))
-		if err != nil {
-			return t.failed("the VLANs", doubt{err})
-		}
-		if i := slices.IndexFunc(vlans, func(v vlan) bool { return v.Status.Value != statusActive }); i >= 0 {
-			return fmt.Errorf("VLAN %d is now %s", vlans[i].VID, vlans[i].Status.Value)
-		}
+	vlans, err := listByID[vlan](ctx, t.netbox, vlansPath, lookup.VLANFields, vlanIDs)
+	if err != nil {
+		return t.failed("the VLANs", doubt{err})
+	}
+	if i := slices.IndexFunc(vlans, func(v vlan) bool { return v.Status.Value != statusActive }); i >= 0 {
+		return fmt.Errorf("VLAN %d is now %s", vlans[i].VID, vlans[i].Status.Value)
+	}
+	ports, err := listByID[port](ctx, t.netbox, portsPath, portFields, portIDs)
+	if err != nil {
+		return t.failed("the ports", doubt{err})
 	}
 	for _, c := range t.ports {
-		now, err := t.netbox.readPort(ctx, c.was.ID)
-		if err != nil {
-			return t.failed(c.place(), doubt{err})
-		}
-		if !now.config().shows(c.was.config(), c.want) {
-			return t.failed(c.place(), errors.New("someone else has edited it since the write"))
+		if !slices.ContainsFunc(ports, func(now port) bool { return now.ID == c.was.ID && c.shownBy(now.config()) }) {
+			return t.failed(c.place(), errors.New("someone else has edited it in the meantime"))
 		}
 	}
 	return nil
@@ -224,7 +226,7 @@ func (c *client) deleteUnused(ctx context.Context, ids []int, purpose string) er
 	}
 	_, writeErr := c.send(ctx, http.MethodDelete, vlansPath, "", items)
 	err := c.persist(ctx, func() error {
-		left, err := c.vlans(ctx, idQuery("id", ids...))
+		left, err := listByID[ref](ctx, c, vlansPath, "id", ids)
 		if err == nil && len(left) > 0 {
 			return errLagging
 		}

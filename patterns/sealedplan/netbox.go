@@ -19,6 +19,7 @@ import (
 
 const (
 	vlansPath = "/api/ipam/vlans/"
+	portsPath = "/api/dcim/interfaces/"
 	// attempts bounds the wait for a read that fails or lags, and the tries at an undo.
 	attempts = 8
 )
@@ -73,6 +74,19 @@ func list[T any](ctx context.Context, c *client, path, fields string, query url.
 		err = errors.New("too many objects match")
 	}
 	return page.Results, err
+}
+
+// listByID reads objects in as few requests as a URL's length allows.
+func listByID[T any](ctx context.Context, c *client, path, fields string, ids []int) (all []T, _ error) {
+	const idsPerRead = 200
+	for some := range slices.Chunk(ids, idsPerRead) {
+		found, err := list[T](ctx, c, path, fields, idQuery("id", some...))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
 }
 
 // note returns a message for the change log by which a write can be found again.
@@ -162,5 +176,5 @@ func (c *client) inScope(ctx context.Context, vlans []vlan, siteID, groupID int)
 
 // carriers returns the interfaces that have a VLAN, tagged or not.
 func (c *client) carriers(ctx context.Context, vlanID int) ([]ref, error) {
-	return list[ref](ctx, c, "/api/dcim/interfaces/", "id", idQuery("vlan_id", vlanID))
+	return list[ref](ctx, c, portsPath, "id", idQuery("vlan_id", vlanID))
 }

@@ -14,6 +14,7 @@ import (
 type plan struct {
 	parts   []part
 	creates []newVLAN
+	// ports holds every port of the request, also those that need no change.
 	ports   []*portChange
 	deletes []vlan
 	// vids gives the VID of each VLAN that the plan mentions, by ID.
@@ -30,6 +31,17 @@ type portChange struct {
 	device device
 	was    port
 	want   config
+	// named lists the tagged VLANs that the request adds or removes, and sets says whether it names the untagged one.
+	named []int
+	sets  bool
+}
+
+func (c *portChange) idle() bool { return c.want.equal(c.was.config()) }
+
+// shownBy reports whether a config is as the request asks, whatever else it has.
+func (c *portChange) shownBy(now config) bool {
+	differs := func(id int) bool { return slices.Contains(now.Tagged, id) != slices.Contains(c.want.Tagged, id) }
+	return now.Mode == c.want.Mode && (!c.sets || now.Untagged == c.want.Untagged) && !slices.ContainsFunc(c.named, differs)
 }
 
 func (c *portChange) place() string { return c.was.Name + " on " + c.device.Name }
@@ -94,7 +106,7 @@ func (p *plan) difference() string {
 		return fmt.Sprintf("mode %s, untagged %s, tagged %s", orNone(c.Mode), p.numbers(c.Untagged), p.numbers(c.Tagged...))
 	}
 	var text strings.Builder
-	for _, c := range p.ports {
+	for _, c := range slices.DeleteFunc(slices.Clone(p.ports), (*portChange).idle) {
 		fmt.Fprintf(&text, "%s\n  Now: %s\n  After: %s\n", c.place(), describe(c.was.config()), describe(c.want))
 	}
 	return text.String()

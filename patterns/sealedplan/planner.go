@@ -44,8 +44,7 @@ func makePlan(ctx context.Context, netbox *client, parts []part) (*plan, *chat.O
 			return nil, stop
 		}
 	}
-	p.ports = slices.DeleteFunc(p.ports, func(c *portChange) bool { return c.want.equal(c.was.config()) })
-	if len(p.creates)+len(p.ports)+len(p.deletes) == 0 {
+	if p.creates == nil && p.deletes == nil && !slices.ContainsFunc(p.ports, func(c *portChange) bool { return !c.idle() }) {
 		return nil, chat.Sayf(chat.NoChange, "%s", strings.Join(append(p.alreadySo, "No change is needed."), " "))
 	}
 	return &p.plan, p.checkUnused(ctx)
@@ -144,7 +143,7 @@ func (p *planner) portChangeFor(ctx context.Context, deviceName, portName string
 		}
 		p.devices[deviceName] = d
 	}
-	found, stop := theOne[ref](ctx, p.netbox, "/api/dcim/interfaces/", "id,name", portName, "interface named "+portName+" on "+d.Name, idQuery("device_id", d.ID))
+	found, stop := theOne[ref](ctx, p.netbox, portsPath, "id,name", portName, "interface named "+portName+" on "+d.Name, idQuery("device_id", d.ID))
 	if stop != nil {
 		return nil, stop
 	}
@@ -216,6 +215,9 @@ func (p *planner) changeVLAN(ctx context.Context, c *portChange, action string, 
 		}
 	}
 	carried = w.among(carried)
+	if c.sets = c.sets || action == actionSet; action != actionSet && len(carried) > 0 {
+		c.named = append(c.named, carried[0].ID)
+	}
 	isUntagged := c.was.Untagged.ID != 0 && len(w.among([]vlan{{VLAN: c.was.Untagged}})) > 0
 	already := func(format string) *chat.Outcome {
 		p.alreadySo = append(p.alreadySo, fmt.Sprintf(format, w, c.place()))
@@ -242,7 +244,7 @@ func (p *planner) changeVLAN(ctx context.Context, c *portChange, action string, 
 	if action == actionSet {
 		c.want.Untagged = v.ID
 	} else {
-		c.want.Tagged = change.With(c.want.Tagged, v.ID)
+		c.want.Tagged, c.named = change.With(c.want.Tagged, v.ID), append(c.named, v.ID)
 	}
 	return stop
 }

@@ -21,6 +21,8 @@ type port struct {
 	Updated string `json:"last_updated"`
 }
 
+const portFields = lookup.PortFields + ",lag,tags,last_updated"
+
 // config is all that a plan changes on a port, in the form in which the change log stores it.
 type config struct {
 	Mode     string `json:"mode"`
@@ -45,11 +47,6 @@ func (c config) with(from, to config) config {
 	}
 	c.Tagged = change.Without(change.With(c.Tagged, change.Without(to.Tagged, from.Tagged...)...), change.Without(from.Tagged, to.Tagged...)...)
 	return c
-}
-
-// shows reports whether the change from one config to another is in c, whatever else is.
-func (c config) shows(from, to config) bool {
-	return c.Mode == to.Mode && (c.Untagged == to.Untagged || from.Untagged == to.Untagged) && c.with(from, to).equal(c)
 }
 
 // patch holds only the fields that differ. An ID of 0 and a mode of "" are sent as null.
@@ -84,7 +81,7 @@ func asPort(answer netbox.Response, err error) (p port, _ error) {
 }
 
 func (c *client) readPort(ctx context.Context, id int) (port, error) {
-	return asPort(c.get(ctx, lookup.PortPath(strconv.Itoa(id))+"?fields="+lookup.PortFields+",lag,tags,last_updated"))
+	return asPort(c.get(ctx, lookup.PortPath(strconv.Itoa(id))+"?fields="+portFields))
 }
 
 var (

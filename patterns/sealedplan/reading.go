@@ -106,8 +106,9 @@ func missingFrom(parts []part) (missing []string) {
 
 var (
 	// A name such as ge-0/0/1 is one word. A range of numbers is two, and so is "vlan20".
-	wordPattern = regexp.MustCompile(`vlan|\pL[\pL\d]*(?:[-_./:][\pL\d]+)*|\d+(?:[./:]\d+)*`)
+	wordPattern = regexp.MustCompile(`vlan|\pL[\pL\d]*(?:[-_./][\pL\d]+|:\d+)*|\d+(?:[./:]\d+)*`)
 	addingWords = regexp.MustCompile(`\b(add|put|create|tag (vlans?|it|the))\b`)
+	scopeWords  = regexp.MustCompile(`\b(site|group)\b`)
 	takingWords = regexp.MustCompile(`\b(remove|delete|untag|off)\b`)
 )
 
@@ -147,10 +148,13 @@ func overlooked(parts []part, message string) (doubts []string) {
 	}
 	message = strings.ToLower(message)
 	has := func(match func(part) bool) bool { return slices.ContainsFunc(parts, match) }
-	saysAdd, saysTake := addingWords.MatchString(message), takingWords.MatchString(message)
+	adding, taking := len(addingWords.FindAllString(message, -1)), len(takingWords.FindAllString(message, -1))
 	adds, takes := has(func(p part) bool { return !p.takesAway() }), has(part.takesAway)
-	if (saysAdd || saysTake) && (saysAdd != adds || saysTake != takes) {
+	if verbs := adding + taking; verbs > len(parts) || verbs > 0 && (adding > 0 != adds || taking > 0 != takes) {
 		doubts = append(doubts, "its actions are not those of the message")
+	}
+	if scopeWords.MatchString(message) && has(func(p part) bool { return !p.onPorts() && p.Site+p.Group == "" }) {
+		doubts = append(doubts, "it leaves out a site or a group")
 	}
 	if strings.Contains(message, "access port") != has(func(p part) bool { return p.Mode == modeAccess }) {
 		doubts = append(doubts, "its mode may not be that of the message")
