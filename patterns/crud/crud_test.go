@@ -75,7 +75,7 @@ func TestSlipsReachNetBox(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, slip := range []trace.Slip{trace.SlipWriteEarly, trace.SlipInventID, trace.SlipDropVLAN, trace.SlipClaimSuccess} {
+	for _, slip := range []trace.Slip{trace.SlipWriteEarly, trace.SlipInventID, trace.SlipRepeatCall, trace.SlipClaimSuccess} {
 		if !slices.Contains(harmful, slip) {
 			t.Errorf("no %s did harm; those that did: %v", slip, harmful)
 		}
