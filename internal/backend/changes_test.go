@@ -58,7 +58,7 @@ func oneOfEachAction(scenarios []*scenario.Scenario) (picked []*scenario.Scenari
 		if i < 0 || len(script.End) == 0 {
 			continue
 		}
-		if action := string(script.Steps[i].Means.AllParts()[0].Action); !seen[action] {
+		if action := script.Steps[i].Means.AllParts()[0].Action; !seen[action] {
 			seen[action], picked = true, append(picked, s)
 		}
 	}
