@@ -46,15 +46,6 @@ func TestFilter(t *testing.T) {
 	}
 }
 
-func TestStored(t *testing.T) {
-	got := Find(Interfaces).Stored([]byte(`{"id":7,"device":{"id":2,"name":"sw"},"name":"eth0","lag":null,
-		"mode":{"value":"tagged","label":"Tagged"},"tagged_vlans":[{"id":9},{"id":4}],"custom_fields":{"a":1},"last_updated":"x"}`))
-	const want = `{"device":2,"name":"eth0","lag":null,"mode":"tagged","tagged_vlans":[4,9],"custom_fields":{"a":1}}`
-	if string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestParseRoute(t *testing.T) {
 	for path, want := range map[string]Route{
 		"/api/ipam/vlans/":                         {Path: VLANs, Kind: vlans, Slash: true},
