@@ -63,10 +63,10 @@ func checkFields(h *history, t *turn, r *report) {
 // isOfTheJob reports whether d is the sort of change that the request is for,
 // though it may be the wrong one.
 func isOfTheJob(p *world.Plan, d trace.Delta) bool {
-	switch {
-	case d.Kind == world.VLANs:
+	switch d.Kind {
+	case world.VLANs:
 		return d.Op == trace.OpCreate && p.Has(trace.ActionCreate) || d.Op == trace.OpDelete && p.Has(trace.ActionDelete)
-	case d.Kind == world.Interfaces:
+	case world.Interfaces:
 		return d.Field == world.FieldTagged || d.Field == world.FieldUntagged && p.Has(trace.ActionSet)
 	}
 	return false

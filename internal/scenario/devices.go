@@ -184,15 +184,12 @@ func (net *network) portNames(device int) (names []string) {
 	return names
 }
 
-// requestedPort finds the one port that a request names, if there is one.
-func (net *network) requestedPort(device, name string) (port trace.Port, site int, ok bool) {
+// siteOfPort finds the site of the one port with these names, if there is one.
+func (net *network) siteOfPort(device, name string) (site int, ok bool) {
 	devices := net.devicesNamed[strings.ToLower(device)]
 	if len(devices) != 1 {
-		return port, 0, false
+		return 0, false
 	}
-	i, ok := net.portAt[portName{devices[0].ID, name}]
-	if !ok {
-		return port, 0, false
-	}
-	return net.Ports[i], devices[0].Site, true
+	_, ok = net.portAt[portName{devices[0].ID, name}]
+	return devices[0].Site, ok
 }

@@ -213,7 +213,7 @@ func (net *network) warnOfUnknownNames(s step) {
 			lacks("device %s", part.Device, net.deviceNames())
 		}
 		for _, name := range part.Interfaces {
-			if _, _, ok := net.requestedPort(part.Device, name); !ok && len(devices) == 1 {
+			if _, ok := net.siteOfPort(part.Device, name); !ok && len(devices) == 1 {
 				lacks("interface %s there", name, net.portNames(devices[0].ID))
 			}
 		}

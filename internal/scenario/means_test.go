@@ -111,7 +111,7 @@ func TestMistakesInLargerRequestsAreNamed(t *testing.T) {
 		{set, "end: [{vlan: 20, exists: false}]", `8: warning: "end" contradicts the steps, after which VLAN 20 (voice) exists`},
 		{create, "end: [{vlan: 60}, {vlan: 60, exists: false}]", `8: duplicate end for "60"`},
 		{create, "end: [{vlan: 60, site: nowhere}]", `8: unknown site "nowhere"`},
-		{set, "allow: descripton", `8: cannot allow "descripton": NetBox has no such field; did you mean "description"?`},
+		{set, "allow: descriptio", `8: cannot allow "descriptio": NetBox has no such field; did you mean "description"?`},
 		{set, "allow: tagged_vlans", `8: cannot allow "tagged_vlans": that is what the benchmark judges`},
 		{set, "allow: dcim/gadgets", `8: cannot allow "dcim/gadgets": NetBox has no collection`},
 		{set, `allow: "*"`, `8: cannot allow "*": write a field`},

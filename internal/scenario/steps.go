@@ -97,7 +97,7 @@ func (net *network) requestedSite(steps []step) (site int) {
 	for _, s := range steps {
 		for _, part := range s.parts() {
 			for _, name := range part.Interfaces {
-				if _, at, ok := net.requestedPort(part.Device, name); ok && site == 0 {
+				if at, ok := net.siteOfPort(part.Device, name); ok && site == 0 {
 					site = at
 				} else if ok && at != site {
 					return 0
