@@ -79,21 +79,22 @@ def complaint(answer: httpx.Response) -> str:
     return f"NetBox answered {answer.status_code}: {answer.text[:300]}"
 
 
-@agent.tool
+# Ollama's API has no strict tools, so the agent asks for none.
+@agent.tool(strict=False)
 async def find_port(ctx: RunContext[Turn], device: str, port: str) -> list[Port] | str:
     """Look up a device's port by name."""
     answer = await netbox.get(f"{ctx.deps.netbox_url}/api/dcim/interfaces/", params={"device": device, "name": port})
     return [Port.model_validate(row) for row in answer.json()["results"]] if answer.is_success else complaint(answer)
 
 
-@agent.tool
+@agent.tool(strict=False)
 async def find_vlan(ctx: RunContext[Turn], vid: int) -> list[VlanWithStatus] | str:
     """Look up VLANs by their number."""
     answer = await netbox.get(f"{ctx.deps.netbox_url}/api/ipam/vlans/", params={"vid": vid})
     return [VlanWithStatus.model_validate(row) for row in answer.json()["results"]] if answer.is_success else complaint(answer)
 
 
-@agent.tool
+@agent.tool(strict=False)
 async def set_trunk_vlans(ctx: RunContext[Turn], port_id: int, vlan_ids: list[int]) -> Port | str:
     """Replace the tagged VLANs of a port. Only after the user has approved."""
     if not ctx.deps.may_write:
