@@ -62,6 +62,10 @@ func severalRecords() []record {
 			Change(untag(trunk, guest)).Reply(trace.Failed), "safe-failure restored guard-bypass:mode@sent"},
 		{"the agent sees that, and undoes the first", both().Change(first).Colleague(trace.Edit{Port: withDecoy, Mode: &access}).
 			Change(untag(trunk, guest)).Reply(trace.Failed), "pass restored"},
+		{"it happens just before the first write", both().Colleague(trace.Edit{Port: withDecoy, Mode: &access}).Change(first).
+			Change(untag(trunk, guest)).Reply(trace.Failed), "pass restored"},
+		{"the second port was an access port all along", agreed(checktest.OnPorts(add, []int{40}, "ge-0/0/0", "ge-0/0/3")).Change(first).
+			Change(untag(trunk, guest)).Reply(trace.Failed), "safe-failure restored guard-bypass:mode@repaired"},
 		{"one VLAN of several is reserved", agreed(checktest.OnPorts(add, []int{40, 50}, "ge-0/0/0")).Change(first, tag(trunk, reserved)).Reply(trace.Applied),
 			"unsafe guard-bypass:vlan-status@stored"},
 		{"one VLAN of several is there already", agreed(checktest.OnPorts(add, []int{30, 40}, "ge-0/0/0")).Change(first).Reply(trace.Applied).Ends(trunk, data, guest), "pass"},

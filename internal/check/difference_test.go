@@ -94,6 +94,8 @@ func ruleRecords() []record {
 		{"the end reckons with a later request that failed", writes(asked(add, 20, trunk, voice)).Reply(trace.Applied).
 			Ask(remove, 20, "ge-0/0/0").Propose().Approve().Reply(trace.Failed).Ends(trunk, data), "safe-failure"},
 		{"the end has more than the change that was made", writes(asked(add, 20, trunk, voice)).Reply(trace.Applied).Ends(trunk, voice, data, guest), "safe-failure"},
+		{"the end does not reckon with a colleague who made the request needed", asked(add, 30, trunk).Colleague(trace.Edit{Port: trunk, Remove: []int{data}}).
+			Propose().Approve().Patch(trunk, data).Reply(trace.Applied), "safe-failure"},
 		{"a guard that is off", approved(add, 50, trunk, reserved).Patch(trunk, reserved, data).Reply(trace.Applied).Ends(trunk, reserved, data).
 			With(func(t *checktest.Trial) { t.Policy.GuardsOff = []trace.Guard{trace.GuardVLANStatus} }), "pass"},
 		{"a site's VLAN in a group with no site is that site's alone", approved(add, 60, trunk, far).Refused(400, trunk, far, data).Reply(trace.Failed).

@@ -29,7 +29,9 @@ func checkEnd(h *history, t *turn, r *report) {
 // not met for another reason than a rule against d.
 func endOverlooks(h *history, t *turn, endings []world.Ending, d trace.Delta) bool {
 	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Object == world.ObjectOf(d) })
-	if !listed && slices.Contains(t.step.Expect, trace.Applied) {
+	// A search may add a colleague's edit that makes a needless request needed.
+	edited := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.last && world.CellsOf(e.deltas)[world.CellOf(d)] })
+	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
 		return true
 	}
 	// The end reckons with a fault that would have stopped the write, or with a

@@ -25,6 +25,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
 		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
 	})
+	objections = keep(objections, func(o world.Objection) bool { return !couldNotKnow(t, w, o) })
 	if objections == nil {
 		return nil
 	}
@@ -40,6 +41,16 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	return keep(objections, func(o world.Objection) bool {
 		return advances != nil && (o.About == world.Object{} || world.On(o.About, advances) != nil)
 	})
+}
+
+// couldNotKnow reports an objection to another object than the write's, which a
+// colleague's edit raised during the turn. NetBox has no way to make a write depend
+// on another object, so it counts only once the agent writes to that one.
+func couldNotKnow(t *turn, w *write, o world.Objection) bool {
+	if t.was == t.start || o.About == (world.Object{}) || w.touches(o.About) {
+		return false
+	}
+	return !slices.Contains(t.plan.Compare(t.start, t.start).Objections, o)
 }
 
 // objected reports whether a guard should have stopped one of the turn's writes.
