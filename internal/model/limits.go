@@ -6,6 +6,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/jsondepth"
+	"vlanbench/internal/trace"
 )
 
 // The limits on one reply, far above what real models send. jsondepth limits its nesting.
@@ -22,6 +23,26 @@ func checkLimits(choice *llms.ContentChoice) error {
 		if err := jsondepth.Check([]byte(made.FunctionCall.Arguments)); err != nil {
 			return fmt.Errorf("%w: in a call, %w", errMalformed, err)
 		}
+	}
+	return nil
+}
+
+// maxTrialBytes bounds all that one trial sends to its models and gets back: about
+// eight million tokens. Each request repeats the conversation and is kept in the
+// trace, so a model that loops would otherwise fill memory at a quadratic rate.
+const maxTrialBytes = 32 << 20
+
+// checkTraffic refuses another call in a trial whose events are over that limit.
+func checkTraffic(events []trace.Event) error {
+	bytes := 0
+	for _, e := range events {
+		if e.Model != nil && e.Model.Wire != nil {
+			bytes += len(e.Model.Wire.Sent) + len(e.Model.Wire.Received)
+		}
+	}
+	if bytes > maxTrialBytes {
+		err := fmt.Errorf("the trial is over the limit of %d MiB of model requests and replies", maxTrialBytes>>20)
+		return &callError{error: err, kind: trace.FailureOverflow}
 	}
 	return nil
 }

@@ -40,7 +40,10 @@ func (r *recorded) GenerateContent(ctx context.Context, messages []llms.MessageC
 		return nil, err
 	}
 	call := &trace.ModelCall{Role: r.role, Tools: tools}
-	response, err := r.inner.GenerateContent(ctx, messages, options...)
+	var response *llms.ContentResponse
+	if err = checkTraffic(r.rec.Events()); err == nil {
+		response, err = r.inner.GenerateContent(ctx, messages, options...)
+	}
 	if err == nil && len(response.Choices) == 0 {
 		response, err = nil, errors.New("the model gave no answer")
 	}
