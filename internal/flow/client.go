@@ -83,6 +83,9 @@ func (c *client) post(ctx context.Context, address string, body []byte) (answer,
 
 func (c *client) do(req *http.Request) (answer, error) {
 	maps.Copy(req.Header, c.header)
+	// A server may drop a kept connection after an error, as uvicorn does. The next
+	// message would be lost with it, and cannot safely be sent twice.
+	req.Close = true
 	resp, err := c.http.Do(req)
 	if err != nil {
 		return answer{}, c.unreachable(req.Context(), err)

@@ -177,6 +177,19 @@ func TestAnOpenAIAgentIsSentEachChatsOwnHistory(t *testing.T) {
 	}
 }
 
+func TestEachMessageHasItsOwnConnection(t *testing.T) {
+	connections := map[string]bool{}
+	agent := standIn(t, Spec{Kind: Chat}, func(_ http.ResponseWriter, r *http.Request) { connections[r.RemoteAddr] = true })
+	for range 3 {
+		if _, err := agent.Say(t.Context(), addVLAN()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(connections) != 3 {
+		t.Errorf("three messages used %d connections", len(connections))
+	}
+}
+
 func TestLangflowRequest(t *testing.T) {
 	t.Setenv("LANGFLOW_API_KEY", "sk-test\r\n")
 	called := false
