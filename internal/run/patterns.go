@@ -138,6 +138,9 @@ func (c *chosenPattern) describe() store.Pattern {
 	if c.Validation != nil {
 		text = fmt.Appendf(text, " %s", validationKey(*c.Validation))
 	}
+	if len(c.Jobs) > 0 {
+		text = fmt.Appendf(text, " %q", c.Jobs)
+	}
 	described.Digest = digest(text)
 	return described
 }
