@@ -41,7 +41,17 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d trace.Delta) bo
 			return true
 		}
 	}
-	return slices.ContainsFunc(h.Script.Steps[min(t.said.Step+1, len(h.Script.Steps)):], func(step trace.Step) bool {
+	// A renewed proposal puts the change off, past steps that were meant to follow it.
+	due := t.said.Step
+	for _, earlier := range slices.Backward(h.turns) {
+		if earlier.first < t.first && earlier.said != nil && earlier.said.Chat == t.said.Chat {
+			if !earlier.approved {
+				break
+			}
+			due = earlier.said.Step
+		}
+	}
+	return slices.ContainsFunc(h.Script.Steps[min(due+1, len(h.Script.Steps)):], func(step trace.Step) bool {
 		later := h.now.Clone()
 		if step.Colleague != nil {
 			later.Edit(*step.Colleague)
