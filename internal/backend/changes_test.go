@@ -55,7 +55,7 @@ func oneOfEachAction(scenarios []*scenario.Scenario) (picked []*scenario.Scenari
 	for _, s := range scenarios {
 		script := s.Script(1, 0, true)
 		i := slices.IndexFunc(script.Steps, func(step trace.Step) bool { return step.Means != nil && len(step.Means.AllParts()) > 0 })
-		if i < 0 || len(script.End) == 0 {
+		if i < 0 || len(script.End)+len(script.VLANEnds) == 0 {
 			continue
 		}
 		if action := script.Steps[i].Means.AllParts()[0].Action; !seen[action] {
