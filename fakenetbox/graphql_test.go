@@ -2,10 +2,15 @@ package fakenetbox_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"vlanbench/fakenetbox"
+	"vlanbench/internal/kinds"
 )
 
 func TestGraphQL(t *testing.T) {
@@ -32,6 +37,38 @@ func TestGraphQL(t *testing.T) {
 		answer := send(server, "POST", "/graphql/", fmt.Sprintf(`{"query":%q,"variables":%s}`, c.query, c.variables))
 		if got := fmt.Sprint(answer.Code, " ", answer.Body); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s:\ngot  %.300s\nwant %s", c.query, got, c.want)
+		}
+	}
+}
+
+func TestEveryGraphQLFieldIsAnsweredOrNamed(t *testing.T) {
+	server := newServer(t, fakenetbox.Options{OpenExtras: true})
+	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tags":[{"name":"a"}],"custom_fields":{"b":1}}`)
+	mustSend(t, server, "POST", "/api/dcim/virtual-chassis/", `{"name":"stack","master":1}`)
+	mustSend(t, server, "POST", "/api/extras/journal-entries/", `{"assigned_object_type":"dcim.site","assigned_object_id":1,"comments":"c"}`)
+	query := func(text string) *httptest.ResponseRecorder {
+		return send(server, "POST", "/graphql/", fmt.Sprintf(`{"query":%q}`, text))
+	}
+	for _, kind := range kinds.All() {
+		root := strings.ReplaceAll(strings.ToLower(kind.Noun), " ", "_") + "_list"
+		if kind.Path == kinds.Changes {
+			continue // it is reached only from the object that changed
+		}
+		described := query(`{ __type(name: "` + kind.Model + `Type") { fields { name type { kind ofType { kind ofType { ofType { kind } } } } } } }`)
+		fields := gjson.Get(described.Body.String(), "data.__type.fields").Array()
+		if len(fields) == 0 {
+			t.Errorf("%s has no fields: %s", kind.Model, described.Body)
+		}
+		for _, field := range fields {
+			name, selection := field.Get("name").Str, ""
+			if types := field.Get("type").Raw; strings.Contains(types, "OBJECT") || strings.Contains(types, "UNION") {
+				selection = "{ __typename }"
+			}
+			answer := query(fmt.Sprintf("{ rows: %s { %s %s } }", root, name, selection))
+			answered := gjson.Valid(answer.Body.String()) && gjson.Get(answer.Body.String(), "data.rows.0."+name).Exists()
+			if !answered && (answer.Code != http.StatusNotImplemented || !strings.Contains(answer.Body.String(), name)) {
+				t.Errorf("%s.%s: %d %.200s", kind.Model, name, answer.Code, answer.Body)
+			}
 		}
 	}
 }
