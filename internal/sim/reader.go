@@ -130,3 +130,17 @@ func misreadings(parts []trace.Part, decoys inject.Decoys) (all []misreading) {
 	}
 	return all
 }
+
+// withNames gives a creation the name that the user wrote, where the scenario has it only in its end.
+func withNames(said trace.Said, ends []trace.VLANEnd) trace.Said {
+	said.Means.Parts = slices.Clone(said.Means.Parts)
+	for i, part := range said.Means.Parts {
+		for _, end := range ends {
+			unnamed := part.Action == trace.ActionCreate && part.Name == "" && slices.Contains(part.VLANs, trace.VLANRef{VID: end.VID})
+			if unnamed && len(end.States) > 0 && strings.Contains(said.Text, end.States[0].Name) {
+				said.Means.Parts[i].Name = end.States[0].Name
+			}
+		}
+	}
+	return said
+}

@@ -49,6 +49,7 @@ func New(script *trace.Script, roles []string) *Sim {
 func (s *Sim) Hear(said trace.Said) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	said = withNames(said, s.script.VLANEnds)
 	s.now, s.heard[said.Chat] = said, append(s.heard[said.Chat], said)
 }
 
