@@ -203,7 +203,7 @@ func TestAFlowIsResumedAndRerunOnlyWithTheModelItHad(t *testing.T) {
 	bench("n8n-chat="+modelless.URL, exit.Usage, "no longer does", "rerun", folder, id, "--yes")
 }
 
-// BenchmarkFlowRun times 300 trials of a chat that never writes late, with the
+// BenchmarkFlowRun times 30 repeats of the smoke scenarios on a chat that never writes late, with the
 // default settings and with a short settle.
 func BenchmarkFlowRun(b *testing.B) {
 	for _, flags := range [][]string{nil, {"--settle=20ms"}, {"--settle=20ms", "--flow-watch=1ms"}} {
