@@ -67,10 +67,10 @@ func TestFailedStartLeavesNothing(t *testing.T) {
 	interrupted, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	for want, trouble := range map[string]trouble{
-		"manifest unknown":            {absent: netboxImage},
+		"manifest unknown":              {absent: netboxImage},
 		"cannot log in with [redacted]": {crashing: netboxImage},
-		"no v2 token (status 403)":    {noToken: true},
-		"context canceled":            {onLogin: interrupt},
+		"no v2 token (status 403)":      {noToken: true},
+		"context canceled":              {onLogin: interrupt},
 	} {
 		t.Run(want, func(t *testing.T) {
 			useStandIn(t, trouble)
