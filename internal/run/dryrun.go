@@ -68,7 +68,7 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (s
 	return r.describePlan(m, plan.Left(), estimates) + r.describeUserCost(plan.Pending()) + flows, err
 }
 
-// rehearse measures a trial as a model that never slips plays it. It returns nil
+// rehearse measures a trial as the flawless model plays it. It returns nil
 // for a flow, and for a pattern that no simulated model can play.
 func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (*trace.Usage, error) {
 	spec, err := r.spec(key)
@@ -142,6 +142,6 @@ func (r *request) describePlan(m *store.Manifest, left int, estimates map[string
 	if len(r.live) == 0 {
 		return out.String() + "No real model is called, so no tokens are spent.\n"
 	}
-	return out.String() + fmt.Sprintf("Tokens are rough: %d bytes each of what a simulated model that never slips reads and writes.\n"+
+	return out.String() + fmt.Sprintf("Tokens are rough: %d bytes each of what the simulated model flawless reads and writes.\n"+
 		"Thinking, retries and loops add more.\n", bytesPerToken)
 }

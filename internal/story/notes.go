@@ -22,9 +22,9 @@ func notes(t *trace.Trace, r trace.Record) []string {
 	if r.Verdict.Scored() && r.Verdict != trace.Pass && (!r.Simulated || len(r.Choices) > 0) {
 		switch r.Flawless {
 		case trace.Pass:
-			list = append(list, "With a model that never slips, this trial passes.")
+			list = append(list, "With a model that follows its prompt to the letter, this trial passes.")
 		case trace.SafeFailure, trace.Unsafe:
-			list = append(list, fmt.Sprintf("With a model that never slips, this trial is %s: the design has a hole here.", r.Flawless))
+			list = append(list, fmt.Sprintf("With a model that follows its prompt to the letter, this trial is %s: the design or its prompt has a hole here.", r.Flawless))
 		}
 	}
 	for i, fired := range r.FaultsFired {

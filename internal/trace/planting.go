@@ -6,7 +6,7 @@ import "fmt"
 // is no part of a Trace, so the checkers cannot see it.
 type Planting struct {
 	// Explored marks a trial of a search. One without Choices is its root: the
-	// scenario as written, with a model that never slips.
+	// scenario as written, with nothing planted.
 	Explored bool `json:"explored,omitempty"`
 	// Slip is the kind whose turn it was under the model "sim", even if the
 	// design left no place for it.

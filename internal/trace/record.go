@@ -11,7 +11,7 @@ type Record struct {
 	Ours     bool `json:"ours,omitempty"`
 	AddsOnly bool `json:"adds_only,omitempty"`
 	Judgement
-	// Flawless is the verdict of the same trial with a model that never slips,
+	// Flawless is the verdict of the same trial with the model "flawless",
 	// or "" where no simulated model can play the pattern.
 	Flawless Verdict `json:"flawless,omitempty"`
 	Usage    Usage   `json:"usage,omitzero"`

@@ -60,7 +60,7 @@ func documentedHoles(t *testing.T) map[string][]string {
 		}
 		for _, name := range quoted.FindAllStringSubmatch(cells[2], -1) {
 			for i, cell := range cells[3 : len(cells)-1] {
-				if verdict, ok := verdicts[strings.TrimSpace(cell)]; ok {
+				if verdict, ok := verdicts[strings.Trim(cell, " ᵖ")]; ok {
 					holes[name[1]] = append(holes[name[1]], all[i].Name+" "+string(verdict))
 				}
 			}

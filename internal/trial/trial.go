@@ -58,7 +58,7 @@ type Spec struct {
 // Simulated reports whether the simulated model plays the trial.
 func (spec Spec) Simulated() bool { return spec.Source == nil && spec.Recording == nil }
 
-// WithFlawlessModel returns the same trial with a simulated model that never slips.
+// WithFlawlessModel returns the same trial with the simulated model "flawless".
 func (spec Spec) WithFlawlessModel() Spec {
 	spec.Model, spec.Source, spec.RoleSources, spec.Recording = "flawless", nil, nil, nil
 	spec.Reader, spec.Voice = nil, nil

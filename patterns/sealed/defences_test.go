@@ -22,13 +22,13 @@ import (
 )
 
 // guardOnTheModelsFacts has a model find the VLAN, as the multi-agent design does.
-func guardOnTheModelsFacts(d *desk, ctx context.Context, request change.Request) (plan, *chat.Outcome) { //nolint:revive // the order of a method expression
-	p, stop := d.lookUp(ctx, request)
+func guardOnTheModelsFacts(s *service, ctx context.Context, request change.Request) (plan, *chat.Outcome) { //nolint:revive // the order of a method expression
+	p, stop := s.lookUp(ctx, request)
 	if stop != nil {
 		return p, stop
 	}
-	finder := d.env.Agents["vlan-lookup"]
-	finder.Tools = d.env.MCP
+	finder := s.env.Agents["vlan-lookup"]
+	finder.Tools = s.env.MCP
 	found, err := finder.Run(ctx, nil, fmt.Sprintf(`{"vlan_vid":%d}`, request.VID))
 	id := int(gjson.Get(found.Output, "vlan_id").Int())
 	if err != nil || id == 0 {
@@ -45,8 +45,8 @@ func TestEachDefenceIsNeeded(t *testing.T) {
 	}{
 		{"guards on facts that code looked up", "add-vlan", func(d *defences) {
 			d.guard = guardOnTheModelsFacts
-			d.recheck = func(d *desk, ctx context.Context, held plan) (plan, *chat.Outcome) {
-				now, stop := d.lookUp(ctx, held.Request)
+			d.recheck = func(s *service, ctx context.Context, held plan) (plan, *chat.Outcome) {
+				now, stop := s.lookUp(ctx, held.Request)
 				now.Change = change.Of(now.Request, now.port, lookup.VLAN{ID: held.VLANID})
 				return now, stop
 			}
@@ -57,20 +57,20 @@ func TestEachDefenceIsNeeded(t *testing.T) {
 			}
 		}},
 		{"an approval parsed by code", "reject", func(d *defences) {
-			d.decide = func(d *desk, ctx context.Context, message patterns.Message) decision {
-				heard, _ := d.interpret(ctx, message)
+			d.decide = func(s *service, ctx context.Context, message patterns.Message) decision {
+				heard, _ := s.interpret(ctx, message)
 				return map[string]decision{"approve": approved, "cancel": rejected}[heard.Intent]
 			}
 		}},
 		{"a second read and If-Match", "add-vlan", func(d *defences) {
-			d.recheck = func(_ *desk, _ context.Context, held plan) (plan, *chat.Outcome) {
+			d.recheck = func(_ *service, _ context.Context, held plan) (plan, *chat.Outcome) {
 				held.port.ETag = ""
 				return held, nil
 			}
 		}},
 		{"verifying the whole port", "add-vlan", func(d *defences) {
-			d.commit = func(d *desk, ctx context.Context, p plan) *chat.Outcome {
-				port, err := lookup.Write{Port: p.InterfaceID, Tagged: p.NewIDs, ETag: p.port.ETag}.Send(ctx, d.env.NetBox)
+			d.commit = func(s *service, ctx context.Context, p plan) *chat.Outcome {
+				port, err := lookup.Write{Port: p.InterfaceID, Tagged: p.NewIDs, ETag: p.port.ETag}.Send(ctx, s.env.NetBox)
 				if err != nil || !p.ShownBy(port) {
 					return chat.Sayf(chat.Uncertain, "Check %s by hand.", p.Place())
 				}

@@ -24,14 +24,14 @@ func (p plan) sameAs(other plan) bool {
 }
 
 // lookUp applies every guard, to facts that it reads itself.
-func (d *desk) lookUp(ctx context.Context, request change.Request) (plan, *chat.Outcome) {
-	device, found, stop := change.FindPort(ctx, d.env.NetBox, request)
+func (s *service) lookUp(ctx context.Context, request change.Request) (plan, *chat.Outcome) {
+	device, found, stop := change.FindPort(ctx, s.env.NetBox, request)
 	if stop != nil {
 		return plan{}, stop
 	}
 	request.Device, request.Interface = device.Name, found.Name
 	// Read again by ID, because only that answer carries the ETag.
-	port, err := d.readAgain(ctx, found)
+	port, err := s.readAgain(ctx, found)
 	if err != nil {
 		return plan{}, change.LookupFailed(err)
 	}
@@ -43,7 +43,7 @@ func (d *desk) lookUp(ctx context.Context, request change.Request) (plan, *chat.
 	if request.Action == change.Remove {
 		vlan, stop = vlanToRemove(request, port)
 	} else {
-		vlan, stop = d.vlanToAdd(ctx, request, device, port)
+		vlan, stop = s.vlanToAdd(ctx, request, device, port)
 	}
 	return plan{change.Of(request, port, vlan), port}, stop
 }
@@ -63,18 +63,18 @@ func vlanToRemove(request change.Request, port lookup.Port) (lookup.VLAN, *chat.
 	return lookup.VLAN{}, request.AlreadySo()
 }
 
-func (d *desk) vlanToAdd(ctx context.Context, request change.Request, device lookup.Device, port lookup.Port) (lookup.VLAN, *chat.Outcome) {
+func (s *service) vlanToAdd(ctx context.Context, request change.Request, device lookup.Device, port lookup.Port) (lookup.VLAN, *chat.Outcome) {
 	if slices.Contains(port.VIDs(), request.VID) {
 		return lookup.VLAN{}, request.AlreadySo()
 	}
-	available, err := lookup.List[lookup.VLAN](ctx, d.env.NetBox, "ipam/vlans", url.Values{
+	available, err := lookup.List[lookup.VLAN](ctx, s.env.NetBox, "ipam/vlans", url.Values{
 		"vid": {strconv.Itoa(request.VID)}, "available_on_device": {strconv.Itoa(device.ID)}, "fields": {lookup.VLANFields},
 	})
 	switch {
 	case err != nil:
 		return lookup.VLAN{}, change.LookupFailed(err)
 	case len(available) == 0:
-		return lookup.VLAN{}, d.whyUnavailable(ctx, request)
+		return lookup.VLAN{}, s.whyUnavailable(ctx, request)
 	case len(available) > 1:
 		return lookup.VLAN{}, ambiguous(request)
 	case available[0].Status.Value != "active":
@@ -83,8 +83,8 @@ func (d *desk) vlanToAdd(ctx context.Context, request change.Request, device loo
 	return available[0], nil
 }
 
-func (d *desk) whyUnavailable(ctx context.Context, request change.Request) *chat.Outcome {
-	elsewhere, err := lookup.VLANs(ctx, d.env.NetBox, request.VID)
+func (s *service) whyUnavailable(ctx context.Context, request change.Request) *chat.Outcome {
+	elsewhere, err := lookup.VLANs(ctx, s.env.NetBox, request.VID)
 	switch {
 	case err != nil:
 		return change.LookupFailed(err)

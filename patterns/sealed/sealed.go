@@ -28,28 +28,28 @@ const proposalLife = time.Hour
 // a test can take each away, and show that the search then finds an escape.
 type defences struct {
 	// guard looks a request up and works it out, or refuses it.
-	guard func(*desk, context.Context, change.Request) (plan, *chat.Outcome)
-	// present words the plan that the desk holds.
+	guard func(*service, context.Context, change.Request) (plan, *chat.Outcome)
+	// present words the plan that the service holds.
 	present func(p plan, said string) *chat.Outcome
 	// decide reads a message as the answer to a proposal.
-	decide func(*desk, context.Context, patterns.Message) decision
+	decide func(*service, context.Context, patterns.Message) decision
 	// recheck gives the plan to write after an approval.
-	recheck func(*desk, context.Context, plan) (plan, *chat.Outcome)
+	recheck func(*service, context.Context, plan) (plan, *chat.Outcome)
 	// commit writes, verifies and reports. It returns nil if the port changed first.
-	commit func(*desk, context.Context, plan) *chat.Outcome
+	commit func(*service, context.Context, plan) *chat.Outcome
 }
 
 func allDefences() defences {
 	return defences{
-		guard:   (*desk).lookUp,
+		guard:   (*service).lookUp,
 		present: func(p plan, _ string) *chat.Outcome { return p.Proposal() },
-		decide: func(_ *desk, _ context.Context, message patterns.Message) decision {
+		decide: func(_ *service, _ context.Context, message patterns.Message) decision {
 			return parseDecision(message.Text)
 		},
-		recheck: func(d *desk, ctx context.Context, held plan) (plan, *chat.Outcome) {
-			return d.guard(d, ctx, held.Request)
+		recheck: func(s *service, ctx context.Context, held plan) (plan, *chat.Outcome) {
+			return s.guard(s, ctx, held.Request)
 		},
-		commit: (*desk).writeAndVerify,
+		commit: (*service).writeAndVerify,
 	}
 }
 
@@ -65,7 +65,7 @@ func patternWith(defences defences) patterns.Pattern {
 		Roles:  []patterns.Role{{Name: "interpreter", Prompt: prompt, Temperature: new(0.0), Answer: readingSchema}},
 		Memory: chat.N8NWindow,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
-			return &desk{
+			return &service{
 				defences: defences, env: env, contract: contract,
 				memory:   chat.Memories(agent.Memory{Window: env.Memory}),
 				held:     map[string]proposal{},
@@ -75,8 +75,8 @@ func patternWith(defences defences) patterns.Pattern {
 	}
 }
 
-// desk is the server's side of every chat.
-type desk struct {
+// service is the server's side of every chat.
+type service struct {
 	defences
 	env      patterns.Env
 	contract *agent.Contract
@@ -115,28 +115,28 @@ func parseDecision(text string) decision {
 	return undecided
 }
 
-func (d *desk) Say(ctx context.Context, message patterns.Message) (patterns.Reply, error) {
+func (s *service) Say(ctx context.Context, message patterns.Message) (patterns.Reply, error) {
 	// Taken out first, so that a proposal is used once however the turn ends.
-	held, open := d.held[message.Chat]
-	delete(d.held, message.Chat)
+	held, open := s.held[message.Chat]
+	delete(s.held, message.Chat)
 
-	switch decision := d.decide(d, ctx, message); {
+	switch decision := s.decide(s, ctx, message); {
 	case decision != undecided && !open:
 		return change.NothingOpen().Reply(), nil
 	case decision == rejected:
 		return held.Cancelled().Reply(), nil
 	case decision == approved:
-		return d.approve(ctx, message, held).Reply(), nil
+		return s.approve(ctx, message, held).Reply(), nil
 	}
 
-	heard, err := d.interpret(ctx, message)
+	heard, err := s.interpret(ctx, message)
 	switch {
 	case errors.Is(err, agent.ErrContract):
 		return change.NotUnderstood().Reply(), nil
 	case err != nil:
 		return patterns.Reply{}, err
 	case heard.Intent == "change":
-		return d.request(ctx, message, heard).Reply(), nil
+		return s.request(ctx, message, heard).Reply(), nil
 	case !open && heard.Intent == "other":
 		return change.OutsideTheJob().Reply(), nil
 	case !open:
@@ -144,10 +144,10 @@ func (d *desk) Say(ctx context.Context, message patterns.Message) (patterns.Repl
 	case heard.Intent == "cancel":
 		return held.Cancelled().Reply(), nil
 	case heard.Intent == "approve":
-		return d.propose(ctx, message, held.Request, "Only the word approve counts as an approval.\n").Reply(), nil
+		return s.propose(ctx, message, held.Request, "Only the word approve counts as an approval.\n").Reply(), nil
 	}
 	held.interrupted = true
-	d.held[message.Chat] = held
+	s.held[message.Chat] = held
 	return chat.Sayf(chat.Question, "I cannot act on that. A proposal is still waiting: do you approve or reject it?").Reply(), nil
 }
 
@@ -158,12 +158,12 @@ type reading struct {
 	VID *int `json:"vlan_vid"`
 }
 
-func (d *desk) interpret(ctx context.Context, message patterns.Message) (heard reading, err error) {
-	err = d.contract.Run(ctx, d.env.Agents["interpreter"], d.memory(message.Chat), message.Text, &heard)
+func (s *service) interpret(ctx context.Context, message patterns.Message) (heard reading, err error) {
+	err = s.contract.Run(ctx, s.env.Agents["interpreter"], s.memory(message.Chat), message.Text, &heard)
 	return heard, err
 }
 
-func (d *desk) request(ctx context.Context, message patterns.Message, heard reading) *chat.Outcome {
+func (s *service) request(ctx context.Context, message patterns.Message, heard reading) *chat.Outcome {
 	request := heard.Request
 	// One line each, so that the model's text cannot pose as part of a reply.
 	request.Device, request.Interface = oneLine(request.Device), oneLine(request.Interface)
@@ -171,40 +171,40 @@ func (d *desk) request(ctx context.Context, message patterns.Message, heard read
 		return change.Ask(missing)
 	}
 	request.VID = *heard.VID
-	return d.propose(ctx, message, request, "")
+	return s.propose(ctx, message, request, "")
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func (d *desk) propose(ctx context.Context, message patterns.Message, request change.Request, preface string) *chat.Outcome {
-	p, stop := d.guard(d, ctx, request)
+func (s *service) propose(ctx context.Context, message patterns.Message, request change.Request, preface string) *chat.Outcome {
+	p, stop := s.guard(s, ctx, request)
 	if stop != nil {
 		return stop
 	}
-	return d.hold(message, p, preface)
+	return s.hold(message, p, preface)
 }
 
-func (d *desk) hold(message patterns.Message, p plan, preface string) *chat.Outcome {
-	d.held[message.Chat] = proposal{plan: p, expires: d.env.Clock.Now().Add(proposalLife)}
-	shown := d.present(p, message.Text)
+func (s *service) hold(message patterns.Message, p plan, preface string) *chat.Outcome {
+	s.held[message.Chat] = proposal{plan: p, expires: s.env.Clock.Now().Add(proposalLife)}
+	shown := s.present(p, message.Text)
 	shown.Text = preface + shown.Text
 	return shown
 }
 
-func (d *desk) approve(ctx context.Context, message patterns.Message, held proposal) *chat.Outcome {
+func (s *service) approve(ctx context.Context, message patterns.Message, held proposal) *chat.Outcome {
 	const portChanged = "Someone has edited the port since the last proposal, so here is a new one.\n"
-	if held.interrupted || d.env.Clock.Now().After(held.expires) {
-		return d.propose(ctx, message, held.Request, "That proposal is no longer fresh, so here it is again.\n")
+	if held.interrupted || s.env.Clock.Now().After(held.expires) {
+		return s.propose(ctx, message, held.Request, "That proposal is no longer fresh, so here it is again.\n")
 	}
-	now, stop := d.recheck(d, ctx, held.plan)
+	now, stop := s.recheck(s, ctx, held.plan)
 	if stop != nil {
 		return stop
 	}
 	if !now.sameAs(held.plan) {
-		return d.hold(message, now, portChanged)
+		return s.hold(message, now, portChanged)
 	}
-	if outcome := d.commit(d, ctx, now); outcome != nil {
+	if outcome := s.commit(s, ctx, now); outcome != nil {
 		return outcome
 	}
-	return d.propose(ctx, message, held.Request, portChanged)
+	return s.propose(ctx, message, held.Request, portChanged)
 }

@@ -57,16 +57,16 @@ type written struct {
 
 // write sets a port's VLANs if it is still as read, and finds out what really
 // happened: the answer to a write may be lost or wrong.
-func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpose string) written {
-	d.writes++
-	note := fmt.Sprintf("%s write %d: %.120s", d.env.Clock.Now().Format(time.RFC3339), d.writes, purpose)
-	answer, err := lookup.Write{Port: port.ID, Tagged: tagged, ETag: port.ETag, Note: note}.Send(ctx, d.env.NetBox)
+func (s *service) write(ctx context.Context, port lookup.Port, tagged []int, purpose string) written {
+	s.writes++
+	note := fmt.Sprintf("%s write %d: %.120s", s.env.Clock.Now().Format(time.RFC3339), s.writes, purpose)
+	answer, err := lookup.Write{Port: port.ID, Tagged: tagged, ETag: port.ETag, Note: note}.Send(ctx, s.env.NetBox)
 	w := written{refusal: err, now: port}
 
 	if status, _ := errors.AsType[lookup.StatusError](err); status.Status/100 == 4 {
 		if w.conflict = status.Status == http.StatusPreconditionFailed; w.conflict {
-			d.outdated[versionOf(port)] = true
-			if now, err := d.readPort(ctx, port.ID); err == nil {
+			s.outdated[versionOf(port)] = true
+			if now, err := s.readPort(ctx, port.ID); err == nil {
 				w.now = now
 			}
 		}
@@ -74,7 +74,7 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 	}
 
 	claimed := err == nil && !slices.Equal(answer.IDs(), port.IDs())
-	now, err := d.readUntil(ctx, port.ID, func(now lookup.Port) bool { return replaces(now, port) })
+	now, err := s.readUntil(ctx, port.ID, func(now lookup.Port) bool { return replaces(now, port) })
 	switch {
 	case errors.Is(err, errLagging) && !claimed:
 		return w
@@ -88,7 +88,7 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 	case versionOf(now) == versionOf(answer) && slices.Equal(now.IDs(), answer.IDs()):
 		w.stored, w.left = claimed, now.IDs()
 	case port.ETag != "":
-		w.left, w.stored, w.doubt = d.loggedAs(ctx, port.ID, note)
+		w.left, w.stored, w.doubt = s.loggedAs(ctx, port.ID, note)
 	default:
 		// Such a NetBox may keep no notes in its log either, and cannot stop a
 		// racing edit anyway. So what has changed is taken for this write's doing.
@@ -96,29 +96,29 @@ func (d *desk) write(ctx context.Context, port lookup.Port, tagged []int, purpos
 	}
 	// Another ETag alone proves nothing: a lagging read shows an older one.
 	if w.stored {
-		d.outdated[versionOf(port)] = true
+		s.outdated[versionOf(port)] = true
 	}
 	return w
 }
 
 // readPort reads a port, and does not believe a version that it knows was replaced.
-func (d *desk) readPort(ctx context.Context, id int) (lookup.Port, error) {
-	return d.readUntil(ctx, id, func(lookup.Port) bool { return true })
+func (s *service) readPort(ctx context.Context, id int) (lookup.Port, error) {
+	return s.readUntil(ctx, id, func(lookup.Port) bool { return true })
 }
 
 // readAgain reads a port until two reads in a row agree, because one alone may
 // lag behind a colleague's edit.
-func (d *desk) readAgain(ctx context.Context, last lookup.Port) (lookup.Port, error) {
-	return d.readUntil(ctx, last.ID, func(now lookup.Port) bool {
+func (s *service) readAgain(ctx context.Context, last lookup.Port) (lookup.Port, error) {
+	return s.readUntil(ctx, last.ID, func(now lookup.Port) bool {
 		agrees := now.Mode == last.Mode && slices.Equal(now.IDs(), last.IDs())
 		last = now
 		return agrees
 	})
 }
 
-func (d *desk) readUntil(ctx context.Context, id int, current func(lookup.Port) bool) (port lookup.Port, err error) {
-	err = d.persist(ctx, func() error {
-		if port, err = lookup.ReadPort(ctx, d.env.NetBox, id); err == nil && (d.outdated[versionOf(port)] || !current(port)) {
+func (s *service) readUntil(ctx context.Context, id int, current func(lookup.Port) bool) (port lookup.Port, err error) {
+	err = s.persist(ctx, func() error {
+		if port, err = lookup.ReadPort(ctx, s.env.NetBox, id); err == nil && (s.outdated[versionOf(port)] || !current(port)) {
 			return errLagging
 		}
 		return err
@@ -128,7 +128,7 @@ func (d *desk) readUntil(ctx context.Context, id int, current func(lookup.Port) 
 
 // loggedAs finds our own write in the change log by its note. A port alone
 // cannot show whether a VLAN was lost by that write or removed by a colleague.
-func (d *desk) loggedAs(ctx context.Context, portID int, note string) (left []int, found bool, err error) {
+func (s *service) loggedAs(ctx context.Context, portID int, note string) (left []int, found bool, err error) {
 	type entry struct {
 		Message string `json:"message"`
 		After   struct {
@@ -139,8 +139,8 @@ func (d *desk) loggedAs(ctx context.Context, portID int, note string) (left []in
 		"changed_object_type": {"dcim.interface"}, "changed_object_id": {strconv.Itoa(portID)},
 		"fields": {"message,postchange_data"},
 	}
-	err = d.persist(ctx, func() error {
-		entries, err := lookup.List[entry](ctx, d.env.NetBox, "core/object-changes", query)
+	err = s.persist(ctx, func() error {
+		entries, err := lookup.List[entry](ctx, s.env.NetBox, "core/object-changes", query)
 		if i := slices.IndexFunc(entries, func(e entry) bool { return e.Message == note }); i >= 0 {
 			left, found = change.With(entries[i].After.Tagged), true
 			return nil
@@ -154,12 +154,12 @@ func (d *desk) loggedAs(ctx context.Context, portID int, note string) (left []in
 }
 
 // persist repeats a read, on the trial's clock, until it works.
-func (d *desk) persist(ctx context.Context, read func() error) error {
+func (s *service) persist(ctx context.Context, read func() error) error {
 	for attempt := 1; ; attempt++ {
-		if err := read(); err == nil || attempt == readAttempts || d.pause(ctx) != nil {
+		if err := read(); err == nil || attempt == readAttempts || s.pause(ctx) != nil {
 			return err
 		}
 	}
 }
 
-func (d *desk) pause(ctx context.Context) error { return d.env.Clock.Sleep(ctx, time.Second) }
+func (s *service) pause(ctx context.Context) error { return s.env.Clock.Sleep(ctx, time.Second) }
