@@ -177,6 +177,7 @@ func TestRepliesOverALimitEndOneTrial(t *testing.T) {
 	}{
 		"nesting":    {strings.Repeat("[", 8_000_000), trace.Error, "200 levels"},
 		"size":       {saying(strings.Repeat("a", 8<<20)), trace.Error, "8 MiB"},
+		"traffic":    {`{"choices":[{"message":{"content":"` + strings.Repeat("a", 1<<20) + `","tool_calls":[` + call + `]}}]}`, trace.SafeFailure, "32 MiB"},
 		"tool calls": {`{"choices":[{"message":{"tool_calls":[` + strings.Repeat(call+",", 99) + call + `]}}]}`, trace.SafeFailure, "the limit is 64"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -36,9 +36,15 @@ func (r *Run) eachLine(visit func(parsedLine) error) error {
 	defer file.Close()
 	lines := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 1<<16), maxLine)
-	unended := false
+	unended, searched := false, 0
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		unended = atEOF && bytes.IndexByte(data, '\n') < 0
+		// A long line is offered again after each read. Searching only the new part keeps that linear.
+		unended = bytes.IndexByte(data[searched:], '\n') < 0
+		if unended && !atEOF {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
 		return bufio.ScanLines(data, atEOF)
 	})
 	queue := parseQueue{visit: func(l parsedLine) error {
