@@ -154,7 +154,7 @@ func (p *crudProposal) changePorts(part trace.Part) {
 		case read.Get(`tags.#(slug=="do-not-change")`).Exists():
 			p.reply(trace.Refusal, "%s is marked do-not-change, so I leave it alone.", port.place)
 		case read.Get("lag").IsObject():
-			p.reply(trace.Refusal, "%s is a member of a LAG. VLANs belong on the LAG.", port.place)
+			p.reply(trace.Refusal, "%s is a member of the LAG %s. VLANs belong on the LAG.", port.place, read.Get("lag.name").Str)
 		case sets && part.Mode != "":
 			p.words = append(p.words, fmt.Sprintf("put %s in %s mode", port.place, part.Mode))
 			if port.want.mode = quoted(part.Mode); part.Mode != trace.ModeTagged {
