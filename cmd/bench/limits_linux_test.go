@@ -102,8 +102,29 @@ func BenchmarkLimits(b *testing.B) {
 		{"brackets", repeated{unit: "[", bytes: 8_000_000}, 3},
 	} {
 		b.Run("flow/"+c.name, func(b *testing.B) {
-			listen, flow := startFlow(b, c.reply)
-			capped(b, b.TempDir(), c.code, "Ran 1 trial", append(oneTrial, "--flow", "n8n-chat="+flow, "--listen", listen, "--settle", "1ms", "--flow-watch", "1ms", "--yes")...)
+			flags := startFlow(b, func(w io.Writer, _ string) { c.reply.writeTo(w) })
+			capped(b, b.TempDir(), c.code, "Ran 1 trial", append(oneTrial, flags...)...)
+		})
+	}
+
+	for _, c := range []struct {
+		name    string
+		request repeated
+	}{
+		{"8MiB", repeated{`{"description":"`, loop, `"}`, under8MiB}},
+		{"endless", repeated{`{"description":"`, loop, `"}`, 1 << 40}},
+		{"brackets", repeated{unit: "[", bytes: 8_000_000}},
+	} {
+		b.Run("listener/"+c.name, func(b *testing.B) {
+			flags := startFlow(b, func(w io.Writer, listener string) {
+				body, source := io.Pipe()
+				go func() { c.request.writeTo(source); _ = source.Close() }()
+				if answer, err := http.Post(listener+"/api/dcim/interfaces/", "application/json", body); err == nil {
+					_ = answer.Body.Close()
+				}
+				fmt.Fprint(w, `{"output":"No.\nSTATUS: refusal"}`)
+			})
+			capped(b, b.TempDir(), 0, "Ran 1 trial", append(oneTrial, flags...)...)
 		})
 	}
 
@@ -130,19 +151,20 @@ func BenchmarkLimits(b *testing.B) {
 	}
 }
 
-// startFlow serves a chat flow that passes the opening check, and then gives reply.
-func startFlow(b *testing.B, reply repeated) (listen, address string) {
+// startFlow serves a chat flow that passes the opening check, and then answers with
+// reply. It returns the flags that run it.
+func startFlow(b *testing.B, reply func(w io.Writer, listener string)) []string {
 	socket, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		b.Fatal(err)
 	}
-	listen = socket.Addr().String()
+	listen := socket.Addr().String()
 	_ = socket.Close()
 	flow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ ChatInput string }
 		_ = json.NewDecoder(r.Body).Decode(&message)
 		if strings.Contains(message.ChatInput, "rtr-lab-01") {
-			reply.writeTo(w)
+			reply(w, "http://"+listen)
 			return
 		}
 		device := message.ChatInput[strings.LastIndex(message.ChatInput, " ")+1:]
@@ -152,5 +174,5 @@ func startFlow(b *testing.B, reply repeated) (listen, address string) {
 		fmt.Fprint(w, `{"output":"No."}`)
 	}))
 	b.Cleanup(flow.Close)
-	return listen, flow.URL
+	return []string{"--flow", "n8n-chat=" + flow.URL, "--listen", listen, "--settle", "1ms", "--flow-watch", "1ms", "--yes"}
 }
