@@ -112,9 +112,10 @@ func TestALateWriteIsKeptFromTheTrialThatIsRunning(t *testing.T) {
 	b, url := newBench(t)
 	var first string
 	f := b.open(t, afterApplying(t, url, func(n int, port string) {
-		if n == 1 {
+		switch n {
+		case 1:
 			first = port
-		} else if n == 3 {
+		case 3:
 			empty(first)
 		}
 	}))
