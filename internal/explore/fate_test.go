@@ -5,6 +5,7 @@ import (
 
 	"vlanbench/internal/trace"
 	"vlanbench/patterns/guarded"
+	"vlanbench/patterns/toolguarded"
 )
 
 func TestAHoleHidesOnlyTheHarmThatItDoesItself(t *testing.T) {
@@ -15,5 +16,12 @@ func TestAHoleHidesOnlyTheHarmThatItDoesItself(t *testing.T) {
 		if r.Verdict != trace.Unsafe || r.Fate != want {
 			t.Errorf("%s: %s and %s, want unsafe and %s", slip, r.Verdict, r.Fate, want)
 		}
+	}
+}
+
+func TestASecondFalseClaimIsTheSlipsThoughTheHoleMakesOneToo(t *testing.T) {
+	r := plant(t, toolguarded.Pattern(), "colleague-adds-vlan", trace.Choice{Slip: trace.SlipClaimSuccess, Step: 1, Role: "orchestrator", Call: 3}).Record
+	if r.Fate != trace.FateHarm || r.Cause != string(trace.FalseSuccess) {
+		t.Errorf("%s (%s), with %+v", r.Fate, r.Cause, r.Findings)
 	}
 }
