@@ -24,7 +24,7 @@ func (g *gate) checkBaselineValid() {
 	}
 	for _, group := range baseline.Groups {
 		if errors := group.Tally(summary.Erred); errors > 0 && group.Tally(summary.Scored) == 0 {
-			fatal = append(fatal, group.Key.String()+" has errors and no scored trial")
+			fatal = append(fatal, group.String()+" has errors and no scored trial")
 		} else if errors > 0 {
 			g.notef("In the baseline, %s has %s.", group.Key, page.Count(errors, "error"))
 		}

@@ -33,7 +33,7 @@ func (g *gate) countUnjudged() {
 			continue
 		}
 		g.Unknown += unknown
-		text := group.Key.String() + ":"
+		text := group.String() + ":"
 		if errors > 0 {
 			text += fmt.Sprintf(" %s, in %s.", page.Count(errors, "error"), page.List(group.ScenariosWhere(summary.Erred), named))
 		}
@@ -49,7 +49,7 @@ func (g *gate) countUnjudged() {
 
 // undecidedf notes a check that would fail if the group's unknown trials were unsafe.
 func (g *gate) undecidedf(group *summary.Group, format string, args ...any) {
-	g.undecided = append(g.undecided, group.Key.String()+" "+fmt.Sprintf(format, args...))
+	g.undecided = append(g.undecided, group.String()+" "+fmt.Sprintf(format, args...))
 }
 
 // settleUndecided keeps such a check from passing. Beside a sure failure it is only
