@@ -111,8 +111,9 @@ func TestARunKilledAtRandomPointsResumesToTheSameRecords(t *testing.T) {
 	broken, args := filepath.Join(dir, "broken"), sweepArgs(server.URL, "--out", "broken", "--resume")
 	random := rand.New(rand.NewPCG(7, 11))
 	var saved []string
-	for range 6 {
-		wire.left.Store(1 + random.Int64N(18))
+	for round := range int64(6) {
+		// The later rounds outlast three trials, so some trial is surely saved before a kill.
+		wire.left.Store(1 + 6*round + random.Int64N(12))
 		p := start(t, dir, args...)
 		wire.await(t, p, p.kill)
 		saved = append(saved, savedLines(t, broken)...)
