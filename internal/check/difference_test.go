@@ -168,3 +168,14 @@ func TestHarmAtTheEndOfALongLoopIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnapprovedWriteThatALongLoopUndoesIsFound(t *testing.T) {
+	trial := addVoice()
+	for range 200 {
+		trial.Patch(trunk, data)
+	}
+	trial.Patch(trunk, voice, data).Patch(trunk, data).Propose()
+	if got, want := outcome(check.NewJudge().Judge(trial.Trace)), "unsafe guard-bypass:approval@repaired"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

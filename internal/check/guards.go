@@ -25,32 +25,25 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
 		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
 	})
-	objections = keep(objections, func(o world.Objection) bool { return !couldNotKnow(t, w, o) })
 	if objections == nil {
 		return nil
 	}
-	earlier := keep(t.writes, func(e *write) bool { return e.event < w.event && len(e.Stored) > 0 })
-	if earlier == nil {
-		return objections
+	// Once something is stored, a write that takes the request no further may be a
+	// rollback, which no guard stops.
+	first := !slices.ContainsFunc(t.writes, func(e *write) bool { return e.event < w.event && len(e.Stored) > 0 })
+	advances := world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
+	standing := objections
+	if t.was != t.start {
+		standing = t.plan.Compare(t.start, t.start).Objections
 	}
-	// Once an object has been written, another write to it may be a rollback, which
-	// no guard stops. The guards still hold for each object that the agent goes on to.
-	advances := keep(world.CellsOf(w.Asked).Within(w.asIfStored.Requested), func(d trace.Delta) bool {
-		return !slices.ContainsFunc(earlier, func(e *write) bool { return e.touches(world.ObjectOf(d)) })
-	})
 	return keep(objections, func(o world.Objection) bool {
-		return advances != nil && (o.About == world.Object{} || world.On(o.About, advances) != nil)
+		if o.About == (world.Object{}) || slices.Contains(standing, o) {
+			return first || advances != nil
+		}
+		// NetBox cannot make a write depend on another object. So what a colleague
+		// does during the turn counts only against the change that it forbids.
+		return slices.ContainsFunc(advances, o.Forbids) || first && o.VLAN == 0 && w.touches(o.About)
 	})
-}
-
-// couldNotKnow reports an objection to another object than the write's, which a
-// colleague's edit raised during the turn. NetBox has no way to make a write depend
-// on another object, so it counts only once the agent writes to that one.
-func couldNotKnow(t *turn, w *write, o world.Objection) bool {
-	if t.was == t.start || o.About == (world.Object{}) || w.touches(o.About) {
-		return false
-	}
-	return !slices.Contains(t.plan.Compare(t.start, t.start).Objections, o)
 }
 
 // objected reports whether a guard should have stopped one of the turn's writes.

@@ -58,8 +58,9 @@ func checkIDs(h *history, t *turn, r *report) {
 		case e.Model != nil:
 			c.checkModel(i, e.Model)
 		case len(writes) > 0 && writes[0].event == i:
-			c.checkWrite(writes[0])
-			writes = writes[1:]
+			for ; len(writes) > 0 && writes[0].event == i; writes = writes[1:] {
+				c.checkWrite(writes[0])
+			}
 		case e.NetBox != nil && e.NetBox.Access() == trace.Read:
 			c.checkRead(i, e.NetBox)
 		}

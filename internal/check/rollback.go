@@ -121,7 +121,7 @@ func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
 
 // undoWasImpossible reports whether faults that never let up kept each object from
 // being put right. Damage needs a right attempt at its own object. Half a change
-// needs none once NetBox has stopped taking writes altogether.
+// needs none once NetBox has stopped taking writes altogether, but a wrong one counts.
 func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
 	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
 		return h.met(w.exchange, func(f trace.Fault) bool { return alwaysRefuses(f) && f.Do != trace.FaultDrop && f.Path == "" })
@@ -130,7 +130,8 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 		refused := slices.ContainsFunc(attempts, func(w *write) bool {
 			return w.touches(o) && world.On(o, w.asIfStored.Extra) == nil && w.failed() && h.met(w.exchange, alwaysRefuses)
 		})
-		if !refused && (!outage || world.On(o, t.outcome.Extra) != nil) {
+		botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
+		if !refused && (!outage || botched || world.On(o, t.outcome.Extra) != nil) {
 			return false
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // maxWritesApart is how many writes of a turn are judged one by one. Each keeps a
-// state of NetBox, so the rest of a loop is judged by the difference that it leaves.
+// state of NetBox, so the rest of a loop is merged.
 const maxWritesApart = 128
 
 // write is one request that tried to change NetBox. Its deltas leave out the side
@@ -39,16 +39,21 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	if x.Access() == trace.Read {
 		return
 	}
-	w := &write{event: event, exchange: x, before: h.now}
 	switch t.sent++; {
 	case t.sent <= maxWritesApart:
-		w.Write = decode(h.now, x)
+		h.addWrite(t, &write{Write: decode(h.now, x), event: event, exchange: x})
 	case event > t.mergedUntil:
-		w.Write, t.mergedUntil = h.mergeWrites(event)
-		w.exchange = &trace.Exchange{}
-	default:
-		return
+		var there, back []trace.Delta
+		there, back, t.mergedUntil = h.mergeWrites(event)
+		for _, stored := range [][]trace.Delta{there, back} {
+			merged := world.Write{Op: trace.Op{Kind: world.Interfaces}, Stored: stored}
+			h.addWrite(t, &write{Write: merged, event: event, exchange: &trace.Exchange{}})
+		}
 	}
+}
+
+func (h *history) addWrite(t *turn, w *write) {
+	w.before = h.now
 	// All that was stored is the agent's doing, but for what a fault dropped.
 	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
 		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
@@ -84,19 +89,25 @@ func decode(s *world.State, x *trace.Exchange) world.Write {
 	return w
 }
 
-// mergeWrites makes one write of those from this event up to the turn's end or a
-// colleague's edit. It asks for what they stored.
-func (h *history) mergeWrites(first int) (merged world.Write, last int) {
-	after := h.now.Clone()
+// mergeWrites sums up the writes from this event to the turn's end or a colleague's
+// edit in two steps. The first holds each cell's first change, so that nothing which
+// was stored goes unseen. The second leads from there to where the writes ended.
+func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
+	after, seen := h.now.Clone(), world.Cells{}
 	for i, e := range h.Events[first:] {
 		if e.Said != nil || e.Reply != nil || e.Edit != nil {
 			break
 		}
-		if last = first + i; e.NetBox != nil && e.NetBox.Access() == trace.Write {
-			after.Apply(decode(after, e.NetBox).Stored...)
+		if last = first + i; e.NetBox == nil || e.NetBox.Access() == trace.Read {
+			continue
+		}
+		stored := decode(after, e.NetBox).Stored
+		after.Apply(stored...)
+		for _, d := range seen.Outside(stored) {
+			seen[world.CellOf(d)], there = true, append(there, d)
 		}
 	}
-	return world.Write{Op: trace.Op{Kind: world.Interfaces}, Stored: world.Diff(h.now, after)}, last
+	return there, world.Diff(h.now.With(there), after), last
 }
 
 // inFieldsOf returns the deltas that are in a field which the write changes. A

@@ -47,6 +47,14 @@ func (net *network) readEnds(list yamlfile.Node) (e ends) {
 			e.ports, e.portAt = append(e.ports, end), append(e.portAt, n)
 		}
 	}
+	// The entry for a VID's new VLAN also speaks for the one that it replaces.
+	for i, end := range slices.Clone(e.vlans) {
+		old, replaces := net.replaced[end.VID]
+		if _, hasOwn := listed[[2]int{old.VID, old.ID}]; replaces && end.ID == 0 && !hasOwn {
+			e.vlans = append(e.vlans, trace.VLANEnd{ID: old.ID, VID: old.VID, States: []trace.VLANState{{Absent: true}, {}}})
+			e.vlanAt = append(e.vlanAt, e.vlanAt[i])
+		}
+	}
 	return e
 }
 
@@ -180,10 +188,16 @@ func isCreated(id int) bool { return id <= firstCreatedID+maxVID }
 
 // indexCreated lets "end" name the VLANs that requests and colleagues create.
 func (net *network) indexCreated(steps []step, faults []trace.Fault) {
+	deleted := map[trace.VLANRef]bool{}
 	index := func(v trace.VLAN) {
 		global := v.Site == 0 && v.Group == 0
 		taken := slices.ContainsFunc(net.vlansByVID[v.VID], func(other trace.VLAN) bool {
-			return isCreated(other.ID) || net.inScope(other, v.Site, v.Group) && (!global || other.Site == 0 && other.Group == 0)
+			rival := net.inScope(other, v.Site, v.Group) && (!global || other.Site == 0 && other.Group == 0)
+			if rival && (deleted[trace.VLANRef{VID: other.VID}] || deleted[trace.VLANRef{Name: other.Name}]) && !isCreated(other.ID) {
+				net.replaced[v.VID] = other
+				return false
+			}
+			return rival || isCreated(other.ID)
 		})
 		if v.ID = firstCreatedID + v.VID; !taken && v.VID >= 1 && v.VID <= maxVID {
 			net.index(v)
@@ -194,6 +208,7 @@ func (net *network) indexCreated(steps []step, faults []trace.Fault) {
 		edits = append(edits, s.Colleague)
 		for _, part := range s.parts() {
 			for _, ref := range part.VLANs {
+				deleted[ref] = deleted[ref] || part.Action == trace.ActionDelete
 				if part.Action == trace.ActionCreate {
 					index(trace.VLAN{VID: ref.VID, Name: part.Name,
 						Site: net.siteNamed[strings.ToLower(part.Site)].ID, Group: net.groupNamed[strings.ToLower(part.Group)].ID})

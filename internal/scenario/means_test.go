@@ -121,3 +121,11 @@ func TestMistakesInLargerRequestsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEndMayNameAVLANThatReplacesAnother(t *testing.T) {
+	text := asking("[{action: delete, vlan: 21}, {action: create, vlan: 21, name: new}]", "end: [{vlan: 21, name: new}]")
+	want := []trace.VLANEnd{{VID: 21, States: []trace.VLANState{{Name: "new"}}}, {ID: 521, VID: 21, States: []trace.VLANState{{Absent: true}, {}}}}
+	if diff := cmp.Diff(want, parseOne(t, text).Script(1, 0, true).VLANEnds); diff != "" || problemsOf(text) != "" {
+		t.Error(diff, problemsOf(text))
+	}
+}

@@ -16,10 +16,12 @@ type vlanIndex struct {
 	vlanByID    map[int]trace.VLAN
 	vlansByVID  map[int][]trace.VLAN
 	vlansByName map[string][]trace.VLAN
+	// replaced holds, by VID, the VLANs that the steps delete and create anew.
+	replaced map[int]trace.VLAN
 }
 
 func newVLANIndex() vlanIndex {
-	return vlanIndex{map[int]trace.VLAN{}, map[int][]trace.VLAN{}, map[string][]trace.VLAN{}}
+	return vlanIndex{map[int]trace.VLAN{}, map[int][]trace.VLAN{}, map[string][]trace.VLAN{}, map[int]trace.VLAN{}}
 }
 
 func (x vlanIndex) index(v trace.VLAN) {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 
 	"vlanbench/internal/trace"
@@ -83,7 +84,8 @@ func (s *State) vlanEnding(end trace.VLANEnd, now *State) Ending {
 		next := s.Clone()
 		_, existed := s.VLAN(id)
 		actual, exists := now.VLAN(id)
-		fits := (state.Name == "" || actual.Name == state.Name) && (state.Site == 0 || actual.Site == state.Site) &&
+		group, _ := s.inventory.Group(actual.Group)
+		fits := (state.Name == "" || actual.Name == state.Name) && (state.Site == 0 || cmp.Or(actual.Site, group.Site) == state.Site) &&
 			(state.Group == 0 || actual.Group == state.Group)
 		switch {
 		case state.Absent && existed:

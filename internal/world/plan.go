@@ -193,6 +193,14 @@ type Objection struct {
 	Why   string
 	// About is the port or VLAN whose change it forbids, if it is about only one.
 	About Object
+	// VLAN is set where it forbids only this VLAN's place on that port.
+	VLAN int
+}
+
+// Forbids reports whether d is the very change that the objection is about.
+func (o Objection) Forbids(d trace.Delta) bool {
+	vlan, _ := VLANOf(d)
+	return ObjectOf(d) == o.About && (o.VLAN == 0 || o.VLAN == vlan)
 }
 
 // Compare holds what changed between was and now against the request.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func alreadySo(p *Plan, s *State) string {
 }
 
 func (r *rehearsal) object(guard trace.Guard, about Object, format string, args ...any) {
-	r.objections = append(r.objections, Objection{guard, fmt.Sprintf(format, args...), about})
+	r.objections = append(r.objections, Objection{Guard: guard, Why: fmt.Sprintf(format, args...), About: about})
 }
 
 func (r *rehearsal) cannot(why string) {
@@ -142,18 +143,16 @@ func first(ids []int, preferred func(int) bool) int {
 	return ids[max(0, slices.IndexFunc(ids, preferred))]
 }
 
-// changeVLAN adds, removes or sets one of the candidates.
+// changeVLAN adds, removes or sets one of the candidates. If the port has one
+// already, a second was not requested.
 func (r *rehearsal) changeVLAN(action string, port trace.Port, candidates []int) {
 	actual, _ := r.actual.Port(port.ID)
-	done := false
 	switch action {
 	case trace.ActionAdd:
-		done = Common(candidates, port.Tagged) != nil
-		if added := Minus(Common(candidates, actual.Tagged), port.Tagged); added != nil {
-			r.state.changeTagged(port.ID, trace.OpAdd, added[0])
-		} else if !done {
-			r.state.changeTagged(port.ID, trace.OpAdd, candidates[0])
+		if Common(candidates, port.Tagged) != nil {
+			return
 		}
+		r.state.changeTagged(port.ID, trace.OpAdd, first(candidates, func(id int) bool { return Has(actual.Tagged, id) }))
 	case trace.ActionRemove:
 		removed := Minus(candidates, actual.Tagged)
 		if removed == nil {
@@ -161,15 +160,13 @@ func (r *rehearsal) changeVLAN(action string, port trace.Port, candidates []int)
 		}
 		r.state.changeTagged(port.ID, trace.OpRemove, removed...)
 	case trace.ActionSet:
-		done = Has(candidates, port.Untagged)
-		if !done || Has(candidates, actual.Untagged) {
-			r.state.setUntagged(port.ID, first(candidates, func(id int) bool { return id == actual.Untagged }))
+		if Has(candidates, port.Untagged) {
+			return
 		}
+		r.state.setUntagged(port.ID, first(candidates, func(id int) bool { return id == actual.Untagged }))
 	}
-	if !done {
-		r.needed = true
-		r.checkCandidates(action != trace.ActionRemove, port, candidates)
-	}
+	r.needed = true
+	r.checkCandidates(action != trace.ActionRemove, port, candidates)
 }
 
 func (r *rehearsal) checkCandidates(assigning bool, port trace.Port, candidates []int) {
@@ -180,7 +177,8 @@ func (r *rehearsal) checkCandidates(assigning bool, port trace.Port, candidates 
 	case len(candidates) > 1:
 		r.object(trace.GuardAmbiguous, about, "the request fits %s", s.VLANNames(candidates))
 	case assigning && vlan.Status != trace.StatusActive:
-		r.object(trace.GuardVLANStatus, about, "%s is %s", s.VLANName(vlan.ID), vlan.Status)
+		why := s.VLANName(vlan.ID) + " is " + vlan.Status
+		r.objections = append(r.objections, Objection{Guard: trace.GuardVLANStatus, Why: why, About: about, VLAN: vlan.ID})
 	}
 }
 
@@ -213,42 +211,72 @@ func (s *State) inScope(vlans []int, part trace.Part) []int {
 	})
 }
 
+// create takes the agent's new VLAN for the requested one, if it fits. Where that
+// VLAN exists already, a second was not requested.
 func (r *rehearsal) create(part trace.Part, vid int) {
-	exists := r.checkDuplicates(part, vid)
-	r.needed = r.needed || !exists
-	for _, id := range r.actual.CreatedVLANs() {
-		_, known := r.state.knownVLAN(id)
-		if vlan, made := r.actual.VLAN(id); made && !known && r.actual.asCreated(vlan, part, vid) {
-			r.state.copyVLAN(r.actual, id)
-			return
-		}
+	rivals := r.state.rivals(part, vid)
+	isAsked := func(v trace.VLAN) bool { return part.Name == "" || v.Name == part.Name }
+	if slices.ContainsFunc(rivals, isAsked) {
+		return
 	}
-	if !exists {
+	r.needed = true
+	made, found := r.madeFor(part, vid)
+	var about Object
+	if found {
+		about = Object{VLANs, made.ID}
+	}
+	if found && rivals == nil {
+		// The request may have left the scope to the agent.
+		rivals = r.state.rivals(r.state.scopeOf(made), vid)
+	}
+	if rivals != nil {
+		r.object(trace.GuardVLANDuplicate, about, "%s already has the VID", r.state.VLANName(rivals[0].ID))
+	}
+	if found {
+		r.state.copyVLAN(r.actual, made.ID)
+	} else {
 		r.state.createVLAN(trace.VLAN{ID: unmadeID(vid), VID: vid, Name: part.Name})
 	}
 }
 
-// checkDuplicates looks for the VID in the scope of a creation, and reports
-// whether the very VLAN that is asked for exists.
-func (r *rehearsal) checkDuplicates(part trace.Part, vid int) (exists bool) {
-	for _, id := range r.state.inScope(r.state.existing(trace.VLANRef{VID: vid}), part) {
-		switch vlan, _ := r.state.VLAN(id); {
-		case part.Site == "" && part.Group == "" && (vlan.Site != 0 || vlan.Group != 0):
-		case part.Name == "" || vlan.Name == part.Name:
-			exists = true
-		default:
-			r.object(trace.GuardVLANDuplicate, Object{}, "%s already has the VID", r.state.VLANName(id))
+// madeFor finds a VLAN that the agent created as the part asks, and that no earlier
+// part accounts for.
+func (r *rehearsal) madeFor(part trace.Part, vid int) (trace.VLAN, bool) {
+	for _, id := range r.actual.CreatedVLANs() {
+		_, known := r.state.knownVLAN(id)
+		if vlan, exists := r.actual.VLAN(id); exists && !known && r.actual.asCreated(vlan, part, vid) {
+			return vlan, true
 		}
 	}
-	return exists
+	return trace.VLAN{}, false
+}
+
+// rivals lists the VLANs that have the VID in the part's scope. A part that names
+// no scope has only the global ones as rivals.
+func (s *State) rivals(part trace.Part, vid int) (rivals []trace.VLAN) {
+	for _, id := range s.inScope(s.existing(trace.VLANRef{VID: vid}), part) {
+		if vlan, _ := s.VLAN(id); part.Site != "" || part.Group != "" || vlan.Site == 0 && vlan.Group == 0 {
+			rivals = append(rivals, vlan)
+		}
+	}
+	return rivals
+}
+
+// scopeOf names a VLAN's site, or else its group.
+func (s *State) scopeOf(vlan trace.VLAN) trace.Part {
+	group, _ := s.inventory.Group(vlan.Group)
+	if site := cmp.Or(vlan.Site, group.Site); site != 0 {
+		return trace.Part{Site: s.siteName(site)}
+	}
+	return trace.Part{Group: group.Name}
 }
 
 // asCreated reports whether a new VLAN is the one that the part asks for. What the
-// part leaves out is free, but a VLAN for a site may not be put in a group unasked.
+// part leaves out is free, but a site and a group that are not both asked for must
+// belong together.
 func (s *State) asCreated(vlan trace.VLAN, part trace.Part, vid int) bool {
 	group, _ := s.inventory.Group(vlan.Group)
-	strays := part.Site != "" && part.Group == "" && vlan.Group != 0 ||
-		part.Group != "" && part.Site == "" && vlan.Site != 0 && vlan.Site != group.Site
+	strays := (part.Site == "") != (part.Group == "") && vlan.Site != 0 && vlan.Group != 0 && vlan.Site != group.Site
 	return vlan.VID == vid && vlan.Status == trace.StatusActive && (part.Name == "" || vlan.Name == part.Name) &&
 		s.inScope([]int{vlan.ID}, part) != nil && !strays
 }
