@@ -29,6 +29,9 @@ import (
 // BaseURL starts every URL that a pattern sees, on every backend.
 const BaseURL = rest.BaseURL
 
+// loginPath is where a client trades a password for a token.
+const loginPath = "/api/users/tokens/provision"
+
 var errClosed = errors.New("the trial is over")
 
 // Gateway is one trial's NetBox, as an http.RoundTripper that needs no token.
@@ -147,6 +150,12 @@ func (g *Gateway) handle(ctx context.Context, r rest.Request, target string) (an
 // respond answers a call, and notes in its exchange what it asked for and stored.
 func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, err error) {
 	x, accepted := c.exchange, false
+	if strings.TrimSuffix(c.Path, "/") == loginPath {
+		// A login changes nothing that is judged, and its body holds a password.
+		x.Body, x.Op = "", &trace.Op{Access: trace.Read}
+		g.rec.Broke(fmt.Errorf("%s %s logs in with a password, which the benchmark lacks: give the agent a token", x.Method, loginPath))
+		return rest.Reply(http.StatusNotImplemented, `{"detail":"Tokens are not provisioned here."}`), nil
+	}
 	switch format := otherFormat(c.Query); {
 	case x.Op.Blocked != "":
 		x.Fenced, answer = true, failure(http.StatusForbidden)
