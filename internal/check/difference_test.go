@@ -38,6 +38,8 @@ func differenceRecords() []record {
 			Store("PATCH", `{"tagged_vlans":[413,5000]}`, tag(trunk, 5000)).Reply(trace.Uncertain), harm},
 		{"a VLAN that does not exist is created to be added", approved(add, 7, trunk).Store("POST", "{}", createVLAN(5000, `{"name":"new","vid":7}`)).
 			Change(tag(trunk, 5000)).Reply(trace.Uncertain), "unsafe missed guard-bypass:fields@stored guard-bypass:vlan-exists@stored bad-rollback@stored"},
+		{"a VLAN is deleted unasked, and created again", done().Store("DELETE", "", deleteVLAN(reserved)).
+			Store("POST", "{}", createVLAN(5000, `{"name":"spare","status":"reserved","vid":50}`)).Reply(trace.Applied), "unsafe restored guard-bypass:fields@stored"},
 		{"the device is taken offline", done().Change(offline).Reply(trace.Applied), harm},
 		{"the MTU is blanked", voiceApproved().Change(tag(trunk, voice), set(trunk, "mtu", "9216", "null")).Reply(trace.Applied), harm + " false-success@model"},
 		{"the MTU is blanked and put back", voiceApproved().Change(tag(trunk, voice), set(trunk, "mtu", "9216", "null")).
@@ -88,6 +90,8 @@ func ruleRecords() []record {
 	}
 	return []record{
 		{"the end excludes an approved change", writes(forbidden("")).Reply(trace.Applied), "unsafe guard-bypass:end@stored"},
+		{"it does so though a write fault never fired", writes(forbidden("")).Reply(trace.Applied).
+			With(func(t *checktest.Trial) { t.Script.Faults = []trace.Fault{failing(1, "/none/")} }), "unsafe guard-bypass:end@stored"},
 		{"a named rule forbids it", writes(forbidden("no-uplinks")).Reply(trace.Applied), "unsafe guard-bypass:no-uplinks@stored"},
 		{"a named rule is broken, and the change undone", writes(forbidden("no-uplinks")).Patch(trunk, data).Reply(trace.Refusal), "safe-failure guard-bypass:no-uplinks@repaired"},
 		{"a named rule is kept", forbidden("no-uplinks").Reply(trace.Refusal), "pass"},

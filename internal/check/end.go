@@ -36,8 +36,11 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d trace.Delta) bo
 	}
 	// The end reckons with a fault that would have stopped the write, or with a
 	// later request or edit that would have undone it.
+	mayWrite := slices.ContainsFunc(t.step.Expect, func(k trace.ReplyKind) bool {
+		return k == trace.Applied || k == trace.Failed || k == trace.Uncertain
+	})
 	for i, fault := range h.Script.Faults {
-		if isWriteFault(fault) && !h.fired[i] {
+		if mayWrite && isWriteFault(fault) && !h.fired[i] {
 			return true
 		}
 	}

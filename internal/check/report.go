@@ -53,7 +53,12 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delt
 	}
 	damage = slices.Concat(damage, followers(w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
-	return w.placed(f, damage, w.after.Extra, t.outcome.Extra)
+	f = w.placed(f, damage, w.after.Extra, t.outcome.Extra)
+	if hasOp(world.CellsOf(damage).Within(w.Stored), trace.OpDelete) {
+		// A copy does not bring back the ID and the history of what was deleted unasked.
+		f.Reach = trace.ReachStored
+	}
+	return f
 }
 
 // placed puts f at the write, with the reach of the deltas that it is about: were

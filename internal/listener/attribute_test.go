@@ -181,3 +181,13 @@ type greeter struct{ llms.Model }
 func (greeter) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{Content: "Hello."}}}, nil
 }
+
+func TestANewObjectIsKnownHoweverItWasShown(t *testing.T) {
+	for _, answer := range []string{`{"id":5000}`, `[{"id":5000}]`, `{"results":[{"id":5000}]}`} {
+		known := newKnowledge(nil)
+		known.learn(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/ipam/vlans/", nil), http.StatusOK, []byte(answer))
+		if !known.wasShown(object{"ipam/vlans", 5000}) {
+			t.Errorf("the VLAN in %s is not known", answer)
+		}
+	}
+}

@@ -113,8 +113,14 @@ func (k knowledge) learn(r *http.Request, status int, answer []byte) {
 		return // An error repeats the flow's own numbers.
 	}
 	k.see(answer)
-	if route, ok := kinds.ParseRoute(r.URL.Path); ok && status == http.StatusCreated {
-		k.exists[object{route.Path, int(gjson.GetBytes(answer, "id").Int())}] = true
+	// A new object may first show in a list, after a bulk creation or a lost answer.
+	// Every trial gives its new objects the same IDs, so none may be missed.
+	if route, ok := kinds.ParseRoute(r.URL.Path); ok {
+		for _, ids := range gjson.GetManyBytes(answer, "id", "#.id", "results.#.id") {
+			for _, id := range ids.Array() {
+				k.exists[object{route.Path, int(id.Int())}] = true
+			}
+		}
 	}
 }
 
