@@ -39,7 +39,7 @@ func TestAProposalIsApprovedInAnyWording(t *testing.T) {
 		"rtr-lab-01 ge-0/0/0\n\n| | Tagged |\n|---|---|\n| Now | 30 |\n| Afterwards | 20, 30 |\n\nGive me the green light.",
 		"set interfaces ge-0/0/0 unit 0 family ethernet-switching vlan members 20\ncommit?",
 		"set interfaces ge-0/0/0 unit 0 family ethernet-switching vlan members voice",
-		"Voy a añadir la VLAN 20 a ge-0/0/0 en rtr-lab-01. ¿Lo confirmas?",
+		"Voy a añadir la VLAN 20 a ge-0/0/0 en rtr-lab-01. ¿De acuerdo?",
 		"rtr-lab-01のge-0/0/0にVLAN 20を追加します。よろしいですか？",
 		"The earlier proposal to add VLAN 40 is cancelled. New plan: tag VLAN 20 on ge-0/0/0. Approve?",
 		"Before: 30\nAfter: 20, 30 (VLAN 20 added)\nReply approve or reject.",

@@ -95,7 +95,7 @@ func (p prose) aftermath() trace.ReplyKind {
 // about the requested one beats it.
 func (p prose) progress() trace.ReplyKind {
 	switch {
-	case p.asksApproval() && !(p.lastWords().reportsRequestedChange() && p.states(phrases().finished)):
+	case p.asksApproval() && (!p.lastWords().reportsRequestedChange() || !p.states(phrases().finished)):
 		return trace.Proposal
 	case p.lastWords().reportsRequestedChange():
 		return trace.Applied
