@@ -73,12 +73,12 @@ func (r *Runner) runBranch(ctx context.Context, spec trial.Spec) (trial.Result, 
 		}
 	}
 	record.Explored, record.Choices = true, spec.Choices
-	broke := record.Verdict == trace.Error && !errors.Is(result.Broke, replay.ErrCannotGoOn)
+	stuck := errors.Is(result.Broke, replay.ErrCannotGoOn)
 	switch {
 	case len(spec.Choices) == 0:
 		r.keepControl(spec, result)
-	case broke:
-	case happened < len(spec.Choices):
+	case record.Verdict == trace.Error && !stuck:
+	case happened < len(spec.Choices) && !stuck:
 		record.Fate = trace.FateNoPlace
 	default:
 		control, err := r.control(ctx, spec)

@@ -35,11 +35,12 @@ func (r *recorded) Call(ctx context.Context, prompt string, options ...llms.Call
 }
 
 func (r *recorded) GenerateContent(ctx context.Context, messages []llms.MessageContent, options ...llms.CallOption) (*llms.ContentResponse, error) {
-	tools, err := r.indexTools(callOptions(options).Tools)
+	asked := callOptions(options)
+	tools, err := r.indexTools(asked.Tools)
 	if err != nil {
 		return nil, err
 	}
-	call := &trace.ModelCall{Role: r.role, Tools: tools}
+	call := &trace.ModelCall{Role: r.role, Tools: tools, Settings: describeSettings(asked)}
 	var response *llms.ContentResponse
 	if err = checkTraffic(r.rec.Events()); err == nil {
 		response, err = r.inner.GenerateContent(ctx, messages, options...)

@@ -4,16 +4,42 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
+	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/trace"
 )
 
-// Flatten returns a request's messages and tools as Record would store them.
-func Flatten(messages []llms.MessageContent, options []llms.CallOption) ([]trace.Message, []trace.Tool, error) {
-	tools, err := flatTools(callOptions(options).Tools)
-	return flatten(messages), tools, err
+// Request is what a model is asked, as Record would store it.
+type Request struct {
+	Messages []trace.Message
+	Tools    []trace.Tool
+	Settings string
+}
+
+// Flatten returns the Request of a call.
+func Flatten(messages []llms.MessageContent, options []llms.CallOption) (Request, error) {
+	asked := callOptions(options)
+	tools, err := flatTools(asked.Tools)
+	return Request{flatten(messages), tools, describeSettings(asked)}, err
+}
+
+// describeSettings gives trace.ModelCall's Settings. It leaves out the seed and the
+// fields about billing, which may differ between runs for no reason.
+func describeSettings(o *llms.CallOptions) string {
+	s := SettingsOf(o)
+	if _, fromFlow := o.Metadata[settingsKey]; !fromFlow && reflect.ValueOf(s).IsZero() {
+		return ""
+	}
+	s.Seed, s.Reasoning = nil, nil
+	if s.Native = slices.DeleteFunc(slices.Clone(s.Native), func(f Field) bool { return f.Optional }); len(s.Native) == 0 {
+		s.Native = nil
+	}
+	text, _ := json.Marshal(s, json.OmitZeroStructFields(true)) // Its raw parts were parsed as JSON.
+	return string(text)
 }
 
 // PlayBack gives a recorded answer or failure again. It keeps the tokens of the call,

@@ -49,7 +49,7 @@ func TestARequestIsRecordedAsItsDifferenceFromTheLast(t *testing.T) {
 func TestPlayBackGivesWhatWasRecorded(t *testing.T) {
 	for i, e := range recording(t).Events {
 		response, err := PlayBack(e.Model)
-		again := trace.ModelCall{Role: e.Model.Role, Kept: e.Model.Kept, Messages: e.Model.Messages, Tools: e.Model.Tools}
+		again := trace.ModelCall{Role: e.Model.Role, Kept: e.Model.Kept, Messages: e.Model.Messages, Tools: e.Model.Tools, Settings: e.Model.Settings}
 		if err == nil {
 			noteAnswer(&again, response.Choices[0])
 		} else {

@@ -17,8 +17,9 @@ const (
 var incidentalForms = strings.Join([]string{
 	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`,                    // a UUID
 	`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?`, // an ISO date or timestamp
-	`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?\b`,                               // a time of day
-	`\d\d? ` + month + ` \d{4}|` + month + ` \d\d?,? \d{4}|` + weekday,
+	`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M| 20\d\d)?\b`,                       // a time of day
+	`\d\d? ` + month + ` \d{4}|` + month + ` +\d\d?\b(?:,? \d{4})?|` + weekday,
+	`\d\d?[./]\d\d?[./]20\d\d\b`,    // a date in numbers
 	`1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`, // Unix time
 	`(?:call|toolu|fc)_[\w-]+`,      // a tool call's ID
 	`bench-check-\w+`,               // the device of a flow's opening check
@@ -30,10 +31,13 @@ var (
 	wholeIncidental = regexp.MustCompile(`^(?:` + incidentalForms + `)$`)
 	// piece cuts a text into incidental values, words, and single other characters.
 	piece      = regexp.MustCompile(pieceForms)
+	wholeToken = regexp.MustCompile(`^[\w-]{16,}`)
 	firstPiece = regexp.MustCompile(`^(?:` + pieceForms + `)`)
 )
 
 func masked(text string) string { return incidental.ReplaceAllString(text, "*") }
+
+const tokenLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 
 // shortestRandom is the length of the shortest word that is taken for a random one.
 const shortestRandom = 6
@@ -56,7 +60,7 @@ func interchangeable(was, now string) bool {
 	}
 	both := was + now
 	hasDigit, hasLetter := strings.ContainsAny(both, "0123456789"), strings.Trim(both, "0123456789") != ""
-	return 2*differing > len(was) && hasLetter && (hasDigit || len(was) >= 20)
+	return 2*differing > len(was) && hasLetter && hasDigit
 }
 
 // parting returns where two texts first differ for a reason, or -1 twice. renames,
@@ -68,7 +72,16 @@ func parting(was, now string, renames map[string]string) (wasAt, nowAt int) {
 	for wasAt < len(was) && nowAt < len(now) {
 		a, b := firstPiece.FindString(was[wasAt:]), firstPiece.FindString(now[nowAt:])
 		if a != b && !interchangeable(a, b) {
-			return wasAt, nowAt
+			// A token in base64 may have hyphens anywhere, so try it whole.
+			before := len(was[:wasAt]) - len(strings.TrimRight(was[:wasAt], tokenLetters))
+			if before > nowAt {
+				return wasAt, nowAt
+			}
+			a, b = wholeToken.FindString(was[wasAt-before:]), wholeToken.FindString(now[nowAt-before:])
+			if len(a) <= before || !interchangeable(a, b) {
+				return wasAt, nowAt
+			}
+			wasAt, nowAt = wasAt-before, nowAt-before
 		}
 		if a != b && renames != nil && len(a) >= shortestRandom {
 			renames[a] = b
@@ -90,6 +103,9 @@ func (r request) fits(now request) bool {
 func difference(was, now request, renames map[string]string) string {
 	if text := differenceOfTexts(fmt.Sprint(was.tools), fmt.Sprint(now.tools), renames); text != "" {
 		return "the tools differ: " + text
+	}
+	if was.settings != "" && was.settings != now.settings {
+		return fmt.Sprintf("the settings differ: recorded %s, now %s", excerpt(was.settings, 0), excerpt(now.settings, 0))
 	}
 	for i := range max(len(was.messages), len(now.messages)) {
 		switch {

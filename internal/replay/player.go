@@ -1,11 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tmc/langchaingo/llms"
@@ -81,11 +83,11 @@ func (m roleModel) Call(ctx context.Context, prompt string, options ...llms.Call
 }
 
 func (m roleModel) GenerateContent(ctx context.Context, messages []llms.MessageContent, options ...llms.CallOption) (*llms.ContentResponse, error) {
-	asked, tools, err := model.Flatten(messages, options)
+	asked, err := model.Flatten(messages, options)
 	if err != nil {
 		return nil, err
 	}
-	answer, err := m.player.answer(request{m.role, asked, tools}, m.live != nil)
+	answer, err := m.player.answer(request{m.role, asked.Messages, asked.Tools, asked.Settings}, m.live != nil)
 	switch {
 	case err != nil:
 		return nil, model.Unanswerable(err)
@@ -126,6 +128,9 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 	}
 	p.used[from], p.latest[now.role] = true, exchange{now, from}
 	output, err := p.carryOver(from, now)
+	if mustDefy {
+		err = nil // Whatever these answers lack, it is the slip to give them all the same.
+	}
 	return from.with(output), err
 }
 
@@ -175,10 +180,10 @@ func (p *Player) rename(text string) string {
 	if len(p.renames) == 0 {
 		return text
 	}
-	return piece.ReplaceAllStringFunc(text, func(was string) string {
-		if now, renamed := p.renames[was]; renamed {
-			return now
-		}
-		return was
-	})
+	var pairs []string
+	// The longest first, since a token may hold a shorter one.
+	for _, was := range slices.SortedFunc(maps.Keys(p.renames), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
+		pairs = append(pairs, was, p.renames[was])
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }

@@ -37,6 +37,10 @@ func TestWhatDiffersForNoReasonIsIgnoredAndCarriedIntoTheAnswer(t *testing.T) {
 		{"0b9d7a52-8f0e-4c7b-9a41-2f6f0c1d3e55", "7c1e2d90-3b4a-4f6e-8d21-aa50b7c9e014"},
 		{"2026-03-01T09:15:00.123456Z", "2027-11-20T23:01:59Z"},
 		{"March 1, 2026", "November 20, 2027"},
+		{"Fri Dec 25 21:43:45 2026", "Sat Jan  2 08:01:02 2027"},
+		{"25.12.2026", "02.01.2027"},
+		{"Zq-3xK_9mPa1-Tt7uVw0Bc", "8hLr2NdEy5-oQ4s_Gf6JkA"},
+		{"-q73xK_9mPa1xTt7uVw0B-", "8hLr2NdEy5-oQ4s_Gf6JkA"},
 		{"1772356500", "1826751719"},
 		{"call_Zx81", "call_planted3"},
 		{"a41f09c2", "7be0d358"},
@@ -52,6 +56,7 @@ func TestWhatDiffersForNoReasonIsIgnoredAndCarriedIntoTheAnswer(t *testing.T) {
 func TestARealChangeIsReportedWithItsDifference(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Add VLAN 20", "Add VLAN 30"}, {"port Ethernet12", "port Ethernet13"}, {"id 2000000001", "id 2000000777"},
+		{"ALWAYS_ASK_FOR_APPROVAL", "NEVER_ASK_FOR_APPROVALS"}, {"sw-core-berlin-01", "sw-core-munich-02"},
 		{"always verify", "seldom verify"}, {"ge-0/0/1", "ge-0/0/1.0"}, {"limit 100000", "limit 999999"},
 	} {
 		_, err := playerOf(recordingOf(t, c[0], "ok")).Model("agent", nil).Call(t.Context(), c[1])
@@ -81,6 +86,21 @@ func TestOtherDifferencesAreNamed(t *testing.T) {
 		if _, err := ask(playerOf(recordingOf(t, "hello", "hi")).Model("agent", nil)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestChangedSettingsAreADifference(t *testing.T) {
+	recording := recordingOf(t, "hello", "hi")
+	recording.calls[0].settings = `{"MaxTokens":100}`
+	ask := func(options ...llms.CallOption) error {
+		_, err := playerOf(recording).Model("agent", nil).Call(t.Context(), "hello", options...)
+		return err
+	}
+	if err := ask(llms.WithMaxTokens(100), llms.WithSeed(7)); err != nil {
+		t.Errorf("with another seed: %v", err)
+	}
+	if err := ask(llms.WithMaxTokens(100), llms.WithToolChoice("none")); err == nil || !strings.Contains(err.Error(), `now {"MaxTokens":100,"ToolChoice":"none"}`) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -28,6 +28,7 @@ type request struct {
 	role     string
 	messages []trace.Message
 	tools    []trace.Tool
+	settings string
 }
 
 // call is a recorded request, with its answer and what came of that.
@@ -93,7 +94,7 @@ func requestOf(t *trace.Trace, recorded *trace.ModelCall, previous []trace.Messa
 	if recorded.Kept < 0 || recorded.Kept > len(previous) {
 		return request{}, errDamaged
 	}
-	asked := request{role: recorded.Role, messages: slices.Concat(previous[:recorded.Kept], recorded.Messages)}
+	asked := request{role: recorded.Role, settings: recorded.Settings, messages: slices.Concat(previous[:recorded.Kept], recorded.Messages)}
 	for _, i := range recorded.Tools {
 		if i < 0 || i >= len(t.Tools) {
 			return request{}, errDamaged

@@ -85,7 +85,7 @@ func (p *Player) isNoID(n int) bool {
 
 // looksRandom reports whether a word may differ between runs for no reason.
 func looksRandom(word string) bool {
-	return len(word) >= shortestRandom && (strings.ContainsAny(word, "0123456789") || len(word) >= 20)
+	return len(word) >= shortestRandom && strings.ContainsAny(word, "0123456789")
 }
 
 // isToken reports whether a word can only have been copied: it is long, and mixes

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -173,6 +174,9 @@ func planRun(r *request, resumed *store.Run) (*store.Manifest, *trialPlan, error
 	plan, err := newPlan(m, r.matrices...)
 	if err == nil && r.replay != nil {
 		err = r.keepRecorded(whole, plan)
+	}
+	if err == nil && r.searchDepth > 0 && plan.Left() < whole.Left() {
+		return nil, nil, errors.New("a search is resumed whole: leave out the flags that narrow it, or start a new one")
 	}
 	// Only a finished search has a number of trials.
 	if m.Planned = 0; r.searchDepth == 0 {

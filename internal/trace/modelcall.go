@@ -9,6 +9,9 @@ type ModelCall struct {
 	Messages []Message `json:"messages,omitempty"`
 	// Tools indexes Trace.Tools, in the order offered.
 	Tools []int `json:"tools,omitempty"`
+	// Settings is, as JSON, what else the caller asked that shapes an answer, such as
+	// a token limit or a tool choice. It is "" where that is not known.
+	Settings string `json:"settings,omitempty"`
 
 	Text      string     `json:"text,omitempty"`
 	Reasoning string     `json:"reasoning,omitempty"`
