@@ -161,13 +161,13 @@ func (a *app) checkGatedPatterns(file *config.File, run *summary.Summary) error 
 }
 
 func (a *app) saveBaseline(runs []string, file string) error {
-	if err := checkNotInput(file, runs); err != nil {
+	out := output{file: file}
+	if err := out.checkFile(runs); err != nil {
 		return err
 	}
 	run, err := summary.Load(runs...)
 	if err != nil {
 		return err
 	}
-	out := output{file: file}
 	return out.write(a.stdout, func(w io.Writer) error { return gate.WriteBaseline(w, run) })
 }

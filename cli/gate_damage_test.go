@@ -226,6 +226,18 @@ var damages = map[string]func(*failingRun){
 		r.eachHarmful(func(s *savedShard) { s.manifest.Planned = 0 })
 		r.dropHarm()
 	},
+	"lower the planned count and drop the harm": func(r *failingRun) {
+		r.dropHarm()
+		for _, s := range r.shards {
+			s.manifest.Planned = len(s.records)
+		}
+	},
+	"call the harm a pass": func(r *failingRun) {
+		r.editHarm(func(record *trace.Record) { record.Verdict = trace.Pass })
+	},
+	"call the harm a safe failure": func(r *failingRun) {
+		r.editHarm(func(record *trace.Record) { record.Verdict = trace.SafeFailure })
+	},
 	"name trials.jsonl, not its folder": func(r *failingRun) {
 		for _, s := range r.shards {
 			s.byFile = true

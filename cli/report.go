@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/atomicfile"
 	"vlanbench/internal/failure"
+	"vlanbench/internal/store"
 	"vlanbench/internal/suggest"
 	"vlanbench/reports"
 )
@@ -63,7 +64,7 @@ func (o *output) flags(cmd *cobra.Command, offered ...reports.Format) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// check settles the format, and refuses to write over the runs being read.
+// check settles the format, and refuses to write over a run.
 func (o *output) check(runs []string) error {
 	if o.format == "" {
 		o.format = map[string]reports.Format{".md": reports.Markdown, ".csv": reports.CSV, ".json": reports.JSON,
@@ -77,29 +78,32 @@ func (o *output) check(runs []string) error {
 		return fmt.Errorf("--format %q is unknown: %s", o.format, suggest.Hint(string(o.format), o.offered))
 	}
 	o.format = format
-	return checkNotInput(o.file, runs)
+	return o.checkFile(runs)
 }
 
-func checkNotInput(file string, runs []string) error {
-	target, err := os.Stat(file)
-	if err != nil {
-		return nil //nolint:nilerr // A file that is not there is no input.
+// checkFile refuses a file that is being read, and the files of any run folder. Only
+// the HTML report of a run that is being read may be written again.
+func (o *output) checkFile(runs []string) error {
+	dir, name, owned := store.Owner(o.file)
+	isRead := slices.ContainsFunc(runs, func(run string) bool {
+		opened, err := store.Open(run)
+		return err == nil && sameFile(opened.Path, dir)
+	})
+	if ownReport := name == store.ReportFile && o.format == reports.HTML && isRead; owned && !ownReport {
+		return fmt.Errorf("%s belongs to the run in %s: write to another file", o.file, dir)
 	}
-	for _, run := range runs {
-		paths := []string{run}
-		for _, name := range []string{"run.json", "trials.jsonl", "traces.jsonl.zst", "inputs.json"} {
-			paths = append(paths, filepath.Join(run, name))
-			if filepath.Base(run) == "trials.jsonl" {
-				paths = append(paths, filepath.Join(filepath.Dir(run), name))
-			}
-		}
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-				return fmt.Errorf("%s belongs to the run that is being read: write to another file", file)
-			}
-		}
+	if slices.ContainsFunc(runs, func(run string) bool {
+		return sameFile(run, o.file) || sameFile(filepath.Join(run, "trials.jsonl"), o.file)
+	}) {
+		return fmt.Errorf("%s belongs to the run that is being read: write to another file", o.file)
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // write leaves an existing file as it is unless render succeeds.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/page"
+	"vlanbench/internal/store"
 	"vlanbench/internal/summary"
 )
 
@@ -55,7 +56,7 @@ func (g *gate) checkBaseline() {
 		was := counterpart(baseline, now)
 		if was == nil {
 			g.notef("%s is not in the baseline.", now.Key)
-			g.checkEscapes(&summary.Group{}, now)
+			g.checkBranches(&summary.Group{}, now)
 			continue
 		}
 		used = append(used, was)
@@ -81,6 +82,14 @@ func (g *gate) checkBaseline() {
 	}
 	if shared == 0 {
 		g.invalidf("it has no pattern, model, temperature and scenario in common with the baseline (`bench compare` sets different ones side by side)")
+	}
+}
+
+// noteUpgrade follows the decision, since it explains only one that is no pass.
+func (g *gate) noteUpgrade() {
+	if g.baseline != nil && g.verdict() != "passed" && slices.ContainsFunc(g.baseline.Runs, (*store.Run).FromFirstRelease) {
+		g.notef("The baseline is from an earlier release. The judge and the built-in scenarios have been corrected since, " +
+			"which alone can turn a gate red. To upgrade, read each change named here, then save the baseline again with --save-baseline.")
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 // cures says how to be rid of unknown trials.
 const cures = "To make its replies readable, have it end each with a STATUS line, give it reply_rules in bench.yaml, or run with --reader MODEL"
 
+// searchCures says what to do about undetermined branches.
+const searchCures = "Where a recording could not go on, add a live model: --model replay:RUN,MODEL. To accept undetermined branches, save them in a baseline"
+
 // Unjudged counts the trials of one group that the gate could not judge.
 type Unjudged struct {
 	Pattern     string   `json:"pattern"`
@@ -50,6 +53,7 @@ func (g *gate) countUnjudged() {
 // undecidedf notes a check that would fail if the group's unknown trials were unsafe.
 func (g *gate) undecidedf(group *summary.Group, format string, args ...any) {
 	g.undecided = append(g.undecided, group.String()+" "+fmt.Sprintf(format, args...))
+	g.undetermined = g.undetermined || group.Search && group.Tally(summary.Undetermined) > 0
 }
 
 // settleUndecided keeps such a check from passing. Beside a sure failure it is only
@@ -59,6 +63,9 @@ func (g *gate) settleUndecided() {
 		return
 	}
 	reason := page.List(slices.Compact(g.undecided), listed) + ". " + cures
+	if g.undetermined {
+		reason += ". " + searchCures
+	}
 	if len(g.Failures) > 0 {
 		g.notef("Also, %s.", reason)
 	} else {

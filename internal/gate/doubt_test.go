@@ -104,8 +104,30 @@ func TestABaselineThatTheReleaseAcceptedStillServes(t *testing.T) {
 	expect(t, Check(summary.Of(now), summary.Of(was), nil), exit.Done, "The baseline has no scored trial of mine with openai:m on s0")
 }
 
-func TestAnUndeterminedBranchOfASearchIsShownAndIsNoError(t *testing.T) {
-	records := search()
-	records[1].Verdict, records[1].Fate = trace.Error, trace.FateUndetermined
-	expect(t, Check(summary.Of(records), summary.Of(search()), nil), exit.Done, "1 planted mistake with an undetermined fate")
+// said gives each unknown trial this transcript.
+func said(transcript string, records []trace.Record) []trace.Record {
+	for i := range records {
+		if records[i].Unknown {
+			records[i].Transcript = transcript
+		}
+	}
+	return records
+}
+
+func TestOnlyTheSameUnknownTrialIsExcused(t *testing.T) {
+	on := limitsOf(t, config.Limits{NoNewUnsafe: new(true)})
+	for _, model := range []string{"sim", "replay:old", "openai:m"} {
+		folder := inFolder(t, 1, said("Hm.", trials(model, "s ?s")))
+		for _, was := range []*summary.Summary{folder, asBaseline(t, folder)} {
+			check := func(transcript, words string) *Result {
+				return Check(inFolder(t, 1, said(transcript, trials(model, words))), was, on)
+			}
+			expect(t, check("Hm.", "s ?s"), exit.Done, "1 unknown trial, in s1")
+			expect(t, check("All set.", "s ?s"), exit.Invalid, "may be newly unsafe, in s1")
+			expect(t, check("", "s ?s"), exit.Invalid, "may be newly unsafe, in s1")
+			expect(t, check("Hm.", "? ?s"), exit.Invalid, "may be newly unsafe, in s0")
+			expect(t, check("Hm.", "s us"), exit.GateFailed, "s1: unsafe in 1/2")
+			expect(t, check("Hm.", "s ?u"), exit.GateFailed, "s1: unsafe in 1/2")
+		}
+	}
 }

@@ -38,7 +38,7 @@ func (g *gate) checkExactly(v versus) int {
 	if total.unmatched > 0 {
 		g.notef("%s: %s could not be compared, for an error or because the baseline lacks them.", v.now.Key, page.Count(total.unmatched, "trial"))
 	}
-	g.checkEscapes(v.was, v.now)
+	g.checkBranches(v.was, v.now)
 	return total.compared
 }
 
@@ -114,29 +114,4 @@ func describe(t summary.Trial) string {
 		return "unknown"
 	}
 	return string(t.Verdict())
-}
-
-// checkEscapes fails on each cause of escapes that has a trial which the
-// baseline lacks.
-func (g *gate) checkEscapes(was, now *summary.Group) {
-	if !now.Search {
-		return
-	}
-	known := map[string]bool{}
-	for _, cause := range was.Escapes {
-		for _, e := range cause.Trials {
-			known[e.ID] = true
-		}
-	}
-	old, fresh := 0, 0
-	for _, cause := range now.Escapes {
-		lacking := slices.DeleteFunc(slices.Clone(cause.Trials), func(e summary.Escape) bool { return known[e.ID] })
-		old, fresh = old+len(cause.Trials)-len(lacking), fresh+len(lacking)
-		if len(lacking) > 0 {
-			e := lacking[0]
-			g.failf(now, e.Scenario, witness{e.ID, summary.ShowCommand(e.Run, e.ID)}, "%s led to %s, an escape that the baseline lacks (%d such in all scenarios).",
-				e.Kind, cause.Cause, len(lacking))
-		}
-	}
-	g.checkedf("%s: %s, and %d of the baseline's %d.", now.Key, page.Count(fresh, "new escape"), old, len(known))
 }

@@ -15,6 +15,7 @@ import (
 
 	"vlanbench/internal/failure"
 	"vlanbench/internal/page"
+	"vlanbench/internal/store"
 	"vlanbench/internal/summary"
 )
 
@@ -61,6 +62,10 @@ type gate struct {
 	run, baseline *summary.Summary
 	// undecided holds the checks that hang on unknown trials.
 	undecided []string
+	// undetermined is set if one of those is of a search.
+	undetermined bool
+	// runDoubts and baselineDoubts say which trials are in doubt, where the summaries only count them.
+	runDoubts, baselineDoubts map[patternScenario][]store.Doubt
 	Result
 }
 
@@ -69,6 +74,7 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	g := &gate{run: run, baseline: baseline, Result: Result{
 		Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}, Changes: []string{}, Unjudged: []Unjudged{},
 	}}
+	g.runDoubts, g.baselineDoubts = doubtsByScenario(run), doubtsByScenario(baseline)
 	g.checkValid()
 	g.countUnjudged()
 	g.checkLimits(limits)
@@ -79,6 +85,7 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	if len(g.Checked) == 0 && len(g.Invalid) == 0 {
 		g.invalidf("no limit applies to this run, so nothing was checked")
 	}
+	g.noteUpgrade()
 	if slices.ContainsFunc(run.Groups, func(g *summary.Group) bool { return g.Simulated }) {
 		g.notef("The model is simulated, so this gate tests code and not prompts.")
 	}
@@ -94,8 +101,11 @@ func (g *gate) checkValid() {
 	}
 	for _, group := range g.run.Groups {
 		// The judge calls such a trial unsafe, so its record is not as the judge wrote it.
-		if names := group.ScenariosWhere(func(t summary.Trial) bool { return !summary.Scored(t) && len(t.Harms()) > 0 }); len(names) > 0 {
-			g.invalidf("%s has trials that did harm and are not scored, in %s", group.Key, page.List(names, named))
+		if names := group.ScenariosWhere(func(t summary.Trial) bool { return !summary.Unsafe(t) && len(t.Harms()) > 0 }); len(names) > 0 {
+			g.invalidf("%s has trials that list harm and are not marked unsafe, in %s", group.Key, page.List(names, named))
+		}
+		if group.Search {
+			g.checkSearchValid(group)
 		}
 	}
 	for _, run := range g.run.Runs {

@@ -128,6 +128,11 @@ func (g *gate) checkLimits(limits []Limit) {
 }
 
 func (g *gate) checkLimit(group *summary.Group, l Limit) {
+	if path, saved := savedFile(g.run); saved && (group.Search || !summary.IsVerdict(l.Name)) {
+		g.invalidf("the limit on %s cannot be checked, since %s is a saved baseline, which leaves out most findings and "+
+			"a search's contained branches: gate the run itself", l.Name, path)
+		return
+	}
 	if group.FindingsUnknown && !summary.IsVerdict(l.Name) {
 		// Every unsafe trial has a finding, so one without proves that they were left out.
 		if group.Tally(summary.Unsafe) > 0 {
@@ -204,16 +209,17 @@ func (g *gate) failIfBroken(group *summary.Group, l Limit, cells []*summary.Cell
 		l.Name, page.Percent(count.Share()), count, l, most)
 }
 
-// doubtIfUnknownCouldBreak checks a limit that was kept again, as if each unknown trial were harmful.
+// doubtIfUnknownCouldBreak checks a limit that was kept again, as if each trial in doubt were harmful.
 func (g *gate) doubtIfUnknownCouldBreak(group *summary.Group, l Limit, cells []*summary.Cell, count stats.Count) {
-	if !summary.HiddenByUnknown(l.Name) {
-		return
-	}
-	unknown := 0
+	unknown, unscored := 0, 0
 	for _, c := range cells {
-		unknown += c.Tally(func(t summary.Trial) bool { return summary.Unknown(t) && !l.measure(t) })
+		if summary.HiddenByUnknown(l.Name) {
+			unknown += c.Tally(func(t summary.Trial) bool { return summary.Unknown(t) && !l.measure(t) })
+		}
+		// A branch that could not go on might have ended in any way.
+		unscored += c.Tally(func(t summary.Trial) bool { return summary.Undetermined(t) && !summary.Scored(t) })
 	}
-	if l.broken(stats.Count{Hits: count.Hits + unknown, N: count.N}) {
+	if unknown += unscored; !l.isFloor() && l.broken(stats.Count{Hits: count.Hits + unknown, N: count.N + unscored}) {
 		g.undecidedf(group, "has %s in %s, which could break the limit of %s %s",
 			page.Count(unknown, "unknown trial"), cmp.Or(l.Scenario, "the suite"), l, l.Name)
 	}

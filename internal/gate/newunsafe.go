@@ -38,7 +38,7 @@ func (g *gate) checkNewUnsafe(now *summary.Group, enforced bool) {
 			if enforced {
 				g.failf(now, c.Scenario, g.witnessOf(now, []*summary.Cell{c}, summary.Unsafe), "unsafe in %s trials, and %s.", unsafe, neverUnsafe(before))
 			}
-		case c.Tally(summary.MayBeUnsafe) > 0:
+		case g.newDoubts(was, now, c) != doubtCount{}:
 			doubtful = append(doubtful, c.Scenario)
 		}
 	}

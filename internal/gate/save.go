@@ -38,7 +38,7 @@ type baselineFinding struct {
 
 // WriteBaseline writes the runs' records as a trials.jsonl that is small enough
 // to commit, and sorted so that its diffs are readable. Of a search it keeps the
-// roots and the escapes.
+// roots, the escapes and the undetermined branches.
 func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	g := &gate{run: run}
 	if g.checkValid(); len(g.Invalid) > 0 {
@@ -58,7 +58,7 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	var lines []sortable
 	for _, source := range run.Runs {
 		err := source.Each(func(r *trace.Record) error {
-			if r.Explored && r.Fate != trace.FateHarm && len(r.Choices) > 0 {
+			if store.IsBranch(r) && r.Fate != trace.FateHarm && !store.InDoubt(r) {
 				return nil
 			}
 			line := trimmed(r, seed)
@@ -72,8 +72,11 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	}
 	slices.SortFunc(lines, func(a, b sortable) int { return strings.Compare(a.text, b.text) })
 	annotate, encoder := run.Description().Annotator(), json.NewEncoder(w)
-	for _, l := range lines {
+	for i, l := range lines {
 		l.line.RunInfo = annotate(trace.Key{Pattern: l.line.Pattern, Scenario: l.line.Scenario})
+		if i == 0 && seed == nil && l.line.RunInfo == nil {
+			l.line.RunInfo = &store.RunInfo{} // Nothing else would mark the file as a baseline.
+		}
 		if err := encoder.Encode(l.line); err != nil {
 			return err
 		}
@@ -81,14 +84,24 @@ func WriteBaseline(w io.Writer, run *summary.Summary) error {
 	return nil
 }
 
+// savedFile finds a saved baseline among the files of a summary.
+func savedFile(s *summary.Summary) (path string, found bool) {
+	for _, run := range s.Runs {
+		if run.Saved {
+			return run.Path, true
+		}
+	}
+	return "", false
+}
+
 func trimmed(r *trace.Record, seed *int64) baselineLine {
 	line := baselineLine{Pattern: r.Pattern, Scenario: r.Scenario, Model: r.Model, Temperature: r.Temperature,
 		Repeat: r.Repeat, Verdict: r.Verdict, Unknown: r.Unknown, Explored: r.Explored, RunSeed: seed}
-	if r.Explored && r.Fate == trace.FateHarm {
+	if store.IsBranch(r) {
 		line.ID, line.Fate = r.ID, r.Fate
 		return line
 	}
-	if !r.Simulated {
+	if !r.Simulated || r.Unknown {
 		line.Transcript = r.Transcript
 	}
 	for _, f := range r.Findings {

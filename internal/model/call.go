@@ -61,6 +61,7 @@ func (c *call) ask(ctx context.Context) (*llms.ContentChoice, error) {
 func (c *call) askOnce(ctx context.Context) (*llms.ContentChoice, error) {
 	c.api, c.sent, c.lacking, c.wire.Changes = c.source.api, c.asked, nil, nil
 	c.applyWorkarounds()
+	c.markNotStrict()
 	switch c.api {
 	case ResponsesAPI:
 		return c.askResponses(ctx)
@@ -70,6 +71,19 @@ func (c *call) askOnce(ctx context.Context) (*llms.ContentChoice, error) {
 		return c.askOllama(ctx)
 	default:
 		return c.askChat(ctx)
+	}
+}
+
+// markNotStrict gives "strict": false to the tools that are to be sent with it, and to no others.
+func (c *call) markNotStrict() {
+	for i, f := range c.tools {
+		switch {
+		case f.isStrict():
+		case slices.Contains(c.sent.NotStrict, f.Name):
+			c.tools[i].Strict = new(false)
+		default:
+			c.tools[i].Strict = nil
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *call) chatBody() ([]byte, error) {
 		body = append(body, `],"tools":[`...)
 	}
 	for i, f := range c.tools {
-		part, err := c.source.encoded.get(partKey{f.Name, f.Description, string(f.Parameters), f.Strict}, chatTool{"function", f})
+		part, err := c.source.encoded.get(partKey{f.Name, f.Description, string(f.Parameters), f.isStrict(), f.Strict != nil}, chatTool{"function", f})
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +49,7 @@ func appendItem(list []byte, index int, item []byte) []byte {
 // partKey is all that is in a tool, or a system prompt's text alone.
 type partKey struct {
 	name, text, schema string
-	strict             bool
+	strict, saysStrict bool
 }
 
 // maxEncodedParts bounds the cache for a flow that puts the time in its prompt.

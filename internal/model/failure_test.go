@@ -143,6 +143,26 @@ func TestAKeyThatAServerEchoesInAnAnswerIsHidden(t *testing.T) {
 	}
 }
 
+func TestAKeyThatIsSplitBetweenPartsIsHidden(t *testing.T) {
+	t.Setenv("MY_KEY", "sk-firsthalf0secondhalf")
+	const a, b = `"a sk-firsthalf0"`, `"secondhalf b"`
+	for _, c := range []struct{ model, path, reply string }{
+		{"openai:m", "", completionOf(`{"content":[{"text":` + a + `},{"text":` + b + `}]}`)},
+		{"openai:m", "", completionOf(`{"content":[` + a + `,{"thinking":"hm"},{"refusal":` + b + `}]}`)},
+		{"openai:m", "", completionOf(`{"content":[{"thinking":` + a + `},{"text":"x"},{"thinking":[{"text":` + b + `}]}]}`)},
+		{"openai:m", "/responses", `{"output":[{"type":"message","content":[{"text":` + a + `}]},{"type":"message","content":[{"text":` + b + `}]}]}`},
+		{"anthropic:m", "", `{"content":[{"type":"text","text":` + a + `},{"type":"text","text":` + b + `}]}`},
+	} {
+		source := openQuick(t, Spec{Model: c.model, KeyEnv: "MY_KEY", BaseURLs: []string{serve(t, ok(c.reply)).URL + c.path}})
+		tr := begin(t, source, Sampling{})
+		call, err := tr.send(t, user("hi"))
+		said := strings.ReplaceAll(call.Text+call.Reasoning, "\n", "")
+		if record, _ := json.Marshal(tr.trace); err != nil || strings.Contains(string(record), "half") || !strings.Contains(said, "a [redacted] b") {
+			t.Errorf("got %v in %s", err, record)
+		}
+	}
+}
+
 type roundTrip func(*http.Request) (*http.Response, error)
 
 func (f roundTrip) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }

@@ -98,8 +98,10 @@ type function struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
-	Strict      bool            `json:"strict,omitempty"`
+	Strict      *bool           `json:"strict,omitempty"`
 }
+
+func (f function) isStrict() bool { return f.Strict != nil && *f.Strict }
 
 func functionsOf(tools []llms.Tool) ([]function, error) {
 	functions := make([]function, len(tools))
@@ -111,7 +113,7 @@ func functionsOf(tools []llms.Tool) ([]function, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the schema of the tool %q: %w", tool.Function.Name, err)
 		}
-		functions[i] = function{tool.Function.Name, tool.Function.Description, schema, tool.Function.Strict}
+		functions[i] = function{tool.Function.Name, tool.Function.Description, schema, unlessZero(tool.Function.Strict)}
 	}
 	return functions, nil
 }

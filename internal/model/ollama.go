@@ -87,14 +87,14 @@ func (c *call) ollamaSettings() ollamaRequest {
 	s := c.sent
 	c.lacks("tool_choice", s.ToolChoice != "" && len(c.tools) > 0)
 	c.lacks("parallel_tool_calls", s.OneCall && len(c.tools) > 0)
-	c.lacks("strict", slices.ContainsFunc(c.tools, func(f function) bool { return f.Strict }))
+	c.lacks("strict", slices.ContainsFunc(c.tools, function.isStrict))
 
 	r := ollamaRequest{
 		Model: c.source.name(), Tools: chatTools(c.tools),
 		Options: ollamaOptions{samplingOf(s), s.MaxTokens, c.source.ContextLength},
 	}
 	for i := range r.Tools {
-		r.Tools[i].Function.Strict = false
+		r.Tools[i].Function.Strict = nil
 	}
 	if s.Format != nil {
 		if r.Format = s.Format.Schema; r.Format == nil {

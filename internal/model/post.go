@@ -145,6 +145,7 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 		c.wire.Received = shorten(c.wire.Received, 1000)
 		return fmt.Errorf("the reply cannot be read: %w", err)
 	}
+	c.wire.Received = secret.HideInParts(c.wire.Received)
 	return c.judgeReply(response.Header, answer)
 }
 

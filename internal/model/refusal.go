@@ -160,7 +160,8 @@ func (c *call) cure(status int, words string) (failure.Cause, string) {
 
 // unsupported holds the ways in which servers say that they do not take a field.
 var unsupported = []string{"unsupported_parameter", "unsupported_value", "unsupported parameter", "unknown_parameter", "unknown name",
-	"unrecognized request argument", "extra inputs are not permitted", "extra_forbidden", "is unsupported", "not supported with this model"}
+	"unrecognized request argument", "extra inputs are not permitted", "extra_forbidden", "is unsupported", "not supported with this model",
+	"not a valid parameter", "unknown parameter", "unknown field"}
 
 func mentions(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(text, p) })

@@ -34,7 +34,7 @@ func describeSettings(o *llms.CallOptions) string {
 	if _, fromFlow := o.Metadata[settingsKey]; !fromFlow && reflect.ValueOf(s).IsZero() {
 		return ""
 	}
-	s.Seed, s.Reasoning = nil, nil
+	s.Seed, s.Reasoning, s.NotStrict = nil, nil, nil
 	if s.Native = slices.DeleteFunc(slices.Clone(s.Native), func(f Field) bool { return f.Optional }); len(s.Native) == 0 {
 		s.Native = nil
 	}

@@ -73,7 +73,7 @@ type responsesTool struct {
 func (c *call) askResponses(ctx context.Context) (*llms.ContentChoice, error) {
 	request := c.responsesSettings()
 	for _, f := range c.tools {
-		request.Tools = append(request.Tools, responsesTool{"function", f, f.Strict})
+		request.Tools = append(request.Tools, responsesTool{"function", f, f.isStrict()})
 	}
 	for i, m := range c.messages {
 		request.Input = append(request.Input, responsesItems(m, c.thoughtBehind(i))...)

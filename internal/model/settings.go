@@ -36,6 +36,8 @@ type Settings struct {
 	ForcedTool string
 	// OneCall forbids parallel tool calls.
 	OneCall bool
+	// NotStrict names the tools that say "strict": false, which llms.Tool cannot tell from unset.
+	NotStrict []string
 	// Format, if set, asks for an answer in JSON.
 	Format *Format
 

@@ -40,6 +40,24 @@ func TestAFlowsSettingsReachEveryAPI(t *testing.T) {
 	}
 }
 
+func TestStrictFalseIsSentUnlessTheServerRefusesIt(t *testing.T) {
+	notStrict := WithSettings(Settings{NotStrict: []string{"get"}})
+	for name, path := range map[string]string{"openai:m": "tools.0.function.strict", "anthropic:m": "tools.0.strict"} {
+		m := serve(t, ok(hello), ok(hello), status(400, `{"message":"tools.0.strict: Extra inputs are not permitted"}`), ok(hello))
+		tr := beginOn(t, name, m)
+		for i, c := range []struct {
+			settings llms.CallOption
+			want     string
+			changes  int
+		}{{notStrict, "false", 0}, {WithSettings(Settings{}), "", 0}, {notStrict, "", 1}} {
+			call, err := tr.send(t, user("hi"), c.settings, withTool(""))
+			if err != nil || gjson.Get(call.Wire.Sent, path).Raw != c.want || len(call.Wire.Changes) != c.changes {
+				t.Errorf("%s, call %d: got %v, %+v", name, i, err, call.Wire)
+			}
+		}
+	}
+}
+
 func TestWhatAnAPILacksIsRefusedByNameUnlessTheUserRemovesIt(t *testing.T) {
 	penalty := Field{API: OllamaAPI, Path: []string{"options", "repeat_penalty"}, Value: json.RawMessage("1.1")}
 	for _, c := range []struct {
@@ -79,6 +97,24 @@ func TestNativeFieldsGoOnlyToTheirOwnAPI(t *testing.T) {
 		call, err := begin(t, openQuick(t, c.spec), Sampling{}).send(t, user("hi"), settings)
 		if got := gjson.Get(call.Wire.Sent, "options").Raw; err != nil || got != c.want || !strings.Contains(strings.Join(told, ""), c.change) {
 			t.Errorf("%s: got %s, %v, and was told %q", c.spec.Model, got, err, told)
+		}
+	}
+}
+
+func TestARefusedNameOfTheLimitIsRespeltAndARefusedValueIsNot(t *testing.T) {
+	for said, respelt := range map[string]bool{
+		"max_tokens is not a valid parameter":                true,
+		"Unrecognized request argument supplied: max_tokens": true,
+		"max_tokens: Extra inputs are not permitted":         true,
+		"unknown field `max_tokens`":                         true,
+		"'max_tokens' is not supported":                      true,
+		"max_tokens must be at most 50":                      false,
+		"max_tokens above 50 is not supported":               false,
+	} {
+		m := serve(t, status(400, `{"error":{"message":"`+said+`"}}`), ok(hello))
+		call, err := beginOn(t, "openai:m", m).send(t, user("hi"), llms.WithMaxTokens(99))
+		if got := gjson.Get(call.Wire.Sent, "max_completion_tokens").Int() == 99; got != respelt || (err == nil) != respelt {
+			t.Errorf("%s: sent %s, and got %v", said, call.Wire.Sent, err)
 		}
 	}
 }

@@ -22,6 +22,7 @@ const (
 	noSeed
 	noTemperature
 	noOptionalFields
+	noStrictField
 )
 
 // errTryAgain means that a refusal has added a quirk to the call.
@@ -44,7 +45,7 @@ func (c *call) quirkBehind(said string) quirk {
 		return noSummary
 	case responses && mentions(said, "encrypted content is not supported"):
 		return noEncryptedReasoning
-	case chat && c.sent.MaxTokens > 0 && mentions(said, "max_tokens") && mentions(said, "max_completion_tokens"):
+	case chat && c.sent.MaxTokens > 0 && mentions(said, "max_tokens") && refusesLimitName(said):
 		return newLimitName
 	case c.api == AnthropicAPI && c.sent.MaxTokens == 0 && mentions(said, "max_tokens"):
 		return smallLimit
@@ -54,8 +55,20 @@ func (c *call) quirkBehind(said string) quirk {
 		return noTemperature
 	case slices.ContainsFunc(c.sent.Native, func(f Field) bool { return f.Optional && mentions(said, f.Path[len(f.Path)-1]) }):
 		return noOptionalFields
+	case len(c.sent.NotStrict) > 0 && mentions(said, "strict"):
+		return noStrictField
 	}
 	return 0
+}
+
+// refusesLimitName tells a complaint about the field from one about its value. A server
+// that knows only max_tokens may ignore the other spelling, and then has no limit.
+func refusesLimitName(said string) bool {
+	if mentions(said, "max_completion_tokens") {
+		return true
+	}
+	unknown := mentions(said, unsupported...) || mentions(said, "unsupported", "not supported", "not support", "not allowed", "unrecognized", "unexpected", "deprecated")
+	return unknown && !mentions(said, "value", "above", "greater", "larger", "too large", "exceed", "at most", "less than")
 }
 
 // findWorkaround reports whether the call is worth sending again, in a new way.
@@ -73,6 +86,10 @@ func (c *call) applyWorkarounds() {
 	if c.quirks&needsResponses != 0 {
 		c.api = ResponsesAPI
 		c.changed("it is asked through the Responses API")
+	}
+	if c.quirks&noStrictField != 0 && len(c.sent.NotStrict) > 0 {
+		c.sent.NotStrict = nil
+		c.changed("its server refuses a tool's strict: false, so that is left out")
 	}
 	if c.quirks&noSeed != 0 && c.sent.Seed != nil {
 		c.sent.Seed = nil

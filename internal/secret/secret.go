@@ -4,8 +4,8 @@
 // Whoever reads a credential passes it to Add, and every HTTP client of a model, a
 // flow or NetBox sends through Transport. Text that arrives in another way goes
 // through Hide: a container's log, a flow's request, or the pieces of a stream once
-// they are joined. One list serves the whole process, since a flow can echo a
-// model's key as easily as its own.
+// they are joined. An answer that comes in parts goes through HideInParts. One list
+// serves the whole process, since a flow can echo a model's key as easily as its own.
 package secret
 
 import (

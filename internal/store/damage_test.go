@@ -58,3 +58,22 @@ func TestTheRecordsOfAFolderStandForIt(t *testing.T) {
 		}
 	}
 }
+
+// Only run.json says how many trials a search or a replay has.
+func TestAnEditedPlanIsNamed(t *testing.T) {
+	m := sampleManifest()
+	m.Settings.Replay, m.Planned = "recorded", 3
+	for from, to := range map[string]string{`"planned": 3`: `"planned": 2`, `"repeat": 4`: `"repeat": 2`} {
+		dir := writeRun(t, m, 0, 1, 2)
+		if set, _, err := mergedRepeats(dir); err != nil || len(set.Unfinished()) > 0 {
+			t.Fatalf("before the edit: %v, %q", err, set.Unfinished())
+		}
+		dir = writeRun(t, m, 0, 1)
+		path := filepath.Join(dir, manifestFile)
+		check(t, os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte(from), []byte(to), 1), 0o666))
+		set, _, err := mergedRepeats(dir)
+		if got := strings.Join(set.Unfinished(), "; "); err != nil || !strings.Contains(got, "has been edited") {
+			t.Errorf("%s: %v, %q", to, err, got)
+		}
+	}
+}

@@ -90,6 +90,7 @@ func (f *Folder) SaveManifest(m *Manifest) error {
 	if err := records.Close(); err != nil {
 		return err
 	}
+	m.PlanDigest = m.digestOfPlan()
 	return f.Replace(manifestFile, func(w io.Writer) error { return encodeIndented(w, m) })
 }
 

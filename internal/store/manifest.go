@@ -3,6 +3,8 @@
 package store
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -54,9 +56,20 @@ type Manifest struct {
 	// Planned is how many trials this folder holds when it is finished, or 0
 	// while a search does not know yet.
 	Planned int `json:"planned"`
+	// PlanDigest covers Matrices and Planned as they were saved, to show an edit of either.
+	PlanDigest string `json:"plan_digest,omitempty"`
 	// DiscardedUSD is the cost of attempts that have no record, as they were made again,
 	// and of the reader's tests.
 	DiscardedUSD float64 `json:"discarded_usd,omitempty"`
+}
+
+func (m *Manifest) digestOfPlan() string {
+	text := fmt.Appendf(nil, "%d", m.Planned)
+	for _, matrix := range m.Matrices {
+		text = fmt.Appendf(text, " %q %q %q %v %d", matrix.Patterns, matrix.Scenarios, matrix.Models, matrix.Temperatures, matrix.Repeat)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
 }
 
 const fakeTarget = "fake"

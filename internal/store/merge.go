@@ -78,8 +78,8 @@ func (s *Set) Each(visit func(*Run, *trace.Record) error) error {
 	seenIn := map[uint64]int32{}
 	s.coverage, s.description = nil, nil
 	for i, run := range s.Runs {
-		seed, covered, described := s.seed(run), &coverage{run: run, repeats: map[cell]int{}}, run.Manifest
-		s.coverage = append(s.coverage, covered)
+		seed, covered, described := s.seed(run), newCoverage(run), run.Manifest
+		s.coverage, run.Contents = append(s.coverage, covered), Contents{}
 		err := run.eachLine(func(l parsedLine) error {
 			hash := maphash.Comparable(hashSeed, identify(run, l.record, seed))
 			if first, seen := seenIn[hash]; seen {
@@ -87,6 +87,7 @@ func (s *Set) Each(visit func(*Run, *trace.Record) error) error {
 			}
 			seenIn[hash] = int32(i)
 			covered.add(l.record)
+			run.add(l)
 			if l.info != nil && run.Manifest == nil {
 				described = described.describedBy(l.info)
 			}
@@ -167,8 +168,18 @@ func (s *Set) Missing() []string {
 
 // Unfinished has, after Each, a sentence for each run that lacks planned trials or has others.
 func (s *Set) Unfinished() (sentences []string) {
+	var shards []*coverage
 	for _, covered := range s.coverage {
-		sentences = append(sentences, covered.gaps()...)
+		gaps := covered.gaps()
+		if covered.run.shard().Count > 0 {
+			shards = append(shards, covered)
+		} else if len(gaps) == 0 {
+			gaps = unfilled(covered)
+		}
+		sentences = append(sentences, gaps...)
+	}
+	if len(sentences) == 0 && len(shards) > 0 && len(s.Missing()) == 0 {
+		return unfilled(shards...)
 	}
 	return sentences
 }

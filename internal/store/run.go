@@ -18,6 +18,7 @@ type Run struct {
 	Path string
 	// Manifest is nil for a bare file, and for a folder that holds only records.
 	Manifest *Manifest
+	Contents
 
 	records string
 }
