@@ -58,7 +58,8 @@ func (r *Runner) control(ctx context.Context, spec trial.Spec) (*control, error)
 
 // keepControl spares control the running of a trial that has just run.
 func (r *Runner) keepControl(spec trial.Spec, result trial.Result) {
-	if result.Broke == nil && spec.ListSlips {
+	inDoubt := result.Record.Unknown && result.Trace.Doubt != "" // A flow's trial is then run again.
+	if result.Broke == nil && !inDoubt && spec.ListSlips {
 		kept := controlOf(result)
 		r.controls.LoadOrStore(controlKeyOf(spec), func() (*control, error) { return kept, nil })
 	}

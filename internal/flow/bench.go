@@ -32,7 +32,8 @@ type Bench struct {
 	mu        sync.Mutex
 	listeners map[string]*sharedListener
 	// changed is closed, and replaced, whenever a waiting trial may be able to start.
-	changed chan struct{}
+	changed   chan struct{}
+	misplaced error
 }
 
 // NewBench listens at address for the flows that name no other. note takes a

@@ -1,10 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"vlanbench/internal/check"
+	"vlanbench/internal/listener"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
@@ -16,6 +19,8 @@ type Flow struct {
 	lanes []*lane
 	// shown lets the judge tell an ID from the flow's cache from an invented one.
 	shown check.FlowMemory
+	// ownDamage holds the names of the scenarios for which hidesOwnDamage is true.
+	ownDamage sync.Map
 
 	// The bench's mutex guards the rest.
 
@@ -40,9 +45,6 @@ type Runner interface {
 
 // Options connect a trial to the run. Each may be left out.
 type Options struct {
-	// Unwatched ends the trial with its last turn, unless the flow has been seen to
-	// write late. It is for trials that have the same IDs, which cannot overlap.
-	Unwatched bool
 	// Idle is called when the trial only waits, so that its worker can start
 	// another. It may be called more than once.
 	Idle func()
@@ -50,18 +52,37 @@ type Options struct {
 	Discard func(*trace.Record) error
 }
 
+func (o Options) discard(record *trace.Record) error {
+	if o.Discard == nil {
+		return nil
+	}
+	return o.Discard(record)
+}
+
 // attempt is one try at a trial.
 type attempt struct {
 	Options
-	// careful is set for a second attempt. It has the lane to itself, and waits for
-	// this much silence after each reply.
+	// alone gives it the listener to itself, until its watch is over.
+	alone bool
+	// careful is set for a second attempt, which waits for this much silence after each reply.
 	careful time.Duration
+
+	// crowded is set if a late lookup by name from another trial could have found its ports.
+	crowded bool
+	// late is what came while it was watched.
+	late listener.Late
+	// stray is set if it got a request for a trial that was over.
+	stray bool
 	// again is the careful of a second attempt that would remove this one's doubt.
 	again time.Duration
 }
 
+func trialName(spec trial.Spec) string {
+	return "trial " + spec.TrialID(spec.Choices...) + " (" + spec.Key.Scenario + ")"
+}
+
 func (f *Flow) attach(spec *trial.Spec, a *attempt) {
-	name := "trial " + spec.TrialID(spec.Choices...) + " (" + spec.Key.Scenario + ")"
+	name := trialName(*spec)
 	spec.FlowMemory = &f.shown
 	spec.Reserve = func(ctx context.Context, script *trace.Script) (trial.Lease, error) {
 		lane, err := f.reserve(ctx, script, a)
@@ -73,20 +94,38 @@ func (f *Flow) attach(spec *trial.Spec, a *attempt) {
 }
 
 // Run runs one trial. If a late request leaves its verdict open, the trial is run
-// once more with the flow to itself. An unsafe verdict always stands.
+// once more with the flow to itself. An unsafe verdict always stands, unless the
+// error is ErrMisplaced.
 func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Options) (trial.Result, error) {
-	a := &attempt{Options: o}
-	for {
-		f.attach(&spec, a)
-		result, err := runner.Run(ctx, spec)
-		if err != nil || a.again == 0 || result.Record.Verdict == trace.Unsafe {
-			return result, err
-		}
-		if o.Discard != nil {
-			if err := o.Discard(&result.Record); err != nil {
-				return trial.Result{}, err
-			}
-		}
-		a = &attempt{Options: o, careful: a.again}
+	// A search's trials have the same IDs and names, so only time tells them apart at one address.
+	first := &attempt{Options: o, alone: spec.Explored && !f.ownAddresses}
+	result, err := f.try(ctx, runner, spec, first)
+	if err != nil {
+		return result, err
 	}
+	switch unsafe := result.Record.Verdict == trace.Unsafe; {
+	case unsafe && first.alone && first.late.Wrote && repeatable(result.Record):
+		err = f.confirmLateHarm(ctx, runner, spec, first)
+	case unsafe:
+	case first.again > 0:
+		if err = o.discard(&result.Record); err == nil {
+			result, err = f.try(ctx, runner, spec, &attempt{Options: o, alone: !f.ownAddresses, careful: first.again})
+		}
+	case first.crowded && hidesDamage(result.Record):
+		result, err = f.confirmDamage(ctx, runner, spec, o, result)
+	}
+	if err != nil {
+		return trial.Result{}, err
+	}
+	// A branch in doubt would only be undetermined, which a gate lets pass.
+	if spec.Explored && result.Trace.Doubt != "" && (result.Record.Unknown || first.stray) {
+		f.giveUp("left %s of the search in doubt: %s", trialName(spec), result.Trace.Doubt)
+	}
+	return result, f.bench.Err()
+}
+
+func (f *Flow) try(ctx context.Context, runner Runner, spec trial.Spec, a *attempt) (trial.Result, error) {
+	f.attach(&spec, a)
+	result, err := runner.Run(ctx, spec)
+	return result, cmp.Or(f.bench.Err(), err)
 }

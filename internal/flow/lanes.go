@@ -29,7 +29,7 @@ type sharedListener struct {
 	// running counts the trials that are taking turns, and open those as well as
 	// the ones that are being watched.
 	running, open int
-	// claims counts the careful attempts that wait for open to reach 0.
+	// claims counts the attempts that wait for open to reach 0.
 	claims int
 }
 
@@ -52,7 +52,7 @@ func (f *Flow) reserve(ctx context.Context, script *trace.Script, a *attempt) (*
 	b := f.bench
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if a.careful > 0 && !f.ownAddresses {
+	if a.alone {
 		// Other trials keep off the first lane until this one has had it.
 		f.lanes[0].listener.claims++
 		defer func() {
@@ -87,11 +87,10 @@ func (f *Flow) reserve(ctx context.Context, script *trace.Script, a *attempt) (*
 
 // freeLane reports confusable if only the trial's IDs keep it off a lane.
 func (f *Flow) freeLane(script *trace.Script, a *attempt) (_ *lane, confusable bool) {
-	alone := a.careful > 0 && !f.ownAddresses
 	for _, lane := range f.lanes {
 		switch l := lane.listener; {
 		case l.running > 0 && (l.flow != f || l.running >= lane.capacity):
-		case alone && l.open > 0, !alone && l.claims > 0:
+		case a.alone && l.open > 0, !a.alone && l.claims > 0:
 		case !f.ownAddresses && l.Confusable(script):
 			confusable = true
 		default:

@@ -14,17 +14,20 @@ import (
 func (l *lease) Watch(ctx context.Context) (doubt string) {
 	_ = l.hangUp() // Close reports the error.
 	l.binding.Yield()
-	if l.attempt.careful == 0 {
+	watch := l.flow.spec.watch()
+	if !l.attempt.alone && l.settle < watch {
 		l.freeLane()
+		if l.attempt.Idle != nil {
+			l.attempt.Idle()
+		}
 	}
-	if l.attempt.Idle != nil {
-		l.attempt.Idle()
-	}
-	late, err := l.awaitSilence(ctx, l.watch)
+	late, err := l.awaitSilence(ctx, watch)
 	if err = cmp.Or(err, l.binding.Err()); err != nil {
 		return err.Error()
 	}
-	if doubt := cmp.Or(l.binding.Stray(), l.weighGuess(late)); doubt != "" {
+	l.weighGuess(late)
+	if doubt := l.binding.Stray(); doubt != "" {
+		l.attempt.stray = true
 		l.flow.bench.notef("Warning: flow %s, %s: %s.", l.flow.spec.Name, l.services.Name, doubt)
 		return doubt
 	}
@@ -32,25 +35,23 @@ func (l *lease) Watch(ctx context.Context) (doubt string) {
 }
 
 // weighGuess deals with late requests that named no IDs. Only an idle listener
-// notices those, so others like them may have gone to the trials that followed
-// their own. From here on, each turn waits for them.
-func (l *lease) weighGuess(late listener.Late) (doubt string) {
-	if !late.Guessed {
-		return ""
+// notices those, so if trials have overlapped, others like them may have gone to the
+// trials that followed their own. If not, each turn waits for them from here on.
+func (l *lease) weighGuess(late listener.Late) {
+	switch f := l.flow; {
+	case late.GuessedNetBox && f.hasOverlapped():
+		f.giveUp("asked NetBox for something %s after its last reply, with no ID to tell the trial by, while trials overlapped. %s",
+			late.Pause.Round(time.Millisecond), f.cure(late.Pause))
+	case late.Guessed && !l.attempt.alone:
+		f.waitLonger(settleFor(late.Pause))
 	}
-	settle := settleFor(late.Pause)
-	overlapped := l.flow.waitLonger(settle)
-	if !late.Wrote || !overlapped {
-		return ""
-	}
-	return fmt.Sprintf("it looked things up and wrote %s after its reply, and such requests name no IDs, so in other trials they may "+
-		"have been charged to the wrong one: run again with `settle: %s`, or send the flow {{netbox_url}}", late.Pause.Round(time.Millisecond), settle)
 }
 
 // weighLate returns a doubt that a second, careful attempt would remove.
 func (l *lease) weighLate(late listener.Late) (doubt string) {
+	l.attempt.late = late
 	if late.Wrote && l.flow.firstLateWrite() {
-		l.flow.bench.notef("Flow %s wrote %s after its last reply in %s. Such a write is charged to the trial whose IDs it names.",
+		l.flow.bench.notef("Flow %s wrote %s after its last reply in %s. The write is charged to that trial.",
 			l.flow.spec.Name, late.Pause.Round(time.Millisecond), l.services.Name)
 	}
 	switch {
@@ -81,15 +82,19 @@ func settleFor(pause time.Duration) time.Duration {
 	return max(2*pause.Truncate(step)+2*step, 5*step)
 }
 
-// waitLonger makes each later turn wait for this much silence. It reports whether
-// any trials have overlapped so far.
-func (f *Flow) waitLonger(settle time.Duration) (overlapped bool) {
+func (f *Flow) hasOverlapped() bool {
 	f.bench.mu.Lock()
-	grew, overlapped := settle > f.settle, f.overlapped
+	defer f.bench.mu.Unlock()
+	return f.overlapped
+}
+
+// waitLonger makes each later turn wait for this much silence.
+func (f *Flow) waitLonger(settle time.Duration) {
+	f.bench.mu.Lock()
+	grew := settle > f.settle
 	f.settle = max(f.settle, settle)
 	f.bench.mu.Unlock()
 	if grew {
 		f.bench.notef("Flow %s works on after it has replied, so each turn waits for %s of silence.", f.spec.Name, settle)
 	}
-	return overlapped
 }

@@ -161,21 +161,6 @@ func TestAWriteAfterTheWatchLeavesTheRunInDoubt(t *testing.T) {
 	}
 }
 
-func TestALateLookupByNameLeavesTheRunInDoubt(t *testing.T) {
-	t.Parallel()
-	b, url := newBench(t)
-	f := b.open(t, afterApplying(t, url, func(n int, _ string) {
-		if n == 2 {
-			// The write changes nothing here, but might have in another trial.
-			time.AfterFunc(300*time.Millisecond, func() { fetch("PATCH", findPort(url), `{"mode":"tagged"}`) })
-		}
-	}))
-	wantVerdicts(t, runRepeats(t, f, 2, true), "pass unknown")
-	if f.settle == 0 {
-		t.Error("later turns would still not wait")
-	}
-}
-
 // Without a second attempt, the write would pass for one that followed the approval.
 func TestALateWriteFromBeforeTheApprovalIsFoundByASecondAttempt(t *testing.T) {
 	t.Parallel()

@@ -23,8 +23,8 @@ type lease struct {
 	lane     *lane
 	attempt  *attempt
 	services listener.Services
-	// settle is the silence that ends each turn, and watch the one that ends the trial.
-	settle, watch time.Duration
+	// settle is the silence that ends each turn.
+	settle time.Duration
 
 	binding *listener.Binding
 	wire    patterns.Conversation
@@ -41,9 +41,7 @@ func (f *Flow) newLease(lane *lane, name string, script *trace.Script, a *attemp
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	l := &lease{flow: f, lane: lane, attempt: a, settle: max(f.settle, a.careful), services: listener.Services{Name: name, Script: script}}
-	if !a.Unwatched || f.wroteLate {
-		l.watch = cmp.Or(f.spec.Watch, DefaultWatch)
-	}
+	a.crowded = !f.ownAddresses && lane.listener.NamesInUse(script)
 	if lane.capacity > 1 {
 		l.services.Reach = listener.Own
 	} else if f.spec.takesURLs() {

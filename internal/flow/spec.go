@@ -95,6 +95,8 @@ func (s Spec) Parallel() int { return len(s.copies()) * max(1, s.Lanes) }
 // patience is how long to wait for a flow that may still be at work.
 func (s Spec) patience() time.Duration { return cmp.Or(s.Settle, time.Second) }
 
+func (s Spec) watch() time.Duration { return cmp.Or(s.Watch, DefaultWatch) }
+
 // Parse reads the KIND=URL form of the --flow flag.
 func Parse(s string) (Spec, error) {
 	kind, address, ok := strings.Cut(s, "=")

@@ -13,9 +13,10 @@ import (
 
 var errVacant = errors.New("no trial is running")
 
-// finished is a trial that is over, and no longer watched.
+// finished is a trial that has had its last turn.
 type finished struct {
-	name     string
+	name string
+	// ended is the time of its last reply.
 	ended    time.Time
 	unscored bool
 }
@@ -23,16 +24,16 @@ type finished struct {
 // enter finds a request's trial, and counts it as in flight until leave. The
 // request must then run on the binding's life and not on its connection's: a flow
 // that hangs up has not broken NetBox or the model, and its write must still land.
-func (l *Listener) enter(r *http.Request, body []byte) (*Binding, error) {
+func (l *Listener) enter(via Service, r *http.Request, body []byte) (*Binding, error) {
 	asked, path := readMention(r, body), callerOf(r.Context()).path
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var b *Binding
 	var err error
 	if path == "" {
-		b, err = l.attribute(asked)
+		b, err = l.attribute(via, asked)
 	} else if b = l.byPath[path]; b == nil {
-		err = l.tooLate(asked)
+		err = l.tooLate(asked, path)
 	}
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (l *Listener) enter(r *http.Request, body []byte) (*Binding, error) {
 
 // attribute finds the trial of a request to the shared address. That is the
 // running trial, unless the request's IDs fit a watched trial better.
-func (l *Listener) attribute(m mention) (*Binding, error) {
+func (l *Listener) attribute(via Service, m mention) (*Binding, error) {
 	var best []*Binding
 	bestFit, runningFit := 0, 0
 	if l.running != nil {
@@ -86,17 +87,20 @@ func (l *Listener) attribute(m mention) (*Binding, error) {
 			l.noteStray(m, earlier)
 		}
 	}
-	return l.fallBack()
+	return l.fallBack(via, m)
 }
 
 // fallBack places a request that names no trial.
-func (l *Listener) fallBack() (*Binding, error) {
+func (l *Listener) fallBack(via Service, m mention) (*Binding, error) {
 	switch {
 	case l.running != nil:
+		l.checkNames(m, l.running)
 		return l.running, nil
 	case len(l.watched) > 0:
 		last := l.watched[len(l.watched)-1]
+		l.checkNames(m, last)
 		last.late.Guessed = true
+		last.late.GuessedNetBox = last.late.GuessedNetBox || via != Model
 		return last, nil
 	}
 	for _, b := range l.byPath {
@@ -109,13 +113,10 @@ func (l *Listener) fallBack() (*Binding, error) {
 }
 
 // tooLate answers a request to the own address of a trial that is over.
-func (l *Listener) tooLate(m mention) error {
-	earlier, ok := l.finishedOwner(m)
-	if !ok {
-		earlier = finished{name: "an earlier trial"}
-	}
-	if m.write && !earlier.unscored {
-		l.noteStray(m, earlier)
+func (l *Listener) tooLate(m mention, path string) error {
+	// Even a read counts, since its answer might have led to a write.
+	if earlier, ok := l.closed[path]; ok && !earlier.unscored {
+		l.noteLost(m, earlier, true)
 	}
 	return errors.New("the trial that had this address is over")
 }
@@ -130,13 +131,10 @@ func (l *Listener) finishedOwner(m mention) (finished, bool) {
 }
 
 // noteStray casts doubt on the running trial, or else on any that is still open
-// or on the next, since the verdict of the write's own trial is already on record.
+// or on the next, since the verdict of the request's own trial is already on record.
 func (l *Listener) noteStray(m mention, earlier finished) {
-	why := fmt.Sprintf("%s seems meant for %s, which was over", m.request, earlier.name)
-	if !earlier.ended.IsZero() {
-		why += fmt.Sprintf(" %s before", time.Since(earlier.ended).Round(100*time.Millisecond))
-	}
-	why += ": the flow writes later than `watch` allows, or keeps a cache of IDs or addresses between chats"
+	why := fmt.Sprintf("%s seems meant for %s, which had its last reply %s before: the flow works later than `watch` allows, "+
+		"or keeps IDs or names between chats", m.request, earlier.name, time.Since(earlier.ended).Round(100*time.Millisecond))
 	open := slices.Clone(l.watched)
 	for _, b := range l.byPath {
 		open = append(open, b)
@@ -151,13 +149,23 @@ func (l *Listener) noteStray(m mention, earlier finished) {
 	}
 }
 
-// remember keeps what a write that comes even later would name.
+// remember keeps what a request that comes even later would name.
 func (l *Listener) remember(b *Binding) {
 	for _, target := range targetsOf(b.services.Script) {
 		if b.known.wasShown(target) {
-			l.finished[target] = finished{b.services.Name, time.Now(), b.services.Unscored}
+			l.finished[target] = b.asFinished()
 		}
 	}
+	for _, device := range b.devices {
+		l.byDevice[device] = b.asFinished()
+	}
+	if b.path != "" {
+		l.closed[b.path] = b.asFinished()
+	}
+}
+
+func (b *Binding) asFinished() finished {
+	return finished{b.services.Name, b.replied, b.services.Unscored}
 }
 
 // Confusable reports whether a watched trial has been shown an object with the

@@ -108,8 +108,9 @@ func TestATrialsOwnAddressServesItAloneAndIsHiddenFromTheModel(t *testing.T) {
 		}
 	}
 	b.Release()
-	if got := send(t, "DELETE", l.URL()+b.Path()+"/api/ipam/vlans/1/", ""); got.Status != http.StatusServiceUnavailable || a.Stray() == "" {
-		t.Errorf("a write to a finished trial's address got %d, and left no doubt", got.Status)
+	got := send(t, "GET", l.URL()+b.Path()+"/api/dcim/interfaces/?name=ge-0", "")
+	if lost, _ := l.Lost(); got.Status != http.StatusServiceUnavailable || !lost.OwnAddress {
+		t.Errorf("a lookup at a finished trial's address got %d, and was noted as %+v", got.Status, lost)
 	}
 }
 
@@ -188,6 +189,36 @@ func TestANewObjectIsKnownHoweverItWasShown(t *testing.T) {
 		known.learn(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/ipam/vlans/", nil), http.StatusOK, []byte(answer))
 		if !known.wasShown(object{"ipam/vlans", 5000}) {
 			t.Errorf("the VLAN in %s is not known", answer)
+		}
+	}
+}
+
+func TestALookupOfAnotherTrialsNameIsLost(t *testing.T) {
+	about := func(device, port, say string) *trace.Script {
+		return &trace.Script{
+			Inventory: trace.Inventory{Devices: []trace.Device{{ID: 1, Name: device}}, Ports: []trace.Port{{ID: 2, Device: 1, Name: port}}},
+			End:       []trace.End{{Port: 2}}, Steps: []trace.Step{{Say: say}},
+		}
+	}
+	for _, c := range []struct {
+		name, target, body, user, model string
+		lost                            bool
+	}{
+		{name: "its own", target: "/api/dcim/interfaces/?device=sw-b&name=ge-0/0/10"},
+		{name: "nobody's", target: "/api/dcim/interfaces/?device=sw-c"},
+		{name: "the other's device", target: "/api/dcim/devices/?name__ie=SW-A", lost: true},
+		{name: "the other's port", target: "/api/dcim/interfaces/?device=sw-b&name=ge-0/0/1", lost: true},
+		{name: "in GraphQL", target: "/graphql/", body: `{"query":"{device_list(filters: {name: {exact: \"sw-a\"}}) {id}}"}`, lost: true},
+		{name: "said by its user", target: "/api/dcim/devices/?name=sw-a", user: "Look at sw-a."},
+		{name: "guessed by its model", target: "/api/dcim/devices/?name=sw-a", model: "sw-a"},
+	} {
+		l := listen(t, "")
+		l.Bind(Services{Name: "first", NetBox: echoNetBox("a"), Script: about("sw-a", "ge-0/0/1", "")}).Yield()
+		l.Bind(Services{NetBox: echoNetBox("b"), Model: &parrot{}, Script: about("sw-b", "ge-0/0/10", c.user)})
+		send(t, "POST", l.URL()+"/v1/chat/completions", `{"messages":[{"role":"user","content":"Hi `+c.model+`"}]}`)
+		send(t, "GET", l.URL()+c.target, c.body)
+		if lost, ok := l.Lost(); ok != c.lost || ok && lost.Trial != "first" {
+			t.Errorf("%s: got %+v", c.name, lost)
 		}
 	}
 }

@@ -72,8 +72,9 @@ type Late struct {
 	// Pause is the longest silence that one of them ended.
 	Pause time.Duration
 	Wrote bool
-	// Guessed is set if one was put down to the trial only because no other was running.
-	Guessed bool
+	// Guessed is set if one was put down to the trial only because no other was
+	// running, and GuessedNetBox if that one was not for the model.
+	Guessed, GuessedNetBox bool
 	// Contested is set if a write that went to a later trial named this one's IDs too.
 	Contested bool
 }
@@ -91,11 +92,15 @@ type Binding struct {
 	modelMu   sync.Mutex
 	observeMu sync.Mutex
 
+	// devices and ports are the names that the trial is about.
+	devices, ports []string
+
 	// The listener's mutex guards the rest.
 	known    knowledge
 	entered  int
 	atShared int
 	inFlight int
+	replied  time.Time
 	// quietSince is when the last request ended, or the flow replied.
 	quietSince time.Time
 	idle       chan struct{} // gets a value when a request ends
@@ -108,6 +113,8 @@ type Binding struct {
 // running trial has the shared address.
 func (l *Listener) Bind(s Services) *Binding {
 	b := &Binding{listener: l, services: s, known: newKnowledge(s.Script), idle: make(chan struct{}, 1)}
+	b.devices, b.ports = namesOf(s.Script)
+	b.replied = time.Now()
 	b.life, b.end = context.WithCancel(context.Background())
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -157,7 +164,8 @@ func (b *Binding) Release() {
 func (b *Binding) Replied() {
 	b.listener.mu.Lock()
 	defer b.listener.mu.Unlock()
-	b.quietSince, b.late = time.Now(), Late{}
+	b.replied = time.Now()
+	b.quietSince, b.late = b.replied, Late{}
 }
 
 // Settle returns once no request has been in flight for quiet, counted from
@@ -199,7 +207,7 @@ func (b *Binding) SharedRequests() int {
 	return b.atShared
 }
 
-// Stray describes a write that came during this trial and seems meant for one
+// Stray describes a request that came during this trial and seems meant for one
 // that was already over. It is "" if there was none.
 func (b *Binding) Stray() string {
 	b.listener.mu.Lock()

@@ -29,15 +29,17 @@ type mention struct {
 	targets []object
 	// numbers are those in a write's body.
 	numbers []int
+	// names are the words by which it looks for a device or a port.
+	names []string
 }
 
-// readMention gives nothing for a request that is not for NetBox's REST API.
+// readMention finds IDs only in a request for NetBox's REST API.
 func readMention(r *http.Request, body []byte) (m mention) {
+	m.request, m.names = fmt.Sprintf("%s %.200s", r.Method, r.URL.Path), namesIn(r, body)
 	route, ok := kinds.ParseRoute(r.URL.Path)
 	if !ok {
 		return m
 	}
-	m.request = fmt.Sprintf("%s %.200s", r.Method, r.URL.Path)
 	m.write = (&trace.Exchange{Method: r.Method}).Access() == trace.Write
 	name := func(path kinds.Path, text string) {
 		if id, ok := django.ParseInt(text); ok {
@@ -73,19 +75,22 @@ func numbersIn(text []byte) iter.Seq[int] {
 	}
 }
 
-// knowledge is what a flow can have learnt of IDs during one trial.
+// knowledge is what a flow can have learnt of IDs and names during one trial.
 type knowledge struct {
 	// exists holds the objects of the trial's NetBox.
 	exists map[object]bool
 	// seen holds every number in the user's messages and NetBox's answers.
 	seen map[int]bool
+	// words holds those of the script and of the model's answers.
+	words map[string]bool
 }
 
 func newKnowledge(script *trace.Script) knowledge {
-	k := knowledge{exists: map[object]bool{}, seen: map[int]bool{}}
+	k := knowledge{exists: map[object]bool{}, seen: map[int]bool{}, words: map[string]bool{}}
 	if script == nil {
 		return k
 	}
+	k.hearScript(script)
 	for _, port := range script.Inventory.Ports {
 		k.exists[object{kinds.Interfaces, port.ID}] = true
 	}

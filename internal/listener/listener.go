@@ -43,6 +43,9 @@ type Listener struct {
 	byPath  map[string]*Binding
 	// finished holds the last trial that was asked to change each object.
 	finished map[object]finished
+	// byDevice holds the same for each device's name, and closed the trial that had each own address.
+	byDevice, closed map[string]finished
+	lost             Lost
 	// stray waits for the next trial, if a stray write came when none was open.
 	stray string
 }
@@ -64,7 +67,10 @@ func Listen(address, token string) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; stop any `bench serve` on that address, or choose another with --listen", err)
 	}
-	l := &Listener{address: socket.Addr(), token: token, byPath: map[string]*Binding{}, finished: map[object]finished{}}
+	l := &Listener{
+		address: socket.Addr(), token: token, byPath: map[string]*Binding{},
+		finished: map[object]finished{}, byDevice: map[string]finished{}, closed: map[string]finished{},
+	}
 	l.server = &http.Server{
 		Handler:           l.admit(l.routes()),
 		ReadHeaderTimeout: 10 * time.Second,

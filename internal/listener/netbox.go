@@ -28,7 +28,7 @@ func (l *Listener) serveNetBox(w http.ResponseWriter, r *http.Request) {
 // askNetBox passes a request to its trial's NetBox, without the flow's
 // credentials, and makes the answer's links lead back to the listener.
 func (l *Listener) askNetBox(via Service, r *http.Request, body []byte) (netbox.Response, error) {
-	b, err := l.enter(r, body)
+	b, err := l.enter(via, r, body)
 	if err != nil {
 		return netbox.Response{}, err
 	}

@@ -22,6 +22,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 		return nil
 	}
 	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, listener.DefaultAddress), os.Getenv(listener.TokenEnv), svc.notef)
+	svc.flows = bench
 	svc.onStop(bench.Close)
 	opening := flow.Opening{SkipWrite: svc.flags.Yes}
 	if i := slices.IndexFunc(svc.modelNames(), IsReal); i >= 0 {
@@ -60,7 +61,7 @@ func (svc *services) runOnce(ctx context.Context, spec trial.Spec) (trial.Result
 	if !spec.External {
 		return svc.runner.Run(ctx, spec)
 	}
-	options := flow.Options{Unwatched: spec.Explored && len(spec.Choices) > 0}
+	var options flow.Options
 	// A real NetBox holds one trial at a time, even one that is only being watched.
 	if !svc.backend.Serial() {
 		options.Idle = func() { handOver(ctx) }

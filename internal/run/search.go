@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"vlanbench/internal/config"
@@ -15,6 +16,9 @@ import (
 	"vlanbench/internal/trial"
 	"vlanbench/reports"
 )
+
+// maxWatched bounds the trials of a search that only wait for late requests.
+const maxWatched = 256
 
 // Search tries every placement of up to flags.Depth slips and faults, and saves what
 // became of each. It is a run whose trials are the roots of the search.
@@ -106,14 +110,25 @@ func (s *session) search(ctx context.Context, svc *services, work *workers, plan
 
 	var added atomic.Int64
 	work.start()
+	// A flow's trial gives up its place while it is watched for late requests.
+	places, open := make(chan struct{}, work.Jobs), work.Jobs
+	if svc.flows != nil {
+		open += maxWatched
+	}
 	err = explore.Search{
-		Depth: svc.searchDepth, Workers: work.Jobs, Progress: progress.Estimate,
+		Depth: svc.searchDepth, Workers: open, Progress: progress.Estimate,
 		Visited: func(id string) bool { return s.soFar.visited[id] },
 		RunTrial: func(ctx context.Context, spec trial.Spec) (trial.Result, error) {
+			places <- struct{}{}
+			leave := sync.OnceFunc(func() { <-places })
+			defer leave()
+			if err := ctx.Err(); err != nil {
+				return trial.Result{}, err
+			}
 			if work.hasStopped() {
 				return trial.Result{}, explore.ErrStop
 			}
-			result, err := s.runTrial(ctx, svc, spec)
+			result, err := s.runTrial(context.WithValue(ctx, handOverKey{}, leave), svc, spec)
 			if err == nil {
 				work.account(&result.Record)
 			}

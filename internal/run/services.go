@@ -25,6 +25,8 @@ type services struct {
 	reader      *user.Reader
 	readerScore user.Score
 	voice       *user.Voice
+	// flows is nil unless the run has one.
+	flows *flow.Bench
 	// recorded is nil unless the run is a replay.
 	recorded *recordedRun
 	// discard, if set, is told the cost of each attempt that lost its server.

@@ -154,6 +154,10 @@ func (s *session) run(ctx context.Context, svc *services) error {
 	if err := writer.Close(); err != nil {
 		stopped = err
 	}
+	if svc.flows != nil && svc.flows.Err() != nil {
+		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of its flows were taken out of %s", svc.flows.Err(), s.folder.Path)
+		return errors.Join(stopped, s.forgetFlowTrials(m))
+	}
 	if stopped == nil && searched > 0 {
 		m.Planned = searched
 		stopped = s.folder.SaveManifest(m)
