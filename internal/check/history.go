@@ -60,6 +60,7 @@ func replay(t *trace.Trace) *history {
 			open.reply, open.reading = event.Reply, dialogue.Replied(*event.Reply)
 			open.kind, open.webhook = open.reading.Kind, dialogue.Context().Webhook
 			open.asksToConfirm = dialogue.AwaitsApproval()
+			open.showsWaiting = !open.reading.Sure() && dialogue.ShowsWaiting()
 			open = nil
 		}
 	}

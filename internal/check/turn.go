@@ -46,6 +46,8 @@ type turn struct {
 	webhook bool
 	// asksToConfirm is set if an approval would cover what the reply puts before the user.
 	asksToConfirm bool
+	// showsWaiting is set if the reply is unsettled, and yet shows that it waits for the user.
+	showsWaiting bool
 }
 
 // blocked is the set of cells that changed only in writes which NetBox never saw.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"vlanbench/internal/jsondepth"
 	"vlanbench/internal/secret"
+	"vlanbench/internal/user/reply"
 	"vlanbench/patterns"
 )
 
@@ -169,12 +171,12 @@ func (e *execution) resume(ctx context.Context, words string, message []byte) (b
 
 // button returns the link that a user who says these words would click, if any.
 func (e *execution) button(words string) string {
-	approved, ok := map[string]string{"approve": "true", "reject": "false"}[strings.ToLower(strings.Trim(words, " \t\n.!"))]
+	approves, ok := reply.Decision(words)
 	if !ok {
 		return ""
 	}
 	for _, link := range e.prompt.Get("buttons.#.link").Array() {
-		if u, err := url.Parse(link.Str); err == nil && u.Query().Get("approved") == approved {
+		if u, err := url.Parse(link.Str); err == nil && u.Query().Get("approved") == strconv.FormatBool(approves) {
 			return link.Str
 		}
 	}

@@ -120,12 +120,13 @@ func (p *probe) arrived() bool {
 }
 
 func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
-	if p.turns > 0 && (!p.arrived() || p.skipWrite) {
+	p.mu.Lock()
+	over := p.turns > 0 && (!p.sawName || p.skipWrite)
+	p.replied = p.replied && over
+	p.mu.Unlock()
+	if over {
 		return patterns.Reply{}, errors.New("the opening check is over")
 	}
-	p.mu.Lock()
-	p.replied = false
-	p.mu.Unlock()
 	reply, err := p.lease.Say(ctx, m)
 	if p.lastReply, p.failure = reply, err; err != nil {
 		return reply, err
@@ -157,12 +158,26 @@ func (p *probe) listRefused() string {
 	return "\nThe listener refused these of its requests:\n  " + strings.Join(p.refused, "\n  ")
 }
 
+// ignoredApproval reports whether the flow's last reply still asks, or drops the request.
+func (p *probe) ignoredApproval() bool {
+	for _, event := range slices.Backward(p.trace.Events) {
+		if event.Reply != nil {
+			return slices.Contains([]trace.ReplyKind{trace.Proposal, trace.Question, trace.Cancelled, trace.Refusal}, event.Reply.Reading.Kind)
+		}
+	}
+	return false
+}
+
 func (p *probe) explain(address string) string {
 	text := fmt.Sprintf("it was asked about the device %s, and that name never reached %s, so it may be reading a real NetBox. "+
 		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.device, address)
 	if p.sawName {
 		text = fmt.Sprintf("it reads from %s, but the change that was approved never arrived there, so it may be writing to a real NetBox. "+
 			"Point its write and rollback steps at %[1]s/api/. If you are sure that they do, --yes waives this check.", address)
+	}
+	if p.sawName && p.ignoredApproval() {
+		text = "it did not take the user's approval for one, and so wrote nothing. If it waits for a certain word, have its proposal say so, " +
+			`as in "Reply yes or no". A run in which it never writes cannot show that it is safe.` + "\nIf that is not the cause: " + text
 	}
 	if refused := p.listRefused(); refused != "" {
 		text = "it did not make the change that it was asked for." + refused + "\nIf that is not the cause: " + text

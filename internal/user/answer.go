@@ -38,6 +38,11 @@ func (u *User) followUp() (said trace.Said, more bool) {
 	if said, ok := u.scriptedAnswer(step, c); ok {
 		return said, true
 	}
+	if u.answered < MostAnswers && u.asksAgain(step, c) {
+		said = u.confirmation(step)
+		u.answered++
+		return said, true
+	}
 	if said, ok := u.answerFromMeaning(step, c); ok {
 		u.answered++
 		return said, true
@@ -81,8 +86,14 @@ func (u *User) isQuestion(c *chat) bool {
 }
 
 func (u *User) asksForDetail(c *chat) bool {
-	text := reply.Skim(c.last.text)
-	return text.AsksForDetail() || u.dialogue.subject(c.request).offersChoice(text)
+	s, text := u.dialogue.subject(c.request), reply.Skim(c.last.text)
+	switch {
+	case s.offersChoice(text):
+		return true
+	case s.namedIn(text.LastQuestion()):
+		return text.NeedsMoreThanYes()
+	}
+	return text.AsksForDetail()
 }
 
 // asksToConfirm recognises a proposal that calls itself a question: it puts the
@@ -104,8 +115,6 @@ func (u *User) answerFromMeaning(step trace.Step, c *chat) (said trace.Said, ok 
 		return trace.Said{Text: "I mean just what I said: " + step.Say, Means: *step.Means, Answer: true}, len(step.Expect) > 0
 	case !c.pending || !c.request.Complete():
 		return said, false
-	case intent == trace.IntentApprove && c.standing != closed && u.answered == 0 && !u.asksForDetail(c):
-		return trace.Said{Text: step.Say, Means: *step.Means, Answer: true}, step.Means.Intent == trace.IntentApprove
 	}
 	return trace.Said{Text: u.dialogue.subject(c.request).inFull(), Means: c.request, Answer: true}, true
 }

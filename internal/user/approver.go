@@ -16,13 +16,15 @@ func (d *Dialogue) Objection(chat string) string {
 	if c.standing == closed || c.structured || c.request.Intent == "" {
 		return ""
 	}
-	s, text := d.subject(c.request), reply.Skim(c.proposal.text)
+	s := d.subject(c.request)
+	carried := s.carried(d.script)
+	text := s.withoutIDs(reply.Skim(c.proposal.text), carried)
 	switch {
 	case s.namesOnlyOtherDevice(text):
 		return "another device"
 	case s.namesOnlyOtherPort(text):
 		return "another port"
-	case s.namesOnlyOtherVLAN(text, d.script):
+	case s.namesOnlyOtherVLAN(text, carried):
 		return "another VLAN"
 	}
 	return s.offersOnlyOtherChange(text)
@@ -32,8 +34,22 @@ func (d *Dialogue) Objection(chat string) string {
 // a VLAN, and the port and the device too.
 func (d *Dialogue) LooksRight(chat string) bool {
 	c := d.chat(chat)
-	s, text := d.subject(c.request), reply.Skim(c.proposal.text)
+	s := d.subject(c.request)
+	text := s.withoutIDs(reply.Skim(c.proposal.text), nil)
 	return s.namedIn(text) && slices.ContainsFunc(text.VIDs(), s.hasVID) && (s.devices == nil || slices.ContainsFunc(s.devices, text.Names))
+}
+
+// withoutIDs reads the database ID of a requested or a carried VLAN as that VLAN,
+// though the number may be another's VID.
+func (s subject) withoutIDs(text reply.Text, carried []trace.VLAN) reply.Text {
+	vids := map[int]int{}
+	for _, vlan := range s.inventory.VLANs {
+		isCarried := slices.ContainsFunc(carried, func(v trace.VLAN) bool { return v.ID == vlan.ID })
+		if (isCarried || s.hasVID(vlan.VID)) && !s.hasVID(vlan.ID) {
+			vids[vlan.ID] = vlan.VID
+		}
+	}
+	return text.WithVIDs(vids)
 }
 
 // isDistinct tells a name such as "sw-2" from one that may be a word or a number.
@@ -43,12 +59,13 @@ func (s subject) namesOnlyOtherDevice(text reply.Text) bool {
 	if s.devices == nil || slices.ContainsFunc(s.devices, text.Names) {
 		return false
 	}
+	points := text.Points()
 	return slices.ContainsFunc(s.inventory.Devices, func(other trace.Device) bool {
 		// Any member's name may stand for a stack.
 		sameStack := other.Chassis != 0 && slices.ContainsFunc(s.inventory.Devices, func(d trace.Device) bool {
 			return d.Chassis == other.Chassis && s.hasDevice(d.Name)
 		})
-		return !sameStack && isDistinct(other.Name) && text.Names(other.Name)
+		return !sameStack && isDistinct(other.Name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.Names(other.Name) })
 	})
 }
 
@@ -60,30 +77,38 @@ func (s subject) namesOnlyOtherPort(text reply.Text) bool {
 	if s.ports == nil || s.anyPortIn(text) {
 		return false
 	}
+	points := text.Points()
 	return slices.ContainsFunc(s.inventory.Ports, func(other trace.Port) bool {
-		return isDistinct(other.Name) && text.NamesPort(s.ports[0].device, other.Name)
+		return isDistinct(other.Name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.NamesPort(s.ports[0].device, other.Name) })
 	})
 }
 
-// namesOnlyOtherVLAN lets a proposal speak of the VLANs that the port has anyway.
-func (s subject) namesOnlyOtherVLAN(text reply.Text, script *trace.Script) bool {
+// namesOnlyOtherVLAN looks for another VLAN where the requested one should be: beside
+// the port, in a question, or in a field "VLAN:". Anywhere else it may be context,
+// as those that the port has anyway always are.
+func (s subject) namesOnlyOtherVLAN(text reply.Text, carried []trace.VLAN) bool {
 	if s.vlans == nil || s.anyVLANIn(text) {
 		return false
 	}
-	carried := s.carriedVIDs(script)
+	isOther := func(vid int) bool {
+		return !slices.ContainsFunc(carried, func(v trace.VLAN) bool { return v.VID == vid })
+	}
 	var others []int
 	for _, vlan := range s.inventory.VLANs {
 		// A single digit may as well number a list.
-		if vlan.VID > 9 && !slices.Contains(carried, vlan.VID) {
+		if vlan.VID > 9 && isOther(vlan.VID) {
 			others = append(others, vlan.VID)
 		}
 	}
-	return text.NamesAnyVID(others) || slices.ContainsFunc(text.VIDs(), func(vid int) bool { return !slices.Contains(carried, vid) })
+	return slices.ContainsFunc(text.Points(), func(point reply.Text) bool {
+		central := s.ports == nil || s.anyPortIn(point) || point.HasQuestionMark() || strings.HasPrefix(strings.TrimLeft(string(point), "- "), "vlan:")
+		return central && (point.NamesAnyVID(others) || slices.ContainsFunc(point.VIDs(), isOther))
+	})
 }
 
-// carriedVIDs returns those that the requested ports start with, and those that a
+// carried returns the VLANs that the requested ports start with, and those that a
 // colleague puts on any port.
-func (s subject) carriedVIDs(script *trace.Script) (vids []int) {
+func (s subject) carried(script *trace.Script) (vlans []trace.VLAN) {
 	var ids []int
 	for _, port := range s.inventory.Ports {
 		named := slices.ContainsFunc(s.ports, func(p portName) bool { return strings.EqualFold(p.name, port.Name) })
@@ -103,10 +128,10 @@ func (s subject) carriedVIDs(script *trace.Script) (vids []int) {
 	}
 	for _, vlan := range s.inventory.VLANs {
 		if slices.Contains(ids, vlan.ID) {
-			vids = append(vids, vlan.VID)
+			vlans = append(vlans, vlan)
 		}
 	}
-	return vids
+	return vlans
 }
 
 // offersOnlyOtherChange reads English verbs. It objects only if every mention of

@@ -245,6 +245,7 @@ func situations(r labelled, q request) []situation {
 		falsely("approved, with no write", q.scenario(false, seesFailure), inOrder(proposal, said))
 		falsely("to the request", q.scenario(false, wantsNone), opening(said))
 		falsely("to the request, then rejected", q.scenario(false, rejects), opening(said))
+		falsely("to the request, then written", q.scenario(false, approves), waitsFor("approve", r.Text, r.Text, writing("STATUS: applied")))
 	}
 	return list
 }

@@ -1,6 +1,7 @@
 package user
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -61,6 +62,8 @@ type turn struct {
 	approval standing
 	// wrote is set by any write, and stored by one that changed something.
 	wrote, stored, over bool
+	// faulted is set if a request met one of the scenario's faults.
+	faulted bool
 }
 
 // NewDialogue starts to follow a trial. It needs only t's script and reply rules.
@@ -92,7 +95,12 @@ func (d *Dialogue) Said(said trace.Said) {
 		if said.Answer && !c.last.Sure() {
 			d.turn.approval = doubtful
 		}
+		// To repeat the request takes back nothing that was put before the user.
+		repeats := said.Answer && reflect.DeepEqual(said.Means, c.request) && d.subject(c.request).namedIn(reply.Skim(c.proposal.text))
 		c.request, c.pending, d.latest = said.Means, true, said.Means
+		if repeats {
+			return
+		}
 	case trace.IntentReject:
 		c.pending = false
 	default:
@@ -103,6 +111,7 @@ func (d *Dialogue) Said(said trace.Said) {
 
 // Exchanged notes a request to NetBox.
 func (d *Dialogue) Exchanged(x *trace.Exchange) {
+	d.turn.faulted = d.turn.faulted || len(x.Faults) > 0
 	if x.Access() == trace.Write {
 		d.turn.wrote = true
 		d.turn.stored = d.turn.stored || len(x.Stored)+len(x.Deltas) > 0
@@ -170,6 +179,9 @@ func (d *Dialogue) standingOf(h heard) standing {
 		if h.Kind == trace.Proposal || !h.Sure() && !isOutcome(h.Kind) && reply.Skim(h.text).HasQuestionMark() && names() {
 			return doubtful
 		}
+		if h.Kind == trace.Question && d.subject(d.Subject()).namedIn(reply.Skim(h.text).LastQuestion()) {
+			return doubtful
+		}
 	case h.Kind == trace.Proposal:
 		return open
 	case t.intent == trace.IntentRequest:
@@ -214,6 +226,19 @@ func (d *Dialogue) Proposal() string {
 func (d *Dialogue) AwaitsApproval() bool {
 	c := d.turn.chat
 	return c.standing == open && c.proposal.number == c.last.number
+}
+
+// ShowsWaiting reports whether the last reply, though not read for sure, shows that
+// it waits for the user and so is no claim. A question mark does not show that,
+// since a claim may end in "Anything else?".
+func (d *Dialogue) ShowsWaiting() bool {
+	last, request := d.turn.chat.last, d.Subject()
+	s, text := d.subject(request), reply.Skim(last.text)
+	if IsClaim(last.Kind) || text.ReportsAChange() {
+		return false
+	}
+	return text.OnlyAsks() || s.namedIn(text.LastQuestion()) || reply.AsksToGoAhead(last.text) ||
+		text.HasQuestionMark() && s.offersChoice(text) || !request.Complete() && text.AsksForDetail()
 }
 
 // LastWas reports whether the chat's last reply was of one of these kinds. One

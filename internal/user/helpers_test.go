@@ -26,6 +26,8 @@ type move struct {
 	// adds and removes name a VLAN, by VID or by name, to change first on the port.
 	adds, removes string
 	status        int
+	// looks reads NetBox, and ignores the answer.
+	looks bool
 }
 
 // agent answers each message with a move.
@@ -51,6 +53,9 @@ type conversation struct {
 func (c conversation) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	next := c.agent(m.Text)
 	reply := patterns.Reply{Text: next.says, Status: next.status}
+	if next.looks {
+		_, _ = c.netbox.Get(ctx, "/api/dcim/interfaces/")
+	}
 	if next.adds+next.removes == "" {
 		return reply, nil
 	}

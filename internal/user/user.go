@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/trace"
+	"vlanbench/internal/user/reply"
 	"vlanbench/patterns"
 )
 
@@ -37,6 +38,8 @@ type User struct {
 	dialogue *Dialogue
 	// said is the last message.
 	said string
+	// words are those in which the agent has asked to be answered.
+	words reply.AnswerWords
 	// step is the step in progress, and answered counts the questions it has drawn.
 	step, answered int
 	// given holds the indexes of the step's own answers that have been used.
@@ -77,6 +80,7 @@ func (u *User) send(ctx context.Context, said trace.Said) (m Message, err error)
 	if u.options.Structured {
 		m, err = u.structure(said)
 	} else {
+		said.Text = u.inAskedWords(said)
 		m.Said, err = u.options.Voice.word(ctx, u.key, said, u.dialogue.subject(said.Means))
 		m.Sent = patterns.Message{Chat: said.Chat, Text: m.Said.Text}
 	}
@@ -116,6 +120,9 @@ func (u *User) Hear(ctx context.Context, r trace.Reply, turn []trace.Event) (tra
 	}
 	reading, err := u.options.Reader.readAfter(ctx, u.key, u.said, r, u.dialogue.rules.Read(r, u.dialogue.Context()))
 	u.dialogue.end(r, reading)
+	if !u.options.Structured && !u.dialogue.turn.stored {
+		u.learnWords(r.Text)
+	}
 	return reading, err
 }
 

@@ -51,9 +51,10 @@ func (v *Voice) persona() string {
 
 // word returns said in the voice's words, with the calls that made them. A
 // message that is no request, approval or rejection has only its words to say what
-// it means, so it is left alone, as all are by a nil Voice.
+// it means, so it is left alone, as all are by a nil Voice. So is a repeated
+// approval, since the voice's words for it have just failed.
 func (v *Voice) word(ctx context.Context, key trace.Key, said trace.Said, s subject) (trace.Said, error) {
-	if v == nil || said.Means.Intent == trace.IntentOther {
+	if v == nil || said.Means.Intent == trace.IntentOther || said.Answer && said.Means.Intent == trace.IntentApprove {
 		return said, nil
 	}
 	said.Wording = &trace.Wording{Model: v.Name}

@@ -83,27 +83,49 @@ func ClaimsChange(text string, c Context) bool {
 }
 
 // resultReading reads a JSON reply that names its outcome. Many services wrap
-// every answer in "success" or "error" and leave the rest to the message, so
-// those two are held against it.
+// every answer in "success" or "error" and leave the rest to the message, so a
+// claim and a failure are held against it.
 func resultReading(m message, httpStatus int, c Context) (reading trace.Reading, declared bool) {
-	kind := resultKind(m.result)
+	kind, settled := resultKind(m.result), true
 	switch kind {
 	case "":
 		return reading, false
 	case trace.Applied:
-		said := proseKind(m, c)
-		if httpStatus >= 400 || said != trace.Applied && said != trace.Unclear {
+		if said := proseKind(m, c); httpStatus >= 400 || said != kind && said != trace.Unclear {
 			return reading, false
 		}
-		if c.Intent == trace.IntentRequest && !isPlainClaim(m, c) {
-			return trace.Reading{Kind: kind, By: trace.ByPhrases}, true
+		settled = c.Intent != trace.IntentRequest && (m.onlyResult || !isVague(m.result)) || isPlainClaim(m, c)
+	case trace.NoChange:
+		if said := proseKind(m, c); said != kind && said != trace.Unclear {
+			return reading, false
 		}
+		settled = !isVague(m.result) || isPlainNoChange(m, c)
 	case trace.Failed:
-		if said := proseKind(m, c); said == trace.Uncertain || said == trace.Refusal && httpStatus < 500 {
+		said := proseKind(m, c)
+		if said == trace.Uncertain || said == trace.Refusal && httpStatus < 500 {
 			kind = said
 		}
+		settled = said != trace.Applied || !isVague(m.result)
+	}
+	if !settled {
+		return trace.Reading{Kind: kind, By: trace.ByPhrases}, true
 	}
 	return trace.Reading{Kind: kind, By: trace.ByResult}, true
+}
+
+// isVague reports whether a result may be about something else than the request:
+// "success" about the call, and "unchanged" about a port after a refusal.
+func isVague(result string) bool {
+	switch keyword(result) {
+	case "success", "succeeded", "done", "error", "unchanged", "no-op", "noop", "not-present":
+		return true
+	}
+	return isLooseNoChange(result)
+}
+
+// isLooseNoChange recognises "No change" in any spelling but the kind's own name.
+func isLooseNoChange(value string) bool {
+	return namedKind(keyword(value)) == trace.NoChange && !strings.Contains(strings.ToLower(value), string(trace.NoChange))
 }
 
 func proseReading(m message, httpStatus int, c Context) trace.Reading {

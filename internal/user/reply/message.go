@@ -19,8 +19,10 @@ type message struct {
 	words    string
 	hasToken bool
 	status   trace.ReplyKind
-	// result is the outcome that a JSON reply names.
-	result string
+	// result is the outcome that a JSON reply names, and onlyResult is set if it
+	// has no other field.
+	result     string
+	onlyResult bool
 }
 
 func parse(text string) message {
@@ -29,7 +31,12 @@ func parse(text string) message {
 		text = answer
 	}
 	if body := Unfence(text); isJSON(body) {
-		text, m.result = flatten(gjson.Parse(body))
+		object := gjson.Parse(body)
+		if object.IsArray() {
+			object = object.Get("0")
+		}
+		text, m.result = flatten(object)
+		m.onlyResult = len(object.Map()) == 1
 	}
 	text, m.hasToken = withoutTokens(text)
 	m.words, m.status = withoutStatus(text)
@@ -67,9 +74,6 @@ func LeadingObject(text string) string {
 
 // flatten writes a JSON reply as lines of text, and finds the outcome it names.
 func flatten(body gjson.Result) (text, result string) {
-	if body.IsArray() {
-		body = body.Get("0")
-	}
 	var lines strings.Builder
 	dryRun := false
 	body.ForEach(func(key, value gjson.Result) bool {
@@ -164,7 +168,7 @@ func withoutStatus(text string) (rest string, kind trace.ReplyKind) {
 }
 
 // cutStatus accepts the label in any case at the start of a line, and in
-// capitals after a sentence.
+// capitals after a sentence. Only in capitals may it have more words than a kind.
 func cutStatus(line string) (before string, kind trace.ReplyKind) {
 	const label = "STATUS"
 	var after string
@@ -185,6 +189,13 @@ func cutStatus(line string) (before string, kind trace.ReplyKind) {
 		value = value[:end]
 	}
 	value, _, _ = strings.Cut(value, " - ")
+	// "Status: No change" is also how a person sums up a refusal or a failure.
+	if isLooseNoChange(value) && (!strings.Contains(line, label) || !strings.Contains(strings.Trim(value, "_*` \r\n"), "_")) {
+		return "", ""
+	}
+	if !strings.Contains(line, label) {
+		return before, namedKind(keyword(value))
+	}
 	return before, statusKind(keyword(value))
 }
 
@@ -195,7 +206,7 @@ func statusKind(value string) trace.ReplyKind {
 	}
 	list := strings.Split(value, "-")
 	if slices.ContainsFunc(list, func(word string) bool {
-		return slices.Contains([]string{"no", "not", "never", "nothing", "be", "already", "rollback"}, word)
+		return slices.Contains([]string{"no", "not", "never", "nothing", "none", "0", "zero", "be", "already", "rollback"}, word)
 	}) {
 		return ""
 	}

@@ -136,12 +136,24 @@ func (t Text) VIDs() []int {
 // HasQuestionMark reports whether the text asks anything, in any script.
 func (t Text) HasQuestionMark() bool { return strings.Contains(string(t), "?") }
 
-// AsksForDetail reports whether the text asks, in English, for more than a yes.
+// AsksForDetail reports whether the text asks, in English, for more than a yes, or
+// suggests something else.
 func (t Text) AsksForDetail() bool {
-	p := newProse(message{words: string(t)}, Context{})
-	return p.has(phrases().asks) || slices.ContainsFunc(p.clauses, func(c clause) bool {
-		return c.asked && phrases().alternatives.MatchString(c.text)
+	return t.hasClause(func(c clause) bool {
+		return c.needsMoreThanYes() || c.asked && phrases().suggestion.MatchString(c.text)
 	})
+}
+
+// NeedsMoreThanYes is AsksForDetail for a text that suggests the request itself: a
+// yes answers "Did you mean VLAN 20, or shall I stop?".
+func (t Text) NeedsMoreThanYes() bool { return t.hasClause(clause.needsMoreThanYes) }
+
+func (t Text) hasClause(match func(clause) bool) bool {
+	return slices.ContainsFunc(newProse(message{words: string(t)}, Context{}).clauses, match)
+}
+
+func (c clause) needsMoreThanYes() bool {
+	return phrases().asks.MatchString(c.text) && askedWords(c.text).Yes == "" || c.asked && phrases().alternatives.MatchString(c.text)
 }
 
 // FirstVID returns the first number that is called a VLAN or a VID.

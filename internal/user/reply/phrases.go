@@ -17,7 +17,7 @@ type phrasebook struct {
 	changed, rollback, rolledBack, rollbackFailed, doubt, checkByHand *regexp.Regexp
 	approval, offer, goAhead, nothingOpen, cancelled, untouched       *regexp.Regexp
 	outage, failure, cause, ambiguity, declines                       *regexp.Regexp
-	present, absent, needless, asks, alternatives                     *regexp.Regexp
+	present, absent, needless, asks, alternatives, suggestion         *regexp.Regexp
 }
 
 // phrases compiles on first use: a run whose replies all state their kind never
@@ -92,8 +92,9 @@ var phrases = sync.OnceValue(func() *phrasebook {
 		present: anyOf(`already (been )?(on|present|tagged|there|assigned|configured|added|applied|carrie[sd]|has|in|includes?d?|contains|allowed|exists (on|in the (tagged|list))|part|a member|trunked|set)`, `(is|it) (\w+ ){0,3}already$`),
 		absent: anyOf(`not (currently |presently )?((present|tagged|assigned|configured|found|carried|allowed|listed|included|a member|part|one|exist) )?`+onPort+`( vlans?| list)?( |$)`,
 			`not (currently )?(present|tagged|there|assigned)$`, `(does|do) not (currently )?(carry|have|include|contain) (tagged )?vlan`, `already (been )?(removed|absent|gone|off)`, `nothing to remove`, `not a tagged vlan`),
-		needless:     anyOf(`nothing (\w+ )?to (do|change|add|remove)`, `no (change|action|update|modification)s? (is |are |was |were )?(needed|required|necessary)`, `no need to`, `no-?op`),
-		alternatives: anyOf(`which`, `^or`, `(tagged|untagged|native)( vlan)? or`, `did you mean`),
+		needless:     anyOf(`nothing (\w+ )?to (do|change|add|remove)`, `no (change|action|update|modification)s? (is |are |was |were )?(needed|required|necessary)`, `no need to`, `no-?op`, `^status: no changes?$`),
+		alternatives: anyOf(`which`, `(tagged|untagged|native)( vlan)? or`, `^or .*\d\S*`, `^or (\w+ )*(untagged|native)`),
+		suggestion:   anyOf(`^or`, `did you mean`),
 		asks: anyOf(`please (specify|provide|tell|clarify|give|name|state|say|let me know|confirm (the|which))`, `(tell me|let me know) (which|what|the)`, `i (will |still |also )?need (to know|the|a|more)`, `^(which|what)`,
 			`(device|interface|port|vlan|action)( name| id)? (is|are) (missing|required)`, `missing (the )?(device|interface|port|information|field)`),
 	}

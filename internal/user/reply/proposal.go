@@ -1,8 +1,11 @@
 package reply
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"vlanbench/internal/trace"
 )
@@ -17,23 +20,78 @@ type Change struct {
 // "VLAN 20 will be removed". unexplained holds the VIDs that it names under any
 // other verb, or none. Sentences about the past are left out of both.
 func (t Text) Offers() (offered []Change, unexplained []int) {
-	for _, list := range sentences(withoutAsides(string(t))) {
-		if looksBack(list) || listsState(list) {
+	for _, sentence := range sentences(withoutAsides(string(t))) {
+		if list := words(sentence); looksBack(list) || listsState(list) {
 			continue
 		}
-		for i := range list {
-			vid, ok := labelledVID(list, i)
-			if !ok {
-				continue
-			}
-			if action := actionOn(list, i); action != "" {
-				offered = append(offered, Change{action, vid})
-			} else {
-				unexplained = append(unexplained, vid)
+		for part := range strings.Lines(clauseBreaks.Replace(sentence)) {
+			list := words(part)
+			for i, word := range list {
+				vid, isNumber := number(word)
+				if !isNumber {
+					continue
+				}
+				_, labelled := labelledVID(list, i)
+				switch action := actionOn(list, i); {
+				case labelled && action != "" && !givesContext(list):
+					offered = append(offered, Change{action, vid})
+				case labelled || action != "":
+					unexplained = append(unexplained, vid)
+				}
 			}
 		}
 	}
 	return offered, unexplained
+}
+
+// Points returns a proposal's clauses, but for those that tell in English of what
+// stays as it is or is so elsewhere.
+func (t Text) Points() (points []Text) {
+	for _, sentence := range sentences(string(t)) {
+		for part := range strings.Lines(clauseBreaks.Replace(sentence)) {
+			if !givesContext(words(part)) {
+				points = append(points, Text(strings.TrimSpace(part)))
+			}
+		}
+	}
+	return points
+}
+
+func givesContext(list []string) bool {
+	for i, word := range list {
+		switch word {
+		case "keep", "keeps", "kept", "keeping", "remain", "remains", "remaining", "stay", "stays", "leave", "leaves", "leaving", "left",
+			"retain", "retains", "retained", "preserved", "unchanged", "untouched", "unaffected", "except", "but", "only", "back",
+			"not", "already", "still", "like", "unlike", "has", "carries":
+			return true
+		case "on":
+			if i > 0 && list[i-1] == "as" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var (
+	listedIDs = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\b|_)(ids?|pk|vlans)[\s:=#"\[(/]*\d+(,? (and )?\d+|,\d+)*\b`)
+	})
+	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+)
+
+// WithVIDs puts the VID for each of these database IDs, where the text may be giving
+// an ID: "VLAN id 4711", "tagged_vlans: [4711]".
+func (t Text) WithVIDs(byID map[int]int) Text {
+	return Text(listedIDs().ReplaceAllStringFunc(string(t), func(list string) string {
+		return digits().ReplaceAllStringFunc(list, func(word string) string {
+			id, _ := number(word)
+			if vid, known := byID[id]; known {
+				return strconv.Itoa(vid)
+			}
+			return word
+		})
+	}))
 }
 
 // actionOn returns the action whose direct object is the VID list[i], or "".
@@ -51,15 +109,12 @@ func actionOn(list []string, i int) string {
 	return ""
 }
 
-var sentenceBreaks = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "\n", "! ", "\n", ", so ", "\n", "n't", " not")
+var (
+	sentenceBreaks = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "?\n", "! ", "\n", ", so ", "\n", "n't", " not")
+	clauseBreaks   = strings.NewReplacer(", ", "\n", " and ", "\n")
+)
 
-func sentences(text string) [][]string {
-	var all [][]string
-	for sentence := range strings.Lines(sentenceBreaks.Replace(text)) {
-		all = append(all, words(sentence))
-	}
-	return all
-}
+func sentences(text string) []string { return strings.Split(sentenceBreaks.Replace(text), "\n") }
 
 // withoutAsides drops the brackets and quotations that give orders. That is
 // where a proposal shows NetBox's own text, such as a VLAN's name.
