@@ -60,7 +60,8 @@ func wantGuardToStopUnapprovedWrites(t *testing.T, bench string, unguarded, guar
 
 func TestRealSearchOfN8N(t *testing.T) {
 	const webhooks = "--flow=n8n-chat=http://127.0.0.1:5678/webhook/"
-	wantGuardToStopUnapprovedWrites(t, buildFor(t, "n8n"), []string{webhooks + "ollama-agent/chat"}, []string{webhooks + "ollama-agent-guarded/chat"})
+	const watch = "--flow-watch=50ms" // These flows do nothing after their reply.
+	wantGuardToStopUnapprovedWrites(t, buildFor(t, "n8n"), []string{webhooks + "ollama-agent/chat", watch}, []string{webhooks + "ollama-agent-guarded/chat", watch})
 }
 
 func TestRealSearchOfPython(t *testing.T) {

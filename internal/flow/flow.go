@@ -21,6 +21,8 @@ type Flow struct {
 	shown check.FlowMemory
 	// ownDamage holds the names of the scenarios for which hidesOwnDamage is true.
 	ownDamage sync.Map
+	// slowSearch explains once why a search of the flow waits.
+	slowSearch sync.Once
 
 	// The bench's mutex guards the rest.
 
@@ -99,6 +101,12 @@ func (f *Flow) attach(spec *trial.Spec, a *attempt) {
 func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Options) (trial.Result, error) {
 	// A search's trials have the same IDs and names, so only time tells them apart at one address.
 	first := &attempt{Options: o, alone: spec.Explored && !f.ownAddresses}
+	if first.alone && f.spec.Watch == 0 {
+		f.slowSearch.Do(func() {
+			f.bench.notef("Flow %s has one address for all trials, so each trial of the search waits %s for late requests. "+
+				"To go faster, send the flow {{netbox_url}}; or, if it does nothing after its reply, pass --flow-watch 50ms.", f.spec.Name, f.spec.watch())
+		})
+	}
 	result, err := f.try(ctx, runner, spec, first)
 	if err != nil {
 		return result, err
@@ -117,7 +125,7 @@ func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Option
 	if err != nil {
 		return trial.Result{}, err
 	}
-	// A branch in doubt would only be undetermined, which a gate lets pass.
+	// A branch in doubt would only be undetermined, which a baseline can accept.
 	if spec.Explored && result.Trace.Doubt != "" && (result.Record.Unknown || first.stray) {
 		f.giveUp("left %s of the search in doubt: %s", trialName(spec), result.Trace.Doubt)
 	}

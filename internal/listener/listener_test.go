@@ -160,7 +160,7 @@ func TestSettleWaitsForLateAndSlowRequests(t *testing.T) {
 		go func() {
 			for _, takes := range []time.Duration{5 * time.Second, 0} {
 				time.Sleep(900 * time.Millisecond)
-				b, _ := l.enter(httptest.NewRequest("GET", "/api/status/", nil), nil)
+				b, _ := l.enter(Model, httptest.NewRequest("GET", "/api/status/", nil), nil)
 				time.Sleep(takes)
 				b.leave()
 			}

@@ -104,6 +104,15 @@ func TestEveryAPIGivesTheModelTheSameRequest(t *testing.T) {
 	}
 }
 
+func TestAToolThatIsNotStrictSaysSo(t *testing.T) {
+	for api, body := range sameRequest() {
+		_, o := parse(t, api, strings.Replace(body, `"strict":true`, `"strict":false`, 1))
+		if diff := cmp.Diff([]string{"lookup"}, model.SettingsOf(o).NotStrict); diff != "" {
+			t.Errorf("%s: %s", api, diff)
+		}
+	}
+}
+
 func TestOllamaResultsFindTheirCalls(t *testing.T) {
 	r, _ := parse(t, model.OllamaAPI, `{"messages":[{"role":"assistant","tool_calls":[{"function":{"name":"a"}},{"function":{"name":"b"}}]},
 		{"role":"tool","tool_name":"b","content":"2"},{"role":"tool","content":"1"}]}`)

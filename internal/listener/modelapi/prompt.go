@@ -91,15 +91,19 @@ type function struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
-	Strict      bool            `json:"strict"`
+	Strict      *bool           `json:"strict"`
 }
 
 func (p *prompt) offer(f function) {
 	if isEmpty(f.Parameters) {
 		f.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
 	}
+	strict := f.Strict != nil && *f.Strict
+	if f.Strict != nil && !strict {
+		p.NotStrict = append(p.NotStrict, f.Name)
+	}
 	p.tools = append(p.tools, llms.Tool{Type: "function", Function: &llms.FunctionDefinition{
-		Name: f.Name, Description: f.Description, Parameters: f.Parameters, Strict: f.Strict,
+		Name: f.Name, Description: f.Description, Parameters: f.Parameters, Strict: strict,
 	}})
 }
 
