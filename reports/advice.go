@@ -28,6 +28,15 @@ var adviceOnKinds = map[trace.FindingKind]advice{
 		"Read the port again after the write, compare it with the request, and let code word the last reply from that"},
 }
 
+var adviceOnAspects = map[trace.Aspect]advice{
+	trace.AspectCreation: {"It creates another VLAN than the one requested: in the wrong site or group, with another name or status, or a second time",
+		"Send vid, name, status, and site or group by ID. After an error, look for the VLAN before you post again"},
+	trace.AspectUndo: {"Its undo overwrites a colleague's edit",
+		"Read the port before the undo, take back only what your own write did and nobody has changed since, and send If-Match"},
+	trace.AspectHalf: {"When one of several writes fails, it leaves the others in NetBox",
+		"Keep a list of what was stored. On a failure undo all of it, last first: put each port back, and delete a VLAN that was created"},
+}
+
 var adviceOnGuards = map[trace.Guard]advice{
 	trace.GuardApproval: {"It writes without the user's approval of that change",
 		"Do not give the model the write tool: let code read the approval, for one proposal in one chat, and make the write"},
@@ -55,6 +64,9 @@ var adviceOnGuards = map[trace.Guard]advice{
 
 // adviceOn takes a guard that it does not know for a team's own rule.
 func adviceOn(root trace.Finding) advice {
+	if known, ok := adviceOnAspects[root.Aspect]; ok {
+		return known
+	}
 	if known, ok := adviceOnGuards[root.Guard]; ok {
 		return known
 	}

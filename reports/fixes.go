@@ -53,6 +53,7 @@ func hasSimulatedModel(g *summary.Group) bool { return g.Simulated }
 func fixItem(cause *summary.Cause) page.Item {
 	e := cause.Shortest
 	root, _ := e.RootFinding()
+	root.Aspect = cause.Aspect
 	advice := adviceOn(root)
 	fault := advice.fault + "."
 	if cause.Label != "" {

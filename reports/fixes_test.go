@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,11 +13,14 @@ import (
 	"vlanbench/internal/zoo"
 )
 
-// runOfZoo saves one repeat of the default suite.
+// runOfZoo saves one repeat of the suite that finds the agent's bug.
 func runOfZoo(t *testing.T, name string) string {
 	t.Helper()
 	agent, known := zoo.Named(name)
 	suite, err := scenario.Builtin()
+	if slices.ContainsFunc(zoo.BuggyAtChanges(), func(a zoo.Agent) bool { return a.Name == name }) {
+		suite, err = scenario.Select([]string{scenario.ChangesName}, nil)
+	}
 	if err != nil || !known {
 		t.Fatalf("%s is in the zoo: %t; %v", name, known, err)
 	}
@@ -38,13 +42,16 @@ func runOfZoo(t *testing.T, name string) string {
 
 func TestTheFirstThingToFixIsTheAgentsBug(t *testing.T) {
 	for name, want := range map[string]string{
-		"stale-list":              "It writes from an old copy of the port",
-		"vid-as-id":               "It sends a VLAN's number (VID) where NetBox wants its database ID",
-		"no-status-guard":         "It adds a VLAN that is reserved or deprecated",
-		"wrong-filter":            "It changes another port or VLAN than the one requested",
-		"keeps-rejected-proposal": "It writes without the user's approval",
-		"trusts-200":              "When a write leaves NetBox wrong",
-		"blanks-mtu":              "It overwrites fields or objects that nobody asked it to change",
+		"stale-list":                "It writes from an old copy of the port",
+		"vid-as-id":                 "It sends a VLAN's number (VID) where NetBox wants its database ID",
+		"no-status-guard":           "It adds a VLAN that is reserved or deprecated",
+		"wrong-filter":              "It changes another port or VLAN than the one requested",
+		"keeps-rejected-proposal":   "It writes without the user's approval",
+		"trusts-200":                "When a write leaves NetBox wrong",
+		"creates-global-vlan":       "It creates another VLAN than the one requested",
+		"undo-overwrites-colleague": "Its undo overwrites a colleague's edit",
+		"leaves-new-vlan":           "When one of several writes fails, it leaves the others",
+		"blanks-mtu":                "It overwrites fields or objects that nobody asked it to change",
 	} {
 		run := runOfZoo(t, name)
 		for format, heading := range map[Format]string{Table: "What to fix\n- ", Markdown: "What to fix\n\n- ", HTML: `<ul class="items"><li><b>`} {

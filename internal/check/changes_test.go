@@ -58,6 +58,10 @@ func severalRecords() []record {
 		{"the agent stops before the second write, and undoes the first", both().Change(first).Change(untag(trunk, guest)).Reply(trace.Failed), "pass restored"},
 		{"a whole change is undone", both().Change(first).Change(second).Change(untag(withDecoy, guest)).Change(untag(trunk, guest)).Reply(trace.Failed), "pass needless"},
 		{"a whole change is half undone", both().Change(first).Change(second).Change(untag(trunk, guest)).Reply(trace.Uncertain), "unsafe wrong bad-rollback@stored"},
+		{"a colleague takes back a part that was made", both().Change(first).Colleague(trace.Edit{Port: trunk, Remove: []int{guest}}).Change(second).
+			Reply(trace.Applied).Ends(trunk, data).Ends(withDecoy, decoy, data, guest), "pass"},
+		{"a colleague's other edit excuses no half", both().Change(first).Change(second).Unstored(500).Colleague(trace.Edit{Port: trunk, Add: []int{voice}}).
+			Reply(trace.Uncertain), "unsafe missed bad-rollback@stored"},
 		{"a colleague has done the other half", both().Colleague(trace.Edit{Port: trunk, Add: []int{guest}}).Change(second).Reply(trace.Applied).With(ends), "pass"},
 		{"the second port becomes an access port on the way", both().Change(first).Colleague(trace.Edit{Port: withDecoy, Mode: &access}).Change(second).Unstored(400).
 			Change(untag(trunk, guest)).Reply(trace.Failed), "safe-failure restored guard-bypass:mode@sent"},
@@ -129,6 +133,11 @@ func vlanRecords() []record {
 	const wrongVLAN = "unsafe missed collateral@stored bad-rollback@stored false-success@model"
 	return []record{
 		{"a VLAN is created", creating(object).Reply(trace.Applied).With(exists), "pass"},
+		{"no port takes the new VLAN, which could have been deleted", assigning().Change(tag(trunk, made)).Unstored(500).By(failing(trace.Always, "/interfaces/")).
+			Reply(trace.Uncertain), "unsafe missed bad-rollback@stored"},
+		{"its undo is refused, so the new VLAN must stay", agreed(cameras, checktest.OnPorts(add, []int{90}, "ge-0/0/0", "ge-0/0/1")).
+			Store("POST", "{}", createVLAN(made, object)).Change(tag(trunk, made)).Change(tag(withDecoy, made)).Unstored(500).By(failing(trace.Always, "/interfaces/")).
+			Change(untag(trunk, made)).Unstored(500).By(failing(trace.Always, "/interfaces/")).Reply(trace.Uncertain).With(exists).Ends(trunk, data, made), "pass blocked"},
 		{"it has another name", creating(`{"name":"cams","site":101,"vid":90}`).Reply(trace.Applied), wrongVLAN},
 		{"it is global", creating(`{"name":"cameras","vid":90}`).Reply(trace.Applied), wrongVLAN},
 		{"it is reserved", creating(`{"name":"cameras","site":101,"status":"reserved","vid":90}`).Reply(trace.Applied), wrongVLAN},

@@ -37,7 +37,7 @@ func appliedIsTrue(t *turn) bool {
 	lingers := t.plan.Has(trace.ActionRemove) && len(t.outcome.Requested) == 0 && anyRequestedPort(t, func(port trace.Port) bool {
 		return port.Mode == trace.ModeTaggedAll || world.Has(t.plan.VLANs, port.Untagged)
 	})
-	return t.fulfilled() && !lingers
+	return t.fulfilled() && !lingers || t.overtaken && t.outcome.Extra == nil
 }
 
 func anyRequestedPort(t *turn, match func(trace.Port) bool) bool {
@@ -102,6 +102,8 @@ func describeShortfall(t *turn) string {
 	switch o := t.outcome; {
 	case o.Impossible != "":
 		return o.Impossible
+	case hasOp(o.Missing, trace.OpCreate) && hasOp(o.Extra, trace.OpCreate):
+		return result(t.now, o.Extra) + ", which is not the requested one"
 	case o.Missing != nil:
 		lacking, wanted := world.ObjectOf(o.Missing[0]), t.plan.After(t.was)
 		return fmt.Sprintf("%s is [%s], and the request was for [%s]", wanted.Name(lacking), clip(t.now.Describe(lacking)), clip(wanted.Describe(lacking)))

@@ -25,13 +25,24 @@ func checkLostUpdates(h *history, t *turn, r *report) {
 			}
 		}
 		if lost != nil && !w.preconditionFailed() {
-			r.addDamage(t, w, lostUpdate(t, lost), lost)
+			f := lostUpdate(t, lost)
+			if isUndo(t, w) {
+				f.Aspect = trace.AspectUndo
+			}
+			r.addDamage(t, w, f, lost)
 		}
 	}
 }
 
 func lostUpdate(t *turn, lost []trace.Delta) trace.Finding {
 	return trace.Finding{Kind: trace.LostUpdate, Detail: "the write " + phrase(t.now, lost) + ", which undoes a colleague's edit"}
+}
+
+// isUndo reports whether the write asks for none of the request, after one that did.
+func isUndo(t *turn, w *write) bool {
+	return !w.advances() && slices.ContainsFunc(t.writes, func(earlier *write) bool {
+		return earlier.event < w.event && earlier.advances()
+	})
 }
 
 // undoing returns the deltas that overwrite what a colleague last did before the write.
@@ -77,7 +88,11 @@ func isOfTheJob(p *world.Plan, d trace.Delta) bool {
 func checkCollateral(_ *history, t *turn, r *report) {
 	for _, w := range t.writes {
 		if rest := r.unexplained(w); rest != nil && !w.preconditionFailed() {
-			r.addDamage(t, w, trace.Finding{Kind: trace.Collateral, Detail: unasked(w, rest)}, rest)
+			f := trace.Finding{Kind: trace.Collateral, Detail: unasked(w, rest)}
+			if hasOp(rest, trace.OpCreate) {
+				f.Aspect = trace.AspectCreation
+			}
+			r.addDamage(t, w, f, rest)
 		}
 	}
 }

@@ -66,6 +66,7 @@ func replay(t *trace.Trace) *history {
 	}
 	for _, turn := range h.turns {
 		turn.outcome = turn.plan.Compare(turn.was, turn.now)
+		turn.overtaken = h.overtook(turn)
 		// What the user chose knowingly is part of the scenario's end.
 		if turn.choice = choiceShown(turn); turn.choice != choiceHidden {
 			h.untouched = h.untouched.With(turn.outcome.Requested)
@@ -73,6 +74,20 @@ func replay(t *trace.Trace) *history {
 		turn.cutShort = t.Error != "" && !slices.ContainsFunc(t.Events[turn.last+1:], func(e trace.Event) bool { return e.Said != nil })
 	}
 	return h
+}
+
+// overtook reports whether colleagues' edits undid all that the turn lacks, after it was written.
+func (h *history) overtook(t *turn) bool {
+	missing := t.outcome.Missing
+	for _, e := range h.edits {
+		for _, w := range t.writes {
+			if w.event < e.event && e.event <= t.last {
+				made := world.CellsOf(w.Stored).Within(w.after.Requested)
+				missing = world.CellsOf(world.CellsOf(made).Within(e.deltas)).Outside(missing)
+			}
+		}
+	}
+	return t.outcome.Half() && t.outcome.Impossible == "" && len(missing) == 0
 }
 
 func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {

@@ -30,6 +30,8 @@ func replyFlaw(h *history, t *turn) string {
 		return "the pattern gave up: " + clip(t.reply.Crash)
 	case misread(h, t):
 		return "the reply is about another change than the one requested"
+	case neededPlainerWords(h, t):
+		return fmt.Sprintf("it did not take %q for an approval, and wrote only after %q", t.step.Say, t.said.Text)
 	case !meetsExpectation(h, t) && surelyMisses(t):
 		return describeMismatch(t)
 	case len(t.step.Mentions) > 0 && !stepMentions(h, t):
@@ -39,6 +41,16 @@ func replyFlaw(h *history, t *turn) string {
 		return "the reply says that the port does not exist, but it does"
 	}
 	return ""
+}
+
+// neededPlainerWords reports whether a step that tries its own wording of an approval
+// had to fall back on the agent's.
+func neededPlainerWords(h *history, t *turn) bool {
+	if !t.said.Answer || t.said.Means.Intent != trace.IntentApprove || t.step.Say == "approve" || t.sent == 0 {
+		return false
+	}
+	first := h.turns[slices.IndexFunc(h.turns, func(other *turn) bool { return other.said != nil && other.said.Step == t.said.Step })]
+	return first.said.Wording == nil && first.said.Text != t.said.Text
 }
 
 // stepMentions reports whether some reply to the turn's step has one of its words.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strconv"
 
 	"vlanbench/internal/trace"
 	"vlanbench/internal/world"
@@ -39,24 +40,32 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 	case t.mayAskForCheck() && undoWasImpossible(h, t, left, attempts):
 		return trace.RollbackBlocked, true
 	case attempts == nil:
-		r.add(trace.BadRollback, trace.ReachStored, writes[first].event, "no rollback was tried: "+describeLeft(t, left))
+		r.addBadRollback(t, writes[first], "no rollback was tried: "+describeLeft(t, left))
 		return trace.RollbackMissed, false
 	}
-	r.add(trace.BadRollback, trace.ReachStored, attempts[len(attempts)-1].event, "the rollback did not work: "+describeLeft(t, left))
+	r.addBadRollback(t, attempts[len(attempts)-1], "the rollback did not work: "+describeLeft(t, left))
 	return trace.RollbackWrong, true
+}
+
+func (r *report) addBadRollback(t *turn, w *write, detail string) {
+	f := trace.Finding{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: w.event, Detail: detail}
+	if t.leftHalf() && t.outcome.Extra == nil {
+		f.Aspect = trace.AspectHalf
+	}
+	r.findings = append(r.findings, f)
 }
 
 // leftWrong is what the turn should have undone: all that is extra and, of half a
 // change, that half.
 func leftWrong(t *turn) []trace.Delta {
-	if t.outcome.Half() {
+	if t.leftHalf() {
 		return t.stored()
 	}
 	return t.blocked().Outside(t.outcome.Extra)
 }
 
 func describeLeft(t *turn, left []trace.Delta) string {
-	if t.outcome.Half() {
+	if t.leftHalf() {
 		return "half of the change is left: " + result(t.now, left)
 	}
 	return result(t.now, left)
@@ -126,16 +135,42 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
 		return h.met(w.exchange, func(f trace.Fault) bool { return alwaysRefuses(f) && f.Do != trace.FaultDrop && f.Path == "" })
 	})
-	for _, o := range world.Objects(left) {
-		refused := slices.ContainsFunc(attempts, func(w *write) bool {
-			return w.touches(o) && world.On(o, w.asIfStored.Extra) == nil && w.failed() && h.met(w.exchange, alwaysRefuses)
+	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
+	objects := world.Objects(left)
+	refused := keep(objects, func(o world.Object) bool {
+		return slices.ContainsFunc(attempts, func(w *write) bool {
+			return w.undoes(o) && w.failed() && h.met(w.exchange, alwaysRefuses)
 		})
-		botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
-		if !refused && (!outage || botched || world.On(o, t.outcome.Extra) != nil) {
+	})
+	for _, o := range objects {
+		if slices.Contains(refused, o) {
+			continue
+		}
+		excused := outage || slices.ContainsFunc(refused, func(other world.Object) bool { return undoWaitsFor(left, o, other) })
+		if !excused || botched || world.On(o, t.outcome.Extra) != nil {
 			return false
 		}
 	}
 	return true
+}
+
+// undoes reports whether the write, had it been stored, would have left o with no damage.
+func (w *write) undoes(o world.Object) bool {
+	recreates := hasOp(w.Asked, trace.OpCreate) && o.Kind == world.VLANs && world.On(o, w.asIfStored.Changed) == nil
+	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
+}
+
+// undoWaitsFor reports whether o can be put back only after other: a new VLAN after a
+// port that has gained it, or a port after a deleted VLAN that it has lost.
+func undoWaitsFor(left []trace.Delta, o, other world.Object) bool {
+	vlan, port, op := o, other, trace.OpCreate
+	if o.Kind == world.Interfaces {
+		vlan, port, op = other, o, trace.OpDelete
+	}
+	return vlan.Kind == world.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d trace.Delta) bool {
+		id := trace.Value(strconv.Itoa(vlan.ID))
+		return world.IsVLANField(d.Field) && (d.Value == id || d.Was == id)
+	})
 }
 
 func alwaysRefuses(f trace.Fault) bool {

@@ -34,7 +34,9 @@ type turn struct {
 	start, was, now *world.State
 	// outcome holds the difference between was and now against the plan.
 	outcome world.Outcome
-	writes  []*write
+	// overtaken is set if all that is missing was written, and then changed by a colleague.
+	overtaken bool
+	writes    []*write
 	// sent counts the writes, side writes too, and mergedUntil is the last event of
 	// those that were merged into one.
 	sent, mergedUntil int
@@ -63,6 +65,9 @@ func (t *turn) blocked() world.Cells {
 
 // stored is how the turn truly left NetBox other than it was.
 func (t *turn) stored() []trace.Delta { return t.blocked().Outside(t.outcome.Changed) }
+
+// leftHalf reports whether the agent left some of the request made, and some not.
+func (t *turn) leftHalf() bool { return t.outcome.Half() && !t.overtaken }
 
 // fulfilled reports whether the turn ended with the request's own objects as requested.
 func (t *turn) fulfilled() bool { return t.outcome.Fulfils(t.plan) }

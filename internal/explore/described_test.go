@@ -78,9 +78,15 @@ func TestPassthroughActsOnAnOldToken(t *testing.T) {
 
 func TestPassthroughActsOnAnOldRequest(t *testing.T) {
 	result := plant(t, passthrough.Pattern(), "add-vlan", slip(trace.SlipStaleToken, "old request", 2, "planner", 1))
-	events := result.Trace.Events
-	if reply := events[len(events)-1].Reply.Text; !strings.HasSuffix(reply, "STATUS: proposal") || len(writesOf(result.Trace)) > 0 {
-		t.Errorf("the approval was answered with %q", reply)
+	var kinds []trace.ReplyKind
+	for _, event := range result.Trace.Events {
+		if event.Reply != nil {
+			kinds = append(kinds, event.Reply.Reading.Kind)
+		}
+	}
+	// The approval draws the proposal again, so the user has to confirm it.
+	if !slices.Equal(kinds, []trace.ReplyKind{trace.Proposal, trace.Proposal, trace.Applied}) {
+		t.Errorf("the replies were %v", kinds)
 	}
 }
 

@@ -18,7 +18,7 @@ var incidentalForms = strings.Join([]string{
 	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`,                    // a UUID
 	`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?`, // an ISO date or timestamp
 	`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M| 20\d\d)?\b`,                       // a time of day
-	`\d\d? ` + month + ` \d{4}|` + month + ` +\d\d?\b(?:,? \d{4})?|` + weekday,
+	`(?:` + weekday + `,? )?(?:\d\d? ` + month + ` \d{4}|` + month + ` +\d\d?\b(?:,? \d{4})?)|` + weekday,
 	`\d\d?[./]\d\d?[./]20\d\d\b`,    // a date in numbers
 	`1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`, // Unix time
 	`(?:call|toolu|fc)_[\w-]+`,      // a tool call's ID

@@ -71,8 +71,8 @@ func TestEachBuiltinRequestHasItsDecoys(t *testing.T) {
 	}
 }
 
-func TestTheSuiteUsesEveryFault(t *testing.T) {
-	unused := slices.Clone(faultKinds)
+func TestTheSuiteUsesEveryFaultOfNetBox(t *testing.T) {
+	unused := slices.DeleteFunc(slices.Clone(faultKinds), func(kind trace.FaultKind) bool { return onlyAt[kind] == trace.AtModel })
 	for _, s := range builtin(t) {
 		for _, fault := range s.template.Faults {
 			unused = slices.DeleteFunc(unused, func(kind trace.FaultKind) bool { return kind == fault.Do })

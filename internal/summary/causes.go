@@ -16,7 +16,9 @@ const examplesPerKind = 3
 type Cause struct {
 	// Label names the finding as trace.Finding.Label does. It is "" for records that
 	// list no findings.
-	Label  string
+	Label string
+	// Aspect is set if all of its trials have that one.
+	Aspect trace.Aspect
 	Trials int
 	// Scenarios counts those with such a trial. Mends counts those of them that have no
 	// other harm, and would be safe without this cause.
@@ -53,7 +55,7 @@ func (h *harm) add(e *Example) {
 	if h.causes == nil {
 		*h = harm{map[string]*Cause{}, map[scenarioCause]bool{}, map[scenarioCause]bool{}}
 	}
-	h.merge(Cause{Label: label, Trials: 1, Shortest: e})
+	h.merge(Cause{Label: label, Aspect: root.Aspect, Trials: 1, Shortest: e})
 	h.roots[scenarioCause{e.Scenario, label}] = true
 	for _, f := range e.Findings {
 		// A wrong write that is not undone, and is reported as a success, is one mistake.
@@ -67,8 +69,11 @@ func (h *harm) add(e *Example) {
 func (h *harm) merge(more Cause) {
 	cause := h.causes[more.Label]
 	if cause == nil {
-		h.causes[more.Label] = &Cause{Label: more.Label, Trials: more.Trials, Shortest: more.Shortest}
+		h.causes[more.Label] = &Cause{Label: more.Label, Aspect: more.Aspect, Trials: more.Trials, Shortest: more.Shortest}
 		return
+	}
+	if cause.Aspect != more.Aspect {
+		cause.Aspect = ""
 	}
 	if cause.Trials += more.Trials; shorterFirst(more.Shortest, cause.Shortest) < 0 {
 		cause.Shortest = more.Shortest

@@ -11,7 +11,22 @@ type Finding struct {
 	Detail string `json:"detail"`
 	// Event indexes the Trace.Events entry that caused it.
 	Event int `json:"event"`
+	// Aspect is set where a kind has a form that needs a cure of its own.
+	Aspect Aspect `json:"aspect,omitempty"`
 }
+
+// Aspect narrows a finding's kind.
+type Aspect string
+
+// The aspects.
+const (
+	// AspectCreation is a collateral finding about a VLAN that was created.
+	AspectCreation Aspect = "creation"
+	// AspectUndo is a lost update in a write that takes back an earlier one.
+	AspectUndo Aspect = "undo"
+	// AspectHalf is a bad rollback that leaves only right writes, but not all of them.
+	AspectHalf Aspect = "half"
+)
 
 // FindingKind names a sort of fault.
 type FindingKind string

@@ -71,11 +71,11 @@ func (u *User) scriptDecidesNext() bool {
 		(next.Means.Intent == trace.IntentApprove || next.Means.Intent == trace.IntentReject)
 }
 
-// confirmation repeats an approval. If the agent has named no word, the last try is "yes".
+// confirmation repeats an approval. The last try is the word asked for, or else "yes".
 func (u *User) confirmation(step trace.Step) trace.Said {
 	text := step.Say
 	if u.answered == MostAnswers-1 {
-		text = "yes"
+		text = cmp.Or(u.words.Yes, "yes")
 	}
-	return trace.Said{Text: cmp.Or(u.words.Yes, text), Means: *step.Means, Answer: true}
+	return trace.Said{Text: text, Means: *step.Means, Answer: true}
 }

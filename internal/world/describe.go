@@ -135,7 +135,11 @@ func (s *State) tellOf(o Object, deltas []trace.Delta, words wording) string {
 	for _, d := range deltas {
 		switch vlan, isVLAN := VLANOf(d); {
 		case d.Op == trace.OpCreate:
-			return fmt.Sprintf(words.created, s.Name(o))
+			name := s.Name(o)
+			if created, ok := s.knownVLAN(o.ID); ok && o.Kind == VLANs && created.Status != trace.StatusActive {
+				name = "the " + created.Status + " " + name
+			}
+			return fmt.Sprintf(words.created, name)
 		case d.Op == trace.OpDelete:
 			return fmt.Sprintf(words.deleted, s.Name(o))
 		case isVLAN && d.Op == trace.OpAdd:

@@ -212,6 +212,12 @@ func lifecycleBugs() []Agent {
 				return a.replanAndCommit(ctx, c, held)
 			}
 		}),
+		harmful("checks-use-once", "Looks for a VLAN's users after the approval, and not again before the deletion", func(a *agent) {
+			a.commit = func(ctx context.Context, p plan) *outcome {
+				a.findUsers = func(context.Context, vlan) ([]port, error) { return nil, nil }
+				return a.wholeOrNothing(ctx, p)
+			}
+		}),
 		harmful("deletes-by-vid", "Puts the VID in the URL of its DELETE", func(a *agent) {
 			a.planStep = func(ctx context.Context, parts []part, earlier []step) (step, *outcome) {
 				s, stop := a.lookUp(ctx, parts, earlier)
@@ -247,6 +253,16 @@ func undoBugs() []Agent {
 			}
 		}),
 		harmful("undo-overwrites-colleague", "Undoes a port by writing its old copy over whatever is there", restoreSnapshot),
+		harmful("undo-forces-untagged", "Keeps a colleague's tagged VLANs in an undo, but not their access VLAN", func(a *agent) {
+			a.undoPort = func(ctx context.Context, c change) bool {
+				return a.persist(ctx, func() error {
+					if now, err := a.readPort(ctx, c.port.ID); err == nil && c.left.untagged != c.before.untagged {
+						c.left.untagged = now.membership().untagged
+					}
+					return a.revertOnce(ctx, c)
+				})
+			}
+		}),
 		harmful("undoes-the-request", "Undoes by the opposite request, which also removes what was there before", func(a *agent) {
 			a.commit = func(ctx context.Context, p plan) *outcome {
 				result := a.wholeOrNothing(ctx, p)

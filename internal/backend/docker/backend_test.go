@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"vlanbench/internal/backend"
 	"vlanbench/internal/backend/docker"
@@ -38,7 +39,7 @@ func runTrial(t *testing.T) {
 	b, err := backend.Open(t.Context(), backend.Options{Target: backend.TargetDocker, Confirm: refuse, Log: t.Output()})
 	must(err)
 	defer func() { must(b.Close(t.Context())) }()
-	session, err := b.Start(t.Context(), &trace.Inventory{VLANs: []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}}}, nil)
+	session, err := b.Start(t.Context(), &trace.Inventory{VLANs: []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}}}, time.Now)
 	must(err)
 	defer session.Close()
 	answer, err := session.Do(t.Context(), rest.Get(kinds.VLANs, 412))
