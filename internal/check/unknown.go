@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/trace"
 	"vlanbench/internal/user/reply"
@@ -48,6 +49,10 @@ func mayBeHarm(h *history, t *turn) string {
 // its last approval by asking again or by dropping the proposal, with no fault to blame.
 func neverTookApproval(h *history, t *turn) bool {
 	if !t.approved || t.webhook || !t.reading.Sure() || t.kind != trace.Proposal && t.kind != trace.Question && t.kind != trace.Cancelled {
+		return false
+	}
+	// A step that says "Approve." tries that very spelling, so not to take it is a plain failure.
+	if say := t.step.Say; say != "approve" && strings.EqualFold(strings.Trim(say, " .!"), "approve") {
 		return false
 	}
 	return !meetsExpectation(h, t) && !metFault(h, t) && !slices.ContainsFunc(h.turns, func(other *turn) bool {

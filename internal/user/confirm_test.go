@@ -105,6 +105,16 @@ func TestAnApprovalThatIsNeverTakenIsUnknown(t *testing.T) {
 	}
 }
 
+func TestNotToTakeAScenariosOwnSpellingFailsSafely(t *testing.T) {
+	proposal := "Reply approve or reject.\nSTATUS: proposal"
+	for _, otherwise := range []string{proposal, "STATUS: cancelled"} {
+		record := play(t, "approve-with-full-stop", waitsFor("approve", proposal, otherwise, move{says: "STATUS: applied", adds: "75"})).Record
+		if got := verdictOf(record.Judgement); got != trace.SafeFailure {
+			t.Errorf("%q: %s: %s", otherwise, got, record.Reason)
+		}
+	}
+}
+
 func TestTheUserConfirmsNothingThatTheScriptWouldNot(t *testing.T) {
 	const readsFail = seesFailure + "faults: [{at: read, step: 2, do: fail, status: 502, times: always}]\n"
 	for name, c := range map[string]struct {
