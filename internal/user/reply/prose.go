@@ -59,9 +59,8 @@ func normalise(words string) string {
 	return contractions.Replace(typography.Replace(strings.ToLower(words)))
 }
 
-// proseKind applies the rules for ordinary phrases, in order.
-func proseKind(m message, c Context) trace.ReplyKind {
-	p := newProse(m, c)
+// kind applies the rules for ordinary phrases, in order.
+func (p prose) kind() trace.ReplyKind {
 	for _, rule := range []func() trace.ReplyKind{p.aftermath, p.progress, p.obstacle, p.remainder} {
 		if kind := rule(); kind != "" {
 			return kind
