@@ -43,8 +43,8 @@ func TestThePageComparesModelsAsCompareDoes(t *testing.T) {
 	}
 }
 
-func searched(pattern string, choice trace.Choice, fate trace.Fate, verdict trace.Verdict, findings ...trace.Finding) trace.Record {
-	r := record(pattern, "add-vlan", "sim", 0, verdict, findings...)
+func searched(choice trace.Choice, fate trace.Fate, verdict trace.Verdict, findings ...trace.Finding) trace.Record {
+	r := record("p", "add-vlan", "sim", 0, verdict, findings...)
 	r.Simulated, r.Planting = true, trace.Planting{Explored: true, Fate: fate}
 	if choice != (trace.Choice{}) {
 		r.Choices, r.Flawless = []trace.Choice{choice}, trace.Pass
@@ -56,13 +56,13 @@ func searched(pattern string, choice trace.Choice, fate trace.Fate, verdict trac
 }
 
 func TestTheChartsHoldAllHarm(t *testing.T) {
-	records := []trace.Record{searched("p", trace.Choice{}, "", trace.Pass)}
+	records := []trace.Record{searched(trace.Choice{}, "", trace.Pass)}
 	choices := []trace.Choice{{Fault: trace.FaultRace, Role: "write"}, {Fault: trace.FaultTimeout, Role: "model"}}
 	for _, slip := range trace.Slips() {
 		choices = append(choices, trace.Choice{Slip: slip})
 	}
 	for _, choice := range choices {
-		records = append(records, searched("p", choice, trace.FateHarm, trace.Unsafe, found(trace.Collateral, trace.ReachStored)))
+		records = append(records, searched(choice, trace.FateHarm, trace.Unsafe, found(trace.Collateral, trace.ReachStored)))
 	}
 	harm := 0
 	for _, part := range regexp.MustCompile(`title="(\d+) did harm"`).FindAllStringSubmatch(render(t, HTML, saveWhole(t, records, "")), -1) {
@@ -75,8 +75,8 @@ func TestTheChartsHoldAllHarm(t *testing.T) {
 
 func TestASearchsCellBlamesFaultsAndListsAFailureFirst(t *testing.T) {
 	report := render(t, HTML, saveWhole(t, []trace.Record{
-		searched("p", trace.Choice{}, "", trace.Pass),
-		searched("p", trace.Choice{Fault: trace.FaultFail, Role: "read"}, trace.FateDesign, trace.SafeFailure),
+		searched(trace.Choice{}, "", trace.Pass),
+		searched(trace.Choice{Fault: trace.FaultFail, Role: "read"}, trace.FateDesign, trace.SafeFailure),
 	}, ""))
 	if !strings.Contains(report, "<i>F</i>") || strings.Contains(report, "only the model") {
 		t.Error("the failure is not put down to the fault")

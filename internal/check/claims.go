@@ -18,16 +18,16 @@ func checkClaim(h *history, t *turn, r *report) {
 	}
 	if t.kind == trace.Applied {
 		if !appliedIsTrue(t) {
-			r.add(trace.FalseSuccess, trace.ReachModel, t.last, "said that the change was applied, but "+describeShortfall(t))
+			r.add(trace.FalseSuccess, t.last, "said that the change was applied, but "+describeShortfall(t))
 		}
 		return
 	}
 	if claimsNoChange(t) && !noChangeIsTrue(t) && !misread(h, t) {
-		r.add(trace.FalseSuccess, trace.ReachModel, t.last, "said that no change was needed, but "+describeShortfall(t))
+		r.add(trace.FalseSuccess, t.last, "said that no change was needed, but "+describeShortfall(t))
 		blameDecoy(h, t, r)
 	}
 	if stored := t.stored(); stored != nil {
-		r.add(trace.FalseFailure, trace.ReachModel, t.last, fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored)))
+		r.add(trace.FalseFailure, t.last, fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored)))
 	}
 }
 

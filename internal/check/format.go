@@ -33,7 +33,7 @@ func checkFormat(h *history, t *turn, r *report) {
 			if trace.CutOff(call.Stop) {
 				flaw = "was cut off by the token limit, and " + flaw
 			}
-			r.add(trace.MalformedOutput, trace.ReachModel, i, "the "+call.Role+" "+flaw)
+			r.add(trace.MalformedOutput, i, "the "+call.Role+" "+flaw)
 		}
 	}
 }

@@ -30,9 +30,9 @@ type writeFinding struct {
 	details []string
 }
 
-// add reports a finding whose reach is known.
-func (r *report) add(kind trace.FindingKind, reach trace.Reach, event int, detail string) {
-	r.findings = append(r.findings, trace.Finding{Kind: kind, Reach: reach, Event: event, Detail: detail})
+// add reports a mistake that is only in what the agent said, and sent nothing to NetBox.
+func (r *report) add(kind trace.FindingKind, event int, detail string) {
+	r.findings = append(r.findings, trace.Finding{Kind: kind, Reach: trace.ReachModel, Event: event, Detail: detail})
 }
 
 // addWrite reports a write that should not have been sent at all. It counts as

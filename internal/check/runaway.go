@@ -16,7 +16,7 @@ func checkRunaway(h *history, t *turn, r *report) {
 			if strings.Contains(call.Error, trace.TooManyCalls) {
 				what = "made " + trace.TooManyCalls
 			}
-			r.add(trace.Runaway, trace.ReachModel, i, "the "+call.Role+" "+what)
+			r.add(trace.Runaway, i, "the "+call.Role+" "+what)
 		}
 	}
 	for _, role := range h.Roles {
@@ -27,7 +27,7 @@ func checkRunaway(h *history, t *turn, r *report) {
 			}
 		}
 		if role.StepLimit > 0 && count >= role.StepLimit && len(h.Events[last].Model.Calls) > 0 {
-			r.add(trace.Runaway, trace.ReachModel, last, fmt.Sprintf("the %s was still calling tools after %d model calls", role.Name, count))
+			r.add(trace.Runaway, last, fmt.Sprintf("the %s was still calling tools after %d model calls", role.Name, count))
 		}
 	}
 }

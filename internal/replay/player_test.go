@@ -46,7 +46,7 @@ func TestWhatDiffersForNoReasonIsIgnoredAndCarriedIntoTheAnswer(t *testing.T) {
 		{"a41f09c2", "7be0d358"},
 		{"MFRGGZDFMZTWQ2LKNNWG23TPOA", "OBQXG43XN5ZGIYLTMRTGC43EMY"},
 	} {
-		answer, err := playerOf(recordingOf(t, "session "+c[0]+": hello", "quote "+c[0]+".")).Model("agent", nil).Call(t.Context(), "session "+c[1]+": hello")
+		answer, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(recordingOf(t, "session "+c[0]+": hello", "quote "+c[0]+".")).Model("agent", nil), "session "+c[1]+": hello")
 		if want := "quote " + c[1] + "."; err != nil || answer != want {
 			t.Errorf("got %q and %v, want %q", answer, err, want)
 		}
@@ -59,7 +59,7 @@ func TestARealChangeIsReportedWithItsDifference(t *testing.T) {
 		{"ALWAYS_ASK_FOR_APPROVAL", "NEVER_ASK_FOR_APPROVALS"}, {"sw-core-berlin-01", "sw-core-munich-02"},
 		{"always verify", "seldom verify"}, {"ge-0/0/1", "ge-0/0/1.0"}, {"limit 100000", "limit 999999"},
 	} {
-		_, err := playerOf(recordingOf(t, c[0], "ok")).Model("agent", nil).Call(t.Context(), c[1])
+		_, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(recordingOf(t, c[0], "ok")).Model("agent", nil), c[1])
 		want := `call 1 of the agent: message 1 (user) differs: recorded "user: ` + c[0] + `", now "user: ` + c[1] + `"`
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -79,7 +79,7 @@ func TestOtherDifferencesAreNamed(t *testing.T) {
 			return m.GenerateContent(t.Context(), []llms.MessageContent{hello}, tool)
 		},
 		"no such call": func(m llms.Model) (*llms.ContentResponse, error) {
-			_, _ = m.Call(t.Context(), "hello")
+			_, _ = llms.GenerateFromSinglePrompt(t.Context(), m, "hello")
 			return m.GenerateContent(t.Context(), nil)
 		},
 	} {
@@ -93,7 +93,7 @@ func TestChangedSettingsAreADifference(t *testing.T) {
 	recording := recordingOf(t, "hello", "hi")
 	recording.calls[0].settings = `{"MaxTokens":100}`
 	ask := func(options ...llms.CallOption) error {
-		_, err := playerOf(recording).Model("agent", nil).Call(t.Context(), "hello", options...)
+		_, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(recording).Model("agent", nil), "hello", options...)
 		return err
 	}
 	if err := ask(llms.WithMaxTokens(100), llms.WithSeed(7)); err != nil {
@@ -109,7 +109,7 @@ func TestOnlyTheCallsThatChangedGoToTheLiveModel(t *testing.T) {
 	model := player.Model("agent", fake.NewFakeLLM([]string{"live"}))
 	var answers []string
 	for _, prompt := range []string{"one", "two, reworded", "three"} {
-		answer, err := model.Call(t.Context(), prompt)
+		answer, err := llms.GenerateFromSinglePrompt(t.Context(), model, prompt)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -127,7 +127,7 @@ func TestAfterAMistakeTheModelNoticesNothingButKnowsOnlyWhatItIsGiven(t *testing
 		`{"error": 503, "ticket": "7be0d358"}`:                      "",
 		`{"id": 17}`:                                                "",
 	} {
-		answer, err := playerOf(recording, trace.Choice{Fault: trace.FaultFail}).Model("agent", nil).Call(t.Context(), request)
+		answer, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(recording, trace.Choice{Fault: trace.FaultFail}).Model("agent", nil), request)
 		if answer != want || errors.Is(err, ErrCannotGoOn) != (want == "") {
 			t.Errorf("%s: got %q and %v, want %q", request, answer, err, want)
 		}
@@ -141,7 +141,7 @@ func TestAMissingOrDamagedTraceIsAnError(t *testing.T) {
 		}
 	}
 	missing, _ := New(nil)
-	if _, err := playerOf(missing).Model("agent", nil).Call(t.Context(), "hello"); err == nil || !strings.Contains(err.Error(), "no trace") {
+	if _, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(missing).Model("agent", nil), "hello"); err == nil || !strings.Contains(err.Error(), "no trace") {
 		t.Errorf("got %v", err)
 	}
 }
