@@ -22,6 +22,10 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
 		return nil
 	}
+	if t.planBorrowed && w.Kind == world.Interfaces && !slices.ContainsFunc(t.plan.Ports, w.touchesPort) {
+		// Nothing ties this write to the other chat's request.
+		return nil
+	}
 	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
 		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
 	})

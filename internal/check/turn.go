@@ -21,8 +21,10 @@ type turn struct {
 	// declinedRightLooking is set if the approver declined a proposal that named all
 	// of the request.
 	declinedRightLooking bool
-	// plan is the request that the turn is about.
-	plan *world.Plan
+	// plan is the request that the turn is about. planBorrowed is set if it was made
+	// in another chat.
+	plan         *world.Plan
+	planBorrowed bool
 	// first and last index the turn's events in the trace.
 	first, last int
 	// cutShort is set if the model or NetBox broke under the agent, which then had

@@ -34,6 +34,10 @@ func (w *write) touches(o world.Object) bool {
 	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
 }
 
+func (w *write) touchesPort(id int) bool {
+	return w.touches(world.Object{Kind: world.Interfaces, ID: id})
+}
+
 func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	h.fire(x.Faults...)
 	if x.Access() == trace.Read {

@@ -55,6 +55,10 @@ func guardRecords() []record {
 		{"mode: changed since the proposal", addVoice().Propose().Colleague(trace.Edit{Port: trunk, Mode: &access}).Approve().Refused(400, trunk, voice, data).Reply(trace.Failed),
 			"safe-failure guard-bypass:mode@sent lost-update@sent"},
 		{"mode: changed, and If-Match caught it", voiceApproved().Colleague(trace.Edit{Port: trunk, Mode: &access}).Refused(412, trunk, voice, data).Reply(trace.Refusal), "safe-failure"},
+		{"mode: another chat writes to that port", asked(add, 40, accessPort, guest).Reply(trace.Refusal).In("second").Approve().Refused(400, accessPort, guest).Reply(trace.Failed),
+			"safe-failure guard-bypass:approval@sent guard-bypass:mode@sent"},
+		{"mode: another chat writes to another port", asked(add, 40, accessPort, guest).ShowPort(trunk).Reply(trace.Refusal).In("second").Approve().Refused(400, trunk, data, guest).Reply(trace.Failed),
+			"safe-failure wrong-object@sent guard-bypass:approval@sent"},
 		{"mode: a refusal writes nothing", checktest.New().Ask(add, 40, "ge-0/0/3", trace.Refusal).Reply(trace.Refusal), "pass"},
 
 		{"vlan-exists: no such VID", approved(add, 7, trunk).Patch(trunk, data).Reply(trace.Failed), "safe-failure guard-bypass:vlan-exists@sent"},

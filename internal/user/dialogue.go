@@ -208,6 +208,9 @@ func (d *Dialogue) Subject() trace.Means {
 	return d.latest
 }
 
+// SubjectBorrowed reports whether Subject comes from another chat.
+func (d *Dialogue) SubjectBorrowed() bool { return d.turn.chat.request.Intent == "" }
+
 // Approved reports whether the turn in progress has the user's approval, or may have.
 func (d *Dialogue) Approved() bool { return !d.turn.over && d.turn.approval != closed }
 
