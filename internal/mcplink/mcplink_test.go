@@ -26,7 +26,7 @@ func (echo) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // clients returns a client on mcp-go's own transport, and one from Connect.
-func clients(tb testing.TB) (stock, linked *client.Client) {
+func clients(tb testing.TB) (stock *client.Client, linked *mcplink.Client) {
 	tb.Helper()
 	s := mcpserver.New(func(context.Context) *netbox.Client { return netbox.NewClient("http://netbox.test", echo{}) })
 	stock, err := client.NewInProcessClient(s)
@@ -48,7 +48,11 @@ func clients(tb testing.TB) (stock, linked *client.Client) {
 	return stock, linked
 }
 
-func outcome(ctx context.Context, c *client.Client, tool, arguments string) string {
+type caller interface {
+	CallTool(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error)
+}
+
+func outcome(ctx context.Context, c caller, tool, arguments string) string {
 	result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}})
 	if err != nil {
 		return "failed"
@@ -79,7 +83,7 @@ func TestResultsAreThoseOfTheStockTransport(t *testing.T) {
 
 func BenchmarkCall(b *testing.B) {
 	stock, linked := clients(b)
-	for name, c := range map[string]*client.Client{"stock": stock, "linked": linked} {
+	for name, c := range map[string]caller{"stock": stock, "linked": linked} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				outcome(b.Context(), c, "netbox_get_objects", lookup)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"vlanbench/agent"
@@ -49,7 +48,7 @@ func connectMCP() (tools mcpTools, err error) {
 	return tools, nil
 }
 
-func callThrough(c *client.Client, name string) func(context.Context, json.RawMessage) (string, error) {
+func callThrough(c *mcplink.Client, name string) func(context.Context, json.RawMessage) (string, error) {
 	return func(ctx context.Context, arguments json.RawMessage) (string, error) {
 		result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: name, Arguments: arguments}})
 		if err != nil {
