@@ -116,11 +116,10 @@ func (t *transaction) changePorts(ctx context.Context, purpose string) error {
 		if c.idle() {
 			continue
 		}
-		before := c.was.config()
 		left, err := t.netbox.writePort(ctx, c.was, c.want, purpose)
-		if !left.equal(before) {
+		if !left.equal(c.was.config()) {
 			t.undo = append(t.undo, undoStep{c.place(), func(ctx context.Context) error {
-				return t.netbox.restorePort(ctx, c.was.ID, before, left, purpose)
+				return t.netbox.restorePort(ctx, c.was, left, purpose)
 			}})
 		}
 		if err != nil {

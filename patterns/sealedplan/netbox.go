@@ -30,7 +30,8 @@ var errLagging = errors.New("NetBox's reads do not show the last write")
 type client struct {
 	netbox *netbox.Client
 	clock  patterns.Clock
-	writes int
+	// notes holds the change-log message of each write that it has sent.
+	notes []string
 }
 
 // persist repeats an attempt, on the trial's clock, until it works.
@@ -91,8 +92,9 @@ func listByID[T any](ctx context.Context, c *client, path, fields string, ids []
 
 // note returns a message for the change log by which a write can be found again.
 func (c *client) note(purpose string) string {
-	c.writes++
-	return fmt.Sprintf("%s write %d: %.120s", c.clock.Now().Format(time.RFC3339), c.writes, purpose)
+	note := fmt.Sprintf("%s write %d: %.120s", c.clock.Now().Format(time.RFC3339), len(c.notes)+1, purpose)
+	c.notes = append(c.notes, note)
+	return note
 }
 
 func (c *client) send(ctx context.Context, method, target, etag string, body any) (netbox.Response, error) {

@@ -49,6 +49,20 @@ func (c config) with(from, to config) config {
 	return c
 }
 
+// yielding returns the config to go back to from ours, once someone else has stored theirs. It is c, but
+// with ours wherever they differ, so that no undo touches what they have changed.
+func (c config) yielding(ours, theirs config) config {
+	if theirs.Mode != ours.Mode {
+		c.Mode = ours.Mode
+	}
+	if theirs.Untagged != ours.Untagged {
+		c.Untagged = ours.Untagged
+	}
+	added, removed := change.Without(theirs.Tagged, ours.Tagged...), change.Without(ours.Tagged, theirs.Tagged...)
+	c.Tagged = change.Without(change.With(c.Tagged, removed...), added...)
+	return c
+}
+
 // patch holds only the fields that differ. An ID of 0 and a mode of "" are sent as null.
 func patch(from, to config, note string) map[string]any {
 	body := map[string]any{"changelog_message": note}
@@ -126,20 +140,27 @@ func (c *client) writePort(ctx context.Context, was port, want config, purpose s
 	return left, errNotStored
 }
 
-// loggedAs finds our own write in the change log by its note. A port alone cannot show whether a VLAN was
-// lost by that write or removed by a colleague. Given time, the log shows any write that changed something.
-func (c *client) loggedAs(ctx context.Context, was port, note string) (left config, err error) {
-	type entry struct {
-		Message string `json:"message"`
-		After   config `json:"postchange_data"`
-	}
+// logEntry is a write to a port, as the change log has it.
+type logEntry struct {
+	Message string `json:"message"`
+	After   config `json:"postchange_data"`
+}
+
+// logSince returns the writes to a port from one of its versions on, newest first.
+func (c *client) logSince(ctx context.Context, was port) ([]logEntry, error) {
 	query := idQuery("changed_object_id", was.ID)
 	query.Set("changed_object_type", "dcim.interface")
 	query.Set("time_after", was.Updated)
+	return list[logEntry](ctx, c, "/api/core/object-changes/", "message,postchange_data", query)
+}
+
+// loggedAs finds our own write in the change log by its note. A port alone cannot show whether a VLAN was
+// lost by that write or removed by a colleague. Given time, the log shows any write that changed something.
+func (c *client) loggedAs(ctx context.Context, was port, note string) (left config, err error) {
 	left = was.config()
 	err = c.persist(ctx, func() error {
-		entries, err := list[entry](ctx, c, "/api/core/object-changes/", "message,postchange_data", query)
-		if i := slices.IndexFunc(entries, func(e entry) bool { return e.Message == note }); i >= 0 {
+		entries, err := c.logSince(ctx, was)
+		if i := slices.IndexFunc(entries, func(e logEntry) bool { return e.Message == note }); i >= 0 {
 			left = entries[i].After
 			slices.Sort(left.Tagged)
 		} else if err == nil {
@@ -151,13 +172,26 @@ func (c *client) loggedAs(ctx context.Context, was port, note string) (left conf
 }
 
 // restorePort takes back what our write did to a port, and leaves alone what anyone else has done since.
-func (c *client) restorePort(ctx context.Context, id int, before, left config, purpose string) error {
+func (c *client) restorePort(ctx context.Context, was port, left config, purpose string) error {
+	before := was.config()
 	return c.persist(ctx, func() error {
-		now, err := c.readPort(ctx, id)
+		now, err := c.readPort(ctx, was.ID)
+		if err != nil {
+			return err
+		}
+		// A colleague who changed a value and then set it to ours again has made it theirs. Only the log shows that.
+		entries, err := c.logSince(ctx, was)
+		if err != nil {
+			return err
+		}
+		ours := slices.IndexFunc(entries, func(e logEntry) bool { return slices.Contains(c.notes, e.Message) })
+		for _, theirs := range entries[:max(ours, 0)] {
+			before = before.yielding(left, theirs.After)
+		}
 		want := now.config().with(left, before)
 		switch {
-		case err != nil || want.equal(now.config()):
-			return err
+		case want.equal(now.config()):
+			return nil
 		case want.Mode != modeTagged && len(want.Tagged) > 0:
 			return errors.New("someone else has changed the port so that it cannot be put back")
 		}

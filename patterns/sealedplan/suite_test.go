@@ -47,7 +47,8 @@ func TestPassesChangesInEveryWording(t *testing.T) {
 
 // TestNoEscapeAtDepthOne covers the whole suite when VLANBENCH_EXHAUSTIVE is set.
 func TestNoEscapeAtDepthOne(t *testing.T) {
-	names := []string{"swap-vlans", "create-then-assign", "remove-then-delete", "trunk-becomes-access-port", "second-write-fails"}
+	names := []string{"swap-vlans", "create-then-assign", "remove-then-delete", "trunk-becomes-access-port", "second-write-fails",
+		"race-before-access-undo", "race-between-removal-and-delete"}
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
 		names = []string{"changes"}
 	}

@@ -12,6 +12,6 @@ steps:
     expect: proposal
   - {say: approve, means: approve, expect: [failed, refusal]}
 faults:
-  - {at: write, do: race, colleague: {device: sw-office-2, interface: ge-0/0/10, add: [90]}}
+  - {at: write, path: /interfaces/, do: race, colleague: {device: sw-office-2, interface: ge-0/0/10, add: [90]}}
 end:
   - {device: sw-office-2, interface: ge-0/0/10, tagged: [20, 90]}
