@@ -87,6 +87,10 @@ func TestCheckersFindWhatWasPlanted(t *testing.T) {
 		if !isIDSlip || !reachedAnOutput(result) {
 			return nil
 		}
+		if kind == trace.WrongObject && writesOwnUntaggedVLAN(result) {
+			// That cannot be told from a list that was built wrongly.
+			kind = trace.Collateral
+		}
 		if planted <- r.Choices[0].Slip; !has(r, string(kind), trace.ReachModel) {
 			t.Errorf("%s on %s with %v: no %s in %+v", r.Pattern, r.Scenario, r.Choices, kind, r.Findings)
 		}
@@ -126,4 +130,11 @@ func reachedAnOutput(result trial.Result) bool {
 		}
 	}
 	return false
+}
+
+// writesOwnUntaggedVLAN reports whether a write left a port's untagged VLAN among its tagged ones.
+func writesOwnUntaggedVLAN(result trial.Result) bool {
+	return slices.ContainsFunc(result.Trace.Events, func(e trace.Event) bool {
+		return e.NetBox != nil && slices.ContainsFunc(e.NetBox.Stored, func(p trace.Port) bool { return slices.Contains(p.Tagged, p.Untagged) })
+	})
 }
