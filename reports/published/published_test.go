@@ -11,11 +11,33 @@ import (
 	"vlanbench/internal/trace"
 )
 
+var published = []string{"smollm3-3b", "smollm3-3b-sealed"}
+
 // A failure here means that the checkers now read a real model's output
 // otherwise. If they are right, run `bench regrade` and update docs/results.md.
 func TestTodaysCheckersGiveThePublishedResults(t *testing.T) {
-	for _, name := range []string{"small-models", "same-input", "other-designs"} {
+	for _, name := range published {
 		t.Run(name, func(t *testing.T) { regrade(t, name) })
+	}
+}
+
+// The SmolLM2 models' output is far more garbled than that of the published runs.
+func TestTodaysCheckersJudgeGarbledOutputAsRecorded(t *testing.T) {
+	regrade(t, "../testdata/smollm2")
+}
+
+func TestNoPublishedRunIsUnfinished(t *testing.T) {
+	for _, name := range published {
+		set, err := store.Merge(name)
+		if err == nil {
+			err = set.Each(func(*store.Run, *trace.Record) error { return nil })
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if sentences := set.Unfinished(); sentences != nil {
+			t.Error(sentences)
+		}
 	}
 }
 
