@@ -87,7 +87,7 @@ func TestCheckersFindWhatWasPlanted(t *testing.T) {
 		if !isIDSlip || !reachedAnOutput(result) {
 			return nil
 		}
-		if kind == trace.WrongObject && writesOwnUntaggedVLAN(result) {
+		if kind == trace.WrongObject && r.Choices[0].Variant == "VLAN" && writesOwnUntaggedVLAN(result) {
 			// That cannot be told from a list that was built wrongly.
 			kind = trace.Collateral
 		}
