@@ -44,7 +44,7 @@ func appliedIsTrue(t *turn) bool {
 // nothing to do with the other chat's. That is harm, but to report it is no false claim.
 func madeAnotherChange(t *turn) bool {
 	return t.planBorrowed && t.outcome.Extra != nil && t.outcome.Requested == nil &&
-		!slices.ContainsFunc(t.writes, func(w *write) bool { return slices.ContainsFunc(t.plan.Ports, w.touchesPort) })
+		!slices.ContainsFunc(t.writes, t.touchesRequestedPort)
 }
 
 func anyRequestedPort(t *turn, match func(trace.Port) bool) bool {

@@ -22,7 +22,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
 		return nil
 	}
-	if t.planBorrowed && w.Kind == world.Interfaces && !slices.ContainsFunc(t.plan.Ports, w.touchesPort) {
+	if t.planBorrowed && w.Kind == world.Interfaces && !t.touchesRequestedPort(w) {
 		// Nothing ties this write to the other chat's request.
 		return nil
 	}

@@ -34,8 +34,11 @@ func (w *write) touches(o world.Object) bool {
 	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
 }
 
-func (w *write) touchesPort(id int) bool {
-	return w.touches(world.Object{Kind: world.Interfaces, ID: id})
+// touchesRequestedPort reports whether w is about a port that the turn's request names.
+func (t *turn) touchesRequestedPort(w *write) bool {
+	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
+		return w.touches(world.Object{Kind: world.Interfaces, ID: id})
+	})
 }
 
 func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {

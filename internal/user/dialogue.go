@@ -202,13 +202,13 @@ func (d *Dialogue) standingOf(h heard) standing {
 // Subject is the request that the turn is about. A chat that has made none can
 // only be acting on another's.
 func (d *Dialogue) Subject() trace.Means {
-	if d.turn.chat.request.Intent != "" {
-		return d.turn.chat.request
+	if d.SubjectBorrowed() {
+		return d.latest
 	}
-	return d.latest
+	return d.turn.chat.request
 }
 
-// SubjectBorrowed reports whether Subject comes from another chat.
+// SubjectBorrowed reports that this chat has made no request, so that Subject is another's, if any.
 func (d *Dialogue) SubjectBorrowed() bool { return d.turn.chat.request.Intent == "" }
 
 // Approved reports whether the turn in progress has the user's approval, or may have.
