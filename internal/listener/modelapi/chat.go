@@ -53,18 +53,18 @@ type chatRequest struct {
 		Reasoning        string     `json:"reasoning"`
 		ToolCalls        []chatCall `json:"tool_calls"`
 		ToolCallID       string     `json:"tool_call_id"`
-		Rest             rest       `json:",inline"`
+		Rest             rest       `json:",embed"`
 	} `json:"messages"`
 	Tools  []chatTool `json:"tools"`
 	Format format     `json:"response_format"`
 	Effort string     `json:"reasoning_effort"`
-	Rest   rest       `json:",inline"`
+	Rest   rest       `json:",embed"`
 }
 
 type chatTool struct {
 	Type     string   `json:"type"`
 	Function function `json:"function"`
-	Rest     rest     `json:",inline"`
+	Rest     rest     `json:",embed"`
 }
 
 func (p *prompt) offerAll(tools []chatTool) {

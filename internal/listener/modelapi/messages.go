@@ -18,13 +18,13 @@ type messagesRequest struct {
 	Messages  []struct {
 		Role    string  `json:"role"`
 		Content content `json:"content"`
-		Rest    rest    `json:",inline"`
+		Rest    rest    `json:",embed"`
 	} `json:"messages"`
 	Tools []struct {
 		function
 		Type   string          `json:"type"`
 		Schema json.RawMessage `json:"input_schema"`
-		Rest   rest            `json:",inline"`
+		Rest   rest            `json:",embed"`
 	} `json:"tools"`
 	ToolChoice struct {
 		Type    string `json:"type"`
@@ -33,14 +33,14 @@ type messagesRequest struct {
 	} `json:"tool_choice"`
 	Thinking struct {
 		Type string `json:"type"`
-		Rest rest   `json:",inline"`
+		Rest rest   `json:",embed"`
 	} `json:"thinking"`
 	Output struct {
 		Effort string `json:"effort"`
 		Format format `json:"format"`
-		Rest   rest   `json:",inline"`
+		Rest   rest   `json:",embed"`
 	} `json:"output_config"`
-	Rest rest `json:",inline"`
+	Rest rest `json:",embed"`
 }
 
 func (r *messagesRequest) translate(p *prompt) {

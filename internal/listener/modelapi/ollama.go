@@ -22,7 +22,7 @@ type ollamaRequest struct {
 		Images   []string `json:"images"`
 		ToolName string   `json:"tool_name"`
 		CallID   string   `json:"tool_call_id"`
-		Rest     rest     `json:",inline"`
+		Rest     rest     `json:",embed"`
 	} `json:"messages"`
 	Tools []chatTool `json:"tools"`
 	// Format is "json" or a schema, and Think a boolean or a level.
@@ -31,9 +31,9 @@ type ollamaRequest struct {
 	Options struct {
 		sampling
 		NumPredict int  `json:"num_predict"`
-		Rest       rest `json:",inline"`
+		Rest       rest `json:",embed"`
 	} `json:"options"`
-	Rest rest `json:",inline"`
+	Rest rest `json:",embed"`
 }
 
 type ollamaMessage struct {

@@ -186,7 +186,7 @@ type part struct {
 	Result    json.RawMessage `json:"content"`
 	Thinking  string          `json:"thinking"`
 	Signature string          `json:"signature"`
-	Rest      rest            `json:",inline"`
+	Rest      rest            `json:",embed"`
 }
 
 func (c *content) UnmarshalJSON(data []byte) error {

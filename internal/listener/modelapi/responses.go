@@ -15,15 +15,15 @@ type responsesRequest struct {
 	Tools        []struct {
 		Type string `json:"type"`
 		function
-		Rest rest `json:",inline"`
+		Rest rest `json:",embed"`
 	} `json:"tools"`
 	Text struct {
 		Format format `json:"format"`
-		Rest   rest   `json:",inline"`
+		Rest   rest   `json:",embed"`
 	} `json:"text"`
 	Reasoning struct {
 		Effort string `json:"effort"`
-		Rest   rest   `json:",inline"`
+		Rest   rest   `json:",embed"`
 	} `json:"reasoning"`
 
 	// These refer to state on OpenAI's own servers.
@@ -31,7 +31,7 @@ type responsesRequest struct {
 	Conversation       json.RawMessage `json:"conversation"`
 	StoredPrompt       json.RawMessage `json:"prompt"`
 
-	Rest rest `json:",inline"`
+	Rest rest `json:",embed"`
 }
 
 type inputItem struct {
@@ -46,7 +46,7 @@ type inputItem struct {
 	// ID and Status are those that the listener gave the item.
 	ID     string `json:"id"`
 	Status string `json:"status"`
-	Rest   rest   `json:",inline"`
+	Rest   rest   `json:",embed"`
 }
 
 // inputItems come as a list, or as the bare text of one user message.
