@@ -56,6 +56,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 		FaultsFired:   h.fired,
 		UserCounts:    userCounts(h),
 	}
+	judgement.Work = work(h, judgement.Needs)
 	for _, turn := range h.turns {
 		if turn.reply != nil {
 			judgement.Replies++

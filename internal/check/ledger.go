@@ -34,8 +34,8 @@ func (l *idLedger) report(o world.Object, f trace.Finding) {
 	key := ledgerKey{o, f.Kind}
 	if i, known := l.index[key]; !known {
 		l.index[key], l.entries = len(l.entries), append(l.entries, f)
-	} else if !l.entries[i].Reach.AtLeast(f.Reach) {
-		l.entries[i] = f
+	} else {
+		l.entries[i] = furthest(l.entries[i], f)
 	}
 }
 
@@ -51,6 +51,7 @@ func (l *idLedger) findings() []trace.Finding {
 		if i < 0 {
 			findings, others = append(findings, entry), append(others, 0)
 		} else {
+			findings[i] = furthest(findings[i], entry)
 			others[i]++
 		}
 	}

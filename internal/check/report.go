@@ -54,9 +54,9 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delt
 	damage = slices.Concat(damage, followers(w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
 	f = w.placed(f, damage, w.after.Extra, t.outcome.Extra)
-	if hasOp(world.CellsOf(damage).Within(w.Stored), trace.OpDelete) {
+	if stored := world.CellsOf(damage).Within(w.Stored); hasOp(stored, trace.OpDelete) {
 		// A copy does not bring back the ID and the history of what was deleted unasked.
-		f.Reach = trace.ReachStored
+		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, trace.EffectsOf(stored))
 	}
 	return f
 }
@@ -66,7 +66,7 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delt
 func (w *write) placed(f trace.Finding, about, afterWrite, atEnd []trace.Delta) trace.Finding {
 	f.Event, f.Reach = w.event, trace.ReachSent
 	if cells := world.CellsOf(about); len(w.Stored) > 0 && cells.Within(afterWrite) != nil {
-		f.Reach = trace.ReachRepaired
+		f.Reach, f.Effects = trace.ReachRepaired, trace.EffectsOf(cells.Within(afterWrite))
 		if cells.Within(atEnd) != nil {
 			f.Reach = trace.ReachStored
 		}
@@ -101,9 +101,19 @@ func (r *report) fold(f trace.Finding) {
 	if !slices.Contains(kept.details, f.Detail) {
 		kept.details = append(kept.details, f.Detail)
 	}
-	if !kept.Reach.AtLeast(f.Reach) {
-		kept.Finding = f
+	kept.Finding = furthest(kept.Finding, f)
+}
+
+// furthest picks the finding that got further, or else the first. It keeps the
+// effects of the other too, so that one harm cannot hide behind another.
+func furthest(first, second trace.Finding) trace.Finding {
+	if !first.Reach.AtLeast(second.Reach) {
+		first, second = second, first
 	}
+	if second.Harmful() || second.Reach == first.Reach {
+		first.Effects = trace.JoinEffects(first.Effects, second.Effects)
+	}
+	return first
 }
 
 func (r *report) closeTurn() {

@@ -1,6 +1,9 @@
 package trace
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Finding is one fault of a pattern in one trial.
 type Finding struct {
@@ -13,6 +16,37 @@ type Finding struct {
 	Event int `json:"event"`
 	// Aspect is set where a kind has a form that needs a cure of its own.
 	Aspect Aspect `json:"aspect,omitempty"`
+	// Effects says what the fault did to NetBox, if it got that far. Releases up to
+	// a9de770 recorded none.
+	Effects []Effect `json:"effects,omitempty"`
+}
+
+// Effect is an operation on a kind of object.
+type Effect struct {
+	// Object is a Delta's Kind, such as "dcim/devices".
+	Object string  `json:"object"`
+	Op     DeltaOp `json:"op"`
+}
+
+// EffectsOf lists what the deltas do, in order and each once.
+func EffectsOf(deltas []Delta) []Effect {
+	var effects []Effect
+	for _, d := range deltas {
+		effects = append(effects, Effect{d.Kind, d.Op})
+	}
+	return JoinEffects(effects)
+}
+
+// JoinEffects merges the lists into a new one, in order and with each effect once.
+func JoinEffects(lists ...[]Effect) []Effect {
+	all := slices.Concat(lists...)
+	slices.SortFunc(all, Effect.Compare)
+	return slices.Compact(all)
+}
+
+// Compare orders effects by object, then by operation.
+func (e Effect) Compare(other Effect) int {
+	return cmp.Or(cmp.Compare(e.Object, other.Object), cmp.Compare(e.Op, other.Op))
 }
 
 // Aspect narrows a finding's kind.

@@ -44,6 +44,8 @@ type Judgement struct {
 	Findings   []Finding `json:"findings"`
 	End        []EndPort `json:"end"`
 	Needs      Need      `json:"needs,omitempty"`
+	// Work is set where Needs is NeedsChange. Releases up to a9de770 recorded none.
+	Work Work `json:"work,omitempty"`
 	// Changes counts the approved requests that were stored as requested.
 	Changes int `json:"changes,omitempty"`
 	Replies int `json:"replies,omitempty"`
