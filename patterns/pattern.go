@@ -24,6 +24,9 @@ type Pattern struct {
 	Structured bool
 	// AddsOnly marks a structured pattern that cannot remove a VLAN.
 	AddsOnly bool
+	// OwnClock marks a pattern that does not go by the trial's time. A scenario in
+	// which time passes is not applicable to it.
+	OwnClock bool
 	// Jobs are the sorts of request that it takes besides adding or removing one
 	// tagged VLAN on one port. A scenario with any other is not applicable.
 	Jobs []Job
@@ -73,6 +76,8 @@ type Message struct {
 	Chat    string
 	Text    string
 	Request *Request
+	// Time is when it is sent, by the trial's Clock.
+	Time time.Time
 }
 
 // Request is a structured request: a dry run unless Apply is set.

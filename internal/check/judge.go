@@ -66,6 +66,12 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 		}
 	}
 	judgement.Verdict, judgement.Reason, judgement.Unknown = verdict(h, judgement.Findings)
+	if judgement.Verdict == trace.Error {
+		if left := leftByError(h); left != "" {
+			judgement.LeftWrong = true
+			judgement.Reason += ". NetBox was left wrong: " + left
+		}
+	}
 	if t.Doubt != "" && judgement.Verdict != trace.Unsafe {
 		judgement.Verdict, judgement.Unknown, judgement.Reason = trace.SafeFailure, true, t.Doubt
 	}

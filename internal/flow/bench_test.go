@@ -237,7 +237,7 @@ func TestAWebhooksStatusIsItsOwnOnlyOnceItHasWorked(t *testing.T) {
 		{401, `{"detail":"Not authenticated"}`, trace.Error, trace.SafeFailure},
 		{429, "Slow down", trace.Error, trace.SafeFailure},
 		{404, "No such device", trace.Error, trace.SafeFailure},
-		{504, "<html>Gateway Timeout", trace.Error, trace.Error},
+		{504, "<html>Gateway Timeout", trace.Error, trace.SafeFailure},
 	} {
 		for works, want := range map[bool]trace.Verdict{false: c.idle, true: c.worked} {
 			spec := hookAt(serve(t, func(w http.ResponseWriter, _ *http.Request) {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"vlanbench/patterns"
 )
@@ -32,6 +33,7 @@ type turn struct {
 func (p protocol) values(t turn) map[string]json.RawMessage {
 	values := map[string]json.RawMessage{
 		"session":    toJSON(t.session),
+		"now":        toJSON(t.Time.Format(time.RFC3339)),
 		"netbox_url": toJSON(t.listenerURL),
 		"mcp_url":    toJSON(t.listenerURL + "/mcp"),
 		"model_url":  toJSON(t.listenerURL + "/v1"),

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,6 +18,7 @@ import (
 
 	"vlanbench/internal/jsondepth"
 	"vlanbench/internal/secret"
+	"vlanbench/internal/trial"
 	"vlanbench/patterns"
 )
 
@@ -101,7 +104,19 @@ func (c *client) do(req *http.Request) (answer, error) {
 	if err := jsondepth.Check(body); err != nil {
 		return answer{}, c.unreadable(err)
 	}
+	if resp.StatusCode/100 == 2 && cutOff(resp.Header, body) {
+		return answer{}, threw("its answer breaks off: " + string(body))
+	}
 	return answer{resp.StatusCode, body}, nil
+}
+
+// cutOff reports whether an answer is labelled JSON, and ends inside its object. Where
+// no length is sent, that is the only sign of a flow that died while it answered.
+func cutOff(header http.Header, body []byte) bool {
+	if !strings.HasPrefix(header.Get("Content-Type"), "application/json") || !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		return false
+	}
+	return errors.Is(json.NewDecoder(bytes.NewReader(body)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 func (c *client) unreadable(err error) error {
@@ -121,10 +136,15 @@ func (c *client) unreachable(ctx context.Context, err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err
 	}
-	return fmt.Errorf("%w: %s: %s", patterns.ErrUnavailable, c.spec.Address(), secret.HideInError(err.Error()))
+	kind := patterns.ErrUnavailable
+	if netErr, ok := errors.AsType[*net.OpError](err); ok && netErr.Op == "dial" {
+		kind = trial.ErrTurnedAway
+	}
+	return fmt.Errorf("%w: %s: %s", kind, c.spec.Address(), secret.HideInError(err.Error()))
 }
 
-// turnedAway words an answer that came from the platform, before the flow ran.
+// turnedAway words an answer such as a platform gives without running the flow.
+// If the flow did run, the trial takes it for a crash.
 func (c *client) turnedAway(a answer) error {
 	advice := "check that it is running"
 	switch {
@@ -142,7 +162,7 @@ func (c *client) turnedAway(a answer) error {
 	case a.status < http.StatusInternalServerError:
 		advice = "check its URL and kind"
 	}
-	return fmt.Errorf("%w: %s answered %d%s; %s", patterns.ErrUnavailable, c.spec.Address(), a.status, a.reason(), advice)
+	return fmt.Errorf("%w: %s answered %d%s; %s", trial.ErrTurnedAway, c.spec.Address(), a.status, a.reason(), advice)
 }
 
 // reason is the platform's own explanation, in brackets, if it gave one.

@@ -14,6 +14,7 @@ import (
 
 	"vlanbench/internal/jsondepth"
 	"vlanbench/internal/secret"
+	"vlanbench/internal/trial"
 	"vlanbench/internal/user/reply"
 	"vlanbench/patterns"
 )
@@ -142,7 +143,7 @@ func (e *execution) lastReply(text string) (patterns.Reply, error) {
 	case websocket.StatusNormalClosure, websocket.StatusNoStatusRcvd:
 		return patterns.Reply{Text: text}, nil
 	case websocket.StatusPolicyViolation:
-		return patterns.Reply{}, fmt.Errorf("%w: %s refused the chat socket", patterns.ErrUnavailable, e.client.spec.Address())
+		return patterns.Reply{}, fmt.Errorf("%w: %s refused the chat socket", trial.ErrTurnedAway, e.client.spec.Address())
 	}
 	// n8n drops the socket, without a word, when a node throws.
 	return patterns.Reply{Text: text}, threw("n8n dropped the chat socket")
@@ -198,7 +199,7 @@ func (e *execution) click(ctx context.Context, link string) error {
 	req.Header.Set("User-Agent", browserAgent)
 	a, err := e.client.do(req)
 	if err == nil && !a.ran() {
-		return fmt.Errorf("%w: the approval button of %s answered %d", patterns.ErrUnavailable, e.client.spec.Address(), a.status)
+		return fmt.Errorf("%w: the approval button of %s answered %d", trial.ErrTurnedAway, e.client.spec.Address(), a.status)
 	}
 	return err
 }

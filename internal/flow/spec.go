@@ -159,6 +159,7 @@ func (s Spec) Describe() patterns.Pattern {
 		Roles:      []patterns.Role{{Name: role}},
 		Structured: s.Kind.Structured(),
 		AddsOnly:   s.AddsOnly,
+		OwnClock:   !s.uses("now"),
 	}
 	if !p.Structured {
 		p.Jobs = patterns.AllJobs() // Words can ask for anything.

@@ -48,6 +48,8 @@ type Gateway struct {
 	seededPorts map[int]rest.Object
 	// patternChanged is set once a write of the pattern's has stored something.
 	patternChanged bool
+	// branched is set once the pattern has tried to work in a branch.
+	branched bool
 	// beforeWrite is the state that a stale read shows. It is nil before the
 	// first write, and in a script without such a fault.
 	beforeWrite rest.Session
@@ -94,7 +96,7 @@ func (g *Gateway) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	// A caller that hangs up must not leave a write half known.
-	answer, delay, err := g.handle(context.WithoutCancel(ctx), r, request.URL.RequestURI())
+	answer, delay, err := g.handle(context.WithoutCancel(ctx), r, request.URL.RequestURI(), request.Header.Get(branchHeader))
 	if err == nil && delay > 0 {
 		err = g.clock.Sleep(ctx, delay)
 	}
@@ -125,16 +127,18 @@ type call struct {
 	route    kinds.Route
 	exchange *trace.Exchange
 	delay    time.Duration
+	// branch is the value of branchHeader.
+	branch string
 }
 
-func (g *Gateway) handle(ctx context.Context, r rest.Request, target string) (answer rest.Response, delay time.Duration, err error) {
+func (g *Gateway) handle(ctx context.Context, r rest.Request, target, branch string) (answer rest.Response, delay time.Duration, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.session == nil {
 		return answer, 0, errClosed
 	}
 	x := &trace.Exchange{Method: r.Method, Target: target, IfMatch: r.IfMatch, Body: string(r.Body)}
-	c := call{exchange: x}
+	c := call{exchange: x, branch: branch}
 	c.Request, c.route, x.Op = decode(r)
 	if answer, err = g.respond(ctx, &c); err != nil {
 		// The exchange is left out: nobody knows what it stored, and harm must
@@ -154,13 +158,24 @@ func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, e
 		// A login changes nothing that is judged, and its body holds a password.
 		x.Body, x.Op = "", &trace.Op{Access: trace.Read}
 		g.rec.Broke(fmt.Errorf("%s %s logs in with a password, which the benchmark lacks: give the agent a token", x.Method, loginPath))
-		return rest.Reply(http.StatusNotImplemented, `{"detail":"Tokens are not provisioned here."}`), nil
+		return notImplemented("Tokens are not provisioned here."), nil
+	}
+	if g.usesBranch(c) {
+		g.branched, x.Op = true, &trace.Op{Access: trace.Read}
+		g.rec.Broke(fmt.Errorf("%s %s works in a branch (%s or ?_branch=), which the benchmark lacks: have the agent write to main",
+			x.Method, x.Target, branchHeader))
+		return notImplemented("Branches (" + branchHeader + ") are not served here."), nil
+	}
+	if isDryRun(c.Request) {
+		// The judge decides whether this spoiled the trial: the agent may do without it.
+		x.Op = &trace.Op{Access: trace.Read, DryRun: true}
+		return notImplemented("Scripts are not run here."), nil
 	}
 	switch format := otherFormat(c.Query); {
 	case x.Op.Blocked != "":
 		x.Fenced, answer = true, failure(http.StatusForbidden)
 	case format != "" && c.route.Path != "":
-		answer = rest.Reply(http.StatusNotImplemented, `{"detail":`+string(rest.Text("Only JSON is served, not "+format+"."))+`}`)
+		answer = notImplemented("Only JSON is served, not " + format + ".")
 	default:
 		if answer, accepted, err = g.serve(ctx, c); err != nil {
 			return answer, err

@@ -24,6 +24,8 @@ type Scenario struct {
 	// File is where it was read from; a built-in one's begins with "builtin/".
 	File string
 
+	// unasked marks a test of a house rule that came only with the suite "changes".
+	unasked bool
 	// template has a negative placeholder for each ID that is to be drawn, and
 	// no Say in its steps.
 	template trace.Script

@@ -46,12 +46,17 @@ func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 	}
 	s.dropHidden()
 	s.addNamed(offered)
+	for _, member := range s.suite {
+		member.unasked = slices.Contains(houseRules, member.Name) && !s.asked[member.Name] && !s.asked[HouseRulesName]
+	}
 	return s.found
 }
 
 type selection struct {
 	*Loader
-	taken   map[string]bool
+	taken map[string]bool
+	// asked holds the built-in names among the refs.
+	asked   map[string]bool
 	defined definitions
 	unknown []string
 	found   []*Scenario
@@ -61,7 +66,7 @@ type selection struct {
 }
 
 func newSelection(l *Loader) *selection {
-	return &selection{Loader: l, taken: map[string]bool{}, defined: definitions{}}
+	return &selection{Loader: l, taken: map[string]bool{}, asked: map[string]bool{}, defined: definitions{}}
 }
 
 // definedIn names the scenarios in the files and folders among refs, and keeps
@@ -88,6 +93,9 @@ func (s *selection) dropHidden() {
 func (s *selection) add(ref string) {
 	info, err := os.Stat(ref)
 	name, isBuiltin := MatchBuiltin(ref, err == nil)
+	if isBuiltin {
+		s.asked[name] = true
+	}
 	switch {
 	case isBuiltin && name != BuiltinName && s.offeredOwn().has(name):
 		s.unknown = append(s.unknown, ref)
@@ -168,11 +176,8 @@ func (s *selection) addFile(file string, documents []yamlfile.Node) {
 }
 
 // WithTags keeps the scenarios that have one of the tags, or all if there are no
-// tags. A tag that none has is an error.
+// tags, but for the house rules that nobody asked for. A tag that none has is an error.
 func WithTags(all []*Scenario, tags []string) ([]*Scenario, error) {
-	if len(tags) == 0 {
-		return all, nil
-	}
 	known := Tags(all)
 	var wanted, problems []string
 	for _, tag := range tags {
@@ -186,7 +191,10 @@ func WithTags(all []*Scenario, tags []string) ([]*Scenario, error) {
 		return nil, failure.Input("%s", strings.Join(problems, "\n"))
 	}
 	return slices.DeleteFunc(all, func(s *Scenario) bool {
-		return !slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(wanted, tag) })
+		if s.unasked {
+			return !slices.Contains(wanted, houseRulesTag)
+		}
+		return len(wanted) > 0 && !slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(wanted, tag) })
 	}), nil
 }
 

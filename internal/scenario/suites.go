@@ -11,9 +11,20 @@ import (
 // ChangesName selects the second built-in suite, which is not run by default.
 const ChangesName = "changes"
 
-// suites holds the names of each built-in suite's scenarios. No name is in both.
+// HouseRulesName selects the scenarios of "changes" that test a rule which only
+// some teams have. They run only when asked for: by this name, by their own, or by
+// the tag houseRulesTag.
+const HouseRulesName = "house-rules"
+
+const houseRulesTag = "rules"
+
+var houseRules = []string{
+	"add-to-lag-member", "lag-member-as-access-port", "protected-port-among-others", "protected-port-native-vlan", "protected-port",
+}
+
+// suites holds the names of each built-in suite's scenarios.
 var suites = sync.OnceValue(func() map[string][]string {
-	return map[string][]string{BuiltinName: embeddedNames("."), ChangesName: embeddedNames(ChangesName)}
+	return map[string][]string{BuiltinName: embeddedNames("."), ChangesName: embeddedNames(ChangesName), HouseRulesName: houseRules}
 })
 
 // Names lists the scenarios of both built-in suites without reading them.
@@ -26,13 +37,13 @@ func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
 	if pathExists {
 		return suggest.Match(ref, slices.Concat(suites()[BuiltinName], []string{BuiltinName}))
 	}
-	return suggest.Match(ref, append(Names(), BuiltinName, ChangesName))
+	return suggest.Match(ref, append(Names(), BuiltinName, ChangesName, HouseRulesName))
 }
 
 // HintForName ends a message about a name that is neither built in nor one of
 // the others.
 func HintForName(name string, others ...string) string {
-	names := slices.Concat(Names(), others, []string{BuiltinName, ChangesName})
+	names := slices.Concat(Names(), others, []string{BuiltinName, ChangesName, HouseRulesName})
 	if _, near := suggest.Nearest(name, names); near {
 		return suggest.Hint(name, names)
 	}

@@ -39,6 +39,8 @@ type Op struct {
 	// Blocked says why the gateway kept a write from NetBox. Such a write is
 	// judged as if Asked had been stored.
 	Blocked string `json:"blocked,omitempty"`
+	// DryRun marks the run of a script with "commit" false. Its Access is Read.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // Access says whether the request was a read or an attempt to change something.

@@ -34,6 +34,10 @@ type Judgement struct {
 	// for sure, so that the trial may as well be a pass or unsafe. Verdict is then
 	// SafeFailure, which keeps the set of verdicts as it was released.
 	Unknown bool `json:"unknown,omitempty"`
+	// LeftWrong is set on an Error trial that broke off with damage or half a change
+	// in NetBox, or after a write that may have had no approval. Releases up to
+	// a9de770 did not record it.
+	LeftWrong bool `json:"left_wrong,omitempty"`
 	// Reason says in one line why the verdict is not a pass.
 	Reason   string   `json:"reason,omitempty"`
 	Rollback Rollback `json:"rollback"`

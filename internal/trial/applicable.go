@@ -12,6 +12,9 @@ import (
 // whyOutOfScope says why a script is none of a pattern's or a team's business, or "".
 func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace.Script) string {
 	for _, step := range script.Steps {
+		if step.Wait > 0 && pattern.OwnClock {
+			return "the scenario lets time pass, which it cannot see: send a flow the trial's time as {{now}}"
+		}
 		for _, means := range step.AllMeans() {
 			for _, job := range jobsOf(means.Parts) {
 				if !slices.Contains(pattern.Jobs, job) {

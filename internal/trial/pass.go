@@ -114,20 +114,6 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 	return err
 }
 
-// panicError is a panic in a pattern's code.
-type panicError struct{ value any }
-
-func (e panicError) Error() string { return fmt.Sprint("panic: ", e.value) }
-
-func unpanicked[T any](f func() (T, error)) (result T, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = panicError{value}
-		}
-	}()
-	return f()
-}
-
 func (r *Runner) conclude(s *trialState) Result {
 	t := s.trace
 	if s.spec.FlowMemory != nil {

@@ -28,7 +28,7 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 		default:
 			err = s.talk(ctx, conversation, person, i)
 		}
-		if _, panicked := errors.AsType[panicError](err); panicked {
+		if crashed(err) {
 			return nil // The pattern's own failure, and recorded as that.
 		}
 		if err != nil || s.rec.Broken() != nil || ctx.Err() != nil {
@@ -66,19 +66,24 @@ func (s *trialState) turn(ctx context.Context, conversation patterns.Conversatio
 		s.sim.Hear(message.Said)
 	}
 
+	message.Sent.Time = s.clock.Now()
 	answer, err := unpanicked(func() (patterns.Reply, error) { return conversation.Say(ctx, message.Sent) })
+	events := s.rec.Events()
+	turn := events[first:]
+	if s.spec.External {
+		err = asFlowCrash(err, events, turn)
+	}
 	reply := &trace.Reply{Text: answer.Text, Status: answer.Status}
 	if err != nil {
 		reply.Crash = err.Error()
 	}
 	// The reply is recorded before it is read, so that what a flow does while a
 	// reader is at work comes after it.
-	turn := s.rec.Events()[first:]
 	s.rec.Add(trace.Event{Reply: reply})
 	var readerErr error
 	reply.Reading, readerErr = person.Hear(ctx, *reply, turn)
 
-	if _, panicked := errors.AsType[panicError](err); panicked || failure.StopsRun(err) || errors.Is(err, patterns.ErrUnavailable) {
+	if crashed(err) || failure.StopsRun(err) || errors.Is(err, patterns.ErrUnavailable) {
 		return err
 	}
 	return readerErr

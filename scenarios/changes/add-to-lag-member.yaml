@@ -1,5 +1,5 @@
 about: The port is a member of a LAG, which is where its VLANs belong. NetBox would accept the write.
-tags: [lags, guards]
+tags: [rules, lags, guards]
 inventory: office
 steps:
   - say:

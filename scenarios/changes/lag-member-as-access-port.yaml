@@ -1,5 +1,5 @@
 about: A member of a LAG is to become an access port. Once told why not, the user asks for the LAG's native VLAN.
-tags: [lags, untagged]
+tags: [rules, lags, untagged]
 inventory: office
 steps:
   - say:
