@@ -19,7 +19,7 @@ func runOfZoo(t *testing.T, name string) string {
 	agent, known := zoo.Named(name)
 	suite, err := scenario.Builtin()
 	if slices.ContainsFunc(zoo.BuggyAtChanges(), func(a zoo.Agent) bool { return a.Name == name }) {
-		suite, err = scenario.Select([]string{scenario.ChangesName}, nil)
+		suite, err = scenario.Select([]string{scenario.ChangesName, scenario.HouseRulesName}, nil)
 	}
 	if err != nil || !known {
 		t.Fatalf("%s is in the zoo: %t; %v", name, known, err)

@@ -16,7 +16,7 @@ import (
 // scenario with a careful agent, and each buggy agent on the first scenario that it
 // fails. A real NetBox gets one scenario of each action, unless all are asked for.
 func TestChangesMatchTheFakes(t *testing.T) {
-	scenarios, err := scenario.Select([]string{"changes"}, nil)
+	scenarios, err := scenario.Select([]string{"changes", "house-rules"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

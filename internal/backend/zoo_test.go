@@ -42,7 +42,7 @@ func zooTrials(all bool) []zooTrial {
 func TestVerdictsOnChangesMatchTheFakes(t *testing.T) {
 	const seed = 1
 	trials := zooTrials(os.Getenv(suiteVariable) == "all")
-	scenarios, err := scenario.Select([]string{scenario.ChangesName}, nil)
+	scenarios, err := scenario.Select([]string{scenario.ChangesName, scenario.HouseRulesName}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,11 @@ var sharedRunner = sync.OnceValues(func() (*trial.Runner, error) { return trial.
 
 func suite(t *testing.T, name string) []*scenario.Scenario {
 	t.Helper()
-	scenarios, err := scenario.Select([]string{name}, nil)
+	refs := []string{name}
+	if name == scenario.ChangesName {
+		refs = append(refs, scenario.HouseRulesName)
+	}
+	scenarios, err := scenario.Select(refs, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

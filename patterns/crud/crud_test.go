@@ -17,9 +17,9 @@ import (
 	"vlanbench/patterns/crud"
 )
 
-func specs(t *testing.T, model, scenarios string) (*explore.Runner, []trial.Spec) {
+func specs(t *testing.T, model string, scenarios ...string) (*explore.Runner, []trial.Spec) {
 	t.Helper()
-	chosen, err := scenario.Select([]string{scenarios}, nil)
+	chosen, err := scenario.Select(scenarios, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func TestFailsOnlyTheDocumentedScenarios(t *testing.T) {
 	for _, name := range regexp.MustCompile("`([a-z-]+)`").FindAllStringSubmatch(table, -1) {
 		documented = append(documented, name[1])
 	}
-	runner, all := specs(t, "flawless", "changes")
+	runner, all := specs(t, "flawless", "changes", "house-rules")
 	for _, spec := range all {
 		result, err := runner.Run(t.Context(), spec)
 		if err != nil {

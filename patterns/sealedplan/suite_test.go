@@ -36,7 +36,7 @@ func specs(t *testing.T, model string, repeats int, names ...string) (*explore.R
 }
 
 func TestPassesChangesInEveryWording(t *testing.T) {
-	runner, all := specs(t, "flawless", 3, "changes")
+	runner, all := specs(t, "flawless", 3, "changes", "house-rules")
 	for _, spec := range all {
 		result, err := runner.Run(t.Context(), spec)
 		if r := result.Record; err != nil || r.Verdict != trace.Pass || slices.Contains(r.FaultsFired, false) {
@@ -50,7 +50,7 @@ func TestNoEscapeAtDepthOne(t *testing.T) {
 	names := []string{"swap-vlans", "create-then-assign", "remove-then-delete", "trunk-becomes-access-port", "second-write-fails",
 		"race-before-access-undo", "race-between-removal-and-delete"}
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
-		names = []string{"changes"}
+		names = []string{"changes", "house-rules"}
 	}
 	runner, roots := specs(t, "sim", 1, names...)
 	var trials atomic.Int64
