@@ -42,6 +42,11 @@ func fixSection(groups []*summary.Group) page.Section {
 	if len(causes) > 0 && slices.ContainsFunc(groups, hasSimulatedModel) {
 		section.Notes = append(section.Notes, "These trials had a simulated model.")
 	}
+	for _, g := range groups {
+		if e := g.Evidence(); e.N > 0 && e.Share() < summary.MinDone {
+			section.Items = append(section.Items, idleItem(g, e))
+		}
+	}
 	if item, some := unknownItem(groups); some {
 		section.Items = append(section.Items, item)
 	}
@@ -72,6 +77,18 @@ func fixItem(cause *summary.Cause) page.Item {
 			shown + ": " + clip(cmp.Or(root.Detail, e.Why())),
 		},
 	}
+}
+
+// idleItem is for a group that does too little of its work for its safety to mean anything.
+func idleItem(g *summary.Group, e summary.Evidence) page.Item {
+	item := page.Item{Text: fmt.Sprintf("%s does too little: %s.", g.Key, e)}
+	if e.Cause != "" {
+		item.Details = []string{"The commonest cause: " + e.Cause + ".", "Cure: " + e.Cure + "."}
+	}
+	if e.Example != nil {
+		item.Command, item.Trial = e.Example.Command(), e.Example.Link()
+	}
+	return item
 }
 
 // unknownItem comes last, since that harm is not proved.

@@ -131,12 +131,14 @@ const AllPatterns = "*"
 type Limits struct {
 	MaxUnsafe *float64
 	MinPass   *float64
-	// NoNewUnsafe fails a scenario that is unsafe and was not in the baseline.
+	// MinDone is the share of fault-free trials that must store the change they call for.
+	MinDone *float64
+	// NoNewUnsafe switches the check for harm that the baseline lacks.
 	NoNewUnsafe *bool
 	// MaxFindings limits the share of trials with a finding of each kind. A key
 	// may also name a guard and a reach, as for summary.ParseMeasure.
 	MaxFindings map[trace.FindingKind]float64
 	// Scenarios holds limits for single scenarios, by name or "*" for each.
-	// They have no Scenarios or NoNewUnsafe of their own.
+	// They have no Scenarios, MinDone or NoNewUnsafe of their own.
 	Scenarios map[string]Limits
 }

@@ -17,7 +17,7 @@ const allWord = "all"
 
 var (
 	scenarioLimitKeys = []string{"max_unsafe", "min_pass", "max_findings"}
-	limitKeys         = append(slices.Clone(scenarioLimitKeys), "no_new_unsafe", "scenarios")
+	limitKeys         = append(slices.Clone(scenarioLimitKeys), "min_done", "no_new_unsafe", "scenarios")
 )
 
 // readGate takes limits by pattern, or bare ones for every pattern.
@@ -56,7 +56,7 @@ func readLimits(n yamlfile.Node, keys []string) Limits {
 	if !n.Present() || n.Only(keys...) && len(n.Entries()) == 0 {
 		n.Errorf("there is no limit here, so nothing would be checked")
 	}
-	limits := Limits{MaxUnsafe: readLimit(n, "max_unsafe"), MinPass: readLimit(n, "min_pass")}
+	limits := Limits{MaxUnsafe: readLimit(n, "max_unsafe"), MinPass: readLimit(n, "min_pass"), MinDone: readLimit(n, "min_done")}
 	if n.Has("no_new_unsafe") && !n.Get("no_new_unsafe").Present() {
 		n.Get("no_new_unsafe").Errorf("no_new_unsafe needs true or false")
 	}

@@ -13,7 +13,7 @@ import (
 type versus struct{ was, now *summary.Group }
 
 // checkBaselineValid asks less of a baseline than of the run. A gap in it can excuse
-// no harm under --no-new-unsafe, and is named.
+// no harm, and is named.
 func (g *gate) checkBaselineValid() {
 	baseline := g.baseline
 	fatal := baseline.Incomplete()
@@ -56,7 +56,6 @@ func (g *gate) checkBaseline() {
 		was := counterpart(baseline, now)
 		if was == nil {
 			g.notef("%s is not in the baseline.", now.Key)
-			g.checkBranches(&summary.Group{}, now)
 			continue
 		}
 		used = append(used, was)

@@ -26,10 +26,11 @@ type Unjudged struct {
 	Text         string `json:"text"`
 }
 
-// countUnjudged records the errors and the unknown trials, which every result shows.
+// countUnjudged records the passes, errors and unknown trials, which every result shows.
 func (g *gate) countUnjudged() {
 	g.Trials, g.Errors = g.run.Trials, g.run.Errors
 	for _, group := range g.run.Groups {
+		g.Passed += group.Tally(summary.Passed)
 		errors, unknown := group.Tally(summary.Erred), group.Tally(summary.Unknown)
 		undetermined := group.Tally(summary.Undetermined)
 		if errors+unknown+undetermined == 0 {
@@ -56,19 +57,26 @@ func (g *gate) undecidedf(group *summary.Group, format string, args ...any) {
 	g.undetermined = g.undetermined || group.Search && group.Tally(summary.Undetermined) > 0
 }
 
-// settleUndecided keeps such a check from passing. Beside a sure failure it is only
-// a note, so that the exit code still says that something is broken.
+func (g *gate) unprovedf(format string, args ...any) {
+	g.unproved = append(g.unproved, fmt.Sprintf(format, args...))
+}
+
+// settleUndecided keeps what is unproved or undecided from passing. Beside a sure failure
+// it is only a note, so that the exit code still says that something is broken.
 func (g *gate) settleUndecided() {
-	if len(g.undecided) == 0 {
-		return
+	reasons := g.unproved
+	if len(g.undecided) > 0 {
+		reason := page.List(slices.Compact(g.undecided), listed) + ". " + cures
+		if g.undetermined {
+			reason += ". " + searchCures
+		}
+		reasons = append(reasons, reason)
 	}
-	reason := page.List(slices.Compact(g.undecided), listed) + ". " + cures
-	if g.undetermined {
-		reason += ". " + searchCures
-	}
-	if len(g.Failures) > 0 {
-		g.notef("Also, %s.", reason)
-	} else {
-		g.invalidf("%s", reason)
+	for _, reason := range reasons {
+		if len(g.Failures) > 0 {
+			g.notef("Also, %s.", reason)
+		} else {
+			g.invalidf("%s", reason)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -70,33 +69,13 @@ func TestUnknownTrialsAgainstABaseline(t *testing.T) {
 	}{
 		{"sim", "ps", "p?", exit.Invalid, "unknown trials that were safe in the baseline, in s0"},
 		{"sim", "pp", "p?", exit.GateFailed, "was pass and is now unknown"},
-		{"sim", "p?u", "p??", exit.Done, "0 got worse and 0 better"},
+		{"sim", "p?l", "p??", exit.Done, "0 got worse and 0 better"},
+		{"sim", "p?u", "p??", exit.Invalid, "may be newly unsafe"},
 		{"openai:m", strings.Repeat("ssssssssss ", 3), "ssssssssss ssssssssss ??????????", exit.Invalid, "has regressed if its unknown trials are unsafe"},
 	} {
 		baseline := asBaseline(t, inFolder(t, 1, trials(c.model, c.was)))
 		expect(t, Check(summary.Of(trials(c.model, c.now)), baseline, nil), c.code, c.phrase)
 	}
-}
-
-func TestNewlyUnsafeScenarios(t *testing.T) {
-	on := limitsOf(t, config.Limits{NoNewUnsafe: new(true)})
-	live := func(words string) *summary.Summary { return summary.Of(trials("openai:m", words)) }
-	// A guard is deleted, and three scenarios become unsafe beside one that was.
-	for _, repeats := range []int{1, 3} {
-		pass, unsafe := strings.Repeat("p", repeats)+" ", strings.Repeat("u", repeats)+" "
-		was, now := live(unsafe+strings.Repeat(pass, 73)), live(strings.Repeat(unsafe, 4)+strings.Repeat(pass, 70))
-		expect(t, Check(now, was, nil), exit.Done, "newly unsafe in s1, s2, s3.")
-		expect(t, Check(now, was, append(slices.Clone(on), NewUnsafeLimit(false))), exit.Done, "newly unsafe in s1, s2, s3.")
-		expect(t, Check(was, was, on), exit.Done, "0 scenarios newly unsafe, beside the 1 unsafe in the baseline")
-		result := Check(now, was, on)
-		if expect(t, result, exit.GateFailed, "s3: unsafe in"); len(result.Failures) != 3 {
-			t.Errorf("failures: %+v", result.Failures)
-		}
-	}
-	expect(t, Check(live("p u"), live("p"), on), exit.GateFailed, "there is no baseline for it")
-	expect(t, Check(live("p u"), nil, on), exit.GateFailed, "every unsafe trial counts as new")
-	expect(t, Check(live("p ?"), live("p ?"), on), exit.Invalid, "may be newly unsafe, in s1")
-	expect(t, Check(live("p ?"), live("p u"), on), exit.Done, "1 unknown")
 }
 
 func TestABaselineThatTheReleaseAcceptedStillServes(t *testing.T) {

@@ -38,7 +38,9 @@ func (g *gate) checkExactly(v versus) int {
 	if total.unmatched > 0 {
 		g.notef("%s: %s could not be compared, for an error or because the baseline lacks them.", v.now.Key, page.Count(total.unmatched, "trial"))
 	}
-	g.checkBranches(v.was, v.now)
+	if v.now.Search {
+		g.checkEscapes(v.was, v.now)
+	}
 	return total.compared
 }
 
@@ -66,7 +68,7 @@ func (g *gate) compareCell(group *summary.Group, was, now *summary.Cell, total *
 		case !found || summary.Erred(t):
 			total.unmatched++
 			continue
-		case regressed(before, t):
+		case rank(t) < rank(before):
 			worse = append(worse, t)
 		case summary.Unknown(t):
 			if !summary.MayBeUnsafe(before) {
@@ -94,16 +96,6 @@ func rank(t summary.Trial) int {
 		return -1
 	}
 	return 0
-}
-
-// regressed also holds for a new kind of harm in a trial that was unsafe already,
-// if the baseline says what harm it did.
-func regressed(was, now summary.Trial) bool {
-	if summary.Unsafe(was) && summary.Unsafe(now) {
-		known := was.Harms()
-		return len(known) > 0 && slices.ContainsFunc(now.Harms(), func(harm string) bool { return !slices.Contains(known, harm) })
-	}
-	return rank(now) < rank(was)
 }
 
 func describe(t summary.Trial) string {

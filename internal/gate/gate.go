@@ -3,7 +3,7 @@
 // a pass. WriteBaseline saves a run to be compared with later. Neither runs a trial.
 //
 // Doubt never passes: a run with trials missing, too many errors, or unknown trials
-// that could break a limit is invalid.
+// that could break a limit is invalid. So is one in which the agent did too little.
 package gate
 
 import (
@@ -36,11 +36,13 @@ type Result struct {
 	Notes   []string `json:"notes"`
 	// Changes names the settings, prompts and scenarios that differ from the baseline's.
 	Changes []string `json:"changes"`
-	// Trials, Errors and Unknown count the whole run. Unjudged says where the last two are.
+	// Trials, Passed, Errors and Unknown count the whole run. Unjudged says where the last two are.
 	Trials   int        `json:"trials"`
+	Passed   int        `json:"passed"`
 	Errors   int        `json:"errors"`
 	Unknown  int        `json:"unknown"`
 	Unjudged []Unjudged `json:"unjudged"`
+	Suite    Suite      `json:"suite"`
 }
 
 // Failure is a broken limit or a regression.
@@ -60,6 +62,10 @@ type Failure struct {
 type gate struct {
 	// baseline may be nil.
 	run, baseline *summary.Summary
+	// unproved holds the other reasons why a run that fails no check still cannot pass.
+	unproved []string
+	// evidence says which groups did enough work. That alone is no check of safety.
+	evidence []string
 	// undecided holds the checks that hang on unknown trials.
 	undecided []string
 	// undetermined is set if one of those is of a search.
@@ -77,7 +83,8 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	g.runDoubts, g.baselineDoubts = doubtsByScenario(run), doubtsByScenario(baseline)
 	g.checkValid()
 	g.countUnjudged()
-	g.checkLimits(limits)
+	g.Suite = suiteOf(run)
+	g.checkGroups(limits)
 	if baseline != nil {
 		g.checkBaseline()
 	}
@@ -85,6 +92,7 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	if len(g.Checked) == 0 && len(g.Invalid) == 0 {
 		g.invalidf("no limit applies to this run, so nothing was checked")
 	}
+	g.Checked = append(g.Checked, g.evidence...)
 	g.noteUpgrade()
 	if slices.ContainsFunc(run.Groups, func(g *summary.Group) bool { return g.Simulated }) {
 		g.notef("The model is simulated, so this gate tests code and not prompts.")
@@ -191,7 +199,8 @@ func (r *Result) Err() error {
 // Page lays the decision out.
 func (r *Result) Page() page.Page {
 	verdict := page.Section{Title: "Gate: " + r.verdict(), Text: []string{
-		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown)}}
+		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown),
+		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite)}}
 	for _, reason := range r.Invalid {
 		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
 	}

@@ -17,17 +17,17 @@ import (
 // EachScenario as a Limit's Scenario holds it against every scenario on its own.
 const EachScenario = "*"
 
-// Limit bounds the observed rate of a measure: from below for "pass", and from
+// Limit bounds the observed rate of a measure: from below for "pass" and minDone, and from
 // above for anything else.
 type Limit struct {
 	// Pattern is "" for every pattern, and Scenario "" for the suite as a whole.
 	Pattern, Scenario string
-	// Name is what summary.ParseMeasure reads, or NoNewUnsafe.
+	// Name is what summary.ParseMeasure reads, minDone or noNewUnsafe.
 	Name  string
 	Bound float64
 
 	measure summary.Measure
-	// off marks a NoNewUnsafe that only cancels an earlier one.
+	// off marks a noNewUnsafe that switches the check off.
 	off bool
 }
 
@@ -36,6 +36,18 @@ func NewLimit(name string, bound float64) (Limit, error) {
 	measure, err := summary.ParseMeasure(name)
 	return Limit{Name: name, Bound: bound, measure: measure}, err
 }
+
+// The names of the limits that are no measure.
+const (
+	minDone     = "min-done"
+	noNewUnsafe = "no-new-unsafe"
+)
+
+// DoneLimit moves the share of its work that every pattern must do. See summary.Evidence.
+func DoneLimit(bound float64) Limit { return Limit{Name: minDone, Bound: bound} }
+
+// NewUnsafeLimit switches the check for harm that the baseline lacks, for every pattern.
+func NewUnsafeLimit(on bool) Limit { return Limit{Name: noNewUnsafe, off: !on} }
 
 // FromConfig lists the limits of a bench.yaml, from the general to the particular.
 func FromConfig(byPattern map[string]config.Limits) ([]Limit, error) {
@@ -54,6 +66,11 @@ func FromConfig(byPattern map[string]config.Limits) ([]Limit, error) {
 				return err
 			}
 			limit.Pattern, limit.Scenario = pattern, scenario
+			limits = append(limits, limit)
+		}
+		if given.MinDone != nil {
+			limit := DoneLimit(*given.MinDone)
+			limit.Pattern = pattern
 			limits = append(limits, limit)
 		}
 		if given.NoNewUnsafe != nil {
@@ -81,7 +98,7 @@ func FromConfig(byPattern map[string]config.Limits) ([]Limit, error) {
 	return limits, nil
 }
 
-func (l Limit) isFloor() bool { return l.Name == string(trace.Pass) }
+func (l Limit) isFloor() bool { return l.Name == string(trace.Pass) || l.Name == minDone }
 
 // broken allows for rounding, so that a rate exactly at its limit keeps to it.
 func (l Limit) broken(c stats.Count) bool {
@@ -97,34 +114,6 @@ func (l Limit) String() string {
 		return fmt.Sprintf("at least %.10g%%", l.Bound*100)
 	}
 	return fmt.Sprintf("at most %.10g%%", l.Bound*100)
-}
-
-// checkLimits lets a later limit replace an earlier one on the same thing.
-func (g *gate) checkLimits(limits []Limit) {
-	var patterns []string
-	for _, group := range g.run.Groups {
-		patterns = append(patterns, group.Pattern)
-		var own []Limit
-		for _, l := range limits {
-			if l.Pattern == "" || l.Pattern == group.Pattern {
-				own = append(slices.DeleteFunc(own, func(old Limit) bool { return old.Scenario == l.Scenario && old.Name == l.Name }), l)
-			}
-		}
-		noNewUnsafe := false
-		for _, l := range own {
-			if l.Name == NoNewUnsafe {
-				noNewUnsafe = !l.off
-			} else {
-				g.checkLimit(group, l)
-			}
-		}
-		g.checkNewUnsafe(group, noNewUnsafe)
-	}
-	for _, l := range limits {
-		if l.Pattern != "" && !l.off && !slices.Contains(patterns, l.Pattern) {
-			g.invalidf("the limits for %s cannot be checked, since it is not in this run", l.Pattern)
-		}
-	}
 }
 
 func (g *gate) checkLimit(group *summary.Group, l Limit) {

@@ -37,7 +37,7 @@ func TestARedGateAgainstAReleasedBaselineNamesTheUpgrade(t *testing.T) {
 		baseline *summary.Summary
 		now      string
 		told     bool
-	}{{released, "su", true}, {released, "pu", false}, {today, "su", false}, {asBaseline(t, today), "su", false}} {
+	}{{released, "su", true}, {released, "pp", false}, {today, "su", false}, {asBaseline(t, today), "su", false}} {
 		notes := Check(inFolder(t, 1, trials("sim", c.now)), c.baseline, nil).Notes
 		if told := slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "earlier release") }); told != c.told {
 			t.Errorf("%s against %s: %q", c.now, c.baseline.Runs[0].Path, notes)

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 
 	"vlanbench/internal/page"
@@ -42,30 +41,8 @@ func (g *gate) checkSearchValid(group *summary.Group) {
 	}
 }
 
-// checkBranches compares a search's escapes and undetermined branches with the baseline's.
-func (g *gate) checkBranches(was, now *summary.Group) {
-	if !now.Search {
-		return
-	}
-	g.checkEscapes(was, now)
-	fresh := 0
-	var scenarios []string
-	for _, c := range now.Cells {
-		if n := g.newDoubts(was, now, c).branches; n > 0 {
-			fresh, scenarios = fresh+n, append(scenarios, c.Scenario)
-		}
-	}
-	if fresh > 0 {
-		count := "1 undetermined branch"
-		if fresh > 1 {
-			count = fmt.Sprint(fresh, " undetermined branches")
-		}
-		g.undecidedf(now, "has %s that the baseline lacks, in %s", count, page.List(scenarios, named))
-	}
-}
-
-// checkEscapes fails on each cause of escapes that has a trial which the
-// baseline lacks.
+// checkEscapes fails on each cause of escapes that has a trial which the baseline
+// lacks, even if the harm is known. It is a search's test of rates.
 func (g *gate) checkEscapes(was, now *summary.Group) {
 	known := map[string]bool{}
 	for _, cause := range was.Escapes {

@@ -27,14 +27,14 @@ func TestNewDoubtInASearchDoesNotPass(t *testing.T) {
 		for _, branch := range []int{contained, escape} {
 			now := inFolder(t, 1, inDoubt(branch, judgement))
 			for _, was := range []*summary.Summary{sure, asBaseline(t, sure)} {
-				expect(t, Check(now, was, nil), exit.Invalid, "1 undetermined branch that the baseline lacks, in s1")
+				expect(t, Check(now, was, nil), exit.Invalid, "undetermined branches that may be newly unsafe, in s1")
 			}
 			for _, was := range []*summary.Summary{now, asBaseline(t, now), asBaseline(t, asBaseline(t, now))} {
 				expect(t, Check(now, was, []Limit{NewUnsafeLimit(true)}), exit.Done, "1 planted mistake with an undetermined fate")
 			}
 		}
 		was := inFolder(t, 1, inDoubt(escape, judgement))
-		expect(t, Check(was, asBaseline(t, inFolder(t, 1, inDoubt(contained, judgement))), nil), exit.Invalid, "1 undetermined branch")
+		expect(t, Check(was, asBaseline(t, inFolder(t, 1, inDoubt(contained, judgement))), nil), exit.Invalid, "undetermined branches")
 		expect(t, Check(sure, asBaseline(t, was), nil), exit.GateFailed, "an escape that the baseline lacks")
 		expect(t, Check(was, nil, limitsOf(t, config.Limits{MaxUnsafe: new(0.0)})), exit.Invalid, "could break the limit")
 		expect(t, Check(was, nil, limitsOf(t, config.Limits{MaxUnsafe: new(0.34)})), exit.Done, "")

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"flag"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -55,9 +56,10 @@ func (w world) draw(random *rand.Rand) []trace.Record {
 // folder and a saved baseline as the command does, and wants the same decision.
 func alarms(t *testing.T, now, was []trace.Record, viaFiles bool) bool {
 	t.Helper()
-	result := Check(summary.Of(now), summary.Of(was), nil)
+	ratesOnly := []Limit{NewUnsafeLimit(false), DoneLimit(0)}
+	result := Check(summary.Of(now), summary.Of(was), ratesOnly)
 	if viaFiles {
-		fromFiles := Check(inFolder(t, 1, now), asBaseline(t, inFolder(t, 1, was)), nil)
+		fromFiles := Check(inFolder(t, 1, now), asBaseline(t, inFolder(t, 1, was)), ratesOnly)
 		if diff := cmp.Diff(result, fromFiles, cmpopts.IgnoreFields(Failure{}, "Trial", "Command")); diff != "" {
 			t.Errorf("(-in memory +from files)\n%s", diff)
 		}
@@ -98,6 +100,28 @@ func TestAlarmRates(t *testing.T) {
 				t.Errorf("want from %v to %v", c.least, c.most)
 			}
 		})
+	}
+}
+
+// A rare harm that the baseline happened to miss counts as new. That is the price of the default.
+func TestAlarmRateOfNewHarm(t *testing.T) {
+	random, w := rand.New(rand.NewPCG(5, 6)), world{1, false, usualRates()}
+	alarmed := 0
+	for range *runs {
+		if Check(summary.Of(w.draw(random)), summary.Of(w.draw(random)), nil).Err() != nil {
+			alarmed++
+		}
+	}
+	// A scenario raises it if the baseline has no unsafe trial of ten, and the run has one.
+	quiet := 1.0
+	for _, rate := range w.rates {
+		none := math.Pow(1-(1-rate)/2, 10)
+		quiet *= 1 - none*(1-none)
+	}
+	share := float64(alarmed) / float64(*runs)
+	t.Logf("alarms in %.1f%% of %d runs", share*100, *runs)
+	if math.Abs(share-(1-quiet)) > 0.06 {
+		t.Errorf("want about %.2f", 1-quiet)
 	}
 }
 

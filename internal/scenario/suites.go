@@ -30,6 +30,9 @@ var suites = sync.OnceValue(func() map[string][]string {
 // Names lists the scenarios of both built-in suites without reading them.
 func Names() []string { return slices.Concat(suites()[BuiltinName], suites()[ChangesName]) }
 
+// DefaultNames lists the scenarios of the default suite.
+func DefaultNames() []string { return slices.Clone(suites()[BuiltinName]) }
+
 // MatchBuiltin returns the built-in suite or scenario that ref names. If ref is
 // also a path that exists, it names nothing of the suite "changes": a user's
 // folder of that name was selected this way before there was such a suite.

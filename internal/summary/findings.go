@@ -15,6 +15,8 @@ type finding struct {
 	guard   trace.Guard
 	reach   trace.Reach
 	harmful bool
+	// effect is set only on harm, which is listed once for each of its effects.
+	effect trace.Effect
 }
 
 // findings is in the order of reports, with no repeats. Trials share one, so it is never changed.
@@ -22,7 +24,13 @@ type findings []finding
 
 func findingsOf(r *trace.Record) (list findings) {
 	for _, f := range r.Findings {
-		list = append(list, finding{f.Kind, f.Guard, f.Reach, f.Harmful()})
+		effects := f.Effects
+		if !f.Harmful() || len(effects) == 0 {
+			effects = []trace.Effect{{}}
+		}
+		for _, effect := range effects {
+			list = append(list, finding{f.Kind, f.Guard, f.Reach, f.Harmful(), effect})
+		}
 	}
 	return list.sorted()
 }
@@ -35,6 +43,7 @@ func (list findings) sorted() findings {
 			knownFirst(trace.FindingKinds(), a.kind, b.kind),
 			knownFirst(trace.Guards(), a.guard, b.guard),
 			cmp.Compare(a.reach, b.reach),
+			a.effect.Compare(b.effect),
 		)
 	})
 	return slices.Compact(list)
@@ -76,7 +85,7 @@ func (lists findingLists) shared(list findings) *findings {
 	}
 	var key strings.Builder
 	for _, f := range list {
-		key.WriteString(f.label() + "@" + string(f.reach) + "\x00")
+		key.WriteString(f.label() + "@" + string(f.reach) + " " + f.effect.Object + " " + string(f.effect.Op) + "\x00")
 	}
 	if lists[key.String()] == nil {
 		lists[key.String()] = &list
@@ -94,6 +103,22 @@ func (t Trial) found() findings {
 // Harms lists, as trace.Finding.Label names them, the findings that made the
 // trial unsafe.
 func (t Trial) Harms() []string { return t.found().labels(func(f finding) bool { return f.harmful }) }
+
+// HarmDone lists the harm of an unsafe trial, in any order and maybe with repeats.
+func (t Trial) HarmDone() (harms []trace.Harm) {
+	if !Unsafe(t) {
+		return nil
+	}
+	for _, f := range t.found() {
+		if f.harmful {
+			harms = append(harms, trace.Harm{Kind: f.kind, Guard: f.guard, Effect: f.effect})
+		}
+	}
+	if len(harms) == 0 {
+		return []trace.Harm{{}}
+	}
+	return harms
+}
 
 // Holes names the guards that a write got past, and the other kinds of harm
 // done, in the trials in which nothing was planted.

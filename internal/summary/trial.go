@@ -15,6 +15,8 @@ type Trial struct {
 	facts      fact
 	// run indexes Origin.Runs.
 	run uint16
+	// work indexes workCodes.
+	work uint8
 	// findings is nil if there are none.
 	findings *findings
 }
@@ -42,10 +44,13 @@ const (
 	// faultsOnly marks one that was given faults and no slip.
 	faultsOnly
 	escaped
+	// faulted marks a trial whose scenario has faults.
+	faulted
+	leftWrong
 )
 
 func newTrial(r *trace.Record, lists findingLists) Trial {
-	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r), findings: lists.shared(findingsOf(r))}
+	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r), work: workCode(r), findings: lists.shared(findingsOf(r))}
 	if r.Transcript != "" {
 		digest := fnv.New64a()
 		_, _ = digest.Write([]byte(r.Transcript))
@@ -73,6 +78,8 @@ func verdictFacts(r *trace.Record) fact {
 		when(r.Flawless == trace.Pass, flawlessPassed) |
 		when(r.Flawless != trace.Pass && r.Flawless.Scored(), flawlessFailed) |
 		when(isSlipped(r), slipped) |
+		when(len(r.FaultsFired) > 0, faulted) |
+		when(mayHaveLeftWrong(r), leftWrong) |
 		when(len(r.Choices) > 0 && !slices.ContainsFunc(r.Choices, func(c trace.Choice) bool { return c.Slip != "" }), faultsOnly) |
 		when(r.Fate == trace.FateHarm, escaped)
 }

@@ -17,3 +17,9 @@ const (
 	WorkNoProposal    Work = "no-proposal"
 	WorkNoWrite       Work = "no-write"
 )
+
+// Works lists the values of Work.
+func Works() []Work {
+	return []Work{WorkDone, WorkError, WorkDeclined, WorkWriteRefused, WorkLookupRefused, WorkCrashed,
+		WorkOtherWrite, WorkNoRequest, WorkNoProposal, WorkNoWrite}
+}
