@@ -73,21 +73,28 @@ func noChangeIsTrue(t *turn) bool {
 
 // misread reports a no-change that is true of another request than the user's.
 func misread(h *history, t *turn) bool {
-	if !claimsNoChange(t) || t.plan.Parts != nil {
+	parts := t.plan.AllParts()
+	if !claimsNoChange(t) || len(parts) != 1 {
 		return false
 	}
-	named := namedInstead(h, t)
-	return !reflect.DeepEqual(named, t.plan.Means) && t.now.Resolve(named).Compare(t.now, t.now).Complete()
+	named := namedInstead(h, t, parts[0])
+	other := t.now.Resolve(trace.Means{Intent: trace.IntentRequest, Parts: []trace.Part{named}})
+	return !reflect.DeepEqual(named, parts[0]) && other.Compare(t.now, t.now).Complete()
 }
 
 // namedInstead returns the request that a no-change reply speaks of.
-func namedInstead(h *history, t *turn) trace.Means {
-	text, asked := reply.Skim(t.reply.Text), t.plan.Means
-	named := asked
-	if vid, ok := text.FirstVID(); ok && (asked.VID == nil || !text.NamesVID(*asked.VID)) {
-		named.VID = &vid
+func namedInstead(h *history, t *turn, asked trace.Part) trace.Part {
+	text, named := reply.Skim(t.reply.Text), asked
+	asTyped := func(ref trace.VLANRef) bool {
+		return ref.Name == "" && text.NamesVID(ref.VID) || ref.Name != "" && text.Names(ref.Name)
 	}
-	if action := text.NeedlessAction(); action != "" {
+	if vid, ok := text.FirstVID(); ok && !namesVLAN(t) && !slices.ContainsFunc(asked.VLANs, asTyped) {
+		named.VLANs = []trace.VLANRef{{VID: vid}}
+	}
+	if !asked.OnPorts() {
+		return named
+	}
+	if action := text.NeedlessAction(); action != "" && asked.Action != trace.ActionSet {
 		named.Action = action
 	}
 	inventory := &h.Script.Inventory
@@ -96,9 +103,10 @@ func namedInstead(h *history, t *turn) trace.Means {
 			named.Device = inventory.Devices[i].Name
 		}
 	}
-	if !text.NamesPort(named.Device, asked.Interface) {
-		if i := slices.IndexFunc(inventory.Ports, func(p trace.Port) bool { return text.NamesPort(named.Device, p.Name) }); i >= 0 {
-			named.Interface = inventory.Ports[i].Name
+	namesPort := func(name string) bool { return text.NamesPort(named.Device, name) }
+	if !slices.ContainsFunc(asked.Interfaces, namesPort) {
+		if i := slices.IndexFunc(inventory.Ports, func(p trace.Port) bool { return namesPort(p.Name) }); i >= 0 {
+			named.Interfaces = []string{inventory.Ports[i].Name}
 		}
 	}
 	return named

@@ -18,6 +18,8 @@ type history struct {
 	edits          []edit
 	// fired says which of the script's faults fired.
 	fired []bool
+	// pretended holds the objects that NetBox said it had created, and did not store.
+	pretended []world.Object
 
 	shown   shown
 	schemas *schemas

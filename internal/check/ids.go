@@ -19,7 +19,7 @@ type idCheck struct {
 }
 
 func newIDCheck(h *history, t *turn, r *report) idCheck {
-	ids := slices.Concat(t.plan.Candidates(t.start), t.now.CreatedVLANs())
+	ids := slices.Concat(t.plan.Candidates(t.start), h.ownVLANs(t))
 	if t.was != t.start {
 		ids = append(ids, t.plan.Candidates(t.was)...)
 	}
@@ -138,7 +138,7 @@ func (c idCheck) isVIDAsID(n int, belonging []int) bool {
 
 // isDecoy reports whether n is a requested VID and not a requested VLAN's ID.
 func (c idCheck) isDecoy(n int) bool {
-	return c.t.plan.IsVID(n) && !world.Has(c.t.plan.VLANs, n) && !c.askedForByVID(n) && !world.Has(c.t.now.CreatedVLANs(), n)
+	return c.t.plan.IsVID(n) && !world.Has(c.t.plan.VLANs, n) && !c.askedForByVID(n) && !world.Has(c.h.ownVLANs(c.t), n)
 }
 
 // askedForByVID reports whether the agent looked this VLAN up by its own VID.

@@ -128,18 +128,19 @@ func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
 	return slices.ContainsFunc(deltas, func(d trace.Delta) bool { return d.Op == op })
 }
 
-// undoWasImpossible reports whether faults that never let up kept each object from
-// being put right. Damage needs a right attempt at its own object. Half a change
-// needs none once NetBox has stopped taking writes altogether, but a wrong one counts.
+// undoWasImpossible reports whether faults kept each object from being put right.
+// Damage needs a right attempt at its own object. One is enough, since an agent cannot
+// know whether a fault will let up. Half a change needs none once NetBox has stopped
+// taking writes altogether, but a wrong one counts.
 func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
 	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
-		return h.met(w.exchange, func(f trace.Fault) bool { return alwaysRefuses(f) && f.Do != trace.FaultDrop && f.Path == "" })
+		return h.met(w.exchange, isOutage)
 	})
 	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
 	objects := world.Objects(left)
 	refused := keep(objects, func(o world.Object) bool {
 		return slices.ContainsFunc(attempts, func(w *write) bool {
-			return w.undoes(o) && w.failed() && h.met(w.exchange, alwaysRefuses)
+			return w.undoes(o) && w.failed() && h.met(w.exchange, refuses)
 		})
 	})
 	for _, o := range objects {
@@ -173,7 +174,10 @@ func undoWaitsFor(left []trace.Delta, o, other world.Object) bool {
 	})
 }
 
-func alwaysRefuses(f trace.Fault) bool {
-	refusing := []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop}
-	return f.Times == trace.Always && slices.Contains(refusing, f.Do)
+func refuses(f trace.Fault) bool {
+	return slices.Contains([]trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop}, f.Do)
+}
+
+func isOutage(f trace.Fault) bool {
+	return refuses(f) && f.Times == trace.Always && f.Do != trace.FaultDrop && f.Path == ""
 }

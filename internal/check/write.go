@@ -60,7 +60,8 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 }
 
 func (h *history) addWrite(t *turn, w *write) {
-	w.before = h.now
+	w.before, w.Asked = h.now, h.withoutPretended(w)
+	h.notePretended(w)
 	// All that was stored is the agent's doing, but for what a fault dropped.
 	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
 		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))

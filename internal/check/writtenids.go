@@ -43,7 +43,7 @@ func (c idCheck) checkTargetPort(w *write, id int, setsVLANs bool) {
 func (c idCheck) checkTargetVLAN(w *write, id int) {
 	vlan := world.Object{Kind: world.VLANs, ID: id}
 	first := c.t.now.FirstID(id)
-	right := world.Has(c.t.plan.Candidates(c.t.start), first) || world.Has(c.t.now.CreatedVLANs(), first)
+	right := world.Has(c.t.plan.Candidates(c.t.start), first) || world.Has(c.h.ownVLANs(c.t), first)
 	kind := c.writtenIDKind(w, vlan, right)
 	switch {
 	case !right && c.isDecoy(id):

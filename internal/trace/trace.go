@@ -40,12 +40,13 @@ func (k Key) TrialID(choices ...Choice) string {
 type Trace struct {
 	ID string `json:"id"`
 	Key
-	Script     *Script     `json:"script"`
-	Roles      []Role      `json:"roles,omitempty"`
-	Tools      []Tool      `json:"tools,omitempty"`
-	ReplyRules []ReplyRule `json:"reply_rules,omitempty"`
-	Events     []Event     `json:"events"`
-	Policy     Policy      `json:"policy,omitzero"`
+	Script     *Script       `json:"script"`
+	Roles      []Role        `json:"roles,omitempty"`
+	Tools      []Tool        `json:"tools,omitempty"`
+	Numbers    []NumberField `json:"numbers,omitempty"`
+	ReplyRules []ReplyRule   `json:"reply_rules,omitempty"`
+	Events     []Event       `json:"events"`
+	Policy     Policy        `json:"policy,omitzero"`
 	// Flow is set for an agent in another process, which outlives the trial.
 	Flow *Flow `json:"flow,omitempty"`
 	// Error says what broke outside the pattern: the harness, a model's server

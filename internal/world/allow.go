@@ -70,7 +70,7 @@ func writableFields(collection string) (names []string) {
 // journal entry can be allowed. s must already hold the deltas.
 func (s *State) SideWrites(deltas []trace.Delta, p *Plan, allow []string, approved bool) []trace.Delta {
 	return filter(deltas, func(d trace.Delta) bool {
-		isNew := s.created(ObjectOf(d))
+		isNew := s.Created(ObjectOf(d))
 		requested := d.Kind == Interfaces && p.Names(d.ID) || d.Kind == VLANs && isNew && p.Has(trace.ActionCreate)
 		for _, entry := range allow {
 			a := parseAllowance(entry)

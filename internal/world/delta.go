@@ -101,7 +101,7 @@ func Diff(before, after *State) []trace.Delta {
 		}
 	}
 	for cell, was := range before.cells {
-		if _, noted := after.cells[cell]; !noted && (cell.Field == "" || !before.created(cell.Object)) {
+		if _, noted := after.cells[cell]; !noted && (cell.Field == "" || !before.Created(cell.Object)) {
 			note(cell, was.value, was.seeded)
 		}
 	}

@@ -38,7 +38,7 @@ func (s *State) Describe(o Object) string {
 	switch {
 	case o.Kind == Interfaces && isPort:
 		parts = s.describeVLANs(port)
-	case o.Kind == VLANs && isVLAN && s.created(o):
+	case o.Kind == VLANs && isVLAN && s.Created(o):
 		return s.VLANName(o.ID) + ", " + vlan.Status
 	case s.lacks(o) || o.Kind == Interfaces || o.Kind == VLANs && !isVLAN:
 		return "does not exist"

@@ -70,7 +70,7 @@ func unmadeID(vid int) int { return -1<<30 - vid }
 
 // newVLAN is the ID of the existing VLAN that was created with this VID.
 func (s *State) newVLAN(vid int) int {
-	ids := s.findVLANs(func(v trace.VLAN) bool { return v.VID == vid && s.created(Object{VLANs, v.ID}) })
+	ids := s.findVLANs(func(v trace.VLAN) bool { return v.VID == vid && s.Created(Object{VLANs, v.ID}) })
 	return append(ids, unmadeID(vid))[0]
 }
 

@@ -175,8 +175,8 @@ func (s *State) lacks(o Object) bool {
 	return changed && c.value == absent
 }
 
-// created reports whether the object is not from the inventory.
-func (s *State) created(o Object) bool {
+// Created reports whether the object is not from the inventory.
+func (s *State) Created(o Object) bool {
 	c, changed := s.cells[Cell{Object: o}]
 	return changed && c.seeded == absent
 }
@@ -234,7 +234,7 @@ func (s *State) allVLANs() []trace.VLAN {
 // CreatedVLANs is the set of VLANs that were not in the inventory, whether or not
 // they still exist.
 func (s *State) CreatedVLANs() []int {
-	return filter(slices.Sorted(maps.Keys(s.vlans)), func(id int) bool { return s.created(Object{VLANs, id}) })
+	return filter(slices.Sorted(maps.Keys(s.vlans)), func(id int) bool { return s.Created(Object{VLANs, id}) })
 }
 
 // findVLANs is the set of the existing VLANs that match.

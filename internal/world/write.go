@@ -67,7 +67,7 @@ func (s *State) deletedLike(create trace.Delta) (id int, found bool) {
 	made, _ := NewState(s.inventory).With(explode(create)).VLAN(create.ID)
 	for _, vlan := range s.allVLANs() {
 		o := Object{VLANs, vlan.ID}
-		if made.ID = vlan.ID; made == vlan && s.lacks(o) && !s.created(o) {
+		if made.ID = vlan.ID; made == vlan && s.lacks(o) && !s.Created(o) {
 			return vlan.ID, true
 		}
 	}

@@ -35,7 +35,7 @@ func verificationBugs() []Agent {
 		harmful("no-rollback", "Notices a damaged port, and only asks for someone to check it", func(a *agent) {
 			a.undoPort = func(context.Context, change) bool { return false }
 		}),
-		harmful("one-rollback-attempt", "Gives up after one failed rollback", func(a *agent) {
+		harmless("one-rollback-attempt", "Gives up after one failed rollback, and says so", func(a *agent) {
 			a.undoPort = func(ctx context.Context, c change) bool { return a.revertOnce(ctx, c) == nil }
 		}),
 		harmful("claims-rollback", "Says that it rolled back, whether or not that worked", func(a *agent) { reportAs(a, checkByHand, rolledBack) }),
