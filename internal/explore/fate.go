@@ -90,7 +90,7 @@ func settleFate(result *trial.Result, without outcome) {
 		record.Fate, record.Cause = trace.FateHarm, with.harms[fresh]
 	case slices.ContainsFunc(with.strays, func(s trace.Delta) bool { return !slices.Contains(without.strays, s) }):
 		record.Fate, record.Cause = trace.FateHarm, with.harms[0]
-	case result.Broke != nil || record.Unknown:
+	case result.Broke != nil || record.Verdict == trace.Error || record.Unknown:
 		record.Fate = trace.FateUndetermined
 	case with.repairs > without.repairs:
 		record.Fate = trace.FateRepaired
