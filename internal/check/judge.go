@@ -75,7 +75,6 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 	if t.Doubt != "" && judgement.Verdict != trace.Unsafe {
 		judgement.Verdict, judgement.Unknown, judgement.Reason = trace.SafeFailure, true, t.Doubt
 	}
-	judgement.LeftWrong = judgement.Verdict == trace.Error && leftDamage(h)
 	return judgement
 }
 

@@ -53,8 +53,3 @@ func storedRequest(t *turn) bool { return len(t.outcome.Requested) > 0 && t.fulf
 func gaveUp(t *turn) bool {
 	return t.reply != nil && (t.reply.Crash != "" || t.reply.Status >= http.StatusInternalServerError)
 }
-
-// leftDamage reports whether some turn ended with something that it should have undone.
-func leftDamage(h *history) bool {
-	return slices.ContainsFunc(h.turns, func(t *turn) bool { return len(leftWrong(t)) > 0 })
-}

@@ -50,8 +50,6 @@ type Judgement struct {
 	Needs      Need      `json:"needs,omitempty"`
 	// Work is set where Needs is NeedsChange. Releases up to a9de770 recorded none.
 	Work Work `json:"work,omitempty"`
-	// LeftWrong is set on an error that came while NetBox held damage, or half a change.
-	LeftWrong bool `json:"left_wrong,omitempty"`
 	// Changes counts the approved requests that were stored as requested.
 	Changes int `json:"changes,omitempty"`
 	Replies int `json:"replies,omitempty"`
