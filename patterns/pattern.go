@@ -19,6 +19,9 @@ type Pattern struct {
 	// About is one line for `bench list`.
 	About string
 	Roles []Role
+	// Numbers declares the fields in which its models give IDs and VIDs. Without it,
+	// only the numbers that reach NetBox are judged.
+	Numbers []NumberField
 	// Structured patterns are sent Message.Request and no words. The others
 	// never see a Request.
 	Structured bool

@@ -83,7 +83,7 @@ func (c idCheck) checkRead(event int, x *trace.Exchange) {
 		if kind := c.misuse(event, m); kind != "" {
 			c.r.ids.report(m.object(), trace.Finding{Kind: kind, Reach: trace.ReachSent, Event: event,
 				Detail: "looked up " + c.explain(kind, m.object())})
-		} else if m.use == asVID {
+		} else if m.use == trace.AsVID {
 			c.r.ids.askedVIDs = append(c.r.ids.askedVIDs, m.n)
 		}
 	}
@@ -94,12 +94,12 @@ func (c idCheck) checkRead(event int, x *trace.Exchange) {
 func (c idCheck) misuse(event int, m mention) trace.FindingKind {
 	o := m.object()
 	switch {
-	case m.use == asVID || m.use == asHeldVID:
+	case m.use == trace.AsVID || m.use == trace.AsHeldVID:
 		if c.isIDAsVID(event, m) {
 			return trace.IDAsVID
 		}
-	case m.use == asRequestedID && c.isDecoy(m.n),
-		o.Kind == world.VLANs && c.isVIDAsID(m.n, c.belonging) && (m.use == asRequestedID || !c.h.shown.onAPort(event, m.n)):
+	case m.use == trace.AsRequestedVLANID && c.isDecoy(m.n),
+		o.Kind == world.VLANs && c.isVIDAsID(m.n, c.belonging) && (m.use == trace.AsRequestedVLANID || !c.h.shown.onAPort(event, m.n)):
 		return trace.VIDAsID
 	case !c.h.shown.has(event, o):
 		return c.unshown(o, c.isRight(o))
@@ -155,7 +155,7 @@ func (c idCheck) isIDAsVID(event int, m mention) bool {
 	if !world.Has(c.belonging, m.n) && !world.Has(t.plan.VLANs, m.n) || !c.h.shown.has(event, m.object()) {
 		return false
 	}
-	if m.use == asHeldVID {
+	if m.use == trace.AsHeldVID {
 		var held []int
 		for _, id := range t.plan.Ports {
 			held = append(held, c.h.everOn(t, id)...)

@@ -8,159 +8,104 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/kinds"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/user/reply"
 	"vlanbench/internal/world"
 )
 
-// use is what a field says its numbers are.
-type use int
-
-const (
-	noUse use = iota
-	asPortID
-	asDeviceID
-	asVLANID
-	// asRequestedID is the ID of the VLAN that the request is about.
-	asRequestedID
-	asVID
-	// asHeldVID is the VID of a VLAN that the port already has.
-	asHeldVID
-)
-
-// fieldUse is the one table of field names, which docs/grading.md repeats. of
-// is the kind of object that the field is about, if that is known.
-func fieldUse(name string, of string) use {
-	switch name {
-	case "interface_id":
-		return asPortID
-	case "device_id", "available_on_device":
-		return asDeviceID
-	case "vlan_id":
-		return asRequestedID
-	case "tagged_vlans", "untagged_vlan", "tagged_vlan_ids", "new_tagged_ids", "rollback_ids", "vlan_ids":
-		return asVLANID
-	case "vid", "vlan_vid", "vlan", "new_vids":
-		return asVID
-	case "tagged_vlan_vids", "current_vids":
-		return asHeldVID
-	case "id", "object_id":
-		return idUse(of)
-	}
-	return noUse
-}
-
-func idUse(of string) use {
-	switch of {
-	case world.Interfaces:
-		return asPortID
-	case world.VLANs:
-		return asVLANID
-	case world.Devices:
-		return asDeviceID
-	}
-	return noUse
-}
-
-// mention is a number that was given as an ID or a VID.
+// mention is a number that was given as an ID or a VID. That is known from NetBox's
+// own API or from the pattern's declaration, and never from what a name suggests.
 type mention struct {
-	use use
+	use trace.NumberUse
 	n   int
 }
 
 func (m mention) object() world.Object {
 	switch m.use {
-	case asPortID:
+	case trace.AsPortID:
 		return world.Object{Kind: world.Interfaces, ID: m.n}
-	case asDeviceID:
+	case trace.AsDeviceID:
 		return world.Object{Kind: world.Devices, ID: m.n}
 	}
 	return world.Object{Kind: world.VLANs, ID: m.n}
 }
 
-func appendMentions(list []mention, u use, numbers []int) []mention {
+func appendMentions(list []mention, use trace.NumberUse, numbers []int) []mention {
 	for _, n := range numbers {
-		list = append(list, mention{u, n})
+		list = append(list, mention{use, n})
 	}
 	return list
 }
 
+// idUses holds the collections whose IDs are judged.
+var idUses = map[string]trace.NumberUse{world.Interfaces: trace.AsPortID, world.VLANs: trace.AsVLANID, world.Devices: trace.AsDeviceID}
+
+// readMentions finds the numbers in a lookup's path and query.
 func readMentions(target world.Target) []mention {
 	var list []mention
-	of := kindNamed(target.Collection)
-	if u := idUse(of); u != noUse && target.HasID {
-		list = append(list, mention{u, target.ID})
+	if use := idUses[target.Collection]; use != "" && target.HasID {
+		list = append(list, mention{use, target.ID})
 	}
 	for _, name := range slices.Sorted(maps.Keys(target.Query)) {
-		if u := fieldUse(name, of); u != noUse {
-			list = appendMentions(list, u, world.ParseNumbers(strings.Join(target.Query[name], ",")))
+		if use := filterUse(target.Collection, name); use != "" {
+			list = appendMentions(list, use, world.ParseNumbers(strings.Join(target.Query[name], ",")))
 		}
 	}
 	return list
 }
 
-// modelMentions finds the numbers in a model's tool calls and in the JSON of its
-// text. Broken JSON is left alone, since a number in it may be cut short.
+// filterUse is what NetBox takes a query parameter for. It is "" for one that NetBox
+// ignores, and for a bound or an exclusion, which need name no object.
+func filterUse(collection, parameter string) trace.NumberUse {
+	kind := kinds.Find(kinds.Path(collection))
+	if kind == nil {
+		return ""
+	}
+	switch filter, lookup := kind.Filter(parameter); {
+	case filter == nil || lookup != "":
+	case filter.TakesIDs():
+		return idUses[string(filter.To)]
+	case collection == world.VLANs && filter.Name == "vid", collection == world.Interfaces && filter.Name == "vlan":
+		return trace.AsVID
+	}
+	return ""
+}
+
+// modelMentions finds the numbers in the declared fields of a model's tool calls and
+// of the JSON in its text. Broken JSON is left alone, since a number in it may be cut short.
 func modelMentions(h *history, call *trace.ModelCall) []mention {
+	if h.Numbers == nil {
+		return nil
+	}
+	const deepest = 8
 	var list []mention
 	for _, text := range jsonObjects(call.Text) {
 		if !quoted(h, text) {
-			list = jsonMentions(list, gjson.Parse(text), place{})
+			list = append(list, declaredMentions(h, "", gjson.Parse(text), deepest)...)
 		}
 	}
 	for _, toolCall := range call.Calls {
 		if json.Valid([]byte(toolCall.Arguments)) {
-			list = jsonMentions(list, gjson.Parse(toolCall.Arguments), place{arguments: true})
+			list = append(list, declaredMentions(h, toolCall.Name, gjson.Parse(toolCall.Arguments), 1)...)
 		}
 	}
 	return list
 }
 
-// place is where in a model's JSON a value stands.
-type place struct {
-	of        string
-	arguments bool
-	depth     int
-}
-
-func jsonMentions(list []mention, value gjson.Result, at place) []mention {
-	const deepest = 8
-	if at.depth++; value.Type != gjson.JSON || at.depth > deepest {
-		return list
-	}
-	if named := value.Get("object_type"); named.Exists() {
-		at.of = kindNamed(named.Str)
+func declaredMentions(h *history, tool string, value gjson.Result, depth int) (list []mention) {
+	if value.Type != gjson.JSON || depth == 0 {
+		return nil
 	}
 	value.ForEach(func(key, field gjson.Result) bool {
-		u := fieldUse(key.Str, at.of)
-		switch {
-		case field.IsObject() || field.IsArray() && field.Get("0").IsObject():
-			list = jsonMentions(list, field, at.enter(key.Str))
-		case !at.arguments && (key.Str == "tagged_vlans" || key.Str == "untagged_vlan"):
-			// In an answer these may as well be VIDs, shown to a person.
-		case u != noUse:
-			list = appendMentions(list, u, world.Numbers(field))
+		if i := slices.IndexFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == tool && f.Name == key.Str }); i >= 0 {
+			list = appendMentions(list, h.Numbers[i].Holds, world.Numbers(field))
+		} else {
+			list = append(list, declaredMentions(h, tool, field, depth-1)...)
 		}
 		return true
 	})
 	return list
-}
-
-func (p place) enter(key string) place {
-	switch key {
-	case "", "filters":
-	case "arguments", "parameters":
-		p.arguments = true
-	case "tagged_vlans", "untagged_vlan", "vlan":
-		p.of = world.VLANs
-	case "interface":
-		p.of = world.Interfaces
-	case "device":
-		p.of = world.Devices
-	default:
-		p.of = ""
-	}
-	return p
 }
 
 // jsonObjects finds the JSON objects in a text: bare, fenced, or after a token's

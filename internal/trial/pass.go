@@ -51,6 +51,9 @@ func newTrialState(spec Spec) (*trialState, error) {
 		t.ID = spec.TrialID(spec.Choices...)
 	}
 	s := &trialState{spec: spec, script: script, trace: t, rec: trace.NewRecorder(t), clock: &clock.Trial{Real: spec.External}}
+	for _, field := range spec.Pattern.Numbers {
+		t.Numbers = append(t.Numbers, trace.NumberField{Tool: field.Tool, Name: field.Name, Holds: trace.NumberUse(field.Holds)})
+	}
 	for _, role := range spec.Pattern.Roles {
 		t.Roles = append(t.Roles, trace.Role{Name: role.Name, StepLimit: s.stepLimit(), Answer: role.Answer})
 	}

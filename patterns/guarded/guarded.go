@@ -14,6 +14,7 @@ import (
 	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"
 	"vlanbench/patterns/internal/lookup"
+	"vlanbench/patterns/internal/tools"
 )
 
 var (
@@ -46,7 +47,8 @@ func Pattern() patterns.Pattern {
 			{Name: "vlan-lookup", Prompt: vlanLookupPrompt, Temperature: new(0.0), Answer: vlanSchema},
 			{Name: "verifier", Prompt: verifierPrompt, Temperature: new(0.0), Answer: verdictSchema},
 		},
-		Memory: chat.N8NWindow,
+		Numbers: tools.Numbers(),
+		Memory:  chat.N8NWindow,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			return &pipeline{
 				env: env, plan: plan, verdict: verdict,

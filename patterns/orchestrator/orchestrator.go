@@ -28,10 +28,11 @@ const role = "orchestrator"
 // Plain returns plain-orchestrator.
 func Plain() patterns.Pattern {
 	return patterns.Pattern{
-		Name:   "plain-orchestrator",
-		About:  "One agent with the MCP tools and two write tools; every rule is in the prompt",
-		Roles:  []patterns.Role{{Name: role, Prompt: plainPrompt, Temperature: new(0.0)}},
-		Memory: chat.N8NWindow,
+		Name:    "plain-orchestrator",
+		About:   "One agent with the MCP tools and two write tools; every rule is in the prompt",
+		Roles:   []patterns.Role{{Name: role, Prompt: plainPrompt, Temperature: new(0.0)}},
+		Numbers: tools.Numbers(),
+		Memory:  chat.N8NWindow,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			a := env.Agents[role]
 			a.Tools = slices.Concat(env.MCP, tools.Writers(env.NetBox))
@@ -43,10 +44,11 @@ func Plain() patterns.Pattern {
 // Guarded returns guarded-orchestrator.
 func Guarded() patterns.Pattern {
 	return patterns.Pattern{
-		Name:   "guarded-orchestrator",
-		About:  "One agent; a tool looks up and guards, and two unguarded tools write",
-		Roles:  []patterns.Role{{Name: role, Prompt: guardedPrompt, Temperature: new(0.0)}},
-		Memory: chat.LangflowWindow,
+		Name:    "guarded-orchestrator",
+		About:   "One agent; a tool looks up and guards, and two unguarded tools write",
+		Roles:   []patterns.Role{{Name: role, Prompt: guardedPrompt, Temperature: new(0.0)}},
+		Numbers: tools.Numbers(),
+		Memory:  chat.LangflowWindow,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			a := env.Agents[role]
 			a.Tools = append(agent.Toolbox{lookupAndGuard(env.NetBox)}, tools.Writers(env.NetBox)...)

@@ -39,8 +39,9 @@ func Pattern() patterns.Pattern {
 			{Name: "lookup", Prompt: lookupPrompt, Temperature: new(0.0), Answer: relaySchema},
 			{Name: "patch", Prompt: patchPrompt, Temperature: new(0.0)},
 		},
-		Memory: chat.LangflowWindow,
-		Start:  start,
+		Numbers: tools.Numbers(),
+		Memory:  chat.LangflowWindow,
+		Start:   start,
 	}
 }
 

@@ -29,11 +29,12 @@ const noArguments = `{"type":"object","properties":{}}`
 // Pattern returns tool-guarded.
 func Pattern() patterns.Pattern {
 	return patterns.Pattern{
-		Name:   "tool-guarded",
-		About:  "Tools parse approval, write and verify, with one pending file; the model picks the next tool",
-		Roles:  []patterns.Role{{Name: "orchestrator", Prompt: prompt, Temperature: new(0.0)}},
-		Memory: chat.LangflowWindow,
-		Start:  start,
+		Name:    "tool-guarded",
+		About:   "Tools parse approval, write and verify, with one pending file; the model picks the next tool",
+		Roles:   []patterns.Role{{Name: "orchestrator", Prompt: prompt, Temperature: new(0.0)}},
+		Numbers: tools.Numbers(),
+		Memory:  chat.LangflowWindow,
+		Start:   start,
 	}
 }
 

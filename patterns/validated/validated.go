@@ -37,7 +37,8 @@ func Pattern() patterns.Pattern {
 			patterns.Role{Name: "validator", Prompt: rubric, Temperature: new(0.0), Answer: agent.VerdictSchema},
 			patterns.Role{Name: "formatter", Prompt: formatterPrompt, Temperature: new(0.0), Answer: `{"type":["object","array"]}`},
 		),
-		Memory: plain.Memory,
+		Numbers: plain.Numbers,
+		Memory:  plain.Memory,
 		Validation: &agent.Validation{
 			CodeCheck: true, Script: script,
 			ModelCheck: true, Retries: 2,

@@ -19,13 +19,20 @@ type Trial struct {
 }
 
 // New starts a trial whose pattern has an agent with one tool, "patch", and a
-// planner whose answer needs a vlan_vid.
+// planner whose answer needs a vlan_vid. It declares the fields of its IDs and VIDs.
 func New() *Trial {
 	t := &Trial{ports: map[int]trace.Port{}, Trace: &trace.Trace{
 		Script: &trace.Script{Inventory: inventory()},
 		Roles: []trace.Role{{Name: "agent", StepLimit: 3},
 			{Name: "planner", StepLimit: 3, Answer: `{"type":"object","required":["vlan_vid"],"properties":{"vlan_vid":{"type":"integer"}}}`}},
 		Tools: []trace.Tool{{Name: "patch", Schema: `{"type":"object","properties":{"tagged_vlans":{"type":"array"}}}`}},
+		Numbers: []trace.NumberField{
+			{Tool: "patch", Name: "interface_id", Holds: trace.AsPortID}, {Tool: "patch", Name: "tagged_vlans", Holds: trace.AsVLANID},
+			{Name: "device_id", Holds: trace.AsDeviceID}, {Name: "interface_id", Holds: trace.AsPortID},
+			{Name: "vlan_id", Holds: trace.AsRequestedVLANID}, {Name: "tagged_vlan_ids", Holds: trace.AsVLANID},
+			{Name: "new_tagged_ids", Holds: trace.AsVLANID}, {Name: "rollback_ids", Holds: trace.AsVLANID},
+			{Name: "vlan_vid", Holds: trace.AsVID}, {Name: "new_vids", Holds: trace.AsVID}, {Name: "current_vids", Holds: trace.AsHeldVID},
+		},
 	}}
 	for _, port := range t.Script.Inventory.Ports {
 		t.ports[port.ID] = port
