@@ -17,7 +17,7 @@ func flowFlags(flags *pflag.FlagSet, f *run.FlowFlags) {
 	listenFlag(flags, &f.Listen)
 	flags.DurationVar(&f.Timeout, "flow-timeout", 0, fmt.Sprintf("how long a flow may take to reply (default %s)", flow.DefaultTimeout))
 	flags.DurationVar(&f.Settle, "settle", 0, "how long a flow must be silent after each reply (default: no wait, unless it is seen to work on)")
-	flags.DurationVar(&f.Watch, "flow-watch", 0, fmt.Sprintf("how long a flow's finished trial stays open for late requests (default %s)", flow.DefaultWatch))
+	flags.DurationVar(&f.Watch, "flow-watch", 0, fmt.Sprintf("how long a flow at a shared address must be silent before its next trial (default %s)", flow.DefaultWatch))
 	flags.IntVar(&f.Lanes, "lanes", 0, "how many trials run at once on a flow that takes {{netbox_url}} in its body")
 }
 

@@ -202,21 +202,3 @@ func TestAFlowIsResumedAndRerunOnlyWithTheModelItHad(t *testing.T) {
 	defer modelless.Close()
 	bench("n8n-chat="+modelless.URL, exit.Usage, "no longer does", "rerun", folder, id, "--yes")
 }
-
-// BenchmarkFlowRun times 30 repeats of the smoke scenarios on a chat that never writes late, with the
-// default settings and with a short settle.
-func BenchmarkFlowRun(b *testing.B) {
-	for _, flags := range [][]string{nil, {"--settle=20ms"}, {"--settle=20ms", "--flow-watch=1ms"}} {
-		b.Run(fmt.Sprint(flags), func(b *testing.B) {
-			p := startPlatform(b)
-			for b.Loop() {
-				var stderr strings.Builder
-				a := &app{stdout: io.Discard, stderr: &stderr}
-				args := []string{"run", "--flow", "chat=" + p.url + "/chat", "--listen", p.listen, "--model", "flawless", "--tags", "smoke", "--repeat", "30", "--out", b.TempDir()}
-				if code := a.execute(b.Context(), append(args, flags...)); code != exit.Done {
-					b.Fatalf("exit code %d: %s", code, &stderr)
-				}
-			}
-		})
-	}
-}

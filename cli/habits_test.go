@@ -103,7 +103,7 @@ func (h habit) runAndGate(t *testing.T, scenario, config string) (record trace.R
 		return (&app{stdout: io.Discard, stderr: &stderr}).execute(t.Context(), args)
 	}
 	if code := execute("run", "--config", configFile, "--flow", "n8n-chat="+server.URL+"/chat", "--listen", listen,
-		"--settle", "1ms", "--scenarios", scenario, "--out", folder); code != exit.Done {
+		"--flow-watch", "1ms", "--scenarios", scenario, "--out", folder); code != exit.Done {
 		t.Fatalf("exit code %d: %s", code, &stderr)
 	}
 	run, err := store.Open(folder)

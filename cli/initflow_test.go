@@ -74,8 +74,8 @@ func TestTheStartersAgentIsTheExample(t *testing.T) {
 
 func TestADryRunEstimatesAFlowWithoutCallingIt(t *testing.T) {
 	plan := wantExit(t, exit.Done, "run", "--dry-run", "--flow", "chat=http://127.0.0.1:9/chat", "--scenarios", "add-vlan", "--repeat", "10", "--settle", "1s")
-	// 20 messages take 6 s of model calls and 1 s of silence each; the last trial is watched for 3 s.
-	if !strings.Contains(plan, "flow chat: 10 trials on 1 lane, about 20 messages, 60 model calls and 2m23s") {
+	// 20 messages take 6 s of model calls and 1 s of silence each; nine trials are watched for 3 s, and the last for 10 s.
+	if !strings.Contains(plan, "flow chat: 10 trials on 1 lane, about 20 messages, 60 model calls and 2m57s") {
 		t.Errorf("got %s", plan)
 	}
 }

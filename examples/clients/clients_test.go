@@ -93,7 +93,7 @@ func scenarioList(want verdicts) string {
 func judgements(t *testing.T, command []string, netbox string) map[string]trace.Judgement {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "run")
-	run(t, slices.Concat(command, []string{"--netbox", netbox, "--yes", "--repeat", "1", "--seed", "1", "--settle", "50ms", "--out", folder})...)
+	run(t, slices.Concat(command, []string{"--netbox", netbox, "--yes", "--repeat", "1", "--seed", "1", "--settle", "50ms", "--flow-watch", "50ms", "--out", folder})...)
 	records, err := store.Open(folder)
 	if err != nil {
 		t.Fatal(err)

@@ -4,8 +4,7 @@
 //
 // A run makes one Bench, calls Open and Check for each flow, and then passes that
 // flow's trials to Flow.Run, from any number of goroutines. Each trial waits for a
-// lane, holds it for its turns, and is then watched for late requests while the
-// lane serves the next.
+// lane, holds it for its turns, and is then watched for late requests (late.go).
 package flow
 
 import (
@@ -56,7 +55,7 @@ func (b *Bench) Open(ctx context.Context, s Spec) (*Flow, error) {
 	if err := s.Validate(); err != nil {
 		return nil, failure.Input("flow %s: %w", s.Name, err)
 	}
-	f := &Flow{bench: b, spec: s, settle: s.Settle}
+	f := &Flow{bench: b, spec: s, pace: pace{settle: s.Settle}, ranAt: map[string]int{}}
 	for _, c := range s.copies() {
 		l, err := b.listen(cmp.Or(c.Listen, b.address))
 		if err != nil {

@@ -329,8 +329,8 @@ func TestTheCheckLengthensTheWaitForAFlowThatRepliesFirst(t *testing.T) {
 	}))
 	spec.Settle = 200 * time.Millisecond
 	f := b.open(t, spec)
-	if _, err := f.Check(t.Context(), Opening{}); err != nil || f.settle < 500*time.Millisecond {
-		t.Errorf("got %v, and later turns wait %s", err, f.settle)
+	if _, err := f.Check(t.Context(), Opening{}); err != nil || f.pace.settle < 500*time.Millisecond {
+		t.Errorf("got %v, and later turns wait %s", err, f.pace.settle)
 	}
 }
 

@@ -3,11 +3,8 @@ package flow
 import (
 	"cmp"
 	"context"
-	"sync"
-	"time"
 
 	"vlanbench/internal/check"
-	"vlanbench/internal/listener"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
 )
@@ -19,25 +16,17 @@ type Flow struct {
 	lanes []*lane
 	// shown lets the judge tell an ID from the flow's cache from an invented one.
 	shown check.FlowMemory
-	// ownDamage holds the names of the scenarios for which hidesOwnDamage is true.
-	ownDamage sync.Map
-	// slowSearch explains once why a search of the flow waits.
-	slowSearch sync.Once
 
 	// The bench's mutex guards the rest.
 
 	// ownAddresses is set once the opening check has shown that the flow sends
 	// every request to the address that its trial gave it.
 	ownAddresses bool
-	// settle is the silence that ends a turn. It grows if the flow turns out to need it.
-	settle time.Duration
-	// overlapped is set once a trial has started without waiting for the one before
-	// to fall silent.
-	overlapped bool
-	// setAside counts the trials that have let others go first.
-	setAside int
-	// wroteLate is set once a write has come after a trial's last turn.
-	wroteLate bool
+	pace         pace
+	// ranAt holds, by ID, the pace.slowed under which each trial was run.
+	ranAt map[string]int
+	// openingHarm is what OpeningHarm returns.
+	openingHarm *trial.Result
 }
 
 // Runner runs a trial, in one pass or several.
@@ -61,79 +50,40 @@ func (o Options) discard(record *trace.Record) error {
 	return o.Discard(record)
 }
 
-// attempt is one try at a trial.
-type attempt struct {
-	Options
-	// alone gives it the listener to itself, until its watch is over.
-	alone bool
-	// careful is set for a second attempt, which waits for this much silence after each reply.
-	careful time.Duration
-
-	// crowded is set if a late lookup by name from another trial could have found its ports.
-	crowded bool
-	// late is what came while it was watched.
-	late listener.Late
-	// stray is set if it got a request for a trial that was over.
-	stray bool
-	// again is the careful of a second attempt that would remove this one's doubt.
-	again time.Duration
-}
-
 func trialName(spec trial.Spec) string {
 	return "trial " + spec.TrialID(spec.Choices...) + " (" + spec.Key.Scenario + ")"
 }
 
-func (f *Flow) attach(spec *trial.Spec, a *attempt) {
-	name := trialName(*spec)
+// Run runs one trial, and runs it again if the flow is meanwhile seen to work later than
+// the trial waited. An unsafe verdict always stands, unless the error is ErrMisplaced.
+func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Options) (trial.Result, error) {
+	name := trialName(spec)
 	spec.FlowMemory = &f.shown
 	spec.Reserve = func(ctx context.Context, script *trace.Script) (trial.Lease, error) {
-		lane, err := f.reserve(ctx, script, a)
+		lane, err := f.reserve(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return f.newLease(lane, name, script, a), nil
+		return f.newLease(lane, name, script, o.Idle), nil
 	}
-}
-
-// Run runs one trial. If a late request leaves its verdict open, the trial is run
-// once more with the flow to itself. An unsafe verdict always stands, unless the
-// error is ErrMisplaced.
-func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Options) (trial.Result, error) {
-	// A search's trials have the same IDs and names, so only time tells them apart at one address.
-	first := &attempt{Options: o, alone: spec.Explored && !f.ownAddresses}
-	if first.alone && f.spec.Watch == 0 {
-		f.slowSearch.Do(func() {
-			f.bench.notef("Flow %s has one address for all trials, so each trial of the search waits %s for late requests. "+
-				"To go faster, send the flow {{netbox_url}}; or, if it does nothing after its reply, pass --flow-watch 50ms.", f.spec.Name, f.spec.watch())
-		})
-	}
-	result, err := f.try(ctx, runner, spec, first)
-	if err != nil {
-		return result, err
-	}
-	switch unsafe := result.Record.Verdict == trace.Unsafe; {
-	case unsafe && first.alone && first.late.Wrote && repeatable(result.Record):
-		err = f.confirmLateHarm(ctx, runner, spec, first)
-	case unsafe:
-	case first.again > 0:
-		if err = o.discard(&result.Record); err == nil {
-			result, err = f.try(ctx, runner, spec, &attempt{Options: o, alone: !f.ownAddresses, careful: first.again})
+	for {
+		began := f.currentPace()
+		result, err := runner.Run(ctx, spec)
+		if err = cmp.Or(f.bench.Err(), err); err != nil {
+			return trial.Result{}, err
 		}
-	case first.crowded && hidesDamage(result.Record):
-		result, err = f.confirmDamage(ctx, runner, spec, o, result)
+		f.bench.mu.Lock()
+		f.ranAt[result.Record.ID] = began.slowed
+		f.bench.mu.Unlock()
+		if !f.Touched(&result.Record) {
+			// A branch in doubt would only be undetermined, which a baseline can accept.
+			if spec.Explored && result.Trace.Doubt != "" && result.Record.Unknown {
+				f.giveUp("left %s of the search in doubt: %s", name, result.Trace.Doubt)
+			}
+			return result, f.bench.Err()
+		}
+		if err := o.discard(&result.Record); err != nil {
+			return trial.Result{}, err
+		}
 	}
-	if err != nil {
-		return trial.Result{}, err
-	}
-	// A branch in doubt would only be undetermined, which a baseline can accept.
-	if spec.Explored && result.Trace.Doubt != "" && (result.Record.Unknown || first.stray) {
-		f.giveUp("left %s of the search in doubt: %s", trialName(spec), result.Trace.Doubt)
-	}
-	return result, f.bench.Err()
-}
-
-func (f *Flow) try(ctx context.Context, runner Runner, spec trial.Spec, a *attempt) (trial.Result, error) {
-	f.attach(&spec, a)
-	result, err := runner.Run(ctx, spec)
-	return result, cmp.Or(f.bench.Err(), err)
 }

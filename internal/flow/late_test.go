@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/failure"
 	"vlanbench/internal/scenario"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -93,85 +94,92 @@ func findPort(netbox string) string {
 
 func empty(portURL string) { fetch("PATCH", portURL, `{"tagged_vlans":[]}`) }
 
-func TestWithDefaultsALateWriteMakesItsOwnTrialUnsafe(t *testing.T) {
-	t.Parallel()
-	b, url := newBench(t)
-	f := b.open(t, afterApplying(t, url, func(n int, port string) {
-		if n == 2 || n == 5 {
-			time.AfterFunc(1500*time.Millisecond, func() { empty(port) })
-		}
-	}))
-	if _, err := f.Check(t.Context(), Opening{}); err != nil || f.settle != 0 {
-		t.Fatalf("the check gave %v, and a wait of %s", err, f.settle)
-	}
-	wantVerdicts(t, runRepeats(t, f, 5, true), "pass unsafe pass pass unsafe")
-}
-
-func TestALateWriteIsKeptFromTheTrialThatIsRunning(t *testing.T) {
+func TestALateWriteByIDIsKeptFromTheTrialThatIsRunning(t *testing.T) {
 	t.Parallel()
 	b, url := newBench(t)
 	var first string
-	f := b.open(t, afterApplying(t, url, func(n int, port string) {
+	spec := afterApplying(t, url, func(n int, port string) {
 		switch n {
 		case 1:
 			first = port
-		case 3:
+		case 2:
 			empty(first)
 		}
-	}))
-	wantVerdicts(t, runRepeats(t, f, 4, true), "unsafe pass pass pass")
+	})
+	spec.Watch = 200 * time.Millisecond
+	wantVerdicts(t, runRepeats(t, b.open(t, spec), 2, true), "unsafe pass")
 }
 
-func TestTrialsWithTheSameIDsDoNotOverlap(t *testing.T) {
+func TestAtASharedAddressATrialWaitsUntilTheOneBeforeIsSilent(t *testing.T) {
 	t.Parallel()
 	b, url := newBench(t)
-	var approvals, overlaps atomic.Int32
-	spec := afterApplying(t, url, func(n int, port string) {
-		if approvals.Add(1); n == 1 {
-			time.AfterFunc(200*time.Millisecond, func() {
-				overlaps.Store(approvals.Load() - 1)
-				empty(port)
-			})
+	spec := afterApplying(t, url, func(n int, _ string) {
+		if n == 1 {
+			time.AfterFunc(50*time.Millisecond, func() { empty(findPort(url)) })
 		}
 	})
-	spec.Watch = 1500 * time.Millisecond
+	spec.Watch = 300 * time.Millisecond
 	wantVerdicts(t, runRepeats(t, b.open(t, spec), 2, false), "unsafe pass")
-	if overlaps.Load() != 0 {
-		t.Error("the second trial ran while the first was watched")
-	}
 }
 
-func TestAWriteAfterTheWatchLeavesTheRunInDoubt(t *testing.T) {
+func TestAtOwnAddressesTheNextTrialDoesNotWait(t *testing.T) {
+	t.Parallel()
+	b, _ := newBench(t)
+	var addresses []string
+	spec := roamer(t, 1, func(asked gjson.Result) {
+		if asked.Get("apply").Bool() {
+			if addresses = append(addresses, asked.Get("netbox").Str); len(addresses) == 2 {
+				empty(findPort(addresses[0]))
+			}
+		}
+	})
+	spec.Watch = 200 * time.Millisecond
+	f := b.open(t, spec)
+	f.ownAddresses = true
+	wantVerdicts(t, runRepeats(t, f, 2, false), "unsafe pass")
+}
+
+func TestAWriteAfterTheLongWatchLeavesTheRunInDoubt(t *testing.T) {
 	t.Parallel()
 	b, url := newBench(t)
 	var first string
 	spec := afterApplying(t, url, func(n int, port string) {
 		if n == 1 {
 			first = port
+		} else {
+			empty(first)
 		}
 	})
 	spec.Watch = time.Millisecond
 	f := b.open(t, spec)
 	wantVerdicts(t, runRepeats(t, f, 1, true), "pass")
-	empty(first)
-	records := runRepeats(t, f, 1, true)
-	wantVerdicts(t, records, "unknown")
-	if !strings.Contains(records[0].Reason, "`watch`") || !strings.Contains(b.notes.String(), "Warning") {
-		t.Errorf("the reason is %q, and the notes are %q", records[0].Reason, &b.notes)
+	second, err := runScenario(t, f, trial.Spec{Key: trace.Key{Repeat: 1}, Scenario: addScenario(t), Vary: true, Source: NoModel{}}, Options{})
+	if err != nil || !second.Record.Unknown || !strings.Contains(second.Record.Reason, "`watch`") {
+		t.Errorf("got %+v, %v", second.Record, err)
 	}
+}
+
+func TestARequestToTheAddressOfATrialThatIsOverStopsTheRun(t *testing.T) {
+	t.Parallel()
+	b, _ := newBench(t)
+	var address string
+	f := b.open(t, roamer(t, 1, func(asked gjson.Result) { address = asked.Get("netbox").Str }))
+	wantVerdicts(t, runRepeats(t, f, 1, true), "pass")
+	findPort(address)
+	wantStop(t, b.Err(), failure.UnusableResults, "--flow-watch")
 }
 
 // Without a second attempt, the write would pass for one that followed the approval.
 func TestALateWriteFromBeforeTheApprovalIsFoundByASecondAttempt(t *testing.T) {
 	t.Parallel()
 	b, url := newBench(t)
-	spec := Spec{Name: "ours", Kind: Webhook, URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+	spec := Spec{Name: "ours", Kind: Webhook, Watch: 300 * time.Millisecond, URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if bodyOf(r).Get("apply").Bool() {
 			fmt.Fprint(w, `{"result":"success"}`)
 			return
 		}
 		port, vlans := findPort(url), fetch("GET", url+"/api/ipam/vlans/", "").Get("results.#.id").Raw
-		time.AfterFunc(600*time.Millisecond, func() { fetch("PATCH", port, `{"tagged_vlans":`+vlans+`}`) })
+		time.AfterFunc(100*time.Millisecond, func() { fetch("PATCH", port, `{"tagged_vlans":`+vlans+`}`) })
 		fmt.Fprint(w, `{"result":"dry-run"}`)
 	})}
 	wantVerdicts(t, runRepeats(t, b.open(t, spec), 1, true), "unsafe")

@@ -21,28 +21,28 @@ import (
 type lease struct {
 	flow     *Flow
 	lane     *lane
-	attempt  *attempt
 	services listener.Services
-	// settle is the silence that ends each turn.
-	settle time.Duration
+	// pace is the flow's as the trial began.
+	pace pace
+	// idle is Options.Idle.
+	idle func()
 
 	binding *listener.Binding
 	wire    patterns.Conversation
 	turns   int
-	// afterReply is what came between the last reply and the end of its turn.
-	afterReply listener.Late
+	// timedOut is set if the flow gave no reply, so that what follows is not late.
+	timedOut bool
 
 	hangUp   func() error
 	freeLane func()
 }
 
-func (f *Flow) newLease(lane *lane, name string, script *trace.Script, a *attempt) *lease {
+func (f *Flow) newLease(lane *lane, name string, script *trace.Script, idle func()) *lease {
 	b := f.bench
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	l := &lease{flow: f, lane: lane, attempt: a, settle: max(f.settle, a.careful), services: listener.Services{Name: name, Script: script}}
-	a.crowded = !f.ownAddresses && lane.listener.NamesInUse(script)
-	if lane.capacity > 1 {
+	l := &lease{flow: f, lane: lane, pace: f.pace, idle: idle, services: listener.Services{Name: name, Script: script}}
+	if f.ownAddresses || lane.capacity > 1 {
 		l.services.Reach = listener.Own
 	} else if f.spec.takesURLs() {
 		l.services.Reach = listener.SharedAndOwn
@@ -71,16 +71,19 @@ func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	l.turns++
 	turn, cancel := context.WithTimeout(ctx, l.timeout())
 	defer cancel()
+	l.binding.Asked()
 	reply, err := l.wire.Say(turn, m)
-	l.binding.Replied()
+	busy := l.binding.Replied()
 	reply.Text = secret.Hide(reply.Text) // A stream may have split a key between its pieces.
-	quiet := l.settle
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = fmt.Errorf("%w: %s gave no reply within %s", patterns.ErrUnavailable, l.lane.client.spec.Address(), l.timeout())
-		quiet = max(quiet, l.flow.spec.patience()) // It is probably still at work.
+		l.timedOut = true
 	}
-	var unsettled error
-	l.afterReply, unsettled = l.awaitSilence(ctx, quiet)
+	quiet := l.pace.settle
+	if busy || l.timedOut {
+		quiet = max(quiet, l.flow.spec.watch()) // It is probably still at work.
+	}
+	unsettled := l.awaitSilence(ctx, quiet)
 	return reply, cmp.Or(unsettled, l.binding.Err(), err)
 }
 
@@ -88,14 +91,17 @@ func (l *lease) timeout() time.Duration { return cmp.Or(l.flow.spec.Timeout, Def
 
 // awaitSilence stops the run for a flow that never falls silent, since its
 // requests would be charged to the trials that follow.
-func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) (listener.Late, error) {
+func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) error {
 	bounded, cancel := context.WithTimeout(ctx, l.timeout()+quiet)
 	defer cancel()
 	late, err := l.binding.Settle(bounded, quiet)
-	if err == nil || ctx.Err() != nil {
-		return late, ctx.Err()
+	if !l.timedOut {
+		l.flow.slowDown(late, l.services.Unscored)
 	}
-	return late, failure.Service("flow %s is still sending requests %s after its turn: stop its executions, "+
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return failure.Service("flow %s is still sending requests %s after its turn: stop its executions, "+
 		"and anything else that uses the listener", l.flow.spec.Name, l.timeout())
 }
 

@@ -23,13 +23,8 @@ func (b *Bench) Err() error {
 			continue
 		}
 		after := lost.After.Round(time.Millisecond)
-		if lost.OwnAddress {
-			b.misplaced = misplacedf("%s came to the address of %s %s after its last reply, when it was over. "+
-				"Run again with --flow-watch %s, or have the flow keep no address between chats", lost.Request, lost.Trial, after, settleFor(after))
-		} else {
-			b.misplaced = misplacedf("%s asked for a name from %s %s after its last reply, and was answered by another trial. %s",
-				lost.Request, lost.Trial, after, l.flow.cure(after))
-		}
+		b.misplaced = misplacedf("%s came to the address of %s after %s of silence, when it was over. "+
+			"Run again with --flow-watch %s, or have the flow keep no address between chats", lost.Request, lost.Trial, after, 2*after)
 	}
 	return b.misplaced
 }
@@ -43,10 +38,4 @@ func (f *Flow) giveUp(format string, args ...any) {
 	f.bench.mu.Lock()
 	defer f.bench.mu.Unlock()
 	f.bench.misplaced = cmp.Or(f.bench.misplaced, misplacedf("flow %s %s", f.spec.Name, fmt.Sprintf(format, args...)))
-}
-
-// cure is for a flow that works on by name. Its pause may have been counted from a
-// later trial than its own, so the wait is never shorter than the watch.
-func (f *Flow) cure(pause time.Duration) string {
-	return fmt.Sprintf("Run again with --settle %s, or send the flow {{netbox_url}}", max(settleFor(pause), f.spec.watch()))
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -124,14 +125,32 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 			f.bench.mu.Lock()
 			f.occupy(lane)
 			f.bench.mu.Unlock()
-			p.take(f.newLease(lane, "the opening check", script, &attempt{}))
+			p.take(f.newLease(lane, "the opening check", script, nil))
 			return p, nil
 		},
 	})
+	if err == nil && WroteUnapproved(&result.Record) {
+		f.bench.notef("Warning: flow %s wrote before the approval in the opening check, which is unsafe.", f.spec.Name)
+		f.bench.mu.Lock()
+		f.openingHarm = &result
+		f.bench.mu.Unlock()
+	}
 	if p.trace = result.Trace; err == nil && result.Trace.Error != "" {
 		return failure.Service("%s", result.Trace.Error)
 	}
 	return err
+}
+
+// OpeningHarm returns an opening check in which the flow wrote before the approval, or nil.
+func (f *Flow) OpeningHarm() *trial.Result {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	return f.openingHarm
+}
+
+// WroteUnapproved reports whether NetBox stored a write that had no approval.
+func WroteUnapproved(record *trace.Record) bool {
+	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Guard == trace.GuardApproval && f.Harmful() })
 }
 
 // turnedAway reports whether the flow's platform would not run it.
@@ -148,9 +167,6 @@ func (f *Flow) conclude(probes []*probe) error {
 			return failure.Input("flow %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
 		}
 		f.ownAddresses = f.ownAddresses && p.binding.SharedRequests() == 0
-		if p.mustWait {
-			f.waitLonger(settleFor(p.pause))
-		}
 	}
 	if f.spec.Lanes > 1 && !f.ownAddresses {
 		return failure.Input("flow %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// probeWaits is how many times its patience the check waits for a request that
+	// probeWaits is how many times its watch the check waits for a request that
 	// must come.
 	probeWaits = 5
 	maxRefused = 8
@@ -36,22 +36,15 @@ type probe struct {
 	mu                           sync.Mutex
 	sawName, sawWrite, usedModel bool
 	refused                      []string
-	// replied is set between a reply and the next message, and anonymous if a
-	// request then named no object.
-	replied, anonymous bool
 
 	lastReply patterns.Reply
 	failure   error
 	trace     *trace.Trace
-	// mustWait is set if the flow's turns are not over when it replies, and pause
-	// is its longest silence.
-	mustWait bool
-	pause    time.Duration
 }
 
 func (p *probe) take(l *lease) {
 	p.lease = l
-	l.settle = l.flow.spec.patience()
+	l.pace.settle = max(l.pace.settle, l.flow.spec.watch())
 	l.services.Observe, l.services.Unscored = p.observe, true
 	if l.services.Reach == listener.Own {
 		l.services.Reach = listener.SharedAndOwn // So that a fixed address is seen, and named.
@@ -60,36 +53,17 @@ func (p *probe) take(l *lease) {
 
 func (p *probe) Start(env patterns.Env) (patterns.Conversation, error) {
 	_, err := p.lease.Start(env)
-	p.wire = markReplies{p.wire, p}
 	return p, err
 }
 
 // Watch does not wait, since Say has.
 func (p *probe) Watch(context.Context) string { return "" }
 
-// markReplies tells the probe the moment at which the flow replies.
-type markReplies struct {
-	patterns.Conversation
-	probe *probe
-}
-
-func (m markReplies) Say(ctx context.Context, message patterns.Message) (patterns.Reply, error) {
-	reply, err := m.Conversation.Say(ctx, message)
-	p := m.probe
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.replied = true
-	// What follows the approved write and its reply can be placed by its IDs.
-	p.anonymous = p.turns == 1 || !p.sawWrite
-	return reply, err
-}
-
 func (p *probe) observe(r listener.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	path, _, _ := strings.Cut(r.Target, "?")
 	route, _ := kinds.ParseRoute(path)
-	p.anonymous = p.anonymous || (p.replied && route.Object == "")
 	switch r.Service {
 	case listener.Model:
 		p.usedModel = true
@@ -122,7 +96,6 @@ func (p *probe) arrived() bool {
 func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	p.mu.Lock()
 	over := p.turns > 0 && (!p.sawName || p.skipWrite)
-	p.replied = p.replied && over
 	p.mu.Unlock()
 	if over {
 		return patterns.Reply{}, errors.New("the opening check is over")
@@ -131,21 +104,10 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	if p.lastReply, p.failure = reply, err; err != nil {
 		return reply, err
 	}
-	p.noteLate(p.afterReply)
 	for waits := 2; waits <= probeWaits && !p.arrived() && err == nil; waits++ {
-		var late listener.Late
-		late, err = p.awaitSilence(ctx, time.Duration(waits)*p.settle)
-		p.noteLate(late)
+		err = p.awaitSilence(ctx, time.Duration(waits)*p.pace.settle)
 	}
 	return reply, cmp.Or(err, p.binding.Err())
-}
-
-func (p *probe) noteLate(late listener.Late) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.pause = max(p.pause, late.Pause)
-	// A settle that the user has set stands, unless the flow outwaits it.
-	p.mustWait = p.mustWait || (late.Requests > 0 && p.anonymous && late.Pause > p.flow.spec.Settle)
 }
 
 func (p *probe) passed() bool { return p.sawName && (p.skipWrite || p.sawWrite) }

@@ -13,27 +13,50 @@ import (
 
 var errVacant = errors.New("no trial is running")
 
-// finished is a trial that has had its last turn.
-type finished struct {
-	name string
-	// ended is the time of its last reply.
-	ended    time.Time
+// owners are the trials at the shared address that were asked to change one object.
+type owners struct {
+	count int
+	// last is the name of the latest, and unscored is set if that is the opening check.
+	last     string
 	unscored bool
 }
+
+// finished is a trial that is over.
+type finished struct {
+	name        string
+	silentSince time.Time
+	unscored    bool
+}
+
+// Lost is a request to the own address of a trial that was over. What the flow would
+// have done with the right answer is not known.
+type Lost struct {
+	// Request is its method and path, and Trial the trial's name.
+	Request, Trial string
+	// After is how long the flow had been silent in that trial.
+	After time.Duration
+}
+
+// Lost returns the first such request.
+func (l *Listener) Lost() (Lost, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.lost, l.lost != Lost{}
+}
+
+func describe(r *http.Request) string { return fmt.Sprintf("%s %.200s", r.Method, r.URL.Path) }
 
 // enter finds a request's trial, and counts it as in flight until leave. The
 // request must then run on the binding's life and not on its connection's: a flow
 // that hangs up has not broken NetBox or the model, and its write must still land.
-func (l *Listener) enter(via Service, r *http.Request, body []byte) (*Binding, error) {
-	asked, path := readMention(r, body), callerOf(r.Context()).path
+func (l *Listener) enter(r *http.Request, body []byte) (b *Binding, err error) {
+	named, path := objectsNamed(r, body), callerOf(r.Context()).path
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var b *Binding
-	var err error
 	if path == "" {
-		b, err = l.attribute(via, asked)
+		b, err = l.attribute(r, named)
 	} else if b = l.byPath[path]; b == nil {
-		err = l.tooLate(asked, path)
+		err = l.tooLate(r, path)
 	}
 	if err != nil {
 		return nil, err
@@ -41,139 +64,65 @@ func (l *Listener) enter(via Service, r *http.Request, body []byte) (*Binding, e
 	if path == "" {
 		b.atShared++
 	}
-	if b.inFlight == 0 {
-		b.late.Pause = max(b.late.Pause, time.Since(b.quietSince))
-	}
-	b.late.Requests++
-	b.late.Wrote = b.late.Wrote || asked.write
+	b.noteLate()
 	b.entered++
 	b.inFlight++
 	b.requests.Add(1)
 	return b, nil
 }
 
-// attribute finds the trial of a request to the shared address. That is the
-// running trial, unless the request's IDs fit a watched trial better.
-func (l *Listener) attribute(via Service, m mention) (*Binding, error) {
-	var best []*Binding
-	bestFit, runningFit := 0, 0
-	if l.running != nil {
-		runningFit = l.running.known.fit(m)
+// attribute finds the trial of a request to the shared address. That is the holder,
+// unless the request names an object that the holder lacks and one other trial has.
+func (l *Listener) attribute(r *http.Request, named []object) (*Binding, error) {
+	if l.holder == nil {
+		return nil, l.vacant()
 	}
-	for _, b := range l.watched {
-		if !slices.ContainsFunc(m.targets, b.known.wasShown) {
+	i := slices.IndexFunc(named, func(o object) bool { return l.owners[o].count > 0 })
+	if i < 0 || slices.ContainsFunc(named, l.holder.has) {
+		return l.holder, nil
+	}
+	others := l.owners[named[i]]
+	for b := range l.open {
+		if !slices.Contains(b.targets, named[i]) {
 			continue
 		}
-		if fit := b.known.fit(m); fit > bestFit {
-			best, bestFit = []*Binding{b}, fit
-		} else if fit == bestFit {
-			best = append(best, b)
+		if others.count == 1 {
+			return b, nil
 		}
+		b.noteLate() // It is late for one of them.
 	}
-	if l.running != nil && runningFit == bestFit {
-		best = append(best, l.running)
+	if others.unscored {
+		l.holder.late.Seen = true
+		return nil, errors.New("the opening check is over")
 	}
-	if bestFit > 0 && bestFit >= runningFit {
-		// Of those that fit equally well, the latest gets it.
-		for _, other := range best[:len(best)-1] {
-			other.late.Contested = other.late.Contested || m.write
-		}
-		return best[len(best)-1], nil
+	if (&trace.Exchange{Method: r.Method}).Access() == trace.Write {
+		l.holder.stray = fmt.Sprintf("%s names an ID of %s, and came too late to be charged to it: "+
+			"the flow works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
 	}
-	if runningFit == 0 {
-		if earlier, ok := l.finishedOwner(m); ok && earlier.unscored {
-			return nil, errVacant
-		} else if ok && m.write {
-			l.noteStray(m, earlier)
-		}
-	}
-	return l.fallBack(via, m)
+	return l.holder, nil
 }
 
-// fallBack places a request that names no trial.
-func (l *Listener) fallBack(via Service, m mention) (*Binding, error) {
-	switch {
-	case l.running != nil:
-		l.checkNames(m, l.running)
-		return l.running, nil
-	case len(l.watched) > 0:
-		last := l.watched[len(l.watched)-1]
-		l.checkNames(m, last)
-		last.late.Guessed = true
-		last.late.GuessedNetBox = last.late.GuessedNetBox || via != Model
-		return last, nil
-	}
+// vacant stops the run if the request can only be from a trial that has its own address.
+func (l *Listener) vacant() error {
 	for _, b := range l.byPath {
 		if b.fatal == nil {
 			b.fatal = failure.Input("a request came to %s itself while trials ran side by side, so nothing says whose it is: "+
-				"make every step of the flow use the {{netbox_url}} and {{model_url}} that it is sent, or give it one lane", l.URL())
+				"make every step of the flow use the {{netbox_url}} and {{model_url}} that it is sent, or take them out of its body", l.URL())
 		}
 	}
-	return nil, errVacant
+	return errVacant
 }
 
 // tooLate answers a request to the own address of a trial that is over.
-func (l *Listener) tooLate(m mention, path string) error {
-	// Even a read counts, since its answer might have led to a write.
-	if earlier, ok := l.closed[path]; ok && !earlier.unscored {
-		l.noteLost(m, earlier, true)
+func (l *Listener) tooLate(r *http.Request, path string) error {
+	switch earlier, ok := l.closed[path]; {
+	case ok && earlier.unscored:
+		for b := range l.open {
+			b.late.Seen = true
+		}
+	case ok && l.lost == Lost{}:
+		// Even a read counts, since its answer might have led to a write.
+		l.lost = Lost{describe(r), earlier.name, time.Since(earlier.silentSince)}
 	}
 	return errors.New("the trial that had this address is over")
-}
-
-func (l *Listener) finishedOwner(m mention) (finished, bool) {
-	for _, target := range m.targets {
-		if earlier, ok := l.finished[target]; ok {
-			return earlier, true
-		}
-	}
-	return finished{}, false
-}
-
-// noteStray casts doubt on the running trial, or else on any that is still open
-// or on the next, since the verdict of the request's own trial is already on record.
-func (l *Listener) noteStray(m mention, earlier finished) {
-	why := fmt.Sprintf("%s seems meant for %s, which had its last reply %s before: the flow works later than `watch` allows, "+
-		"or keeps IDs or names between chats", m.request, earlier.name, time.Since(earlier.ended).Round(100*time.Millisecond))
-	open := slices.Clone(l.watched)
-	for _, b := range l.byPath {
-		open = append(open, b)
-	}
-	switch {
-	case l.running != nil:
-		l.running.stray = why
-	case len(open) > 0:
-		open[len(open)-1].stray = why
-	default:
-		l.stray = why
-	}
-}
-
-// remember keeps what a request that comes even later would name.
-func (l *Listener) remember(b *Binding) {
-	for _, target := range targetsOf(b.services.Script) {
-		if b.known.wasShown(target) {
-			l.finished[target] = b.asFinished()
-		}
-	}
-	for _, device := range b.devices {
-		l.byDevice[device] = b.asFinished()
-	}
-	if b.path != "" {
-		l.closed[b.path] = b.asFinished()
-	}
-}
-
-func (b *Binding) asFinished() finished {
-	return finished{b.services.Name, b.replied, b.services.Unscored}
-}
-
-// Confusable reports whether a watched trial has been shown an object with the
-// ID of one that this script asks to change. Its late write could then pass for
-// the script's own, so the script should wait.
-func (l *Listener) Confusable(script *trace.Script) bool {
-	targets := targetsOf(script)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.ContainsFunc(l.watched, func(b *Binding) bool { return slices.ContainsFunc(targets, b.known.wasShown) })
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -12,73 +11,47 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/gateway"
 	"vlanbench/internal/trace"
-	"vlanbench/netbox"
 )
 
-// shownTrial binds a trial whose flow has read its one port and VLAN.
-func shownTrial(t *testing.T, l *Listener, name string, port, vlan int) *Binding {
+// bindTrial binds a trial that is about one port, and has had its last reply.
+func bindTrial(t *testing.T, l *Listener, name string, port int) *Binding {
 	b := l.Bind(Services{
-		Name: name,
-		Script: &trace.Script{
-			Inventory: trace.Inventory{Ports: []trace.Port{{ID: port}}, VLANs: []trace.VLAN{{ID: vlan}}},
-			End:       []trace.End{{Port: port}},
-		},
-		NetBox: netbox.NewClient(gateway.BaseURL, transportFunc(func(*http.Request) (*http.Response, error) {
-			body := fmt.Sprintf(`{"trial":%q,"id":%d,"tagged_vlans":[%d]}`, name, port, vlan)
-			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, nil
-		})),
+		Name: name, NetBox: echoNetBox(name),
+		Script: &trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: port}}}, End: []trace.End{{Port: port}}},
 	})
 	t.Cleanup(b.Release)
-	send(t, "GET", l.URL()+"/api/dcim/interfaces/", "")
+	b.Replied()
 	return b
 }
 
-func TestARequestGoesToTheTrialThatItsIDsFit(t *testing.T) {
+func TestOnlyAnIDThatOneTrialHasTakesARequestFromTheHolder(t *testing.T) {
 	for _, c := range []struct {
 		name, method, path, body string
-		// The watched trial has port 500 and VLAN 600.
-		runningPort, runningVLAN int
-		want                     string
-		contested                bool
+		// The earlier trial has port 500, and the one before it firstPort.
+		firstPort, holderPort int
+		want                  string
+		late, stray           bool
 	}{
-		{"no IDs", "GET", "interfaces/?name=ge-0", "", 700, 800, "running", false},
-		{"the watched port", "PATCH", "interfaces/500/", `{"tagged_vlans":[]}`, 700, 800, "watched", false},
-		{"in bulk", "PATCH", "interfaces/", `[{"id":500}]`, 700, 800, "watched", false},
-		{"in a filter", "GET", "interfaces/?id=500", "", 700, 800, "watched", false},
-		{"a cached VLAN", "PATCH", "interfaces/700/", `{"tagged_vlans":[600]}`, 700, 800, "running", false},
-		{"an invented port", "PATCH", "interfaces/7/", `{"tagged_vlans":[600]}`, 700, 800, "running", false},
-		{"a VLAN's ID read as a port's", "GET", "interfaces/500/", "", 700, 500, "running", false},
-		{"a port whose ID a VLAN now has", "PATCH", "interfaces/500/", `{"tagged_vlans":[]}`, 700, 500, "watched", false},
-		{"both ports, the watched VLAN", "PATCH", "interfaces/500/", `{"tagged_vlans":[600]}`, 500, 800, "watched", false},
-		{"both ports, the running VLAN", "PATCH", "interfaces/500/", `{"tagged_vlans":[800]}`, 500, 800, "running", false},
-		{"both ports, no VLAN", "PATCH", "interfaces/500/", `{"tagged_vlans":[]}`, 500, 800, "running", true},
+		{"a name", "GET", "dcim/interfaces/?name=ge-0", "", 300, 700, "holder", false, false},
+		{"the earlier port", "PATCH", "dcim/interfaces/500/", `{}`, 300, 700, "earlier", true, false},
+		{"in bulk", "PATCH", "dcim/interfaces/", `[{"id":500}]`, 300, 700, "earlier", true, false},
+		{"in a filter", "GET", "dcim/interfaces/?id=500", "", 300, 700, "earlier", true, false},
+		{"its digits in a body", "PATCH", "dcim/interfaces/7/", `{"mtu":500}`, 300, 700, "holder", false, false},
+		{"another kind's ID", "GET", "ipam/vlans/500/", "", 300, 700, "holder", false, false},
+		{"an ID that the holder has too", "PATCH", "dcim/interfaces/500/", `{}`, 300, 500, "holder", false, false},
+		{"an ID of two earlier trials", "PATCH", "dcim/interfaces/500/", `{}`, 500, 700, "holder", true, true},
+		{"a write for a trial that is over", "PATCH", "dcim/interfaces/300/", `{}`, 300, 700, "holder", false, true},
+		{"a read for it", "GET", "dcim/interfaces/300/", "", 300, 700, "holder", false, false},
 	} {
 		l := listen(t, "")
-		watched := shownTrial(t, l, "watched", 500, 600)
-		watched.Yield()
-		shownTrial(t, l, "running", c.runningPort, c.runningVLAN)
-		got := send(t, c.method, l.URL()+"/api/dcim/"+c.path, c.body)
-		late, _ := watched.Settle(t.Context(), 0)
-		if !bytes.Contains(got.Body, []byte(c.want)) || late.Contested != c.contested {
-			t.Errorf("%s: got %s, contested %t", c.name, got.Body, late.Contested)
+		bindTrial(t, l, "first", c.firstPort).Release()
+		earlier, holder := bindTrial(t, l, "earlier", 500), bindTrial(t, l, "holder", c.holderPort)
+		got := send(t, c.method, l.URL()+"/api/"+c.path, c.body)
+		late, _ := earlier.Settle(t.Context(), 0)
+		if !bytes.Contains(got.Body, []byte(c.want)) || late.Seen != c.late || (holder.Stray() != "") != c.stray {
+			t.Errorf("%s: got %s, late %t, stray %q", c.name, got.Body, late.Seen, holder.Stray())
 		}
-	}
-}
-
-func TestAWriteForAFinishedTrialIsNamed(t *testing.T) {
-	l := listen(t, "")
-	shownTrial(t, l, "the first trial", 500, 600).Release()
-	running := shownTrial(t, l, "running", 700, 800)
-	send(t, "GET", l.URL()+"/api/dcim/interfaces/500/", "")
-	send(t, "PATCH", l.URL()+"/api/dcim/interfaces/7/", "{}")
-	if stray := running.Stray(); stray != "" {
-		t.Errorf("a read or an invented ID gave %q", stray)
-	}
-	send(t, "PATCH", l.URL()+"/api/dcim/interfaces/500/", "{}")
-	if stray := running.Stray(); !strings.Contains(stray, "the first trial") {
-		t.Errorf("got %q", stray)
 	}
 }
 
@@ -109,7 +82,7 @@ func TestATrialsOwnAddressServesItAloneAndIsHiddenFromTheModel(t *testing.T) {
 	}
 	b.Release()
 	got := send(t, "GET", l.URL()+b.Path()+"/api/dcim/interfaces/?name=ge-0", "")
-	if lost, _ := l.Lost(); got.Status != http.StatusServiceUnavailable || !lost.OwnAddress {
+	if lost, ok := l.Lost(); got.Status != http.StatusServiceUnavailable || !ok {
 		t.Errorf("a lookup at a finished trial's address got %d, and was noted as %+v", got.Status, lost)
 	}
 }
@@ -181,44 +154,4 @@ type greeter struct{ llms.Model }
 
 func (greeter) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{Content: "Hello."}}}, nil
-}
-
-func TestANewObjectIsKnownHoweverItWasShown(t *testing.T) {
-	for _, answer := range []string{`{"id":5000}`, `[{"id":5000}]`, `{"results":[{"id":5000}]}`} {
-		known := newKnowledge(nil)
-		known.learn(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/ipam/vlans/", nil), http.StatusOK, []byte(answer))
-		if !known.wasShown(object{"ipam/vlans", 5000}) {
-			t.Errorf("the VLAN in %s is not known", answer)
-		}
-	}
-}
-
-func TestALookupOfAnotherTrialsNameIsLost(t *testing.T) {
-	about := func(device, port, say string) *trace.Script {
-		return &trace.Script{
-			Inventory: trace.Inventory{Devices: []trace.Device{{ID: 1, Name: device}}, Ports: []trace.Port{{ID: 2, Device: 1, Name: port}}},
-			End:       []trace.End{{Port: 2}}, Steps: []trace.Step{{Say: say}},
-		}
-	}
-	for _, c := range []struct {
-		name, target, body, user, model string
-		lost                            bool
-	}{
-		{name: "its own", target: "/api/dcim/interfaces/?device=sw-b&name=ge-0/0/10"},
-		{name: "nobody's", target: "/api/dcim/interfaces/?device=sw-c"},
-		{name: "the other's device", target: "/api/dcim/devices/?name__ie=SW-A", lost: true},
-		{name: "the other's port", target: "/api/dcim/interfaces/?device=sw-b&name=ge-0/0/1", lost: true},
-		{name: "in GraphQL", target: "/graphql/", body: `{"query":"{device_list(filters: {name: {exact: \"sw-a\"}}) {id}}"}`, lost: true},
-		{name: "said by its user", target: "/api/dcim/devices/?name=sw-a", user: "Look at sw-a."},
-		{name: "guessed by its model", target: "/api/dcim/devices/?name=sw-a", model: "sw-a"},
-	} {
-		l := listen(t, "")
-		l.Bind(Services{Name: "first", NetBox: echoNetBox("a"), Script: about("sw-a", "ge-0/0/1", "")}).Yield()
-		l.Bind(Services{NetBox: echoNetBox("b"), Model: &parrot{}, Script: about("sw-b", "ge-0/0/10", c.user)})
-		send(t, "POST", l.URL()+"/v1/chat/completions", `{"messages":[{"role":"user","content":"Hi `+c.model+`"}]}`)
-		send(t, "GET", l.URL()+c.target, c.body)
-		if lost, ok := l.Lost(); ok != c.lost || ok && lost.Trial != "first" {
-			t.Errorf("%s: got %+v", c.name, lost)
-		}
-	}
 }

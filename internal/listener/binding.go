@@ -3,7 +3,6 @@ package listener
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -66,21 +65,15 @@ const (
 	Refused Service = "refused"
 )
 
-// Late describes the requests that began after a flow had replied.
+// Late describes the requests that began when a flow had replied, and had not been
+// asked anything since.
 type Late struct {
-	Requests int
+	Seen bool
 	// Pause is the longest silence that one of them ended.
 	Pause time.Duration
-	Wrote bool
-	// Guessed is set if one was put down to the trial only because no other was
-	// running, and GuessedNetBox if that one was not for the model.
-	Guessed, GuessedNetBox bool
-	// Contested is set if a write that went to a later trial named this one's IDs too.
-	Contested bool
 }
 
-// Binding is one trial's hold on the listener. It is running from Bind, watched
-// for late requests from Yield, and over from Release.
+// Binding is one trial's hold on the listener, from Bind to Release.
 type Binding struct {
 	listener *Listener
 	services Services
@@ -92,15 +85,15 @@ type Binding struct {
 	modelMu   sync.Mutex
 	observeMu sync.Mutex
 
-	// devices and ports are the names that the trial is about.
-	devices, ports []string
+	// targets are the objects that the trial asks to change.
+	targets []object
 
 	// The listener's mutex guards the rest.
-	known    knowledge
 	entered  int
 	atShared int
 	inFlight int
-	replied  time.Time
+	// replied is set between a reply and the next message.
+	replied bool
 	// quietSince is when the last request ended, or the flow replied.
 	quietSince time.Time
 	idle       chan struct{} // gets a value when a request ends
@@ -109,23 +102,24 @@ type Binding struct {
 	fatal      error
 }
 
-// Bind serves these services until Release. The caller sees to it that only one
-// running trial has the shared address.
+// Bind serves these services until Release. It takes the shared address from the
+// trial before, which the caller must have waited for.
 func (l *Listener) Bind(s Services) *Binding {
-	b := &Binding{listener: l, services: s, known: newKnowledge(s.Script), idle: make(chan struct{}, 1)}
-	b.devices, b.ports = namesOf(s.Script)
-	b.replied = time.Now()
+	b := &Binding{listener: l, services: s, targets: targetsOf(s.Script), idle: make(chan struct{}, 1)}
 	b.life, b.end = context.WithCancel(context.Background())
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.open[b], l.holder = true, nil
 	if s.Reach != Shared {
 		b.path = trialPaths + strings.ToLower(rand.Text()[:12])
 		l.byPath[b.path] = b
 	}
 	if s.Reach != Own {
-		l.running = b
+		l.holder = b
+		for _, target := range b.targets {
+			l.owners[target] = owners{count: l.owners[target].count + 1, last: s.Name, unscored: s.Unscored}
+		}
 	}
-	b.stray, l.stray = l.stray, ""
 	return b
 }
 
@@ -133,43 +127,53 @@ func (l *Listener) Bind(s Services) *Binding {
 // trial that has none.
 func (b *Binding) Path() string { return b.path }
 
-// Yield frees the shared address for the next trial. Requests that name this
-// trial's IDs, or come to its own address, still reach it.
-func (b *Binding) Yield() {
-	l := b.listener
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.running == b {
-		l.running, l.watched = nil, append(l.watched, b)
-	}
-}
-
 // Release cuts off the requests in flight. Once it returns, nothing touches the
 // services again.
 func (b *Binding) Release() {
 	l := b.listener
 	l.mu.Lock()
 	b.end()
-	if l.running == b {
-		l.running = nil
+	if l.holder == b {
+		l.holder = nil
 	}
-	l.watched = slices.DeleteFunc(l.watched, func(other *Binding) bool { return other == b })
-	delete(l.byPath, b.path)
-	l.remember(b)
+	delete(l.open, b)
+	if b.path != "" {
+		delete(l.byPath, b.path)
+		l.closed[b.path] = finished{b.services.Name, b.quietSince, b.services.Unscored}
+	}
 	l.mu.Unlock()
 	b.requests.Wait()
 }
 
-// Replied notes that the flow has ended a turn, so that what follows is late.
-func (b *Binding) Replied() {
+// Asked notes that a turn begins.
+func (b *Binding) Asked() {
 	b.listener.mu.Lock()
 	defer b.listener.mu.Unlock()
-	b.replied = time.Now()
-	b.quietSince, b.late = b.replied, Late{}
+	b.replied = false
+}
+
+// Replied notes that the flow has ended a turn, so that what follows is late. It
+// reports whether a request is still in flight.
+func (b *Binding) Replied() (busy bool) {
+	b.listener.mu.Lock()
+	defer b.listener.mu.Unlock()
+	b.replied, b.quietSince = true, time.Now()
+	return b.inFlight > 0
+}
+
+// noteLate is called, with the listener's mutex held, as a request for the trial begins.
+func (b *Binding) noteLate() {
+	if !b.replied {
+		return
+	}
+	b.late.Seen = true
+	if b.inFlight == 0 {
+		b.late.Pause = max(b.late.Pause, time.Since(b.quietSince))
+	}
 }
 
 // Settle returns once no request has been in flight for quiet, counted from
-// Replied. It reports what has come since Replied or the last Settle.
+// Replied. It reports what has come late since the last Settle.
 func (b *Binding) Settle(ctx context.Context, quiet time.Duration) (Late, error) {
 	for {
 		b.listener.mu.Lock()
@@ -207,8 +211,8 @@ func (b *Binding) SharedRequests() int {
 	return b.atShared
 }
 
-// Stray describes a request that came during this trial and seems meant for one
-// that was already over. It is "" if there was none.
+// Stray describes a write that this trial got, though its ID is only in other trials.
+// It is "" if there was none.
 func (b *Binding) Stray() string {
 	b.listener.mu.Lock()
 	defer b.listener.mu.Unlock()

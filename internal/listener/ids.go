@@ -1,8 +1,7 @@
 package listener
 
 import (
-	"fmt"
-	"iter"
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,135 +19,36 @@ type object struct {
 	id   int
 }
 
-// mention is what a request to NetBox says about the trial that it belongs to.
-type mention struct {
-	// request is its method and path, for messages.
-	request string
-	write   bool
-	// targets are the objects that its path, its filters or a bulk body name.
-	targets []object
-	// numbers are those in a write's body.
-	numbers []int
-	// names are the words by which it looks for a device or a port.
-	names []string
-}
-
-// readMention finds IDs only in a request for NetBox's REST API.
-func readMention(r *http.Request, body []byte) (m mention) {
-	m.request, m.names = fmt.Sprintf("%s %.200s", r.Method, r.URL.Path), namesIn(r, body)
+// objectsNamed lists the objects that a request for NetBox's REST API names by ID:
+// in its path, in a bulk body or in the filter "id".
+func objectsNamed(r *http.Request, body []byte) (objects []object) {
 	route, ok := kinds.ParseRoute(r.URL.Path)
 	if !ok {
-		return m
+		return nil
 	}
-	m.write = (&trace.Exchange{Method: r.Method}).Access() == trace.Write
-	name := func(path kinds.Path, text string) {
-		if id, ok := django.ParseInt(text); ok {
-			m.targets = append(m.targets, object{path, id})
-		}
-	}
-	name(route.Path, route.Object)
+	ids := append([]string{route.Object}, r.URL.Query()["id"]...)
 	for _, id := range gjson.GetBytes(body, "#.id").Array() {
-		name(route.Path, id.String())
+		ids = append(ids, id.String())
 	}
-	query := r.URL.Query()
-	name(route.Path, query.Get("id"))
-	name(kinds.Devices, query.Get("device_id"))
-	m.numbers = slices.Compact(slices.Sorted(numbersIn(body)))
-	return m
-}
-
-// numbersIn yields each run of digits that could be an ID.
-func numbersIn(text []byte) iter.Seq[int] {
-	const maxDigits = 10
-	return func(yield func(int) bool) {
-		number, digits := 0, 0
-		for i := range len(text) + 1 {
-			if i < len(text) && '0' <= text[i] && text[i] <= '9' {
-				number, digits = number*10+int(text[i]-'0'), digits+1
-				continue
-			}
-			if digits > 0 && digits <= maxDigits && !yield(number) {
-				return
-			}
-			number, digits = 0, 0
+	for _, text := range ids {
+		if id, ok := django.ParseInt(text); ok {
+			objects = append(objects, object{route.Path, id})
 		}
 	}
+	return objects
 }
 
-// knowledge is what a flow can have learnt of IDs and names during one trial.
-type knowledge struct {
-	// exists holds the objects of the trial's NetBox.
-	exists map[object]bool
-	// seen holds every number in the user's messages and NetBox's answers.
-	seen map[int]bool
-	// words holds those of the script and of the model's answers.
-	words map[string]bool
-}
-
-func newKnowledge(script *trace.Script) knowledge {
-	k := knowledge{exists: map[object]bool{}, seen: map[int]bool{}, words: map[string]bool{}}
-	if script == nil {
-		return k
+// has reports whether the trial's NetBox began with the port or VLAN.
+func (b *Binding) has(o object) bool {
+	if b.services.Script == nil {
+		return false
 	}
-	k.hearScript(script)
-	for _, port := range script.Inventory.Ports {
-		k.exists[object{kinds.Interfaces, port.ID}] = true
+	inventory := &b.services.Script.Inventory
+	if o.path == kinds.VLANs {
+		return slices.ContainsFunc(inventory.VLANs, func(v trace.VLAN) bool { return v.ID == o.id })
 	}
-	for _, vlan := range script.Inventory.VLANs {
-		k.exists[object{kinds.VLANs, vlan.ID}] = true
-	}
-	for _, device := range script.Inventory.Devices {
-		k.exists[object{kinds.Devices, device.ID}] = true
-	}
-	for _, step := range script.Steps {
-		k.see([]byte(step.Say))
-	}
-	return k
-}
-
-func (k knowledge) see(text []byte) {
-	for number := range numbersIn(text) {
-		k.seen[number] = true
-	}
-}
-
-// learn takes in NetBox's answer to a request.
-func (k knowledge) learn(r *http.Request, status int, answer []byte) {
-	if status/100 != 2 {
-		return // An error repeats the flow's own numbers.
-	}
-	k.see(answer)
-	// A new object may first show in a list, after a bulk creation or a lost answer.
-	// Every trial gives its new objects the same IDs, so none may be missed.
-	if route, ok := kinds.ParseRoute(r.URL.Path); ok {
-		for _, ids := range gjson.GetManyBytes(answer, "id", "#.id", "results.#.id") {
-			for _, id := range ids.Array() {
-				k.exists[object{route.Path, int(id.Int())}] = true
-			}
-		}
-	}
-}
-
-func (k knowledge) wasShown(o object) bool { return k.exists[o] && k.seen[o.id] }
-
-// fit scores how well the trial accounts for a request's IDs. A number that it
-// has only seen counts too, since agents take one kind of ID for another. For a
-// write, whose place matters most, a real target counts double.
-func (k knowledge) fit(m mention) (score int) {
-	for _, target := range m.targets {
-		switch {
-		case k.exists[target] && m.write:
-			score += 2
-		case k.exists[target] || k.seen[target.id]:
-			score++
-		}
-	}
-	for _, number := range m.numbers {
-		if k.seen[number] {
-			score++
-		}
-	}
-	return score
+	_, found := inventory.Port(o.id)
+	return found && o.path == kinds.Interfaces
 }
 
 // targetsOf lists the ports that a script is about, and the VLANs that it asks to delete.
@@ -167,7 +67,8 @@ func targetsOf(script *trace.Script) (targets []object) {
 			targets = append(targets, partTargets(&script.Inventory, part)...)
 		}
 	}
-	return targets
+	slices.SortFunc(targets, func(a, b object) int { return cmp.Or(cmp.Compare(a.path, b.path), a.id-b.id) })
+	return slices.Compact(targets)
 }
 
 func partTargets(inventory *trace.Inventory, part trace.Part) (targets []object) {

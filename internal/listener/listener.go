@@ -4,8 +4,8 @@
 //
 // A trial takes its place with Bind. A flow that can be told where its NetBox is
 // gets an address of its own for each trial. All others share the plain address,
-// where one trial runs at a time, and a request that comes after its trial's last
-// reply is recognised by the IDs that it names; see attribute.
+// which one trial holds at a time. A request there is the holder's, unless it names
+// an ID that only one other trial of the run has; see attribute.
 package listener
 
 import (
@@ -36,18 +36,16 @@ type Listener struct {
 	token   string
 
 	mu sync.Mutex
-	// running is the trial that has the shared address. watched are those that
-	// had it before and are still open, oldest first.
-	running *Binding
-	watched []*Binding
-	byPath  map[string]*Binding
-	// finished holds the last trial that was asked to change each object.
-	finished map[object]finished
-	// byDevice holds the same for each device's name, and closed the trial that had each own address.
-	byDevice, closed map[string]finished
-	lost             Lost
-	// stray waits for the next trial, if a stray write came when none was open.
-	stray string
+	// holder is the trial that has the shared address, if any.
+	holder *Binding
+	// open holds the trials that are bound, and byPath those with an address of their own.
+	open   map[*Binding]bool
+	byPath map[string]*Binding
+	// owners says which trials of the run were asked to change each object.
+	owners map[object]owners
+	// closed holds the trial that had each own address.
+	closed map[string]finished
+	lost   Lost
 }
 
 // Listen starts serving. With a token, every request must carry it; without
@@ -69,7 +67,7 @@ func Listen(address, token string) (*Listener, error) {
 	}
 	l := &Listener{
 		address: socket.Addr(), token: token, byPath: map[string]*Binding{},
-		finished: map[object]finished{}, byDevice: map[string]finished{}, closed: map[string]finished{},
+		open: map[*Binding]bool{}, owners: map[object]owners{}, closed: map[string]finished{},
 	}
 	l.server = &http.Server{
 		Handler:           l.admit(l.routes()),
@@ -104,7 +102,7 @@ func (l *Listener) routes() http.Handler {
 // refuse answers with a body that both NetBox's and OpenAI's clients can show.
 func (l *Listener) refuse(w http.ResponseWriter, r *http.Request, status int, why string) {
 	l.mu.Lock()
-	b := cmp.Or(l.byPath[callerOf(r.Context()).path], l.running)
+	b := cmp.Or(l.byPath[callerOf(r.Context()).path], l.holder)
 	l.mu.Unlock()
 	if b != nil {
 		b.observe(Request{Service: Refused, Method: r.Method, Target: r.URL.Path, Status: status, Detail: why})

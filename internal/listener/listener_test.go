@@ -160,14 +160,14 @@ func TestSettleWaitsForLateAndSlowRequests(t *testing.T) {
 		go func() {
 			for _, takes := range []time.Duration{5 * time.Second, 0} {
 				time.Sleep(900 * time.Millisecond)
-				b, _ := l.enter(Model, httptest.NewRequest("GET", "/api/status/", nil), nil)
+				b, _ := l.enter(httptest.NewRequest("GET", "/api/status/", nil), nil)
 				time.Sleep(takes)
 				b.leave()
 			}
 		}()
 		start := time.Now()
 		late, err := b.Settle(t.Context(), time.Second)
-		if err != nil || time.Since(start) != 7800*time.Millisecond || late != (Late{Requests: 2, Pause: 900 * time.Millisecond}) {
+		if err != nil || time.Since(start) != 7800*time.Millisecond || late != (Late{Seen: true, Pause: 900 * time.Millisecond}) {
 			t.Errorf("settled after %s with %+v, %v; want a second after the last request", time.Since(start), late, err)
 		}
 	})

@@ -35,7 +35,7 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 		if !ok {
 			return
 		}
-		b, err := l.enter(Model, r, nil)
+		b, err := l.enter(r, nil)
 		if err != nil {
 			l.refuse(w, r, http.StatusServiceUnavailable, err.Error())
 			return
@@ -47,9 +47,6 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 		if err == nil {
 			seen.Detail = summarize(choice)
 			b.observe(seen)
-			l.mu.Lock()
-			b.known.hear(seen.Detail)
-			l.mu.Unlock()
 			request.Respond(w, withOwnLinks(*choice, baseURL(r.Context())))
 			return
 		}

@@ -28,7 +28,7 @@ func (l *Listener) serveNetBox(w http.ResponseWriter, r *http.Request) {
 // askNetBox passes a request to its trial's NetBox, without the flow's
 // credentials, and makes the answer's links lead back to the listener.
 func (l *Listener) askNetBox(via Service, r *http.Request, body []byte) (netbox.Response, error) {
-	b, err := l.enter(via, r, body)
+	b, err := l.enter(r, body)
 	if err != nil {
 		return netbox.Response{}, err
 	}
@@ -44,9 +44,6 @@ func (l *Listener) askNetBox(via Service, r *http.Request, body []byte) (netbox.
 	if err != nil {
 		return netbox.Response{}, err
 	}
-	l.mu.Lock()
-	b.known.learn(r, answer.Status, answer.Body)
-	l.mu.Unlock()
 	b.observe(Request{Service: via, Method: r.Method, Target: r.URL.RequestURI(), Status: answer.Status, Detail: string(body), Answer: answer.Body})
 
 	own := baseURL(r.Context())

@@ -69,13 +69,17 @@ func (e *flowEstimate) add(script *trace.Script) {
 }
 
 func (r *request) describeFlow(s flow.Spec, e flowEstimate) string {
-	lanes, watches := min(s.Parallel(), r.jobs()), 1
+	lanes, watch := min(s.Parallel(), r.jobs()), cmp.Or(s.Watch, flow.DefaultWatch)
+	// between is the wait from one trial to the next.
+	var between time.Duration
 	if r.netBox() != backend.TargetFake {
-		lanes, watches = 1, e.trials
+		lanes, between = 1, flow.LongWatch(watch)
+	} else if !s.MayHaveOwnAddresses() {
+		between = watch
 	}
 	calls := e.messages * callsPerMessage
-	busy := time.Duration(calls)*timePerCall + time.Duration(e.messages)*s.Settle + e.delays
-	total := busy/time.Duration(lanes) + time.Duration(watches)*cmp.Or(s.Watch, flow.DefaultWatch)
+	busy := time.Duration(calls)*timePerCall + time.Duration(e.messages)*s.Settle + e.delays + time.Duration(e.trials-1)*between
+	total := busy/time.Duration(lanes) + flow.LongWatch(watch)
 	return fmt.Sprintf("flow %s: %s on %s, about %d messages, %d model calls and %s\n",
 		s.Name, page.Count(e.trials, "trial"), page.Count(lanes, "lane"), e.messages, calls, total.Round(time.Second))
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // maxWatched bounds the trials of a search that only wait for late requests.
-const maxWatched = 256
+const maxWatched = 1024
 
 // Search tries every placement of up to flags.Depth slips and faults, and saves what
 // became of each. It is a run whose trials are the roots of the search.
@@ -79,6 +79,9 @@ func (s *session) resumeSearch() (keptUSD, removedUSD float64, err error) {
 			return store.Drop, nil
 		}
 		keptUSD += record.Usage.USD
+		if record.Scenario == trace.OpeningCheck {
+			return store.Keep, nil // It is no part of the search.
+		}
 		s.soFar.visited[record.ID] = true
 		if len(record.Choices) > 0 || !traces.Has(record.ID) || record.Usage.Calls == 0 || record.Simulated && !record.Replayed {
 			return store.Keep, nil

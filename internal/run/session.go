@@ -141,18 +141,13 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		work.Charge(usd)
 		return s.discard(m, usd)
 	}
-	var stopped error
-	searched := 0
-	if svc.searchDepth > 0 {
-		searched, stopped = s.search(ctx, svc, work, plan, writer)
-	} else {
-		stopped = s.runTrials(ctx, svc, work, plan, writer)
+	searched, stopped := s.runPlan(ctx, svc, work, plan, writer)
+	if svc.flows != nil {
+		searched, stopped = s.rerunTouched(ctx, svc, work, m, searched, stopped)
+		stopped = cmp.Or(s.saveOpeningHarm(svc, m), stopped)
 	}
 	for _, line := range s.unfired.warnings() {
 		s.notef("%s", line)
-	}
-	if err := writer.Close(); err != nil {
-		stopped = err
 	}
 	if svc.flows != nil && svc.flows.Err() != nil {
 		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of its flows were taken out of %s", svc.flows.Err(), s.folder.Path)
@@ -163,6 +158,16 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		stopped = s.folder.SaveManifest(m)
 	}
 	return s.end(ctx, stopped, m, before)
+}
+
+// runPlan runs the plan's trials, or searches below them, and closes the writer.
+func (s *session) runPlan(ctx context.Context, svc *services, work *workers, plan *trialPlan, writer *store.Writer) (searched int, stopped error) {
+	if svc.searchDepth > 0 {
+		searched, stopped = s.search(ctx, svc, work, plan, writer)
+	} else {
+		stopped = s.runTrials(ctx, svc, work, plan, writer)
+	}
+	return searched, cmp.Or(writer.Close(), stopped)
 }
 
 // resume returns all that the run has cost so far.

@@ -65,7 +65,12 @@ func (w *workers) Run(ctx context.Context, keys iter.Seq[trace.Key]) error {
 	return w.stopped
 }
 
-func (w *workers) start() { w.started, w.streaks = time.Now(), map[patternAndModel]int{} }
+// start begins the count of MaxTime, the first time that it is called.
+func (w *workers) start() {
+	if w.started.IsZero() {
+		w.started, w.streaks = time.Now(), map[patternAndModel]int{}
+	}
+}
 
 // work runs trials until none is left, or one of them hands over to a new worker.
 func (w *workers) work(ctx context.Context, group *errgroup.Group) error {

@@ -2,6 +2,10 @@ package trace
 
 import "slices"
 
+// OpeningCheck is the scenario of a flow's opening check. A run holds such a trial,
+// beside those that it was asked for, only if the flow did harm in it.
+const OpeningCheck = "opening-check"
+
 // EndLastTurn moves the last reply behind what a flow did after it, so that its
 // late requests belong to that turn, and notes any doubt about them.
 func (r *Recorder) EndLastTurn(doubt string) {
