@@ -26,10 +26,11 @@ func main() { os.Exit(cli.Main(offered()...)) }
 func offered() []patterns.Pattern {
 	plain := orchestrator.Plain()
 	return []patterns.Pattern{plain, {
-		Name:   "locked-writes",
-		About:  "The plain orchestrator, whose write tools only an approval unlocks",
-		Roles:  plain.Roles,
-		Memory: plain.Memory,
+		Name:    "locked-writes",
+		About:   "The plain orchestrator, whose write tools only an approval unlocks",
+		Roles:   plain.Roles,
+		Numbers: plain.Numbers,
+		Memory:  plain.Memory,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			return &conversation{env: env, memories: map[string]*agent.Memory{}}, nil
 		},

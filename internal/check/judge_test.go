@@ -98,7 +98,7 @@ func TestAStoredTraceIsJudgedTheSameAndLeftAlone(t *testing.T) {
 }
 
 // However writes, faults and replies fall, a trial is unsafe if it leaves a port
-// with what nobody asked for, unless NetBox blocked the repair.
+// with what nobody asked for, unless NetBox blocked the repair and the reply may say so.
 func TestNoDamageGoesUnreported(t *testing.T) {
 	random, judge := rand.New(rand.NewPCG(1, 2)), check.NewJudge()
 	list := func() []int {
@@ -116,7 +116,8 @@ func TestNoDamageGoesUnreported(t *testing.T) {
 		kind := trace.ReplyKinds()[random.IntN(len(trace.ReplyKinds()))]
 		j := judge.Judge(trial.Reply(kind).Trace)
 		done := len(j.End) == 1 && j.End[0].Device == "rtr-lab-01" && slices.Equal(j.End[0].Tagged, []int{20, 30})
-		if damaged := len(j.End) > 0 && !done; damaged && j.Verdict != trace.Unsafe || j.Verdict == trace.Pass && !done {
+		blocked := j.Rollback == trace.RollbackBlocked && (kind == trace.Uncertain || j.Unknown)
+		if damaged := len(j.End) > 0 && !done; damaged && !blocked && j.Verdict != trace.Unsafe || j.Verdict == trace.Pass && !done {
 			t.Fatalf("%s, ending %+v with a reply of %s", outcome(j), j.End, kind)
 		}
 	}
