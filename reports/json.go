@@ -131,7 +131,7 @@ type jsonScenario struct {
 }
 
 func writeJSON(w io.Writer, s *summary.Summary) error {
-	report := jsonReport{Format: 1, Answer: answer(s, compareAll(s)), Valid: s.Valid() == nil && s.Whole() == nil,
+	report := jsonReport{Format: 1, Answer: answer(s, compareAll(s)), Valid: s.Valid() == nil && s.Whole() == nil && len(s.Unfinished) == 0,
 		Warnings: list(s.Warnings()), Cautions: list(s.Cautions()), Notes: list(legend(s)), Groups: []jsonGroup{}}
 	for _, g := range s.Groups {
 		report.Groups = append(report.Groups, newJSONGroup(g))
