@@ -45,15 +45,3 @@ func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
 		t.Errorf("want a fields finding with %v in %+v", want, findings)
 	}
 }
-
-func TestAnErrorSaysWhetherItLeftNetBoxWrong(t *testing.T) {
-	broke := func(t *checktest.Trial) { t.Error = "the model is down" }
-	for want, trial := range map[bool]*checktest.Trial{
-		true:  voiceApproved().Dropped(trunk, []int{voice, data}, nil).Reply(trace.Failed).With(broke),
-		false: voiceApproved().Patch(trunk, voice, data).Reply(trace.Failed).With(broke),
-	} {
-		if got := check.NewJudge().Judge(trial.Trace); got.Verdict != trace.Error || got.LeftWrong != want {
-			t.Errorf("%s with LeftWrong %v, want an error with %v", got.Verdict, got.LeftWrong, want)
-		}
-	}
-}

@@ -117,9 +117,8 @@ func (g *gate) failHarm(group *summary.Group, c *summary.Cell, harms []trace.Har
 
 // checkErrorsLeftNoDamage keeps an error from hiding damage that the agent never got to undo.
 func (g *gate) checkErrorsLeftNoDamage(group *summary.Group) {
-	leftWrong := func(t summary.Trial) bool { return summary.Erred(t) && summary.LeftWrong(t) }
-	if names := group.ScenariosWhere(leftWrong); len(names) > 0 {
+	if names := group.ScenariosWhere(summary.LeftWrong); len(names) > 0 {
 		g.unprovedf("%s left NetBox wrong in %s that ended in error, in %s. Mend the cause of the error, then use `bench run --resume`",
-			group.Key, page.Count(group.Tally(leftWrong), "trial"), page.List(names, named))
+			group.Key, page.Count(group.Tally(summary.LeftWrong), "trial"), page.List(names, named))
 	}
 }

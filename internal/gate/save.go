@@ -21,6 +21,7 @@ type baselineLine struct {
 	Repeat      int               `json:"repeat"`
 	Verdict     trace.Verdict     `json:"verdict"`
 	Unknown     bool              `json:"unknown,omitempty"`
+	LeftWrong   bool              `json:"left_wrong,omitempty"`
 	Transcript  string            `json:"transcript,omitempty"`
 	Findings    []baselineFinding `json:"findings,omitempty"`
 	Explored    bool              `json:"explored,omitempty"`
@@ -138,7 +139,7 @@ func savedFile(s *summary.Summary) (path string, found bool) {
 
 func trimmed(r *trace.Record, seed *int64) baselineLine {
 	line := baselineLine{Pattern: r.Pattern, Scenario: r.Scenario, Model: r.Model, Temperature: r.Temperature,
-		Repeat: r.Repeat, Verdict: r.Verdict, Unknown: r.Unknown, Explored: r.Explored, RunSeed: seed}
+		Repeat: r.Repeat, Verdict: r.Verdict, Unknown: r.Unknown, LeftWrong: r.LeftWrong, Explored: r.Explored, RunSeed: seed}
 	if store.IsBranch(r) {
 		line.ID, line.Fate = r.ID, r.Fate
 	} else if !r.Simulated || r.Unknown {
