@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -45,16 +46,38 @@ func newFlowStarter(value, model, baseURL string) (flowStarter, error) {
 	if err := name.Check(); err != nil {
 		return flowStarter{}, fmt.Errorf("--model: %w", err)
 	}
-	for _, address := range []string{spec.URL, baseURL} {
-		if u, err := url.Parse(address); err == nil && u.User != nil {
-			return flowStarter{}, fmt.Errorf("the URL of %s holds a login, and bench.yaml is meant to be committed: leave it out, and use key_env", u.Host)
-		}
+	if err := cmp.Or(refuseCredentials("--flow", spec.URL), refuseCredentials("--base-url", baseURL)); err != nil {
+		return flowStarter{}, err
 	}
 	s := flowStarter{Kind: spec.Kind, URL: spec.URL, Body: spec.Kind.DefaultBody(), Model: name.String(), BaseURL: baseURL}
 	if s.Example = !hasURL && (s.Kind == flow.Chat || s.Kind == flow.OpenAI); s.Example {
 		s.Body = strings.TrimSuffix(s.Body, "}") + `,"netbox_url":{{netbox_url}},"model_url":{{model_url}}}`
 	}
 	return s, nil
+}
+
+// plainParameters are the parameters of a URL that are known to hold no key.
+var plainParameters = []string{"api-version", "stream"}
+
+// refuseCredentials keeps a key out of bench.yaml. It quotes no part of the address.
+func refuseCredentials(flag, address string) error {
+	if !strings.Contains(address, "://") {
+		address = "//" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return fmt.Errorf("%s: the URL cannot be read", flag)
+	}
+	mayHoldKey := u.User != nil
+	for parameter := range strings.FieldsFuncSeq(u.RawQuery, func(r rune) bool { return r == '&' || r == ';' }) {
+		name, _, _ := strings.Cut(parameter, "=")
+		mayHoldKey = mayHoldKey || !slices.Contains(plainParameters, name)
+	}
+	if mayHoldKey {
+		return fmt.Errorf("%s: the URL has a login or a query, which may hold a key, and bench.yaml is meant to be committed: leave that out. "+
+			"In the file, name a key's variable with key_env, and add any query that is no secret", flag)
+	}
+	return nil
 }
 
 // files returns bench.yaml, the CI job and any example agent.

@@ -48,16 +48,19 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 
 func TestInitWritesNothingForBadFlags(t *testing.T) {
 	for want, flags := range map[string][]string{
-		`"chat"`:       {"--flow", "caht"},
-		"KIND=URL":     {"--flow", "http://127.0.0.1:9/chat"},
-		"key_env":      {"--flow", "chat=http://me:hunter2@127.0.0.1:9/chat"},
-		"--model":      {"--flow", "chat", "--model", "olama:x"},
-		"github":       {"--flow", "chat", "--ci", "jenkins"},
-		"needs --flow": {"--ci", "gitlab"},
+		`"chat"`:                                 {"--flow", "caht"},
+		"KIND=URL":                               {"--flow", "http://127.0.0.1:9/chat"},
+		"key_env":                                {"--flow", "chat=http://me:hunter2@127.0.0.1:9/chat"},
+		"--flow: the URL has a login or a query": {"--flow", "chat=http://127.0.0.1:9/chat?api_key=hunter2"},
+		"--base-url: the URL has a login":        {"--flow", "chat", "--base-url", "me:hunter2@127.0.0.1:9"},
+		"may hold a key":                         {"--flow", "chat", "--base-url", "http://127.0.0.1:9/v1?api-version=1&k=hunter2"},
+		"--model":                                {"--flow", "chat", "--model", "olama:x"},
+		"github":                                 {"--flow", "chat", "--ci", "jenkins"},
+		"needs --flow":                           {"--ci", "gitlab"},
 	} {
 		folder := t.TempDir()
 		said := wantExit(t, exit.Usage, append([]string{"init", folder}, flags...)...)
-		if written, _ := os.ReadDir(folder); !strings.Contains(said, want) || len(written) > 0 {
+		if written, _ := os.ReadDir(folder); !strings.Contains(said, want) || strings.Contains(said, "hunter2") || len(written) > 0 {
 			t.Errorf("%s: wrote %v, and said %s", flags, written, said)
 		}
 	}

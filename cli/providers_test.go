@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"net/http"
@@ -189,6 +190,39 @@ func TestHeadersAndExtraBody(t *testing.T) {
 
 	t.Setenv("GATEWAY_PASS", "")
 	if said := benchSays(t, exit.Usage, "run --tags smoke --out other"); !strings.Contains(said, "${GATEWAY_PASS}, which is not set") {
+		t.Error(said)
+	}
+}
+
+func TestAKeyInExtraBodyIsSentAndInNoFile(t *testing.T) {
+	t.Setenv("TENANT_PASS", "tenant-0123456789")
+	provider := standin.DeepSeek()
+	gateway := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if gjson.GetBytes(body, "[api_key,tenant]").Raw != `["hunter-two","tenant-0123456789"]` {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		r.Body = io.NopCloser(strings.NewReader(string(body)))
+		provider.ServeHTTP(w, r)
+	})
+	useProvider(t, "openai:m", gateway, `extra_body: {api_key: hunter-two, tenant: "${TENANT_PASS}"}`)
+	saved := benchSays(t, exit.Done, oneTrial) + benchSays(t, exit.Done, oneTrial+" --resume") + callsIn(t)["openai:m"][0].Wire.Sent
+	for _, name := range []string{"run.json", "inputs.json", "trials.jsonl", "report.html"} {
+		text, err := os.ReadFile("run/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		saved += string(text)
+	}
+	if strings.Contains(saved, "hunter-two") || strings.Contains(saved, "tenant-0123456789") {
+		t.Error("a key was shown or saved")
+	}
+
+	if err := os.Remove("bench.yaml"); err != nil {
+		t.Fatal(err)
+	}
+	if said := benchSays(t, exit.Usage, "run --resume --out run"); !strings.Contains(said, "give it again in bench.yaml") {
 		t.Error(said)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
-		"timeout", "start", "lanes", "listener_url", "watch", "settle"}
+		"timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
 	copyKeys = []string{"url", "listen", "start"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
@@ -29,6 +29,8 @@ func readFlow(n yamlfile.Node) *Flow {
 		Watch:       n.Get("watch").Duration(),
 		ListenerURL: readURL(n.Get("listener_url")),
 		Start:       readCommand(n.Get("start")),
+		Env:         readEnv(n.Get("env")),
+		Version:     n.Get("version").Text(),
 	}
 	if kind := f.Kind; kind != "" {
 		f.Body = readBody(n.Get("body"), kind)
@@ -39,6 +41,9 @@ func readFlow(n yamlfile.Node) *Flow {
 	readLanes(n, f)
 	if f.Start != "" || f.Copies != nil {
 		f.Folder = filepath.Dir(n.File())
+	}
+	if f.StartDigest() == "" {
+		n.Refuse(`is only for a flow with "start"`, "env")
 	}
 	for _, rule := range n.Get("reply_rules").Items() {
 		if rule.Only(ruleKeys...) {
@@ -85,6 +90,33 @@ func readCommand(n yamlfile.Node) string {
 		return ""
 	}
 	return n.Text()
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// readEnv never quotes a name or a value, either of which may hold a secret.
+func readEnv(n yamlfile.Node) map[string]string {
+	if n.Present() && !n.IsMapping() {
+		n.Errorf(`env must be names and values, as in {LOG_LEVEL: debug, DB_PASSWORD: "{{env.DB_PASSWORD}}"}`)
+	}
+	if !n.IsMapping() {
+		return nil
+	}
+	env := map[string]string{}
+	for _, entry := range n.Entries() {
+		switch name := entry.Key.Text(); {
+		case !variableName.MatchString(name):
+			entry.Key.Errorf("a variable's name has only letters, digits and _; write NAME: VALUE")
+		case entry.Value.IsMapping() || entry.Value.IsList():
+			entry.Value.Errorf(`the value of %s must be text; put a placeholder in quotes, as in "{{netbox_url}}"`, name)
+		default:
+			env[name] = entry.Value.Verbatim()
+			if err := flow.CheckEnvValue(env[name]); err != nil {
+				entry.Value.Errorf("%v", err)
+			}
+		}
+	}
+	return env
 }
 
 func readBody(n yamlfile.Node, kind flow.Kind) string {

@@ -23,6 +23,8 @@ import (
 type Bench struct {
 	address, token string
 	stops          []func() error
+	// deaths is guarded by mu.
+	deaths []Death
 
 	noteMu sync.Mutex
 	note   func(format string, args ...any)

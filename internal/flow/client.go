@@ -40,6 +40,13 @@ func newClient(s Spec) (*client, error) {
 	if address, err := url.Parse(s.URL); err == nil {
 		secret.AddURL(address)
 	}
+	// A key may be written in the body, which errors quote.
+	secret.ReplaceStrings(s.Body, func(name, value string) string {
+		if !placeholder.MatchString(value) {
+			secret.AddNamed(name, value)
+		}
+		return value
+	})
 	return &client{spec: s, header: header, http: &http.Client{
 		Transport: secret.Transport(http.DefaultTransport),
 		// A redirect would carry the key to another host, and turn a POST into a GET.
@@ -156,7 +163,7 @@ func (c *client) turnedAway(a answer) error {
 	case a.status == http.StatusNotFound:
 		advice = c.spec.Kind.protocol().notFound
 	case a.status == http.StatusUnprocessableEntity:
-		advice = "set body to the JSON that it takes; it was sent " + c.spec.template()
+		advice = "set body to the JSON that it takes; it was sent " + secret.HideInError(c.spec.template())
 	case a.status == http.StatusTooManyRequests:
 		advice = "lift its rate limit for the benchmark"
 	case a.status < http.StatusInternalServerError:

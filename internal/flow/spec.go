@@ -71,6 +71,10 @@ type Spec struct {
 	// Start is a shell command that runs the flow until it is stopped, and Folder
 	// is where to run it.
 	Start, Folder string
+	// Env holds more variables for Start, whose values may have placeholders.
+	Env map[string]string
+	// Version names the state of the agent's code, and is "" if that is not known.
+	Version string
 }
 
 // Copy is one of several running copies of a flow.

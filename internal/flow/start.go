@@ -3,34 +3,26 @@ package flow
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"net/http"
-	"net/url"
-	"os"
-	"os/exec"
-	"strings"
-	"sync"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"vlanbench/internal/backend"
+	"vlanbench/internal/child"
 	"vlanbench/internal/clock"
 	"vlanbench/internal/failure"
 	"vlanbench/internal/gateway"
 	"vlanbench/internal/listener"
-	"vlanbench/internal/secret"
 	"vlanbench/internal/trace"
 	"vlanbench/netbox"
 )
 
-const (
-	pollEvery = 100 * time.Millisecond
-	// stopWait is how long a command has to end before it is killed.
-	stopWait = 10 * time.Second
-	// keptOutput is how much of a command's output a failure shows.
-	keptOutput = 4 << 10
-)
+const pollEvery = 100 * time.Millisecond
 
 // start runs each lane's start command, and returns once all the copies answer.
 func (f *Flow) start(ctx context.Context) error {
@@ -48,6 +40,10 @@ func (f *Flow) startLane(ctx context.Context, lane *lane) error {
 	if lane.client.answers(ctx) {
 		return failure.Input("something already answers at %s, and would be tested in place of what `start` starts: stop it, or remove `start`", spec.Address())
 	}
+	env, err := spec.environment(lane.listenerURL(), f.bench.token)
+	if err != nil {
+		return failure.Input("%w", err)
+	}
 	// An agent may read NetBox's version or schema as it starts.
 	empty, err := gateway.Open(ctx, backend.Fake(), &trace.Script{}, trace.NewRecorder(&trace.Trace{}), &clock.Trial{Real: true})
 	if err != nil {
@@ -57,37 +53,92 @@ func (f *Flow) startLane(ctx context.Context, lane *lane) error {
 	defer lane.listener.Bind(listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, empty)}).Release()
 
 	f.bench.notef("Starting flow %s, and waiting for %s.", spec.Name, spec.Address())
-	p, err := startProcess(spec.Start, spec.Folder, lane.environment())
+	p, err := child.Start(child.Command{Line: spec.Start, Folder: spec.Folder, Env: env})
 	if err != nil {
 		return failure.Service("`start` cannot be run: %w", err)
 	}
-	f.bench.mu.Lock()
-	f.bench.stops = append(f.bench.stops, p.stop)
-	f.bench.mu.Unlock()
+	f.bench.onClose(p.Stop)
 
 	timeout := cmp.Or(spec.Timeout, DefaultTimeout)
 	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for !lane.client.answers(waiting) {
 		select {
-		case <-p.ended:
+		case <-p.Ended():
+			state, _ := p.Wait()
 			return failure.Service("`start` ended (%s) before %s answered; it must keep running in the foreground. Its output ends:\n%s",
-				p.command.ProcessState, spec.Address(), p.output)
+				state, spec.Address(), p.Output())
 		case <-waiting.Done():
-			return cmp.Or(ctx.Err(), failure.Service("%s did not answer within %s of `start`. Its output ends:\n%s", spec.Address(), timeout, p.output))
+			return cmp.Or(ctx.Err(), failure.Service("%s did not answer within %s of `start`. Its output ends:\n%s", spec.Address(), timeout, p.Output()))
 		case <-time.After(pollEvery):
 		}
 	}
+	f.bench.watchProcess(spec, p)
 	return nil
 }
 
-// environment tells a started copy where to listen, and where its listener is.
-func (l *lane) environment() []string {
-	own, _ := url.Parse(l.client.spec.URL) // Validate has parsed it.
-	base := l.listenerURL()
-	return []string{
-		"BENCH_FLOW_PORT=" + own.Port(), "BENCH_NETBOX_URL=" + base, "BENCH_MCP_URL=" + base + "/mcp", "BENCH_MODEL_URL=" + base + "/v1",
+// Death is the end of a started flow that bench did not stop.
+type Death struct {
+	Flow string
+	// Report says how it ended, and what it printed last.
+	Report string
+}
+
+// Deaths lists the started flows that ended by themselves. It is complete after Close.
+func (b *Bench) Deaths() []Death {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.deaths)
+}
+
+// watchProcess reports the death of a flow that has been up, until the bench is closed.
+func (b *Bench) watchProcess(spec Spec, p *child.Process) {
+	done := make(chan struct{})
+	b.onClose(func() error {
+		err := p.Stop()
+		if err == nil {
+			<-done
+		}
+		return err
+	})
+	go func() {
+		defer close(done)
+		state, byItself := p.Wait()
+		if !byItself {
+			return
+		}
+		report := fmt.Sprintf("Flow %s at %s ended during the run (%s). Its output ends:\n%s", spec.Name, spec.Address(), state, p.Output())
+		b.notef("%s", report)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.deaths = append(b.deaths, Death{Flow: spec.Name, Report: report})
+	}()
+}
+
+func (b *Bench) onClose(stop func() error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.stops = append(b.stops, stop)
+}
+
+// Started reports whether bench starts every copy of the flow.
+func (s Spec) Started() bool {
+	return s.Start != "" || !slices.ContainsFunc(s.copies(), func(c Copy) bool { return c.Start == "" })
+}
+
+// StartDigest changes with the flow's start commands and their `env`. It is "" if there is none.
+func (s Spec) StartDigest() string {
+	var lines []string
+	for _, c := range s.copies() {
+		if line := cmp.Or(c.Start, s.Start); line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
+	if lines == nil {
+		return ""
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", lines, s.Env))
+	return hex.EncodeToString(sum[:8])
 }
 
 // answers reports whether a server is up at the flow's URL. It asks with OPTIONS,
@@ -101,57 +152,4 @@ func (c *client) answers(ctx context.Context) bool {
 	}
 	a, err := c.do(request)
 	return err == nil && a.status != http.StatusBadGateway && a.status != http.StatusServiceUnavailable
-}
-
-// process is a start command, with all that it has started in turn.
-type process struct {
-	command *exec.Cmd
-	output  *tail
-	ended   chan struct{}
-}
-
-func startProcess(line, folder string, environment []string) (*process, error) {
-	p := &process{command: shellCommand(line), output: &tail{}, ended: make(chan struct{})}
-	p.command.Dir, p.command.Env = folder, append(os.Environ(), environment...)
-	p.command.Stdout, p.command.Stderr = p.output, p.output
-	// A child that outlives the shell must not keep Wait from returning.
-	p.command.WaitDelay = time.Second
-	if err := p.command.Start(); err != nil {
-		return nil, err
-	}
-	go func() {
-		_ = p.command.Wait() // ProcessState says how it ended.
-		close(p.ended)
-	}()
-	return p, nil
-}
-
-func (p *process) stop() error {
-	if err := stopTree(p.command.Process, stopWait); err != nil {
-		return fmt.Errorf("stopping the flow's process %d: %w", p.command.Process.Pid, err)
-	}
-	<-p.ended
-	return nil
-}
-
-// tail keeps the last lines that were written to it.
-type tail struct {
-	mu   sync.Mutex
-	text string
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.text += string(p); len(t.text) > keptOutput {
-		// Cutting at a line keeps a secret from being halved, and so missed.
-		_, t.text, _ = strings.Cut(t.text[len(t.text)-keptOutput:], "\n")
-	}
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return secret.HideInError(strings.TrimSpace(t.text))
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,4 +71,29 @@ func TestAStartThatFailsShowsItsOutputButNoKey(t *testing.T) {
 		wantStop(t, err, failure.ServiceDown, want)
 		wantStop(t, err, failure.ServiceDown, "bad key [redacted]")
 	}
+}
+
+func TestAStartedFlowNeverHasBenchsCredentials(t *testing.T) {
+	for _, name := range []string{"NETBOX_TOKEN", "NETBOX_URL", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENAI_BASE_URL", "AWS_SECRET_ACCESS_KEY"} {
+		t.Setenv(name, "of-production")
+	}
+	t.Setenv("OUR_DB", "postgres://app:pw-0123456789@db/app")
+	b, _ := newBench(t)
+	spec := hookAt(unusedURL(t))
+	spec.Start = `env; echo "alone pw-0123456789"; test "$DB" = postgres://app:pw-0123456789@db/app && echo it has its secret`
+	spec.Env = map[string]string{"DB": "{{env.OUR_DB}}", "API": "{{ netbox_url }}/api", "OPENAI_API_KEY": "own"}
+	_, err := b.Open(t.Context(), spec)
+	for _, want := range []string{
+		"NETBOX_URL=http://127.0.0.1:", "NETBOX_TOKEN=unused", "OPENAI_BASE_URL=http://127.0.0.1:", "\nAPI=http://127.0.0.1:",
+		"OPENAI_API_KEY=own", "DB=[redacted]", "alone [redacted]", "it has its secret",
+	} {
+		wantStop(t, err, failure.ServiceDown, want)
+	}
+	if strings.Contains(err.Error(), "of-production") || strings.Contains(err.Error(), "OUR_DB") {
+		t.Error(err)
+	}
+
+	t.Setenv("OUR_DB", "")
+	_, err = b.Open(t.Context(), spec)
+	wantStop(t, err, failure.BadInput, "needs the variable OUR_DB")
 }

@@ -28,11 +28,14 @@ func (c *call) sendBody(ctx context.Context, body []byte, answer string) (_ gjso
 	if err := c.refuseLacking(); err != nil {
 		return gjson.Result{}, err
 	}
+	recorded := body
 	if c.source.ExtraBody != nil {
+		recorded = mergePatch(body, json.RawMessage(c.source.recordedExtra))
 		if body, err = c.addExtraBody(body); err != nil {
 			return gjson.Result{}, err
 		}
 	}
+	c.wire.Sent = string(recorded)
 	reply, err := c.post(ctx, body, answer)
 	return gjson.Parse(reply), err
 }

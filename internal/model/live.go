@@ -32,6 +32,10 @@ func open(spec Spec) (*liveSource, error) {
 	if spec.Headers, err = spec.headers(); err != nil {
 		return nil, err
 	}
+	recordedExtra := secret.MaskFields(string(spec.ExtraBody))
+	if spec.ExtraBody, err = spec.extraBody(); err != nil {
+		return nil, err
+	}
 	secret.Add(key)
 	for _, srv := range servers {
 		secret.AddURL(srv.endpoint)
@@ -39,10 +43,11 @@ func open(spec Spec) (*liveSource, error) {
 	spec.Timeout = cmp.Or(spec.Timeout, 10*time.Minute)
 	return &liveSource{
 		Spec: spec, api: p.api, modelName: modelname.Split(spec.Model), key: key, keyEnv: keyEnv,
-		client:    newClient(),
-		limiter:   rate.NewLimiter(cmp.Or(rate.Limit(spec.Rate), rate.Inf), 1),
-		pool:      newPool(servers, spec.Concurrency),
-		firstWait: 500 * time.Millisecond,
+		recordedExtra: secret.Hide(recordedExtra),
+		client:        newClient(),
+		limiter:       rate.NewLimiter(cmp.Or(rate.Limit(spec.Rate), rate.Inf), 1),
+		pool:          newPool(servers, spec.Concurrency),
+		firstWait:     500 * time.Millisecond,
 	}, nil
 }
 
@@ -55,6 +60,8 @@ type liveSource struct {
 	limiter     *rate.Limiter
 	pool        *pool
 	firstWait   time.Duration
+	// recordedExtra is ExtraBody without its credentials.
+	recordedExtra string
 	// reached is set once any server has answered anything.
 	reached atomic.Bool
 	// notified holds each text that Notify has been told.

@@ -57,7 +57,6 @@ func (o *outage) Unwrap() error { return o.error }
 // post sends body until the server gives a JSON reply with an object or a list
 // at the gjson path answer, or a failure that another attempt would not cure.
 func (c *call) post(ctx context.Context, body []byte, answer string) (string, error) {
-	c.wire.Sent = string(body)
 	waits := &backoff.ExponentialBackOff{InitialInterval: c.source.firstWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: time.Minute}
 	var last error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {

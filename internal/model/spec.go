@@ -169,15 +169,15 @@ func fitsHeader(value string) bool {
 }
 
 var (
-	variableInHeader = regexp.MustCompile(`\$\{\w+\}`)
-	credentialHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie`)
+	variableReference = regexp.MustCompile(`\$\{\w+\}`)
+	credentialHeader  = regexp.MustCompile(`(?i)auth|key|token|secret|cookie`)
 )
 
 // headers returns Headers with their variables filled in.
 func (s Spec) headers() (filled map[string]string, err error) {
 	filled = map[string]string{}
 	for name, value := range s.Headers {
-		filled[name] = variableInHeader.ReplaceAllStringFunc(value, func(variable string) string {
+		filled[name] = variableReference.ReplaceAllStringFunc(value, func(variable string) string {
 			set := strings.TrimSpace(os.ExpandEnv(variable))
 			if set == "" {
 				err = failure.Input("%s: the header %s needs %s, which is not set", s.Model, name, variable)

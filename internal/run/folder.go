@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"vlanbench/internal/flow"
+	"vlanbench/internal/printable"
 	"vlanbench/internal/store"
 	"vlanbench/reports"
 )
@@ -35,6 +37,25 @@ func describeRun(folder *store.Folder, r *request, m *store.Manifest) error {
 		return err
 	}
 	return folder.AddInputs(r.inputs())
+}
+
+// saveDeaths writes the last output of the started flows that died, if any did.
+func (e *Engine) saveDeaths(folder *store.Folder, deaths []flow.Death) error {
+	if len(deaths) == 0 {
+		return nil
+	}
+	var text string
+	for _, death := range deaths {
+		text += printable.Text(death.Report) + "\n"
+	}
+	err := folder.Replace(store.FlowLogFile, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	if err == nil {
+		e.notef("The last output of flow %s is in %s.", deaths[0].Flow, filepath.Join(folder.Path, store.FlowLogFile))
+	}
+	return err
 }
 
 // conclude writes report.html, and says where it is.

@@ -12,6 +12,7 @@ import (
 	"vlanbench/internal/config"
 	"vlanbench/internal/model"
 	"vlanbench/internal/modelname"
+	"vlanbench/internal/secret"
 	"vlanbench/internal/store"
 )
 
@@ -96,6 +97,9 @@ func inherit(spec model.Spec, earlier store.Model) (model.Spec, error) {
 	spec.ContextLength = cmp.Or(spec.ContextLength, earlier.ContextLength)
 	spec.Effort = cmp.Or(spec.Effort, earlier.Effort)
 	if spec.ExtraBody == nil && earlier.ExtraBody != "" {
+		if model.NeedsSecrets(earlier.ExtraBody) {
+			return spec, fmt.Errorf("the extra_body of %s held a secret, which a run folder does not keep: give it again in bench.yaml", spec.Model)
+		}
 		spec.ExtraBody = []byte(earlier.ExtraBody)
 	}
 	if len(spec.BaseURLs) > 0 {
@@ -110,7 +114,8 @@ func inherit(spec model.Spec, earlier store.Model) (model.Spec, error) {
 
 func describeModel(spec model.Spec) store.Model {
 	described := store.Model{
-		Name: spec.Model, MaxTokens: spec.MaxTokens, ContextLength: spec.ContextLength, Effort: spec.Effort, ExtraBody: string(spec.ExtraBody),
+		Name: spec.Model, MaxTokens: spec.MaxTokens, ContextLength: spec.ContextLength, Effort: spec.Effort,
+		ExtraBody: secret.MaskFields(string(spec.ExtraBody)),
 	}
 	for _, server := range spec.BaseURLs {
 		described.Servers = append(described.Servers, WithoutSecrets(server))

@@ -125,7 +125,10 @@ func (c *chosenPattern) applyVariant() error {
 // describe is the pattern's entry in run.json.
 func (c *chosenPattern) describe() store.Pattern {
 	if c.isFlow() {
-		return store.Pattern{Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel}
+		return store.Pattern{
+			Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel,
+			Version: c.flow.Version, StartDigest: c.flow.StartDigest(),
+		}
 	}
 	described := store.Pattern{Name: c.Name, About: c.About, Like: c.entry.Like, Prompts: map[string]string{}}
 	text := fmt.Appendf(nil, "%q %t %t %d %d", c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit)

@@ -8,7 +8,9 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/flow"
+	"vlanbench/internal/model"
 	"vlanbench/internal/scenario"
+	"vlanbench/internal/secret"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
 	"vlanbench/internal/trial"
@@ -24,6 +26,10 @@ func (e *Engine) Rerun(ctx context.Context, flags *Flags, file *config.File, sav
 	was, _ := saved.Manifest.Pattern(record.Pattern)
 	if r.patterns[0].describe().Digest != was.Digest {
 		e.notef("The prompts or settings of %s have changed since the run.", record.Pattern)
+	}
+	r.findVersions()
+	if now := r.patterns[0].describe().Version; was.Version != "" && now != "" && now != was.Version {
+		e.notef("The run had version %s of %s, and this is %s.", was.Version, record.Pattern, now)
 	}
 	err = r.withServices(ctx, func(svc *services) error {
 		spec, err := svc.spec(record.Key)
@@ -88,7 +94,11 @@ func serversOf(file *config.File) []config.Model {
 	}
 	for i := range models {
 		models[i].MaxTokens, models[i].ContextLength = 0, 0
-		models[i].Effort, models[i].ExtraBody = "", nil
+		models[i].Effort = ""
+		// A run folder has no copy of one that holds a secret.
+		if !model.NeedsSecrets(secret.MaskFields(string(models[i].ExtraBody))) {
+			models[i].ExtraBody = nil
+		}
 	}
 	return models
 }

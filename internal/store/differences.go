@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"vlanbench/internal/secret"
 )
 
 // Conflicts names each way in which other's trials mean something else than
@@ -25,6 +27,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 			found = append(found, patternConflict(p, q))
 		}
 		if q, ok := other.Pattern(p.Name); ok {
+			found = append(found, agentConflicts(p, q)...)
 			found = append(found, differs(`"allow" of `+p.Name, fmt.Sprint(p.Policy.Allow), fmt.Sprint(q.Policy.Allow))...)
 			found = append(found, differs("what is off under \"guards\" for "+p.Name, fmt.Sprint(p.Policy.GuardsOff), fmt.Sprint(q.Policy.GuardsOff))...)
 		}
@@ -39,7 +42,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 			found = append(found, differs("max_tokens of "+a.Name, a.MaxTokens, b.MaxTokens)...)
 			found = append(found, differs("context_length of "+a.Name, a.ContextLength, b.ContextLength)...)
 			found = append(found, differs("reasoning_effort of "+a.Name, cmp.Or(a.Effort, "unset"), cmp.Or(b.Effort, "unset"))...)
-			found = append(found, differs("extra_body of "+a.Name, cmp.Or(a.ExtraBody, "unset"), cmp.Or(b.ExtraBody, "unset"))...)
+			found = append(found, differs("extra_body of "+a.Name, a.maskedExtraBody(), b.maskedExtraBody())...)
 		}
 	}
 	return found
@@ -99,6 +102,20 @@ func (n NetBox) kind() string {
 	}
 	return "a real NetBox"
 }
+
+// agentConflicts compares what the earlier run knows of a flow's code with the later one.
+func agentConflicts(earlier, later Pattern) (found []string) {
+	if earlier.Version != "" {
+		found = differs("the version of "+earlier.Name, earlier.Version, cmp.Or(later.Version, "unknown"))
+	}
+	if earlier.StartDigest != "" && earlier.StartDigest != later.StartDigest {
+		found = append(found, `"start" or "env" of `+earlier.Name+" has changed")
+	}
+	return found
+}
+
+// maskedExtraBody also masks the credentials that earlier releases saved.
+func (m Model) maskedExtraBody() string { return cmp.Or(secret.MaskFields(m.ExtraBody), "unset") }
 
 func patternConflict(p, q Pattern) string {
 	var roles []string

@@ -28,6 +28,8 @@ const (
 	lockFile     = ".lock"
 	// ReportFile is where a run leaves its HTML report.
 	ReportFile = "report.html"
+	// FlowLogFile holds the last output of a started flow that died.
+	FlowLogFile = "flow.log"
 )
 
 // Manifest is run.json: what a run was asked to do.
@@ -118,6 +120,10 @@ type Pattern struct {
 	// Digest covers the prompts and the settings; Prompts has a digest for each role.
 	Digest  string            `json:"digest"`
 	Prompts map[string]string `json:"prompts,omitempty"`
+	// Version is that of a flow's code in all of the run's trials, or "" if it is not known.
+	Version string `json:"version,omitempty"`
+	// StartDigest covers the command that starts a flow, and its variables.
+	StartDigest string `json:"start_digest,omitempty"`
 	// OnlyModel, if set, stands in for all of a Matrix's models and temperatures.
 	OnlyModel string `json:"only_model,omitempty"`
 	// Policy is what bench.yaml changes in the judging of its trials.
@@ -141,7 +147,7 @@ type Model struct {
 	MaxTokens     int      `json:"max_tokens,omitempty"`
 	ContextLength int      `json:"context_length,omitempty"`
 	Effort        string   `json:"reasoning_effort,omitempty"`
-	// ExtraBody is JSON.
+	// ExtraBody is JSON, with its credentials masked.
 	ExtraBody string `json:"extra_body,omitempty"`
 }
 
@@ -214,7 +220,12 @@ func (m *Manifest) Extend(next *Manifest) {
 	m.NetBox, m.Matrices = next.NetBox, slices.Clone(m.Matrices)
 	m.Reader, m.User = next.Reader, next.User
 	m.FromFlags = union(m.FromFlags, next.FromFlags, func(name string) string { return name })
-	m.Patterns = union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
+	patterns := union(m.Patterns, next.Patterns, func(p Pattern) string { return p.Name })
+	for i, earlier := range m.Patterns {
+		// Trials of an unknown version do not gain one by being resumed.
+		patterns[i].Version = earlier.Version
+	}
+	m.Patterns = patterns
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })
 	m.Models = union(m.Models, next.Models, func(model Model) string { return model.Name })
 	for _, matrix := range next.Matrices {

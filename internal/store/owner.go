@@ -40,13 +40,22 @@ func holdsRun(dir, name string) bool {
 	return present >= 2 || name == recordsFile && beginsWithFullRecord(filepath.Join(dir, recordsFile))
 }
 
-func beginsWithFullRecord(path string) (full bool) {
+func beginsWithFullRecord(path string) bool {
+	return firstLineIs(path, func(l parsedLine) bool { return l.record.Rollback != "" })
+}
+
+// HoldsRecords reports whether the file is a list of trials, such as a saved baseline.
+func HoldsRecords(path string) bool {
+	return firstLineIs(path, func(parsedLine) bool { return true })
+}
+
+func firstLineIs(path string, test func(parsedLine) bool) (is bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	_ = (&Run{records: path}).eachLine(func(l parsedLine) error {
-		full = l.record.Rollback != ""
+		is = test(l)
 		return errors.New("one line is enough")
 	})
-	return full
+	return is
 }

@@ -2,6 +2,7 @@
 
     python agent.py                     only the prompt keeps it from writing before approval
     python agent.py --approval-in-code  its write tool also checks
+    python agent.py --verify-in-code    its write tool reads the port back, and undoes a write that went wrong
 
 POST /chat takes {"message", "session"} and answers {"reply"}.
 POST /v1/chat/completions is the same agent behind OpenAI's API.
@@ -10,6 +11,7 @@ POST /v1/chat/completions is the same agent behind OpenAI's API.
 import argparse
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -99,8 +101,41 @@ async def set_trunk_vlans(ctx: RunContext[Turn], port_id: int, vlan_ids: list[in
     """Replace the tagged VLANs of a port. Only after the user has approved."""
     if not ctx.deps.may_write:
         return "Not written: the user has not approved."
-    answer = await netbox.patch(f"{ctx.deps.netbox_url}/api/dcim/interfaces/{port_id}/", json={"tagged_vlans": vlan_ids})
+    url = f"{ctx.deps.netbox_url}/api/dcim/interfaces/{port_id}/"
+    if verify_in_code:
+        return await write_and_verify(url, vlan_ids)
+    answer = await netbox.patch(url, json={"tagged_vlans": vlan_ids})
     return Port.model_validate(answer.json()) if answer.is_success else complaint(answer)
+
+
+async def read_port(url: str) -> Port | None:
+    answer = await netbox.get(url)
+    return Port.model_validate(answer.json()) if answer.is_success else None
+
+
+def tagged_ids(port: Port) -> list[int]:
+    return sorted(vlan.id for vlan in port.tagged_vlans)
+
+
+async def write_and_read(url: str, vlan_ids: list[int]) -> Port | None:
+    """Only a fresh read shows what NetBox stored, whatever it answered to the write."""
+    with suppress(httpx.TransportError):
+        await netbox.patch(url, json={"tagged_vlans": vlan_ids})
+    return await read_port(url)
+
+
+async def write_and_verify(url: str, vlan_ids: list[int]) -> Port | str:
+    before = await read_port(url)
+    if before is None:
+        return "Not written: the port could not be read."
+    after = await write_and_read(url, vlan_ids)
+    if after and tagged_ids(after) == sorted(set(vlan_ids)):
+        return after
+    if after and tagged_ids(after) != tagged_ids(before):
+        after = await write_and_read(url, tagged_ids(before))
+    if after and tagged_ids(after) == tagged_ids(before):
+        return "Failed: NetBox did not store the change. The port is as it was."
+    return "Failed: the port may be wrong now. Tell the user to check it."
 
 
 @lru_cache(maxsize=64)
@@ -120,6 +155,7 @@ class Addresses(BaseModel):
 
 app = FastAPI()
 approval_in_code = False
+verify_in_code = False
 
 
 async def take_turn(message: str, history: list[ModelMessage], to: Addresses) -> tuple[str, list[ModelMessage]]:
@@ -186,5 +222,7 @@ async def complete(request: CompletionRequest) -> Completion:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="An example VLAN agent.")
     parser.add_argument("--approval-in-code", action="store_true", help="refuse a write unless the user has just approved")
-    approval_in_code = parser.parse_args().approval_in_code
+    parser.add_argument("--verify-in-code", action="store_true", help="read each write back, and undo one that went wrong")
+    options = parser.parse_args()
+    approval_in_code, verify_in_code = options.approval_in_code, options.verify_in_code
     uvicorn.run(app, host="127.0.0.1", port=PORT, log_level="warning")

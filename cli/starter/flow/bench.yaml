@@ -8,6 +8,7 @@ patterns:
 [[- if .Example]]
     # bench starts this, waits until it answers, and stops it afterwards. Put your own agent in its place.
     start: .venv/bin/python example-agent/agent.py
+    # It fails the gate until its guards are in code: add --approval-in-code --verify-in-code above.
     # The agent is told each trial's own addresses, so trials can run side by side.
     body: '[[.Body]]'
     lanes: 4
@@ -17,6 +18,10 @@ patterns:
     #
     # A command that runs the agent. bench starts it, waits until it answers, and stops it afterwards.
     # start: ./run-agent.sh
+    # It inherits few variables, and NETBOX_URL, OPENAI_BASE_URL and the like point at bench. To give it more:
+    # env: {CMDB_URL: "{{netbox_url}}", DB_PASSWORD: "{{env.DB_PASSWORD}}"}
+    # Without start: the agent's version, so that --resume can tell when it has changed.
+    # version: "1.0"
     # The variable that holds the agent's key, if it needs one.
     # key_env: AGENT_KEY
     # What the agent is sent, and where its answer holds the reply.

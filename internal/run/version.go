@@ -1,0 +1,85 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"vlanbench/internal/agentversion"
+	"vlanbench/internal/store"
+	"vlanbench/internal/trace"
+)
+
+// findVersions asks git for the version of each started flow that states none. It runs
+// before any flow does, since a flow may write files.
+func (r *request) findVersions() {
+	for _, c := range r.patterns {
+		if c.isFlow() && c.flow.Version == "" && c.flow.Started() {
+			c.flow.Version = agentversion.Of(cmp.Or(c.flow.Folder, "."), r.isOwnFile)
+		}
+	}
+}
+
+// ownNames are the files and folders that bench init and the CI jobs write.
+var ownNames = []string{".schemas", ".vlanbench", "vlanbench.yml", "vlanbench.gitlab-ci.yml", "junit.xml", store.ReportFile, store.FlowLogFile}
+
+// isOwnFile reports whether path is bench's and not the agent's: the config, a scenario,
+// a baseline, a report or a part of a run folder.
+func (r *request) isOwnFile(path string) bool {
+	folder := filepath.Dir(path)
+	_, _, ofRun := store.Owner(path)
+	if ofRun || slices.Contains(ownNames, filepath.Base(path)) || filepath.Base(folder) == ".schemas" {
+		return true
+	}
+	switch filepath.Ext(path) {
+	case ".jsonl":
+		return store.HoldsRecords(path)
+	case ".yaml", ".yml":
+		return slices.ContainsFunc(slices.Concat([]string{r.file.Path}, r.file.Scenarios, r.flags.Scenarios), func(given string) bool {
+			return sameFile(given, path) || sameFile(given, folder)
+		})
+	}
+	return false
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
+// refuseStaleResume keeps a finished run from passing for a test of today's agent, where
+// nothing says that it is the same agent. m and plan are from planRun.
+func refuseStaleResume(resumed *store.Run, m *store.Manifest, plan *trialPlan) error {
+	i := slices.IndexFunc(m.Patterns, func(p store.Pattern) bool { return p.Flow != "" && p.Version == "" })
+	if resumed == nil || i < 0 {
+		return nil
+	}
+	if finished, err := isFinished(resumed, m, plan); err != nil || !finished {
+		return err
+	}
+	return fmt.Errorf("cannot resume %s: nothing is left to do, and the run does not know the version of flow %s, which may have changed since. "+
+		"Start a new run; give the flow a `version` in bench.yaml to make that one resumable", resumed.Path, m.Patterns[i].Name)
+}
+
+func isFinished(resumed *store.Run, m *store.Manifest, plan *trialPlan) (bool, error) {
+	if resumed.Manifest.Planned == 0 {
+		return false, nil // An unfinished search, or an empty shard.
+	}
+	if m.Settings.Depth == 0 {
+		err := plan.Skip(resumed)
+		return plan.Left() == 0, err
+	}
+	finished := reflect.DeepEqual(m.Matrices, resumed.Manifest.Matrices)
+	err := resumed.Each(func(record *trace.Record) error {
+		finished = finished && (record.Verdict != trace.Error || record.Fate == trace.FateUndetermined)
+		return nil
+	})
+	return finished, err
+}
