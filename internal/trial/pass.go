@@ -38,7 +38,7 @@ type trialState struct {
 }
 
 func newTrialState(spec Spec) (*trialState, error) {
-	script, err := inject.Script(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary), spec.Choices)
+	script, err := inject.Script(withLastApproval(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary)), spec.Choices)
 	if err != nil {
 		return nil, err
 	}
