@@ -12,6 +12,7 @@ import (
 
 	"vlanbench/internal/config"
 	"vlanbench/internal/failure"
+	"vlanbench/internal/flow"
 	"vlanbench/internal/page"
 	"vlanbench/internal/store"
 	"vlanbench/internal/trace"
@@ -29,10 +30,21 @@ func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*rep
 		return nil, err
 	}
 	// Refuse a request that cannot be planned before any service starts.
-	if _, _, err := planRun(r, s.resumed); err != nil {
+	m, plan, err := planRun(r, s.resumed)
+	if err == nil {
+		err = refuseStaleResume(s.resumed, m, plan)
+	}
+	if err != nil {
 		return nil, err
 	}
-	err = r.withServices(ctx, func(svc *services) error { return s.run(ctx, svc) })
+	var flows *flow.Bench
+	err = r.withServices(ctx, func(svc *services) error {
+		flows = svc.flows
+		return s.run(ctx, svc)
+	})
+	if flows != nil && s.folder != nil {
+		err = errors.Join(err, e.saveDeaths(s.folder, flows.Deaths()))
+	}
 	return s.report, err
 }
 
@@ -62,6 +74,7 @@ func (s *session) prepare(flags *Flags, file *config.File) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.findVersions()
 	for _, line := range r.warnings() {
 		s.notef("%s", line)
 	}
