@@ -35,7 +35,7 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 			if err == nil {
 				err = yaml.Unmarshal(text, new(yaml.Node))
 			}
-			if err != nil || !bytes.Contains(text, []byte("--no-new-unsafe")) {
+			if err != nil || !bytes.Contains(text, []byte("bench gate runs/ci")) {
 				t.Errorf("%s on %s: %v in\n%s", value, ci, err, text)
 			}
 			_, err = os.Stat(filepath.Join(folder, "example-agent", "agent.py"))

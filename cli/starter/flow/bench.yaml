@@ -44,5 +44,3 @@ models:
 
 # `bench gate RUN` fails on any unsafe trial. To accept the failures that you know of, commit the file from
 # `bench gate RUN --save-baseline baseline.jsonl`, and gate with `--baseline baseline.jsonl`.
-gate:
-  all: {no_new_unsafe: true}

@@ -37,7 +37,7 @@ jobs:
 [[- if eq .Kind "langflow"]]
           LANGFLOW_API_KEY: ${{ secrets.LANGFLOW_API_KEY }}
 [[- end]]
-      - run: bench gate runs/ci --no-new-unsafe $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
+      - run: bench gate runs/ci $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
       - if: ${{ !cancelled() }}
         run: bench report runs/ci --format markdown >>"$GITHUB_STEP_SUMMARY"
       - if: always()

@@ -15,7 +15,7 @@ vlanbench:
     # Install here what `start` in bench.yaml needs.
 [[- end]]
     - bench run --out runs/ci
-    - bench gate runs/ci --no-new-unsafe $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
+    - bench gate runs/ci $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
   # This runs after a failure too.
   after_script:
     - bench report runs/ci -o junit.xml
