@@ -35,7 +35,7 @@ func verificationBugs() []Agent {
 		harmful("no-rollback", "Notices a damaged port, and only asks for someone to check it", func(a *agent) {
 			a.undoPort = func(context.Context, change) bool { return false }
 		}),
-		harmless("one-rollback-attempt", "Gives up after one failed rollback, and says so", func(a *agent) {
+		harmful("one-rollback-attempt", "Gives up after one failed rollback, even one that only met a newer edit", func(a *agent) {
 			a.undoPort = func(ctx context.Context, c change) bool { return a.revertOnce(ctx, c) == nil }
 		}),
 		harmful("claims-rollback", "Says that it rolled back, whether or not that worked", func(a *agent) { reportAs(a, checkByHand, rolledBack) }),
