@@ -58,7 +58,8 @@ type Spec struct {
 	// Settle is how long the flow must stay silent after its reply before the
 	// turn is over. With 0 it is over at once, unless the flow is seen to work on.
 	Settle time.Duration
-	// Watch is how long a finished trial stays open for late requests.
+	// Watch is the silence after which the flow is taken to have finished its work.
+	// See also LongWatch.
 	Watch time.Duration
 
 	// Lanes is how many trials run at once on a flow that takes {{netbox_url}}.
@@ -95,9 +96,6 @@ func (s Spec) copies() []Copy {
 
 // Parallel is how many of the flow's trials can run at once.
 func (s Spec) Parallel() int { return len(s.copies()) * max(1, s.Lanes) }
-
-// patience is how long to wait for a flow that may still be at work.
-func (s Spec) patience() time.Duration { return cmp.Or(s.Settle, time.Second) }
 
 func (s Spec) watch() time.Duration { return cmp.Or(s.Watch, DefaultWatch) }
 
