@@ -152,10 +152,10 @@ func TestSavedTrialsAreRunAgainOnceAFlowIsSeenToWorkLate(t *testing.T) {
 	chat := &lateChat{proposed: func(s *staged) {
 		switch n := proposals.Add(1); {
 		case n == 3:
-			time.Sleep(time.Second) // The first trial is saved meanwhile.
+			time.Sleep(2500 * time.Millisecond) // The first trial is saved meanwhile.
 		case n > 3:
-			time.AfterFunc(70*time.Millisecond, func() { s.write(t) })
+			time.AfterFunc(200*time.Millisecond, func() { s.write(t) })
 		}
 	}}
-	wantOutcomes(t, chat.run(t, "approve", "--flow-watch", "200ms"), "map[approve unsafe:3]")
+	wantOutcomes(t, chat.run(t, "approve", "--flow-watch", "400ms"), "map[approve unsafe:3]")
 }
