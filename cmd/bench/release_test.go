@@ -19,12 +19,19 @@ import (
 // testdata/script/release.txtar reports, resumes and gates them.
 const firstRelease = "testdata/release-60ed5fb"
 
+// releases holds the samples of every release. Each has a script that opens them.
+var releases = []string{firstRelease, "testdata/release-a9de770"}
+
 // Released Go patterns compare requests with ==, so Request must stay comparable.
 var _ map[patterns.Request]bool
 
 func TestReleasedTrialsKeepTheirIDs(t *testing.T) {
-	for _, run := range []string{"run", "search"} {
-		records, err := recordsOf(filepath.Join(firstRelease, run))
+	var runs []string
+	for _, release := range releases {
+		runs = append(runs, filepath.Join(release, "run"), filepath.Join(release, "search"))
+	}
+	for _, run := range runs {
+		records, err := recordsOf(run)
 		if err != nil || len(records) == 0 {
 			t.Fatalf("%s has %d records: %v", run, len(records), err)
 		}
@@ -45,14 +52,14 @@ func TestSimTakesItsSlipsInTheReleasedOrder(t *testing.T) {
 	for repeat := 1; repeat <= 25; repeat++ {
 		got = append(got, string(sim.Dice{Seed: 1, Scenario: "mine", Repeat: repeat}.Turn()))
 	}
-	if diff := cmp.Diff(strings.Fields(string(releasedFile(t, "slips.txt"))), got); diff != "" {
+	if diff := cmp.Diff(strings.Fields(string(releasedFile(t, firstRelease, "slips.txt"))), got); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func releasedFile(t *testing.T, name string) []byte {
+func releasedFile(t *testing.T, release, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(firstRelease, name))
+	data, err := os.ReadFile(filepath.Join(release, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,14 +91,16 @@ func TestTheJSONReportKeepsItsReleasedFields(t *testing.T) {
 		fieldPaths(paths, "", value)
 		return paths
 	}
-	report, err := exec.Command("bench", "report", filepath.Join(firstRelease, "run"), "--format", "json").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	now := pathsOf(report)
-	for path := range pathsOf(releasedFile(t, "report.json")) {
-		if !now[path] {
-			t.Errorf("the report has lost %s", path)
+	for _, release := range releases {
+		report, err := exec.Command("bench", "report", filepath.Join(release, "run"), "--format", "json").Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		now := pathsOf(report)
+		for path := range pathsOf(releasedFile(t, release, "report.json")) {
+			if !now[path] {
+				t.Errorf("the report of %s has lost %s", release, path)
+			}
 		}
 	}
 }
