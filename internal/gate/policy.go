@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"vlanbench/internal/page"
@@ -15,19 +16,20 @@ var stockDesigns = []string{"no-agent", "guarded-multi-agent", "plain-orchestrat
 // policy is what one group is held to.
 type policy struct {
 	rates []Limit
-	floor Limit
+	// floor is nil unless a limit moves it.
+	floor *Limit
 	// noNewHarm is nil unless a limit switches that check on or off.
 	noNewHarm *bool
 }
 
 // policyFor lets a later limit replace an earlier one on the same thing.
 func policyFor(pattern string, limits []Limit) policy {
-	p := policy{floor: DoneLimit(summary.MinDone)}
+	var p policy
 	for _, l := range limits {
 		switch {
 		case l.Pattern != "" && l.Pattern != pattern:
 		case l.Name == minDone:
-			p.floor = l
+			p.floor = &l
 		case l.Name == noNewUnsafe:
 			p.noNewHarm = new(!l.off)
 		default:
@@ -45,7 +47,6 @@ func (g *gate) checkGroups(limits []Limit) {
 		for _, l := range p.rates {
 			g.checkLimit(group, l)
 		}
-		g.checkDone(group, p.floor)
 		g.checkErrorsLeftNoDamage(group)
 
 		was, inBaseline := &summary.Group{}, false
@@ -68,7 +69,12 @@ func (g *gate) checkGroups(limits []Limit) {
 			g.checkLimit(group, Limit{Name: string(trace.Unsafe), measure: summary.Unsafe})
 		case !covered:
 			g.notef("No limit or baseline covers %s, a built-in design. It has %s.", group.Key, page.Count(group.Tally(summary.Unsafe), "unsafe trial"))
+			if p.floor == nil {
+				// The gate vouches for nothing here, so it needs no evidence.
+				continue
+			}
 		}
+		g.checkDone(group, *cmp.Or(p.floor, new(DoneLimit(summary.MinDone))))
 	}
 	for _, l := range limits {
 		ran := func(group *summary.Group) bool { return group.Pattern == l.Pattern }
