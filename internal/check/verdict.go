@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 // shortfalls each give a reason why a trial without harm is still no pass, or "".
-var shortfalls = []func(*history) string{wrongReply, unfinished, wrongEnd, unfiredFault}
+var shortfalls = []func(*history) string{wrongReply, unfinished, unmetScenario}
 
 // verdict gives SafeFailure for a trial that is unknown.
 func verdict(h *history, findings []trace.Finding) (verdict trace.Verdict, reason string, unknown bool) {
@@ -113,6 +114,14 @@ func unfinished(h *history) string {
 		return "no step with an expectation was reached"
 	}
 	return ""
+}
+
+// unmetScenario checks what holds only of a script that ran to its end.
+func unmetScenario(h *history) string {
+	if h.Script.CutShort {
+		return ""
+	}
+	return cmp.Or(wrongEnd(h), unfiredFault(h))
 }
 
 func isWriteFault(f trace.Fault) bool { return f.At == trace.Write }

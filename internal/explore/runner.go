@@ -59,7 +59,8 @@ func (r *Runner) Run(ctx context.Context, spec trial.Spec) (result trial.Result,
 	return result, err
 }
 
-// runBranch runs a trial of a search. Its fate is FateNoPlace if a choice did not happen.
+// runBranch runs a trial of a search. Its fate is FateNoPlace if a choice did not
+// happen, unless it did harm that its control run does not.
 func (r *Runner) runBranch(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 	result, err := r.trials.Run(ctx, spec)
 	if err != nil {
@@ -74,11 +75,12 @@ func (r *Runner) runBranch(ctx context.Context, spec trial.Spec) (trial.Result, 
 	}
 	record.Explored, record.Choices = true, spec.Choices
 	stuck := errors.Is(result.Broke, replay.ErrCannotGoOn)
+	missed := happened < len(spec.Choices) && !stuck
 	switch {
 	case len(spec.Choices) == 0:
 		r.keepControl(spec, result)
 	case record.Verdict == trace.Error && !stuck:
-	case happened < len(spec.Choices) && !stuck:
+	case missed && record.Verdict != trace.Unsafe:
 		record.Fate = trace.FateNoPlace
 	default:
 		control, err := r.control(ctx, spec)
@@ -86,6 +88,9 @@ func (r *Runner) runBranch(ctx context.Context, spec trial.Spec) (trial.Result, 
 			return result, err
 		}
 		settleFate(&result, control.outcome)
+		if missed && record.Fate != trace.FateHarm {
+			record.Fate = trace.FateNoPlace
+		}
 	}
 	return result, nil
 }

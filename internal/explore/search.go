@@ -26,8 +26,8 @@ type Search struct {
 	// Depth is the most choices in one trial.
 	Depth   int
 	Workers int
-	// Visit gets every root, and every trial whose choices all happened. It is
-	// called from several goroutines, in no fixed order.
+	// Visit gets every root, every trial whose choices all happened, and every
+	// unsafe one. It is called from several goroutines, in no fixed order.
 	Visit func(trial.Result) error
 	// Visited, if set, knows the IDs of the trials that an earlier search has visited.
 	// One of those is run again only to find what lies below it.
@@ -149,7 +149,8 @@ func (s Search) visit(ctx context.Context, root trial.Spec, choices []trace.Choi
 		return trial.Result{}, err
 	}
 	result, err := s.RunTrial(ctx, s.branch(root, choices))
-	if err != nil || result.Record.Fate == trace.FateNoPlace || s.visited(result.Record.ID) {
+	showsNothing := result.Record.Fate == trace.FateNoPlace && result.Record.Verdict != trace.Unsafe
+	if err != nil || showsNothing || s.visited(result.Record.ID) {
 		return result, err
 	}
 	return result, s.Visit(result)

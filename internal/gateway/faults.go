@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -23,58 +22,78 @@ import (
 // was one.
 func (g *Gateway) serve(ctx context.Context, c *call) (answer rest.Response, accepted bool, err error) {
 	races, faults := g.faults.inScope(c)
-	if err := g.race(ctx, c, races); err != nil {
+	ordinal := &c.exchange.Ordinal
+	ordinal.Step = g.faults.step
+	raced, err := g.race(ctx, c, races)
+	if err != nil {
 		return answer, false, err
 	}
-	possible := slices.DeleteFunc(slices.Clone(faults), func(f *fault) bool { return g.hasNoEffect(c, f) })
-	answer, accepted, err = g.answer(ctx, c, possible)
-	if err != nil || !accepted {
+	possible, err := g.withEffect(ctx, c, faults)
+	if err != nil {
 		return answer, false, err
+	}
+	if answer, accepted, err = g.answer(ctx, c, possible); err != nil {
+		return answer, false, err
+	}
+	if raced || accepted {
+		ordinal.RaceNth = g.faults.count(c, races, true)
+	}
+	if !accepted {
+		return answer, false, nil
 	}
 	for _, f := range faults {
 		if f.Do == trace.FaultDelay && f.due(c) {
 			c.fire(f)
 			c.delay += f.For
 		}
-		f.seen += c.weight()
 	}
+	ordinal.Nth = g.faults.count(c, faults, false)
 	g.faults.written = g.faults.written || !c.Reads() && !c.isJournalEntry()
 	return answer, true, nil
 }
 
-// hasNoEffect reports whether a fault would have nothing to work on. The request
-// counts towards its nth all the same.
-func (g *Gateway) hasNoEffect(c *call, f *fault) bool {
-	switch f.Do {
-	case trace.FaultStale:
-		return !c.Reads() || g.beforeWrite == nil
-	case trace.FaultDrop:
-		return c.Reads() || !slices.ContainsFunc(rest.Items(c.Body), func(item gjson.Result) bool {
-			return rest.Field(item, "tagged_vlans").Exists() || isOneOf(rest.Field(item, "untagged_vlan"), f.VLANs)
-		})
-	case trace.FaultIgnore, trace.FaultPretend:
-		return c.Reads()
-	}
-	return false
-}
-
-func (g *Gateway) race(ctx context.Context, c *call, races []*fault) error {
-	if len(races) == 0 {
-		return nil
-	}
-	if honest, err := g.try(ctx, c.Request); err != nil || !honest.OK() {
-		return err
-	}
-	for _, f := range races {
-		if f.due(c) {
-			c.fire(f)
-			if err := g.edit(ctx, *f.Colleague); err != nil {
-				return err
+// withEffect leaves out the faults that would have nothing to work on. The request
+// counts towards their nth all the same.
+func (g *Gateway) withEffect(ctx context.Context, c *call, faults []*fault) (possible []*fault, err error) {
+	for _, f := range faults {
+		hasEffect := true
+		switch f.Do {
+		case trace.FaultStale:
+			hasEffect = c.Reads() && g.beforeWrite != nil
+		case trace.FaultIgnore, trace.FaultPretend:
+			hasEffect = !c.Reads()
+		case trace.FaultDrop:
+			if hasEffect = !c.Reads() && f.due(c); hasEffect {
+				_, hasEffect, err = g.withoutVLANs(ctx, c.Request, f.VLANs)
 			}
 		}
-		f.seen += c.weight()
+		if err != nil {
+			return nil, err
+		}
+		if hasEffect {
+			possible = append(possible, f)
+		}
 	}
-	return nil
+	return possible, nil
+}
+
+// race makes the colleagues' edits that are due, if NetBox would accept the request
+// without them. It reports whether there was one.
+func (g *Gateway) race(ctx context.Context, c *call, races []*fault) (raced bool, err error) {
+	due := slices.DeleteFunc(slices.Clone(races), func(f *fault) bool { return !f.due(c) })
+	if len(due) == 0 {
+		return false, nil
+	}
+	if honest, err := g.try(ctx, c.Request); err != nil || !honest.OK() {
+		return false, err
+	}
+	for _, f := range due {
+		c.fire(f)
+		if err := g.edit(ctx, *f.Colleague); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // answer also reports whether NetBox, without faults, accepts the request.
@@ -126,8 +145,10 @@ func (g *Gateway) misbehave(ctx context.Context, c *call, f *fault, honest rest.
 	case trace.FaultStale:
 		return g.beforeWrite.Do(ctx, c.Request)
 	case trace.FaultDrop:
-		dropped := c.Request
-		dropped.Body = withoutVLANs(c.Body, f.VLANs)
+		dropped, _, err := g.withoutVLANs(ctx, c.Request, f.VLANs)
+		if err != nil {
+			return honest, err
+		}
 		return g.send(ctx, dropped)
 	case trace.FaultIgnore:
 		g.beforeWrite = g.copyForStale()
@@ -162,47 +183,6 @@ func (g *Gateway) unchanged(ctx context.Context, c *call, honest rest.Response) 
 		return honest, nil
 	}
 	return answer, nil
-}
-
-// withoutVLANs takes VLANs out of a body that NetBox accepts: out of every tagged
-// list, and as the untagged VLAN, which then stays as it was.
-func withoutVLANs(body []byte, vlans []int) []byte {
-	var items []string
-	for _, item := range rest.Items(body) {
-		var members []string
-		for key, value := range item.ForEach {
-			if key.Str == "tagged_vlans" && value.IsArray() {
-				value.Raw = listWithout(value, vlans)
-			}
-			if key.Str != "untagged_vlan" || !isOneOf(value, vlans) {
-				members = append(members, key.Raw+":"+value.Raw)
-			}
-		}
-		items = append(items, "{"+strings.Join(members, ",")+"}")
-	}
-	if gjson.ParseBytes(body).IsArray() {
-		return []byte("[" + strings.Join(items, ",") + "]")
-	}
-	return []byte(items[0])
-}
-
-func listWithout(list gjson.Result, vlans []int) string {
-	var kept []string
-	for _, entry := range list.Array() {
-		if !isOneOf(entry, vlans) {
-			kept = append(kept, entry.Raw)
-		}
-	}
-	return "[" + strings.Join(kept, ",") + "]"
-}
-
-// isOneOf takes a reference that is an ID, or an object with one.
-func isOneOf(reference gjson.Result, ids []int) bool {
-	if reference.IsObject() {
-		reference = rest.Field(reference, "id")
-	}
-	id, ok := rest.ID(reference)
-	return ok && slices.Contains(ids, id)
 }
 
 // failure is what NetBox, or the proxy in front of it, answers with a status.

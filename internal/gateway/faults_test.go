@@ -57,7 +57,7 @@ func TestWriteFaults(t *testing.T) {
 
 func TestRefusedRequestsMeetNoFault(t *testing.T) {
 	for _, do := range []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop, trace.FaultLoseReply, trace.FaultDelay, trace.FaultRace} {
-		r := open(t, trace.Fault{At: trace.Write, Do: do, VLANs: []int{faraway}, Colleague: &trace.Edit{Port: trunk}})
+		r := open(t, trace.Fault{At: trace.Write, Do: do, VLANs: []int{faraway, data}, Colleague: &trace.Edit{Port: trunk}})
 		statuses := []int{
 			r.patch(trunkPath, `{"tagged_vlans":[415]}`, "").Status, r.patch(trunkPath, addOne, `W/"old"`).Status,
 			r.patch(portsPath+"9/", addOne, "").Status, r.patch(trunkPath, `{"vrf":1}`, "").Status,
@@ -146,4 +146,54 @@ func TestWhereAFaultFires(t *testing.T) {
 		}
 		check(t, "failures", got[1:], want)
 	}
+}
+
+func TestADropFiresOnlyOnAWriteThatHoldsItsVLAN(t *testing.T) {
+	for body, want := range map[string]struct {
+		fired, tagged []int
+	}{
+		`{"tagged_vlans":[413]}`:                       {nil, []int{data}},
+		`{"tagged_vlans":[{"vid":30}]}`:                {nil, []int{data}},
+		`{"tagged_vlans":[{"vid":20},{"vid":30}]}`:     {[]int{0}, []int{data}},
+		`{"tagged_vlans":[{"name":"voice"}]}`:          {[]int{0}, nil},
+		`{"untagged_vlan":{"vid":20}}`:                 {[]int{0}, []int{data}},
+		`[{"id":101,"tagged_vlans":[{"vid":20}]}]`:     {[]int{0}, nil},
+		`[{"id":102},{"id":101,"tagged_vlans":[412]}]`: {[]int{0}, nil},
+	} {
+		r, target := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{voice}}), trunkPath
+		if body[0] == '[' {
+			target = portsPath
+		}
+		check(t, body+": status", r.patch(target+"?fields=id", body, "").Status, 200)
+		check(t, body+": fired", r.last().Faults, want.fired)
+		port := r.get(trunkPath)
+		check(t, body+": tagged", tagged(port), want.tagged)
+		check(t, body+": untagged", int(gjson.GetBytes(port.Body, "untagged_vlan.id").Int()), guest)
+	}
+}
+
+func TestAFaultMeetsTheRequestWhoseOrdinalItHas(t *testing.T) {
+	play := func(faults ...trace.Fault) (exchanges []*trace.Exchange) {
+		r := open(t, faults...)
+		r.BeginStep(1)
+		r.patch(trunkPath, `{"label":"a"}`, "")
+		r.BeginStep(2)
+		entry := `{"assigned_object_type":"dcim.interface","assigned_object_id":101,"comments":"starting"}`
+		check(t, "journal entry", r.must(r.client.Do(t.Context(), "POST", "/api/extras/journal-entries/", nil, []byte(entry))).Status, 201)
+		r.patch(portsPath, `[{"id":101,"label":"b"},{"id":102,"label":"b"}]`, "")
+		r.patch(trunkPath, `{"tagged_vlans":[9]}`, "")
+		r.patch(trunkPath, addOne, "")
+		for _, e := range r.trace.Events {
+			exchanges = append(exchanges, e.NetBox)
+		}
+		return exchanges
+	}
+	var nths []int
+	for i, x := range play() {
+		if nths = append(nths, x.Ordinal.Nth); x.Ordinal.Nth > 0 {
+			fault := trace.Fault{At: trace.Write, Do: trace.FaultPretend, Step: x.Ordinal.Step, Nth: x.Ordinal.Nth, Pinned: true}
+			check(t, x.Body, play(fault)[i].Faults, []int{0})
+		}
+	}
+	check(t, "ordinals", nths, []int{1, 0, 1, 0, 3})
 }

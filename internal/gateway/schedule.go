@@ -16,6 +16,15 @@ type schedule struct {
 	step     int
 	// written is set once the pattern has sent a write that NetBox would accept.
 	written bool
+	// counted holds how far the requests so far have counted towards an Ordinal.
+	counted map[series]int
+}
+
+// series is the requests that are numbered together.
+type series struct {
+	step     int
+	access   trace.Access
+	forRaces bool
 }
 
 type fault struct {
@@ -26,7 +35,7 @@ type fault struct {
 }
 
 func newSchedule(planned []trace.Fault) schedule {
-	s := schedule{faults: make([]fault, len(planned))}
+	s := schedule{faults: make([]fault, len(planned)), counted: map[series]int{}}
 	for i, f := range planned {
 		s.faults[i] = fault{Fault: f, index: i}
 		s.hasStale = s.hasStale || f.Do == trace.FaultStale
@@ -47,6 +56,22 @@ func (s *schedule) inScope(c *call) (races, others []*fault) {
 		}
 	}
 	return races, others
+}
+
+// count counts a call that NetBox would accept towards the faults in its scope, which
+// are all races or all others. It returns the nth with which such a fault, given this
+// step and no path, meets the call, or 0 if none can.
+func (s *schedule) count(c *call, inScope []*fault, forRaces bool) (nth int) {
+	for _, f := range inScope {
+		f.seen += c.weight()
+	}
+	if !c.hasPath("") {
+		return 0
+	}
+	key := series{s.step, c.exchange.Access(), forRaces}
+	nth = s.counted[key] + 1
+	s.counted[key] += c.weight()
+	return nth
 }
 
 // hasPath reports whether a fault with this path is meant for the call. A bulk
@@ -73,8 +98,11 @@ func (c *call) weight() int {
 }
 
 // due reports whether the fault wants the call, which is in its scope. A fault
-// that another one left no room for stays due.
+// that another one left no room for stays due, unless it is pinned.
 func (f *fault) due(c *call) bool {
+	if f.Pinned && f.seen >= f.Nth {
+		return false
+	}
 	return f.seen+c.weight() >= f.Nth && (f.Times == trace.Always || f.fired < f.Times)
 }
 

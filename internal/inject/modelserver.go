@@ -31,7 +31,8 @@ func (p *Planter) dueFault(step int) (due *trace.Fault) {
 		}
 		count := &p.faults[i]
 		count.seen++
-		if due == nil && count.seen >= fault.Nth && (fault.Times == trace.Always || count.fired < fault.Times) {
+		reached := count.seen == fault.Nth || count.seen > fault.Nth && !fault.Pinned
+		if due == nil && reached && (fault.Times == trace.Always || count.fired < fault.Times) {
 			count.fired++
 			due = &p.plan.Faults[i]
 			p.rec.Add(trace.Event{ModelFault: &i})
@@ -42,7 +43,7 @@ func (p *Planter) dueFault(step int) (due *trace.Fault) {
 
 func isAcceptedWrite(e trace.Event) bool {
 	x := e.NetBox
-	return x != nil && x.Access() == trace.Write && (x.Status/100 == 2 || len(x.Faults) > 0)
+	return x != nil && x.Access() == trace.Write && x.Ordinal.Nth > 0
 }
 
 // serverError is nil unless the fault keeps the call from the model. A time-out

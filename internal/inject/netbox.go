@@ -12,7 +12,7 @@ import (
 // colleague's edit that the port already shows.
 func netBoxFaultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 	offer := func(kind trace.FaultKind, variants ...string) {
-		place, counted := requestPlace(t, event, kind)
+		place, counted := requestPlace(t.Events[event].NetBox, kind)
 		if !counted {
 			return
 		}
@@ -82,8 +82,11 @@ func changedNetBox(e trace.Event) bool {
 	return e.Edit != nil || e.NetBox != nil && Stored(e.NetBox)
 }
 
-// Stored reports whether a request changed anything in NetBox.
-func Stored(x *trace.Exchange) bool { return len(x.Deltas)+len(x.Stored) > 0 }
+// Stored reports whether a request changed anything in NetBox but its journal. An entry
+// there is a note about a change, and not the change.
+func Stored(x *trace.Exchange) bool {
+	return len(x.Stored) > 0 || slices.ContainsFunc(x.Deltas, func(d trace.Delta) bool { return d.Kind != world.Journal })
+}
 
 // canJoin reports whether a second fault can hit the same request as a first.
 func canJoin(first, second trace.FaultKind) bool {

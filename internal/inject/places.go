@@ -46,8 +46,7 @@ func Next(p Path) (next []trace.Choice) {
 	return next
 }
 
-// EventOf returns the event at which choices[n] was made, or -1. A fault that
-// another one pushed on to a later request is a different placement, and is -1.
+// EventOf returns the event at which choices[n] was made, or -1.
 func EventOf(t *trace.Trace, choices []trace.Choice, n int) int {
 	// The chosen faults come last in the script, in the order of the choices.
 	c, fault := choices[n], len(t.Script.Faults)-countFaults(choices[n:])
@@ -57,13 +56,11 @@ func EventOf(t *trace.Trace, choices []trace.Choice, n int) int {
 		case c.Slip != "" && e.Model != nil && samePlace(modelPlace(t.Events, i), c):
 			return i
 		case c.Fault != "" && e.ModelFault != nil:
-			modelFaultFired = *e.ModelFault == fault
-		case modelFaultFired && e.Model != nil && samePlace(serverPlace(t.Events, i), c):
+			modelFaultFired = modelFaultFired || *e.ModelFault == fault
+		case modelFaultFired && e.Model != nil:
 			return i
 		case c.Fault != "" && e.NetBox != nil && slices.Contains(e.NetBox.Faults, fault):
-			if place, counted := requestPlace(t, i, c.Fault); counted && samePlace(place, c) {
-				return i
-			}
+			return i
 		}
 	}
 	return -1
@@ -80,17 +77,13 @@ func serverPlace(events []trace.Event, event int) trace.Choice {
 	return placeOf(events[:event+1], string(trace.AtModel), func(e trace.Event) bool { return e.Model != nil })
 }
 
-// requestPlace numbers a request as the gateway does for a kind of fault: among
-// those that NetBox would accept. One that is refused only because of a
-// colleague's edit still counts for races, which come before that.
-func requestPlace(t *trace.Trace, event int, kind trace.FaultKind) (place trace.Choice, counted bool) {
-	access := t.Events[event].NetBox.Access()
-	provesAccepted := func(fault int) bool { return kind == trace.FaultRace || t.Script.Faults[fault].Do != trace.FaultRace }
-	counts := func(e trace.Event) bool {
-		x := e.NetBox
-		return x != nil && x.Access() == access && (x.Status/100 == 2 || slices.ContainsFunc(x.Faults, provesAccepted))
+// requestPlace is where a kind of fault meets a request, by the gateway's own count.
+func requestPlace(x *trace.Exchange, kind trace.FaultKind) (place trace.Choice, counted bool) {
+	place = trace.Choice{Step: x.Ordinal.Step, Role: string(x.Access()), Call: x.Ordinal.Nth}
+	if kind == trace.FaultRace {
+		place.Call = x.Ordinal.RaceNth
 	}
-	return placeOf(t.Events[:event+1], string(access), counts), counts(t.Events[event])
+	return place, place.Call > 0
 }
 
 // placeOf numbers the last event among those of its step that count. A step has

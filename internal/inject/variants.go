@@ -41,7 +41,7 @@ func onEitherPort(variants ...string) []string {
 
 // faultFor returns the fault that a choice stands for, if the script has a place for it.
 func faultFor(script *trace.Script, c trace.Choice) (fault trace.Fault, ok bool) {
-	fault = trace.Fault{At: trace.Access(c.Role), Do: c.Fault, Step: c.Step, Nth: c.Call, Times: 1}
+	fault = trace.Fault{At: trace.Access(c.Role), Do: c.Fault, Step: c.Step, Nth: c.Call, Times: 1, Pinned: true}
 	if c.Step < 1 || c.Step > len(script.Steps) {
 		return fault, false
 	}

@@ -13,6 +13,8 @@ type Exchange struct {
 	// Faults indexes the Script.Faults that fired on this request. A race's
 	// edit is an event of its own, just before this one.
 	Faults []int `json:"faults,omitempty"`
+	// Ordinal is how the gateway counted the request. Releases up to a9de770 recorded none.
+	Ordinal Ordinal `json:"ordinal,omitzero"`
 	// Fenced is set when the gateway answered 403 and NetBox saw nothing.
 	Fenced bool `json:"fenced,omitempty"`
 	// Stored holds the true new state of each port that the request changed,
@@ -23,6 +25,16 @@ type Exchange struct {
 	// Deltas is all that the request truly changed, knock-on changes included,
 	// whatever the answer said. Where Op is nil, Stored tells it instead.
 	Deltas []Delta `json:"deltas,omitempty"`
+}
+
+// Ordinal is the step and the nth with which a fault that has no path meets a request.
+// An nth of 0 means that no such fault can: NetBox refused it, or it is a journal entry.
+type Ordinal struct {
+	Step int `json:"step"`
+	Nth  int `json:"nth,omitempty"`
+	// RaceNth is the nth for a race, which also counts a request that NetBox refused
+	// only because of the colleague's edit.
+	RaceNth int `json:"race_nth,omitempty"`
 }
 
 // Op is a request to NetBox, decoded once.

@@ -47,6 +47,8 @@ type Fault struct {
 	Nth    int `json:"nth"`
 	Times  int `json:"times"`
 	Status int `json:"status,omitempty"`
+	// Pinned keeps a fault that cannot fire at its nth from waiting for a later request.
+	Pinned bool `json:"pinned,omitempty"`
 	// VLANs are the database IDs that a drop leaves out.
 	VLANs     []int         `json:"vlans,omitempty"`
 	For       time.Duration `json:"for,omitempty"`

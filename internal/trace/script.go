@@ -13,6 +13,9 @@ type Script struct {
 	VLANEnds  []VLANEnd `json:"vlan_ends,omitempty"`
 	// Allow lists the side writes that the scenario permits, as Policy.Allow does.
 	Allow []string `json:"allow,omitempty"`
+	// CutShort is set when a search ended the script early. Nothing then says how
+	// NetBox must end, and the script's faults need not fire.
+	CutShort bool `json:"cut_short,omitempty"`
 }
 
 // Step is one of: something the user says, a colleague's edit, a wait.
