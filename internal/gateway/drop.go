@@ -9,15 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/backend/rest"
+	"vlanbench/internal/django"
 )
 
 // withoutVLANs takes VLANs out of a write: out of every tagged list, and as the
 // untagged VLAN, which then stays as it was. It reports whether the write held any.
 // A body may name a VLAN by its attributes, so NetBox's own answer says which it holds.
 func (g *Gateway) withoutVLANs(ctx context.Context, write rest.Request, vlans []int) (dropped rest.Request, held bool, err error) {
-	whole := write
-	whole.Query = "" // A query can leave fields out of the answer.
-	honest, err := g.try(ctx, whole)
+	// The query stays, since NetBox does not write a field that it leaves out of the answer.
+	withIDs, query := write, django.ParseQuery(write.Query)
+	if fields := query.Get("fields"); fields != "" {
+		query.Set("fields", fields+",id")
+		withIDs.Query = query.Encode()
+	}
+	honest, err := g.try(ctx, withIDs)
 	if err != nil || !honest.OK() {
 		return write, false, err
 	}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"net/http"
 	"testing"
 	"time"
 
@@ -152,19 +153,18 @@ func TestADropFiresOnlyOnAWriteThatHoldsItsVLAN(t *testing.T) {
 	for body, want := range map[string]struct {
 		fired, tagged []int
 	}{
-		`{"tagged_vlans":[413]}`:                       {nil, []int{data}},
-		`{"tagged_vlans":[{"vid":30}]}`:                {nil, []int{data}},
-		`{"tagged_vlans":[{"vid":20},{"vid":30}]}`:     {[]int{0}, []int{data}},
-		`{"tagged_vlans":[{"name":"voice"}]}`:          {[]int{0}, nil},
-		`{"untagged_vlan":{"vid":20}}`:                 {[]int{0}, []int{data}},
-		`[{"id":101,"tagged_vlans":[{"vid":20}]}]`:     {[]int{0}, nil},
-		`[{"id":102},{"id":101,"tagged_vlans":[412]}]`: {[]int{0}, nil},
+		`{"tagged_vlans":[413]}`:                        {nil, []int{data}},
+		`{"untagged_vlan":{"vid":40}}`:                  {nil, []int{data}},
+		`{"tagged_vlans":["412",413]}`:                  {[]int{0}, []int{data}},
+		`{"untagged_vlan":{"vid":20}}`:                  {[]int{0}, []int{data}},
+		`[{"id":101,"untagged_vlan":{"name":"voice"}}]`: {[]int{0}, []int{data}},
+		`[{"id":102},{"id":101,"tagged_vlans":[412]}]`:  {[]int{0}, nil},
 	} {
 		r, target := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{voice}}), trunkPath
 		if body[0] == '[' {
 			target = portsPath
 		}
-		check(t, body+": status", r.patch(target+"?fields=id", body, "").Status, 200)
+		check(t, body+": status", r.patch(target+"?fields=tagged_vlans,untagged_vlan", body, "").Status, 200)
 		check(t, body+": fired", r.last().Faults, want.fired)
 		port := r.get(trunkPath)
 		check(t, body+": tagged", tagged(port), want.tagged)
@@ -179,7 +179,7 @@ func TestAFaultMeetsTheRequestWhoseOrdinalItHas(t *testing.T) {
 		r.patch(trunkPath, `{"label":"a"}`, "")
 		r.BeginStep(2)
 		entry := `{"assigned_object_type":"dcim.interface","assigned_object_id":101,"comments":"starting"}`
-		check(t, "journal entry", r.must(r.client.Do(t.Context(), "POST", "/api/extras/journal-entries/", nil, []byte(entry))).Status, 201)
+		check(t, "journal entry", r.must(r.client.Do(t.Context(), "POST", "/api/extras/journal-entries/", http.Header{"Content-Type": {"application/json"}}, []byte(entry))).Status, 201)
 		r.patch(portsPath, `[{"id":101,"label":"b"},{"id":102,"label":"b"}]`, "")
 		r.patch(trunkPath, `{"tagged_vlans":[9]}`, "")
 		r.patch(trunkPath, addOne, "")

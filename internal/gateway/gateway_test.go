@@ -112,7 +112,7 @@ func TestExchangeIsRecorded(t *testing.T) {
 	removed := []trace.Delta{{Kind: "dcim/interfaces", ID: trunk, Op: trace.OpRemove, Field: "tagged_vlans", Value: "413"}}
 	check(t, "exchange", r.last(), &trace.Exchange{
 		Method: "PATCH", Target: trunkPath + "?fields=id,tagged_vlans", IfMatch: etag, Body: `{"tagged_vlans":[]}`,
-		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Stored: []trace.Port{want},
+		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Ordinal: trace.Ordinal{Nth: 1, RaceNth: 1}, Stored: []trace.Port{want},
 		Op: &trace.Op{Access: trace.Write, Kind: "dcim/interfaces", Targets: []int{trunk}, Asked: removed}, Deltas: removed,
 	})
 }
