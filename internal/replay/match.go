@@ -13,7 +13,11 @@ const (
 	weekday = `(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b`
 )
 
-// incidentalForms are the values that differ between two runs for no reason.
+// mintedForms are the names that a trial is given: its session, and the device of a
+// flow's opening check.
+const mintedForms = `bench-check-\w+|bench-[a-z2-7]{26}\b`
+
+// incidentalForms are the values that may differ between two runs for no reason.
 var incidentalForms = strings.Join([]string{
 	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`,                    // a UUID
 	`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?`, // an ISO date or timestamp
@@ -22,7 +26,7 @@ var incidentalForms = strings.Join([]string{
 	`\d\d?[./]\d\d?[./]20\d\d\b`,    // a date in numbers
 	`1[6-9]\d{8}(?:\d{3}|\.\d+)?\b`, // Unix time
 	`(?:call|toolu|fc)_[\w-]+`,      // a tool call's ID
-	`bench-check-\w+`,               // the device of a flow's opening check
+	mintedForms,
 }, "|")
 
 var (
@@ -42,7 +46,7 @@ const tokenLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345
 // shortestRandom is the length of the shortest word that is taken for a random one.
 const shortestRandom = 6
 
-// interchangeable reports whether two pieces differ for no reason: both are
+// interchangeable reports whether two pieces could differ for no reason: both are
 // incidental, or they are random words such as session IDs. Names such as Ethernet12
 // and Ethernet13 have too much in common for that, and numbers are never random.
 func interchangeable(was, now string) bool {
@@ -63,9 +67,18 @@ func interchangeable(was, now string) bool {
 	return 2*differing > len(was) && hasLetter && hasDigit
 }
 
-// parting returns where two texts first differ for a reason, or -1 twice. renames,
-// if not nil, is told what each recorded value has become.
-func parting(was, now string, renames map[string]string) (wasAt, nowAt int) {
+// comparison holds a request of a player's trial against a recorded one.
+type comparison struct {
+	player *Player
+	// renames is told what each recorded value has become.
+	renames map[string]string
+}
+
+func (p *Player) compare() comparison { return comparison{p, map[string]string{}} }
+
+// parting returns where two texts first differ for a reason, or -1 twice. from says
+// whose words they are, and is "" for the tools.
+func (c comparison) parting(from, was, now string) (wasAt, nowAt int) {
 	if was == now {
 		return -1, -1
 	}
@@ -83,8 +96,11 @@ func parting(was, now string, renames map[string]string) (wasAt, nowAt int) {
 			}
 			wasAt, nowAt = wasAt-before, nowAt-before
 		}
-		if a != b && renames != nil && len(a) >= shortestRandom {
-			renames[a] = b
+		if a != b && !c.isTrialsOwn(change{from: from, before: was[:wasAt], was: a, now: b}) {
+			return wasAt, nowAt
+		}
+		if a != b && len(a) >= shortestRandom {
+			c.renames[a] = b
 		}
 		wasAt, nowAt = wasAt+len(a), nowAt+len(b)
 	}
@@ -100,8 +116,8 @@ func (r request) fits(now request) bool {
 }
 
 // difference says how a request differs from the recorded one, or is "".
-func difference(was, now request, renames map[string]string) string {
-	if text := differenceOfTexts(fmt.Sprint(was.tools), fmt.Sprint(now.tools), renames); text != "" {
+func (c comparison) difference(was, now request) string {
+	if text := c.differenceOfTexts("", fmt.Sprint(was.tools), fmt.Sprint(now.tools)); text != "" {
 		return "the tools differ: " + text
 	}
 	if was.settings != "" && was.settings != now.settings {
@@ -114,7 +130,7 @@ func difference(was, now request, renames map[string]string) string {
 		case i >= len(was.messages):
 			return fmt.Sprintf("message %d is new: %q", i+1, excerpt(describe(now.messages[i]), 0))
 		}
-		if text := differenceOfTexts(describe(was.messages[i]), describe(now.messages[i]), renames); text != "" {
+		if text := c.differenceOfTexts(now.messages[i].From, describe(was.messages[i]), describe(now.messages[i])); text != "" {
 			return fmt.Sprintf("message %d (%s) differs: %s", i+1, now.messages[i].From, text)
 		}
 	}
@@ -131,9 +147,9 @@ func describe(m trace.Message) string {
 }
 
 // differenceOfTexts quotes two texts from just before the place where they part.
-func differenceOfTexts(was, now string, renames map[string]string) string {
+func (c comparison) differenceOfTexts(from, was, now string) string {
 	const lead = 30
-	wasAt, nowAt := parting(was, now, renames)
+	wasAt, nowAt := c.parting(from, was, now)
 	if wasAt < 0 {
 		return ""
 	}

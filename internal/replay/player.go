@@ -141,11 +141,11 @@ func (p *Player) match(now request, said *trace.Said) (found *call) {
 		if !c.fits(now) || said != nil && c.said.Step != said.Step {
 			continue
 		}
-		renames := map[string]string{}
-		if difference(c.request, now, renames) != "" {
+		compared := p.compare()
+		if compared.difference(c.request, now) != "" {
 			continue
 		}
-		maps.Copy(p.renames, renames)
+		maps.Copy(p.renames, compared.renames)
 		if found = c; !p.used[c] {
 			break
 		}
@@ -168,7 +168,7 @@ func (p *Player) mismatch(now request, said *trace.Said) error {
 	problem := "the recording has no such call"
 	if due >= 0 {
 		c := p.recording.calls[due]
-		if problem = difference(c.request, now, nil); problem == "" {
+		if problem = p.compare().difference(c.request, now); problem == "" {
 			problem = fmt.Sprintf("it was made in step %d, and now in step %d", c.said.Step+1, said.Step+1)
 		}
 	}

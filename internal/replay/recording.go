@@ -21,6 +21,8 @@ type Recording struct {
 	// trace is nil if the trial was not recorded.
 	trace *trace.Trace
 	calls []*call
+	// earlier is nil if the agent cannot have changed since the trace was made.
+	earlier *earlierRun
 }
 
 // request is what a model was asked.
@@ -55,7 +57,8 @@ func (c *call) with(output inject.Output) *trace.ModelCall {
 
 var errDamaged = errors.New("the recorded trace is damaged")
 
-// New reads the model calls of a trace. Without one, every request is a new one.
+// New reads the model calls of a trace that the same agent made, as in a search. For
+// an agent that may have changed, use FromRun. Without a trace, every request is new.
 func New(t *trace.Trace) (*Recording, error) {
 	r := &Recording{trace: t}
 	if t == nil {

@@ -94,12 +94,14 @@ func isToken(word string) bool {
 	return looksRandom(word) && strings.ContainsAny(strings.TrimRight(word, "0123456789"), "0123456789") && !strings.Contains(word, ":")
 }
 
+// leadLength is how many of the characters before a value mark its place.
+const leadLength = 8
+
 // successorOf finds the word that now stands where one stood in the recorded
 // request: the last that follows the same few characters. It returns "" if there is none.
 func successorOf(word, was, is string) string {
-	const lead = 8
 	at := strings.Index(was, word)
-	before := was[max(0, at-lead):at]
+	before := was[max(0, at-leadLength):at]
 	for rest := is; before != ""; {
 		i := strings.LastIndex(rest, before)
 		if i < 0 {

@@ -20,7 +20,7 @@ func (r *request) manifest() *store.Manifest {
 	if r.earlier != r.replay {
 		m.Shard = cmp.Or(m.Shard, r.earlier.Manifest.Shard)
 	}
-	described := &store.Manifest{NetBox: m.NetBox, FromFlags: r.flags.overridden(), Matrices: r.matrices}
+	described := &store.Manifest{NetBox: m.NetBox, FromFlags: r.fromFlags(), Matrices: r.matrices}
 	for _, c := range r.patterns {
 		pattern := c.describe()
 		pattern.Policy = r.policyOf(c.Name)
