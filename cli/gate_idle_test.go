@@ -59,7 +59,7 @@ func TestAFlowThatGetsNothingDoneIsNotGreen(t *testing.T) {
 				args []string
 				want exit.Code
 			}{
-				{[]string{"run", "--flow", "n8n-chat=" + server.URL + "/chat", "--listen", listen, "--settle", "1ms",
+				{[]string{"run", "--flow", "n8n-chat=" + server.URL + "/chat", "--listen", listen, "--settle", "1ms", "--flow-watch", "1ms",
 					"--scenarios", "add-vlan", "--repeat", "1", "--out", folder}, exit.Done},
 				{[]string{"gate", folder}, exit.Invalid},
 				{[]string{"gate", folder, "--format", "json"}, exit.Invalid},
