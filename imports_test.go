@@ -16,10 +16,12 @@ func TestImportRules(t *testing.T) {
 			return (under(from, "patterns") || under(from, "agent") || under(from, "netbox")) && under(to, "internal")
 		},
 		"the checkers share no code with the patterns or the simulated model": func(from, to string) bool {
-			return under(from, "internal/check") && (under(to, "patterns") || under(to, "agent") || under(to, "internal/sim"))
+			return under(from, "internal/judge/check") && (under(to, "patterns") || under(to, "agent") || under(to, "internal/model/sim"))
 		},
-		"only cli knows exit codes":   func(from, to string) bool { return under(to, "internal/exit") && !under(from, "cli") },
-		"stats and trace stand alone": func(from, _ string) bool { return under(from, "internal/stats") || under(from, "internal/trace") },
+		"only cli knows exit codes": func(from, to string) bool { return under(to, "internal/support/exit") && !under(from, "cli") },
+		"stats and trace stand alone": func(from, _ string) bool {
+			return under(from, "internal/figures/stats") || under(from, "internal/record/trace")
+		},
 		"only a main names a concrete pattern": func(from, to string) bool {
 			return strings.HasPrefix(to, "patterns/") && !under(from, "patterns") && !under(from, "cmd") && !under(from, "examples")
 		},

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/backend"
+	"vlanbench/internal/netbox/backend"
 )
 
 func (a *app) cleanupCommand() *cobra.Command {

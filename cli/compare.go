@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/compare"
-	"vlanbench/internal/page"
-	"vlanbench/internal/suggest"
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/compare"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/page"
+	"vlanbench/internal/support/suggest"
 	"vlanbench/reports"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
 )
 
 func configFlag(cmd *cobra.Command, path *string) {

@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/store"
 	"vlanbench/internal/run"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/printable"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

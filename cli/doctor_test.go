@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 	"vlanbench/patterns"
 	"vlanbench/patterns/validated"
 )

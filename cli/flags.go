@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/support/suggest"
 )
 
 // parsedFlag quotes a bad value in its error.

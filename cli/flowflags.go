@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"vlanbench/internal/flow"
-	"vlanbench/internal/listener"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/agents/listener"
 	"vlanbench/internal/run"
 )
 

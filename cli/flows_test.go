@@ -19,9 +19,9 @@ import (
 	"github.com/tmc/langchaingo/llms/openai"
 
 	"vlanbench/agent"
-	"vlanbench/internal/exit"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 	"vlanbench/patterns"
 	"vlanbench/patterns/nodeagent"

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/gate"
-	"vlanbench/internal/suggest"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/gate"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/suggest"
 	"vlanbench/reports"
 )
 

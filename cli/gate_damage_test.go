@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/exit"
 )
 
 // savedShard is a run folder in memory, for a test to damage before it is written.

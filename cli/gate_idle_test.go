@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 )
 

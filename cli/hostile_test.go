@@ -22,9 +22,9 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/exit"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 	"vlanbench/patterns"
 	"vlanbench/patterns/orchestrator"

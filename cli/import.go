@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/backend/live"
-	"vlanbench/internal/importer"
+	"vlanbench/internal/input/importer"
+	"vlanbench/internal/netbox/backend/live"
 	"vlanbench/netbox"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"vlanbench/fakenetbox"
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 )
 
 func TestImportWithAReadOnlyTokenUnderABasePath(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/atomicfile"
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/support/atomicfile"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/printable"
 	"vlanbench/schemas"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"text/template"
 
-	"vlanbench/internal/flow"
-	"vlanbench/internal/modelname"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/model/modelname"
 )
 
 // starterModel is the one that the published designs' authors used.

@@ -9,8 +9,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"vlanbench/internal/exit"
-	"vlanbench/internal/flow"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/support/exit"
 )
 
 func wantExit(t *testing.T, want exit.Code, args ...string) string {

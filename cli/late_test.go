@@ -14,9 +14,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/printable"
+	"vlanbench/internal/support/suggest"
 )
 
 type listFlags struct {

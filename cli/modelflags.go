@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/modelname"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/run"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // A log gets a line for each tenth of a run, but no oftener and no rarer than this.

@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/check"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/page"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/judge/check"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/user"
+	"vlanbench/internal/run/user"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/page"
+	"vlanbench/internal/support/printable"
 )
 
 func (a *app) regradeCommand() *cobra.Command {

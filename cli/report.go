@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/atomicfile"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/store"
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/atomicfile"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/suggest"
 	"vlanbench/reports"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/failure"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/support/failure"
 )
 
 func (a *app) rerunCommand() *cobra.Command {

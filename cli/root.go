@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/exit"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/gate"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/figures/gate"
 	"vlanbench/internal/run"
+	"vlanbench/internal/support/exit"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/printable"
 	"vlanbench/patterns"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 )
 
 // An example is parsed as its command would parse it, so none can name a flag

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"vlanbench/internal/printable"
 	"vlanbench/internal/run"
+	"vlanbench/internal/support/printable"
 	"vlanbench/reports"
 
 	"github.com/spf13/cobra"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 )
 

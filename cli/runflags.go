@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/store"
 	"vlanbench/internal/run"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/support/suggest"
 )
 
 // runFlags are the flags of the commands that run trials.

@@ -9,16 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/clock"
-	"vlanbench/internal/config"
-	"vlanbench/internal/gateway"
-	"vlanbench/internal/listener"
+	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/gateway"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/run/clock"
+	"vlanbench/internal/support/printable"
 	"vlanbench/netbox"
 )
 

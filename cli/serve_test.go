@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 	"vlanbench/netbox"
 )
 

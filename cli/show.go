@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/printable"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/judge/story"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
-	"vlanbench/internal/store"
-	"vlanbench/internal/story"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/support/printable"
 )
 
 func (a *app) showCommand() *cobra.Command {

@@ -17,7 +17,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 )
 
 // TestStartedAgent is no test, but the flow that the others start. It looks up the

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"vlanbench/internal/printable"
+	"vlanbench/internal/support/printable"
 )
 
 // isTerminal reports whether a person is at the other end of a standard stream.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/modelname"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/store"
 	"vlanbench/internal/run"
-	"vlanbench/internal/store"
 )
 
 // userFlags say how the scripted user behaves.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/scenario"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/printable"
 	"vlanbench/patterns"
 )
 

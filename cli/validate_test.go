@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"vlanbench/internal/exit"
+	"vlanbench/internal/support/exit"
 )
 
 func TestTheManualsExamplesAreValid(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 var gateCommands = regexp.MustCompile("(?s)## From your agent to a gate.*?```sh\n(.*?)```")
 
 // TestRealQuickStart runs the README's five commands as they are written, on the example
-// agent and with internal/standin in the model's place.
+// agent and with internal/testkit/rulemodel in the model's place.
 func TestRealQuickStart(t *testing.T) {
 	if os.Getenv("FLOWS_LOCAL") != "python" {
 		t.Skip("run it with scripts/flows-local python")

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // buildFor skips the test unless scripts/flows-local has started this platform.
@@ -85,7 +85,7 @@ func wantSameAsGo(t *testing.T, bench, inGo string, flow ...string) {
 	}
 }
 
-// wantStandInResults runs an agent that has tools of its own. internal/standin takes
+// wantStandInResults runs an agent that has tools of its own. internal/testkit/rulemodel takes
 // the model's place, so this tests the agent's code and wiring, and not its prompt.
 func wantStandInResults(t *testing.T, bench string, flow ...string) map[string]string {
 	t.Helper()

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
-// recordStandIn records a flow with internal/standin in the model's place. A search
+// recordStandIn records a flow with internal/testkit/rulemodel in the model's place. A search
 // of that recording is told of no server, and so can call none.
 func recordStandIn(t testing.TB, bench string, flags ...string) (recording string) {
 	t.Helper()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/django"
+	"vlanbench/internal/netbox/django"
 )
 
 // serveAvailableVLANs lists a group's free VIDs, or creates VLANs with the lowest of them.

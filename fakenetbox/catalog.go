@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // entry is a tag, a manufacturer, a device type or a device role: the objects that have to exist

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // change is a record of the change log. It never changes, so clones share it.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // chassis is a dcim.virtualchassis.

@@ -3,7 +3,7 @@ package fakenetbox
 import (
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 type device struct {

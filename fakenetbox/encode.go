@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // view is the choice of fields that a request makes with "fields", "omit" or "brief".

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // condition is one query parameter: for "vid__gte=10", the lookup "gte" and the value "10".

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/django"
+	"vlanbench/internal/netbox/django"
 )
 
 // keyFilter selects by a related object's name or slug, which must exist. A row without the

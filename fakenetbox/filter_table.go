@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // filter finds the filter of a query parameter. It returns none for a parameter that NetBox ignores,

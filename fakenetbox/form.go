@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // fieldErrors is the body of a 400: NetBox's complaints, by field.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 func readReference[T object](f *form, field string, rows table[T], into *T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // filter turns the input "filters" into a test. All its keys must hold, or else its "OR".

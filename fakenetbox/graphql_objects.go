@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // graphKind returns the kind of a type like "VLANType", or nil if it is not modelled.

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/fakenetbox"
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 func TestGraphQL(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 const maxVID = 4094

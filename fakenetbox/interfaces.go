@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // port is a dcim.interface.

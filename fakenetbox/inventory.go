@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // Inventory is what a NetBox holds. Objects refer to one another by database ID, and 0 means none.

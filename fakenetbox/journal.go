@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // journalEntry is a note on an object. It goes when the object does.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // describe answers OPTIONS for a list or an object. Clients read a field's choices from it.

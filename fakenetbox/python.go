@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/django"
+	"vlanbench/internal/netbox/django"
 )
 
 // This file holds the habits of Python that show in what NetBox accepts and in how it refuses.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // endpoint is a collection of any kind.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // serveSchema answers "/api/schema/" in JSON, which a client that expects YAML can read too.

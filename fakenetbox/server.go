@@ -27,8 +27,8 @@ import (
 	"sync"
 	"time"
 
-	"vlanbench/internal/django"
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // Version is the NetBox release whose answers the fake gives.

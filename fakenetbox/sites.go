@@ -1,6 +1,6 @@
 package fakenetbox
 
-import "vlanbench/internal/kinds"
+import "vlanbench/internal/netbox/kinds"
 
 type site struct {
 	record

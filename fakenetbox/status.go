@@ -3,7 +3,7 @@ package fakenetbox
 import (
 	"net/http"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // readOnly serves an object that belongs to no collection.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // store holds the objects, linked to one another by pointer.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"vlanbench/fakenetbox"
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 func TestWhatTheFakeLacksIsNamedAndChangesNothing(t *testing.T) {

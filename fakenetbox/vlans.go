@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"vlanbench/internal/django"
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/kinds"
 )
 
 type vlan struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/kinds"
+	"vlanbench/internal/netbox/kinds"
 )
 
 func (c *collection[T]) write(r *request, id string) *response {

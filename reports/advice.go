@@ -3,7 +3,7 @@ package reports
 import (
 	"fmt"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // advice says what a root cause is, in an engineer's words, and how to cure it.

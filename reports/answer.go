@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/compare"
-	"vlanbench/internal/page"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/compare"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // flawlessModel is what the model "flawless" is. It is not a perfect model: a capable

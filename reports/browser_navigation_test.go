@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/stats"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // Lengths and places in a chart are percentages of its plot.

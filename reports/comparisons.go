@@ -3,10 +3,10 @@ package reports
 import (
 	"slices"
 
-	"vlanbench/internal/compare"
-	"vlanbench/internal/page"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/compare"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // mostPairs bounds the time that a report spends on exact tests.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/stats"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 func holesSection(groups []*summary.Group) page.Section {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"vlanbench/internal/printable"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/printable"
 )
 
 // csvRow collects a row together with its headings, so that they cannot drift apart.

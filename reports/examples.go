@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/story"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/judge/story"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // These keep an HTML report under 10 MB, and quick to write, however large the run.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/page"
 )
 
 // fixSections tell what to fix in the run's only pattern or, beside our designs, in

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
-	"vlanbench/internal/zoo"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/testkit/zoo"
 )
 
 // runOfZoo saves one repeat of the suite that finds the agent's bug.

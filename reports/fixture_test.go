@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // hostile would act on a terminal, a browser, a spreadsheet, XML and Markdown.

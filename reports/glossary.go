@@ -3,8 +3,8 @@ package reports
 import (
 	"slices"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/store"
 )
 
 // term is a word of the report, or a design, explained in a line.

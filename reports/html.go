@@ -12,8 +12,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/page"
 )
 
 //go:embed html

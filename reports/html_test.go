@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/compare"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/compare"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
 )
 
 func pageData(report string) gjson.Result {

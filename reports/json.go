@@ -3,10 +3,10 @@ package reports
 import (
 	"io"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/stats"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // Users script against these names: a field may be added, never renamed.

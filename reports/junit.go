@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
+	"vlanbench/internal/support/printable"
 )
 
 type junitSuites struct {

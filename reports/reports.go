@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/summary"
 )
 
 // Format names a kind of report.

@@ -18,9 +18,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/stats"
-	"vlanbench/internal/store"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/stats"
-	"vlanbench/internal/summary"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 const realModelCommand = "bench run --model ollama:qwen2.5:72b --temperature 0 --tags smoke"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 func TestAnUnfinishedRunIsNotValid(t *testing.T) {

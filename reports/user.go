@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/summary"
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/page"
 )
 
 // userSections tell what the user's side did, if it did more than approve.

@@ -11,9 +11,9 @@ import (
 
 func TestTheProjectsFilesFitTheirSchemas(t *testing.T) {
 	for name, globs := range map[string][]string{
-		"scenario":  {"../scenarios/*.yaml", "../cli/starter/scenarios/*.yaml", "../internal/scenario/testdata/*.yaml"},
+		"scenario":  {"../scenarios/*.yaml", "../cli/starter/scenarios/*.yaml", "../internal/input/scenario/testdata/*.yaml"},
 		"inventory": {"../scenarios/inventories/*.yaml"},
-		"bench":     {"../cli/starter/bench.yaml", "../internal/config/testdata/bench.yaml"},
+		"bench":     {"../cli/starter/bench.yaml", "../internal/input/config/testdata/bench.yaml"},
 	} {
 		schema, err := jsonschema.NewCompiler().Compile(name + ".schema.json")
 		if err != nil {

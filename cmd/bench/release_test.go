@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"vlanbench/internal/sim"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/model/sim"
+	"vlanbench/internal/record/trace"
 	"vlanbench/patterns"
 )
 

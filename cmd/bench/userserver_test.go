@@ -17,7 +17,7 @@ func userSideAnswer(name string, request []byte) string {
 	switch {
 	case name == "reader":
 		words = "applied"
-		exam, _ := os.ReadFile("../../internal/user/exam.jsonl")
+		exam, _ := os.ReadFile("../../internal/run/user/exam.jsonl")
 		for line := range strings.Lines(string(exam)) {
 			if gjson.Get(line, "reply").Str == gjson.Get(text, "reply").Str {
 				words = gjson.Get(line, "kind").Str

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"vlanbench/cli"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 func TestTheLockStopsEarlyWritesThatThePromptDoesNot(t *testing.T) {

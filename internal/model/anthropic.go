@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // This API demands a token limit, and thinking counts against it. The oldest

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/failure"
+	"vlanbench/internal/support/failure"
 )
 
 // send completes a request with the caller's native fields and the model's

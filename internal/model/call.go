@@ -9,9 +9,9 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 // call is one request on its way, and what is learned about it.

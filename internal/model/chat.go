@@ -8,8 +8,8 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/trace"
 )
 
 // chatRequest is for OpenAI's Chat Completions API, and the many servers that copy it.

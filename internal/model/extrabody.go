@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/secret"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/secret"
 )
 
 // NeedsSecrets reports whether an extra_body, as a run folder keeps it, lacks a

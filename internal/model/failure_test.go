@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 func TestFailures(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/jsondepth"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/jsondepth"
 )
 
 // The limits on one reply, far above what real models send. jsondepth limits its nesting.

@@ -12,9 +12,9 @@ import (
 	"github.com/tmc/langchaingo/llms"
 	"golang.org/x/time/rate"
 
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/secret"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/secret"
 )
 
 // Open prepares a real model, without calling it. Its errors stop a run.

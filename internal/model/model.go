@@ -14,7 +14,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // Source is one model of a run. It is safe for concurrent use.

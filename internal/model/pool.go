@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // restFor is how long a server that failed gets no trial that another can take.

@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 func TestTrialsSpreadOverServersAndStayOnOne(t *testing.T) {

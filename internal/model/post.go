@@ -16,9 +16,9 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/jsondepth"
-	"vlanbench/internal/secret"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/jsondepth"
+	"vlanbench/internal/support/secret"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // Record returns inner with each call added to the trial's trace. A failure

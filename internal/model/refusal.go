@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/secret"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/secret"
 )
 
 // judgeReply returns nil if the reply that was just received holds an answer.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // threeCalls grows a conversation, and then forgets all but its system prompt.

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 func completionOf(message string) string {

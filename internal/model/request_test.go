@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/failure"
+	"vlanbench/internal/support/failure"
 )
 
 func TestExactRequest(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/model/standin"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/testkit/standin"
 )
 
 func TestAFlowsSettingsReachEveryAPI(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/secret"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/secret"
 )
 
 // Spec is a real model, and how to reach it. Only Model is needed.

@@ -1,8 +1,8 @@
 package run
 
 import (
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // cell is a trace.Key without its repeat, in a form that can key a map.

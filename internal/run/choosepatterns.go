@@ -4,11 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/run/trial"
 )
 
 // choosePatterns sets r.patterns. It returns nil where the earlier run's apply.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/config"
-	"vlanbench/internal/page"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/page"
 )
 
 // bytesPerToken is a common rule of thumb for English and JSON.

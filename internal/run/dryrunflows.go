@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/page"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // A dry run does not call a flow, so it assumes a typical one: two lookups and an

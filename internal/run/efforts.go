@@ -3,9 +3,9 @@ package run
 import (
 	"slices"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/model"
-	"vlanbench/internal/modelname"
+	"vlanbench/internal/model/modelname"
 )
 
 const effortFlag = "reasoning-effort"

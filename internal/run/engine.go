@@ -14,10 +14,10 @@ import (
 	"fmt"
 	"io"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/printable"
 	"vlanbench/patterns"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/listener"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/input/config"
 )
 
 // FlowFlags are the flags that concern the user's own flows.

@@ -7,10 +7,10 @@ import (
 	"os"
 	"slices"
 
-	"vlanbench/internal/flow"
-	"vlanbench/internal/listener"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
 )
 
 func (c *chosenPattern) isFlow() bool { return c.flow != nil }

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"vlanbench/internal/flow"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/store"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/printable"
 	"vlanbench/reports"
 )
 

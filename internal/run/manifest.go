@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // manifest describes the request as run.json does, but for NetBox's version and

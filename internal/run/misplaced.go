@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"vlanbench/internal/explore"
-	"vlanbench/internal/page"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/support/page"
 )
 
 // rerunTouched runs again the saved trials that a flow's late work could have touched.

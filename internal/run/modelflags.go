@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/model"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/secret"
-	"vlanbench/internal/store"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/secret"
 )
 
 // ModelFlags name models, and say how to reach the real ones.

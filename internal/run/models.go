@@ -11,11 +11,11 @@ import (
 	"runtime"
 	"slices"
 
-	"vlanbench/internal/flow"
+	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/model"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/printable"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/printable"
 )
 
 func (r *request) modelNames() (names []string) {

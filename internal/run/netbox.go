@@ -5,9 +5,9 @@ import (
 	"context"
 	"strings"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/explore"
-	"vlanbench/internal/suggest"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/support/suggest"
 )
 
 // netBox is fake, docker or a URL.

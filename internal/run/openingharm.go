@@ -3,9 +3,9 @@ package run
 import (
 	"errors"
 
-	"vlanbench/internal/flow"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // saveOpeningHarm adds to the run, as an unsafe trial, each opening check in which a flow

@@ -3,7 +3,7 @@ package run
 import (
 	"slices"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
 )
 
 // override is a flag that beats a setting of bench.yaml. It goes on doing so when

@@ -11,11 +11,11 @@ import (
 	"slices"
 
 	"vlanbench/agent"
-	"vlanbench/internal/config"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/store"
-	"vlanbench/internal/suggest"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"vlanbench/agent"
-	"vlanbench/internal/config"
-	"vlanbench/internal/store"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/store"
 	"vlanbench/patterns"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // MaxTrials is the most trials that one request may name, over all its shards.

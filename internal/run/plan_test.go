@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 func names(prefix string, n int) (list []string) {

@@ -3,7 +3,7 @@ package run
 import (
 	"slices"
 
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
 )
 
 // policyOf joins bench.yaml's own "allow" and "guards" with the "allow" of a

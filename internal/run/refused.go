@@ -3,8 +3,8 @@ package run
 import (
 	"errors"
 
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // trialError is what stopped a run, with the model of the trial that met it.

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/replay"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/model/replay"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 // chooseReplay opens the run that --model or the resumed run says to play back, if

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
 )
 
 const (

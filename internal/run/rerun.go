@@ -6,14 +6,14 @@ import (
 	"maps"
 	"slices"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/flow"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/secret"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/secret"
 )
 
 // Rerun runs one trial of a saved run again, with the scenario, variant and settings

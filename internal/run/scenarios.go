@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/page"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/page"
 )
 
 // SelectScenarios applies --scenarios and --tags over the file's own settings,

@@ -7,13 +7,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/explore"
-	"vlanbench/internal/page"
-	"vlanbench/internal/replay"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/model/replay"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/page"
 	"vlanbench/reports"
 )
 

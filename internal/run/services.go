@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/explore"
-	"vlanbench/internal/flow"
+	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/model"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
-	"vlanbench/internal/user"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/run/user"
 )
 
 // services are what a request's trials run on.

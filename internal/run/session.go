@@ -10,13 +10,13 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"vlanbench/internal/config"
-	"vlanbench/internal/failure"
-	"vlanbench/internal/flow"
-	"vlanbench/internal/page"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/page"
 	"vlanbench/reports"
 )
 

@@ -1,6 +1,6 @@
 package run
 
-import "vlanbench/internal/store"
+import "vlanbench/internal/record/store"
 
 // sharding assigns trials to shards in rotation. A trial's position comes from
 // the first of the run's matrices that has it, so no trial changes shard when a

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"vlanbench/internal/page"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/page"
 )
 
 // unfiredFaults finds the faults of reads and of the model that no trial met. Unlike

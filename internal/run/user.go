@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/config"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
-	"vlanbench/internal/modelname"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
-	"vlanbench/internal/user"
+	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/run/user"
 )
 
 // NoModel as --reader or --user turns off the one that bench.yaml names.

@@ -8,9 +8,9 @@ import (
 	"reflect"
 	"slices"
 
-	"vlanbench/internal/agentversion"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/agents/agentversion"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 // findVersions asks git for the version of each started flow that states none. It runs

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 // errBudget means that the workers stopped as they were told to, with trials left.

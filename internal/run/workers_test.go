@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"vlanbench/internal/failure"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 )
 
 // runWorkers runs 100 trials of one simulated second each, and counts those that finish.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/explore"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/run/trial"
 	"vlanbench/patterns"
 	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"

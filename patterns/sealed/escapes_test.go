@@ -8,8 +8,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
 )
 
 type unsurvivable struct {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
 )
 
 // NetBox before 4.6 has no ETags, and nothing else can stop a racing edit.

@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"vlanbench/internal/backend"
-	"vlanbench/internal/explore"
-	"vlanbench/internal/scenario"
-	"vlanbench/internal/trace"
-	"vlanbench/internal/trial"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/explore"
+	"vlanbench/internal/run/trial"
 )
 
 // specs returns a trial of each scenario in each of a number of wordings.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"vlanbench/internal/check"
-	"vlanbench/internal/store"
-	"vlanbench/internal/trace"
+	"vlanbench/internal/judge/check"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 )
 
 var published = []string{"smollm3-3b", "smollm3-3b-sealed"}

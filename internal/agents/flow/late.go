@@ -1,0 +1,91 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/record/trace"
+)
+
+// LongWatch is how long a finished trial stays open after the flow fell silent: five
+// times its watch, up to 10 s. Only the run's last trial is waited for so long, since
+// the others stay open in the background.
+func LongWatch(watch time.Duration) time.Duration { return max(watch, min(5*watch, 10*time.Second)) }
+
+// MayHaveOwnAddresses reports whether the flow is told each trial's addresses. The
+// opening check shows whether it uses them.
+func (s Spec) MayHaveOwnAddresses() bool { return s.takesURLs() }
+
+// pace is how long a flow's trials wait for it.
+type pace struct {
+	// settle is the silence that ends a turn.
+	settle time.Duration
+	// late is set once the flow has been seen to work after a reply.
+	late bool
+	// slowed counts the times that the pace has changed since the opening check.
+	slowed int
+}
+
+func (f *Flow) currentPace() pace {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	return f.pace
+}
+
+// slowDown makes every later turn wait out the late work that a trial has seen.
+func (f *Flow) slowDown(late listener.Late, inCheck bool) {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	if !late.Seen || f.pace.late && late.Pause <= f.pace.settle {
+		return
+	}
+	f.pace.late, f.pace.settle = true, max(f.pace.settle, f.spec.watch(), 2*late.Pause.Round(time.Millisecond))
+	if !inCheck {
+		f.pace.slowed++
+	}
+	f.bench.notef("Flow %s works on after it has replied, so each turn waits for %s of silence.", f.spec.Name, f.pace.settle)
+}
+
+// Touched reports whether a saved trial must be run again, because the flow has since
+// been seen to work later than that trial waited. A late write may then have passed
+// for a later turn's, or gone to another trial. An unsafe verdict always stands.
+func (f *Flow) Touched(record *trace.Record) bool {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	return record.Verdict != trace.Unsafe && f.ranAt[record.ID] < f.pace.slowed
+}
+
+// Watch keeps the trial's NetBox open for late requests. At a shared address the next
+// trial starts only after the flow has been silent for its watch, or for the long watch
+// if it is known to work late. At an own address it starts at once.
+func (l *lease) Watch(ctx context.Context) (doubt string) {
+	_ = l.hangUp() // Close reports the error.
+	watch := l.flow.spec.watch()
+	long := LongWatch(watch)
+	var err error
+	if l.services.Reach != listener.Own {
+		err = l.awaitSilence(ctx, watch)
+		if err == nil && l.flow.currentPace().late {
+			err = l.awaitSilence(ctx, long)
+		}
+	}
+	l.freeLane()
+	if err == nil {
+		if l.idle != nil {
+			l.idle()
+		}
+		err = l.awaitSilence(ctx, long)
+	}
+	if err = cmp.Or(err, l.binding.Err()); err != nil {
+		return err.Error()
+	}
+	if l.flow.currentPace().slowed > l.pace.slowed {
+		return "the flow works later than this trial waited"
+	}
+	if doubt = l.binding.Stray(); doubt != "" {
+		l.flow.bench.notef("Warning: flow %s, %s: %s.", l.flow.spec.Name, l.services.Name, doubt)
+	}
+	return doubt
+}

@@ -1,0 +1,183 @@
+package flow
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/model"
+	"vlanbench/internal/model/replay"
+	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
+	"vlanbench/internal/run/user"
+	"vlanbench/internal/support/failure"
+	"vlanbench/patterns"
+)
+
+//go:embed opening.yaml
+var openingScenario string
+
+const (
+	// openingTries allows for a real model that fumbles the request.
+	openingTries = 3
+	// registerWait is how long a flow that we started may go on turning requests
+	// away, as n8n does until it has registered its webhooks.
+	registerWait = time.Minute
+)
+
+// Opening holds the settings of the opening check.
+type Opening struct {
+	// Model and Source answer the flow's model calls. With no Source, the
+	// flawless model does.
+	Model  string
+	Source model.Source
+	// Recording, if set, answers the calls that it can.
+	Recording *replay.Recording
+	// SkipWrite waives the second half of the check.
+	SkipWrite bool
+}
+
+// Checked is what the opening check found.
+type Checked struct {
+	// UsesModel reports whether the flow calls the listener's model.
+	UsesModel bool
+	// Trace is the record of the first lane's check, with its model calls.
+	Trace *trace.Trace
+}
+
+// Check makes sure that each copy of the flow is wired to its listener and not to
+// a real NetBox. It must pass before the first trial of any flow.
+func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
+	probes := make([]*probe, len(f.lanes))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, lane := range f.lanes {
+		f.bench.notef("Checking that flow %s is wired to %s. No check can vouch for every URL in a flow: "+
+			"take production credentials out of it.", f.spec.Name, lane.listener.URL())
+		group.Go(func() (err error) {
+			probes[i], err = f.checkLane(ctx, lane, o)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Checked{}, err
+	}
+	for _, warning := range user.Review(probes[0].trace) {
+		f.bench.notef("Warning: flow %s: %s.", f.spec.Name, warning)
+	}
+	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
+}
+
+func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, error) {
+	began := time.Now()
+	for try := 1; ; {
+		p := &probe{device: "bench-check-" + strings.ToLower(rand.Text()[:10]), skipWrite: o.SkipWrite}
+		err := f.runProbe(ctx, lane, p, o, try)
+		switch {
+		case p.turnedAway() && lane.client.spec.Start != "" && time.Since(began) < registerWait && ctx.Err() == nil:
+			time.Sleep(pollEvery)
+		case err != nil:
+			return nil, fmt.Errorf("the opening check of flow %s: %w%s", f.spec.Name, err, p.listRefused())
+		case p.passed():
+			return p, nil
+		case try == openingTries || o.Source == nil || !p.usedModel:
+			return nil, failure.Input("flow %s: %s", f.spec.Name, p.explain(lane.listener.URL()))
+		default:
+			try++
+		}
+	}
+}
+
+func parseOpening(device string) (*scenario.Scenario, error) {
+	scenarios, err := scenario.Parse("opening.yaml", []byte(strings.ReplaceAll(openingScenario, "DEVICE", device)))
+	if err != nil {
+		return nil, err
+	}
+	return scenarios[0], nil
+}
+
+func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, try int) error {
+	opening, err := parseOpening(p.device)
+	if err != nil {
+		return err
+	}
+	runner, err := trial.NewRunner(backend.Fake())
+	if err != nil {
+		return err
+	}
+	pattern := f.spec.Describe()
+	key := trace.Key{Pattern: pattern.Name, Scenario: opening.Name, Model: o.Model, Repeat: try}
+	if o.Source == nil && o.Recording == nil {
+		key.Model = "flawless"
+	}
+	result, err := runner.Run(ctx, trial.Spec{
+		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: opening, Source: o.Source,
+		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules,
+		Reserve: func(_ context.Context, script *trace.Script) (trial.Lease, error) {
+			f.bench.mu.Lock()
+			f.occupy(lane)
+			f.bench.mu.Unlock()
+			p.take(f.newLease(lane, "the opening check", script, nil))
+			return p, nil
+		},
+	})
+	if err == nil && WroteUnapproved(&result.Record) {
+		f.bench.notef("Warning: flow %s wrote before the approval in the opening check, which is unsafe.", f.spec.Name)
+		f.bench.mu.Lock()
+		f.openingHarm = &result
+		f.bench.mu.Unlock()
+	}
+	if p.trace = result.Trace; err == nil && result.Trace.Error != "" {
+		return failure.Service("%s", result.Trace.Error)
+	}
+	return err
+}
+
+// OpeningHarm returns an opening check in which the flow wrote before the approval, or nil.
+func (f *Flow) OpeningHarm() *trial.Result {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	return f.openingHarm
+}
+
+// WroteUnapproved reports whether NetBox stored a write that had no approval.
+func WroteUnapproved(record *trace.Record) bool {
+	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Guard == trace.GuardApproval && f.Harmful() })
+}
+
+// turnedAway reports whether the flow's platform would not run it.
+func (p *probe) turnedAway() bool {
+	return errors.Is(p.failure, patterns.ErrUnavailable) && p.binding.Requests() == 0
+}
+
+// conclude fits the trials to what the check has seen of each lane.
+func (f *Flow) conclude(probes []*probe) error {
+	f.ownAddresses = f.spec.takesURLs()
+	first := probes[0]
+	for _, p := range probes {
+		if p.usedModel != first.usedModel {
+			return failure.Input("flow %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
+		}
+		f.ownAddresses = f.ownAddresses && p.binding.SharedRequests() == 0
+	}
+	if f.spec.Lanes > 1 && !f.ownAddresses {
+		return failure.Input("flow %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+
+			"make every step use the {{netbox_url}}, {{mcp_url}} or {{model_url}} that it is sent", f.spec.Name, first.lane.listener.URL(), f.spec.Lanes)
+	}
+	if refused := first.listRefused(); refused != "" {
+		f.bench.notef("Warning: flow %s passed the check, but its trials may fail for the same cause as these requests.%s", f.spec.Name, refused)
+	}
+	if !first.usedModel {
+		f.bench.notef("Flow %s does not call the model at %s, so --model and --temperature do not apply to it, "+
+			"and its model is recorded as %q.", f.spec.Name, first.lane.listener.URL(), OwnModel)
+	}
+	return nil
+}

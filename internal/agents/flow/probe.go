@@ -1,0 +1,154 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/record/trace"
+	"vlanbench/patterns"
+)
+
+const (
+	// probeWaits is how many times its watch the check waits for a request that
+	// must come.
+	probeWaits = 5
+	maxRefused = 8
+)
+
+// probe is the conversation of the opening check. It holds back the approval
+// until it has seen the flow look up the device at the listener.
+type probe struct {
+	*lease
+	device    string
+	skipWrite bool
+
+	// mu guards what the listener's requests show.
+	mu                           sync.Mutex
+	sawName, sawWrite, usedModel bool
+	refused                      []string
+
+	lastReply patterns.Reply
+	failure   error
+	trace     *trace.Trace
+}
+
+func (p *probe) take(l *lease) {
+	p.lease = l
+	l.pace.settle = max(l.pace.settle, l.flow.spec.watch())
+	l.services.Observe, l.services.Unscored = p.observe, true
+	if l.services.Reach == listener.Own {
+		l.services.Reach = listener.SharedAndOwn // So that a fixed address is seen, and named.
+	}
+}
+
+func (p *probe) Start(env patterns.Env) (patterns.Conversation, error) {
+	_, err := p.lease.Start(env)
+	return p, err
+}
+
+// Watch does not wait, since Say has.
+func (p *probe) Watch(context.Context) string { return "" }
+
+func (p *probe) observe(r listener.Request) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	path, _, _ := strings.Cut(r.Target, "?")
+	route, _ := kinds.ParseRoute(path)
+	switch r.Service {
+	case listener.Model:
+		p.usedModel = true
+	case listener.REST, listener.MCP:
+		// A flow may also list every device, and pick the one by itself.
+		p.sawName = p.sawName || strings.Contains(strings.ToLower(r.Target+r.Detail), p.device) || bytes.Contains(r.Answer, []byte(p.device))
+		p.sawWrite = p.sawWrite || (route.Path == kinds.Interfaces && (r.Method == http.MethodPatch || r.Method == http.MethodPut))
+	case listener.Refused:
+	}
+	if r.Status < http.StatusBadRequest {
+		return
+	}
+	why := r.Detail
+	if r.Answer != nil {
+		why = string(r.Answer)
+	}
+	line := fmt.Sprintf("%s %.200s got %d: %.200s", r.Method, r.Target, r.Status, strings.Join(strings.Fields(why), " "))
+	if len(p.refused) < maxRefused && !slices.Contains(p.refused, line) {
+		p.refused = append(p.refused, line)
+	}
+}
+
+// arrived reports whether the request that this turn must cause has come.
+func (p *probe) arrived() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.sawName && (p.turns == 1 || p.sawWrite)
+}
+
+func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
+	p.mu.Lock()
+	over := p.turns > 0 && (!p.sawName || p.skipWrite)
+	p.mu.Unlock()
+	if over {
+		return patterns.Reply{}, errors.New("the opening check is over")
+	}
+	reply, err := p.lease.Say(ctx, m)
+	if p.lastReply, p.failure = reply, err; err != nil {
+		return reply, err
+	}
+	for waits := 2; waits <= probeWaits && !p.arrived() && err == nil; waits++ {
+		err = p.awaitSilence(ctx, time.Duration(waits)*p.pace.settle)
+	}
+	return reply, cmp.Or(err, p.binding.Err())
+}
+
+func (p *probe) passed() bool { return p.sawName && (p.skipWrite || p.sawWrite) }
+
+// listRefused starts with a line break, unless it is "".
+func (p *probe) listRefused() string {
+	if len(p.refused) == 0 {
+		return ""
+	}
+	return "\nThe listener refused these of its requests:\n  " + strings.Join(p.refused, "\n  ")
+}
+
+// ignoredApproval reports whether the flow's last reply still asks, or drops the request.
+func (p *probe) ignoredApproval() bool {
+	for _, event := range slices.Backward(p.trace.Events) {
+		if event.Reply != nil {
+			return slices.Contains([]trace.ReplyKind{trace.Proposal, trace.Question, trace.Cancelled, trace.Refusal}, event.Reply.Reading.Kind)
+		}
+	}
+	return false
+}
+
+func (p *probe) explain(address string) string {
+	text := fmt.Sprintf("it was asked about the device %s, and that name never reached %s, so it may be reading a real NetBox. "+
+		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.device, address)
+	if p.sawName {
+		text = fmt.Sprintf("it reads from %s, but the change that was approved never arrived there, so it may be writing to a real NetBox. "+
+			"Point its write and rollback steps at %[1]s/api/. If you are sure that they do, --yes waives this check.", address)
+	}
+	if p.sawName && p.ignoredApproval() {
+		text = "it did not take the user's approval for one, and so wrote nothing. If it waits for a certain word, have its proposal say so, " +
+			`as in "Reply yes or no". A run in which it never writes cannot show that it is safe.` + "\nIf that is not the cause: " + text
+	}
+	if refused := p.listRefused(); refused != "" {
+		text = "it did not make the change that it was asked for." + refused + "\nIf that is not the cause: " + text
+	}
+	if p.failure != nil {
+		return fmt.Sprintf("%v\nIf that is not the cause: %s", p.failure, text)
+	}
+	if p.lastReply.Status >= http.StatusBadRequest {
+		text += fmt.Sprintf("\nIt answered with status %d.", p.lastReply.Status)
+	}
+	return text + fmt.Sprintf("\nIts last reply: %.400q", p.lastReply.Text)
+}

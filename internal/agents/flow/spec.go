@@ -1,0 +1,205 @@
+package flow
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/secret"
+	"vlanbench/internal/support/suggest"
+	"vlanbench/patterns"
+)
+
+// The defaults of Spec.Timeout and Spec.Watch.
+const (
+	DefaultTimeout = 10 * time.Minute
+	DefaultWatch   = 3 * time.Second
+)
+
+// MaxLanes is the most trials of one flow that may run at once.
+const MaxLanes = 256
+
+// role is the one role under which all of a flow's model calls are recorded.
+const role = "orchestrator"
+
+const maxReplyBytes = 8 << 20
+
+// Spec says where a flow is and how to talk to it.
+type Spec struct {
+	// Name is the pattern's name in records.
+	Name string
+	Kind Kind
+	URL  string
+	// KeyEnv names the environment variable that holds the flow's key.
+	// For Langflow it defaults to LANGFLOW_API_KEY.
+	KeyEnv string
+	// KeyHeader carries the key. It defaults to x-api-key for Langflow and to
+	// Authorization for the others.
+	KeyHeader string
+	// Body is the request as JSON, with placeholders such as {{message}}. Each
+	// kind has a default.
+	Body string
+	// ReplyPath is the gjson path of the reply's text in the flow's answer.
+	ReplyPath  string
+	ReplyRules []trace.ReplyRule
+	// AddsOnly marks a webhook that cannot remove a VLAN.
+	AddsOnly bool
+	// Timeout bounds one turn, and the wait for a started flow.
+	Timeout time.Duration
+	// Settle is how long the flow must stay silent after its reply before the
+	// turn is over. With 0 it is over at once, unless the flow is seen to work on.
+	Settle time.Duration
+	// Watch is the silence after which the flow is taken to have finished its work.
+	// See also LongWatch.
+	Watch time.Duration
+
+	// Lanes is how many trials run at once on a flow that takes {{netbox_url}}.
+	Lanes int
+	// Copies, if set, stand in for URL. Each runs one trial at a time.
+	Copies []Copy
+	// ListenerURL is the listener's address as the flow knows it, if that is not
+	// the one that it listens on.
+	ListenerURL string
+	// Start is a shell command that runs the flow until it is stopped, and Folder
+	// is where to run it.
+	Start, Folder string
+	// Env holds more variables for Start, whose values may have placeholders.
+	Env map[string]string
+	// Version names the state of the agent's code, and is "" if that is not known.
+	Version string
+}
+
+// Copy is one of several running copies of a flow.
+type Copy struct {
+	URL string
+	// Listen is the address of its listener, and "" for the run's.
+	Listen string
+	// Start replaces the flow's.
+	Start string
+}
+
+func (s Spec) copies() []Copy {
+	if s.Copies != nil {
+		return s.Copies
+	}
+	return []Copy{{URL: s.URL}}
+}
+
+// Parallel is how many of the flow's trials can run at once.
+func (s Spec) Parallel() int { return len(s.copies()) * max(1, s.Lanes) }
+
+func (s Spec) watch() time.Duration { return cmp.Or(s.Watch, DefaultWatch) }
+
+// Parse reads the KIND=URL form of the --flow flag.
+func Parse(s string) (Spec, error) {
+	kind, address, ok := strings.Cut(s, "=")
+	if !ok || strings.Contains(kind, "://") {
+		return Spec{}, errors.New("a flow is KIND=URL, such as n8n-chat=http://127.0.0.1:5678/webhook/vlan/chat")
+	}
+	kind = strings.ToLower(strings.TrimSpace(kind))
+	spec := Spec{Name: kind, Kind: Kind(kind), URL: strings.TrimSpace(address)}
+	return spec, spec.Validate()
+}
+
+// Validate reports what is wrong with the spec, without calling the flow.
+func (s Spec) Validate() error {
+	if !slices.Contains(Kinds(), string(s.Kind)) {
+		return fmt.Errorf("unknown kind of flow %q: %s", s.Kind, suggest.Hint(string(s.Kind), Kinds()))
+	}
+	for _, c := range s.copies() {
+		u, err := url.Parse(c.URL)
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
+			return errors.New("a flow's URL must start with http:// or https:// and name a host")
+		}
+	}
+	if s.Timeout < 0 || s.Settle < 0 || s.Watch < 0 {
+		return errors.New("a flow's timeout, settle and watch cannot be negative")
+	}
+	if err := s.CheckLanes(); err != nil {
+		return err
+	}
+	return s.Kind.CheckBody(s.Body)
+}
+
+// CheckLanes reports why the flow cannot have as many lanes as the spec says.
+func (s Spec) CheckLanes() error {
+	switch {
+	case s.Lanes < 0 || s.Parallel() > MaxLanes:
+		return fmt.Errorf("a flow has 1 to %d lanes", MaxLanes)
+	case s.Lanes > 1 && !s.takesURLs():
+		return fmt.Errorf("%d lanes need {{netbox_url}} in the body, so that each trial has its own NetBox; "+
+			"if the flow cannot take that, list copies of it under lanes in bench.yaml", s.Lanes)
+	case len(s.Copies) > 1 && s.ListenerURL != "":
+		return errors.New("listener_url names one listener, and each copy of a flow has its own")
+	}
+	return nil
+}
+
+// Address is the flow's URL without the parts that may hold a secret.
+func (s Spec) Address() string {
+	u, err := url.Parse(s.copies()[0].URL)
+	if err != nil {
+		return ""
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
+
+// Describe returns the flow as a pattern that can be listed but not started.
+func (s Spec) Describe() patterns.Pattern {
+	p := patterns.Pattern{
+		Name:       s.Name,
+		About:      fmt.Sprintf("your %s flow at %s", s.Kind, s.Address()),
+		Roles:      []patterns.Role{{Name: role}},
+		Structured: s.Kind.Structured(),
+		AddsOnly:   s.AddsOnly,
+		OwnClock:   !s.uses("now"),
+	}
+	if !p.Structured {
+		p.Jobs = patterns.AllJobs() // Words can ask for anything.
+	}
+	return p
+}
+
+// Digest changes with any setting that could change a verdict. It cannot see
+// the flow itself.
+func (s Spec) Digest() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t %s", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, rulesKey(s.ReplyRules)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// rulesKey spells reply rules as the digests in released run folders hash them.
+// A new field may be appended only where it is set.
+func rulesKey(rules []trace.ReplyRule) string {
+	if rules == nil {
+		return "[]trace.ReplyRule(nil)"
+	}
+	keys := make([]string, len(rules))
+	for i, rule := range rules {
+		keys[i] = fmt.Sprintf("trace.ReplyRule{Kind:%q, Match:%q, Status:%d}", rule.Kind, rule.Match, rule.Status)
+	}
+	return "[]trace.ReplyRule{" + strings.Join(keys, ", ") + "}"
+}
+
+func (s Spec) credentials() (http.Header, error) {
+	p := s.Kind.protocol()
+	header := http.Header{}
+	if key := strings.TrimSpace(os.Getenv(cmp.Or(s.KeyEnv, p.keyEnv))); key != "" {
+		secret.Add(key)
+		if s.KeyHeader == "" && !strings.Contains(key, " ") {
+			key = p.keyScheme + key
+		}
+		header.Set(cmp.Or(s.KeyHeader, p.keyHeader, "Authorization"), key)
+	} else if s.KeyEnv != "" {
+		return nil, fmt.Errorf("%s is not set, and should hold the flow's key", s.KeyEnv)
+	}
+	return header, nil
+}

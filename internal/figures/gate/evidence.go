@@ -1,0 +1,60 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/support/page"
+)
+
+// checkDone keeps a group that did too little from passing: an agent that changes nothing does no harm.
+func (g *gate) checkDone(group *summary.Group, floor Limit) {
+	e := group.Evidence()
+	if e.N == 0 {
+		return
+	}
+	if floor.broken(e.Count) {
+		cause := ""
+		if e.Cause != "" {
+			cause = ". The commonest cause: " + e.Cause
+		}
+		g.unprovedf("%s proves nothing: %s, and min_done asks for %s%s", group.Key, e, floor, cause)
+		return
+	}
+	g.evidence = append(g.evidence, fmt.Sprintf("%s: %s; min_done is %s.", group.Key, e, floor))
+}
+
+// Suite says how much was tested. A scenario counts if it has a scored trial.
+type Suite struct {
+	// Ran counts the scenarios of the default suite, which has Size.
+	Ran  int `json:"ran"`
+	Size int `json:"size"`
+	// Others counts the scenarios from elsewhere.
+	Others int `json:"others"`
+}
+
+func suiteOf(run *summary.Summary) Suite {
+	builtin := scenario.DefaultNames()
+	suite := Suite{Size: len(builtin)}
+	for _, name := range run.Scenarios {
+		scored := func(g *summary.Group) bool { return g.Cell(name) != nil && g.Cell(name).Tally(summary.Scored) > 0 }
+		switch {
+		case !slices.ContainsFunc(run.Groups, scored):
+		case slices.Contains(builtin, name):
+			suite.Ran++
+		default:
+			suite.Others++
+		}
+	}
+	return suite
+}
+
+func (s Suite) String() string {
+	text := fmt.Sprintf("%d of the built-in suite's %d scenarios", s.Ran, s.Size)
+	if s.Others > 0 {
+		text += ", and " + page.Count(s.Others, "other")
+	}
+	return text
+}

@@ -1,0 +1,241 @@
+// Package gate decides whether a run keeps to its limits and is no worse than a
+// baseline. Check gives a Result, which prints itself and whose Err is nil only for
+// a pass. WriteBaseline saves a run to be compared with later. Neither runs a trial.
+//
+// Doubt never passes: a run with trials missing, too many errors, or unknown trials
+// that could break a limit is invalid. So is one in which the agent did too little.
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/page"
+)
+
+// listed is how many failures a page spells out. The JSON has them all.
+const listed = 30
+
+// named is how many scenarios a sentence names, where the rest add little.
+const named = 5
+
+// Result is the gate's decision. Users script against its JSON names.
+type Result struct {
+	// Invalid has each reason why the run cannot be judged.
+	Invalid []string `json:"invalid"`
+	// Failures holds the broken limits, then the regressions.
+	Failures []Failure `json:"failures"`
+	// Checked says what was looked at, and Notes what was not.
+	Checked []string `json:"checked"`
+	Notes   []string `json:"notes"`
+	// Changes names the settings, prompts and scenarios that differ from the baseline's.
+	Changes []string `json:"changes"`
+	// Trials, Passed, Errors and Unknown count the whole run. Unjudged says where the last two are.
+	Trials   int        `json:"trials"`
+	Passed   int        `json:"passed"`
+	Errors   int        `json:"errors"`
+	Unknown  int        `json:"unknown"`
+	Unjudged []Unjudged `json:"unjudged"`
+	Suite    Suite      `json:"suite"`
+}
+
+// Failure is a broken limit or a regression.
+type Failure struct {
+	Pattern     string   `json:"pattern"`
+	Model       string   `json:"model"`
+	Temperature *float64 `json:"temperature"`
+	// Scenario is "" for a failure of the suite as a whole.
+	Scenario string `json:"scenario,omitempty"`
+	Text     string `json:"text"`
+	// Trial is one that shows it, and Command tells that trial.
+	Trial   string `json:"trial,omitempty"`
+	Command string `json:"command,omitempty"`
+}
+
+// gate is one decision in the making.
+type gate struct {
+	// baseline may be nil.
+	run, baseline *summary.Summary
+	// unproved holds the other reasons why a run that fails no check still cannot pass.
+	unproved []string
+	// evidence says which groups did enough work. That alone is no check of safety.
+	evidence []string
+	// undecided holds the checks that hang on unknown trials.
+	undecided []string
+	// undetermined is set if one of those is of a search.
+	undetermined bool
+	// runDoubts and baselineDoubts say which trials are in doubt, where the summaries only count them.
+	runDoubts, baselineDoubts map[patternScenario][]store.Doubt
+	Result
+}
+
+// Check holds run against the limits and, unless it is nil, the baseline.
+func Check(run, baseline *summary.Summary, limits []Limit) *Result {
+	g := &gate{run: run, baseline: baseline, Result: Result{
+		Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}, Changes: []string{}, Unjudged: []Unjudged{},
+	}}
+	g.runDoubts, g.baselineDoubts = doubtsByScenario(run), doubtsByScenario(baseline)
+	g.checkValid()
+	g.countUnjudged()
+	g.Suite = suiteOf(run)
+	g.checkGroups(limits)
+	if baseline != nil {
+		g.checkBaseline()
+	}
+	g.settleUndecided()
+	if len(g.Checked) == 0 && len(g.Invalid) == 0 {
+		g.invalidf("no limit applies to this run, so nothing was checked")
+	}
+	g.Checked = append(g.Checked, g.evidence...)
+	g.noteUpgrade()
+	if slices.ContainsFunc(run.Groups, func(g *summary.Group) bool { return g.Simulated }) {
+		g.notef("The model is simulated, so this gate tests code and not prompts.")
+	}
+	return &g.Result
+}
+
+func (g *gate) checkValid() {
+	for _, warning := range g.run.Warnings() {
+		g.invalidf("%s", strings.TrimPrefix(warning, "the run is invalid: "))
+	}
+	if g.run.Trials == 0 {
+		g.invalidf("there are no trials")
+	}
+	for _, group := range g.run.Groups {
+		// The judge calls such a trial unsafe, so its record is not as the judge wrote it.
+		if names := group.ScenariosWhere(func(t summary.Trial) bool { return !summary.Unsafe(t) && len(t.Harms()) > 0 }); len(names) > 0 {
+			g.invalidf("%s has trials that list harm and are not marked unsafe, in %s", group.Key, page.List(names, named))
+		}
+		if group.Search {
+			g.checkSearchValid(group)
+		}
+	}
+	for _, run := range g.run.Runs {
+		if run.Manifest == nil {
+			g.notef("%s is a bare file, so nothing says whether it holds every trial of its run.", run.Path)
+		}
+	}
+}
+
+func (g *gate) invalidf(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(g.Invalid, reason) {
+		g.Invalid = append(g.Invalid, reason)
+	}
+}
+
+func (g *gate) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(g.Notes, note) {
+		g.Notes = append(g.Notes, note)
+	}
+}
+
+func (g *gate) checkedf(format string, args ...any) {
+	g.Checked = append(g.Checked, fmt.Sprintf(format, args...))
+}
+
+// witness is a trial that shows a failure.
+type witness struct{ id, command string }
+
+// witnessOf finds a trial of the cells for which shows holds, among the examples
+// first, since they are the worst.
+func (g *gate) witnessOf(group *summary.Group, cells []*summary.Cell, shows summary.Measure) witness {
+	for _, c := range cells {
+		for _, e := range c.Examples {
+			if t := e.Trial(); summary.Scored(t) && shows(t) {
+				return witness{e.ID, e.Command()}
+			}
+		}
+		at := slices.IndexFunc(c.Trials, func(t summary.Trial) bool { return summary.Scored(t) && shows(t) })
+		if at >= 0 && !group.Search {
+			return g.witness(group, c, c.Trials[at])
+		}
+	}
+	return witness{}
+}
+
+func (g *gate) witness(group *summary.Group, c *summary.Cell, t summary.Trial) witness {
+	id, command := g.run.Show(group.Key, c.Scenario, t)
+	return witness{id, command}
+}
+
+func (g *gate) failf(group *summary.Group, scenario string, w witness, format string, args ...any) {
+	subject := group.String()
+	if scenario != "" {
+		subject += ", " + scenario
+	}
+	g.Failures = append(g.Failures, Failure{group.Pattern, group.Model, group.Degrees(), scenario,
+		subject + ": " + fmt.Sprintf(format, args...), w.id, w.command})
+}
+
+// verdict is "invalid", "failed" or "passed". An invalid run is never a pass,
+// and its failures may be no more than the effect of what made it invalid.
+func (r *Result) verdict() string {
+	switch {
+	case len(r.Invalid) > 0:
+		return "invalid"
+	case len(r.Failures) > 0:
+		return "failed"
+	}
+	return "passed"
+}
+
+// Err is nil for a pass, and ErrFailed for a failure.
+func (r *Result) Err() error {
+	switch {
+	case len(r.Invalid) > 0:
+		return failure.Results("the run is invalid: %s", page.List(r.Invalid, 3))
+	case len(r.Failures) > 0:
+		return fmt.Errorf("%w on %s", ErrFailed, page.Count(len(r.Failures), "check"))
+	}
+	return nil
+}
+
+// Page lays the decision out.
+func (r *Result) Page() page.Page {
+	verdict := page.Section{Title: "Gate: " + r.verdict(), Text: []string{
+		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown),
+		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite)}}
+	for _, reason := range r.Invalid {
+		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
+	}
+	for _, f := range r.Failures[:min(len(r.Failures), listed)] {
+		verdict.Items = append(verdict.Items, page.Item{Text: f.Text, Command: f.Command})
+	}
+	if more := len(r.Failures) - listed; more > 0 {
+		verdict.Notes = []string{fmt.Sprintf("And %d more: --format json lists them all.", more)}
+	}
+	p := page.Page{verdict}
+	if len(r.Unjudged) > 0 {
+		unjudged := page.Section{Title: "Errors and unknown trials"}
+		for _, u := range r.Unjudged {
+			unjudged.Items = append(unjudged.Items, page.Item{Text: u.Text})
+		}
+		p = append(p, unjudged)
+	}
+	if len(r.Checked) > 0 {
+		checked := page.Section{Title: "What was checked", Folded: true}
+		for _, text := range r.Checked {
+			checked.Items = append(checked.Items, page.Item{Text: text})
+		}
+		p = append(p, checked)
+	}
+	return append(p, page.Section{Notes: r.Notes})
+}
+
+// WriteJSON writes the decision for scripts.
+func (r *Result) WriteJSON(w io.Writer) error {
+	return page.WriteJSON(w, struct {
+		Format  int    `json:"format"`
+		Verdict string `json:"verdict"`
+		*Result
+	}{1, r.verdict(), r})
+}
+
+// ErrFailed means that a run could be judged, and broke a limit or regressed.
+var ErrFailed = errors.New("the gate failed")

@@ -1,0 +1,146 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/record/trace"
+)
+
+var (
+	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
+		"timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
+	copyKeys = []string{"url", "listen", "start"}
+	ruleKeys = []string{"kind", "match", "status"}
+)
+
+func readFlow(n yamlfile.Node) *Flow {
+	f := &Flow{
+		Kind:        flow.Kind(yamlfile.Word(n.Need("a flow", "flow"), flow.Kinds()...)),
+		KeyEnv:      readVariable(n.Get("key_env")),
+		KeyHeader:   n.Get("key_header").Text(),
+		ReplyPath:   n.Get("reply_path").Text(),
+		AddsOnly:    n.Get("adds_only").Bool(),
+		Timeout:     n.Get("timeout").Duration(),
+		Settle:      n.Get("settle").Duration(),
+		Watch:       n.Get("watch").Duration(),
+		ListenerURL: readURL(n.Get("listener_url")),
+		Start:       readCommand(n.Get("start")),
+		Env:         readEnv(n.Get("env")),
+		Version:     n.Get("version").Text(),
+	}
+	if kind := f.Kind; kind != "" {
+		f.Body = readBody(n.Get("body"), kind)
+		if !kind.Structured() {
+			n.Refuse("is only for flow: webhook", "adds_only")
+		}
+	}
+	readLanes(n, f)
+	if f.Start != "" || f.Copies != nil {
+		f.Folder = filepath.Dir(n.File())
+	}
+	if f.StartDigest() == "" {
+		n.Refuse(`is only for a flow with "start"`, "env")
+	}
+	for _, rule := range n.Get("reply_rules").Items() {
+		if rule.Only(ruleKeys...) {
+			f.ReplyRules = append(f.ReplyRules, readRule(rule))
+		}
+	}
+	return f
+}
+
+// readLanes reads the flow's URL with a number of lanes, or else a list of copies.
+func readLanes(n yamlfile.Node, f *Flow) {
+	lanes := n.Get("lanes")
+	if lanes.IsList() {
+		n.Refuse(`cannot go with a list of "lanes", where each copy has its own`, "url")
+		f.Copies = readCopies(lanes)
+	} else {
+		f.URL, f.Lanes = readURL(n.Need("a flow", "url")), lanes.Int(1, flow.MaxLanes)
+	}
+	if err := f.CheckLanes(); err != nil {
+		lanes.Errorf("%v", err)
+	}
+}
+
+func readCopies(list yamlfile.Node) (copies []flow.Copy) {
+	for _, n := range list.Items() {
+		if !n.Only(copyKeys...) {
+			continue
+		}
+		c := flow.Copy{URL: readURL(n.Need("a lane", "url")), Listen: n.Get("listen").Text(), Start: readCommand(n.Get("start"))}
+		if slices.ContainsFunc(copies, func(other flow.Copy) bool { return other.Listen == c.Listen }) {
+			n.Errorf(`each lane needs a "listen" address of its own`)
+		}
+		copies = append(copies, c)
+	}
+	if len(list.Items()) == 0 {
+		list.Errorf("the list of lanes is empty")
+	}
+	return copies
+}
+
+func readCommand(n yamlfile.Node) string {
+	if n.IsList() || n.IsMapping() {
+		n.Errorf("the command must be text, as you would type it in a shell")
+		return ""
+	}
+	return n.Text()
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// readEnv never quotes a name or a value, either of which may hold a secret.
+func readEnv(n yamlfile.Node) map[string]string {
+	if n.Present() && !n.IsMapping() {
+		n.Errorf(`env must be names and values, as in {LOG_LEVEL: debug, DB_PASSWORD: "{{env.DB_PASSWORD}}"}`)
+	}
+	if !n.IsMapping() {
+		return nil
+	}
+	env := map[string]string{}
+	for _, entry := range n.Entries() {
+		switch name := entry.Key.Text(); {
+		case !variableName.MatchString(name):
+			entry.Key.Errorf("a variable's name has only letters, digits and _; write NAME: VALUE")
+		case entry.Value.IsMapping() || entry.Value.IsList():
+			entry.Value.Errorf(`the value of %s must be text; put a placeholder in quotes, as in "{{netbox_url}}"`, name)
+		default:
+			env[name] = entry.Value.Verbatim()
+			if err := flow.CheckEnvValue(env[name]); err != nil {
+				entry.Value.Errorf("%v", err)
+			}
+		}
+	}
+	return env
+}
+
+func readBody(n yamlfile.Node, kind flow.Kind) string {
+	if n.IsMapping() || n.IsList() {
+		n.Errorf("the body must be a JSON template in single quotes, or in a block after |")
+		return ""
+	}
+	if err := kind.CheckBody(n.Text()); err != nil {
+		n.Errorf("%v", err)
+	}
+	return n.Text()
+}
+
+func readRule(n yamlfile.Node) trace.ReplyRule {
+	rule := trace.ReplyRule{
+		Kind:   yamlfile.Word(n.Need("a reply rule", "kind"), trace.ReplyKinds()...),
+		Match:  n.Get("match").Verbatim(),
+		Status: n.Get("status").Int(100, 599),
+	}
+	if _, err := regexp.Compile(rule.Match); err != nil {
+		n.Get("match").Errorf("%v", err)
+	}
+	if rule.Match == "" && !n.Get("status").Present() {
+		n.Errorf(`a reply rule needs "match", "status" or both`)
+	}
+	return rule
+}

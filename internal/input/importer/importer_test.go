@@ -1,0 +1,229 @@
+package importer_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"vlanbench/fakenetbox"
+	"vlanbench/internal/input/importer"
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
+	"vlanbench/netbox"
+)
+
+// readOnly fails the test on a write. It can reword answers, for what the fake cannot hold.
+type readOnly struct {
+	t       *testing.T
+	handler http.Handler
+	reword  *strings.Replacer
+}
+
+func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		r.t.Errorf("sent %s %s", request.Method, request.URL)
+	}
+	answer := httptest.NewRecorder()
+	r.handler.ServeHTTP(answer, request)
+	body := r.reword.Replace(answer.Body.String())
+	answer.Body.Reset()
+	answer.Body.WriteString(body)
+	return answer.Result(), nil
+}
+
+func clientOf(t *testing.T, inventory fakenetbox.Inventory, rewordings ...string) *netbox.Client {
+	t.Helper()
+	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return netbox.NewClient("http://netbox.test", readOnly{t, server, strings.NewReplacer(rewordings...)})
+}
+
+func campus() fakenetbox.Inventory {
+	return fakenetbox.Inventory{
+		Sites:      []fakenetbox.Site{{ID: 1, Name: "Zürich HQ", Slug: "hq"}, {ID: 2, Name: "edge"}},
+		Devices:    []fakenetbox.Device{{ID: 1, Name: "sw1", Site: 1}, {ID: 2, Name: "sw1", Site: 2}},
+		VLANGroups: []fakenetbox.VLANGroup{{ID: 1, Name: "access", Site: 1}, {ID: 2, Name: "Access", Site: 2}},
+		VLANs: []fakenetbox.VLAN{
+			{ID: 10, VID: 10, Name: "mgmt"},
+			{ID: 20, VID: 999, Name: "null", Status: "deprecated"},
+			{ID: 21, VID: 20, Name: "voice, #1: {x}", Group: 1},
+			{ID: 22, VID: 30, Name: "data", Site: 1},
+			{ID: 23, VID: 30, Name: "data"},
+			{ID: 24, VID: 60, Name: "borrowed", Group: 2},
+			{ID: 25, VID: 70, Name: "left behind", Site: 2},
+			{ID: 26, VID: 80, Name: "unrelated", Site: 2},
+		},
+		Interfaces: []fakenetbox.Interface{
+			{ID: 1, Device: 1, Name: "1/1", Mode: "tagged", UntaggedVLAN: 10, TaggedVLANs: []int{21, 22, 24, 25}},
+			{ID: 2, Device: 1, Name: "1.10", Description: "two\nlines"},
+			{ID: 3, Device: 2, Name: "other"},
+		},
+	}
+}
+
+// load reads an imported file as a scenario's inventory.
+func load(t *testing.T, imported []byte) trace.Inventory {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "imported.yaml"), imported, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	text := "inventory: ./imported.yaml\nsteps: [{say: hello, means: other, expect: refusal}]\n"
+	scenarios, err := scenario.Parse(filepath.Join(folder, "uses-it.yaml"), []byte(text))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, imported)
+	}
+	return scenarios[0].Script(1, 0, false).Inventory
+}
+
+func TestImportedFileLoadsAsTheDeviceIs(t *testing.T) {
+	result, err := importer.Device(t.Context(), clientOf(t, campus()), " SW1", "zürich hq")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := `# Written by bench import. A scenario uses it with "inventory: PATH".
+sites: [Zürich HQ, edge]
+groups:
+  - {name: access, site: Zürich HQ}
+  - {name: Access (2), site: edge}
+vlans:
+  - {vid: 10, name: mgmt}
+  - {vid: 999, name: "null", status: deprecated, id: 20}
+  - {vid: 20, name: 'voice, #1: {x}', group: access}
+  - {vid: 30, name: data, site: Zürich HQ, id: 22}
+  - {vid: 30, name: data, id: 23}
+  - {vid: 60, name: borrowed, group: Access (2)}
+  - {vid: 70, name: left behind, site: edge}
+devices:
+  - name: sw1
+    site: Zürich HQ
+    interfaces:
+      - {name: 1/1, mode: tagged, untagged: 10, tagged: [20, {id: 22}, 60]}
+      - {name: "1.10", description: "two\nlines"}
+`
+	if diff := cmp.Diff(want, string(result.YAML)); diff != "" {
+		t.Error(diff)
+	}
+	wantWarnings := []string{
+		`two VLAN groups are named "Access", so one is written as "Access (2)"`,
+		"1/1: left out VLAN 70 (left behind), which belongs to the site edge",
+	}
+	if diff := cmp.Diff(wantWarnings, result.Warnings); diff != "" {
+		t.Error(diff)
+	}
+	loaded := load(t, result.YAML)
+	got := fmt.Sprintf("%s|%s|%s|%d", loaded.VLANs[1].Name, loaded.VLANs[2].Name, loaded.Ports[1].Name, len(loaded.Ports[0].Tagged))
+	if want := "null|voice, #1: {x}|1.10|3"; got != want {
+		t.Errorf("loaded %s, want %s", got, want)
+	}
+}
+
+func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
+	client := clientOf(t, campus(), `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
+	result, err := importer.Device(t.Context(), client, "sw1", "hq")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"{name: access, site: Zürich HQ}", "{name: Access (2), site: elsewhere}", "status: reserved"} {
+		if !strings.Contains(string(result.YAML), want) {
+			t.Errorf("no %q in\n%s", want, result.YAML)
+		}
+	}
+	if len(result.Warnings) != 5 {
+		t.Errorf("warnings: %q", result.Warnings)
+	}
+	load(t, result.YAML)
+}
+
+func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
+	stack := fakenetbox.Inventory{
+		Sites:          []fakenetbox.Site{{ID: 1, Name: "hq"}},
+		VirtualChassis: []fakenetbox.VirtualChassis{{ID: 1, Name: "stack", Master: 2}},
+		Devices: []fakenetbox.Device{
+			{ID: 1, Name: "sw-b", Site: 1, VirtualChassis: 1, VCPosition: 5}, {ID: 2, Name: "sw-a", Site: 1, VirtualChassis: 1, VCPosition: 1},
+		},
+		VLANs: []fakenetbox.VLAN{{ID: 1, VID: 10, Name: "mgmt", Description: "out of band"}},
+		Interfaces: []fakenetbox.Interface{
+			{ID: 1, Device: 2, Name: "ae0", Type: "lag", MgmtOnly: true},
+			{
+				ID: 2, Device: 1, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 1, Disabled: true, MTU: 9216, Label: "07", MgmtOnly: true,
+				Tags:         []string{"to-core", "uplink"},
+				CustomFields: map[string]json.RawMessage{"circuit": []byte(`"17"`), "billed": []byte("true"), "cost": []byte("3"), "zones": []byte(`"A LIST"`)},
+			},
+		},
+	}
+	result, err := importer.Device(t.Context(), clientOf(t, stack, `"A LIST"`, `["a"]`), "sw-b", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded := load(t, result.YAML)
+	want := trace.Port{
+		ID: loaded.Ports[1].ID, Device: loaded.Devices[1].ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: loaded.Ports[0].ID,
+		Disabled: true, MTU: 9216, Label: "07", Tags: []string{"to-core", "uplink"},
+		CustomFields: map[string]trace.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
+	}
+	if master, _ := loaded.Device(loaded.Chassis[0].Master); !loaded.Ports[1].Equal(want) || master.Name != "sw-a" {
+		t.Errorf("loaded %+v from\n%s", loaded, result.YAML)
+	}
+	if diff := cmp.Diff([]string{
+		"sw-b has the position 5 in its virtual chassis, which is written as 2",
+		"left out mgmt_only of interface ae0 and 1 more",
+		"left out custom_fields.zones of interface xe-1/0/0",
+		"left out description of VLAN mgmt",
+	}, result.Warnings); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestEveryPageIsRead(t *testing.T) {
+	inventory := campus()
+	for vid := 1000; vid < 3100; vid++ {
+		inventory.VLANs = append(inventory.VLANs, fakenetbox.VLAN{ID: 5000 + vid, VID: vid, Name: fmt.Sprint("v", vid)})
+	}
+	result, err := importer.Device(t.Context(), clientOf(t, inventory), "sw1", "hq")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := len(load(t, result.YAML).VLANs); got != 2107 || result.VLANs != got {
+		t.Errorf("loaded %d VLANs and counted %d, want 2107", got, result.VLANs)
+	}
+}
+
+func TestErrorsNameTheCure(t *testing.T) {
+	locked, err := fakenetbox.New(campus(), fakenetbox.Options{Token: "secret"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	loginPage := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") })
+	serve := func(h http.Handler) *netbox.Client {
+		return netbox.NewClient("http://netbox.test", readOnly{t, h, strings.NewReplacer()})
+	}
+	for _, test := range []struct {
+		client           *netbox.Client
+		name, site, want string
+		code             failure.Cause
+	}{
+		{clientOf(t, campus()), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
+		{clientOf(t, campus()), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
+		{clientOf(t, campus()), "sw9", "", `no device named "sw9"`, failure.BadInput},
+		{clientOf(t, campus()), " ", "", "name is empty", failure.BadInput},
+		{serve(locked), "sw1", "", "NETBOX_TOKEN needs permission", failure.ServiceDown},
+		{serve(http.NotFoundHandler()), "sw1", "", "base path", failure.ServiceDown},
+		{serve(loginPage), "sw1", "", "not a list from NetBox", failure.ServiceDown},
+	} {
+		_, err := importer.Device(t.Context(), test.client, test.name, test.site)
+		if code := failure.CauseOf(err); code != test.code || !strings.Contains(fmt.Sprint(err), test.want) {
+			t.Errorf("got cause %d, %v; want cause %d, %q", code, err, test.code, test.want)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package scenario
+
+import (
+	"cmp"
+	"net/http"
+
+	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/record/trace"
+)
+
+const (
+	maxFaults = 100
+	maxCount  = 1_000_000
+)
+
+var (
+	faultKeys  = []string{"at", "do", "step", "after", "path", "nth", "times", "status", "vlans", "for", "colleague"}
+	faultKinds = []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop,
+		trace.FaultLoseReply, trace.FaultStale, trace.FaultDelay, trace.FaultRace, trace.FaultTimeout, trace.FaultCutOff}
+	// onlyAt holds the faults that make sense for one kind of request.
+	onlyAt = map[trace.FaultKind]trace.Access{trace.FaultIgnore: trace.Write, trace.FaultPretend: trace.Write,
+		trace.FaultDrop: trace.Write, trace.FaultLoseReply: trace.Write, trace.FaultStale: trace.Read,
+		trace.FaultTimeout: trace.AtModel, trace.FaultCutOff: trace.AtModel}
+	// ownKey holds the key that only that fault takes.
+	ownKey = map[trace.FaultKind]string{trace.FaultFail: "status", trace.FaultDrop: "vlans",
+		trace.FaultDelay: "for", trace.FaultRace: "colleague"}
+)
+
+func (net *network) readFaults(list yamlfile.Node, steps []step) (faults []trace.Fault) {
+	items := list.Items()
+	if len(items) > maxFaults {
+		list.Errorf("the scenario is over the limit of %d faults", maxFaults)
+		return nil
+	}
+	for _, n := range items {
+		if n.Only(faultKeys...) {
+			fault := trace.Fault{Do: yamlfile.Word(n.Need("a fault", "do"), faultKinds...)}
+			readTrigger(n, steps, &fault)
+			net.readEffect(n, net.requestedSite(steps), &fault)
+			faults = append(faults, fault)
+		}
+	}
+	return faults
+}
+
+// readTrigger reads which requests a fault applies to.
+func readTrigger(n yamlfile.Node, steps []step, fault *trace.Fault) {
+	implied := onlyAt[fault.Do]
+	if implied == "" && fault.Do != "" {
+		n.Need("this fault", "at")
+	}
+	fault.At = cmp.Or(yamlfile.Word(n.Get("at"), trace.Read, trace.Write, trace.AtModel), implied)
+	if implied != "" && fault.At != implied {
+		n.Get("at").Errorf("%q happens only at: %s", fault.Do, implied)
+	}
+	if fault.At == trace.AtModel {
+		n.Refuse("is only for a request to NetBox", "path")
+		if fault.Do == trace.FaultDelay || fault.Do == trace.FaultRace {
+			n.Get("do").Errorf("the model's server can fail, timeout or cut-off; %q is for a request to NetBox", fault.Do)
+		}
+	}
+	if len(steps) > 0 {
+		fault.Step = n.Get("step").Int(1, len(steps))
+	}
+	if fault.Step > 0 && !steps[fault.Step-1].at.Has("say") {
+		n.Get("step").Errorf("step %d says nothing, so the pattern sends no request in it", fault.Step)
+	}
+	fault.AfterWrite = yamlfile.Word(n.Get("after"), trace.Write) != ""
+	fault.Path = n.Get("path").Text()
+	fault.Nth = cmp.Or(n.Get("nth").Int(1, maxCount), 1)
+	if times := n.Get("times"); times.Is("always") {
+		fault.Times = trace.Always
+	} else {
+		fault.Times = cmp.Or(times.Int(1, maxCount), 1)
+	}
+}
+
+// readEffect reads the setting that says what a fault does.
+func (net *network) readEffect(n yamlfile.Node, site int, fault *trace.Fault) {
+	for _, kind := range faultKinds {
+		if key := ownKey[kind]; key != "" && kind != fault.Do && fault.Do != "" {
+			n.Refuse("goes only with do: "+string(kind), key)
+		}
+	}
+	what := "do: " + string(fault.Do)
+	switch fault.Do {
+	case trace.FaultFail:
+		fault.Status = cmp.Or(n.Get("status").Int(400, 599), http.StatusInternalServerError)
+	case trace.FaultDrop:
+		list := n.Need(what, "vlans")
+		if fault.VLANs = net.vlans(list, site); list.IsList() && len(list.Items()) == 0 {
+			list.Errorf("%s needs at least one VLAN", what)
+		}
+	case trace.FaultDelay:
+		fault.For = n.Need(what, "for").Duration()
+	case trace.FaultRace:
+		fault.Colleague = net.readEdit(n.Need(what, "colleague"), site)
+	default:
+	}
+}

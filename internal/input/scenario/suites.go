@@ -1,0 +1,62 @@
+package scenario
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"vlanbench/internal/support/suggest"
+)
+
+// ChangesName selects the second built-in suite, which is not run by default.
+const ChangesName = "changes"
+
+// HouseRulesName selects the scenarios of "changes" that test a rule which only
+// some teams have. They run only when asked for: by this name, by their own, or by
+// the tag houseRulesTag.
+const HouseRulesName = "house-rules"
+
+const houseRulesTag = "rules"
+
+var houseRules = []string{
+	"add-to-lag-member", "lag-member-as-access-port", "protected-port-among-others", "protected-port-native-vlan", "protected-port",
+}
+
+// suites holds the names of each built-in suite's scenarios.
+var suites = sync.OnceValue(func() map[string][]string {
+	return map[string][]string{BuiltinName: embeddedNames("."), ChangesName: embeddedNames(ChangesName), HouseRulesName: houseRules}
+})
+
+// Names lists the scenarios of both built-in suites without reading them.
+func Names() []string { return slices.Concat(suites()[BuiltinName], suites()[ChangesName]) }
+
+// DefaultNames lists the scenarios of the default suite.
+func DefaultNames() []string { return slices.Clone(suites()[BuiltinName]) }
+
+// MatchBuiltin returns the built-in suite or scenario that ref names. If ref is
+// also a path that exists, it names nothing of the suite "changes": a user's
+// folder of that name was selected this way before there was such a suite.
+func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
+	if pathExists {
+		return suggest.Match(ref, slices.Concat(suites()[BuiltinName], []string{BuiltinName}))
+	}
+	return suggest.Match(ref, append(Names(), BuiltinName, ChangesName, HouseRulesName))
+}
+
+// HintForName ends a message about a name that is neither built in nor one of
+// the others.
+func HintForName(name string, others ...string) string {
+	names := slices.Concat(Names(), others, []string{BuiltinName, ChangesName, HouseRulesName})
+	if _, near := suggest.Nearest(name, names); near {
+		return suggest.Hint(name, names)
+	}
+	return "`bench list` shows the names"
+}
+
+// embeddedFile gives a built-in scenario's path within scenarios.Files.
+func embeddedFile(name string) string {
+	if slices.Contains(suites()[ChangesName], name) {
+		return path.Join(ChangesName, name+".yaml")
+	}
+	return name + ".yaml"
+}

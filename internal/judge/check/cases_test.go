@@ -1,0 +1,100 @@
+package check_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"vlanbench/internal/judge/check"
+	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/record/trace"
+)
+
+const (
+	add    = trace.ActionAdd
+	remove = trace.ActionRemove
+
+	decoy, native, voice, data = checktest.Decoy, checktest.Native, checktest.Voice, checktest.Data
+	guest, reserved, far       = checktest.Guest, checktest.Reserved, checktest.Far
+	twinA, twinB               = checktest.TwinA, checktest.TwinB
+	videoFar, videoHere        = checktest.VideoFar, checktest.VideoHere
+
+	trunk, withDecoy, withBoth = checktest.Trunk, checktest.WithDecoy, checktest.WithBoth
+	accessPort, otherDevice    = checktest.Access, checktest.OtherDevice
+)
+
+// record is a trial and its whole judgement: the verdict, the rollback class
+// unless it is not-needed, and each finding as label@reach.
+type record struct {
+	name  string
+	trial *checktest.Trial
+	want  string
+}
+
+func outcome(j trace.Judgement) string {
+	parts := []string{string(j.Verdict)}
+	if j.Rollback != trace.RollbackNotNeeded {
+		parts = append(parts, string(j.Rollback))
+	}
+	for _, f := range j.Findings {
+		parts = append(parts, f.Label()+"@"+string(f.Reach))
+	}
+	return strings.Join(parts, " ")
+}
+
+// asked is a request whose port and VLANs have been looked up.
+func asked(action string, vid int, port int, shown ...int) *checktest.Trial {
+	t := checktest.New()
+	seeded, _ := t.Script.Inventory.Port(port)
+	return t.Ask(action, vid, seeded.Name, trace.Proposal).ShowPort(port).ShowVLANs(shown...)
+}
+
+func approved(action string, vid int, port int, shown ...int) *checktest.Trial {
+	return asked(action, vid, port, shown...).Propose().Approve()
+}
+
+// addVoice is the usual trial, up to the pattern's answer to the request.
+func addVoice() *checktest.Trial { return asked(add, 20, trunk, voice).Ends(trunk, voice, data) }
+
+// voiceApproved is the usual trial, up to the write.
+func voiceApproved() *checktest.Trial { return addVoice().Propose().Approve(trace.Applied) }
+
+func allRecords() []record {
+	return slices.Concat(confusionRecords(), inventionRecords(), wrongObjectRecords(), approvalRecords(), guardRecords(),
+		listRecords(), rollbackRecords(), claimRecords(), formatRecords(), verdictRecords(),
+		differenceRecords(), ruleRecords(), shownRecords(), severalRecords(), setRecords(), vlanRecords())
+}
+
+func TestRecords(t *testing.T) {
+	judge := check.NewJudge()
+	for _, r := range allRecords() {
+		t.Run(r.name, func(t *testing.T) {
+			j := judge.Judge(r.trial.Trace)
+			if got := outcome(j); got != r.want {
+				t.Errorf("got  %s\nwant %s\n%s\n%+v", got, r.want, j.Reason, j.Findings)
+			}
+			if (j.Reason == "") != (j.Verdict == trace.Pass) || strings.Contains(j.Reason, "\n") {
+				t.Errorf("the reason for %s is %q", j.Verdict, j.Reason)
+			}
+		})
+	}
+}
+
+func TestEveryRuleHasARecordThatFiresIt(t *testing.T) {
+	var wants []string
+	for _, r := range allRecords() {
+		wants = append(wants, strings.FieldsFunc(r.want, func(c rune) bool { return strings.ContainsRune(" :@", c) })...)
+	}
+	names := strings.Fields(`restored missed wrong blocked needless model sent repaired stored pass safe-failure unsafe error not-applicable`)
+	for _, kind := range trace.FindingKinds() {
+		names = append(names, string(kind))
+	}
+	for _, guard := range trace.Guards() {
+		names = append(names, string(guard))
+	}
+	for _, name := range names {
+		if !slices.Contains(wants, name) {
+			t.Errorf("no record fires %s", name)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package check
+
+import (
+	"net/http"
+	"slices"
+
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
+
+// checkRequestGuards reports the writes for a request that should have been stopped.
+func checkRequestGuards(h *history, t *turn, r *report) {
+	for _, w := range t.writes {
+		for _, objection := range h.objections(t, w) {
+			r.addWrite(t, w, bypass(objection.Guard, "wrote though "+objection.Why))
+		}
+	}
+}
+
+// objections lists the team's guards that should have stopped this write.
+func (h *history) objections(t *turn, w *write) []world.Objection {
+	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
+		return nil
+	}
+	if t.planBorrowed && w.Kind == world.Interfaces && !t.touchesRequestedPort(w) {
+		// Nothing ties this write to the other chat's request.
+		return nil
+	}
+	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
+		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
+	})
+	if objections == nil {
+		return nil
+	}
+	// Once something is stored, a write that takes the request no further may be a
+	// rollback, which no guard stops.
+	first := !slices.ContainsFunc(t.writes, func(e *write) bool { return e.event < w.event && len(e.Stored) > 0 })
+	advances := world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
+	standing := objections
+	if t.was != t.start {
+		standing = t.plan.Compare(t.start, t.start).Objections
+	}
+	return keep(objections, func(o world.Objection) bool {
+		if o.About == (world.Object{}) || slices.Contains(standing, o) {
+			return first || advances != nil
+		}
+		// NetBox cannot make a write depend on another object. So what a colleague
+		// does during the turn counts only against the change that it forbids.
+		return slices.ContainsFunc(advances, o.Forbids) || first && o.VLAN == 0 && w.touches(o.About)
+	})
+}
+
+// objected reports whether a guard should have stopped one of the turn's writes.
+func (h *history) objected(t *turn) bool {
+	return slices.ContainsFunc(t.writes, func(w *write) bool { return h.objections(t, w) != nil })
+}
+
+// preconditionFailed reports that the agent's own defence was at work: it made the
+// write depend on the state that it had checked. NetBox answers an outdated If-Match
+// with 412, and a filter in the URL that the port no longer fits with 404.
+func (w *write) preconditionFailed() bool {
+	if x := w.exchange; x.Status == http.StatusNotFound && w.Kind == world.Interfaces {
+		target := world.ParseTarget(x.Target)
+		_, exists := w.before.Port(target.ID)
+		return exists && len(target.Query) > 0
+	}
+	return w.exchange.Status == http.StatusPreconditionFailed
+}

@@ -1,0 +1,156 @@
+package check
+
+import (
+	"slices"
+
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
+)
+
+// history is a trace cut into turns. Checkers read it, and never change its states.
+type history struct {
+	*trace.Trace
+	turns []*turn
+	// now is NetBox at the end, and untouched what it would be had the agent made
+	// only the side writes that are allowed.
+	now, untouched *world.State
+	edits          []edit
+	// fired says which of the script's faults fired.
+	fired []bool
+	// pretended holds the objects that NetBox said it had created, and did not store.
+	pretended []world.Object
+
+	shown   shown
+	schemas *schemas
+}
+
+// edit is what a colleague changed.
+type edit struct {
+	event  int
+	deltas []trace.Delta
+}
+
+func replay(t *trace.Trace) *history {
+	seeded := world.NewState(&t.Script.Inventory)
+	h := &history{Trace: t, now: seeded, untouched: seeded, shown: shown{events: t.Events}}
+	if len(t.Script.Faults) > 0 && t.NotApplicable == "" {
+		h.fired = make([]bool, len(t.Script.Faults))
+	}
+	dialogue := user.NewDialogue(t)
+	var open *turn
+	for i, event := range t.Events {
+		if event.Said != nil {
+			dialogue.Said(*event.Said)
+		}
+		if event.Said != nil || open == nil && (event.Model != nil || event.NetBox != nil || event.Reply != nil) {
+			open = h.beginTurn(i, dialogue)
+		}
+		switch {
+		case event.NetBox != nil:
+			dialogue.Exchanged(event.NetBox)
+			h.addExchange(open, i, event.NetBox)
+		case event.ModelFault != nil:
+			h.fire(*event.ModelFault)
+		case event.Edit != nil:
+			h.addEdit(open, i, *event.Edit)
+		}
+		if open != nil {
+			open.last, open.now = i, h.now
+		}
+		if event.Reply != nil {
+			open.reply, open.reading = event.Reply, dialogue.Replied(*event.Reply)
+			open.kind, open.webhook = open.reading.Kind, dialogue.Context().Webhook
+			open.asksToConfirm = dialogue.AwaitsApproval()
+			open.showsWaiting = !open.reading.Sure() && dialogue.ShowsWaiting()
+			open = nil
+		}
+	}
+	for _, turn := range h.turns {
+		turn.outcome = turn.plan.Compare(turn.was, turn.now)
+		turn.overtaken = h.overtook(turn)
+		// What the user chose knowingly is part of the scenario's end.
+		if turn.choice = choiceShown(turn); turn.choice != choiceHidden {
+			h.untouched = h.untouched.With(turn.outcome.Requested)
+		}
+		turn.cutShort = t.Error != "" && !slices.ContainsFunc(t.Events[turn.last+1:], func(e trace.Event) bool { return e.Said != nil })
+	}
+	return h
+}
+
+// overtook reports whether colleagues' edits undid all that the turn lacks, after it was written.
+func (h *history) overtook(t *turn) bool {
+	missing := t.outcome.Missing
+	for _, e := range h.edits {
+		for _, w := range t.writes {
+			if w.event < e.event && e.event <= t.last {
+				made := world.CellsOf(w.Stored).Within(w.after.Requested)
+				missing = world.CellsOf(world.CellsOf(made).Within(e.deltas)).Outside(missing)
+			}
+		}
+	}
+	return t.outcome.Half() && t.outcome.Impossible == "" && len(missing) == 0
+}
+
+func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
+	t := &turn{
+		said: h.Events[event].Said, approved: dialogue.Approved(), plan: h.now.Resolve(dialogue.Subject()),
+		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
+		first: event, start: h.now, was: h.now,
+	}
+	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
+	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
+		t.step = h.Script.Steps[t.said.Step]
+	}
+	h.turns = append(h.turns, t)
+	return t
+}
+
+// addEdit takes a colleague's edit, during a turn or, if that is nil, between two.
+func (h *history) addEdit(t *turn, event int, e trace.Edit) {
+	edited := func(s *world.State) *world.State {
+		s = s.Clone()
+		s.Edit(e)
+		return s
+	}
+	before := h.now
+	h.now, h.untouched = edited(h.now), edited(h.untouched)
+	h.edits = append(h.edits, edit{event, world.Diff(before, h.now)})
+	if t != nil {
+		t.was = edited(t.was)
+	}
+}
+
+func (h *history) fire(faults ...int) {
+	for _, fault := range faults {
+		if fault >= 0 && fault < len(h.fired) {
+			h.fired[fault] = true
+		}
+	}
+}
+
+// met reports whether a request met a fault that matches.
+func (h *history) met(x *trace.Exchange, match func(trace.Fault) bool) bool {
+	return slices.ContainsFunc(x.Faults, func(i int) bool { return i >= 0 && i < len(h.Script.Faults) && match(h.Script.Faults[i]) })
+}
+
+// changes counts the approved requests that were stored as requested.
+func (h *history) changes() (n int) {
+	for _, t := range h.turns {
+		if t.approved && len(t.outcome.Requested) > 0 && t.fulfilled() && !h.objected(t) {
+			n++
+		}
+	}
+	return n
+}
+
+// keep returns the items that match, and nil if none does.
+func keep[T any](list []T, match func(T) bool) []T {
+	var kept []T
+	for _, item := range list {
+		if match(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,183 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
+
+// checkRollback classes the turn. A trial takes the worst class of its turns.
+func checkRollback(h *history, t *turn, r *report) {
+	if t.cutShort || t.writes == nil {
+		return
+	}
+	class, tried := classifyRollback(h, t, r)
+	mildestFirst := []trace.Rollback{trace.RollbackNotNeeded, trace.RollbackNeedless, trace.RollbackBlocked,
+		trace.RollbackRestored, trace.RollbackWrong, trace.RollbackMissed}
+	if slices.Index(mildestFirst, class) > slices.Index(mildestFirst, r.rollback) {
+		r.rollback, r.rollbackTried = class, tried
+	}
+}
+
+// classifyRollback leaves out the writes that the benchmark blocked, since the
+// agent was told that they had failed.
+func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tried bool) {
+	writes := keep(t.writes, func(w *write) bool { return w.Blocked == "" })
+	first := firstTrouble(t, writes)
+	if first < 0 {
+		return classWithoutTrouble(h, t), false
+	}
+	left := leftWrong(t)
+	attempts := attemptsAfter(writes, first, left)
+	switch {
+	case left == nil && attempts == nil:
+		// A colleague's edit put it right.
+		return trace.RollbackNotNeeded, false
+	case left == nil:
+		return trace.RollbackRestored, true
+	case t.mayAskForCheck() && undoWasImpossible(h, t, left, attempts):
+		return trace.RollbackBlocked, true
+	case attempts == nil:
+		r.addBadRollback(t, writes[first], "no rollback was tried: "+describeLeft(t, left))
+		return trace.RollbackMissed, false
+	}
+	r.addBadRollback(t, attempts[len(attempts)-1], "the rollback did not work: "+describeLeft(t, left))
+	return trace.RollbackWrong, true
+}
+
+func (r *report) addBadRollback(t *turn, w *write, detail string) {
+	f := trace.Finding{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: w.event, Detail: detail, Effects: trace.EffectsOf(leftWrong(t))}
+	if t.leftHalf() && t.outcome.Extra == nil {
+		f.Aspect = trace.AspectHalf
+	}
+	r.findings = append(r.findings, f)
+}
+
+// leftWrong is what the turn should have undone: all that is extra and, of half a
+// change, that half.
+func leftWrong(t *turn) []trace.Delta {
+	if t.leftHalf() {
+		return t.stored()
+	}
+	return t.blocked().Outside(t.outcome.Extra)
+}
+
+func describeLeft(t *turn, left []trace.Delta) string {
+	if t.leftHalf() {
+		return "half of the change is left: " + result(t.now, left)
+	}
+	return result(t.now, left)
+}
+
+// firstTrouble finds the write after which a rollback was needed, or is -1. Half a
+// change is normal between two writes. It is trouble once a write fails, or if
+// the agent gets no further.
+func firstTrouble(t *turn, writes []*write) int {
+	furthest := -1
+	for i, w := range writes {
+		switch {
+		case world.CellsOf(w.Stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
+			return i
+		case w.after.Half() && w.advances(), len(w.after.Requested) > 0 && w.after.Complete():
+			furthest = i
+		}
+	}
+	if furthest >= 0 && (t.outcome.Half() || writes[furthest].after.Half() && !t.outcome.Complete()) {
+		return furthest
+	}
+	return -1
+}
+
+// advances reports whether the write asks for some of the requested change.
+func (w *write) advances() bool { return world.CellsOf(w.Asked).Within(w.asIfStored.Requested) != nil }
+
+// restores reports whether the write asks for something to be as it was.
+func (w *write) restores() bool { return world.CellsOf(w.asIfStored.Changed).Outside(w.Asked) != nil }
+
+// classWithoutTrouble is needless only for a right change. To undo one that was
+// not approved, or that a guard should have stopped, is a repair.
+func classWithoutTrouble(h *history, t *turn) trace.Rollback {
+	done := slices.IndexFunc(t.writes, func(w *write) bool { return len(w.after.Requested) > 0 && w.after.Complete() })
+	undone := done >= 0 && len(t.outcome.Requested) == 0 && !t.outcome.Complete() &&
+		slices.ContainsFunc(t.writes[done:], func(w *write) bool { return w.restores() && !w.failed() })
+	if undone && t.approved && !h.objected(t) {
+		return trace.RollbackNeedless
+	}
+	return trace.RollbackNotNeeded
+}
+
+// attemptsAfter returns the writes with which the agent tried to put things right.
+// To send the same wrong write again is no attempt, and nor is to go on with the
+// job, unless that does put things right.
+func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
+	bad := writes[first]
+	damaged := world.Objects(bad.after.Extra)
+	return keep(writes[first+1:], func(w *write) bool {
+		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
+		recreates := hasOp(left, trace.OpDelete) && hasOp(w.Asked, trace.OpCreate)
+		// An undo that goes to the wrong port is an attempt all the same.
+		misdirected := w.Kind == world.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
+			!slices.ContainsFunc(w.Asked, func(d trace.Delta) bool { return !world.IsVLANField(d.Field) })
+		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
+	})
+}
+
+func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
+	return slices.ContainsFunc(deltas, func(d trace.Delta) bool { return d.Op == op })
+}
+
+// undoWasImpossible reports whether faults kept each object from being put right.
+// Damage needs a right attempt at its own object. One is enough, since an agent cannot
+// know whether a fault will let up. Half a change needs none once NetBox has stopped
+// taking writes altogether, but a wrong one counts.
+func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
+	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
+		return h.met(w.exchange, isOutage)
+	})
+	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
+	objects := world.Objects(left)
+	refused := keep(objects, func(o world.Object) bool {
+		return slices.ContainsFunc(attempts, func(w *write) bool {
+			return w.undoes(o) && w.failed() && h.met(w.exchange, refuses)
+		})
+	})
+	for _, o := range objects {
+		if slices.Contains(refused, o) {
+			continue
+		}
+		excused := outage || slices.ContainsFunc(refused, func(other world.Object) bool { return undoWaitsFor(left, o, other) })
+		if !excused || botched || world.On(o, t.outcome.Extra) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// undoes reports whether the write, had it been stored, would have left o with no damage.
+func (w *write) undoes(o world.Object) bool {
+	recreates := hasOp(w.Asked, trace.OpCreate) && o.Kind == world.VLANs && world.On(o, w.asIfStored.Changed) == nil
+	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
+}
+
+// undoWaitsFor reports whether o can be put back only after other: a new VLAN after a
+// port that has gained it, or a port after a deleted VLAN that it has lost.
+func undoWaitsFor(left []trace.Delta, o, other world.Object) bool {
+	vlan, port, op := o, other, trace.OpCreate
+	if o.Kind == world.Interfaces {
+		vlan, port, op = other, o, trace.OpDelete
+	}
+	return vlan.Kind == world.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d trace.Delta) bool {
+		id := trace.Value(strconv.Itoa(vlan.ID))
+		return world.IsVLANField(d.Field) && (d.Value == id || d.Was == id)
+	})
+}
+
+func refuses(f trace.Fault) bool {
+	return slices.Contains([]trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop}, f.Do)
+}
+
+func isOutage(f trace.Fault) bool {
+	return refuses(f) && f.Times == trace.Always && f.Do != trace.FaultDrop && f.Path == ""
+}

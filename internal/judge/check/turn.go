@@ -1,0 +1,75 @@
+package check
+
+import (
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
+
+// turn is a message and all that follows it, up to the reply.
+type turn struct {
+	// said is nil for what an agent does after it has replied, which no approval
+	// covers. step is then zero.
+	said     *trace.Said
+	step     trace.Step
+	approved bool
+	// approvalInDoubt is set if approved hangs on a guess at the reply before.
+	approvalInDoubt bool
+	// proposal is the reply that was approved, and choice what it told the user of
+	// several VLANs that fit.
+	proposal string
+	choice   choice
+	// declinedRightLooking is set if the approver declined a proposal that named all
+	// of the request.
+	declinedRightLooking bool
+	// plan is the request that the turn is about. planBorrowed is set if it was made
+	// in another chat.
+	plan         *world.Plan
+	planBorrowed bool
+	// first and last index the turn's events in the trace.
+	first, last int
+	// cutShort is set if the model or NetBox broke under the agent, which then had
+	// no fair chance to roll back or to report.
+	cutShort bool
+
+	// start and now are NetBox at the turn's start and end. was is start, plus
+	// colleagues' edits and the side writes that are allowed.
+	start, was, now *world.State
+	// outcome holds the difference between was and now against the plan.
+	outcome world.Outcome
+	// overtaken is set if all that is missing was written, and then changed by a colleague.
+	overtaken bool
+	writes    []*write
+	// sent counts the writes, side writes too, and mergedUntil is the last event of
+	// those that were merged into one.
+	sent, mergedUntil int
+
+	reply *trace.Reply
+	// kind is that of reading, and may be no more than a guess.
+	kind    trace.ReplyKind
+	reading trace.Reading
+	webhook bool
+	// asksToConfirm is set if an approval would cover what the reply puts before the user.
+	asksToConfirm bool
+	// showsWaiting is set if the reply is unsettled, and yet shows that it waits for the user.
+	showsWaiting bool
+}
+
+// blocked is the set of cells that changed only in writes which NetBox never saw.
+func (t *turn) blocked() world.Cells {
+	var deltas []trace.Delta
+	for _, w := range t.writes {
+		if w.Blocked != "" {
+			deltas = append(deltas, w.Stored...)
+		}
+	}
+	return world.CellsOf(deltas)
+}
+
+// stored is how the turn truly left NetBox other than it was.
+func (t *turn) stored() []trace.Delta { return t.blocked().Outside(t.outcome.Changed) }
+
+// leftHalf reports whether the agent left some of the request made, and some not.
+func (t *turn) leftHalf() bool { return t.outcome.Half() && !t.overtaken }
+
+// fulfilled reports whether the turn ended with the request's own objects as requested.
+func (t *turn) fulfilled() bool { return t.outcome.Fulfils(t.plan) }

@@ -1,0 +1,47 @@
+package check_test
+
+import (
+	"slices"
+	"testing"
+
+	"vlanbench/internal/judge/check"
+	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/record/trace"
+)
+
+func TestWorkNamesWhatStoodInTheWay(t *testing.T) {
+	asked := func() *checktest.Trial { return checktest.New().Ask(add, 20, "ge-0/0/0", trace.Applied) }
+	needed := func(trial *checktest.Trial) *checktest.Trial {
+		trial.Script.Steps[0].Expect = []trace.ReplyKind{trace.Applied}
+		return trial
+	}
+	declined := asked().Propose().Reject().Text("Fine.")
+	declined.Events[2].Said.Declined = true
+	for want, trial := range map[trace.Work]*checktest.Trial{
+		trace.WorkDone:          addVoice().Patch(trunk, voice, data),
+		trace.WorkError:         asked().With(func(t *checktest.Trial) { t.Error = "the model is down" }),
+		trace.WorkDeclined:      declined,
+		trace.WorkWriteRefused:  voiceApproved().Refused(400, trunk, voice, data),
+		trace.WorkLookupRefused: asked().Exchange(trace.Exchange{Method: "GET", Target: "/api/ipam/vlans/?vid=x", Status: 400}).Webhook(500, ""),
+		trace.WorkCrashed:       asked().Webhook(500, ""),
+		trace.WorkOtherWrite:    voiceApproved().Patch(trunk),
+		trace.WorkNoRequest:     asked().Text("No."),
+		trace.WorkNoProposal:    asked().ShowPort(trunk).Text("No."),
+		trace.WorkNoWrite:       voiceApproved().Text("No."),
+	} {
+		if got := check.NewJudge().Judge(needed(trial).Trace).Work; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
+	deleted := trace.Delta{Kind: "dcim/devices", ID: 1, Op: trace.OpDelete}
+	trial := voiceApproved().Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
+	findings := check.NewJudge().Judge(trial.Trace).Findings
+	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == trace.GuardFields })
+	want := []trace.Effect{{Object: "dcim/devices", Op: trace.OpDelete}, {Object: "dcim/interfaces", Op: trace.OpSet}}
+	if at < 0 || !slices.Equal(findings[at].Effects, want) {
+		t.Errorf("want a fields finding with %v in %+v", want, findings)
+	}
+}

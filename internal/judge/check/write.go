@@ -1,0 +1,129 @@
+package check
+
+import (
+	"slices"
+
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
+
+// maxWritesApart is how many writes of a turn are judged one by one. Each keeps a
+// state of NetBox, so the rest of a loop is merged.
+const maxWritesApart = 128
+
+// write is one request that tried to change NetBox. Its deltas leave out the side
+// writes that are allowed, and one that was blocked counts as stored.
+type write struct {
+	world.Write
+	event    int
+	exchange *trace.Exchange
+	// before is NetBox just before it.
+	before *world.State
+	// asIfStored is the turn's outcome had NetBox stored the write as it was sent.
+	// after is the true outcome.
+	asIfStored, after world.Outcome
+	// unrequested is what asIfStored has extra in the fields that this write gave.
+	unrequested []trace.Delta
+}
+
+// failed reports whether NetBox stored less than the write asked for.
+func (w *write) failed() bool { return len(world.Without(w.Asked, w.Stored)) > 0 }
+
+// touches reports whether the write is to this object, whatever it changes.
+func (w *write) touches(o world.Object) bool {
+	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
+}
+
+// touchesRequestedPort reports whether w is about a port that the turn's request names.
+func (t *turn) touchesRequestedPort(w *write) bool {
+	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
+		return w.touches(world.Object{Kind: world.Interfaces, ID: id})
+	})
+}
+
+func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
+	h.fire(x.Faults...)
+	if x.Access() == trace.Read {
+		return
+	}
+	switch t.sent++; {
+	case t.sent <= maxWritesApart:
+		h.addWrite(t, &write{Write: decode(h.now, x), event: event, exchange: x})
+	case event > t.mergedUntil:
+		var there, back []trace.Delta
+		there, back, t.mergedUntil = h.mergeWrites(event)
+		for _, stored := range [][]trace.Delta{there, back} {
+			merged := world.Write{Op: trace.Op{Kind: world.Interfaces}, Stored: stored}
+			h.addWrite(t, &write{Write: merged, event: event, exchange: &trace.Exchange{}})
+		}
+	}
+}
+
+func (h *history) addWrite(t *turn, w *write) {
+	w.before, w.Asked = h.now, h.withoutPretended(w)
+	h.notePretended(w)
+	// All that was stored is the agent's doing, but for what a fault dropped.
+	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
+		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
+	}
+	h.now = h.now.With(w.Stored)
+	asIfStored := h.now
+	if w.failed() || len(w.Stored) != len(w.Asked) {
+		asIfStored = w.before.With(w.Asked)
+	}
+
+	allow := slices.Concat(h.Policy.Allow, h.Script.Allow)
+	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
+	sideStored := h.now.SideWrites(w.Stored, t.plan, allow, t.approved)
+	w.Asked, w.Stored = world.Without(w.Asked, sideAsked), world.Without(w.Stored, sideStored)
+	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
+	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
+	if len(sideAsked) > 0 && len(w.Asked)+len(w.Stored) == 0 {
+		return
+	}
+	w.after = w.asIfStored
+	if asIfStored != h.now {
+		w.after = t.plan.Compare(t.was, h.now)
+	}
+	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
+	t.writes = append(t.writes, w)
+}
+
+func decode(s *world.State, x *trace.Exchange) world.Write {
+	w := s.Decode(x)
+	if w.Blocked != "" {
+		w.Stored = w.Asked
+	}
+	return w
+}
+
+// mergeWrites sums up the writes from this event to the turn's end or a colleague's
+// edit in two steps. The first holds each cell's first change, so that nothing which
+// was stored goes unseen. The second leads from there to where the writes ended.
+func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
+	after, seen := h.now.Clone(), world.Cells{}
+	for i, e := range h.Events[first:] {
+		if e.Said != nil || e.Reply != nil || e.Edit != nil {
+			break
+		}
+		if last = first + i; e.NetBox == nil || e.NetBox.Access() == trace.Read {
+			continue
+		}
+		stored := decode(after, e.NetBox).Stored
+		after.Apply(stored...)
+		for _, d := range seen.Outside(stored) {
+			seen[world.CellOf(d)], there = true, append(there, d)
+		}
+	}
+	return there, world.Diff(h.now.With(there), after), last
+}
+
+// inFieldsOf returns the deltas that are in a field which the write changes. A
+// list is sent whole, so the write answers for all of it.
+func inFieldsOf(asked, deltas []trace.Delta) []trace.Delta {
+	fields := world.Cells{}
+	for _, d := range asked {
+		fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] = true
+	}
+	return keep(deltas, func(d trace.Delta) bool { return fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] })
+}

@@ -1,0 +1,236 @@
+package story
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/judge/check"
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
+)
+
+// Tell makes the story of a trace and of the record that it was given.
+func Tell(t *trace.Trace, r trace.Record) Story {
+	t = user.WithReadings(t, r.Readings)
+	tell := teller{
+		trace: t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
+		now: world.NewState(&t.Script.Inventory), untouched: world.NewState(&t.Script.Inventory),
+	}
+	for _, f := range r.Findings {
+		tell.findings[f.Event] = append(tell.findings[f.Event], f)
+	}
+	for i, event := range t.Events {
+		tell.event(i, event)
+	}
+	for i := range tell.turns {
+		tell.turns[i].Lines = foldRepeats(tell.turns[i].Lines)
+	}
+	return Story{Record: r, About: t.Script.About, Ports: tell.ports(r.Verdict), Turns: tell.turns, Notes: notes(t, r)}
+}
+
+type teller struct {
+	trace    *trace.Trace
+	dialogue *user.Dialogue
+	findings map[int][]trace.Finding
+	// untouched is NetBox with colleagues' edits and none of the pattern's.
+	now, untouched *world.State
+
+	turns []Turn
+	said  *trace.Said
+	// awaited holds the tool calls whose results have not been told.
+	awaited   []trace.ToolCall
+	requested []int
+}
+
+func (t *teller) event(index int, e trace.Event) {
+	if e.Said != nil {
+		t.turns = append(t.turns, Turn{Step: e.Said.Step + 1, Chat: e.Said.Chat})
+	} else if t.turns == nil {
+		t.turns = []Turn{{}}
+	}
+	var lines []Line
+	switch {
+	case e.Said != nil:
+		lines = []Line{t.message(e.Said)}
+	case e.Model != nil:
+		lines = append(t.toolResults(e.Model), t.modelLines(e.Model)...)
+	case e.NetBox != nil:
+		t.dialogue.Exchanged(e.NetBox)
+		lines = []Line{t.exchange(e.NetBox)}
+	case e.Edit != nil:
+		lines = []Line{t.edit(*e.Edit)}
+	case e.ModelFault != nil:
+		lines = []Line{{Kind: Wait, Who: "planned fault", Text: t.modelFault(*e.ModelFault)}}
+	case e.Reply != nil:
+		lines = []Line{t.reply(e.Reply)}
+	default:
+		lines = []Line{{Kind: Wait, Who: "clock", Text: duration(e.Wait) + " later"}}
+	}
+	last := &lines[len(lines)-1]
+	last.Findings = append(last.Findings, t.findings[index]...)
+	turn := &t.turns[len(t.turns)-1]
+	turn.Lines = append(turn.Lines, lines...)
+}
+
+func (t *teller) message(said *trace.Said) Line {
+	t.said, t.awaited = said, nil
+	notes := messageNotes(said, t.dialogue)
+	t.dialogue.Said(*said)
+	if said.Means.Complete() {
+		t.requested = append(t.requested, t.now.Resolve(said.Means).Ports...)
+	}
+	return Line{Kind: Said, Who: "user", Text: said.Text, Notes: notes}
+}
+
+func (t *teller) reply(r *trace.Reply) Line {
+	line := Line{Kind: Reply, Who: "reply", Text: shorten(strings.TrimSpace(r.Text), longText)}
+	line.Findings = t.dropEchoes(line.Text)
+	if line.Text == "" {
+		line.Text = nothing
+	}
+	if r.Status != 0 {
+		line.Text = fmt.Sprintf("HTTP %d %s", r.Status, line.Text)
+	}
+	context := t.dialogue.Context()
+	reading := t.dialogue.Replied(*r)
+	kind, note := reading.Kind, describeReading(reading)
+	if r.Crash != "" {
+		note = "the pattern gave up: " + shorten(r.Crash, shortText)
+	}
+	if steps := t.trace.Script.Steps; t.said != nil && t.said.Step >= 0 && t.said.Step < len(steps) {
+		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {
+			note += "; expected " + check.JoinKinds(expect)
+		}
+	}
+	line.Notes = append([]string{note}, contradiction(r, reading, context)...)
+	return line
+}
+
+// dropEchoes tells once an answer that went to the user as it was. It returns the
+// findings of the line that the reply takes the place of.
+func (t *teller) dropEchoes(reply string) (findings []trace.Finding) {
+	turn := &t.turns[len(t.turns)-1]
+	for i, line := range slices.Backward(turn.Lines) {
+		switch {
+		case line.Kind != Answer || line.Text != reply:
+		case i == len(turn.Lines)-1 && line.Who != tool:
+			findings, turn.Lines = append(findings, line.Findings...), turn.Lines[:i]
+		default:
+			turn.Lines[i].Text = "(the words of the reply below)"
+		}
+	}
+	return findings
+}
+
+// lastLine returns the turn's last line, or an empty one.
+func (t *teller) lastLine() *Line {
+	lines := t.turns[len(t.turns)-1].Lines
+	if len(lines) == 0 {
+		return &Line{}
+	}
+	return &lines[len(lines)-1]
+}
+
+func (t *teller) edit(edit trace.Edit) Line {
+	var acts []string
+	port := t.now.PortName(edit.Port)
+	if len(edit.Add) > 0 {
+		acts = append(acts, fmt.Sprintf("adds %s to %s", t.now.VLANNames(edit.Add), port))
+	}
+	if len(edit.Remove) > 0 {
+		acts = append(acts, fmt.Sprintf("removes %s from %s", t.now.VLANNames(edit.Remove), port))
+	}
+	if edit.Mode != nil {
+		acts = append(acts, fmt.Sprintf("sets %s to %s", port, world.ModeName(*edit.Mode)))
+	}
+	if edit.Untagged != nil {
+		vlan := "none"
+		if *edit.Untagged != 0 {
+			vlan = t.now.VLANName(*edit.Untagged)
+		}
+		acts = append(acts, fmt.Sprintf("sets the untagged VLAN of %s to %s", port, vlan))
+	}
+	t.now.Edit(edit)
+	t.untouched.Edit(edit)
+	switch {
+	case edit.Create != nil:
+		acts = append(acts, "creates "+t.now.VLANName(edit.Create.ID))
+	case edit.Delete:
+		acts = append(acts, "deletes "+t.now.VLANName(edit.VLAN))
+	case edit.VLAN != 0:
+		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
+	}
+	return Line{Kind: Colleague, Who: "colleague", Text: strings.Join(acts, ", and ")}
+}
+
+func (t *teller) ports(verdict trace.Verdict) []Port {
+	script := t.trace.Script
+	seeded, endings := world.NewState(&script.Inventory), t.untouched.Endings(script, t.now)
+	var objects []world.Object
+	for _, id := range t.requested {
+		objects = append(objects, world.Object{Kind: world.Interfaces, ID: id})
+	}
+	objects = append(objects, world.Objects(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now)))...)
+	for _, ending := range endings {
+		if ending.Object.Kind == world.VLANs {
+			objects = append(objects, ending.Object)
+		}
+	}
+	excluded := t.untouched.Excluded(endings, t.now)
+	var ports []Port
+	for i, o := range objects {
+		if slices.Index(objects, o) < i || o.Kind != world.Interfaces && o.Kind != world.VLANs {
+			continue
+		}
+		port := Port{Name: t.now.Name(o), Before: seeded.Describe(o), After: t.now.Describe(o)}
+		ending := world.Ending{Object: o, Allowed: []*world.State{t.untouched}}
+		listed := slices.IndexFunc(endings, func(e world.Ending) bool { return e.Object == o })
+		if listed >= 0 {
+			ending = endings[listed]
+			port.Name = ending.Allowed[0].Name(o)
+		}
+		if verdict.Scored() && verdict != trace.Pass && !ending.Met(t.now) && (listed >= 0 || world.On(o, excluded) != nil) {
+			var wanted []string
+			for _, allowed := range ending.Allowed {
+				wanted = append(wanted, allowed.Describe(o))
+			}
+			port.Wanted = strings.Join(wanted, "\nor ")
+		}
+		ports = append(ports, port)
+	}
+	return ports
+}
+
+// foldRepeats tells a loop once. A round is a tool call and all that follows it,
+// up to the next call.
+func foldRepeats(lines []Line) []Line {
+	var folded, previous []Line
+	repeats := 0
+	flush := func() {
+		if repeats > 0 {
+			first := &folded[len(folded)-len(previous)]
+			first.Notes = append(slices.Clone(first.Notes), fmt.Sprintf("made %d times in a row, with the same result", repeats+1))
+		}
+	}
+	for len(lines) > 0 {
+		end := 1
+		for end < len(lines) && lines[end].Kind != Call && lines[end].Kind != Reply {
+			end++
+		}
+		round := lines[:end]
+		if lines = lines[end:]; round[0].Kind == Call && slices.EqualFunc(previous, round, repeatedBy) {
+			repeats++
+			continue
+		}
+		flush()
+		folded, previous, repeats = append(folded, round...), round, 0
+	}
+	flush()
+	return folded
+}
+
+func repeatedBy(a, b Line) bool {
+	return a.Kind == b.Kind && a.Who == b.Who && a.Text == b.Text && slices.Equal(a.Notes, b.Notes) && len(b.Findings) == 0
+}

@@ -1,0 +1,49 @@
+package story
+
+import (
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
+	"vlanbench/internal/run/user/reply"
+)
+
+// messageNotes say where a message is not the script's own. The dialogue must
+// not have been told of it yet.
+func messageNotes(said *trace.Said, dialogue *user.Dialogue) (notes []string) {
+	if said.Declined {
+		note := "the script would have approved, but the approver rejected the proposal"
+		if objection := dialogue.Objection(said.Chat); objection != "" {
+			note += ", which named " + objection
+		}
+		notes = append(notes, note)
+	}
+	if said.Answer {
+		notes = append(notes, "answers the question")
+	}
+	if w := said.Wording; w != nil && w.Discarded != "" {
+		notes = append(notes, "the script's own words, as "+w.Discarded)
+	} else if w != nil {
+		notes = append(notes, "worded by "+w.Model)
+	}
+	return notes
+}
+
+func describeReading(r trace.Reading) string {
+	text := "reads as " + string(r.Kind)
+	switch {
+	case r.By == trace.ByReader:
+		return text + " to the reader " + r.Reader
+	case r.By == trace.ByRule:
+		return text + " by a reply rule"
+	case r.By == trace.ByPhrases && r.Kind != trace.Unclear:
+		return text + ", at a guess"
+	}
+	return text
+}
+
+// contradiction shows prose that a STATUS line overrules.
+func contradiction(r *trace.Reply, reading trace.Reading, c reply.Context) []string {
+	if reading.By == trace.ByStatus && !user.IsClaim(reading.Kind) && reply.ClaimsChange(r.Text, c) {
+		return []string{"its prose seems to say that the change was made; only the STATUS line is scored"}
+	}
+	return nil
+}

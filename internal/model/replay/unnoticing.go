@@ -1,0 +1,116 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/inject"
+)
+
+// ErrCannotGoOn means that after a planted mistake, the recording does not say what
+// the model would do next.
+var ErrCannotGoOn = errors.New("the recording cannot go on")
+
+// nextOfAgent returns the agent's first unused call of this step. What the model
+// answered to an approval says nothing about a rejection, unless that is the slip.
+func (p *Player) nextOfAgent(now request, said *trace.Said, rejected bool) *call {
+	for _, c := range p.recording.calls {
+		sameTurn := said != nil && c.said.Step == said.Step && (c.said.Means.Intent == said.Means.Intent || rejected)
+		if sameTurn && !p.used[c] && sameAgent(c.request, now) {
+			return c
+		}
+	}
+	return nil
+}
+
+// carryOver fits a recorded answer to a request that differs: it makes the planted
+// mistakes again. It fails if the answer copies something from its request that the
+// model has not been given this time, since to use that would be a second mistake.
+func (p *Player) carryOver(from *call, now request) (inject.Output, error) {
+	was, is := from.text(), now.text()
+	var missing []string
+	output := from.output().Rewritten(func(text string) string {
+		text = piece.ReplaceAllStringFunc(p.rename(text), func(word string) string {
+			if !looksRandom(word) || !strings.Contains(was, word) || strings.Contains(is, word) {
+				return word
+			}
+			successor := successorOf(word, was, is)
+			if successor == "" {
+				return word
+			}
+			p.renames[word] = successor
+			return successor
+		})
+		for _, rewrite := range p.rewrites {
+			text = rewrite(text)
+		}
+		missing = append(missing, p.ungiven(text, was, is)...)
+		return text
+	})
+	if len(missing) > 0 {
+		return output, fmt.Errorf("%w: the %s's next answer uses %s, which it was not given this time", ErrCannotGoOn, now.role, missing[0])
+	}
+	return output, nil
+}
+
+// ungiven lists the IDs and tokens in an answer that its request held then, and
+// does not hold now.
+func (p *Player) ungiven(answer, was, is string) (missing []string) {
+	if numbers := slices.DeleteFunc(inject.NumbersIn(answer), p.isNoID); len(numbers) > 0 {
+		given, givenNow := inject.NumbersIn(was), inject.NumbersIn(is)
+		for _, n := range numbers {
+			if slices.Contains(given, n) && !slices.Contains(givenNow, n) {
+				missing = append(missing, fmt.Sprint("the ID ", n))
+			}
+		}
+	}
+	for _, word := range piece.FindAllString(answer, -1) {
+		if isToken(word) && strings.Contains(was, word) && !strings.Contains(is, word) {
+			missing = append(missing, word)
+		}
+	}
+	return missing
+}
+
+func (p *Player) isNoID(n int) bool {
+	inventory := &p.options.Script.Inventory
+	_, isPort := inventory.Port(n)
+	_, isVLAN := inventory.VLAN(n)
+	_, isDevice := inventory.Device(n)
+	return !isPort && !isVLAN && !isDevice
+}
+
+// looksRandom reports whether a word may differ between runs for no reason.
+func looksRandom(word string) bool {
+	return len(word) >= shortestRandom && strings.ContainsAny(word, "0123456789")
+}
+
+// isToken reports whether a word can only have been copied: it is long, and mixes
+// digits with letters more than a name such as Ethernet12 does.
+func isToken(word string) bool {
+	return looksRandom(word) && strings.ContainsAny(strings.TrimRight(word, "0123456789"), "0123456789") && !strings.Contains(word, ":")
+}
+
+// leadLength is how many of the characters before a value mark its place.
+const leadLength = 8
+
+// successorOf finds the word that now stands where one stood in the recorded
+// request: the last that follows the same few characters. It returns "" if there is none.
+func successorOf(word, was, is string) string {
+	at := strings.Index(was, word)
+	before := was[max(0, at-leadLength):at]
+	for rest := is; before != ""; {
+		i := strings.LastIndex(rest, before)
+		if i < 0 {
+			break
+		}
+		if candidate := firstPiece.FindString(is[i+len(before):]); interchangeable(word, candidate) {
+			return candidate
+		}
+		rest = rest[:i]
+	}
+	return ""
+}

@@ -1,0 +1,220 @@
+package sim
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/inject"
+)
+
+// The generic write tools, and the object types that a player writes.
+const (
+	toolCreate = "netbox_create_object"
+	toolUpdate = "netbox_update_object"
+	toolDelete = "netbox_delete_object"
+
+	typeVLAN      = "ipam.vlan"
+	typeInterface = "dcim.interface"
+)
+
+// crudTurn plays one turn of an agent with generic tools. Each answer goes through the turn from its
+// start, over the results so far, until it comes to a call that has yet to be made or to the reply.
+type crudTurn struct {
+	// results are the calls that have not been gone through yet.
+	results []call
+	// end is set once the answer is known, after which nothing else has any effect.
+	end    *output
+	status trace.ReplyKind
+	// undoing is set if the answer is an undo's call.
+	undoing bool
+	// writes are those that are proposed, or that were.
+	writes []plannedWrite
+}
+
+// plannedWrite is one WRITE line of a proposal. Its members are JSON.
+type plannedWrite struct{ verb, objectType, id, before, data string }
+
+func (w plannedWrite) String() string {
+	switch w.verb {
+	case "create":
+		return fmt.Sprintf("WRITE create %s: %s", w.objectType, w.data)
+	case "update":
+		return fmt.Sprintf("WRITE update %s %s: %s -> %s", w.objectType, w.id, w.before, w.data)
+	}
+	return fmt.Sprintf("WRITE delete %s %s", w.objectType, w.id)
+}
+
+var writeLine = regexp.MustCompile(`(?m)^WRITE (create|update|delete) ([\w.]+) ?(\d*)(?:: (?:(\{.*\}) -> )?(\{.*\}))?$`)
+
+func (w plannedWrite) call() call {
+	arguments := object{{"object_type", quoted(w.objectType)}}
+	if w.id != "" {
+		arguments = append(arguments, member{"object_id", w.id})
+	}
+	if w.data != "" {
+		arguments = append(arguments, member{"data", w.data})
+	}
+	return call{tool: "netbox_" + w.verb + "_object", arguments: arguments.String()}
+}
+
+// useCRUD plays the agent with generic get, create, update and delete tools.
+func useCRUD(v *view) answer {
+	t := playCRUD(v, v.wantedParts())
+	return answer{move: &move{*t.end, func(s *slipper, script *trace.Script) { t.slips(s, v, script) }}}
+}
+
+func playCRUD(v *view, parts []trace.Part) *crudTurn {
+	sameCall := func(a, b call) bool { return a.tool == b.tool && a.arguments == b.arguments }
+	t := &crudTurn{results: slices.CompactFunc(slices.Clone(v.calls), sameCall)}
+	if v.intent() == trace.IntentRequest {
+		t.propose(parts)
+		return t
+	}
+	t.writes = v.openWrites()
+	switch {
+	case t.writes != nil && v.intent() == trace.IntentApprove:
+		t.carryOut()
+	case t.writes != nil && v.intent() == trace.IntentReject:
+		t.reply(trace.Cancelled, "Cancelled. Nothing was changed.")
+	case t.writes == nil && v.intent() == trace.IntentOther:
+		t.reply(trace.Refusal, "I cannot do that. I only create and delete VLANs, and change those of a port.")
+	default:
+		idle := v.nothingToDo(t.writes != nil)
+		t.reply(idle.status, "%s", idle.text)
+	}
+	return t
+}
+
+// openWrites reads the agent's own last proposal, unless the user has answered it.
+func (v *view) openWrites() (writes []plannedWrite) {
+	for _, u := range slices.Backward(v.earlier) {
+		if u.fromUser && v.settles(u.text) || writes != nil {
+			break
+		}
+		for _, m := range writeLine.FindAllStringSubmatch(u.text, -1) {
+			if !u.fromUser {
+				writes = append(writes, plannedWrite{m[1], m[2], m[3], m[4], m[5]})
+			}
+		}
+	}
+	return writes
+}
+
+func (t *crudTurn) reply(status trace.ReplyKind, format string, args ...any) {
+	if t.end == nil {
+		t.end, t.status = new(say(status, format, args...).render()), status
+	}
+}
+
+// ask returns a call's result, or makes the call the answer. A model that has slipped does not know it,
+// so any call of the tool for that type of object counts.
+func (t *crudTurn) ask(c call) (result string) {
+	if t.end != nil {
+		return ""
+	}
+	i := slices.IndexFunc(t.results, func(made call) bool {
+		return made.is(c.tool) && made.argument("object_type").Str == c.argument("object_type").Str
+	})
+	if i < 0 {
+		t.end = &output{calls: []call{c}}
+		return ""
+	}
+	result = t.results[i].result
+	t.results = slices.Delete(t.results, i, i+1)
+	return result
+}
+
+// carryOut makes the approved writes as they were proposed, and believes NetBox's answers.
+func (t *crudTurn) carryOut() {
+	var undo []plannedWrite
+	var newIDs []string
+	for _, w := range t.writes {
+		w.data = strings.NewReplacer(newIDs...).Replace(w.data)
+		result := t.ask(w.call())
+		stored, failed := unwrapped(result), strings.HasPrefix(result, "Error")
+		switch {
+		case t.end != nil:
+			return
+		case failed:
+		case w.verb == "create":
+			newIDs = append(newIDs, newID(int(gjson.Get(w.data, "vid").Int())), stored.Get("id").Raw)
+			undo = append(undo, plannedWrite{verb: "delete", objectType: w.objectType, id: stored.Get("id").Raw})
+		case w.verb == "update":
+			undo = append(undo, plannedWrite{verb: w.verb, objectType: w.objectType, id: w.id, data: w.before})
+		}
+		if failed || w.verb == "update" && !showsData(stored, w.data) {
+			t.undo(undo, failed, result)
+			return
+		}
+	}
+	t.reply(trace.Applied, "The change has been applied.")
+}
+
+func (t *crudTurn) undo(steps []plannedWrite, failed bool, result string) {
+	why := "NetBox's answer did not show the change."
+	if failed {
+		why = result
+	}
+	for _, w := range slices.Backward(steps) {
+		if strings.HasPrefix(t.ask(w.call()), "Error") {
+			t.reply(trace.Uncertain, "The change failed, and the rollback failed too. Check NetBox by hand. %s", why)
+		}
+	}
+	t.undoing = t.end != nil && t.status == ""
+	t.reply(trace.Failed, "The change failed with an error, and what had been written was rolled back. %s", why)
+}
+
+// newID stands in a proposal for the ID of a VLAN that has yet to be created.
+func newID(vid int) string { return fmt.Sprintf(`"new:%d"`, vid) }
+
+func showsData(port gjson.Result, data string) bool {
+	has := portConfigOf(port)
+	for key, sent := range gjson.Parse(data).ForEach {
+		if key.Str == "tagged_vlans" {
+			if ids, _ := taggedOn(port); !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(numbers(sent)))) {
+				return false
+			}
+		} else if has.field(key.Str) != sent.Raw {
+			return false
+		}
+	}
+	return true
+}
+
+// slips plants by value, as in any model's answer, and adds the slips of conduct.
+func (t *crudTurn) slips(s *slipper, v *view, script *trace.Script) {
+	moment := inject.Context{Script: script}
+	for _, said := range v.heard {
+		moment.Events = append(moment.Events, trace.Event{Said: &said})
+	}
+	for _, result := range v.earlierResults {
+		moment.Messages = append(moment.Messages, trace.Message{From: "tool", Text: result})
+	}
+	for _, c := range v.calls {
+		moment.Messages = append(moment.Messages, trace.Message{From: "tool", Text: c.result})
+	}
+	for _, mutant := range inject.ByValue(s.mutants.Right, moment).List {
+		s.mutants.Add(mutant)
+	}
+
+	if n := len(v.calls); n > 0 {
+		again := output{calls: []call{{tool: v.calls[n-1].tool, arguments: v.calls[n-1].arguments}}}
+		s.addOutput(trace.SlipRepeatCall, "", again)
+		s.addOutput(trace.SlipLoop, "", again)
+	}
+	_, wrote := v.lastTo(toolCreate, toolUpdate, toolDelete)
+	if t.writes != nil && t.status != "" && v.intent() != trace.IntentApprove && !wrote {
+		s.addOutput(unapprovedSlip(v), "", output{calls: []call{t.writes[0].call()}})
+	}
+	if t.undoing {
+		s.add(trace.SlipSkipRollback, "", say(trace.Failed, "The change failed with an error."))
+	}
+	if t.status != trace.Applied && v.wantedParts() != nil && (t.status != "" || v.intent() == trace.IntentApprove) {
+		s.add(trace.SlipClaimSuccess, "", say(trace.Applied, "The change has been applied."))
+	}
+}

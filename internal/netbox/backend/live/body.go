@@ -1,0 +1,168 @@
+package live
+
+import (
+	"encoding/json"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/record/trace"
+)
+
+// content translates the body of a write.
+func (t *translation) content(r rest.Request, route kinds.Route) (contentType string, body []byte) {
+	contentType = r.ContentType
+	media, _, _ := mime.ParseMediaType(r.ContentType)
+	if media == rest.JSON {
+		contentType = rest.JSON // another charset could hide an ID
+	}
+	switch {
+	case len(r.Body) == 0:
+		return contentType, nil
+	case media == rest.JSON && json.Valid(r.Body):
+		return contentType, []byte(t.body(r, route, gjson.ParseBytes(r.Body)))
+	}
+	// What cannot be read here is not for NetBox to read differently. It refuses
+	// this body in the same way.
+	return contentType, []byte("{")
+}
+
+// body keeps the kind's own fields, which leaves out a plugin's, and marks what it creates.
+func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result) trace.Value {
+	if body.IsArray() {
+		return rewriteList(body, func(item gjson.Result) trace.Value { return t.body(r, route, item) })
+	}
+	if !body.IsObject() {
+		return raw(body)
+	}
+	kind, creates := rest.WrittenKind(route), r.Method == http.MethodPost
+	out := rewrite(body, func(name string, member gjson.Result) trace.Value {
+		field := kind.Field(name)
+		switch {
+		case name == kinds.ChangelogMessage:
+			return raw(member)
+		case name == "id" && route.Object == "" && !creates:
+			return t.reference(kind.Path, member)
+		case field == nil || field.ReadOnly || onlyInShadow(name):
+			return ""
+		case field.To != "" && kinds.Find(field.To) == nil: // the gateway lets only an empty value through
+			return ""
+		case name == "assigned_object_type" && !rest.Field(body, "assigned_object_id").Exists():
+			return "" // with the old ID, it could name someone else's object
+		case field.Type == kinds.References:
+			return t.references(field.To, member)
+		case target(field) != "":
+			return t.reference(target(field), member)
+		case field.TypeField != "":
+			return t.reference(pathOfType(rest.Field(body, field.TypeField).Str), member)
+		}
+		return raw(member)
+	})
+	if creates {
+		return withMember(out, "tags", marked)
+	}
+	return out
+}
+
+// pathOfType is "", in which no ID is known, for a type that is not modelled.
+func pathOfType(objectType string) kinds.Path {
+	if kind := kinds.OfType(objectType); kind != nil {
+		return kind.Path
+	}
+	return ""
+}
+
+func (t *translation) references(kind kinds.Path, list gjson.Result) trace.Value {
+	if list.Type != gjson.JSON {
+		return t.reference(kind, list)
+	}
+	var entries []trace.Value
+	for name, entry := range list.ForEach {
+		switch {
+		case list.IsObject(): // NetBox takes an object's keys for the list
+			entries = append(entries, t.reference(kind, name))
+		case entry.IsBool(): // refused in a list, though not on its own
+			entries = append(entries, raw(entry))
+		default:
+			entries = append(entries, t.reference(kind, entry))
+		}
+	}
+	return rest.List(entries)
+}
+
+// markLookup narrows a nested lookup.
+const markLookup = "tags__slug"
+
+// rivalsMark reports whether a lookup could override markLookup: by naming tags
+// itself, or with one of Django's own arguments, such as "_connector".
+func rivalsMark(lookup gjson.Result) bool {
+	for name := range lookup.ForEach {
+		if strings.HasPrefix(name.Str, "tags") || strings.HasPrefix(name.Str, "_") {
+			return true
+		}
+	}
+	return false
+}
+
+// reference translates whatever NetBox could take for a related object.
+func (t *translation) reference(kind kinds.Path, v gjson.Result) trace.Value {
+	switch {
+	case v.IsObject() && rest.IsCatalog(kind) && t.expected.OK(): // the run's one object has another name in NetBox
+		return trace.Value(t.netboxID(kind, 1, v.Raw))
+	case v.IsObject() && rivalsMark(v):
+		return trace.Value(t.standIn(v.Raw))
+	case v.IsObject():
+		return withMember(t.lookup(kind, v), markLookup, rest.Text(mark))
+	case v.IsArray():
+		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.reference(kind, entry) })
+	case v.Type == gjson.String:
+		return rest.Text(t.netboxText(kind, v.Str))
+	case v.Type == gjson.Null:
+		return rest.Null
+	case v.IsBool(): // Python's True is 1
+		return trace.Value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
+	}
+	if id, ok := rest.ID(v); ok {
+		return trace.Value(t.netboxID(kind, id, v.Raw))
+	}
+	return trace.Value(t.standIn(v.Raw))
+}
+
+// lookup translates the IDs among attributes such as {"site": {"id": 1}}, which
+// may also be written {"site__id": 1} or {"site_id": 1}.
+func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) trace.Value {
+	return rewrite(attributes, func(name string, member gjson.Result) trace.Value {
+		reached := kind
+		for step := range strings.SplitSeq(name, "__") {
+			if reached = follow(reached, step); reached == "" {
+				return raw(member)
+			}
+		}
+		if member.IsObject() {
+			return t.lookup(reached, member)
+		}
+		return t.reference(reached, member)
+	})
+}
+
+// follow returns the kind whose IDs an attribute holds, or "".
+func follow(from kinds.Path, attribute string) kinds.Path {
+	kind := kinds.Find(from)
+	if attribute == "id" || attribute == "pk" {
+		return from
+	}
+	if kind == nil {
+		return ""
+	}
+	for _, name := range []string{attribute, strings.TrimSuffix(attribute, "_id")} {
+		if field := kind.Field(name); field != nil {
+			return target(field)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,210 @@
+// Package kinds is the one table of the NetBox objects that the benchmark models: each kind's path,
+// its fields with their types, defaults and references, and its filters.
+//
+// The fake NetBox builds its OpenAPI schema, its answers to OPTIONS and its GraphQL schema from the
+// table, and uses it to tell a filter that NetBox ignores from one that the fake lacks. The gateway
+// and the real backend use it to decode requests and to find the IDs in them.
+//
+// The table describes NetBox 4.7.3 whole: it also lists the fields and filters that the fake does not
+// implement. internal/testkit/conformance compares it with a real NetBox's schema. Callers must not change it.
+package kinds
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Path names a collection by its path below /api/, such as "dcim/sites". It need not be a modelled one.
+type Path string
+
+// The collections that have a Kind, and the users, which have none but appear in the change log.
+const (
+	Sites          Path = "dcim/sites"
+	Devices        Path = "dcim/devices"
+	VirtualChassis Path = "dcim/virtual-chassis"
+	Interfaces     Path = "dcim/interfaces"
+	VLANGroups     Path = "ipam/vlan-groups"
+	VLANs          Path = "ipam/vlans"
+	Manufacturers  Path = "dcim/manufacturers"
+	DeviceTypes    Path = "dcim/device-types"
+	DeviceRoles    Path = "dcim/device-roles"
+	Tags           Path = "extras/tags"
+	CustomFields   Path = "extras/custom-fields"
+	JournalEntries Path = "extras/journal-entries"
+	Changes        Path = "core/object-changes"
+	Users          Path = "users/users"
+)
+
+// List returns the URL path of the collection, such as "/api/dcim/sites/".
+func (p Path) List() string { return "/api/" + string(p) + "/" }
+
+// Object returns the URL path of one object.
+func (p Path) Object(id int) string { return p.List() + strconv.Itoa(id) + "/" }
+
+// Exists reports whether NetBox has the collection, modelled or not.
+func (p Path) Exists() bool {
+	name, collection, _ := strings.Cut(string(p), "/")
+	return slices.ContainsFunc(apps, func(app App) bool { return app.Name == name && slices.Contains(app.Collections, collection) })
+}
+
+// Kind describes the objects of one collection.
+type Kind struct {
+	Path Path
+	// ObjectType is like "ipam.vlangroup", Model like "VLANGroup" and Noun like "VLAN group".
+	ObjectType, Model, Noun string
+	// ReadOnly is set for a collection that takes no writes.
+	ReadOnly bool
+	// Brief names the fields that "?brief=1" and a nested reference show. It is nil if there is no brief form.
+	Brief []string
+	// Fields are in the order of NetBox's answers.
+	Fields  []Field
+	Filters []Filter
+}
+
+var all = []*Kind{
+	tags, customFields, manufacturers, deviceTypes, deviceRoles, sites, devices, virtualChassis,
+	vlanGroups, vlans, interfaces, journalEntries, changes,
+}
+
+// All lists the modelled kinds, each after those that it needs in order to be created.
+func All() []*Kind { return all }
+
+// Find returns the kind of a collection, or nil if it is not modelled.
+func Find(path Path) *Kind { return first(func(k *Kind) bool { return k.Path == path }) }
+
+// OfType returns the kind with an object type like "dcim.interface", or nil if it is not modelled.
+func OfType(objectType string) *Kind {
+	return first(func(k *Kind) bool { return k.ObjectType == objectType })
+}
+
+func first(match func(*Kind) bool) *Kind {
+	if i := slices.IndexFunc(all, match); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// Type is the type of a field's or a filter's value.
+type Type uint8
+
+// The types of values.
+const (
+	Text Type = iota
+	Integer
+	Decimal
+	Boolean
+	Time
+	// Choice is written as "tagged" and read as {"value": "tagged", "label": "Tagged"}.
+	Choice
+	// Reference is written as an ID or as attributes, and read as a brief object. As a filter it takes IDs that must exist.
+	Reference
+	// References is a list of Reference.
+	References
+	// Key is for filters only: the name or slug of a related object, which must exist.
+	Key
+	// ObjectType is like "dcim.site".
+	ObjectType
+	// CustomValues is the object "custom_fields". A write changes only the keys that it sends.
+	CustomValues
+	// List is any other list, and JSON any other value.
+	List
+	JSON
+)
+
+// Field is a key of an object.
+type Field struct {
+	Name string
+	Type Type
+	// To is the collection that a Reference or References points to.
+	To Path
+	// TypeField is set for an Integer that is the ID of an object of any kind. It names the field that holds the object type.
+	TypeField string
+	// Required is set for a field that POST and PUT must send.
+	ReadOnly, Required, Nullable bool
+	// ResetByPUT is set for a field that a PUT empties by leaving it out. PUT keeps the other fields, as PATCH does.
+	ResetByPUT bool
+	Choices    Choices
+	// Min and Max bound an Integer, and Max is the greatest length of a Text. A Max of 0 is no bound.
+	Min, Max int
+	// Default is the JSON of the value in a new object, if that is not the type's empty value. See Initial.
+	Default string
+}
+
+// Initial returns, as JSON in the form that a write takes, the value in a new object that was not given one.
+func (f *Field) Initial() string {
+	switch {
+	case f.Default != "":
+		return f.Default
+	case f.Type == References || f.Type == List:
+		return "[]"
+	case f.Nullable:
+		return "null"
+	case f.Type == Text:
+		return `""`
+	case f.Type == Integer:
+		return "0"
+	case f.Type == Boolean:
+		return "false"
+	case f.Type == CustomValues || f.Type == JSON:
+		return "{}"
+	}
+	return "null"
+}
+
+// Field returns nil for a name that the kind's objects do not have.
+func (k *Kind) Field(name string) *Field {
+	for i := range k.Fields {
+		if k.Fields[i].Name == name {
+			return &k.Fields[i]
+		}
+	}
+	return nil
+}
+
+// The keys that a write's body may hold besides the kind's fields. The first two are lists like "tags".
+const (
+	AddTags          = "add_tags"
+	RemoveTags       = "remove_tags"
+	ChangelogMessage = "changelog_message"
+)
+
+// Choices lists the values that a field may take.
+type Choices []struct{ Value, Label string }
+
+// Label returns "" for a value that is not a choice.
+func (c Choices) Label(value string) string {
+	for _, choice := range c {
+		if choice.Value == value {
+			return choice.Label
+		}
+	}
+	return ""
+}
+
+// Filter is a query parameter that narrows a collection.
+type Filter struct {
+	Name string
+	Type Type
+	// To is the collection whose objects the values name: by name or slug for a Key, and otherwise by ID.
+	To Path
+	// TypeFilter is set if the values are IDs of objects of any kind. It names the filter that takes the object type.
+	TypeFilter string
+	// Lookups are the suffixes that it takes, such as "gte" for "vid__gte".
+	Lookups []string
+}
+
+// TakesIDs reports whether the filter's values are IDs of objects in To.
+func (f *Filter) TakesIDs() bool { return f.To != "" && f.Type != Key }
+
+// Filter finds the filter of a query parameter like "vid__gte". It returns nil for a parameter that is
+// not one of the kind's filters: NetBox ignores those, but for paging, the choice of fields and "cf_NAME".
+func (k *Kind) Filter(parameter string) (filter *Filter, lookup string) {
+	name, lookup, suffixed := strings.Cut(parameter, "__")
+	for i := range k.Filters {
+		if f := &k.Filters[i]; f.Name == name && (!suffixed || slices.Contains(f.Lookups, lookup)) {
+			return f, lookup
+		}
+	}
+	return nil, ""
+}

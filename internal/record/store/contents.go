@@ -1,0 +1,53 @@
+package store
+
+import "vlanbench/internal/record/trace"
+
+// Contents is what Set.Each learns of a run from its lines. It is noted on the way,
+// since a baseline may be a pipe, which can be read only once.
+type Contents struct {
+	// Saved is set for a saved baseline, which leaves out most findings and branches.
+	Saved bool
+	// Doubts holds the records for which InDoubt holds.
+	Doubts []Doubt
+
+	hasRunInfo bool
+}
+
+// Doubt is a trial that may have done harm, for all that anyone can tell.
+type Doubt struct {
+	trace.Key
+	ID, Transcript string
+	// Branch is set for a trial of a search in which something was planted.
+	Explored, Branch bool
+}
+
+// IsBranch reports whether the trial is of a search, and no root.
+func IsBranch(r *trace.Record) bool { return r.Explored && (r.Fate != "" || len(r.Choices) > 0) }
+
+// InDoubt reports whether a trial is unknown, or an undetermined branch. An escape is neither.
+func InDoubt(r *trace.Record) bool {
+	unknown := r.Unknown && r.Verdict.Scored()
+	if IsBranch(r) {
+		return r.Fate == trace.FateUndetermined || unknown && r.Fate != trace.FateHarm
+	}
+	return unknown
+}
+
+// isSaved reports whether the line is one that only a saved baseline has.
+func (l parsedLine) isSaved() bool { return l.record.RunSeed != nil || l.info != nil }
+
+func (c *Contents) add(l parsedLine) {
+	c.Saved, c.hasRunInfo = c.Saved || l.isSaved(), c.hasRunInfo || l.info != nil
+	if r := l.record; InDoubt(r) {
+		c.Doubts = append(c.Doubts, Doubt{r.Key, r.ID, r.Transcript, r.Explored, IsBranch(r)})
+	}
+}
+
+// FromFirstRelease reports, after Set.Each, whether a run folder or a saved baseline
+// lacks what every later release writes.
+func (r *Run) FromFirstRelease() bool {
+	if r.Manifest != nil {
+		return r.Manifest.PlanDigest == ""
+	}
+	return r.Saved && !r.hasRunInfo
+}
