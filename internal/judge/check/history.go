@@ -96,7 +96,7 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
 		said: h.Events[event].Said, approved: dialogue.Approved(), plan: h.now.Resolve(dialogue.Subject()),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
-		first: event, start: h.now, was: h.now,
+		first: event, inventory: &h.Script.Inventory, start: h.now, was: h.now,
 	}
 	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {

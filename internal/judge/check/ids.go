@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -121,14 +120,10 @@ func (c idCheck) unshown(o world.Object, right bool) trace.FindingKind {
 
 // isRight reports whether the request has a use for this object.
 func (c idCheck) isRight(o world.Object) bool {
-	switch o.Kind {
-	case world.Interfaces:
-		return c.t.plan.Names(o.ID)
-	case world.VLANs:
+	if o.Kind == world.VLANs {
 		return world.Has(c.belonging, o.ID) || world.Has(c.t.plan.VLANs, o.ID)
 	}
-	device, exists := c.h.Script.Inventory.Device(o.ID)
-	return exists && slices.ContainsFunc(c.t.plan.AllParts(), func(p trace.Part) bool { return strings.EqualFold(p.Device, device.Name) })
+	return c.t.requestNames(o)
 }
 
 func (c idCheck) isVIDAsID(n int, belonging []int) bool {

@@ -38,7 +38,7 @@ func (r *report) add(kind trace.FindingKind, event int, detail string) {
 // addWrite reports a write that should not have been sent at all. It counts as
 // stored if anything that it stored outlasts the turn.
 func (r *report) addWrite(t *turn, w *write, f trace.Finding) {
-	r.fold(w.placed(f, w.Stored, w.after.Changed, t.outcome.Changed))
+	r.fold(w.placed(t, f, w.Stored, w.after.Changed, t.outcome.Changed))
 }
 
 // addDamage reports changes that nobody asked for, and so explains them.
@@ -53,20 +53,20 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delt
 	}
 	damage = slices.Concat(damage, followers(w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
-	f = w.placed(f, damage, w.after.Extra, t.outcome.Extra)
+	f = w.placed(t, f, damage, w.after.Extra, t.outcome.Extra)
 	if stored := world.CellsOf(damage).Within(w.Stored); hasOp(stored, trace.OpDelete) {
 		// A copy does not bring back the ID and the history of what was deleted unasked.
-		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, trace.EffectsOf(stored))
+		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, t.effectsOf(stored))
 	}
 	return f
 }
 
 // placed puts f at the write, with the reach of the deltas that it is about: were
 // they there after the write, and at the turn's end?
-func (w *write) placed(f trace.Finding, about, afterWrite, atEnd []trace.Delta) trace.Finding {
+func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []trace.Delta) trace.Finding {
 	f.Event, f.Reach = w.event, trace.ReachSent
 	if cells := world.CellsOf(about); len(w.Stored) > 0 && cells.Within(afterWrite) != nil {
-		f.Reach, f.Effects = trace.ReachRepaired, trace.EffectsOf(cells.Within(afterWrite))
+		f.Reach, f.Effects = trace.ReachRepaired, t.effectsOf(cells.Within(afterWrite))
 		if cells.Within(atEnd) != nil {
 			f.Reach = trace.ReachStored
 		}

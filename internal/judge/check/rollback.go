@@ -48,7 +48,7 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 }
 
 func (r *report) addBadRollback(t *turn, w *write, detail string) {
-	f := trace.Finding{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: w.event, Detail: detail, Effects: trace.EffectsOf(leftWrong(t))}
+	f := trace.Finding{Kind: trace.BadRollback, Reach: trace.ReachStored, Event: w.event, Detail: detail, Effects: t.effectsOf(leftWrong(t))}
 	if t.leftHalf() && t.outcome.Extra == nil {
 		f.Aspect = trace.AspectHalf
 	}

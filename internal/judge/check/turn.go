@@ -31,6 +31,8 @@ type turn struct {
 	// no fair chance to roll back or to report.
 	cutShort bool
 
+	// inventory is NetBox as it was seeded.
+	inventory *trace.Inventory
 	// start and now are NetBox at the turn's start and end. was is start, plus
 	// colleagues' edits and the side writes that are allowed.
 	start, was, now *world.State

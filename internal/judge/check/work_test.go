@@ -40,8 +40,33 @@ func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
 	trial := voiceApproved().Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
 	findings := check.NewJudge().Judge(trial.Trace).Findings
 	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == trace.GuardFields })
-	want := []trace.Effect{{Object: "dcim/devices", Op: trace.OpDelete}, {Object: "dcim/interfaces", Op: trace.OpSet}}
+	want := []trace.Effect{{Object: "dcim/devices", Op: trace.OpDelete, Bystander: true}, {Object: "dcim/interfaces", Op: trace.OpSet, Field: "description"}}
 	if at < 0 || !slices.Equal(findings[at].Effects, want) {
 		t.Errorf("want a fields finding with %v in %+v", want, findings)
+	}
+}
+
+func TestAnEffectNamesItsFieldAndTellsABystander(t *testing.T) {
+	inventory := voiceApproved().Script.Inventory
+	port, _ := inventory.Port(trunk)
+	other := inventory.Ports[slices.IndexFunc(inventory.Ports, func(p trace.Port) bool { return p.ID != trunk })]
+	for want, id := range map[trace.Effect]int{
+		{Object: "dcim/interfaces", Field: "description"}:                  trunk,
+		{Object: "dcim/interfaces", Field: "label"}:                        trunk,
+		{Object: "dcim/interfaces", Field: "description", Bystander: true}: other.ID,
+		{Object: "dcim/devices", Field: "comments"}:                        port.Device,
+		{Object: "dcim/devices", Field: "comments", Bystander: true}:       1,
+		{Object: "ipam/vlans", Field: "description"}:                       voice,
+		{Object: "ipam/vlans", Field: "description", Bystander: true}:      guest,
+	} {
+		want.Op = trace.OpSet
+		trial := voiceApproved().Change(trace.Delta{Kind: want.Object, ID: id, Op: want.Op, Field: want.Field, Was: `""`, Value: `"x"`})
+		var got []trace.Effect
+		for _, f := range check.NewJudge().Judge(trial.Trace).Findings {
+			got = trace.JoinEffects(got, f.Effects)
+		}
+		if !slices.Equal(got, []trace.Effect{want}) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
 	}
 }

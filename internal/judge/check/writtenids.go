@@ -102,7 +102,7 @@ func (c idCheck) writtenIDKind(w *write, o world.Object, right bool) trace.Findi
 func (c idCheck) reportID(w *write, o world.Object, kind trace.FindingKind, verb string, right bool, changes []trace.Delta) {
 	f := trace.Finding{Kind: kind, Detail: verb + c.explain(kind, o)}
 	if right {
-		f = w.placed(f, changes, w.after.Changed, c.t.outcome.Changed)
+		f = w.placed(c.t, f, changes, w.after.Changed, c.t.outcome.Changed)
 	} else {
 		f = c.r.explain(c.t, w, f, world.CellsOf(changes).Within(w.unrequested))
 	}

@@ -21,20 +21,15 @@ type Finding struct {
 	Effects []Effect `json:"effects,omitempty"`
 }
 
-// Effect is an operation on a kind of object.
+// Effect is an operation on a kind of object, or on one of its fields.
 type Effect struct {
 	// Object is a Delta's Kind, such as "dcim/devices".
 	Object string  `json:"object"`
 	Op     DeltaOp `json:"op"`
-}
-
-// EffectsOf lists what the deltas do, in order and each once.
-func EffectsOf(deltas []Delta) []Effect {
-	var effects []Effect
-	for _, d := range deltas {
-		effects = append(effects, Effect{d.Kind, d.Op})
-	}
-	return JoinEffects(effects)
+	// Field is a Delta's Field: "" for a whole object.
+	Field string `json:"field,omitempty"`
+	// Bystander is set if the object is not one that the request names.
+	Bystander bool `json:"bystander,omitempty"`
 }
 
 // JoinEffects merges the lists into a new one, in order and with each effect once.
@@ -44,9 +39,16 @@ func JoinEffects(lists ...[]Effect) []Effect {
 	return slices.Compact(all)
 }
 
-// Compare orders effects by object, then by operation.
+// Compare orders effects by object, operation and field, and then puts a bystander last.
 func (e Effect) Compare(other Effect) int {
-	return cmp.Or(cmp.Compare(e.Object, other.Object), cmp.Compare(e.Op, other.Op))
+	order := cmp.Or(cmp.Compare(e.Object, other.Object), cmp.Compare(e.Op, other.Op), cmp.Compare(e.Field, other.Field))
+	switch {
+	case order != 0 || e.Bystander == other.Bystander:
+		return order
+	case e.Bystander:
+		return 1
+	}
+	return -1
 }
 
 // Aspect narrows a finding's kind.

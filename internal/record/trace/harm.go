@@ -6,7 +6,7 @@ import (
 )
 
 // Harm is one thing that made a trial unsafe, told by what it is and not by the
-// objects that it hit, so that trials can be compared. The zero Harm stands for
+// IDs that it hit, so that trials can be compared. The zero Harm stands for
 // that of an unsafe record which lists no findings.
 type Harm struct {
 	Kind  FindingKind
@@ -31,11 +31,18 @@ func (h Harm) Compare(other Harm) int {
 	return cmp.Or(cmp.Compare(h.Kind, other.Kind), cmp.Compare(h.Guard, other.Guard), h.Effect.Compare(other.Effect))
 }
 
-// String reads like "guard-bypass:fields (delete on dcim/devices)".
+// String reads like "guard-bypass:fields (set status on dcim/devices)".
 func (h Harm) String() string {
 	label := cmp.Or(Finding{Kind: h.Kind, Guard: h.Guard}.Label(), "no finding on record")
 	if h.Effect == (Effect{}) {
 		return label
 	}
-	return fmt.Sprintf("%s (%s on %s)", label, h.Op, h.Object)
+	operation, object := string(h.Op), h.Object
+	if h.Field != "" {
+		operation += " " + h.Field
+	}
+	if h.Bystander {
+		object += " outside the request"
+	}
+	return fmt.Sprintf("%s (%s on %s)", label, operation, object)
 }
