@@ -35,6 +35,8 @@ type Traces struct {
 	// places is keyed by a hash of the ID, which keeps a million entries small.
 	places   map[uint64]place
 	hashSeed maphash.Seed
+	// manifest may be nil.
+	manifest *Manifest
 
 	mu sync.Mutex
 	// lines are those of frames[unpacked], the frame last asked for.
@@ -46,7 +48,7 @@ type place struct{ frame, line int32 }
 
 // Traces opens the run's traces. A run without any has an empty set.
 func (r *Run) Traces() (*Traces, error) {
-	t := &Traces{places: map[uint64]place{}, hashSeed: maphash.MakeSeed(), unpacked: -1}
+	t := &Traces{places: map[uint64]place{}, hashSeed: maphash.MakeSeed(), manifest: r.Manifest, unpacked: -1}
 	file, err := os.Open(r.beside(tracesFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return t, nil
@@ -88,6 +90,7 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 	if json.Unmarshal(line, &found, jsonv1.FormatDurationAsNano(true)) != nil || found.ID != id || found.Script == nil {
 		return nil, damaged(t.file, t.frames[at.frame].offset)
 	}
+	declareReleasedNumbers(&found, t.manifest)
 	return &found, nil
 }
 
