@@ -60,6 +60,7 @@ type Kind struct {
 	// Fields are in the order of NetBox's answers.
 	Fields  []Field
 	Filters []Filter
+	Overlay
 }
 
 var all = []*Kind{
@@ -129,7 +130,13 @@ type Field struct {
 	Min, Max int
 	// Default is the JSON of the value in a new object, if that is not the type's empty value. See Initial.
 	Default string
+	// OnDelete is what becomes of an object when the one that this field refers to is deleted.
+	OnDelete OnDelete
 }
+
+// ByName reports whether the field's values are names and not IDs. That is so of tags, which
+// mean the same in every NetBox.
+func (f *Field) ByName() bool { return f.To == Tags }
 
 // Initial returns, as JSON in the form that a write takes, the value in a new object that was not given one.
 func (f *Field) Initial() string {

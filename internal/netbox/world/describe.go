@@ -3,55 +3,37 @@ package world
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
 )
 
-// Name names any object for a person.
-func (s *State) Name(o Object) string {
-	switch device, known := s.inventory.Device(o.ID); {
-	case o.Kind == Interfaces:
-		return s.PortName(o.ID)
-	case o.Kind == VLANs:
-		if _, known := s.knownVLAN(o.ID); known {
-			return s.VLANName(o.ID)
-		}
-	case o.Kind == Devices && known:
-		return "device " + device.Name
-	case o.Kind == Journal:
-		return "a journal entry"
-	}
-	if o.ID <= 0 {
-		return "an object in " + o.Kind
-	}
-	return fmt.Sprintf("object %d in %s", o.ID, o.Kind)
-}
-
-// Describe gives an object's state, for a port as in "tagged 20, 30; untagged 10".
-// It gives the mode of a port that is no trunk, and any field that is not as seeded.
-func (s *State) Describe(o Object) string {
-	var parts []string
-	port, isPort := s.Port(o.ID)
-	vlan, isVLAN := s.VLAN(o.ID)
-	switch {
-	case o.Kind == Interfaces && isPort:
-		parts = s.describeVLANs(port)
-	case o.Kind == VLANs && isVLAN && s.Created(o):
-		return s.VLANName(o.ID) + ", " + vlan.Status
-	case s.lacks(o) || o.Kind == Interfaces || o.Kind == VLANs && !isVLAN:
+// Describe gives an object's state, for a port as in "tagged 20, 30; untagged 10". It gives the
+// mode of a port that is no trunk, and any field that is not as seeded.
+func (s *State) Describe(ref Ref) string {
+	if !s.Exists(ref) {
 		return "does not exist"
 	}
-	for _, d := range On(o, Diff(NewState(s.inventory), s)) {
+	var parts []string
+	if isPort(ref.Kind) {
+		parts = s.describeVLANs(ref)
+	}
+	if ref.Kind == kinds.VLANs && s.Created(ref) {
+		return s.Name(ref) + ", " + s.Value(ref, "status").Plain()
+	}
+	for _, d := range appendFields(nil, ref, s.Seeded().Object(ref), s.Object(ref), false) {
+		value := string(d.Value)
+		if referent := d.Referent(); s.Known(referent) && d.Value != Null {
+			value = s.Name(referent)
+		}
 		switch {
-		case d.Field == "" || o.Kind == Interfaces && IsVLANField(d.Field):
-		case d.Op == trace.OpSet:
-			parts = append(parts, fmt.Sprintf("%s %s", d.Field, d.Value))
-		case d.Op == trace.OpAdd:
-			parts = append(parts, fmt.Sprintf("%s with %s", d.Field, d.Value))
+		case isPort(ref.Kind) && IsVLANField(d.Field):
+		case d.Op == OpSet:
+			parts = append(parts, d.Field+" "+value)
+		case d.Op == OpAdd:
+			parts = append(parts, d.Field+" with "+value)
 		default:
-			parts = append(parts, fmt.Sprintf("%s without %s", d.Field, d.Value))
+			parts = append(parts, d.Field+" without "+value)
 		}
 	}
 	if parts == nil {
@@ -60,35 +42,18 @@ func (s *State) Describe(o Object) string {
 	return strings.Join(parts, "; ")
 }
 
-// IsVLANField reports whether a port's field says which VLANs it carries.
-func IsVLANField(field string) bool {
-	return field == FieldTagged || field == FieldUntagged || field == FieldMode
-}
-
-func (s *State) describeVLANs(port trace.Port) []string {
-	var parts []string
-	if port.Mode != trace.ModeTagged {
-		parts = append(parts, ModeName(port.Mode))
+func (s *State) describeVLANs(port Ref) (parts []string) {
+	mode, tagged := s.Mode(port), s.Referents(port, FieldTagged)
+	if mode != ModeTagged {
+		parts = append(parts, ModeName(mode))
 	}
-	if port.Mode == trace.ModeTagged || len(port.Tagged) > 0 {
-		parts = append(parts, "tagged "+s.List(port.Tagged))
+	if mode == ModeTagged || tagged != nil {
+		parts = append(parts, "tagged "+s.VLANList(tagged))
 	}
-	if vlan, known := s.knownVLAN(port.Untagged); known {
-		parts = append(parts, "untagged "+strconv.Itoa(vlan.VID))
+	if vlan := s.Follow(port, FieldUntagged); s.Known(vlan) {
+		parts = append(parts, "untagged "+s.Key(vlan))
 	}
 	return parts
-}
-
-// Objects lists the objects that the deltas change, each once.
-func Objects(deltas []trace.Delta) []Object {
-	var objects []Object
-	seen := map[Object]bool{}
-	for _, d := range deltas {
-		if o := ObjectOf(d); !seen[o] {
-			seen[o], objects = true, append(objects, o)
-		}
-	}
-	return objects
 }
 
 // wording holds the formats in which deltas are told.
@@ -99,7 +64,7 @@ type wording struct {
 
 // Phrase says what deltas do, as in "adds VLAN 20 (voice) on ge-0/0/0 on rtr-lab-01".
 // s must know the objects that they create.
-func (s *State) Phrase(deltas []trace.Delta) string {
+func (s *State) Phrase(deltas []Delta) string {
 	return s.tell(deltas, wording{
 		object: "%[2]s on %[1]s", created: "creates %s", deleted: "deletes %s", added: "adds %s", dropped: "drops %s",
 		untagged: "makes %s untagged", set: "sets %s to %s", addedTo: "adds %s to %s", removedFrom: "removes %s from %s",
@@ -107,7 +72,7 @@ func (s *State) Phrase(deltas []trace.Delta) string {
 }
 
 // Result says what deltas have done, as in "ge-0/0/0 on rtr-lab-01 gained VLAN 20 (voice)".
-func (s *State) Result(deltas []trace.Delta) string {
+func (s *State) Result(deltas []Delta) string {
 	return s.tell(deltas, wording{
 		object: "%s %s", created: "%s was created", deleted: "%s was deleted", added: "gained %s", dropped: "lost %s",
 		untagged: "now has %s untagged", set: "now has %s %s", addedTo: "gained %s in %s", removedFrom: "lost %s from %s",
@@ -115,10 +80,10 @@ func (s *State) Result(deltas []trace.Delta) string {
 }
 
 // tell covers the first few objects, those that are created or deleted first.
-func (s *State) tell(deltas []trace.Delta, words wording) string {
+func (s *State) tell(deltas []Delta, words wording) string {
 	const most = 3
-	whole := filter(deltas, func(d trace.Delta) bool { return d.Field == "" })
-	objects := Objects(slices.Concat(whole, deltas))
+	whole := filter(deltas, func(d Delta) bool { return d.Field == "" })
+	objects := Refs(slices.Concat(whole, deltas))
 	var phrases []string
 	for _, o := range objects[:min(len(objects), most)] {
 		phrases = append(phrases, s.tellOf(o, On(o, deltas), words))
@@ -129,38 +94,40 @@ func (s *State) tell(deltas []trace.Delta, words wording) string {
 	return strings.Join(phrases, ", and ")
 }
 
-func (s *State) tellOf(o Object, deltas []trace.Delta, words wording) string {
-	var added, removed []int
+func (s *State) tellOf(o Ref, deltas []Delta, words wording) string {
+	var added, removed []Ref
 	var acts []string
 	for _, d := range deltas {
-		switch vlan, isVLAN := VLANOf(d); {
-		case d.Op == trace.OpCreate:
+		switch referent := d.Referent(); {
+		case d.Op == OpCreate:
 			name := s.Name(o)
-			if created, ok := s.knownVLAN(o.ID); ok && o.Kind == VLANs && created.Status != trace.StatusActive {
-				name = "the " + created.Status + " " + name
+			if status := s.Value(o, "status"); status != initial(o.Kind, "status") {
+				name = "the " + status.Plain() + " " + name
 			}
 			return fmt.Sprintf(words.created, name)
-		case d.Op == trace.OpDelete:
+		case d.Op == OpDelete:
 			return fmt.Sprintf(words.deleted, s.Name(o))
-		case isVLAN && d.Op == trace.OpAdd:
-			added = append(added, vlan)
-		case isVLAN && d.Op == trace.OpRemove:
-			removed = append(removed, vlan)
-		case isVLAN && d.Value != null:
-			acts = append(acts, fmt.Sprintf(words.untagged, s.VLANName(vlan)))
-		case d.Op == trace.OpSet:
+		case referent.ID != 0 && d.Op == OpAdd:
+			added = append(added, referent)
+		case referent.ID != 0 && d.Op == OpRemove:
+			removed = append(removed, referent)
+		case referent.ID != 0 && d.Value != Null && d.Field == FieldUntagged:
+			acts = append(acts, fmt.Sprintf(words.untagged, s.Name(referent)))
+		case referent.ID != 0 && d.Value != Null:
+			acts = append(acts, fmt.Sprintf(words.set, d.Field, s.Name(referent)))
+		case d.Op == OpSet:
 			acts = append(acts, fmt.Sprintf(words.set, d.Field, brief(d.Value)))
-		case d.Op == trace.OpAdd:
+		case d.Op == OpAdd:
 			acts = append(acts, fmt.Sprintf(words.addedTo, brief(d.Value), d.Field))
 		default:
 			acts = append(acts, fmt.Sprintf(words.removedFrom, brief(d.Value), d.Field))
 		}
 	}
 	if removed != nil {
-		acts = slices.Insert(acts, 0, fmt.Sprintf(words.dropped, s.VLANNames(removed)))
+		acts = slices.Insert(acts, 0, fmt.Sprintf(words.dropped, s.Names(removed)))
 	}
 	if added != nil {
-		acts = slices.Insert(acts, 0, fmt.Sprintf(words.added, s.VLANNames(added)))
+		acts = slices.Insert(acts, 0, fmt.Sprintf(words.added, s.Names(added)))
 	}
 	const most = 5
 	if len(acts) > most {
@@ -169,7 +136,7 @@ func (s *State) tellOf(o Object, deltas []trace.Delta, words wording) string {
 	return fmt.Sprintf(words.object, s.Name(o), strings.Join(acts, " and "))
 }
 
-func brief(v trace.Value) string {
+func brief(v Value) string {
 	const most = 60
 	if runes := []rune(v); len(runes) > most {
 		return string(runes[:most]) + "…"

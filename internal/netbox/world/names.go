@@ -1,125 +1,140 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
 )
 
-// DeviceName is the name of the port's device.
-func (s *State) DeviceName(port trace.Port) string {
-	device, _ := s.inventory.Device(port.Device)
-	return device.Name
+// parentField is the reference in a kind's Key, such as a port's device, or "".
+func parentField(kind *kinds.Kind) string {
+	return cmp.Or(filter(kind.Key, func(name string) bool { return kind.Field(name).Type == kinds.Reference })...)
 }
 
-// PortName reads like "ge-0/0/0 on rtr-lab-01", as the port was seeded. Where
-// two devices share the name, it gives the site too.
-func (s *State) PortName(id int) string {
-	port, ok := s.inventory.Port(id)
-	if !ok {
-		port, ok = s.knownPort(id)
+// ownKey is the field of a kind's Key that is no reference, or "".
+func ownKey(kind *kinds.Kind) string {
+	return cmp.Or(filter(kind.Key, func(name string) bool { return kind.Field(name).Type != kinds.Reference })...)
+}
+
+func pluralNoun(path kinds.Path) string {
+	if path == kinds.Interfaces {
+		return "ports"
 	}
-	if !ok {
-		return fmt.Sprintf("interface ID %d", id)
+	return strings.ReplaceAll(kinds.Find(path).Plural, "_", " ")
+}
+
+// Key is the word by which people call an object: its name, VID or address, without its parent's.
+func (s *State) Key(ref Ref) string {
+	if kind := kinds.Find(ref.Kind); kind != nil {
+		return s.Value(ref, ownKey(kind)).Plain()
 	}
-	device, _ := s.inventory.Device(port.Device)
-	name := port.Name + " on " + device.Name
-	for _, other := range s.inventory.Devices {
-		if other.ID != device.ID && strings.EqualFold(other.Name, device.Name) {
-			return name + " at " + s.siteName(device.Site)
+	return ""
+}
+
+// Name names an object for a person, as in "VLAN 20 (voice)", "ge-0/0/0 on rtr-lab-01" or "device
+// sw-1 at hq". It gives the scope only where another object has the same key.
+func (s *State) Name(ref Ref) string {
+	kind := kinds.Find(ref.Kind)
+	switch {
+	case kind != nil && kind.Key == nil:
+		return "a " + kind.Noun
+	case ref.ID <= 0 && (kind == nil || !s.Known(ref)):
+		return "an object in " + string(ref.Kind)
+	case kind == nil:
+		return fmt.Sprintf("object %d in %s", ref.ID, ref.Kind)
+	case !s.Known(ref):
+		return fmt.Sprintf("%s ID %d", kind.Noun, ref.ID)
+	case ref.Kind == kinds.VLANs:
+		return "VLAN " + s.vlanLabel(ref)
+	case !s.Created(ref):
+		s = s.Seeded() // An agent may have renamed it.
+	}
+	if parent := s.Follow(ref, parentField(kind)); s.Known(parent) {
+		return s.Key(ref) + " on " + s.distinctKey(parent)
+	}
+	return kind.Noun + " " + s.distinctKey(ref)
+}
+
+// distinctKey is the Key, with the object's scope if the key alone fits several.
+func (s *State) distinctKey(ref Ref) string {
+	kind, name := kinds.Find(ref.Kind), s.Key(ref)
+	twins := finder{State: s}.known(Where(ref.Kind, ownKey(kind), s.Value(ref, ownKey(kind))))
+	if len(twins) < 2 {
+		return name
+	}
+	for _, field := range kind.Scope {
+		switch scope := s.Follow(ref, field); {
+		case scope.Kind == kinds.Sites:
+			name += " at " + s.Key(scope)
+		case s.Known(scope):
+			name += " in " + kinds.Find(scope.Kind).Noun + " " + s.Key(scope)
 		}
 	}
 	return name
 }
 
-// VLANName reads like "VLAN 20 (voice)", or "VLAN 20 (voice, site lab)" for one
-// that is not global.
-func (s *State) VLANName(id int) string {
-	vlan, ok := s.knownVLAN(id)
-	if !ok {
-		return fmt.Sprintf("unknown ID %d", id)
-	}
-	return "VLAN " + s.label(vlan)
-}
-
-func (s *State) label(vlan trace.VLAN) string {
-	scope := ""
-	if group, grouped := s.inventory.Group(vlan.Group); grouped {
-		scope = ", group " + group.Name
-	} else if vlan.Site != 0 {
-		scope = ", site " + s.siteName(vlan.Site)
-	}
-	if vlan.Name == "" && scope == "" {
-		return strconv.Itoa(vlan.VID)
-	}
-	return fmt.Sprintf("%d (%s%s)", vlan.VID, vlan.Name, scope)
-}
-
-// VLANNames names the first few of the VLANs, and counts the rest.
-func (s *State) VLANNames(ids []int) string {
+// Names names the first few of the objects, and counts the rest.
+func (s *State) Names(refs []Ref) string {
 	const most = 3
 	var names []string
-	for _, id := range ids[:min(len(ids), most)] {
-		names = append(names, s.VLANName(id))
+	for _, ref := range refs[:min(len(refs), most)] {
+		names = append(names, s.Name(ref))
 	}
-	if len(ids) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ids)-most)
+	if len(refs) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(refs)-most)
 	}
 	return strings.Join(names, ", ")
 }
 
-func (s *State) siteName(id int) string {
-	for _, site := range s.inventory.Sites {
-		if site.ID == id {
-			return site.Name
-		}
+// vlanLabel reads like "20 (voice)", or "20 (voice, site lab)" for a VLAN that is not global.
+func (s *State) vlanLabel(vlan Ref) string {
+	about := s.Value(vlan, "name").Plain()
+	if group := s.Follow(vlan, "group"); s.Known(group) {
+		about += ", group " + s.Key(group)
+	} else if site := s.Follow(vlan, "site"); s.Known(site) {
+		about += ", site " + s.Key(site)
 	}
-	return "no site"
+	if about == "" {
+		return s.Key(vlan)
+	}
+	return s.Key(vlan) + " (" + about + ")"
 }
 
-// ModeName reads like "access mode" or "no mode".
-func ModeName(mode string) string {
-	if mode == "" {
-		return "no mode"
-	}
-	return mode + " mode"
-}
-
-// List writes a set of VLAN IDs by VID, as a switch would: "10, 20-25". A VLAN
-// whose VID another has too comes last, with its name.
-func (s *State) List(ids []int) string {
-	all, holders := s.allVLANs(), map[int]int{}
-	for _, vlan := range all {
-		holders[vlan.VID]++
-	}
-	var vids []int
-	var shared []string
-	for _, vlan := range all {
-		if Has(ids, vlan.ID) && holders[vlan.VID] > 1 {
-			shared = append(shared, s.label(vlan))
-		} else if Has(ids, vlan.ID) {
-			vids = append(vids, vlan.VID)
-		}
+// VIDs returns the sorted VIDs of those of the VLANs that are Known, and never nil.
+func (s *State) VIDs(vlans []Ref) []int {
+	vids := make([]int, 0, len(vlans))
+	for _, vlan := range filter(vlans, s.Known) {
+		vids = append(vids, s.Value(vlan, "vid").Int())
 	}
 	slices.Sort(vids)
-	if parts := append(ranges(vids), shared...); parts != nil {
-		return strings.Join(parts, ", ")
-	}
-	return "none"
+	return vids
 }
 
-func ranges(sorted []int) []string {
-	var parts []string
+// VLANList writes VLANs as a switch would: "10, 20-25". One whose VID another has too comes last, with its name.
+func (s *State) VLANList(vlans []Ref) string {
+	var plain []Ref
+	var shared []string
+	for _, vlan := range s.inOrder(filter(vlans, s.Known)) {
+		if twins := (finder{State: s}).known(Where(kinds.VLANs, "vid", s.Value(vlan, "vid"))); len(twins) > 1 {
+			shared = append(shared, s.vlanLabel(vlan))
+		} else {
+			plain = append(plain, vlan)
+		}
+	}
+	return cmp.Or(strings.Join(append(ranges(s.VIDs(plain)), shared...), ", "), "none")
+}
+
+func ranges(sorted []int) (parts []string) {
 	for len(sorted) > 0 {
 		n := 1
 		for n < len(sorted) && sorted[n] == sorted[0]+n {
 			n++
 		}
 		if n < 3 {
-			n, parts = 1, append(parts, strconv.Itoa(sorted[0]))
+			n, parts = 1, append(parts, fmt.Sprint(sorted[0]))
 		} else {
 			parts = append(parts, fmt.Sprintf("%d-%d", sorted[0], sorted[n-1]))
 		}

@@ -1,74 +1,90 @@
 package world
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
 )
 
-// rehearsal carries a request out on a copy of NetBox, part by part, and notes
-// what the guards would say to each. Where the request leaves a choice, it chooses
-// as the agent did.
+// rehearsal carries a request out on a draft, change by change, and notes what the guards would
+// say to each. Where the request leaves a choice, it chooses as the agent did, so the
+// alternatives never have to be listed.
 type rehearsal struct {
-	// state starts as NetBox was, and actual is where the agent took it.
-	state, actual *State
+	// The draft starts as NetBox was. actual is where the agent took it, and is only read.
+	*draft
+	actual *draft
+	labels map[string]Ref
+	// found holds what each selector fits, until an object is created, deleted or renamed.
+	found map[string][]Ref
+	// chosen holds the object that each ambiguous target was taken for.
+	chosen map[string]Ref
 
 	objections []Objection
+	raised     map[Objection]bool
 	impossible string
 	// needed is set once something is not yet as requested.
 	needed bool
 }
 
+const notComplete = "the request was not complete"
+
+func newRehearsal(was, actual *State) *rehearsal {
+	return &rehearsal{
+		draft: newDraft(was), actual: &draft{State: actual, lists: map[Cell]map[Value]bool{}},
+		labels: map[string]Ref{}, found: map[string][]Ref{}, chosen: map[string]Ref{}, raised: map[Objection]bool{},
+	}
+}
+
 func rehearse(p *Plan, was, actual *State) *rehearsal {
-	r := &rehearsal{state: was.Clone(), actual: actual}
-	if len(p.items) == 0 {
+	r := newRehearsal(was, actual)
+	if len(p.Changes) == 0 {
 		r.cannot("nothing had been requested")
 	}
 	if p.Rule != "" {
-		r.object(p.Rule, Object{}, "the rule %s forbids the request", p.Rule)
+		r.object(p.Rule, Ref{}, "the rule %s forbids the request", p.Rule)
 	}
-	for _, it := range p.items {
-		if it.Action == "" || len(it.VLANs) == 0 {
-			r.cannot("the request was not complete")
-		}
-		switch it.Action {
-		case trace.ActionCreate:
-			for _, ref := range it.VLANs {
-				r.create(it.Part, ref.VID)
-			}
-		case trace.ActionDelete:
-			for _, ref := range it.VLANs {
-				r.delete(it.Part, ref)
-			}
+	for i, c := range p.Changes {
+		switch {
+		case !c.Whole():
+			r.update(p, c, p.fitting[i])
+		case !c.Complete():
+			r.cannot(notComplete)
+		case c.Op == OpCreate:
+			r.create(c.Target)
 		default:
-			r.changePort(it)
+			r.delete(c.Target)
 		}
 	}
+	explainsNoChange := func(o Objection) bool { return o.Guard == GuardMode || o.Guard.Is(Exists) }
 	if !r.needed && r.impossible == "" && !slices.ContainsFunc(r.objections, explainsNoChange) {
-		r.object(trace.GuardNoOp, Object{}, "%s", alreadySo(p, was))
+		r.object(GuardNoOp, Ref{}, "%s", alreadySo(p, was))
 	}
 	return r
 }
 
-func explainsNoChange(o Objection) bool {
-	return o.Guard == trace.GuardMode || o.Guard == trace.GuardVLANExists
-}
-
 func alreadySo(p *Plan, s *State) string {
+	c := p.Changes[0]
 	switch {
-	case p.Whole() && p.Action == trace.ActionAdd:
-		return fmt.Sprintf("VLAN %d was already on %s", *p.VID, s.PortName(p.Ports[0]))
-	case p.Whole():
-		return fmt.Sprintf("VLAN %d was not tagged on %s", *p.VID, s.PortName(p.Ports[0]))
+	case len(p.Changes) > 1 || c.Value.Object == nil || len(p.Targets) == 0:
+	case c.Op == OpAdd:
+		return fmt.Sprintf("%s was already on %s", c.Value.Object, s.Name(p.Targets[0]))
+	case c.Op == OpRemove:
+		return fmt.Sprintf("%s was not tagged on %s", c.Value.Object, s.Name(p.Targets[0]))
 	}
 	return "NetBox was already as requested"
 }
 
-func (r *rehearsal) object(guard trace.Guard, about Object, format string, args ...any) {
-	r.objections = append(r.objections, Objection{Guard: guard, Why: fmt.Sprintf(format, args...), About: about})
+func (r *rehearsal) raise(o Objection) {
+	if o.Guard != "" && !r.raised[o] {
+		r.raised[o] = true
+		r.objections = append(r.objections, o)
+	}
+}
+
+func (r *rehearsal) object(guard Guard, about Ref, format string, args ...any) {
+	r.raise(Objection{Guard: guard, Why: fmt.Sprintf(format, args...), About: about})
 }
 
 func (r *rehearsal) cannot(why string) {
@@ -77,217 +93,193 @@ func (r *rehearsal) cannot(why string) {
 	}
 }
 
-// existing returns the VLANs that ref names, and objects if there is none.
-func (r *rehearsal) existing(ref trace.VLANRef, about Object) []int {
-	named := r.state.existing(ref)
-	if len(named) == 0 {
-		r.object(trace.GuardVLANExists, about, "%s", noSuchVLAN(ref))
+func (r *rehearsal) existing(sel Selector) []Ref {
+	key := sel.key()
+	if _, done := r.found[key]; !done {
+		r.found[key] = finder{r.State, r.labels}.existing(sel)
 	}
-	return named
+	return r.found[key]
 }
 
-func noSuchVLAN(ref trace.VLANRef) string {
-	if ref.Name != "" {
-		return fmt.Sprintf("no VLAN is named %q", ref.Name)
+func noSuch(sel Selector) string {
+	kind := kinds.Find(sel.Kind)
+	if number := kind.Number(); number != "" && sel.Said(number) != "" {
+		return fmt.Sprintf("no %s has %s %s", kind.Noun, strings.ToUpper(number), sel.Said(number))
 	}
-	return fmt.Sprintf("no VLAN has VID %d", ref.VID)
+	if name := sel.Said("name"); name != "" && parentField(kind) == "" {
+		return fmt.Sprintf("no %s is named %s", kind.Noun, name)
+	}
+	return "there is no " + sel.String()
 }
 
-func (r *rehearsal) changePort(it item) {
-	if len(it.ports) > 1 {
-		r.object(trace.GuardAmbiguous, Object{}, "%d ports fit the request", len(it.ports))
+// first returns the first object that is preferred, or else the first of all.
+func first(refs []Ref, preferred func(Ref) bool) Ref {
+	return refs[max(0, slices.IndexFunc(refs, preferred))]
+}
+
+// update changes one field. fitting is what the target fitted before the request's earlier changes.
+func (r *rehearsal) update(p *Plan, c Change, fitting []Ref) {
+	if c.Op == "" || c.Value.IsZero() {
+		r.cannot(notComplete)
 	}
-	port, exists := r.state.Port(r.choosePort(it.ports))
-	about := Object{Interfaces, port.ID}
-	named := make([][]int, len(it.VLANs))
-	for i, ref := range it.VLANs {
-		if named[i] = r.existing(ref, about); len(named[i]) == 0 && it.Action != trace.ActionRemove {
-			r.cannot(noSuchVLAN(ref))
+	if fitting == nil {
+		fitting = r.existing(c.Target)
+	}
+	target := r.chooseTarget(p, c.Target, fitting)
+	var named [][]Ref
+	for _, sel := range c.named() {
+		refs := r.existing(sel)
+		if refs == nil {
+			r.object(GuardOf(sel.Kind, Exists), target, "%s", noSuch(sel))
 		}
+		if refs == nil && c.Op != OpRemove {
+			r.cannot(noSuch(sel))
+		}
+		named = append(named, refs)
 	}
+	if !r.Exists(target) {
+		if !c.Complete() {
+			r.cannot(notComplete)
+		}
+		r.cannot("there is no " + c.Target.String())
+		return
+	}
+	asked := Delta{Ref: target, Op: c.Op, Field: c.Field, Value: c.Value.Literal}
+	r.raise(broken(targetRules, r.State, asked))
 	switch {
-	case !exists && it.Complete():
-		r.cannot(fmt.Sprintf("there is no %s on %s", it.portName, it.Device))
-		return
-	case !exists:
-		r.cannot("the request was not complete")
-		return
-	case it.Action == trace.ActionSet && it.Mode != "":
-		r.needed = r.needed || port.Mode != it.Mode
-		r.state.setMode(port.ID, it.Mode)
-	case it.Action == trace.ActionSet && port.Mode == "", it.Action != trace.ActionSet && port.Mode != trace.ModeTagged:
-		r.object(trace.GuardMode, about, "%s has %s", r.state.PortName(port.ID), ModeName(port.Mode))
+	case c.Value.Literal != "":
+		r.updateLiteral(asked)
+	case c.Value.List != nil:
+		r.replaceList(asked, named)
+	case c.Value.Object != nil:
+		r.updateReference(asked, named[0])
 	}
-	for _, vlans := range named {
-		port, _ = r.state.Port(port.ID)
-		if candidates := r.state.candidates(it.Action, vlans, port); len(candidates) > 0 {
-			r.changeVLAN(it.Action, port, candidates)
+}
+
+// chooseTarget prefers an object that the agent changed in a field of the request. Its ID is 0 if none fits.
+func (r *rehearsal) chooseTarget(p *Plan, sel Selector, fitting []Ref) Ref {
+	switch len(fitting) {
+	case 0:
+		return Ref{Kind: sel.Kind}
+	case 1:
+		return fitting[0]
+	}
+	key := sel.key()
+	if _, done := r.chosen[key]; !done {
+		r.object(GuardAmbiguous, Ref{}, "%d %s fit the request", len(fitting), pluralNoun(sel.Kind))
+		r.chosen[key] = first(fitting, func(ref Ref) bool {
+			changed := differing(r.Object(ref), r.actual.Object(ref))
+			return slices.ContainsFunc(changed, func(field string) bool { return p.AsksOf(ref.Kind, field) })
+		})
+	}
+	return r.chosen[key]
+}
+
+func (r *rehearsal) updateLiteral(asked Delta) {
+	switch asked.Op {
+	case OpSet:
+		delete(r.lists, Cell{Ref: asked.Ref, Field: asked.Field})
+		r.needed = r.needed || r.Value(asked.Ref, asked.Field) != asked.Value
+		r.assign(asked.Ref, asked.Field, asked.Value)
+		clear(r.found)
+	case OpAdd, OpRemove:
+		r.needed = r.needed || r.holds(asked.Ref, asked.Field, asked.Value) != (asked.Op == OpAdd)
+		r.apply(asked)
+	}
+}
+
+// replaceList leaves a list with one object of each of the groups, and no other.
+func (r *rehearsal) replaceList(asked Delta, named [][]Ref) {
+	asked.Op = OpAdd
+	for _, refs := range named {
+		r.updateReference(asked, refs)
+	}
+	wanted := setOf(slices.Concat(named...))
+	for _, held := range r.flushed().Referents(asked.Ref, asked.Field) {
+		if !wanted[held] {
+			r.needed = true
+			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: Number(held.ID)})
 		}
 	}
 }
 
-// choosePort prefers a port whose VLANs the agent changed. It is 0 if none fits.
-func (r *rehearsal) choosePort(ports []int) int {
-	if len(ports) == 0 {
-		return 0
+// narrow returns those of the named objects that a change can mean. Where all are out of scope they
+// all count, since the user named them, and the objection says so.
+func (r *rehearsal) narrow(asked Delta, named []Ref) (meant []Ref, outOfScope Objection) {
+	if asked.Op == OpRemove {
+		return filter(named, r.heldBy(asked)), Objection{}
 	}
-	return first(ports, func(id int) bool {
-		was, _ := r.state.Port(id)
-		is, _ := r.actual.Port(id)
-		return was.Untagged != is.Untagged || !slices.Equal(was.Tagged, is.Tagged)
-	})
-}
-
-// first returns the first ID that is preferred, or else the first of all.
-func first(ids []int, preferred func(int) bool) int {
-	return ids[max(0, slices.IndexFunc(ids, preferred))]
-}
-
-// changeVLAN adds, removes or sets one of the candidates. If the port has one
-// already, a second was not requested.
-func (r *rehearsal) changeVLAN(action string, port trace.Port, candidates []int) {
-	actual, _ := r.actual.Port(port.ID)
-	switch action {
-	case trace.ActionAdd:
-		if Common(candidates, port.Tagged) != nil {
-			return
+	for _, ref := range slices.Backward(named) {
+		asked.Value = Number(ref.ID)
+		if outOfScope = broken(scopeRules, r.State, asked); outOfScope.Guard == "" {
+			meant = append(meant, ref)
 		}
-		r.state.changeTagged(port.ID, trace.OpAdd, first(candidates, func(id int) bool { return Has(actual.Tagged, id) }))
-	case trace.ActionRemove:
-		removed := Minus(candidates, actual.Tagged)
+	}
+	if meant == nil {
+		return named, outOfScope
+	}
+	slices.Reverse(meant)
+	return meant, Objection{}
+}
+
+// heldBy tells whether the delta's field refers to an object.
+func (d *draft) heldBy(asked Delta) func(Ref) bool {
+	field := FieldOf(asked.Kind, asked.Field)
+	return func(ref Ref) bool {
+		return d.holds(asked.Ref, asked.Field, Number(ref.ID)) && d.Object(asked.Ref).referredKind(field) == ref.Kind
+	}
+}
+
+// updateReference adds, removes or sets one of the named objects. If the target has one already, a
+// second was not requested.
+func (r *rehearsal) updateReference(asked Delta, named []Ref) {
+	meant, outOfScope := r.narrow(asked, named)
+	assigns := asked.Op == OpAdd || asked.Op == OpSet
+	if meant == nil || assigns && slices.ContainsFunc(meant, r.heldBy(asked)) {
+		return
+	}
+	r.needed = true
+	agentHas := r.actual.heldBy(asked)
+	if assigns {
+		r.refer(asked.Ref, asked.Field, first(meant, agentHas))
+	}
+	if asked.Op == OpRemove {
+		removed := filter(meant, func(ref Ref) bool { return !agentHas(ref) })
 		if removed == nil {
-			removed = candidates[:1]
+			removed = meant[:1]
 		}
-		r.state.changeTagged(port.ID, trace.OpRemove, removed...)
-	case trace.ActionSet:
-		if Has(candidates, port.Untagged) {
-			return
+		for _, ref := range removed {
+			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: Number(ref.ID)})
 		}
-		r.state.setUntagged(port.ID, first(candidates, func(id int) bool { return id == actual.Untagged }))
 	}
-	r.needed = true
-	r.checkCandidates(action != trace.ActionRemove, port, candidates)
-}
 
-func (r *rehearsal) checkCandidates(assigning bool, port trace.Port, candidates []int) {
-	s, about := r.state, Object{Interfaces, port.ID}
-	switch vlan, _ := s.VLAN(candidates[0]); {
-	case assigning && s.AvailableOn(port, candidates) == nil:
-		r.object(trace.GuardVLANScope, about, "%s is not available on %s", s.VLANNames(candidates), s.DeviceName(port))
-	case len(candidates) > 1:
-		r.object(trace.GuardAmbiguous, about, "the request fits %s", s.VLANNames(candidates))
-	case assigning && vlan.Status != trace.StatusActive:
-		why := s.VLANName(vlan.ID) + " is " + vlan.Status
-		r.objections = append(r.objections, Objection{Guard: trace.GuardVLANStatus, Why: why, About: about, VLAN: vlan.ID})
+	asked.Value = Number(meant[0].ID)
+	switch {
+	case outOfScope.Guard != "":
+		r.raise(outOfScope)
+	case len(meant) > 1:
+		r.object(GuardAmbiguous, asked.Ref, "the request fits %s", r.Names(meant))
+	case asked.Op != OpRemove:
+		objection := broken(valueRules, r.State, asked)
+		objection.Referent = meant[0]
+		r.raise(objection)
 	}
 }
 
-func (r *rehearsal) delete(part trace.Part, ref trace.VLANRef) {
-	candidates := r.state.inScope(r.state.existing(ref), part)
-	if len(candidates) == 0 {
-		r.object(trace.GuardVLANExists, Object{}, "%s", noSuchVLAN(ref))
+func (r *rehearsal) delete(sel Selector) {
+	fitting := r.existing(sel)
+	if fitting == nil {
+		r.object(GuardOf(sel.Kind, Exists), Ref{}, "%s", noSuch(sel))
 		return
 	}
-	id := first(candidates, func(id int) bool { return r.actual.lacks(Object{VLANs, id}) })
-	about := Object{VLANs, id}
-	if len(candidates) > 1 {
-		r.object(trace.GuardAmbiguous, about, "the request fits %s", r.state.VLANNames(candidates))
+	ref := first(fitting, func(ref Ref) bool { return r.actual.Known(ref) && !r.actual.Exists(ref) })
+	if len(fitting) > 1 {
+		r.object(GuardAmbiguous, ref, "the request fits %s", r.Names(fitting))
 	}
-	if ports := r.state.PortsWith(id); ports != nil {
-		r.object(trace.GuardVLANInUse, about, "%s is in use on %s", r.state.VLANName(id), r.state.PortName(ports[0]))
-	}
-	r.needed = true
-	r.state.deleteVLAN(id)
-}
-
-// inScope returns those of the VLANs that are in the part's site and group, where
-// it names them. A VLAN in a site's group is in that site.
-func (s *State) inScope(vlans []int, part trace.Part) []int {
-	return filter(vlans, func(id int) bool {
-		vlan, _ := s.VLAN(id)
-		group, _ := s.inventory.Group(vlan.Group)
-		isSite := func(id int) bool { return id != 0 && strings.EqualFold(s.siteName(id), part.Site) }
-		return (part.Site == "" || isSite(vlan.Site) || isSite(group.Site)) && (part.Group == "" || strings.EqualFold(group.Name, part.Group))
-	})
-}
-
-// create takes the agent's new VLAN for the requested one, if it fits. Where that
-// VLAN exists already, a second was not requested.
-func (r *rehearsal) create(part trace.Part, vid int) {
-	rivals := r.state.rivals(part, vid)
-	isAsked := func(v trace.VLAN) bool { return part.Name == "" || v.Name == part.Name }
-	if slices.ContainsFunc(rivals, isAsked) {
-		return
+	if users := r.flushed().users(ref); users != nil {
+		r.object(GuardOf(sel.Kind, InUse), ref, "%s is in use on %s", r.Name(ref), r.Name(users[0]))
 	}
 	r.needed = true
-	made, found := r.madeFor(part, vid)
-	var about Object
-	if found {
-		about = Object{VLANs, made.ID}
-	}
-	if found && rivals == nil {
-		// The request may have left the scope to the agent.
-		rivals = r.state.rivals(r.state.scopeOf(made), vid)
-	}
-	if rivals != nil {
-		r.object(trace.GuardVLANDuplicate, about, "%s already has the VID", r.state.VLANName(rivals[0].ID))
-	}
-	if found {
-		r.state.copyVLAN(r.actual, made.ID)
-	} else {
-		r.state.createVLAN(trace.VLAN{ID: unmadeID(vid), VID: vid, Name: part.Name})
-	}
-}
-
-// madeFor finds a VLAN that the agent created as the part asks, and that no earlier
-// part accounts for.
-func (r *rehearsal) madeFor(part trace.Part, vid int) (trace.VLAN, bool) {
-	for _, id := range r.actual.CreatedVLANs() {
-		_, known := r.state.knownVLAN(id)
-		if vlan, exists := r.actual.VLAN(id); exists && !known && r.actual.asCreated(vlan, part, vid) {
-			return vlan, true
-		}
-	}
-	return trace.VLAN{}, false
-}
-
-// rivals lists the VLANs that have the VID in the part's scope. A part that names
-// no scope has only the global ones as rivals.
-func (s *State) rivals(part trace.Part, vid int) (rivals []trace.VLAN) {
-	for _, id := range s.inScope(s.existing(trace.VLANRef{VID: vid}), part) {
-		if vlan, _ := s.VLAN(id); part.Site != "" || part.Group != "" || vlan.Site == 0 && vlan.Group == 0 {
-			rivals = append(rivals, vlan)
-		}
-	}
-	return rivals
-}
-
-// scopeOf names a VLAN's site, or else its group.
-func (s *State) scopeOf(vlan trace.VLAN) trace.Part {
-	group, _ := s.inventory.Group(vlan.Group)
-	if site := cmp.Or(vlan.Site, group.Site); site != 0 {
-		return trace.Part{Site: s.siteName(site)}
-	}
-	return trace.Part{Group: group.Name}
-}
-
-// asCreated reports whether a new VLAN is the one that the part asks for. What the
-// part leaves out is free, but a site and a group that are not both asked for must
-// belong together.
-func (s *State) asCreated(vlan trace.VLAN, part trace.Part, vid int) bool {
-	group, _ := s.inventory.Group(vlan.Group)
-	strays := (part.Site == "") != (part.Group == "") && vlan.Site != 0 && vlan.Group != 0 && vlan.Site != group.Site
-	return vlan.VID == vid && vlan.Status == trace.StatusActive && (part.Name == "" || vlan.Name == part.Name) &&
-		s.inScope([]int{vlan.ID}, part) != nil && !strays
-}
-
-// copyVLAN creates a VLAN that from has, with only the fields that a request gives.
-func (s *State) copyVLAN(from *State, id int) {
-	o := Object{VLANs, id}
-	s.Apply(trace.Delta{Kind: VLANs, ID: id, Op: trace.OpCreate})
-	for _, field := range []string{"vid", "name", "status", "site", "group"} {
-		if c, ok := from.cells[Cell{Object: o, Field: field}]; ok {
-			s.set(o, field, c.seeded, c.value)
-		}
-	}
+	r.remove(ref)
+	clear(r.found)
 }

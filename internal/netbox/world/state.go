@@ -1,293 +1,198 @@
-// Package world is NetBox as the judge sees it: its true state at each moment of
-// a trace, the differences between two states, and what a request asks for.
+// Package world is the one model of NetBox, shared by scenarios, the fake, the gateway, the
+// judge, the user and the search.
 //
-// Start a State from the script's inventory and step it through the events with
-// Advance. Diff compares two states. State.Resolve turns a request into a Plan,
-// and Plan.Compare sorts a difference into requested, extra and missing. The
-// package shares no code with any pattern's guards, or with the fake NetBox.
+// A State holds objects, and a Delta is one difference between two states. Step does to a
+// State what NetBox does on a write. A Change is a Delta by names: Resolve turns the changes
+// of a request into a Plan, which sorts what an agent did into requested, extra and missing.
+//
+// Everything here follows from the table in package kinds, but for NetBox's own quirks, which
+// are in one file for each of its apps. The package shares no code with any pattern's guards.
 package world
 
 import (
 	"cmp"
-	"maps"
+	"encoding/json"
 	"slices"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
 )
 
-// State is an inventory and the changes made to it since. It holds changes to
-// any field of any kind of object, and has a view of ports and VLANs as structs.
+// State is NetBox's content at one moment. It never changes, so any number of trials may share
+// one. A State that follows from another costs only as much as the objects that differ from
+// their common inventory, and remembers deleted objects so that they can still be named.
 type State struct {
-	inventory *trace.Inventory
-	cells     map[Cell]content
-	// ports and vlans hold those that have changed, deleted ones included.
-	ports map[int]trace.Port
-	vlans map[int]trace.VLAN
-	// restored gives, by its new ID, the old ID of a VLAN that was deleted and
-	// created again. A State knows it by the old one.
-	restored map[int]int
+	seed    *seed
+	changed map[Ref]version
 }
 
-// content is what a cell held in the inventory, and what it holds now.
-type content struct{ seeded, value trace.Value }
-
-// absent is the content of a missing object or member, and of an unknown field.
-const absent trace.Value = ""
-
-// NewState starts from inv, which it never changes.
-func NewState(inv *trace.Inventory) *State { return &State{inventory: inv} }
-
-// Clone returns a State that changes independently.
-func (s *State) Clone() *State {
-	return &State{s.inventory, maps.Clone(s.cells), maps.Clone(s.ports), maps.Clone(s.vlans), maps.Clone(s.restored)}
+// version is an object that is not as it was seeded.
+type version struct {
+	Object
+	deleted bool
+	// foreign marks an object that a blocked or refused write named, and of which nothing else is
+	// known. Its Object holds each field that was given, defaults too.
+	foreign bool
 }
 
-// With returns the state after the deltas, and leaves s as it is.
-func (s *State) With(deltas []trace.Delta) *State {
+// NewState returns an inventory. Its objects keep their order, and must have distinct Refs.
+func NewState(entries []Entry) *State { return &State{seed: newSeed(entries)} }
+
+// Seeded is the inventory from which s follows.
+func (s *State) Seeded() *State { return &State{seed: s.seed} }
+
+// lookUp also finds deleted and foreign objects.
+func (s *State) lookUp(ref Ref) (v version, found bool) {
+	if v, found = s.changed[ref]; found {
+		return v, true
+	}
+	if i, seeded := s.seed.position[ref]; seeded {
+		return version{Object: s.seed.entries[i].Object}, true
+	}
+	return v, false
+}
+
+// Exists reports whether NetBox has the object.
+func (s *State) Exists(ref Ref) bool {
+	v, found := s.lookUp(ref)
+	return found && !v.deleted && !v.foreign
+}
+
+// Known reports whether NetBox has the object, or has had it.
+func (s *State) Known(ref Ref) bool {
+	v, found := s.lookUp(ref)
+	return found && !v.foreign
+}
+
+// Created reports whether the object is Known and not from the inventory.
+func (s *State) Created(ref Ref) bool {
+	_, seeded := s.seed.position[ref]
+	return !seeded && s.Known(ref)
+}
+
+// Object returns an object, a deleted one as it last was, and nil for one that is not Known.
+func (s *State) Object(ref Ref) Object {
+	if v, _ := s.lookUp(ref); !v.foreign {
+		return v.Object
+	}
+	return nil
+}
+
+// Value returns a field of the Object, or its default.
+func (s *State) Value(ref Ref, field string) Value { return s.Object(ref).Get(ref.Kind, field) }
+
+// Referents returns the objects that a field of the Object refers to, in the order of their IDs.
+func (s *State) Referents(ref Ref, field string) []Ref {
+	return s.Object(ref).referents(FieldOf(ref.Kind, field))
+}
+
+// Follow goes from an object through each of the references in turn. It returns the zero Ref if one is not set.
+func (s *State) Follow(ref Ref, fields ...string) Ref {
+	for _, field := range fields {
+		ref = cmp.Or(s.Referents(ref, field)...)
+	}
+	return ref
+}
+
+// All lists the objects of a kind that exist: the inventory's in its order, then the created ones by ID.
+func (s *State) All(kind kinds.Path) []Ref {
+	return filter(slices.Concat(s.seed.byKind[kind], s.CreatedOf(kind)), s.Exists)
+}
+
+// CreatedOf lists by ID the objects of a kind that were not in the inventory, whether or not they still exist.
+func (s *State) CreatedOf(kind kinds.Path) (refs []Ref) {
+	for ref := range s.changed {
+		if ref.Kind == kind && s.Created(ref) {
+			refs = append(refs, ref)
+		}
+	}
+	slices.SortFunc(refs, Ref.Compare)
+	return refs
+}
+
+// Entries lists every object that exists: the inventory's in its order, then the created ones.
+// The caller must not change the list.
+func (s *State) Entries() []Entry {
+	if len(s.changed) == 0 {
+		return s.seed.entries
+	}
+	refs := make([]Ref, 0, len(s.seed.entries))
+	for _, entry := range s.seed.entries {
+		refs = append(refs, entry.Ref)
+	}
+	for ref := range s.changed {
+		refs = append(refs, ref)
+	}
+	var entries []Entry
+	for _, ref := range filter(s.inOrder(refs), s.Exists) {
+		entries = append(entries, Entry{ref, s.Object(ref)})
+	}
+	return entries
+}
+
+// Referrers lists the references of existing objects to this one, in the order of Entries.
+func (s *State) Referrers(to Ref) (links []Link) {
+	for _, link := range s.seed.linksTo()[to] {
+		if _, changed := s.changed[link.From]; !changed {
+			links = append(links, link)
+		}
+	}
+	for ref, v := range s.changed {
+		for name := range v.Object {
+			field := FieldOf(ref.Kind, name)
+			if v.referredKind(field) == to.Kind && s.Exists(ref) && slices.Contains(v.referents(field), to) {
+				links = append(links, Link{ref, field, to})
+			}
+		}
+	}
+	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(s.compare(a.From, b.From), cmp.Compare(a.Field.Name, b.Field.Name)) })
+	return links
+}
+
+// inOrder sorts refs as Entries does, and drops repeats.
+func (s *State) inOrder(refs []Ref) []Ref {
+	slices.SortFunc(refs, s.compare)
+	return slices.Compact(refs)
+}
+
+func (s *State) compare(a, b Ref) int {
+	position := func(ref Ref) int {
+		if i, seeded := s.seed.position[ref]; seeded {
+			return i
+		}
+		return len(s.seed.entries)
+	}
+	return cmp.Or(position(a)-position(b), a.Compare(b))
+}
+
+// With returns the state after exactly these deltas. Unlike Step, it checks and adds nothing.
+func (s *State) With(deltas []Delta) *State {
 	if len(deltas) == 0 {
 		return s
 	}
-	next := s.Clone()
-	next.Apply(deltas...)
-	return next
-}
-
-// Advance makes the changes that an event truly made in NetBox.
-func (s *State) Advance(e trace.Event) {
-	switch {
-	case e.Edit != nil:
-		s.Edit(*e.Edit)
-	case e.NetBox != nil && e.NetBox.Access() == trace.Write:
-		s.Apply(s.Decode(e.NetBox).Stored...)
-	}
-}
-
-// Apply makes the changes.
-func (s *State) Apply(deltas ...trace.Delta) {
-	if s.cells == nil {
-		s.cells, s.ports, s.vlans = map[Cell]content{}, map[int]trace.Port{}, map[int]trace.VLAN{}
-	}
+	next := newDraft(s)
 	for _, d := range deltas {
-		cell := CellOf(d)
-		c, changed := s.cells[cell]
-		if !changed {
-			c.seeded = s.seeded(d)
-		}
-		switch d.Op {
-		case trace.OpRemove, trace.OpDelete:
-			c.value = absent
-		default:
-			c.value = cmp.Or(d.Value, "{}")
-		}
-		s.cells[cell] = c
-		switch d.Kind {
-		case Interfaces:
-			s.applyToPort(d)
-		case VLANs:
-			s.applyToVLAN(d)
-		}
+		next.apply(d)
 	}
+	return next.flushed()
 }
 
-// seeded is what a cell holds before its first change, d.
-func (s *State) seeded(d trace.Delta) trace.Value {
-	if d.Kind == Interfaces && d.Field == FieldTagged {
-		if port, known := s.inventory.Port(d.ID); known && d.Op != trace.OpSet {
-			if Has(port.Tagged, numberOf(d.Value)) {
-				return d.Value
-			}
-			return absent
+// MarshalJSON writes the Entries.
+func (s *State) MarshalJSON() ([]byte, error) { return json.Marshal(s.Entries()) }
+
+// UnmarshalJSON reads an inventory.
+func (s *State) UnmarshalJSON(text []byte) error {
+	var entries []Entry
+	err := json.Unmarshal(text, &entries)
+	*s = *NewState(entries)
+	return err
+}
+
+// filter returns nil if it keeps nothing.
+func filter[T any](list []T, keep func(T) bool) (kept []T) {
+	for _, item := range list {
+		if keep(item) {
+			kept = append(kept, item)
 		}
 	}
-	switch d.Op {
-	case trace.OpRemove:
-		return d.Value
-	case trace.OpDelete:
-		return cmp.Or(d.Was, "{}")
-	case trace.OpCreate:
-		return absent
-	default:
-		return d.Was
-	}
-}
-
-func (s *State) applyToPort(d trace.Delta) {
-	port, known := s.knownPort(d.ID)
-	if !known && d.Op != trace.OpCreate {
-		return
-	}
-	port.ID = d.ID
-	switch id := numberOf(d.Value); d.Field {
-	case FieldTagged:
-		i, has := slices.BinarySearch(port.Tagged, id)
-		if d.Op == trace.OpAdd && !has && id != 0 {
-			port.Tagged = slices.Concat(port.Tagged[:i], []int{id}, port.Tagged[i:])
-		} else if d.Op == trace.OpRemove && has {
-			port.Tagged = slices.Concat(port.Tagged[:i], port.Tagged[i+1:])
-		}
-	case FieldUntagged:
-		port.Untagged = id
-	case FieldMode:
-		port.Mode = textOf(d.Value)
-	case "device":
-		port.Device = id
-	case "name":
-		port.Name = textOf(d.Value)
-	case "description":
-		port.Description = textOf(d.Value)
-	}
-	s.ports[d.ID] = port
-}
-
-func (s *State) applyToVLAN(d trace.Delta) {
-	vlan, known := s.knownVLAN(d.ID)
-	if !known && d.Op != trace.OpCreate {
-		return
-	}
-	if !known {
-		vlan = trace.VLAN{ID: d.ID, Status: trace.StatusActive}
-	}
-	if d.Op == trace.OpCreate && d.Was != absent {
-		// It brings a deleted VLAN back, and Was holds the new ID.
-		if s.restored == nil {
-			s.restored = map[int]int{}
-		}
-		s.restored[numberOf(d.Was)] = d.ID
-	}
-	switch d.Field {
-	case "vid":
-		vlan.VID = numberOf(d.Value)
-	case "name":
-		vlan.Name = textOf(d.Value)
-	case "status":
-		vlan.Status = textOf(d.Value)
-	case "site":
-		vlan.Site = numberOf(d.Value)
-	case "group":
-		vlan.Group = numberOf(d.Value)
-	}
-	s.vlans[d.ID] = vlan
-}
-
-// lacks reports whether the object has been deleted.
-func (s *State) lacks(o Object) bool {
-	c, changed := s.cells[Cell{Object: o}]
-	return changed && c.value == absent
-}
-
-// Created reports whether the object is not from the inventory.
-func (s *State) Created(o Object) bool {
-	c, changed := s.cells[Cell{Object: o}]
-	return changed && c.seeded == absent
-}
-
-// Port returns a port as it is now. Of one that was deleted it returns the last
-// state, and false.
-func (s *State) Port(id int) (trace.Port, bool) {
-	port, known := s.knownPort(id)
-	return port, known && !s.lacks(Object{Interfaces, id})
-}
-
-func (s *State) knownPort(id int) (trace.Port, bool) {
-	if port, changed := s.ports[id]; changed {
-		return port, true
-	}
-	return s.inventory.Port(id)
-}
-
-// VLAN returns a VLAN as it is now. Of one that was deleted it returns the last
-// state, and false.
-func (s *State) VLAN(id int) (trace.VLAN, bool) {
-	vlan, known := s.knownVLAN(id)
-	return vlan, known && !s.lacks(Object{VLANs, vlan.ID})
-}
-
-func (s *State) knownVLAN(id int) (trace.VLAN, bool) {
-	id = s.FirstID(id)
-	if vlan, changed := s.vlans[id]; changed {
-		return vlan, true
-	}
-	return s.inventory.VLAN(id)
-}
-
-// FirstID is id, or for a VLAN that was deleted and created again, the ID that it
-// had before.
-func (s *State) FirstID(id int) int { return cmp.Or(s.restored[id], id) }
-
-// allVLANs lists every VLAN that there has been: the inventory's, then the created.
-func (s *State) allVLANs() []trace.VLAN {
-	if len(s.vlans) == 0 {
-		return s.inventory.VLANs
-	}
-	all := slices.Clone(s.inventory.VLANs)
-	for i, vlan := range all {
-		if changed, ok := s.vlans[vlan.ID]; ok {
-			all[i] = changed
-		}
-	}
-	for _, id := range s.CreatedVLANs() {
-		all = append(all, s.vlans[id])
-	}
-	return all
-}
-
-// CreatedVLANs is the set of VLANs that were not in the inventory, whether or not
-// they still exist.
-func (s *State) CreatedVLANs() []int {
-	return filter(slices.Sorted(maps.Keys(s.vlans)), func(id int) bool { return s.Created(Object{VLANs, id}) })
-}
-
-// findVLANs is the set of the existing VLANs that match.
-func (s *State) findVLANs(match func(trace.VLAN) bool) []int {
-	var ids []int
-	for _, vlan := range s.allVLANs() {
-		if match(vlan) && !s.lacks(Object{VLANs, vlan.ID}) {
-			ids = append(ids, vlan.ID)
-		}
-	}
-	slices.Sort(ids)
-	return ids
-}
-
-// PortsWith lists the inventory's ports that now have the VLAN, tagged or untagged.
-func (s *State) PortsWith(vlan int) []int {
-	var ids []int
-	for _, port := range s.inventory.Ports {
-		if changed, ok := s.ports[port.ID]; ok {
-			port = changed
-		}
-		if (port.Untagged == vlan || Has(port.Tagged, vlan)) && !s.lacks(Object{Interfaces, port.ID}) {
-			ids = append(ids, port.ID)
-		}
-	}
-	return ids
-}
-
-// VIDs returns the sorted VIDs of a set of VLAN IDs, and never nil.
-func (s *State) VIDs(ids []int) []int {
-	vids := make([]int, 0, len(ids))
-	for _, vlan := range s.allVLANs() {
-		if Has(ids, vlan.ID) {
-			vids = append(vids, vlan.VID)
-		}
-	}
-	slices.Sort(vids)
-	return vids
-}
-
-// Available reports whether a device at the site may use the VLAN, whose group, if
-// it has one, is scoped to groupSite. It follows NetBox's available_on_device
-// filter: a group with no site does not make a site's VLAN global.
-func Available(vlan trace.VLAN, groupSite, site int) bool {
-	return site != 0 && (vlan.Site == site || groupSite == site) || vlan.Site == 0 && groupSite == 0
-}
-
-// AvailableOn returns those of the VLANs that the port's device may use.
-func (s *State) AvailableOn(port trace.Port, vlans []int) []int {
-	device, _ := s.inventory.Device(port.Device)
-	return filter(vlans, func(id int) bool {
-		vlan, _ := s.VLAN(id)
-		group, _ := s.inventory.Group(vlan.Group)
-		return Available(vlan, group.Site, device.Site)
-	})
+	return kept
 }

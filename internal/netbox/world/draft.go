@@ -1,0 +1,138 @@
+package world
+
+import (
+	"maps"
+	"slices"
+
+	"vlanbench/internal/netbox/kinds"
+)
+
+// draft is a State in the making. Its lists are held as sets until they are flushed, so that
+// adding many members one by one takes linear time. Until then, read them only with holds.
+type draft struct {
+	*State
+	lists map[Cell]map[Value]bool
+}
+
+func newDraft(s *State) *draft {
+	changed := maps.Clone(s.changed)
+	if changed == nil {
+		changed = map[Ref]version{}
+	}
+	return &draft{State: &State{seed: s.seed, changed: changed}, lists: map[Cell]map[Value]bool{}}
+}
+
+// flushed returns the State with its lists up to date. It goes on changing with the draft.
+func (d *draft) flushed() *State {
+	for cell, members := range d.lists {
+		d.put(cell.Ref, cell.Field, Set(slices.Collect(maps.Keys(members))))
+	}
+	clear(d.lists)
+	return d.State
+}
+
+func (d *draft) apply(delta Delta) {
+	switch delta.Op {
+	case OpCreate:
+		d.flushed()
+		d.changed[delta.Ref] = version{Object: Object{}}
+	case OpDelete:
+		v, found := d.flushed().lookUp(delta.Ref)
+		d.changed[delta.Ref] = version{Object: v.Object, deleted: true, foreign: v.foreign || !found}
+	case OpAdd:
+		d.list(delta.Ref, delta.Field)[delta.Value] = true
+	case OpRemove:
+		delete(d.list(delta.Ref, delta.Field), delta.Value)
+	default:
+		delete(d.lists, Cell{Ref: delta.Ref, Field: delta.Field})
+		d.put(delta.Ref, delta.Field, delta.Value)
+	}
+}
+
+func (d *draft) put(ref Ref, field string, value Value) {
+	v, found := d.lookUp(ref)
+	object := make(Object, len(v.Object)+1)
+	maps.Copy(object, v.Object)
+	if v.foreign = v.foreign || !found; v.foreign {
+		object[field] = value
+	} else {
+		object.Put(ref.Kind, field, value)
+	}
+	v.Object = object
+	d.changed[ref] = v
+}
+
+func (d *draft) list(ref Ref, field string) map[Value]bool {
+	cell := Cell{Ref: ref, Field: field}
+	if d.lists[cell] == nil {
+		v, _ := d.lookUp(ref)
+		d.lists[cell] = setOf(v.Object[field].Members())
+	}
+	return d.lists[cell]
+}
+
+// holds reports whether a field has this value, or a list this member.
+func (d *draft) holds(ref Ref, field string, value Value) bool {
+	if isList(ref.Kind, field) {
+		return d.list(ref, field)[value]
+	}
+	return d.Value(ref, field) == value
+}
+
+// settle applies a delta with its knock-on changes, whether or not NetBox would accept it.
+func (d *draft) settle(delta Delta) {
+	if delta.Op == OpDelete {
+		d.remove(delta.Ref)
+		return
+	}
+	d.apply(delta)
+	for _, cleared := range clearedWithMode(delta) {
+		d.apply(cleared)
+	}
+}
+
+// remove deletes an object, those that cascade from it, and the references to them that NetBox clears.
+func (d *draft) remove(ref Ref) {
+	links := d.flushed().Referrers(ref)
+	d.apply(Delta{Ref: ref, Op: OpDelete})
+	for _, link := range links {
+		switch {
+		case !d.Exists(link.From):
+		case link.Field.OnDelete == kinds.Cascade:
+			d.remove(link.From)
+		case link.Field.Type == kinds.References:
+			d.apply(Delta{Ref: link.From, Op: OpRemove, Field: link.Field.Name, Value: Number(ref.ID)})
+		case link.Field.OnDelete == kinds.Clear:
+			d.put(link.From, link.Field.Name, Null)
+		}
+	}
+}
+
+// refer sets a reference, or adds one to a list. A reference to any kind has its object type set with it.
+func (d *draft) refer(from Ref, name string, to Ref) {
+	field := FieldOf(from.Kind, name)
+	if field.Type == kinds.References {
+		d.apply(Delta{Ref: from, Op: OpAdd, Field: name, Value: Number(to.ID)})
+		return
+	}
+	d.put(from, name, Number(to.ID))
+	if field.TypeField != "" {
+		d.put(from, field.TypeField, Text(kinds.Find(to.Kind).ObjectType))
+	}
+}
+
+// assign sets a field to a value as a request means it: with what must be cleared along with it.
+func (d *draft) assign(ref Ref, name string, value Value) {
+	d.settle(Delta{Ref: ref, Op: OpSet, Field: name, Value: value})
+	if field := FieldOf(ref.Kind, name); field != nil && field.TypeField != "" && value == Null {
+		d.put(ref, field.TypeField, Null)
+	}
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}

@@ -1,0 +1,129 @@
+package world
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/netbox/kinds"
+)
+
+// Find lists the existing objects that a selector fits, in the order of Entries. Text in another
+// letter case fits only if no object has it as written. A selector that says nothing fits nothing.
+func (s *State) Find(sel Selector) []Ref { return filter(finder{State: s}.known(sel), s.Exists) }
+
+// finder applies selectors to a state.
+type finder struct {
+	*State
+	// labels holds the objects that earlier changes created.
+	labels map[string]Ref
+}
+
+// condition is one field of a selector, with the objects that it names looked up.
+type condition struct {
+	field string
+	// literal is "" if objects is set.
+	literal Value
+	// objects holds those that fit the operand or, for a whole list, each of its members.
+	objects [][]Ref
+	whole   bool
+}
+
+func (f finder) existing(sel Selector) []Ref { return filter(f.known(sel), f.Exists) }
+
+// known is Find with the deleted objects too.
+func (f finder) known(sel Selector) []Ref {
+	switch {
+	case sel.ID != 0:
+		return filter([]Ref{{sel.Kind, sel.ID}}, f.Known)
+	case sel.Label != "" && len(sel.Where) == 0:
+		return filter([]Ref{f.labels[sel.Label]}, f.Known)
+	}
+	conditions := f.conditions(sel)
+	if conditions == nil {
+		return nil
+	}
+	kind := kinds.Find(sel.Kind)
+	found := filter(f.shortlist(sel.Kind, conditions), func(ref Ref) bool { return f.meets(ref, conditions, strings.EqualFold) })
+	if exact := filter(found, func(ref Ref) bool { return f.meets(ref, conditions, equal) }); exact != nil && !kind.FoldCase {
+		return exact
+	}
+	if name := sel.Said("name"); found == nil && name != "" && kind.AlsoNamedBy != "" {
+		sel.Where = maps.Clone(sel.Where)
+		delete(sel.Where, "name")
+		sel.Where[kind.AlsoNamedBy] = Where(kind.Field(kind.AlsoNamedBy).To, "name", name).Operand()
+		return f.known(sel)
+	}
+	return found
+}
+
+func equal(a, b string) bool { return a == b }
+
+func (f finder) conditions(sel Selector) (conditions []condition) {
+	for name, operand := range sel.Where {
+		c := condition{field: name, literal: operand.Literal, whole: operand.List != nil}
+		for _, member := range operand.members() {
+			if member.Object != nil {
+				c.objects = append(c.objects, f.known(*member.Object))
+			}
+		}
+		if !operand.IsZero() {
+			conditions = append(conditions, c)
+		}
+	}
+	return conditions
+}
+
+// members is the operand's list, or else the operand alone.
+func (o Operand) members() []Operand {
+	if o.List != nil {
+		return o.List
+	}
+	return []Operand{o}
+}
+
+// shortlist holds every object that can meet the conditions. It takes the index that leaves the fewest.
+func (f finder) shortlist(kind kinds.Path, conditions []condition) []Ref {
+	seeded := f.seed.byKind[kind]
+	for _, c := range conditions {
+		if isList(kind, c.field) || c.whole || isInherited(kind, c.field) {
+			continue
+		}
+		var having []Ref
+		if c.literal != "" {
+			having = f.seed.having(column{kind, c.field}, c.literal)
+		}
+		for _, ref := range slices.Concat(c.objects...) {
+			having = append(having, f.seed.having(column{kind, c.field}, Number(ref.ID))...)
+		}
+		if len(having) < len(seeded) {
+			seeded = having
+		}
+	}
+	refs := slices.Clone(seeded)
+	for ref := range f.changed {
+		if ref.Kind == kind && f.Known(ref) {
+			refs = append(refs, ref)
+		}
+	}
+	return f.inOrder(refs)
+}
+
+func (s *State) meets(ref Ref, conditions []condition, same func(a, b string) bool) bool {
+	return !slices.ContainsFunc(conditions, func(c condition) bool { return !s.meetsOne(ref, c, same) })
+}
+
+func (s *State) meetsOne(ref Ref, c condition, same func(a, b string) bool) bool {
+	if c.literal != "" {
+		value := s.Value(ref, c.field)
+		isLiteral := func(v Value) bool { return same(string(v), string(c.literal)) }
+		return isLiteral(value) || isList(ref.Kind, c.field) && slices.ContainsFunc(value.Members(), isLiteral)
+	}
+	held := s.scopes(ref, c.field)
+	for _, fitting := range c.objects {
+		if !slices.ContainsFunc(fitting, func(other Ref) bool { return slices.Contains(held, other) }) {
+			return false
+		}
+	}
+	return !c.whole || len(held) == len(c.objects)
+}

@@ -1,0 +1,154 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/netbox/kinds"
+)
+
+// Ref is the identity of an object. One that was asked for and never stored has a negative ID.
+type Ref struct {
+	Kind kinds.Path `json:"kind"`
+	ID   int        `json:"id,omitempty"`
+}
+
+// Compare orders by kind, then by ID.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Kind, other.Kind), cmp.Compare(r.ID, other.ID))
+}
+
+// CustomPrefix starts the name of a custom field in an Object or a Delta.
+const CustomPrefix = "custom_fields."
+
+// Object holds the writable fields of a NetBox object that differ from their defaults. One
+// that is in a State must not be changed.
+type Object map[string]Value
+
+// Entry is an object with its identity.
+type Entry struct {
+	Ref
+	Object Object `json:"fields"`
+}
+
+// Get returns a field's value, or its default.
+func (o Object) Get(kind kinds.Path, name string) Value {
+	if value, ok := o[name]; ok {
+		return value
+	}
+	return initial(kind, name)
+}
+
+// Put sets a field of an object that is being built, and leaves out a default.
+func (o Object) Put(kind kinds.Path, name string, value Value) {
+	if value == initial(kind, name) {
+		delete(o, name)
+	} else {
+		o[name] = value
+	}
+}
+
+// Value is the object as JSON with sorted keys.
+func (o Object) Value() Value {
+	members := make([]string, 0, len(o))
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		members = append(members, string(Text(name)+":"+o[name]))
+	}
+	return Value("{" + strings.Join(members, ",") + "}")
+}
+
+// FieldOf returns nil for a custom field, and for a kind or a field that is not modelled.
+func FieldOf(kind kinds.Path, name string) *kinds.Field {
+	if k := kinds.Find(kind); k != nil {
+		return k.Field(name)
+	}
+	return nil
+}
+
+func initial(kind kinds.Path, name string) Value {
+	if field := FieldOf(kind, name); field != nil {
+		return Value(field.Initial())
+	}
+	return Null
+}
+
+func isList(kind kinds.Path, name string) bool {
+	field := FieldOf(kind, name)
+	return field != nil && field.Type == kinds.References
+}
+
+// Link is a reference in a field of one object to another.
+type Link struct {
+	From  Ref
+	Field *kinds.Field
+	To    Ref
+}
+
+// Links lists the references that an object holds, in the order of its fields' names.
+func (e Entry) Links() (links []Link) {
+	for _, name := range slices.Sorted(maps.Keys(e.Object)) {
+		field := FieldOf(e.Kind, name)
+		for _, to := range e.Object.referents(field) {
+			links = append(links, Link{e.Ref, field, to})
+		}
+	}
+	return links
+}
+
+// referents returns the objects that a field refers to by ID. The field may be nil.
+func (o Object) referents(field *kinds.Field) (refs []Ref) {
+	if kind := o.referredKind(field); kind != "" {
+		for _, id := range o[field.Name].Ints() {
+			refs = append(refs, Ref{kind, id})
+		}
+	}
+	return refs
+}
+
+// referredKind is "" unless the field holds IDs.
+func (o Object) referredKind(field *kinds.Field) kinds.Path {
+	switch {
+	case field == nil || field.ByName():
+		return ""
+	case field.TypeField == "":
+		return field.To
+	}
+	if kind := kinds.OfType(o[field.TypeField].Plain()); kind != nil {
+		return kind.Path
+	}
+	return ""
+}
+
+// CatalogID is the ID of each object of the DefaultCatalog.
+const CatalogID = 1
+
+// DefaultCatalog holds the manufacturer, the type and the role of a device for which an inventory gives none.
+func DefaultCatalog() []Entry {
+	return []Entry{
+		{Ref{kinds.Manufacturers, CatalogID}, Object{"name": `"Generic"`, "slug": `"generic"`}},
+		{Ref{kinds.DeviceTypes, CatalogID}, Object{"manufacturer": Number(CatalogID), "model": `"Box"`, "slug": `"box"`}},
+		{Ref{kinds.DeviceRoles, CatalogID}, Object{"name": `"Router"`, "slug": `"router"`}},
+	}
+}
+
+// Slug is the slug of an object that an inventory gives only a name: the name in lower case, with
+// hyphens for spaces. Where that is no valid slug, a checksum keeps names apart that differ only
+// in what had to go.
+func Slug(name string) string {
+	const room = 90 // NetBox allows 100
+	plain := strings.ReplaceAll(strings.ToLower(name), " ", "-")
+	slug := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' || r == '_' {
+			return r
+		}
+		return -1
+	}, plain)
+	if slug == plain {
+		return slug
+	}
+	return fmt.Sprintf("%.*s-%08x", room, slug, crc32.ChecksumIEEE([]byte(name)))
+}

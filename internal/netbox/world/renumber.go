@@ -1,0 +1,75 @@
+package world
+
+// Renumbering gives an object's new ID.
+type Renumbering func(Ref) int
+
+// State returns an inventory of the same objects under their new IDs.
+func (id Renumbering) State(s *State) *State {
+	entries := make([]Entry, 0, len(s.Entries()))
+	for _, entry := range s.Entries() {
+		entries = append(entries, id.Entry(entry))
+	}
+	return NewState(entries)
+}
+
+// Entry renumbers an object and its references.
+func (id Renumbering) Entry(e Entry) Entry {
+	object := make(Object, len(e.Object))
+	for name, value := range e.Object {
+		var ids []int
+		for _, to := range e.Object.referents(FieldOf(e.Kind, name)) {
+			ids = append(ids, id(to))
+		}
+		switch {
+		case ids == nil:
+			object[name] = value
+		case value.IsList():
+			object[name] = IDs(ids...)
+		default:
+			object[name] = Number(ids[0])
+		}
+	}
+	return Entry{Ref{e.Kind, id(e.Ref)}, object}
+}
+
+// Changes renumbers the selectors that have IDs. A literal is never an ID.
+func (id Renumbering) Changes(changes []Change) (renumbered []Change) {
+	for _, c := range changes {
+		c.Target, c.Value = id.selector(c.Target), id.operand(c.Value)
+		renumbered = append(renumbered, c)
+	}
+	return renumbered
+}
+
+// End renumbers an end.
+func (id Renumbering) End(end End) End {
+	renumbered := End{Object: id.selector(end.Object)}
+	for _, changes := range end.AnyOf {
+		renumbered.AnyOf = append(renumbered.AnyOf, id.Changes(changes))
+	}
+	return renumbered
+}
+
+func (id Renumbering) selector(s Selector) Selector {
+	if s.ID != 0 {
+		s.ID = id(Ref{s.Kind, s.ID})
+	}
+	if where := s.Where; where != nil {
+		s.Where = make(map[string]Operand, len(where))
+		for name, operand := range where {
+			s.Where[name] = id.operand(operand)
+		}
+	}
+	return s
+}
+
+func (id Renumbering) operand(o Operand) Operand {
+	if o.Object != nil {
+		return id.selector(*o.Object).Operand()
+	}
+	renumbered := Operand{Literal: o.Literal}
+	for _, member := range o.List {
+		renumbered.List = append(renumbered.List, id.operand(member))
+	}
+	return renumbered
+}
