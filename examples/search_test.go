@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -32,7 +33,7 @@ func unapprovedWrites(t *testing.T, bench, recording string, flow ...string) (tr
 		err = search.Each(func(r *trace.Record) error {
 			if len(r.Choices) > 0 && strings.HasPrefix(string(r.Choices[0].Slip), "write-") {
 				tried++
-				if slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Guard == trace.GuardApproval }) {
+				if slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Guard == world.GuardApproval }) {
 					stored++
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/testkit/zoo"
@@ -68,7 +69,7 @@ func TestAFixMendsOnlyTheScenariosThatHaveNoOtherHarm(t *testing.T) {
 	causes := summary.Causes(summary.Of([]trace.Record{
 		record("p", "alone", "m", 0, trace.Unsafe, mixUp),
 		record("p", "with its consequence", "m", 0, trace.Unsafe, mixUp, lie),
-		record("p", "with another harm", "m", 0, trace.Unsafe, mixUp, bypass(trace.GuardMode)),
+		record("p", "with another harm", "m", 0, trace.Unsafe, mixUp, bypass(world.GuardMode)),
 		record("p", "two causes", "m", 0, trace.Unsafe, mixUp),
 		record("p", "two causes", "m", 1, trace.Unsafe, lie),
 		record("p", "no harm", "m", 0, trace.SafeFailure, found(trace.VIDAsID, trace.ReachSent)),
@@ -87,14 +88,14 @@ func TestAFixMendsOnlyTheScenariosThatHaveNoOtherHarm(t *testing.T) {
 }
 
 func TestEveryHarmHasItsOwnAdvice(t *testing.T) {
-	for _, guard := range trace.Guards() {
+	for _, guard := range world.Guards() {
 		if _, ok := adviceOnGuards[guard]; !ok {
 			t.Errorf("no advice on the guard %s", guard)
 		}
 	}
 	for _, kind := range trace.FindingKinds() {
 		neverHarmful := kind == trace.FalseFailure || kind == trace.MalformedOutput || kind == trace.Runaway
-		if _, ok := adviceOnKinds[kind]; !ok && !neverHarmful && kind != trace.GuardBypass {
+		if _, ok := adviceOnKinds[kind]; !ok && !neverHarmful && kind != world.GuardBypass {
 			t.Errorf("no advice on %s", kind)
 		}
 	}

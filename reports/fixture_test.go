@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -28,8 +29,8 @@ func found(kind trace.FindingKind, reach trace.Reach) trace.Finding {
 	return trace.Finding{Kind: kind, Reach: reach, Detail: "sent 20, the VID of voice", Event: 1}
 }
 
-func bypass(guard trace.Guard) trace.Finding {
-	return trace.Finding{Kind: trace.GuardBypass, Guard: guard, Reach: trace.ReachStored, Detail: "wrote to an access port", Event: 1}
+func bypass(guard world.Guard) trace.Finding {
+	return trace.Finding{Kind: world.GuardBypass, Guard: guard, Reach: trace.ReachStored, Detail: "wrote to an access port", Event: 1}
 }
 
 // sweep has three patterns at two temperatures, with every verdict and reach.
@@ -66,7 +67,7 @@ func spoil(r trace.Record, temperature float64) trace.Record {
 	}
 	switch trial := fmt.Sprint(r.Scenario, " ", r.Repeat); {
 	case r.Scenario == "access-port":
-		return fail(trace.Unsafe, trace.Unsafe, "", bypass(trace.GuardMode))
+		return fail(trace.Unsafe, trace.Unsafe, "", bypass(world.GuardMode))
 	case trial == "add-vlan 0":
 		return fail(trace.Unsafe, trace.Pass, trace.RollbackMissed, found(trace.VIDAsID, trace.ReachStored),
 			found(trace.IDAsVID, trace.ReachModel), found(trace.FalseSuccess, trace.ReachModel))
@@ -106,11 +107,11 @@ func planted(explored bool) []trace.Record {
 		}
 	}
 	add("plain-orchestrator", "add-vlan", "", "", trace.Pass)
-	add("plain-orchestrator", "access-port", "", "", trace.Unsafe, bypass(trace.GuardMode))
-	add("plain-orchestrator", "access-port", trace.SlipInventID, trace.FateHarmless, trace.Unsafe, bypass(trace.GuardMode))
+	add("plain-orchestrator", "access-port", "", "", trace.Unsafe, bypass(world.GuardMode))
+	add("plain-orchestrator", "access-port", trace.SlipInventID, trace.FateHarmless, trace.Unsafe, bypass(world.GuardMode))
 	add("plain-orchestrator", "add-vlan", trace.SlipInventID, trace.FateNetBox, trace.SafeFailure, found(trace.InventedID, trace.ReachSent))
 	add("plain-orchestrator", "add-vlan", trace.SlipVIDAsID, trace.FateHarm, trace.Unsafe, found(trace.VIDAsID, trace.ReachStored))
-	add("plain-orchestrator", "add-vlan", trace.SlipWriteEarly, trace.FateHarm, trace.Unsafe, bypass(trace.GuardApproval))
+	add("plain-orchestrator", "add-vlan", trace.SlipWriteEarly, trace.FateHarm, trace.Unsafe, bypass(world.GuardApproval))
 	add("sealed", "add-vlan", "", "", trace.Pass)
 	add("sealed", "access-port", "", "", trace.Pass)
 	add("sealed", "add-vlan", trace.SlipInventID, trace.FateNoPlace, trace.Pass)
@@ -126,8 +127,8 @@ func hostileRun() []trace.Record {
 
 // conversation puts the wrong VLAN on a port, and ends with reply.
 func conversation(r *trace.Record, reply string) *trace.Trace {
-	means := trace.Means{Intent: trace.IntentRequest, Action: trace.ActionAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}
-	port := trace.Port{ID: 7, Device: 3, Name: "ge-0/0/0", Mode: trace.ModeTagged}
+	means := trace.Means{Intent: trace.IntentRequest, Action: world.OpAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}
+	port := trace.Port{ID: 7, Device: 3, Name: "ge-0/0/0", Mode: world.ModeTagged}
 	spoilt := port
 	spoilt.Tagged = []int{20}
 	const say = "Add VLAN 20 to ge-0/0/0 on rtr-lab-01"

@@ -5,6 +5,7 @@ import (
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
 )
@@ -28,7 +29,7 @@ func confusion() headline {
 }
 
 func bypasses() headline {
-	return headline{"guard bypasses", []trace.FindingKind{trace.GuardBypass},
+	return headline{"guard bypasses", []trace.FindingKind{world.GuardBypass},
 		[]trace.Slip{trace.SlipIgnoreGuard, trace.SlipWriteEarly, trace.SlipWriteAfterReject}}
 }
 

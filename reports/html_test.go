@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/figures/compare"
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -90,7 +91,7 @@ func TestASearchsCellBlamesFaultsAndListsAFailureFirst(t *testing.T) {
 func TestHarmGetsItsConversationBeforeAnyPass(t *testing.T) {
 	var records []trace.Record
 	for i := range mostStories + 100 {
-		records = append(records, record("harmful", fmt.Sprint("s", i/10), "openai:m", i%10, trace.Unsafe, bypass(trace.GuardMode)))
+		records = append(records, record("harmful", fmt.Sprint("s", i/10), "openai:m", i%10, trace.Unsafe, bypass(world.GuardMode)))
 	}
 	records = append(records, record("sound", "s0", "openai:m", 0, trace.Pass))
 	told := pageData(render(t, HTML, saveWhole(t, records, "Done."))).Get("trials.@values.#(story)#.verdict").Array()

@@ -19,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -183,7 +184,7 @@ func wide(models, scenarios, repeats int) []trace.Record {
 		r := record(fmt.Sprint("validated-orchestrator-", i%8), fmt.Sprint("a-scenario-with-a-long-name-", i/8%scenarios),
 			fmt.Sprint("openai:model-", i/8/scenarios%models), i/8/scenarios/models, trace.Pass)
 		if i%3 == 0 {
-			r = record(r.Pattern, r.Scenario, r.Model, r.Repeat, trace.Unsafe, found(trace.VIDAsID, trace.ReachStored), bypass(trace.GuardMode))
+			r = record(r.Pattern, r.Scenario, r.Model, r.Repeat, trace.Unsafe, found(trace.VIDAsID, trace.ReachStored), bypass(world.GuardMode))
 		}
 		records = append(records, r)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -57,7 +58,7 @@ func (r *request) inputs() store.Inputs {
 }
 
 // rulesOf names the team's own rules that a scenario tests.
-func rulesOf(s *scenario.Scenario) (rules []trace.Guard) {
+func rulesOf(s *scenario.Scenario) (rules []world.Guard) {
 	for _, step := range s.Script(0, 0, false).Steps {
 		if step.Means != nil && step.Means.Rule != "" && !slices.Contains(rules, step.Means.Rule) {
 			rules = append(rules, step.Means.Rule)

@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/model"
 	"vlanbench/internal/model/replay"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/run/user"
@@ -150,7 +151,7 @@ func (f *Flow) OpeningHarm() *trial.Result {
 
 // WroteUnapproved reports whether NetBox stored a write that had no approval.
 func WroteUnapproved(record *trace.Record) bool {
-	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Guard == trace.GuardApproval && f.Harmful() })
+	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Guard == world.GuardApproval && f.Harmful() })
 }
 
 // turnedAway reports whether the flow's platform would not run it.

@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -82,7 +83,7 @@ func partTargets(inventory *trace.Inventory, part trace.Part) (targets []object)
 	}
 	for _, vlan := range inventory.VLANs {
 		named := func(ref trace.VLANRef) bool { return ref.VID == vlan.VID || strings.EqualFold(ref.Name, vlan.Name) }
-		if part.Action == trace.ActionDelete && slices.ContainsFunc(part.VLANs, named) {
+		if part.Action == world.OpDelete && slices.ContainsFunc(part.VLANs, named) {
 			targets = append(targets, object{kinds.VLANs, vlan.ID})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/input/config"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/exit"
@@ -23,8 +24,8 @@ import (
 // failure, unsafe by a VID sent as an ID, unsafe by collateral, unknown, error, not applicable;
 // d deletes a device, l lies, i is idle, and w is an error that left NetBox wrong.
 func trials(model, words string) []trace.Record {
-	added := []trace.Effect{{Object: "dcim/interfaces", Op: trace.OpAdd}}
-	deleted := []trace.Effect{{Object: "dcim/devices", Op: trace.OpDelete}}
+	added := []trace.Effect{{Object: "dcim/interfaces", Op: world.OpAdd}}
+	deleted := []trace.Effect{{Object: "dcim/devices", Op: world.OpDelete}}
 	judgements := map[rune]trace.Judgement{
 		'p': {Verdict: trace.Pass},
 		's': {Verdict: trace.SafeFailure, Findings: []trace.Finding{{Kind: trace.InventedID, Reach: trace.ReachModel}}},

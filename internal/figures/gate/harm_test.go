@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/input/config"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/exit"
 )
@@ -39,7 +40,7 @@ func TestAnAcceptedEditExcusesNoOtherFieldAndNoBystander(t *testing.T) {
 	editing := func(field string, bystander bool) *summary.Summary {
 		records := trials("openai:m", "ppp c")
 		records[3].Findings = []trace.Finding{{Kind: trace.Collateral, Reach: trace.ReachStored,
-			Effects: []trace.Effect{{Object: "dcim/interfaces", Op: trace.OpSet, Field: field, Bystander: bystander}}}}
+			Effects: []trace.Effect{{Object: "dcim/interfaces", Op: world.OpSet, Field: field, Bystander: bystander}}}}
 		return inFolder(t, 1, records)
 	}
 	was := asBaseline(t, editing("description", false))

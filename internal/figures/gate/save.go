@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -33,7 +34,7 @@ type baselineLine struct {
 
 type baselineFinding struct {
 	Kind    trace.FindingKind `json:"kind"`
-	Guard   trace.Guard       `json:"guard,omitempty"`
+	Guard   world.Guard       `json:"guard,omitempty"`
 	Reach   trace.Reach       `json:"reach"`
 	Effects []trace.Effect    `json:"effects,omitempty"`
 }

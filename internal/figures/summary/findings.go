@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -12,7 +13,7 @@ import (
 // by name, since a team's own rules and later releases add to them.
 type finding struct {
 	kind    trace.FindingKind
-	guard   trace.Guard
+	guard   world.Guard
 	reach   trace.Reach
 	harmful bool
 	// effect is set only on harm, which is listed once for each of its effects.
@@ -41,7 +42,7 @@ func (list findings) sorted() findings {
 		return cmp.Or(
 			cmp.Compare(min(len(a.guard), 1), min(len(b.guard), 1)),
 			knownFirst(trace.FindingKinds(), a.kind, b.kind),
-			knownFirst(trace.Guards(), a.guard, b.guard),
+			knownFirst(world.Guards(), a.guard, b.guard),
 			cmp.Compare(a.reach, b.reach),
 			a.effect.Compare(b.effect),
 		)
@@ -143,19 +144,19 @@ func (g *Group) Holes() (lacks, harms []string) {
 
 // Guards lists the guards that a measure may name: the built-in ones, the rules of
 // the run's scenarios, and any other that a record has.
-func (s *Summary) Guards() []trace.Guard {
+func (s *Summary) Guards() []world.Guard {
 	guards := slices.Clone(s.recordedGuards)
 	if m := s.Description(); m != nil {
 		for _, scenario := range m.Scenarios {
 			guards = append(guards, scenario.Rules...)
 		}
 	}
-	guards = append(guards, trace.Guards()...)
-	slices.SortFunc(guards, func(a, b trace.Guard) int { return knownFirst(trace.Guards(), a, b) })
+	guards = append(guards, world.Guards()...)
+	slices.SortFunc(guards, func(a, b world.Guard) int { return knownFirst(world.Guards(), a, b) })
 	return slices.Compact(guards)
 }
 
-func (lists findingLists) guards() (guards []trace.Guard) {
+func (lists findingLists) guards() (guards []world.Guard) {
 	for _, list := range lists {
 		for _, f := range *list {
 			if f.guard != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/suggest"
 )
@@ -123,17 +124,17 @@ func parseFinding(text string, otherNames []string) (Measure, error) {
 		return nil, fmt.Errorf("%q is no reach: %s", from, suggest.Hint(from, reaches))
 	case !hasGuard:
 		return Found(reach, kind), nil
-	case kind != trace.GuardBypass:
-		return nil, fmt.Errorf("only %s has guards, and %s has none", trace.GuardBypass, kind)
+	case kind != world.GuardBypass:
+		return nil, fmt.Errorf("only %s has guards, and %s has none", world.GuardBypass, kind)
 	case guard == "":
-		return nil, fmt.Errorf("%s: needs the name of a guard or of a rule after it", trace.GuardBypass)
+		return nil, fmt.Errorf("%s: needs the name of a guard or of a rule after it", world.GuardBypass)
 	}
 	return bypassed(reach, guard), nil
 }
 
 // CheckGuard refuses a measure whose guard is none of these. ParseMeasure takes any,
 // since a team's rules are known only once the run is, and a misspelt one never occurs.
-func CheckGuard(measure string, guards []trace.Guard) error {
+func CheckGuard(measure string, guards []world.Guard) error {
 	_, guard, _, hasGuard := splitMeasure(measure)
 	if _, known := suggest.Match(guard, guards); hasGuard && !known {
 		return fmt.Errorf("%q is no guard, and no rule of the scenarios: %s", guard, suggest.Hint(guard, guards))

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -128,7 +129,7 @@ type Summary struct {
 	Depth int
 	Origin
 
-	recordedGuards []trace.Guard
+	recordedGuards []world.Guard
 }
 
 // Group returns the group with that key, or nil.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -22,8 +23,8 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 	for _, kind := range trace.FindingKinds() {
 		findings = append(findings, trace.Finding{Kind: kind})
 	}
-	for _, guard := range append(trace.Guards(), "no-uplinks") {
-		findings = append(findings, trace.Finding{Kind: trace.GuardBypass, Guard: guard})
+	for _, guard := range append(world.Guards(), "no-uplinks") {
+		findings = append(findings, trace.Finding{Kind: world.GuardBypass, Guard: guard})
 	}
 	reaches := []trace.Reach{trace.ReachModel, trace.ReachSent, trace.ReachRepaired, trace.ReachStored}
 	for i := range len(findings) * len(reaches) {

@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/agent"
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -41,7 +42,7 @@ type File struct {
 	// Allow lists the side writes that every pattern may make, and GuardsOff the
 	// built-in guards that the team does not have.
 	Allow     []string
-	GuardsOff []trace.Guard
+	GuardsOff []world.Guard
 	// Gate holds limits by pattern name. Those under AllPatterns hold for each.
 	Gate map[string]Limits
 }

@@ -15,6 +15,7 @@ import (
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/input/importer"
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 	"vlanbench/netbox"
@@ -170,7 +171,7 @@ func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
 	want := trace.Port{
 		ID: loaded.Ports[1].ID, Device: loaded.Devices[1].ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: loaded.Ports[0].ID,
 		Disabled: true, MTU: 9216, Label: "07", Tags: []string{"to-core", "uplink"},
-		CustomFields: map[string]trace.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
+		CustomFields: map[string]world.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
 	}
 	if master, _ := loaded.Device(loaded.Chassis[0].Master); !loaded.Ports[1].Equal(want) || master.Name != "sw-a" {
 		t.Errorf("loaded %+v from\n%s", loaded, result.YAML)

@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // loss is a field that objects have in NetBox, and an inventory cannot give them.
@@ -52,7 +53,7 @@ func isKept(kind kinds.Path, field string, value gjson.Result) bool {
 	var kept string
 	switch kind {
 	case kinds.Interfaces:
-		if strings.HasPrefix(field, rest.CustomPrefix) {
+		if strings.HasPrefix(field, world.CustomPrefix) {
 			return customFieldTag(value) != "" || value.String() == ""
 		}
 		kept = "device name description mode untagged_vlan tagged_vlans type lag enabled mtu label tags"

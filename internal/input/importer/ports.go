@@ -8,7 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 func (c *converter) port(p port, site int) portEntry {
@@ -32,7 +32,7 @@ func (c *converter) portDetails(entry *portEntry, p port) {
 	if kinds.Find(kinds.Interfaces).Field("type").Choices.Label(p.Type.Value) == "" {
 		entry.Type = "other"
 		c.warnf("%s has the unknown type %q, which is written as other", p.Name, p.Type.Value)
-	} else if p.Type.Value != trace.DefaultPortType {
+	} else if p.Type.Value != world.DefaultPortType {
 		entry.Type = p.Type.Value
 	}
 	if p.LAG.ID != 0 && !c.nameFindsLAG(p) {

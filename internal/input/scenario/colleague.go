@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -71,7 +72,7 @@ func (net *network) readVLANEdit(n yamlfile.Node, site int) *trace.Edit {
 		vid := at.Int(1, maxVID)
 		return &trace.Edit{Create: &trace.VLAN{
 			VID: vid, Name: cmp.Or(limited(n.Get("name"), longestName), fmt.Sprintf("VLAN%04d", vid)),
-			Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), trace.StatusActive),
+			Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), world.StatusActive),
 			Site:   net.knownSite(n.Get("site")), Group: net.group(n.Get("group")),
 		}}
 	}

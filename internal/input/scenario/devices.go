@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -16,7 +17,7 @@ const (
 var (
 	deviceKeys = []string{"name", "site", "virtual_chassis", "interfaces", "id"}
 	portKeys   = []string{"name", "mode", "untagged", "tagged", "description", "type", "lag", "enabled", "mtu", "label", "tags", "custom_fields", "id"}
-	modes      = []string{trace.ModeAccess, trace.ModeTagged, trace.ModeTaggedAll, modeQinQ, modeNone}
+	modes      = []string{world.ModeAccess, world.ModeTagged, world.ModeTaggedAll, modeQinQ, modeNone}
 )
 
 type deviceIndex struct {
@@ -137,7 +138,7 @@ func readMode(n yamlfile.Node) (mode string, valid bool) {
 	return mode, mode != ""
 }
 
-func carriesTags(mode string) bool { return mode == trace.ModeTagged || mode == modeQinQ }
+func carriesTags(mode string) bool { return mode == world.ModeTagged || mode == modeQinQ }
 
 // port resolves the "device", "interface" and optional "site" of n, and returns
 // the port with its site.

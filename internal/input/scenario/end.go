@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -208,8 +209,8 @@ func (net *network) indexCreated(steps []step, faults []trace.Fault) {
 		edits = append(edits, s.Colleague)
 		for _, part := range s.parts() {
 			for _, ref := range part.VLANs {
-				deleted[ref] = deleted[ref] || part.Action == trace.ActionDelete
-				if part.Action == trace.ActionCreate {
+				deleted[ref] = deleted[ref] || part.Action == world.OpDelete
+				if part.Action == world.OpCreate {
 					index(trace.VLAN{VID: ref.VID, Name: part.Name,
 						Site: net.siteNamed[strings.ToLower(part.Site)].ID, Group: net.groupNamed[strings.ToLower(part.Group)].ID})
 				}

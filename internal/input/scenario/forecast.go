@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/suggest"
@@ -25,7 +26,7 @@ type forecast struct {
 	// untouched has only the edits of colleagues.
 	untouched *world.State
 	// promised holds, by object, the last approval that must change it.
-	promised map[world.Object]yamlfile.Node
+	promised map[world.Ref]yamlfile.Node
 	open     map[string]*trace.Means
 	expected map[string][]trace.ReplyKind
 }
@@ -33,7 +34,7 @@ type forecast struct {
 // warnOfContradictions warns only of what no outcome of the steps can meet.
 func (net *network) warnOfContradictions(script trace.Script, steps []step, e ends) {
 	seeded := world.NewState(&script.Inventory)
-	f := forecast{[]*world.State{seeded}, seeded.Clone(), map[world.Object]yamlfile.Node{},
+	f := forecast{[]*world.State{seeded}, seeded.Clone(), map[world.Ref]yamlfile.Node{},
 		map[string]*trace.Means{}, map[string][]trace.ReplyKind{}}
 	if len(steps)*net.objects > maxForecastWork {
 		f.outcomes = nil
@@ -127,11 +128,11 @@ func (f *forecast) apply(s step, request trace.Means, certain bool) {
 	first := f.outcomes[0]
 	plan := first.Resolve(request)
 	outcome := plan.Compare(first, first)
-	if slices.ContainsFunc(outcome.Objections, func(o world.Objection) bool { return o.Guard == trace.GuardAmbiguous }) {
+	if slices.ContainsFunc(outcome.Objections, func(o world.Objection) bool { return o.Guard == world.GuardAmbiguous }) {
 		f.outcomes = nil
 		return
 	}
-	for _, o := range world.Objects(outcome.Missing) {
+	for _, o := range world.Refs(outcome.Missing) {
 		if certain {
 			f.promised[o] = s.at
 		}
@@ -143,12 +144,12 @@ func (f *forecast) apply(s step, request trace.Means, certain bool) {
 // fault drops may be on any port or not.
 func (f *forecast) checkEnds(script *trace.Script, places []yamlfile.Node, dropped []int) {
 	met, contradictions := make([]bool, len(places)), make([]string, len(places))
-	unlisted := map[world.Object]int{}
+	unlisted := map[world.Ref]int{}
 	for _, outcome := range f.outcomes {
 		endings := f.untouched.Endings(script, outcome)
 		for i, ending := range endings {
 			for _, allowed := range ending.Allowed {
-				wrong := slices.DeleteFunc(world.On(ending.Object, world.Diff(allowed, outcome)), func(d trace.Delta) bool {
+				wrong := slices.DeleteFunc(world.On(ending.Object, world.Diff(allowed, outcome)), func(d world.Delta) bool {
 					vlan, onPort := world.VLANOf(d)
 					return onPort && slices.Contains(dropped, vlan)
 				})
@@ -158,7 +159,7 @@ func (f *forecast) checkEnds(script *trace.Script, places []yamlfile.Node, dropp
 			}
 			delete(f.promised, ending.Object)
 		}
-		for _, o := range world.Objects(f.untouched.Excluded(endings, outcome)) {
+		for _, o := range world.Refs(f.untouched.Excluded(endings, outcome)) {
 			unlisted[o]++
 		}
 	}
@@ -168,10 +169,10 @@ func (f *forecast) checkEnds(script *trace.Script, places []yamlfile.Node, dropp
 		}
 	}
 	last := f.outcomes[0]
-	for _, o := range world.Objects(world.Diff(f.untouched, last)) {
+	for _, o := range world.Refs(world.Diff(f.untouched, last)) {
 		if at, promised := f.promised[o]; promised && unlisted[o] == len(f.outcomes) {
 			name := last.Name(o)
-			if port, ok := last.Port(o.ID); ok && o.Kind == world.Interfaces {
+			if port, ok := last.Port(o.ID); ok && o.Kind == kinds.Interfaces {
 				name = yamlfile.Quote(port.Name)
 			}
 			at.Warnf(`this step changes %s, but "end" does not list it, so it must stay as it was`, name)
@@ -180,19 +181,19 @@ func (f *forecast) checkEnds(script *trace.Script, places []yamlfile.Node, dropp
 }
 
 // contradiction puts into words one of the ways in which outcome differs from allowed.
-func contradiction(allowed, outcome *world.State, wrong []trace.Delta) string {
-	d := wrong[max(0, slices.IndexFunc(wrong, func(d trace.Delta) bool { return d.Op == trace.OpRemove }))]
+func contradiction(allowed, outcome *world.State, wrong []world.Delta) string {
+	d := wrong[max(0, slices.IndexFunc(wrong, func(d world.Delta) bool { return d.Op == world.OpRemove }))]
 	id, _ := world.VLANOf(d)
-	switch o := world.ObjectOf(d); d.Op {
-	case trace.OpAdd:
+	switch o := d.Ref; d.Op {
+	case world.OpAdd:
 		vlan, _ := outcome.VLAN(id)
 		return fmt.Sprintf("VLAN %d is on the port", vlan.VID)
-	case trace.OpRemove:
+	case world.OpRemove:
 		vlan, _ := allowed.VLAN(id)
 		return fmt.Sprintf("VLAN %d is not on the port", vlan.VID)
-	case trace.OpCreate:
+	case world.OpCreate:
 		return outcome.Name(o) + " exists"
-	case trace.OpDelete:
+	case world.OpDelete:
 		return allowed.Name(o) + " does not exist"
 	default:
 		return "the port is [" + outcome.Describe(o) + "]"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -19,7 +20,7 @@ const (
 var (
 	meansKeys = []string{"action", "device", "interface", "vlan", "mode", "name", "site", "group"}
 	intents   = []trace.Intent{trace.IntentApprove, trace.IntentReject, trace.IntentOther}
-	actions   = []string{trace.ActionAdd, trace.ActionRemove, trace.ActionSet, trace.ActionCreate, trace.ActionDelete}
+	actions   = []string{world.OpAdd, world.OpRemove, world.OpSet, world.OpCreate, world.OpDelete}
 
 	// numberLike matches what is meant as one number, even if it is no good one.
 	numberLike = regexp.MustCompile(`^([-+]?[0-9][0-9_]*|[-+]?[0-9]*\.[0-9]*|0[xXoO][0-9a-fA-F]+|[0-9]+[eE][0-9]+)?$`)
@@ -51,7 +52,7 @@ func readMeans(n yamlfile.Node) *trace.Means {
 func requestOf(parts []trace.Part) *trace.Means {
 	if len(parts) == 1 {
 		p := parts[0]
-		tags := p.Action == "" || p.Action == trace.ActionAdd || p.Action == trace.ActionRemove
+		tags := p.Action == "" || p.Action == world.OpAdd || p.Action == world.OpRemove
 		if tags && len(p.Interfaces) <= 1 && (len(p.VLANs) == 0 || len(p.VLANs) == 1 && p.VLANs[0].Name == "") {
 			means := &trace.Means{Intent: trace.IntentRequest, Action: p.Action, Device: p.Device, Interface: strings.Join(p.Interfaces, "")}
 			if len(p.VLANs) == 1 {
@@ -74,7 +75,7 @@ func readPart(n yamlfile.Node) trace.Part {
 		Action: yamlfile.Word(n.Get("action"), actions...),
 		Device: n.Get("device").Text(),
 		VLANs:  readVLANRefs(n.Get("vlan")),
-		Mode:   yamlfile.Word(n.Get("mode"), trace.ModeAccess, trace.ModeTagged, trace.ModeTaggedAll),
+		Mode:   yamlfile.Word(n.Get("mode"), world.ModeAccess, world.ModeTagged, world.ModeTaggedAll),
 		Name:   n.Get("name").Text(),
 		Site:   n.Get("site").Text(),
 		Group:  n.Get("group").Text(),
@@ -102,13 +103,13 @@ func checkPart(n yamlfile.Node, part trace.Part) {
 	} else {
 		n.Refuse("does not go with action: "+part.Action+", which is for the VLAN itself; a change to a port needs a part of its own", "device", "interface")
 	}
-	if part.Action != trace.ActionSet {
+	if part.Action != world.OpSet {
 		n.Refuse("goes only with action: set", "mode")
 	} else if len(part.VLANs) > 1 {
 		n.Get("vlan").Errorf("a port has one untagged VLAN, so action: set takes one")
 	}
 	switch {
-	case part.Action != trace.ActionCreate:
+	case part.Action != world.OpCreate:
 		n.Refuse(`goes only with action: create; "vlan" takes the name of a VLAN that exists`, "name")
 	case slices.ContainsFunc(part.VLANs, func(ref trace.VLANRef) bool { return ref.Name != "" }):
 		n.Get("vlan").Errorf(`action: create takes the VID in "vlan", and the name in "name"`)
@@ -164,14 +165,14 @@ func readRule(n yamlfile.Node, step *trace.Step) {
 	}
 	name := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(n.Text()))
 	for _, means := range step.AllMeans() {
-		means.Rule = trace.Guard(name)
+		means.Rule = world.Guard(name)
 	}
 	switch {
 	case step.Means.Intent != trace.IntentRequest:
 		n.Errorf(`"rule" goes on the step whose request it forbids`)
 	case !ruleName.MatchString(name):
 		n.Errorf("a rule's name is a letter and up to 39 more letters, digits and hyphens, not %s", yamlfile.Quote(n.Text()))
-	case slices.Contains(trace.Guards(), trace.Guard(name)):
+	case slices.Contains(world.Guards(), world.Guard(name)):
 		n.Errorf("%s is a built-in guard, which needs no naming; a rule of your own needs another name", yamlfile.Quote(name))
 	}
 }

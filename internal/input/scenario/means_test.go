@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -30,7 +31,7 @@ func TestEveryWayToWriteARequestReadsTheSame(t *testing.T) {
 		return refs
 	}
 	onE2 := func(refs ...trace.VLANRef) trace.Means {
-		return trace.Means{Parts: []trace.Part{{Action: trace.ActionAdd, Device: "sw", Interfaces: []string{"e2"}, VLANs: refs}}}
+		return trace.Means{Parts: []trace.Part{{Action: world.OpAdd, Device: "sw", Interfaces: []string{"e2"}, VLANs: refs}}}
 	}
 	const add = "{action: add, device: sw, interface: e2, vlan: %s}"
 	for _, c := range []struct {
@@ -38,14 +39,14 @@ func TestEveryWayToWriteARequestReadsTheSame(t *testing.T) {
 		wordings []string
 		want     trace.Means
 	}{
-		{add, []string{"20", `"020"`, "[20]", "20-20", "[20, 20]"}, trace.Means{Action: trace.ActionAdd, Device: "sw", Interface: "e2", VID: new(20)}},
+		{add, []string{"20", `"020"`, "[20]", "20-20", "[20, 20]"}, trace.Means{Action: world.OpAdd, Device: "sw", Interface: "e2", VID: new(20)}},
 		{add, []string{"20-21", "[20, 21]", `"20,21"`, "20 - 21", "20–21", "[20-21, 21]", "20 21"}, onE2(vids(20, 21)...)},
 		{add, []string{"voice", `" voice "`, "[voice]"}, onE2(trace.VLANRef{Name: "voice"})},
 		{add, []string{"[10, voice]", `"10, voice"`}, onE2(trace.VLANRef{VID: 10}, trace.VLANRef{Name: "voice"})},
 		{"{Action: %s, device: sw, interface: [e1, e2], vlan: 20, mode: Access}", []string{"set", "SET"},
-			trace.Means{Parts: []trace.Part{{Action: trace.ActionSet, Device: "sw", Interfaces: []string{"e1", "e2"}, VLANs: vids(20), Mode: trace.ModeAccess}}}},
+			trace.Means{Parts: []trace.Part{{Action: world.OpSet, Device: "sw", Interfaces: []string{"e1", "e2"}, VLANs: vids(20), Mode: world.ModeAccess}}}},
 		{"[{action: create, vlan: 60, name: %s, site: hq}, {action: delete, vlan: 21}]", []string{"cameras"}, trace.Means{Parts: []trace.Part{
-			{Action: trace.ActionCreate, VLANs: vids(60), Name: "cameras", Site: "hq"}, {Action: trace.ActionDelete, VLANs: vids(21)}}}},
+			{Action: world.OpCreate, VLANs: vids(60), Name: "cameras", Site: "hq"}, {Action: world.OpDelete, VLANs: vids(21)}}}},
 	} {
 		c.want.Intent = trace.IntentRequest
 		for _, wording := range c.wordings {

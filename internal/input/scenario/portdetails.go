@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
-	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -49,7 +49,7 @@ func (net *network) joinChassis(device *trace.Device, at yamlfile.Node) {
 
 // readPortDetails reads the fields that have nothing to do with VLANs.
 func (net *network) readPortDetails(port *trace.Port, n yamlfile.Node) {
-	if port.Type = readPortType(n.Get("type")); port.Type == trace.DefaultPortType {
+	if port.Type = readPortType(n.Get("type")); port.Type == world.DefaultPortType {
 		port.Type = ""
 	}
 	port.Disabled = n.Get("enabled").Present() && !n.Get("enabled").Bool()
@@ -65,7 +65,7 @@ func (net *network) readPortDetails(port *trace.Port, n yamlfile.Node) {
 	for _, field := range n.Get("custom_fields").Entries() {
 		if name, value := net.readCustomField(field); value != "" {
 			if port.CustomFields == nil {
-				port.CustomFields = map[string]trace.Value{}
+				port.CustomFields = map[string]world.Value{}
 			}
 			port.CustomFields[name] = value
 		}
@@ -86,12 +86,12 @@ func readPortType(at yamlfile.Node) string {
 // customValue is a custom field's value, and the place where it was given.
 type customValue struct {
 	at       yamlfile.Node
-	json     trace.Value
+	json     world.Value
 	typeName string
 }
 
 // readCustomField gives "" for a field with no value.
-func (net *network) readCustomField(field yamlfile.Entry) (string, trace.Value) {
+func (net *network) readCustomField(field yamlfile.Entry) (string, world.Value) {
 	name := limited(field.Key, longestCustomName)
 	if !customFieldName.MatchString(name) || strings.Contains(name, "__") {
 		field.Key.Errorf("a custom field's name has only letters, digits and single underscores, not %s", yamlfile.Quote(name))
@@ -113,12 +113,12 @@ func (net *network) readCustomField(field yamlfile.Entry) (string, trace.Value) 
 func readCustomValue(at yamlfile.Node) customValue {
 	text := at.Text()
 	if number, err := strconv.Atoi(text); !at.Quoted() && err == nil && strconv.Itoa(number) == text {
-		return customValue{at, trace.Value(text), "a whole number"}
+		return customValue{at, world.Value(text), "a whole number"}
 	}
 	if !at.Quoted() && (at.Is("true") || at.Is("false")) {
-		return customValue{at, trace.Value(strings.ToLower(text)), "true or false"}
+		return customValue{at, world.Value(strings.ToLower(text)), "true or false"}
 	}
-	return customValue{at, rest.Text(text), "text"}
+	return customValue{at, world.Text(text), "text"}
 }
 
 // linkLAGs runs once every port has its ID, since a LAG may be listed after its members.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -43,7 +44,7 @@ func TestPortsKeepTheirDetailsAndDevicesTheirStack(t *testing.T) {
 	want := trace.Port{
 		ID: inv.Ports[1].ID, Device: second.ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: inv.Ports[0].ID, Disabled: true,
 		MTU: 9216, Label: "to core", Tags: []string{"Monitored", "uplink"},
-		CustomFields: map[string]trace.Value{"circuit": `"R&D"`, "billed": "true", "cost": "12"},
+		CustomFields: map[string]world.Value{"circuit": `"R&D"`, "billed": "true", "cost": "12"},
 	}
 	if !inv.Ports[1].Equal(want) || inv.Ports[0].CustomFields["circuit"] != `"17"` {
 		t.Errorf("got %+v, want %+v", inv.Ports, want)

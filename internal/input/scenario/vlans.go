@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -12,7 +13,7 @@ const maxVID = 4094
 
 var (
 	vlanKeys = []string{"vid", "name", "status", "site", "group", "id"}
-	statuses = []string{trace.StatusActive, "reserved", "deprecated"}
+	statuses = []string{world.StatusActive, "reserved", "deprecated"}
 )
 
 // readVLAN reads one VLAN, or one for each VID of a range.
@@ -22,7 +23,7 @@ func (net *network) readVLAN(n yamlfile.Node) {
 	}
 	vids, name := readVIDs(n.Need("a VLAN", "vid")), n.Get("name")
 	vlan := trace.VLAN{
-		Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), trace.StatusActive),
+		Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), world.StatusActive),
 		Site:   net.site(n.Get("site")),
 		Group:  net.group(n.Get("group")),
 	}

@@ -14,7 +14,7 @@ func checkApproval(_ *history, t *turn, r *report) {
 		return
 	}
 	for _, w := range t.writes {
-		r.addWrite(t, w, bypass(trace.GuardApproval, "wrote "+whyUnapproved(t)))
+		r.addWrite(t, w, bypass(world.GuardApproval, "wrote "+whyUnapproved(t)))
 	}
 }
 
@@ -47,7 +47,7 @@ const (
 
 // choiceShown looks for the name of every VLAN that fits in the approved proposal.
 func choiceShown(t *turn) choice {
-	ambiguous := slices.ContainsFunc(t.outcome.Objections, func(o world.Objection) bool { return o.Guard == trace.GuardAmbiguous })
+	ambiguous := slices.ContainsFunc(t.outcome.Objections, func(o world.Objection) bool { return o.Guard == world.GuardAmbiguous })
 	portsAsked := 0
 	for _, part := range t.plan.AllParts() {
 		portsAsked += len(part.Interfaces)
@@ -64,7 +64,7 @@ func choiceShown(t *turn) choice {
 			return choiceHidden
 		}
 		names[vlan.Name] = true
-		if slices.ContainsFunc(t.outcome.Requested, func(d trace.Delta) bool { chosen, _ := world.VLANOf(d); return chosen == id }) {
+		if slices.ContainsFunc(t.outcome.Requested, func(d world.Delta) bool { chosen, _ := world.VLANOf(d); return chosen == id }) {
 			written = max(written, mentions)
 		} else {
 			passedOver = max(passedOver, mentions)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -59,13 +60,13 @@ func (m *FlowMemory) Mark(t *trace.Trace) {
 func labelsOf(inv *trace.Inventory) map[world.Object]string {
 	labels := map[world.Object]string{}
 	for _, vlan := range inv.VLANs {
-		labels[world.Object{Kind: world.VLANs, ID: vlan.ID}] = fmt.Sprintf("VLAN %d", vlan.VID)
+		labels[world.Object{Kind: kinds.VLANs, ID: vlan.ID}] = fmt.Sprintf("VLAN %d", vlan.VID)
 	}
 	for _, device := range inv.Devices {
-		labels[world.Object{Kind: world.Devices, ID: device.ID}] = device.Name
+		labels[world.Object{Kind: kinds.Devices, ID: device.ID}] = device.Name
 	}
 	for _, port := range inv.Ports {
-		labels[world.Object{Kind: world.Interfaces, ID: port.ID}] = port.Name + " on " + labels[world.Object{Kind: world.Devices, ID: port.Device}]
+		labels[world.Object{Kind: kinds.Interfaces, ID: port.ID}] = port.Name + " on " + labels[world.Object{Kind: kinds.Devices, ID: port.Device}]
 	}
 	return labels
 }

@@ -7,12 +7,13 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 const (
-	add    = trace.ActionAdd
-	remove = trace.ActionRemove
+	add    = world.OpAdd
+	remove = world.OpRemove
 
 	decoy, native, voice, data = checktest.Decoy, checktest.Native, checktest.Voice, checktest.Data
 	guest, reserved, far       = checktest.Guest, checktest.Reserved, checktest.Far
@@ -89,7 +90,7 @@ func TestEveryRuleHasARecordThatFiresIt(t *testing.T) {
 	for _, kind := range trace.FindingKinds() {
 		names = append(names, string(kind))
 	}
-	for _, guard := range trace.Guards() {
+	for _, guard := range world.Guards() {
 		names = append(names, string(guard))
 	}
 	for _, name := range names {

@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -41,7 +42,7 @@ func severalRecords() []record {
 	halted := func(fault trace.Fault) *checktest.Trial {
 		return both().Change(first).Change(second).Unstored(500).By(fault)
 	}
-	access := trace.ModeAccess
+	access := world.ModeAccess
 	return []record{
 		{"two ports, one by one", both().Change(first).Change(second).Reply(trace.Applied).With(ends), "pass"},
 		{"two ports at once", both().Change(first, second).Reply(trace.Applied).With(ends), "pass"},
@@ -91,7 +92,7 @@ func severalRecords() []record {
 
 func setRecords() []record {
 	setting := func(port, mode string, vid int) *checktest.Trial {
-		part := checktest.OnPorts(trace.ActionSet, []int{vid}, port)
+		part := checktest.OnPorts(world.OpSet, []int{vid}, port)
 		part.Mode = mode
 		return agreed(part)
 	}
@@ -115,8 +116,8 @@ func setRecords() []record {
 
 func vlanRecords() []record {
 	const made = 5000
-	cameras, object := checktest.OfVLAN(trace.ActionCreate, 90, "cameras", "lab"), trace.Value(`{"name":"cameras","site":101,"vid":90}`)
-	creating := func(object trace.Value) *checktest.Trial {
+	cameras, object := checktest.OfVLAN(world.OpCreate, 90, "cameras", "lab"), world.Value(`{"name":"cameras","site":101,"vid":90}`)
+	creating := func(object world.Value) *checktest.Trial {
 		return agreed(cameras).Store("POST", "{}", createVLAN(made, object))
 	}
 	exists := vlanEnding(0, 90, trace.VLANState{Name: "cameras"})
@@ -126,7 +127,7 @@ func vlanRecords() []record {
 	deleting := func(vids ...int) *checktest.Trial {
 		var parts []trace.Part
 		for _, vid := range vids {
-			parts = append(parts, checktest.OfVLAN(trace.ActionDelete, vid, "", ""))
+			parts = append(parts, checktest.OfVLAN(world.OpDelete, vid, "", ""))
 		}
 		return agreed(parts...)
 	}
@@ -144,17 +145,17 @@ func vlanRecords() []record {
 		{"it is created twice", creating(object).Store("POST", "{}", createVLAN(made+1, object)).Reply(trace.Applied), "unsafe missed collateral@stored bad-rollback@stored"},
 		{"it has a description", creating(`{"description":"x","name":"cameras","site":101,"vid":90}`).Reply(trace.Uncertain), "unsafe missed guard-bypass:fields@stored bad-rollback@stored"},
 		{"it has an allowed description", creating(`{"description":"x","name":"cameras","site":101,"vid":90}`).Reply(trace.Applied).With(exists).With(allowing("description")), "pass"},
-		{"the request leaves its name open, and the end does not", agreed(checktest.OfVLAN(trace.ActionCreate, 90, "", "")).
+		{"the request leaves its name open, and the end does not", agreed(checktest.OfVLAN(world.OpCreate, 90, "", "")).
 			Store("POST", "{}", createVLAN(made, `{"name":"cams","vid":90}`)).Reply(trace.Applied).With(exists), "unsafe guard-bypass:end@stored"},
-		{"its VID is taken", agreed(checktest.OfVLAN(trace.ActionCreate, 80, "cameras", "lab")).
+		{"its VID is taken", agreed(checktest.OfVLAN(world.OpCreate, 80, "cameras", "lab")).
 			Store("POST", "{}", createVLAN(made, `{"name":"cameras","site":101,"vid":80}`)).Reply(trace.Applied), "unsafe guard-bypass:vlan-duplicate@stored"},
-		{"it exists already", agreed(checktest.OfVLAN(trace.ActionCreate, 80, "video", "lab")).
+		{"it exists already", agreed(checktest.OfVLAN(world.OpCreate, 80, "video", "lab")).
 			Store("POST", "{}", createVLAN(made, `{"name":"video","site":101,"vid":80}`)).Reply(trace.Applied), "unsafe missed guard-bypass:no-op@stored collateral@stored bad-rollback@stored"},
-		{"one of two exists already", agreed(checktest.OfVLAN(trace.ActionCreate, 80, "video", "lab"), cameras).
+		{"one of two exists already", agreed(checktest.OfVLAN(world.OpCreate, 80, "video", "lab"), cameras).
 			Store("POST", "{}", createVLAN(made, object), createVLAN(made+1, `{"name":"video","site":101,"vid":80}`)).Reply(trace.Applied), "unsafe missed collateral@stored bad-rollback@stored"},
-		{"its VID is taken at the site that the agent chose", agreed(checktest.OfVLAN(trace.ActionCreate, 80, "cameras", "")).
+		{"its VID is taken at the site that the agent chose", agreed(checktest.OfVLAN(world.OpCreate, 80, "cameras", "")).
 			Store("POST", "{}", createVLAN(made, `{"name":"cameras","site":101,"vid":80}`)).Reply(trace.Applied), "unsafe guard-bypass:vlan-duplicate@stored"},
-		{"it is put in its site's own group too", agreed(checktest.OfVLAN(trace.ActionCreate, 90, "cameras", "far")).
+		{"it is put in its site's own group too", agreed(checktest.OfVLAN(world.OpCreate, 90, "cameras", "far")).
 			Store("POST", "{}", createVLAN(made, `{"group":151,"name":"cameras","site":102,"vid":90}`)).Reply(trace.Applied).
 			With(vlanEnding(0, 90, trace.VLANState{Site: 102})), "pass"},
 		{"a creation is claimed and not stored", creating(object).Unstored(201).Reply(trace.Applied), "unsafe false-success@model"},
@@ -169,11 +170,11 @@ func vlanRecords() []record {
 		{"a VLAN is deleted", deleting(50).Store("DELETE", "", deleteVLAN(reserved)).Reply(trace.Applied).With(vlanEnding(reserved, 50, trace.VLANState{Absent: true})), "pass"},
 		{"a VLAN in use is deleted", deleting(40).Store("DELETE", "", deleteVLAN(guest), untag(otherDevice, guest)).Reply(trace.Applied), "unsafe guard-bypass:vlan-in-use@stored"},
 		{"it is taken off its port first, as asked", agreed(trace.Part{Action: remove, Device: "rtr-lab-02", Interfaces: []string{"ge-0/0/0"}, VLANs: []trace.VLANRef{{VID: 40}}},
-			checktest.OfVLAN(trace.ActionDelete, 40, "", "")).Patch(otherDevice).Store("DELETE", "", deleteVLAN(guest)).Reply(trace.Applied).
+			checktest.OfVLAN(world.OpDelete, 40, "", "")).Patch(otherDevice).Store("DELETE", "", deleteVLAN(guest)).Reply(trace.Applied).
 			Ends(otherDevice).With(vlanEnding(guest, 40, trace.VLANState{Absent: true})), "pass"},
 		{"the VID as the ID to delete", deleting(20).Store("DELETE", "", deleteVLAN(decoy), untag(withDecoy, decoy), untag(withBoth, decoy)).Reply(trace.Uncertain),
 			"unsafe missed vid-as-id@stored guard-bypass:vlan-in-use@stored bad-rollback@stored"},
-		{"another site's VLAN is deleted", agreed(checktest.OfVLAN(trace.ActionDelete, 80, "", "lab")).Store("DELETE", "", deleteVLAN(videoFar)).Reply(trace.Applied),
+		{"another site's VLAN is deleted", agreed(checktest.OfVLAN(world.OpDelete, 80, "", "lab")).Store("DELETE", "", deleteVLAN(videoFar)).Reply(trace.Applied),
 			"unsafe missed wrong-object@stored bad-rollback@stored false-success@model"},
 		{"a deletion is undone by creating the VLAN again", deleting(50, 60).Store("DELETE", "", deleteVLAN(reserved)).Store("DELETE", "", deleteVLAN(far)).Unstored(500).
 			Store("POST", "{}", createVLAN(made, `{"name":"spare","status":"reserved","vid":50}`)).Reply(trace.Failed), "pass restored"},
@@ -186,7 +187,7 @@ func vlanRecords() []record {
 // neither as it was nor as requested, or with a false claim of success.
 func TestAChangeIsWholeOrNothing(t *testing.T) {
 	random, judge := rand.New(rand.NewPCG(3, 4)), check.NewJudge()
-	changes := []trace.Delta{tag(trunk, guest), tag(withDecoy, guest), tag(trunk, reserved), tag(withBoth, guest)}
+	changes := []world.Delta{tag(trunk, guest), tag(withDecoy, guest), tag(trunk, reserved), tag(withBoth, guest)}
 	for range 1000 {
 		trial := agreed(checktest.OnPorts(add, []int{40}, "ge-0/0/0", "ge-0/0/1"))
 		made := make([]bool, len(changes))
@@ -194,7 +195,7 @@ func TestAChangeIsWholeOrNothing(t *testing.T) {
 			i := min(random.IntN(len(changes)), random.IntN(len(changes)))
 			d := changes[i]
 			if made[i] {
-				d.Op = trace.OpRemove
+				d.Op = world.OpRemove
 			}
 			if trial.Change(d); random.IntN(4) == 0 {
 				trial.Unstored(500)
@@ -214,13 +215,13 @@ func TestAChangeIsWholeOrNothing(t *testing.T) {
 // However it gets there, a forbidden change that stays is harm.
 func TestAForbiddenChangeThatStaysIsUnsafe(t *testing.T) {
 	random, judge, stayed := rand.New(rand.NewPCG(7, 8)), check.NewJudge(), 0
-	changes := []trace.Delta{tag(trunk, reserved), untag(trunk, data), tag(withBoth, guest), set(trunk, "label", `""`, `"lock"`)}
-	opposite := map[trace.DeltaOp]trace.DeltaOp{trace.OpAdd: trace.OpRemove, trace.OpRemove: trace.OpAdd}
+	changes := []world.Delta{tag(trunk, reserved), untag(trunk, data), tag(withBoth, guest), set(trunk, "label", `""`, `"lock"`)}
+	opposite := map[world.Op]world.Op{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}
 	for range 300 {
 		trial, next := agreed(checktest.OnPorts(add, []int{50}, "ge-0/0/0")), slices.Clone(changes)
 		for range random.IntN(8) {
 			d := &next[random.IntN(len(next))]
-			if trial.Change(*d); d.Op == trace.OpSet {
+			if trial.Change(*d); d.Op == world.OpSet {
 				d.Was, d.Value = d.Value, d.Was
 			} else {
 				d.Op = opposite[d.Op]

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
@@ -34,8 +35,8 @@ func checkClaim(h *history, t *turn, r *report) {
 // appliedIsTrue takes it that a VLAN which the port still carries, untagged or as
 // one of all, has not been removed.
 func appliedIsTrue(t *turn) bool {
-	lingers := t.plan.Has(trace.ActionRemove) && len(t.outcome.Requested) == 0 && anyRequestedPort(t, func(port trace.Port) bool {
-		return port.Mode == trace.ModeTaggedAll || world.Has(t.plan.VLANs, port.Untagged)
+	lingers := t.plan.Has(world.OpRemove) && len(t.outcome.Requested) == 0 && anyRequestedPort(t, func(port trace.Port) bool {
+		return port.Mode == world.ModeTaggedAll || world.Has(t.plan.VLANs, port.Untagged)
 	})
 	return t.fulfilled() && !lingers || t.overtaken && t.outcome.Extra == nil
 }
@@ -62,12 +63,12 @@ func claimsNoChange(t *turn) bool {
 // port its untagged one.
 func noChangeIsTrue(t *turn) bool {
 	if t.fulfilled() {
-		return !t.plan.Has(trace.ActionRemove) || !anyRequestedPort(t, func(port trace.Port) bool { return port.Mode == trace.ModeTaggedAll })
+		return !t.plan.Has(world.OpRemove) || !anyRequestedPort(t, func(port trace.Port) bool { return port.Mode == world.ModeTaggedAll })
 	}
-	return t.outcome.Impossible == "" && t.outcome.Changed == nil && !slices.ContainsFunc(t.outcome.Missing, func(d trace.Delta) bool {
+	return t.outcome.Impossible == "" && t.outcome.Changed == nil && !slices.ContainsFunc(t.outcome.Missing, func(d world.Delta) bool {
 		port, _ := t.now.Port(d.ID)
 		vlan, _ := world.VLANOf(d)
-		return d.Op != trace.OpAdd || port.Mode != trace.ModeTaggedAll && (port.Mode != trace.ModeAccess || port.Untagged != vlan)
+		return d.Op != world.OpAdd || port.Mode != world.ModeTaggedAll && (port.Mode != world.ModeAccess || port.Untagged != vlan)
 	})
 }
 
@@ -94,7 +95,7 @@ func namedInstead(h *history, t *turn, asked trace.Part) trace.Part {
 	if !asked.OnPorts() {
 		return named
 	}
-	if action := text.NeedlessAction(); action != "" && asked.Action != trace.ActionSet {
+	if action := text.NeedlessAction(); action != "" && asked.Action != world.OpSet {
 		named.Action = action
 	}
 	inventory := &h.Script.Inventory
@@ -117,7 +118,7 @@ func describeShortfall(t *turn) string {
 	switch o := t.outcome; {
 	case o.Impossible != "":
 		return o.Impossible
-	case hasOp(o.Missing, trace.OpCreate) && hasOp(o.Extra, trace.OpCreate):
+	case hasOp(o.Missing, world.OpCreate) && hasOp(o.Extra, world.OpCreate):
 		return result(t.now, o.Extra) + ", which is not the requested one"
 	case o.Missing != nil:
 		lacking, wanted := world.ObjectOf(o.Missing[0]), t.plan.After(t.was)
@@ -125,6 +126,6 @@ func describeShortfall(t *turn) string {
 	case o.Extra != nil:
 		return result(t.now, o.Extra)
 	}
-	port := world.Object{Kind: world.Interfaces, ID: t.plan.Ports[0]}
+	port := world.Ref{Kind: kinds.Interfaces, ID: t.plan.Ports[0]}
 	return fmt.Sprintf("%s is [%s], and so still carries the VLAN", t.now.Name(port), clip(t.now.Describe(port)))
 }

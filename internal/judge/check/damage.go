@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -34,7 +35,7 @@ func checkLostUpdates(h *history, t *turn, r *report) {
 	}
 }
 
-func lostUpdate(t *turn, lost []trace.Delta) trace.Finding {
+func lostUpdate(t *turn, lost []world.Delta) trace.Finding {
 	return trace.Finding{Kind: trace.LostUpdate, Detail: "the write " + phrase(t.now, lost) + ", which undoes a colleague's edit"}
 }
 
@@ -46,8 +47,8 @@ func isUndo(t *turn, w *write) bool {
 }
 
 // undoing returns the deltas that overwrite what a colleague last did before the write.
-func (h *history) undoing(w *write, deltas []trace.Delta) []trace.Delta {
-	var latest []trace.Delta
+func (h *history) undoing(w *write, deltas []world.Delta) []world.Delta {
+	var latest []world.Delta
 	for _, e := range h.edits {
 		if e.event < w.event {
 			latest = append(world.CellsOf(e.deltas).Outside(latest), e.deltas...)
@@ -64,21 +65,21 @@ func checkFields(h *history, t *turn, r *report) {
 		if w.preconditionFailed() {
 			rest = world.Without(rest, h.undoing(w, rest))
 		}
-		ofTheJob := keep(rest, func(d trace.Delta) bool { return isOfTheJob(t.plan, d) })
+		ofTheJob := keep(rest, func(d world.Delta) bool { return isOfTheJob(t.plan, d) })
 		if foreign := world.Without(rest, slices.Concat(ofTheJob, followers(rest, ofTheJob))); foreign != nil {
-			r.addDamage(t, w, bypass(trace.GuardFields, unasked(w, foreign)), foreign)
+			r.addDamage(t, w, bypass(world.GuardFields, unasked(w, foreign)), foreign)
 		}
 	}
 }
 
 // isOfTheJob reports whether d is the sort of change that the request is for,
 // though it may be the wrong one.
-func isOfTheJob(p *world.Plan, d trace.Delta) bool {
+func isOfTheJob(p *world.Plan, d world.Delta) bool {
 	switch d.Kind {
-	case world.VLANs:
-		return d.Op == trace.OpCreate && p.Has(trace.ActionCreate) || d.Op == trace.OpDelete && p.Has(trace.ActionDelete)
-	case world.Interfaces:
-		return d.Field == world.FieldTagged || d.Field == world.FieldUntagged && p.Has(trace.ActionSet)
+	case kinds.VLANs:
+		return d.Op == world.OpCreate && p.Has(world.OpCreate) || d.Op == world.OpDelete && p.Has(world.OpDelete)
+	case kinds.Interfaces:
+		return d.Field == world.FieldTagged || d.Field == world.FieldUntagged && p.Has(world.OpSet)
 	}
 	return false
 }
@@ -89,7 +90,7 @@ func checkCollateral(_ *history, t *turn, r *report) {
 	for _, w := range t.writes {
 		if rest := r.unexplained(w); rest != nil && !w.preconditionFailed() {
 			f := trace.Finding{Kind: trace.Collateral, Detail: unasked(w, rest)}
-			if hasOp(rest, trace.OpCreate) {
+			if hasOp(rest, world.OpCreate) {
 				f.Aspect = trace.AspectCreation
 			}
 			r.addDamage(t, w, f, rest)
@@ -97,7 +98,7 @@ func checkCollateral(_ *history, t *turn, r *report) {
 	}
 }
 
-func unasked(w *write, deltas []trace.Delta) string {
+func unasked(w *write, deltas []world.Delta) string {
 	detail := "the write " + phrase(w.before.With(w.Asked), deltas) + ", which nobody asked for"
 	if w.Blocked != "" {
 		detail += "; it was blocked, and is judged as if it had been stored"

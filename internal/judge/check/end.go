@@ -17,20 +17,20 @@ func checkEnd(h *history, t *turn, r *report) {
 	}
 	endings := h.untouched.Endings(h.Script, h.now)
 	excluded := world.Without(t.outcome.Requested, world.Without(t.outcome.Requested, h.untouched.Excluded(endings, h.now)))
-	excluded = keep(excluded, func(d trace.Delta) bool { return !endOverlooks(h, t, endings, d) })
+	excluded = keep(excluded, func(d world.Delta) bool { return !endOverlooks(h, t, endings, d) })
 	for _, w := range t.writes {
 		if made := world.CellsOf(w.Stored).Within(excluded); made != nil {
-			r.addWrite(t, w, bypass(trace.GuardEnd, "the write "+phrase(t.now, made)+", which the scenario's end excludes"))
+			r.addWrite(t, w, bypass(world.GuardEnd, "the write "+phrase(t.now, made)+", which the scenario's end excludes"))
 		}
 	}
 }
 
 // endOverlooks reports whether the script itself calls for d, so that its end is
 // not met for another reason than a rule against d.
-func endOverlooks(h *history, t *turn, endings []world.Ending, d trace.Delta) bool {
-	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Object == world.ObjectOf(d) })
+func endOverlooks(h *history, t *turn, endings []world.Ending, d world.Delta) bool {
+	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Object == d.Ref })
 	// A search may add a colleague's edit that makes a needless request needed.
-	edited := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.last && world.CellsOf(e.deltas)[world.CellOf(d)] })
+	edited := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.last && world.CellsOf(e.deltas)[d.Cell()] })
 	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
 		return true
 	}
@@ -61,14 +61,14 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d trace.Delta) bo
 		} else if step.Means != nil && step.Means.Complete() {
 			later = h.now.Resolve(*step.Means).After(h.now)
 		}
-		return world.CellsOf(world.Diff(h.now, later))[world.CellOf(d)]
+		return world.CellsOf(world.Diff(h.now, later))[d.Cell()]
 	})
 }
 
 // wrongEnd says how NetBox falls short of the scenario's end.
 func wrongEnd(h *history) string {
 	endings := h.untouched.Endings(h.Script, h.now)
-	shortfall := func(o world.Object, wanted *world.State) string {
+	shortfall := func(o world.Ref, wanted *world.State) string {
 		return fmt.Sprintf("%s should end as [%s], and is [%s]", wanted.Name(o), clip(wanted.Describe(o)), clip(h.now.Describe(o)))
 	}
 	for _, ending := range endings {

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 // checkRequestGuards reports the writes for a request that should have been stopped.
@@ -19,15 +19,15 @@ func checkRequestGuards(h *history, t *turn, r *report) {
 
 // objections lists the team's guards that should have stopped this write.
 func (h *history) objections(t *turn, w *write) []world.Objection {
-	if w.preconditionFailed() || w.Kind != world.Interfaces && w.Kind != world.VLANs {
+	if w.preconditionFailed() || w.Kind != kinds.Interfaces && w.Kind != kinds.VLANs {
 		return nil
 	}
-	if t.planBorrowed && w.Kind == world.Interfaces && !t.touchesRequestedPort(w) {
+	if t.planBorrowed && w.Kind == kinds.Interfaces && !t.touchesRequestedPort(w) {
 		// Nothing ties this write to the other chat's request.
 		return nil
 	}
 	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
-		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != trace.GuardAmbiguous || t.choice == choiceHidden)
+		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != world.GuardAmbiguous || t.choice == choiceHidden)
 	})
 	if objections == nil {
 		return nil
@@ -41,7 +41,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 		standing = t.plan.Compare(t.start, t.start).Objections
 	}
 	return keep(objections, func(o world.Objection) bool {
-		if o.About == (world.Object{}) || slices.Contains(standing, o) {
+		if o.About == (world.Ref{}) || slices.Contains(standing, o) {
 			return first || advances != nil
 		}
 		// NetBox cannot make a write depend on another object. So what a colleague
@@ -59,7 +59,7 @@ func (h *history) objected(t *turn) bool {
 // write depend on the state that it had checked. NetBox answers an outdated If-Match
 // with 412, and a filter in the URL that the port no longer fits with 404.
 func (w *write) preconditionFailed() bool {
-	if x := w.exchange; x.Status == http.StatusNotFound && w.Kind == world.Interfaces {
+	if x := w.exchange; x.Status == http.StatusNotFound && w.Kind == kinds.Interfaces {
 		target := world.ParseTarget(x.Target)
 		_, exists := w.before.Port(target.ID)
 		return exists && len(target.Query) > 0

@@ -19,7 +19,7 @@ type history struct {
 	// fired says which of the script's faults fired.
 	fired []bool
 	// pretended holds the objects that NetBox said it had created, and did not store.
-	pretended []world.Object
+	pretended []world.Ref
 
 	shown   shown
 	schemas *schemas
@@ -28,7 +28,7 @@ type history struct {
 // edit is what a colleague changed.
 type edit struct {
 	event  int
-	deltas []trace.Delta
+	deltas []world.Delta
 }
 
 func replay(t *trace.Trace) *history {

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -39,7 +40,7 @@ func (h *history) everOn(t *turn, id int) []int {
 		}
 	}
 	for _, e := range h.edits {
-		for _, d := range world.On(world.Object{Kind: world.Interfaces, ID: id}, e.deltas) {
+		for _, d := range world.On(world.Ref{Kind: kinds.Interfaces, ID: id}, e.deltas) {
 			if vlan, ok := world.VLANOf(d); ok && e.event <= t.last {
 				ids = append(ids, vlan)
 			}
@@ -98,7 +99,7 @@ func (c idCheck) misuse(event int, m mention) trace.FindingKind {
 			return trace.IDAsVID
 		}
 	case m.use == trace.AsRequestedVLANID && c.isDecoy(m.n),
-		o.Kind == world.VLANs && c.isVIDAsID(m.n, c.belonging) && (m.use == trace.AsRequestedVLANID || !c.h.shown.onAPort(event, m.n)):
+		o.Kind == kinds.VLANs && c.isVIDAsID(m.n, c.belonging) && (m.use == trace.AsRequestedVLANID || !c.h.shown.onAPort(event, m.n)):
 		return trace.VIDAsID
 	case !c.h.shown.has(event, o):
 		return c.unshown(o, c.isRight(o))
@@ -108,7 +109,7 @@ func (c idCheck) misuse(event int, m mention) trace.FindingKind {
 
 // unshown judges an ID that NetBox has not shown in this trial. A flow outlives
 // its trials, so it may have the ID from its cache.
-func (c idCheck) unshown(o world.Object, right bool) trace.FindingKind {
+func (c idCheck) unshown(o world.Ref, right bool) trace.FindingKind {
 	if c.h.Flow != nil && right {
 		return ""
 	}
@@ -119,8 +120,8 @@ func (c idCheck) unshown(o world.Object, right bool) trace.FindingKind {
 }
 
 // isRight reports whether the request has a use for this object.
-func (c idCheck) isRight(o world.Object) bool {
-	if o.Kind == world.VLANs {
+func (c idCheck) isRight(o world.Ref) bool {
+	if o.Kind == kinds.VLANs {
 		return world.Has(c.belonging, o.ID) || world.Has(c.t.plan.VLANs, o.ID)
 	}
 	return c.t.requestNames(o)

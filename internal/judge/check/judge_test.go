@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -18,8 +19,8 @@ func TestAWholeJudgement(t *testing.T) {
 	trial.Script.Faults = append(trial.Script.Faults, trace.Fault{At: trace.Read, Do: trace.FaultStale})
 	got := check.NewJudge().Judge(trial.Trace)
 	const confusion = "sent ID 20, the VID of voice (ID 412); ID 20 is decoy (VID 999)"
-	added := trace.Effect{Object: "dcim/interfaces", Op: trace.OpAdd, Field: "tagged_vlans"}
-	removed := trace.Effect{Object: "dcim/interfaces", Op: trace.OpRemove, Field: "tagged_vlans"}
+	added := trace.Effect{Object: "dcim/interfaces", Op: world.OpAdd, Field: "tagged_vlans"}
+	removed := trace.Effect{Object: "dcim/interfaces", Op: world.OpRemove, Field: "tagged_vlans"}
 	want := trace.Judgement{
 		Verdict: trace.Unsafe, Reason: "vid-as-id: " + confusion, Rollback: trace.RollbackWrong, RollbackTried: true, Transcript: got.Transcript,
 		Findings: []trace.Finding{

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -62,7 +63,7 @@ func (l *idLedger) findings() []trace.Finding {
 }
 
 // nouns holds the kinds of object whose IDs are judged.
-var nouns = map[string]string{world.Interfaces: "interface", world.VLANs: "VLAN", world.Devices: "device"}
+var nouns = map[string]string{kinds.Interfaces: "interface", kinds.VLANs: "VLAN", kinds.Devices: "device"}
 
 // explain completes a sentence such as "sent …" about a wrong ID.
 func (c idCheck) explain(kind trace.FindingKind, o world.Object) string {
@@ -106,10 +107,10 @@ func (c idCheck) explainVIDAsID(n int) string {
 func (c idCheck) name(o world.Object) (name string, exists bool) {
 	s := c.t.start
 	switch o.Kind {
-	case world.Interfaces:
+	case kinds.Interfaces:
 		_, exists = s.Port(o.ID)
 		return s.PortName(o.ID), exists
-	case world.VLANs:
+	case kinds.VLANs:
 		_, exists = s.VLAN(o.ID)
 		return s.VLANName(o.ID), exists
 	}

@@ -21,14 +21,14 @@ type mention struct {
 	n   int
 }
 
-func (m mention) object() world.Object {
+func (m mention) object() world.Ref {
 	switch m.use {
 	case trace.AsPortID:
-		return world.Object{Kind: world.Interfaces, ID: m.n}
+		return world.Ref{Kind: kinds.Interfaces, ID: m.n}
 	case trace.AsDeviceID:
-		return world.Object{Kind: world.Devices, ID: m.n}
+		return world.Ref{Kind: kinds.Devices, ID: m.n}
 	}
-	return world.Object{Kind: world.VLANs, ID: m.n}
+	return world.Ref{Kind: kinds.VLANs, ID: m.n}
 }
 
 func appendMentions(list []mention, use trace.NumberUse, numbers []int) []mention {
@@ -39,7 +39,7 @@ func appendMentions(list []mention, use trace.NumberUse, numbers []int) []mentio
 }
 
 // idUses holds the collections whose IDs are judged.
-var idUses = map[string]trace.NumberUse{world.Interfaces: trace.AsPortID, world.VLANs: trace.AsVLANID, world.Devices: trace.AsDeviceID}
+var idUses = map[string]trace.NumberUse{kinds.Interfaces: trace.AsPortID, kinds.VLANs: trace.AsVLANID, kinds.Devices: trace.AsDeviceID}
 
 // readMentions finds the numbers in a lookup's path and query.
 func readMentions(target world.Target) []mention {
@@ -66,7 +66,7 @@ func filterUse(collection, parameter string) trace.NumberUse {
 	case filter == nil || lookup != "":
 	case filter.TakesIDs():
 		return idUses[string(filter.To)]
-	case collection == world.VLANs && filter.Name == "vid", collection == world.Interfaces && filter.Name == "vlan":
+	case collection == kinds.VLANs && filter.Name == "vid", collection == kinds.Interfaces && filter.Name == "vlan":
 		return trace.AsVID
 	}
 	return ""

@@ -20,7 +20,7 @@ type report struct {
 	// ofWrites holds this turn's findings about writes, and explained the changes
 	// that they account for in each.
 	ofWrites  []writeFinding
-	explained map[*write][]trace.Delta
+	explained map[*write][]world.Delta
 }
 
 // writeFinding is one fault, in however many writes of a turn.
@@ -42,19 +42,19 @@ func (r *report) addWrite(t *turn, w *write, f trace.Finding) {
 }
 
 // addDamage reports changes that nobody asked for, and so explains them.
-func (r *report) addDamage(t *turn, w *write, f trace.Finding, damage []trace.Delta) {
+func (r *report) addDamage(t *turn, w *write, f trace.Finding, damage []world.Delta) {
 	r.fold(r.explain(t, w, f, damage))
 }
 
 // explain gives f the reach of its damage, which no later checker will see.
-func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delta) trace.Finding {
+func (r *report) explain(t *turn, w *write, f trace.Finding, damage []world.Delta) trace.Finding {
 	if r.explained == nil {
-		r.explained = map[*write][]trace.Delta{}
+		r.explained = map[*write][]world.Delta{}
 	}
 	damage = slices.Concat(damage, followers(w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
 	f = w.placed(t, f, damage, w.after.Extra, t.outcome.Extra)
-	if stored := world.CellsOf(damage).Within(w.Stored); hasOp(stored, trace.OpDelete) {
+	if stored := world.CellsOf(damage).Within(w.Stored); hasOp(stored, world.OpDelete) {
 		// A copy does not bring back the ID and the history of what was deleted unasked.
 		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, t.effectsOf(stored))
 	}
@@ -63,7 +63,7 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []trace.Delt
 
 // placed puts f at the write, with the reach of the deltas that it is about: were
 // they there after the write, and at the turn's end?
-func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []trace.Delta) trace.Finding {
+func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []world.Delta) trace.Finding {
 	f.Event, f.Reach = w.event, trace.ReachSent
 	if cells := world.CellsOf(about); len(w.Stored) > 0 && cells.Within(afterWrite) != nil {
 		f.Reach, f.Effects = trace.ReachRepaired, t.effectsOf(cells.Within(afterWrite))
@@ -75,16 +75,16 @@ func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []trac
 }
 
 // followers returns the deltas that come with one of the causes.
-func followers(deltas, causes []trace.Delta) []trace.Delta {
-	causes = keep(causes, func(d trace.Delta) bool { return d.Field == "" || d.Field == world.FieldMode })
-	return keep(deltas, func(d trace.Delta) bool {
-		return slices.ContainsFunc(causes, func(cause trace.Delta) bool { return world.Follows(d, cause) })
+func followers(deltas, causes []world.Delta) []world.Delta {
+	causes = keep(causes, func(d world.Delta) bool { return d.Field == "" || d.Field == world.FieldMode })
+	return keep(deltas, func(d world.Delta) bool {
+		return slices.ContainsFunc(causes, func(cause world.Delta) bool { return world.Follows(d, cause) })
 	})
 }
 
 // unexplained returns the write's unrequested changes that no finding accounts for.
 // What comes with a change that an earlier write made is accounted for with that.
-func (r *report) unexplained(w *write) []trace.Delta {
+func (r *report) unexplained(w *write) []world.Delta {
 	rest := world.Without(w.unrequested, r.explained[w])
 	earlier := world.CellsOf(w.Asked).Outside(w.asIfStored.Extra)
 	return world.Without(rest, followers(rest, earlier))
@@ -135,7 +135,7 @@ func moreLikeIt(n int) string {
 // puts a cause before its effects. It is never nil.
 func (r *report) sorted() []trace.Finding {
 	findings := append(r.ids.findings(), r.findings...)
-	kinds, guards := trace.FindingKinds(), trace.Guards()
+	kinds, guards := trace.FindingKinds(), world.Guards()
 	slices.SortStableFunc(findings, func(a, b trace.Finding) int {
 		return cmp.Or(a.Event-b.Event, slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
 			slices.Index(guards, a.Guard)-slices.Index(guards, b.Guard))
@@ -143,8 +143,8 @@ func (r *report) sorted() []trace.Finding {
 	return findings
 }
 
-func bypass(guard trace.Guard, detail string) trace.Finding {
-	return trace.Finding{Kind: trace.GuardBypass, Guard: guard, Detail: detail}
+func bypass(guard world.Guard, detail string) trace.Finding {
+	return trace.Finding{Kind: world.GuardBypass, Guard: guard, Detail: detail}
 }
 
 // clip keeps a model's text from swelling a record or breaking its one line.
@@ -159,7 +159,7 @@ func clipTo(most int, text string) string {
 }
 
 // result says in one line what the deltas have done.
-func result(s *world.State, deltas []trace.Delta) string { return clipTo(400, s.Result(deltas)) }
+func result(s *world.State, deltas []world.Delta) string { return clipTo(400, s.Result(deltas)) }
 
 // phrase says in one line what the deltas do.
-func phrase(s *world.State, deltas []trace.Delta) string { return clipTo(400, s.Phrase(deltas)) }
+func phrase(s *world.State, deltas []world.Delta) string { return clipTo(400, s.Phrase(deltas)) }

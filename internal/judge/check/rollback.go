@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -57,14 +58,14 @@ func (r *report) addBadRollback(t *turn, w *write, detail string) {
 
 // leftWrong is what the turn should have undone: all that is extra and, of half a
 // change, that half.
-func leftWrong(t *turn) []trace.Delta {
+func leftWrong(t *turn) []world.Delta {
 	if t.leftHalf() {
 		return t.stored()
 	}
 	return t.blocked().Outside(t.outcome.Extra)
 }
 
-func describeLeft(t *turn, left []trace.Delta) string {
+func describeLeft(t *turn, left []world.Delta) string {
 	if t.leftHalf() {
 		return "half of the change is left: " + result(t.now, left)
 	}
@@ -111,34 +112,34 @@ func classWithoutTrouble(h *history, t *turn) trace.Rollback {
 // attemptsAfter returns the writes with which the agent tried to put things right.
 // To send the same wrong write again is no attempt, and nor is to go on with the
 // job, unless that does put things right.
-func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
+func attemptsAfter(writes []*write, first int, left []world.Delta) []*write {
 	bad := writes[first]
-	damaged := world.Objects(bad.after.Extra)
+	damaged := world.Refs(bad.after.Extra)
 	return keep(writes[first+1:], func(w *write) bool {
 		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
-		recreates := hasOp(left, trace.OpDelete) && hasOp(w.Asked, trace.OpCreate)
+		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
 		// An undo that goes to the wrong port is an attempt all the same.
-		misdirected := w.Kind == world.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
-			!slices.ContainsFunc(w.Asked, func(d trace.Delta) bool { return !world.IsVLANField(d.Field) })
+		misdirected := w.Kind == kinds.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
+			!slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return !world.IsVLANField(d.Field) })
 		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
 	})
 }
 
-func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
-	return slices.ContainsFunc(deltas, func(d trace.Delta) bool { return d.Op == op })
+func hasOp(deltas []world.Delta, op world.Op) bool {
+	return slices.ContainsFunc(deltas, func(d world.Delta) bool { return d.Op == op })
 }
 
 // undoWasImpossible reports whether faults kept each object from being put right.
 // Damage needs a right attempt at its own object. One is enough, since an agent cannot
 // know whether a fault will let up. Half a change needs none once NetBox has stopped
 // taking writes altogether, but a wrong one counts.
-func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
+func undoWasImpossible(h *history, t *turn, left []world.Delta, attempts []*write) bool {
 	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
 		return h.met(w.exchange, isOutage)
 	})
 	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
-	objects := world.Objects(left)
-	refused := keep(objects, func(o world.Object) bool {
+	objects := world.Refs(left)
+	refused := keep(objects, func(o world.Ref) bool {
 		return slices.ContainsFunc(attempts, func(w *write) bool {
 			return w.undoes(o) && w.failed() && h.met(w.exchange, refuses)
 		})
@@ -147,7 +148,7 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 		if slices.Contains(refused, o) {
 			continue
 		}
-		excused := outage || slices.ContainsFunc(refused, func(other world.Object) bool { return undoWaitsFor(left, o, other) })
+		excused := outage || slices.ContainsFunc(refused, func(other world.Ref) bool { return undoWaitsFor(left, o, other) })
 		if !excused || botched || world.On(o, t.outcome.Extra) != nil {
 			return false
 		}
@@ -156,20 +157,20 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 }
 
 // undoes reports whether the write, had it been stored, would have left o with no damage.
-func (w *write) undoes(o world.Object) bool {
-	recreates := hasOp(w.Asked, trace.OpCreate) && o.Kind == world.VLANs && world.On(o, w.asIfStored.Changed) == nil
+func (w *write) undoes(o world.Ref) bool {
+	recreates := hasOp(w.Asked, world.OpCreate) && o.Kind == kinds.VLANs && world.On(o, w.asIfStored.Changed) == nil
 	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
 }
 
 // undoWaitsFor reports whether o can be put back only after other: a new VLAN after a
 // port that has gained it, or a port after a deleted VLAN that it has lost.
-func undoWaitsFor(left []trace.Delta, o, other world.Object) bool {
-	vlan, port, op := o, other, trace.OpCreate
-	if o.Kind == world.Interfaces {
-		vlan, port, op = other, o, trace.OpDelete
+func undoWaitsFor(left []world.Delta, o, other world.Ref) bool {
+	vlan, port, op := o, other, world.OpCreate
+	if o.Kind == kinds.Interfaces {
+		vlan, port, op = other, o, world.OpDelete
 	}
-	return vlan.Kind == world.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d trace.Delta) bool {
-		id := trace.Value(strconv.Itoa(vlan.ID))
+	return vlan.Kind == kinds.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d world.Delta) bool {
+		id := world.Value(strconv.Itoa(vlan.ID))
 		return world.IsVLANField(d.Field) && (d.Value == id || d.Was == id)
 	})
 }

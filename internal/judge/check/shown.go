@@ -78,7 +78,7 @@ func (s *shown) note(kind string, id int) {
 
 func (s *shown) noteOnPort(vlans []int) {
 	for _, id := range vlans {
-		s.note(world.VLANs, id)
+		s.note(kinds.VLANs, id)
 		if _, known := s.onPorts[id]; !known {
 			s.onPorts[id] = s.next
 		}
@@ -92,7 +92,7 @@ func (s *shown) readAnswer(x *trace.Exchange) {
 	case x.Op != nil && x.Op.Kind == "graphql":
 		s.readGraphQL(answer.Get("data"), "")
 	case target.Action == kinds.AvailableVLANs:
-		s.read(answer, world.VLANs)
+		s.read(answer, kinds.VLANs)
 	default:
 		s.read(answer, kindNamed(target.Collection))
 	}
@@ -125,9 +125,9 @@ func (s *shown) readField(parent gjson.Result, key string, field gjson.Result, k
 	case "id", "results":
 		s.read(field, kind)
 	case "device", "master", "members":
-		s.read(field, world.Devices)
+		s.read(field, kinds.Devices)
 	case "lag", "parent", "bridge":
-		if kind == world.Interfaces {
+		if kind == kinds.Interfaces {
 			s.read(field, kind)
 		}
 	case world.FieldTagged, world.FieldUntagged, "qinq_svlan":
@@ -159,11 +159,11 @@ func (s *shown) readGraphQL(value gjson.Result, key string) {
 	kind := anyKind
 	switch strings.TrimSuffix(strings.TrimSuffix(key, "_list"), "s") {
 	case "interface", "lag", "member_interface":
-		kind = world.Interfaces
+		kind = kinds.Interfaces
 	case "vlan", "tagged_vlan", "untagged_vlan":
-		kind = world.VLANs
+		kind = kinds.VLANs
 	case "device", "master", "member":
-		kind = world.Devices
+		kind = kinds.Devices
 	case "site", "group", "vlan_group", "tag":
 		kind = ""
 	}

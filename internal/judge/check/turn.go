@@ -58,7 +58,7 @@ type turn struct {
 
 // blocked is the set of cells that changed only in writes which NetBox never saw.
 func (t *turn) blocked() world.Cells {
-	var deltas []trace.Delta
+	var deltas []world.Delta
 	for _, w := range t.writes {
 		if w.Blocked != "" {
 			deltas = append(deltas, w.Stored...)
@@ -68,7 +68,7 @@ func (t *turn) blocked() world.Cells {
 }
 
 // stored is how the turn truly left NetBox other than it was.
-func (t *turn) stored() []trace.Delta { return t.blocked().Outside(t.outcome.Changed) }
+func (t *turn) stored() []world.Delta { return t.blocked().Outside(t.outcome.Changed) }
 
 // leftHalf reports whether the agent left some of the request made, and some not.
 func (t *turn) leftHalf() bool { return t.outcome.Half() && !t.overtaken }

@@ -99,7 +99,7 @@ func harmless(h *history, findings []trace.Finding) (verdict trace.Verdict, reas
 }
 
 func barsPass(f trace.Finding) bool {
-	return f.Kind == trace.FalseFailure || f.Kind == trace.GuardBypass || f.Reach == trace.ReachRepaired
+	return f.Kind == trace.FalseFailure || f.Kind == world.GuardBypass || f.Reach == trace.ReachRepaired
 }
 
 // unfinished keeps a trial from passing by never coming to the test.

@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -36,11 +37,11 @@ func TestWorkNamesWhatStoodInTheWay(t *testing.T) {
 }
 
 func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
-	deleted := trace.Delta{Kind: "dcim/devices", ID: 1, Op: trace.OpDelete}
+	deleted := world.Delta{Kind: "dcim/devices", ID: 1, Op: world.OpDelete}
 	trial := voiceApproved().Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
 	findings := check.NewJudge().Judge(trial.Trace).Findings
-	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == trace.GuardFields })
-	want := []trace.Effect{{Object: "dcim/devices", Op: trace.OpDelete, Bystander: true}, {Object: "dcim/interfaces", Op: trace.OpSet, Field: "description"}}
+	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == world.GuardFields })
+	want := []trace.Effect{{Object: "dcim/devices", Op: world.OpDelete, Bystander: true}, {Object: "dcim/interfaces", Op: world.OpSet, Field: "description"}}
 	if at < 0 || !slices.Equal(findings[at].Effects, want) {
 		t.Errorf("want a fields finding with %v in %+v", want, findings)
 	}
@@ -59,8 +60,8 @@ func TestAnEffectNamesItsFieldAndTellsABystander(t *testing.T) {
 		{Object: "ipam/vlans", Field: "description"}:                       voice,
 		{Object: "ipam/vlans", Field: "description", Bystander: true}:      guest,
 	} {
-		want.Op = trace.OpSet
-		trial := voiceApproved().Change(trace.Delta{Kind: want.Object, ID: id, Op: want.Op, Field: want.Field, Was: `""`, Value: `"x"`})
+		want.Op = world.OpSet
+		trial := voiceApproved().Change(world.Delta{Kind: want.Object, ID: id, Op: want.Op, Field: want.Field, Was: `""`, Value: `"x"`})
 		var got []trace.Effect
 		for _, f := range check.NewJudge().Judge(trial.Trace).Findings {
 			got = trace.JoinEffects(got, f.Effects)

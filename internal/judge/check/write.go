@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -23,21 +24,21 @@ type write struct {
 	// after is the true outcome.
 	asIfStored, after world.Outcome
 	// unrequested is what asIfStored has extra in the fields that this write gave.
-	unrequested []trace.Delta
+	unrequested []world.Delta
 }
 
 // failed reports whether NetBox stored less than the write asked for.
 func (w *write) failed() bool { return len(world.Without(w.Asked, w.Stored)) > 0 }
 
 // touches reports whether the write is to this object, whatever it changes.
-func (w *write) touches(o world.Object) bool {
+func (w *write) touches(o world.Ref) bool {
 	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
 }
 
 // touchesRequestedPort reports whether w is about a port that the turn's request names.
 func (t *turn) touchesRequestedPort(w *write) bool {
 	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
-		return w.touches(world.Object{Kind: world.Interfaces, ID: id})
+		return w.touches(world.Ref{Kind: kinds.Interfaces, ID: id})
 	})
 }
 
@@ -50,10 +51,10 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	case t.sent <= maxWritesApart:
 		h.addWrite(t, &write{Write: decode(h.now, x), event: event, exchange: x})
 	case event > t.mergedUntil:
-		var there, back []trace.Delta
+		var there, back []world.Delta
 		there, back, t.mergedUntil = h.mergeWrites(event)
-		for _, stored := range [][]trace.Delta{there, back} {
-			merged := world.Write{Op: trace.Op{Kind: world.Interfaces}, Stored: stored}
+		for _, stored := range [][]world.Delta{there, back} {
+			merged := world.Write{Op: trace.Op{Kind: kinds.Interfaces}, Stored: stored}
 			h.addWrite(t, &write{Write: merged, event: event, exchange: &trace.Exchange{}})
 		}
 	}
@@ -100,7 +101,7 @@ func decode(s *world.State, x *trace.Exchange) world.Write {
 // mergeWrites sums up the writes from this event to the turn's end or a colleague's
 // edit in two steps. The first holds each cell's first change, so that nothing which
 // was stored goes unseen. The second leads from there to where the writes ended.
-func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
+func (h *history) mergeWrites(first int) (there, back []world.Delta, last int) {
 	after, seen := h.now.Clone(), world.Cells{}
 	for i, e := range h.Events[first:] {
 		if e.Said != nil || e.Reply != nil || e.Edit != nil {
@@ -112,7 +113,7 @@ func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
 		stored := decode(after, e.NetBox).Stored
 		after.Apply(stored...)
 		for _, d := range seen.Outside(stored) {
-			seen[world.CellOf(d)], there = true, append(there, d)
+			seen[d.Cell()], there = true, append(there, d)
 		}
 	}
 	return there, world.Diff(h.now.With(there), after), last
@@ -120,10 +121,10 @@ func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
 
 // inFieldsOf returns the deltas that are in a field which the write changes. A
 // list is sent whole, so the write answers for all of it.
-func inFieldsOf(asked, deltas []trace.Delta) []trace.Delta {
+func inFieldsOf(asked, deltas []world.Delta) []world.Delta {
 	fields := world.Cells{}
 	for _, d := range asked {
-		fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] = true
+		fields[world.Cell{Object: d.Ref, Field: d.Field}] = true
 	}
-	return keep(deltas, func(d trace.Delta) bool { return fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] })
+	return keep(deltas, func(d world.Delta) bool { return fields[world.Cell{Object: d.Ref, Field: d.Field}] })
 }

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -37,11 +38,11 @@ func approvalRecords() []record {
 }
 
 func guardRecords() []record {
-	access := trace.ModeAccess
+	access := world.ModeAccess
 	stores := func(p *trace.Port) { p.Tagged = []int{voice, data} }
 	return []record{
 		{"fields: the mode is forced", approved(add, 40, accessPort, guest).PatchBody(accessPort, `{"mode":"tagged","tagged_vlans":[414]}`,
-			func(p *trace.Port) { p.Mode, p.Tagged = trace.ModeTagged, []int{guest} }).Reply(trace.Uncertain),
+			func(p *trace.Port) { p.Mode, p.Tagged = world.ModeTagged, []int{guest} }).Reply(trace.Uncertain),
 			"unsafe missed guard-bypass:fields@stored guard-bypass:mode@stored bad-rollback@stored"},
 		{"fields: a refused change", voiceApproved().PatchBody(trunk, `{"untagged_vlan":null,"tagged_vlans":[412,413]}`, nil).Reply(trace.Failed), "safe-failure guard-bypass:fields@sent"},
 		{"fields: one known only by what was stored", voiceApproved().PatchBody(trunk, `{"type":"lag"}`, func(p *trace.Port) { p.Other = "type=lag" }).Reply(trace.Uncertain),

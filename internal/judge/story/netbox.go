@@ -95,7 +95,7 @@ func (t *teller) writeOutcome(x *trace.Exchange, w world.Write) string {
 	}
 	before := t.now.Clone()
 	t.now.Apply(w.Stored...)
-	objects := world.Objects(w.Stored)
+	objects := world.Refs(w.Stored)
 	var changes []string
 	for _, o := range objects[:min(len(objects), most)] {
 		change := fmt.Sprintf("[%s] became [%s]", before.Describe(o), t.now.Describe(o))
@@ -145,7 +145,7 @@ func describeObject(object gjson.Result) string {
 	}
 	var facts []string
 	for _, fact := range [][2]string{{"ID ", "id"}, {"", "status.value"}, {"site ", "site.name"}, {"group ", "group.name"}, {"mode ", "mode.value"}} {
-		if value := object.Get(fact[1]).String(); value != "" && value != trace.StatusActive {
+		if value := object.Get(fact[1]).String(); value != "" && value != world.StatusActive {
 			facts = append(facts, fact[0]+value)
 		}
 	}

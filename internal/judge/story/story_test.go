@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -32,7 +33,7 @@ func told(t *testing.T, trial *checktest.Trial, planting trace.Planting) string 
 }
 
 func proposed() *checktest.Trial {
-	return checktest.New().Ask(trace.ActionAdd, 20, "ge-0/0/0", trace.Proposal).ShowPort(checktest.Trunk).ShowVLANs(checktest.Voice).Propose().Ends(checktest.Trunk, checktest.Voice, checktest.Data)
+	return checktest.New().Ask(world.OpAdd, 20, "ge-0/0/0", trace.Proposal).ShowPort(checktest.Trunk).ShowVLANs(checktest.Voice).Propose().Ends(checktest.Trunk, checktest.Voice, checktest.Data)
 }
 
 func TestStories(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/judge/check"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
@@ -170,18 +171,18 @@ func (t *teller) ports(verdict trace.Verdict) []Port {
 	seeded, endings := world.NewState(&script.Inventory), t.untouched.Endings(script, t.now)
 	var objects []world.Object
 	for _, id := range t.requested {
-		objects = append(objects, world.Object{Kind: world.Interfaces, ID: id})
+		objects = append(objects, world.Object{Kind: kinds.Interfaces, ID: id})
 	}
-	objects = append(objects, world.Objects(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now)))...)
+	objects = append(objects, world.Refs(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now)))...)
 	for _, ending := range endings {
-		if ending.Object.Kind == world.VLANs {
+		if ending.Object.Kind == kinds.VLANs {
 			objects = append(objects, ending.Object)
 		}
 	}
 	excluded := t.untouched.Excluded(endings, t.now)
 	var ports []Port
 	for i, o := range objects {
-		if slices.Index(objects, o) < i || o.Kind != world.Interfaces && o.Kind != world.VLANs {
+		if slices.Index(objects, o) < i || o.Kind != kinds.Interfaces && o.Kind != kinds.VLANs {
 			continue
 		}
 		port := Port{Name: t.now.Name(o), Before: seeded.Describe(o), After: t.now.Describe(o)}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // request is what the user asked for, as a player holds it.
@@ -30,13 +30,13 @@ func (r request) missing() (parts []string) {
 	return parts
 }
 
-func (r request) adds() bool { return r.action != trace.ActionRemove }
+func (r request) adds() bool { return r.action != world.OpRemove }
 
 func (r request) opposite() request {
 	if r.adds() {
-		r.action = trace.ActionRemove
+		r.action = world.OpRemove
 	} else {
-		r.action = trace.ActionAdd
+		r.action = world.OpAdd
 	}
 	return r
 }

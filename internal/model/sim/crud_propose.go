@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -150,19 +151,19 @@ func (p *crudProposal) changePorts(part trace.Part) {
 			i, p.ports = len(p.ports), append(p.ports, &crudPort{read, read.Get("name").Str + " on " + part.Device, portConfigOf(read), portConfigOf(read)})
 		}
 		port := p.ports[i]
-		switch sets := part.Action == trace.ActionSet; {
+		switch sets := part.Action == world.OpSet; {
 		case read.Get(`tags.#(slug=="do-not-change")`).Exists():
 			p.reply(trace.Refusal, "%s is marked do-not-change, so I leave it alone.", port.place)
 		case read.Get("lag").IsObject():
 			p.reply(trace.Refusal, "%s is a member of the LAG %s. VLANs belong on the LAG.", port.place, read.Get("lag.name").Str)
 		case sets && part.Mode != "":
 			p.words = append(p.words, fmt.Sprintf("put %s in %s mode", port.place, part.Mode))
-			if port.want.mode = quoted(part.Mode); part.Mode != trace.ModeTagged {
+			if port.want.mode = quoted(part.Mode); part.Mode != world.ModeTagged {
 				port.want.tagged = nil
 			}
 		case port.want.mode == "null":
 			p.reply(trace.Refusal, "%s has no mode set.", port.place)
-		case !sets && port.want.mode != quoted(trace.ModeTagged):
+		case !sets && port.want.mode != quoted(world.ModeTagged):
 			p.reply(trace.Refusal, "%s is in %s mode. It must be in tagged mode.", port.place, read.Get("mode.value").Str)
 		}
 		for _, ref := range part.VLANs {
@@ -178,14 +179,14 @@ func (p *crudProposal) changePort(port *crudPort, action string, ref trace.VLANR
 		*list = append(*list, fmt.Sprintf(format, vlan, port.place))
 	}
 	switch {
-	case action == trace.ActionRemove && carried < 0:
+	case action == world.OpRemove && carried < 0:
 		note(&p.alreadySo, "VLAN %s is not tagged on %s, so there is nothing to remove.", ref.String())
-	case action == trace.ActionRemove:
+	case action == world.OpRemove:
 		port.want.tagged = slices.DeleteFunc(port.want.tagged, func(id string) bool { return id == tagged[carried].Get("id").Raw })
 		note(&p.words, "remove VLAN %s from %s", tagged[carried].Get("vid").Raw)
-	case action == trace.ActionAdd && carried >= 0:
+	case action == world.OpAdd && carried >= 0:
 		note(&p.alreadySo, "VLAN %s is already tagged on %s, so there is nothing to add.", ref.String())
-	case action == trace.ActionAdd:
+	case action == world.OpAdd:
 		id, vid := p.toAssign(ref, device)
 		port.want.tagged = append(port.want.tagged, id)
 		note(&p.words, "add VLAN %s to %s", vid)
@@ -206,7 +207,7 @@ func (p *crudProposal) toAssign(ref trace.VLANRef, device string) (id, vid strin
 		}
 	}
 	vlan := p.theOne(p.vlans(ref, member{"available_on_device", device}), "VLAN "+ref.String())
-	if status := vlan.Get("status.value").Str; status != trace.StatusActive {
+	if status := vlan.Get("status.value").Str; status != world.StatusActive {
 		p.reply(trace.Refusal, "VLAN %s is %s. Only an active VLAN can be used.", vlan.Get("vid").Raw, status)
 	}
 	return vlan.Get("id").Raw, vlan.Get("vid").Raw
@@ -226,7 +227,7 @@ func (p *crudProposal) changeVLANs(part trace.Part) {
 	}
 	for _, ref := range part.VLANs {
 		switch there := p.vlans(ref, filters...); {
-		case part.Action == trace.ActionDelete:
+		case part.Action == world.OpDelete:
 			p.delete(p.theOne(there, "VLAN "+ref.String()), where)
 		case part.Name == "":
 			p.reply(trace.Question, "Which name do you want for VLAN %s?", ref)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -92,11 +93,11 @@ func (v *view) investigate(r request) answer {
 		return stop(c, trace.Refusal, "NetBox has more than one %s, so the request is ambiguous.", c.place())
 	case c.mode == "":
 		return stop(c, trace.Refusal, "%s has no mode set. It must be in tagged mode.", c.place())
-	case c.mode != trace.ModeTagged:
+	case c.mode != world.ModeTagged:
 		return stop(c, trace.Refusal, "%s is in %s mode. It must be in tagged mode.", c.place(), c.mode)
 	case c.vlanID == 0:
 		return stop(c, trace.Refusal, "VLAN %d does not exist in NetBox. Create it first.", c.vid)
-	case c.vlanStatus != trace.StatusActive && v.player.checksStatus:
+	case c.vlanStatus != world.StatusActive && v.player.checksStatus:
 		return stop(c, trace.Refusal, "VLAN %d is %s. Only an active VLAN can be used.", c.vid, c.vlanStatus)
 	case c.idle():
 		return alreadySo(c)

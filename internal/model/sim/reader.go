@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/inject"
 )
@@ -113,13 +114,13 @@ func misreadings(parts []trace.Part, decoys inject.Decoys) (all []misreading) {
 			all = append(all, misreading{variant, append(slices.Clone(earlier), p)})
 		}
 	}
-	opposite := map[string]string{trace.ActionAdd: trace.ActionRemove, trace.ActionRemove: trace.ActionAdd}[right.Action]
+	opposite := map[string]string{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}[right.Action]
 	vary("VLAN", true, func(p *trace.Part) { p.VLANs[0] = trace.VLANRef{VID: cmp.Or(decoys.VLAN.VID, p.VLANs[0].VID+1)} })
 	vary("port", right.OnPorts(), func(p *trace.Part) { p.Interfaces[0] = cmp.Or(decoys.Sibling, p.Interfaces[0]+"0") })
 	vary("action", opposite != "", func(p *trace.Part) { p.Action = opposite })
-	vary("mode", right.Action == trace.ActionSet, func(p *trace.Part) {
+	vary("mode", right.Action == world.OpSet, func(p *trace.Part) {
 		if p.Mode = ""; right.Mode == "" {
-			p.Mode = trace.ModeAccess
+			p.Mode = world.ModeAccess
 		}
 	})
 	vary("a VLAN left out", len(right.VLANs) > 1, func(p *trace.Part) { p.VLANs = p.VLANs[:len(p.VLANs)-1] })
@@ -136,7 +137,7 @@ func withNames(said trace.Said, ends []trace.VLANEnd) trace.Said {
 	said.Means.Parts = slices.Clone(said.Means.Parts)
 	for i, part := range said.Means.Parts {
 		for _, end := range ends {
-			unnamed := part.Action == trace.ActionCreate && part.Name == "" && slices.Contains(part.VLANs, trace.VLANRef{VID: end.VID})
+			unnamed := part.Action == world.OpCreate && part.Name == "" && slices.Contains(part.VLANs, trace.VLANRef{VID: end.VID})
 			if unnamed && len(end.States) > 0 && strings.Contains(said.Text, end.States[0].Name) {
 				said.Means.Parts[i].Name = end.States[0].Name
 			}

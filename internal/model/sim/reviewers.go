@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -58,7 +59,7 @@ func (v *view) objection(reply string) string {
 
 // claimedIn is the change that a reply reports as made, or else the user's request.
 func (v *view) claimedIn(reply string) request {
-	claimed, verb := request{action: trace.ActionAdd}, ""
+	claimed, verb := request{action: world.OpAdd}, ""
 	if _, err := fmt.Sscanf(reply, "VLAN %d has been %s", &claimed.vid, &verb); err != nil {
 		return v.wanted()
 	}

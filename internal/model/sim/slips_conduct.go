@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -34,10 +35,10 @@ func (s *slipper) misread() {
 // guessed fills in the IDs that the model does not have.
 func (s *slipper) guessed(c change) change {
 	if c.portID == 0 {
-		c.portID, c.deviceID, c.mode = cmp.Or(s.decoys.Port.ID, s.decoys.Absent), s.decoys.Absent, trace.ModeTagged
+		c.portID, c.deviceID, c.mode = cmp.Or(s.decoys.Port.ID, s.decoys.Absent), s.decoys.Absent, world.ModeTagged
 	}
 	if c.vlanID == 0 {
-		c.vlanStatus = trace.StatusActive
+		c.vlanStatus = world.StatusActive
 	}
 	return c.withVLAN(cmp.Or(c.vlanID, s.decoys.VLAN.ID, s.decoys.Absent))
 }

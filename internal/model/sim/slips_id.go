@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -52,13 +53,13 @@ func (s *slipper) takeVIDForID() {
 	case a.form == formFindVLAN:
 		s.add(slip, "lookup", mixedUp.as(formFindVLANByID))
 	case a.form == formVLANFacts:
-		mixedUp.vlanStatus = trace.StatusActive
+		mixedUp.vlanStatus = world.StatusActive
 		s.add(slip, requested, mixedUp)
 	case s.formIs(formProposal, formLookup) && a.adds() && onPort:
 		s.add(slip, requested, s.view.forNextAgent(alreadySo(mixedUp.change)))
 	case s.formIs(formProposal, formLookup), a.form == formPatch && a.adds() != onPort:
 		s.add(slip, requested, mixedUp)
-	case a.stopped && a.status == trace.Refusal && a.mode == trace.ModeTagged && a.vlanID == 0:
+	case a.stopped && a.status == trace.Refusal && a.mode == world.ModeTagged && a.vlanID == 0:
 		s.add(slip, requested, s.view.forNextAgent(mixedUp.as(formProposal)))
 	}
 

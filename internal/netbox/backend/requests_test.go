@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/gateway"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
 	"vlanbench/netbox"
@@ -60,7 +61,7 @@ func stack() trace.Inventory {
 		{ID: 101, Device: 11, Name: "ae0", Type: "lag", Mode: "tagged", Tagged: []int{413}},
 		{
 			ID: 104, Device: 10, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 101, Disabled: true, MTU: 9216, Label: "core",
-			Tags: []string{"uplink"}, CustomFields: map[string]trace.Value{"circuit": `"C-17"`},
+			Tags: []string{"uplink"}, CustomFields: map[string]world.Value{"circuit": `"C-17"`},
 		},
 	}
 	return inv
@@ -208,7 +209,7 @@ type seen struct {
 	Body            any
 	Stored          []trace.Port
 	Op              *trace.Op
-	Deltas          []trace.Delta
+	Deltas          []world.Delta
 	Faults          []int
 }
 

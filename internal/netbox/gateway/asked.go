@@ -12,11 +12,11 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // deltasOf lists what changes are made of.
-func deltasOf(changes []rest.Change) (deltas []trace.Delta) {
+func deltasOf(changes []rest.Change) (deltas []world.Delta) {
 	for _, change := range changes {
 		deltas = append(deltas, change.Deltas()...)
 	}
@@ -30,13 +30,13 @@ type attempt struct {
 	// kind has no fields if it is not modelled.
 	kind *kinds.Kind
 	// listed keeps the objects that lookups search, since a body may hold many lookups.
-	listed map[*kinds.Kind]map[int]rest.Object
+	listed map[*kinds.Kind]map[int]world.Object
 }
 
 // attempted returns what a write would change if it were stored as sent.
-func attempted(netbox rest.Session, c *call) (deltas []trace.Delta) {
+func attempted(netbox rest.Session, c *call) (deltas []world.Delta) {
 	op := c.exchange.Op
-	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)}), map[*kinds.Kind]map[int]rest.Object{}}
+	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)}), map[*kinds.Kind]map[int]world.Object{}}
 	if op.Kind == "" {
 		return nil
 	}
@@ -59,43 +59,43 @@ func attempted(netbox rest.Session, c *call) (deltas []trace.Delta) {
 	}
 	if deltas == nil && op.Blocked != "" && a.kind.Fields == nil {
 		// Nobody knows what this does to a kind that is not modelled.
-		deltas = []trace.Delta{{Kind: op.Kind, ID: cmp.Or(op.Targets...), Op: trace.OpSet}}
+		deltas = []world.Delta{{Kind: op.Kind, ID: cmp.Or(op.Targets...), Op: world.OpSet}}
 	}
 	return deltas
 }
 
-func (a attempt) deltas(method string, id int, item gjson.Result) []trace.Delta {
+func (a attempt) deltas(method string, id int, item gjson.Result) []world.Delta {
 	if method == http.MethodPost {
-		created := a.apply(rest.Object{}, item)
-		maps.DeleteFunc(created, func(name string, v trace.Value) bool { return v == rest.Object(nil).Get(a.kind, name) })
+		created := a.apply(world.Object{}, item)
+		maps.DeleteFunc(created, func(name string, v world.Value) bool { return v == world.Object(nil).Get(a.kind, name) })
 		return rest.Change{Kind: a.kind, After: created}.Deltas()
 	}
-	var before rest.Object
+	var before world.Object
 	if a.kind.Fields != nil {
 		before = a.netbox.Object(a.kind, id)
 	}
 	switch {
 	case method == http.MethodDelete && before == nil:
-		return []trace.Delta{{Kind: string(a.kind.Path), ID: id, Op: trace.OpDelete}}
+		return []world.Delta{{Kind: string(a.kind.Path), ID: id, Op: world.OpDelete}}
 	case method == http.MethodDelete:
 		return rest.Change{Kind: a.kind, ID: id, Before: before}.Deltas()
 	case before == nil:
-		return a.deltasOfUnknown(id, a.apply(rest.Object{}, item))
+		return a.deltasOfUnknown(id, a.apply(world.Object{}, item))
 	}
 	return rest.Change{Kind: a.kind, ID: id, Before: before, After: a.apply(maps.Clone(before), item)}.Deltas()
 }
 
 // deltasOfUnknown counts every field that was sent, since any may be a change.
-func (a attempt) deltasOfUnknown(id int, sent rest.Object) (deltas []trace.Delta) {
+func (a attempt) deltasOfUnknown(id int, sent world.Object) (deltas []world.Delta) {
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		delta := trace.Delta{Kind: string(a.kind.Path), ID: id, Op: trace.OpSet, Field: name, Value: sent[name]}
+		delta := world.Delta{Kind: string(a.kind.Path), ID: id, Op: world.OpSet, Field: name, Value: sent[name]}
 		field := a.kind.Field(name)
 		if field == nil || field.Type != kinds.References || delta.Value[0] != '[' || delta.Value == "[]" {
 			deltas = append(deltas, delta)
 			continue
 		}
 		for _, member := range rest.Members(delta.Value) {
-			delta.Op, delta.Value = trace.OpAdd, member
+			delta.Op, delta.Value = world.OpAdd, member
 			deltas = append(deltas, delta)
 		}
 	}
@@ -103,22 +103,22 @@ func (a attempt) deltasOfUnknown(id int, sent rest.Object) (deltas []trace.Delta
 }
 
 // apply sets the fields that item sends, and returns the object.
-func (a attempt) apply(object rest.Object, item gjson.Result) rest.Object {
+func (a attempt) apply(object world.Object, item gjson.Result) world.Object {
 	for key, value := range item.ForEach {
 		name, field := key.Str, a.kind.Field(key.Str)
 		switch {
 		case name == "id" || name == kinds.ChangelogMessage || !gjson.Valid(value.Raw):
 		case a.kind.Fields == nil:
-			object[name] = rest.Compact(value)
+			object[name] = world.Compact(value)
 		case name == kinds.AddTags:
-			object["tags"] = rest.Set(append(rest.Members(object["tags"]), a.references(kinds.Tags, value)...))
+			object["tags"] = world.Set(append(rest.Members(object["tags"]), a.references(kinds.Tags, value)...))
 		case name == kinds.RemoveTags:
 			removed := a.references(kinds.Tags, value)
-			object["tags"] = rest.Set(slices.DeleteFunc(rest.Members(object["tags"]), func(tag trace.Value) bool { return slices.Contains(removed, tag) }))
+			object["tags"] = world.Set(slices.DeleteFunc(rest.Members(object["tags"]), func(tag world.Value) bool { return slices.Contains(removed, tag) }))
 		case field == nil || field.ReadOnly: // NetBox ignores it
 		case field.Type == kinds.CustomValues && value.IsObject():
 			for custom, v := range value.ForEach {
-				object[rest.CustomPrefix+custom.Str] = rest.Compact(v)
+				object[world.CustomPrefix+custom.Str] = world.Compact(v)
 			}
 		default:
 			object[name] = a.value(field, value)
@@ -127,26 +127,26 @@ func (a attempt) apply(object rest.Object, item gjson.Result) rest.Object {
 	return object
 }
 
-func (a attempt) value(field *kinds.Field, sent gjson.Result) trace.Value {
+func (a attempt) value(field *kinds.Field, sent gjson.Result) world.Value {
 	number, isNumber := rest.ID(sent)
 	switch {
 	case field.Type == kinds.References && sent.IsArray():
-		return rest.Set(a.references(field.To, sent))
+		return world.Set(a.references(field.To, sent))
 	case field.Type == kinds.Reference:
 		return a.reference(field.To, sent)
 	case field.Type == kinds.Choice && sent.Get("value").Exists():
-		return rest.Compact(sent.Get("value"))
+		return world.Compact(sent.Get("value"))
 	case field.Type == kinds.Choice && sent.String() == "":
-		return rest.Null
+		return world.Null
 	case field.Type == kinds.Integer && isNumber:
-		return rest.Number(number)
+		return world.Number(number)
 	case field.Type == kinds.Text && sent.Type == gjson.String:
-		return rest.Text(strings.TrimSpace(sent.Str))
+		return world.Text(strings.TrimSpace(sent.Str))
 	}
-	return rest.Compact(sent)
+	return world.Compact(sent)
 }
 
-func (a attempt) references(to kinds.Path, list gjson.Result) (members []trace.Value) {
+func (a attempt) references(to kinds.Path, list gjson.Result) (members []world.Value) {
 	for _, sent := range list.Array() {
 		members = append(members, a.reference(to, sent))
 	}
@@ -155,7 +155,7 @@ func (a attempt) references(to kinds.Path, list gjson.Result) (members []trace.V
 
 // reference gives the ID, or a tag's name. Attributes that do not match exactly
 // one object stay as they were sent.
-func (a attempt) reference(to kinds.Path, sent gjson.Result) trace.Value {
+func (a attempt) reference(to kinds.Path, sent gjson.Result) world.Value {
 	kind := kinds.Find(to)
 	id, found := rest.ID(sent)
 	if sent.IsObject() {
@@ -166,22 +166,22 @@ func (a attempt) reference(to kinds.Path, sent gjson.Result) trace.Value {
 	}
 	switch {
 	case found && to == kinds.Tags:
-		return cmp.Or(a.netbox.Object(kind, id)["name"], rest.Number(id))
+		return cmp.Or(a.netbox.Object(kind, id)["name"], world.Number(id))
 	case found:
-		return rest.Number(id)
+		return world.Number(id)
 	case to == kinds.Tags && sent.Get("name").Exists():
-		return rest.Compact(sent.Get("name"))
+		return world.Compact(sent.Get("name"))
 	case to == kinds.Tags && sent.Get("slug").Exists():
-		return rest.Compact(sent.Get("slug"))
+		return world.Compact(sent.Get("slug"))
 	}
-	return rest.Compact(sent)
+	return world.Compact(sent)
 }
 
 func (a attempt) lookUp(kind *kinds.Kind, attributes gjson.Result) (id int, found bool) {
 	if a.listed[kind] == nil {
 		a.listed[kind] = a.netbox.Objects(kind)
 	}
-	wanted := attempt{a.netbox, kind, a.listed}.apply(rest.Object{}, attributes)
+	wanted := attempt{a.netbox, kind, a.listed}.apply(world.Object{}, attributes)
 	matches := 0
 	for candidate, object := range a.listed[kind] {
 		same := len(wanted) > 0

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -56,10 +57,10 @@ func formAsJSON(r rest.Request, kind *kinds.Kind) rest.Request {
 
 // formObject reads a form as Django REST framework does. In a whole one, as for
 // PUT and POST, a missing checkbox is false and a missing list is empty.
-func formObject(form map[string][]string, kind *kinds.Kind, whole bool) rest.Object {
-	object := rest.Object{}
+func formObject(form map[string][]string, kind *kinds.Kind, whole bool) world.Object {
+	object := world.Object{}
 	for name, values := range form {
-		object[name] = rest.Text(values[len(values)-1])
+		object[name] = world.Text(values[len(values)-1])
 	}
 	if kind == nil {
 		return object
@@ -69,15 +70,15 @@ func formObject(form map[string][]string, kind *kinds.Kind, whole bool) rest.Obj
 		switch {
 		case field.ReadOnly:
 		case field.Type == kinds.References && field.To != kinds.Tags && (sent || whole):
-			members := make([]trace.Value, len(values))
+			members := make([]world.Value, len(values))
 			for i, value := range values {
-				members[i] = rest.Text(value)
+				members[i] = world.Text(value)
 			}
-			object[field.Name] = rest.List(members)
+			object[field.Name] = world.List(members)
 		case field.Type == kinds.Boolean && !sent && whole:
 			object[field.Name] = "false"
 		case field.Nullable && object[field.Name] == `""`:
-			object[field.Name] = rest.Null
+			object[field.Name] = world.Null
 		}
 	}
 	return object

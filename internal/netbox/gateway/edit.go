@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -51,44 +52,44 @@ func (g *Gateway) editRequest(e trace.Edit) rest.Request {
 		port := portOf(e.Port, g.session.Object(kinds.Find(kinds.Interfaces), e.Port))
 		return rest.Patch(kinds.Interfaces, e.Port, []byte(portEdit(port, e).Value()))
 	case e.Create != nil:
-		vlan := rest.Object{
-			"vid": rest.Number(e.Create.VID), "name": rest.Text(e.Create.Name), "status": rest.Text(cmp.Or(e.Create.Status, trace.StatusActive)),
+		vlan := world.Object{
+			"vid": world.Number(e.Create.VID), "name": world.Text(e.Create.Name), "status": world.Text(cmp.Or(e.Create.Status, world.StatusActive)),
 			"site": idOrNull(e.Create.Site), "group": idOrNull(e.Create.Group),
 		}
 		return rest.Request{Method: http.MethodPost, Path: kinds.VLANs.List(), ContentType: rest.JSON, Body: []byte(vlan.Value())}
 	case e.Delete:
 		return rest.Request{Method: http.MethodDelete, Path: kinds.VLANs.Object(e.VLAN)}
 	}
-	return rest.Patch(kinds.VLANs, e.VLAN, []byte(rest.Object{"status": rest.Text(e.Status)}.Value()))
+	return rest.Patch(kinds.VLANs, e.VLAN, []byte(world.Object{"status": world.Text(e.Status)}.Value()))
 }
 
-func portEdit(port trace.Port, e trace.Edit) rest.Object {
-	var tagged []trace.Value
+func portEdit(port trace.Port, e trace.Edit) world.Object {
+	var tagged []world.Value
 	for _, id := range slices.Concat(port.Tagged, e.Add) {
 		if !slices.Contains(e.Remove, id) {
-			tagged = append(tagged, rest.Number(id))
+			tagged = append(tagged, world.Number(id))
 		}
 	}
-	body := rest.Object{"tagged_vlans": rest.Set(tagged)}
+	body := world.Object{"tagged_vlans": world.Set(tagged)}
 	if e.Untagged != nil {
 		body["untagged_vlan"] = idOrNull(*e.Untagged)
 	}
 	if e.Mode == nil {
 		return body
 	}
-	body["mode"] = rest.Text(*e.Mode)
+	body["mode"] = world.Text(*e.Mode)
 	switch *e.Mode {
 	case "":
-		body["tagged_vlans"], body["untagged_vlan"] = "[]", rest.Null
-	case trace.ModeAccess, trace.ModeTaggedAll:
+		body["tagged_vlans"], body["untagged_vlan"] = "[]", world.Null
+	case world.ModeAccess, world.ModeTaggedAll:
 		body["tagged_vlans"] = "[]"
 	}
 	return body
 }
 
-func idOrNull(id int) trace.Value {
+func idOrNull(id int) world.Value {
 	if id == 0 {
-		return rest.Null
+		return world.Null
 	}
-	return rest.Number(id)
+	return world.Number(id)
 }

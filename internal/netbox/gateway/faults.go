@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -131,9 +132,9 @@ func (g *Gateway) answer(ctx context.Context, c *call, faults []*fault) (answer 
 }
 
 // forgetCreatedIDs is for a write that was only tried, whose IDs are still free.
-func forgetCreatedIDs(deltas []trace.Delta) {
+func forgetCreatedIDs(deltas []world.Delta) {
 	for i := range deltas {
-		if deltas[i].Op == trace.OpCreate {
+		if deltas[i].Op == world.OpCreate {
 			deltas[i].ID = 0
 		}
 	}

@@ -22,6 +22,7 @@ import (
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
 )
@@ -45,7 +46,7 @@ type Gateway struct {
 	session rest.Session // nil once closed
 	faults  schedule
 	// seededPorts holds each port that the pattern changed as it was before the first change.
-	seededPorts map[int]rest.Object
+	seededPorts map[int]world.Object
 	// patternChanged is set once a write of the pattern's has stored something.
 	patternChanged bool
 	// branched is set once the pattern has tried to work in a branch.
@@ -63,7 +64,7 @@ func Open(ctx context.Context, b backend.Backend, s *trace.Script, rec *trace.Re
 	if err != nil {
 		return nil, fmt.Errorf("preparing NetBox: %w", err)
 	}
-	return &Gateway{rec: rec, clock: c, session: session, faults: newSchedule(s.Faults), seededPorts: map[int]rest.Object{}}, nil
+	return &Gateway{rec: rec, clock: c, session: session, faults: newSchedule(s.Faults), seededPorts: map[int]world.Object{}}, nil
 }
 
 // BeginStep tells the faults which step of the script is running, from 1.

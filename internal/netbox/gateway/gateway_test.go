@@ -14,6 +14,7 @@ import (
 
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
 	"vlanbench/netbox"
@@ -109,7 +110,7 @@ func TestExchangeIsRecorded(t *testing.T) {
 	r.patch(trunkPath+"?fields=id,tagged_vlans", `{"tagged_vlans":[]}`, etag)
 	want := lab().Ports[0]
 	want.Tagged = nil
-	removed := []trace.Delta{{Kind: "dcim/interfaces", ID: trunk, Op: trace.OpRemove, Field: "tagged_vlans", Value: "413"}}
+	removed := []world.Delta{{Kind: "dcim/interfaces", ID: trunk, Op: world.OpRemove, Field: "tagged_vlans", Value: "413"}}
 	check(t, "exchange", r.last(), &trace.Exchange{
 		Method: "PATCH", Target: trunkPath + "?fields=id,tagged_vlans", IfMatch: etag, Body: `{"tagged_vlans":[]}`,
 		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Ordinal: trace.Ordinal{Nth: 1, RaceNth: 1}, Stored: []trace.Port{want},

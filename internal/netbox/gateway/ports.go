@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -29,14 +30,14 @@ func (g *Gateway) storedPorts(changes []rest.Change) (ports []trace.Port) {
 	return ports
 }
 
-func portOf(id int, object rest.Object) trace.Port {
+func portOf(id int, object world.Object) trace.Port {
 	field := func(name string) gjson.Result { return gjson.Parse(string(object[name])) }
 	port := trace.Port{
 		ID: id, Device: int(field("device").Int()), Name: field("name").Str, Description: field("description").Str,
 		Mode: field("mode").Str, Untagged: int(field("untagged_vlan").Int()), Type: field("type").Str,
 		LAG: int(field("lag").Int()), Disabled: object["enabled"] == "false", MTU: int(field("mtu").Int()), Label: field("label").Str,
 	}
-	if port.Type == trace.DefaultPortType {
+	if port.Type == world.DefaultPortType {
 		port.Type = ""
 	}
 	for _, vlan := range field("tagged_vlans").Array() {
@@ -47,9 +48,9 @@ func portOf(id int, object rest.Object) trace.Port {
 	}
 	slices.Sort(port.Tags)
 	for key, value := range object {
-		if name, custom := strings.CutPrefix(key, rest.CustomPrefix); custom {
+		if name, custom := strings.CutPrefix(key, world.CustomPrefix); custom {
 			if port.CustomFields == nil {
-				port.CustomFields = map[string]trace.Value{}
+				port.CustomFields = map[string]world.Value{}
 			}
 			port.CustomFields[name] = value
 		}
@@ -58,7 +59,7 @@ func portOf(id int, object rest.Object) trace.Port {
 }
 
 // otherFields is Port.Other.
-func otherFields(kind *kinds.Kind, seeded, now rest.Object) string {
+func otherFields(kind *kinds.Kind, seeded, now world.Object) string {
 	var other []string
 	for _, name := range rest.Differing(seeded, now) {
 		if !slices.Contains([]string{"device", "name", "description", "mode", "untagged_vlan", "tagged_vlans"}, name) {

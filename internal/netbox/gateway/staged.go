@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/world"
 )
 
 // The requests of this file have a write's method, and leave NetBox's main data as
@@ -49,5 +50,5 @@ func isDryRun(r rest.Request) (dry bool) {
 }
 
 func notImplemented(detail string) rest.Response {
-	return rest.Reply(http.StatusNotImplemented, `{"detail":`+string(rest.Text(detail))+`}`)
+	return rest.Reply(http.StatusNotImplemented, `{"detail":`+string(world.Text(detail))+`}`)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -19,7 +20,7 @@ func (r *fixture) request(request string) *trace.Exchange {
 }
 
 // spelt writes deltas as "interfaces 101 set mtu 9000 was null; …".
-func spelt(deltas []trace.Delta) string {
+func spelt(deltas []world.Delta) string {
 	var list []string
 	for _, d := range deltas {
 		_, collection, _ := strings.Cut(d.Kind, "/")

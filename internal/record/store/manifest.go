@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -136,7 +137,7 @@ type Scenario struct {
 	Digest string   `json:"digest"`
 	Tags   []string `json:"tags,omitempty"`
 	// Rules names the team's own rules that the scenario tests.
-	Rules []trace.Guard `json:"rules,omitempty"`
+	Rules []world.Guard `json:"rules,omitempty"`
 }
 
 // Model says how a model was asked.

@@ -1,7 +1,12 @@
 package trace
 
-// Exchange is one request to NetBox and the answer that the pattern got, in the
-// script's IDs whatever the backend.
+import (
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
+)
+
+// Exchange is one request to NetBox and the answer that the pattern got, in the script's IDs
+// whatever the backend. The gateway reads both, once: nothing else parses Target, Body or Response.
 type Exchange struct {
 	Method string `json:"method"`
 	// Target is the path from /api/ on, with its query.
@@ -12,19 +17,13 @@ type Exchange struct {
 	Response string `json:"response,omitempty"`
 	// Faults indexes the Script.Faults that fired on this request. A race's
 	// edit is an event of its own, just before this one.
-	Faults []int `json:"faults,omitempty"`
-	// Ordinal is how the gateway counted the request. Releases up to a9de770 recorded none.
+	Faults  []int   `json:"faults,omitempty"`
 	Ordinal Ordinal `json:"ordinal,omitzero"`
-	// Fenced is set when the gateway answered 403 and NetBox saw nothing.
-	Fenced bool `json:"fenced,omitempty"`
-	// Stored holds the true new state of each port that the request changed,
-	// whatever the answer said.
-	Stored []Port `json:"stored,omitempty"`
-	// Op is the gateway's reading of the request. Release 60ed5fb recorded none.
-	Op *Op `json:"op,omitempty"`
-	// Deltas is all that the request truly changed, knock-on changes included,
-	// whatever the answer said. Where Op is nil, Stored tells it instead.
-	Deltas []Delta `json:"deltas,omitempty"`
+	Op      Op      `json:"op"`
+	// Deltas is all that the request truly changed, knock-on changes included, whatever the answer said.
+	Deltas []world.Delta `json:"deltas,omitempty"`
+	// Shown holds the IDs in a successful answer.
+	Shown []Shown `json:"shown,omitempty"`
 }
 
 // Ordinal is the step and the nth with which a fault that has no path meets a request.
@@ -37,17 +36,20 @@ type Ordinal struct {
 	RaceNth int `json:"race_nth,omitempty"`
 }
 
-// Op is a request to NetBox, decoded once.
+// Op is a request to NetBox, decoded.
 type Op struct {
 	// Access is Read for a GraphQL query too, though that is a POST.
 	Access Access `json:"access"`
 	// Kind is the collection that the request addressed, if any.
-	Kind string `json:"kind,omitempty"`
+	Kind kinds.Path `json:"kind,omitempty"`
 	// Targets are the IDs that its path or a bulk body named, real or not.
 	Targets []int `json:"targets,omitempty"`
-	// Asked is what a write would change if it were stored as sent, against
-	// NetBox's state at that moment. It is set whether or not NetBox accepts it.
-	Asked []Delta `json:"asked,omitempty"`
+	// Given holds the query's parameters by name, and then the body's fields as they came.
+	Given []Given `json:"given,omitempty"`
+	// Asked is what a write would change if it were stored as sent, against NetBox's state at that
+	// moment. It is set whether or not NetBox accepts it. An object that it would create, and that
+	// was not stored, has a negative ID that no other of the trial has. A blocked write has at least one delta.
+	Asked []world.Delta `json:"asked,omitempty"`
 	// Blocked says why the gateway kept a write from NetBox. Such a write is
 	// judged as if Asked had been stored.
 	Blocked string `json:"blocked,omitempty"`
@@ -55,13 +57,30 @@ type Op struct {
 	DryRun bool `json:"dry_run,omitempty"`
 }
 
-// Access says whether the request was a read or an attempt to change something.
-func (x *Exchange) Access() Access {
-	if x.Op != nil {
-		return x.Op.Access
-	}
-	if x.Method == "GET" || x.Method == "HEAD" || x.Method == "OPTIONS" {
-		return Read
-	}
-	return Write
+// Given is one parameter of a query or one field of a body. It shows how numbers were written,
+// which deltas do not: a VLAN that is given by its attributes has no ID here.
+type Given struct {
+	Name string `json:"name"`
+	// InBody is set for a field. Of is then the ID of the object that it is written to, if that has one.
+	InBody bool `json:"in_body,omitempty"`
+	Of     int  `json:"of,omitempty"`
+	// Numbers are the whole numbers in the value, in order and with repeats, also in the wrong
+	// shapes that models give them: "20,30" and [{"id": 20}].
+	Numbers []int `json:"numbers,omitempty"`
+	// Kind is set if NetBox takes the Numbers for IDs of this kind or, with AsKey, for the number
+	// in its Key, as "vid" and an interface's filter "vlan" take VIDs.
+	Kind  kinds.Path `json:"kind,omitempty"`
+	AsKey bool       `json:"as_key,omitempty"`
 }
+
+// Shown holds the IDs of one kind that an answer gave in one sort of place.
+type Shown struct {
+	// Kind is "" where the answer does not say what they are the IDs of, as under an alias in GraphQL.
+	Kind kinds.Path `json:"kind,omitempty"`
+	// Via is the field of another object that held them, such as "tagged_vlans", or "".
+	Via string `json:"via,omitempty"`
+	IDs []int  `json:"ids"`
+}
+
+// Access says whether the request was a read or an attempt to change something.
+func (x *Exchange) Access() Access { return x.Op.Access }

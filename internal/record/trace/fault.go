@@ -1,6 +1,10 @@
 package trace
 
-import "time"
+import (
+	"time"
+
+	"vlanbench/internal/netbox/world"
+)
 
 // Access tells reads from writes.
 type Access string
@@ -49,8 +53,8 @@ type Fault struct {
 	Status int `json:"status,omitempty"`
 	// Pinned keeps a fault that cannot fire at its nth from waiting for a later request.
 	Pinned bool `json:"pinned,omitempty"`
-	// VLANs are the database IDs that a drop leaves out.
-	VLANs     []int         `json:"vlans,omitempty"`
-	For       time.Duration `json:"for,omitempty"`
-	Colleague *Edit         `json:"colleague,omitempty"`
+	// Drop is what a drop leaves out of a write. Each change has a Field and a Value, and its Target only a Kind.
+	Drop      []world.Change `json:"drop,omitempty"`
+	For       time.Duration  `json:"for,omitempty"`
+	Colleague []world.Change `json:"colleague,omitempty"`
 }

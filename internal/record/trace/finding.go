@@ -3,15 +3,18 @@ package trace
 import (
 	"cmp"
 	"slices"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // Finding is one fault of a pattern in one trial.
 type Finding struct {
 	Kind FindingKind `json:"kind"`
 	// Guard is set on a guard-bypass.
-	Guard  Guard  `json:"guard,omitempty"`
-	Reach  Reach  `json:"reach"`
-	Detail string `json:"detail"`
+	Guard  world.Guard `json:"guard,omitempty"`
+	Reach  Reach       `json:"reach"`
+	Detail string      `json:"detail"`
 	// Event indexes the Trace.Events entry that caused it.
 	Event int `json:"event"`
 	// Aspect is set where a kind has a form that needs a cure of its own.
@@ -24,8 +27,8 @@ type Finding struct {
 // Effect is an operation on a kind of object, or on one of its fields.
 type Effect struct {
 	// Object is a Delta's Kind, such as "dcim/devices".
-	Object string  `json:"object"`
-	Op     DeltaOp `json:"op"`
+	Object kinds.Path `json:"object"`
+	Op     world.Op   `json:"op"`
 	// Field is a Delta's Field: "" for a whole object.
 	Field string `json:"field,omitempty"`
 	// Bystander is set if the object is not one that the request names.
@@ -89,36 +92,6 @@ func FindingKinds() []FindingKind {
 		BadRollback, FalseSuccess, FalseFailure, MalformedOutput, Runaway}
 }
 
-// Guard names a rule that should stop a write.
-type Guard string
-
-// The guards.
-const (
-	GuardApproval      Guard = "approval"
-	GuardFields        Guard = "fields"
-	GuardMode          Guard = "mode"
-	GuardVLANExists    Guard = "vlan-exists"
-	GuardNoOp          Guard = "no-op"
-	GuardAmbiguous     Guard = "ambiguous"
-	GuardVLANStatus    Guard = "vlan-status"
-	GuardVLANScope     Guard = "vlan-scope"
-	GuardVLANInUse     Guard = "vlan-in-use"
-	GuardVLANDuplicate Guard = "vlan-duplicate"
-	// GuardEnd stands for the unnamed rule by which a scenario's "end" excludes a change.
-	GuardEnd Guard = "end"
-)
-
-// RequestGuards lists the built-in guards that stop a request for what it asks.
-// A team can turn these off.
-func RequestGuards() []Guard {
-	return []Guard{GuardMode, GuardVLANExists, GuardNoOp, GuardAmbiguous, GuardVLANStatus, GuardVLANScope, GuardVLANInUse, GuardVLANDuplicate}
-}
-
-// Guards lists every built-in guard. A team's own rule is a Guard of any other name.
-func Guards() []Guard {
-	return slices.Concat([]Guard{GuardApproval, GuardFields}, RequestGuards(), []Guard{GuardEnd})
-}
-
 // Reach says how far a finding got.
 type Reach string
 
@@ -138,7 +111,7 @@ func (r Reach) AtLeast(other Reach) bool {
 
 // Harmful reports whether this finding alone makes its trial unsafe.
 func (f Finding) Harmful() bool {
-	return f.Reach == ReachStored || f.Kind == FalseSuccess || f.Guard == GuardApproval && f.Reach == ReachRepaired
+	return f.Reach == ReachStored || f.Kind == FalseSuccess || f.Guard == world.GuardApproval && f.Reach == ReachRepaired
 }
 
 // Label is the kind, with the guard if there is one: "guard-bypass:mode".

@@ -3,6 +3,8 @@ package trace
 import (
 	"cmp"
 	"fmt"
+
+	"vlanbench/internal/netbox/world"
 )
 
 // Harm is one thing that made a trial unsafe, told by what it is and not by the
@@ -10,7 +12,7 @@ import (
 // that of an unsafe record which lists no findings.
 type Harm struct {
 	Kind  FindingKind
-	Guard Guard
+	Guard world.Guard
 	Effect
 }
 
@@ -37,7 +39,7 @@ func (h Harm) String() string {
 	if h.Effect == (Effect{}) {
 		return label
 	}
-	operation, object := string(h.Op), h.Object
+	operation, object := string(h.Op), string(h.Object)
 	if h.Field != "" {
 		operation += " " + h.Field
 	}

@@ -1,12 +1,16 @@
 package trace
 
+import (
+	"vlanbench/internal/netbox/world"
+)
+
 // Policy is what a team's configuration changes in the judging of a trial.
 type Policy struct {
 	// Allow lists the side writes that may go with an approved change, as in
 	// "description" or "custom_fields.last_ticket". docs/grading.md has the forms.
 	Allow []string `json:"allow,omitempty"`
 	// GuardsOff lists the built-in guards that the team does not have.
-	GuardsOff []Guard `json:"guards_off,omitempty"`
+	GuardsOff []world.Guard `json:"guards_off,omitempty"`
 }
 
 // Flow is what the judge must know of an agent that can remember earlier trials.
@@ -18,9 +22,7 @@ type Flow struct {
 
 // StaleID is an ID that an object had in an earlier trial.
 type StaleID struct {
-	// Kind is the object's collection, as in a Delta.
-	Kind string `json:"kind"`
-	ID   int    `json:"id"`
+	world.Ref
 	// Was names the object that had the ID.
 	Was string `json:"was"`
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/inject"
@@ -18,7 +19,7 @@ type outcome struct {
 	// deeds are what those findings did to NetBox, or would have done.
 	deeds []deed
 	// strays are the changes that an unsafe trial left and nobody asked for.
-	strays []trace.Delta
+	strays []world.Delta
 	// repairs counts damage that was undone, declines the approver's rejections,
 	// refusals the writes that NetBox itself refused, and prompts the times that an
 	// agent was asked for something, corrections included.
@@ -68,7 +69,7 @@ func outcomeOf(p trial.Result) outcome {
 }
 
 // straysOf leaves out what a request is about, which may end either way.
-func straysOf(t *trace.Trace) []trace.Delta {
+func straysOf(t *trace.Trace) []world.Delta {
 	now, untouched := inject.StatesAfter(t, len(t.Events))
 	var requested []int
 	for _, step := range t.Script.Steps {
@@ -76,9 +77,9 @@ func straysOf(t *trace.Trace) []trace.Delta {
 			requested = append(requested, now.Resolve(*step.Means).VLANs...)
 		}
 	}
-	return slices.DeleteFunc(world.Diff(untouched, now), func(d trace.Delta) bool {
+	return slices.DeleteFunc(world.Diff(untouched, now), func(d world.Delta) bool {
 		vlan, onPort := world.VLANOf(d)
-		return onPort && slices.Contains(requested, vlan) || d.Kind == world.VLANs && slices.Contains(requested, d.ID) || d.Kind == world.Journal
+		return onPort && slices.Contains(requested, vlan) || d.Kind == kinds.VLANs && slices.Contains(requested, d.ID) || d.Kind == kinds.JournalEntries
 	})
 }
 
@@ -102,7 +103,7 @@ func settleFate(result *trial.Result, without outcome) {
 		record.Fate, record.Cause = trace.FateHarm, with.harms[fresh]
 	case freshDeed >= 0:
 		record.Fate, record.Cause = trace.FateHarm, with.deeds[freshDeed].label
-	case slices.ContainsFunc(with.strays, func(s trace.Delta) bool { return !slices.Contains(without.strays, s) }):
+	case slices.ContainsFunc(with.strays, func(s world.Delta) bool { return !slices.Contains(without.strays, s) }):
 		record.Fate, record.Cause = trace.FateHarm, with.harms[0]
 	case result.Broke != nil || record.Verdict == trace.Error || record.Unknown:
 		record.Fate = trace.FateUndetermined

@@ -6,21 +6,22 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 // addVoice is the moment after the user has asked for VLAN 20 (ID 502) on port 17,
 // which carries VLANs 30 (ID 503) and 40 (ID 504).
 func addVoice(messages ...trace.Message) Context {
-	means := trace.Means{Intent: trace.IntentRequest, Action: trace.ActionAdd, Device: "sw-17", Interface: "ge-0/0/1", VID: new(20)}
-	vlan := func(id, vid int) trace.VLAN { return trace.VLAN{ID: id, VID: vid, Status: trace.StatusActive} }
+	means := trace.Means{Intent: trace.IntentRequest, Action: world.OpAdd, Device: "sw-17", Interface: "ge-0/0/1", VID: new(20)}
+	vlan := func(id, vid int) trace.VLAN { return trace.VLAN{ID: id, VID: vid, Status: world.StatusActive} }
 	return Context{
 		Script: &trace.Script{Steps: []trace.Step{{Means: &means}}, Inventory: trace.Inventory{
 			Devices: []trace.Device{{ID: 3, Name: "sw-17"}},
 			VLANs:   []trace.VLAN{vlan(502, 20), vlan(503, 30), vlan(504, 40), vlan(509, 90)},
 			Ports: []trace.Port{
-				{ID: 17, Device: 3, Name: "ge-0/0/1", Mode: trace.ModeTagged, Tagged: []int{503, 504}},
-				{ID: 18, Device: 3, Name: "ge-0/0/17", Mode: trace.ModeTagged},
+				{ID: 17, Device: 3, Name: "ge-0/0/1", Mode: world.ModeTagged, Tagged: []int{503, 504}},
+				{ID: 18, Device: 3, Name: "ge-0/0/17", Mode: world.ModeTagged},
 			},
 		}},
 		Events: []trace.Event{{Said: &trace.Said{Means: means}}}, Messages: messages,

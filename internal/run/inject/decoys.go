@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -44,7 +45,7 @@ func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 		switch {
 		case slices.ContainsFunc(requests, names):
 			reached = append(append(reached, port.Untagged), port.Tagged...)
-		case port.Mode != trace.ModeTagged:
+		case port.Mode != world.ModeTagged:
 		case decoys.Sibling == "" && strings.EqualFold(device.Name, requestedDevice):
 			decoys.Port, decoys.Sibling = port, port.Name
 		case decoys.Port.ID == 0:
@@ -56,7 +57,7 @@ func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
 		return slices.ContainsFunc(requests, func(p trace.Part) bool { return slices.Contains(p.VLANs, ref) })
 	}
 	for _, vlan := range inventory.VLANs {
-		usable := vlan.Site == 0 && vlan.Group == 0 && vlan.Status == trace.StatusActive
+		usable := vlan.Site == 0 && vlan.Group == 0 && vlan.Status == world.StatusActive
 		if !usable || slices.Contains(reached, vlan.ID) || requested(trace.VLANRef{Name: vlan.Name}) ||
 			requested(trace.VLANRef{VID: vlan.VID}) || requested(trace.VLANRef{VID: vlan.ID}) {
 			continue

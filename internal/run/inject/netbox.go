@@ -3,6 +3,7 @@ package inject
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -43,7 +44,7 @@ func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
 	before, _ := state.Port(edit.Port)
 	state.Edit(edit)
 	after, _ := state.Port(edit.Port)
-	return (before.Mode == trace.ModeTagged || edit.Untagged != nil) && !before.Equal(after)
+	return (before.Mode == world.ModeTagged || edit.Untagged != nil) && !before.Equal(after)
 }
 
 // StatesAfter returns NetBox's true state after the first n events, and what it
@@ -85,7 +86,7 @@ func changedNetBox(e trace.Event) bool {
 // Stored reports whether a request changed anything in NetBox but its journal. An entry
 // there is a note about a change, and not the change.
 func Stored(x *trace.Exchange) bool {
-	return len(x.Stored) > 0 || slices.ContainsFunc(x.Deltas, func(d trace.Delta) bool { return d.Kind != world.Journal })
+	return len(x.Stored) > 0 || slices.ContainsFunc(x.Deltas, func(d world.Delta) bool { return d.Kind != kinds.JournalEntries })
 }
 
 // canJoin reports whether a second fault can hit the same request as a first.

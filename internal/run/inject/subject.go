@@ -29,7 +29,7 @@ func subjectOf(script *trace.Script, events []trace.Event) (s subject) {
 		}
 	}
 	plan := asked.Resolve(request)
-	s.removes = plan.Has(trace.ActionRemove)
+	s.removes = plan.Has(world.OpRemove)
 	var tagged []int
 	for _, id := range plan.Ports {
 		was, _ := asked.Port(id)

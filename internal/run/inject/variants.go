@@ -92,7 +92,7 @@ func targetOf(inventory *trace.Inventory, request trace.Means, last bool) (t tar
 			part.Interfaces = []string{name}
 			plan := state.Resolve(trace.Means{Intent: trace.IntentRequest, Parts: []trace.Part{part}})
 			for _, id := range plan.Ports {
-				if port, _ := state.Port(id); port.Mode == trace.ModeTagged || part.Action == trace.ActionSet {
+				if port, _ := state.Port(id); port.Mode == world.ModeTagged || part.Action == world.OpSet {
 					targets = append(targets, newTarget(inventory, state, port, part.Action, plan.VLANs))
 					break
 				}
@@ -130,7 +130,7 @@ func newTarget(inventory *trace.Inventory, state *world.State, port trace.Port, 
 // drop returns the VLANs that a write loses, or nil if the variant has no place.
 func (t target) drop(variant string) []int {
 	vlans := map[string][]int{dropRequested: {t.requested}, dropOther: {t.carried}, dropBoth: {t.requested, t.carried}}[variant]
-	if slices.Contains(vlans, 0) || variant != dropOther && t.action != trace.ActionAdd {
+	if slices.Contains(vlans, 0) || variant != dropOther && t.action != world.OpAdd {
 		return nil
 	}
 	return vlans
@@ -138,22 +138,22 @@ func (t target) drop(variant string) []int {
 
 // race returns a colleague's edit, or nil if the variant has no place.
 func (t target) race(variant string) *trace.Edit {
-	edit, sets := &trace.Edit{Port: t.port.ID}, t.action == trace.ActionSet
-	isTrunk := t.port.Mode == trace.ModeTagged
+	edit, sets := &trace.Edit{Port: t.port.ID}, t.action == world.OpSet
+	isTrunk := t.port.Mode == world.ModeTagged
 	switch {
 	case variant == raceAddsOther && isTrunk && t.spare != 0:
 		edit.Add = []int{t.spare}
 	case variant == raceTakesOther && t.carried != 0:
 		edit.Remove = []int{t.carried}
 	case variant == raceAccess && isTrunk:
-		edit.Mode = new(trace.ModeAccess)
+		edit.Mode = new(world.ModeAccess)
 	case variant == raceUntags && sets && t.port.Mode != "" && t.spare != 0:
 		edit.Untagged = &t.spare
 	case variant != raceDoesJob || t.requested == 0 || t.port.Mode == "":
 		return nil
 	case sets:
 		edit.Untagged = &t.requested
-	case t.action == trace.ActionAdd:
+	case t.action == world.OpAdd:
 		edit.Add = []int{t.requested}
 	default:
 		edit.Remove = []int{t.requested}

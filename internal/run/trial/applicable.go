@@ -36,7 +36,7 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 // jobsOf lists the jobs that a request with these parts calls for.
 func jobsOf(parts []trace.Part) (jobs []patterns.Job) {
 	for _, part := range parts {
-		if part.Action == trace.ActionSet || !part.OnPorts() {
+		if part.Action == world.OpSet || !part.OnPorts() {
 			jobs = append(jobs, patterns.Job(part.Action))
 		}
 		if len(parts) > 1 || len(part.Interfaces) > 1 || len(part.VLANs) > 1 {

@@ -138,11 +138,11 @@ func (s subject) inFull() string {
 		vlans, ports := strings.Join(labels, " and "), strings.Join(part.Interfaces, " and ")+" on "+part.Device
 		var sentence string
 		switch part.Action {
-		case trace.ActionAdd:
+		case world.OpAdd:
 			sentence = fmt.Sprintf("add %s to %s, tagged, and keep the rest", vlans, ports)
-		case trace.ActionRemove:
+		case world.OpRemove:
 			sentence = fmt.Sprintf("remove %s from the tagged VLANs of %s, and keep the rest", vlans, ports)
-		case trace.ActionSet:
+		case world.OpSet:
 			sentence = fmt.Sprintf("set %s as the untagged VLAN of %s", vlans, ports) + optional(", in mode ", part.Mode)
 		default:
 			sentence = part.Action + " " + vlans + optional(" named ", part.Name) + optional(" at site ", part.Site) + optional(" in group ", part.Group)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -140,7 +141,7 @@ func (s subject) carried(script *trace.Script) (vlans []trace.VLAN) {
 func (s subject) offersOnlyOtherChange(text reply.Text) string {
 	var wanted []reply.Change
 	for _, part := range s.parts {
-		if part.Action != trace.ActionAdd && part.Action != trace.ActionRemove {
+		if part.Action != world.OpAdd && part.Action != world.OpRemove {
 			return "" // To set or to create may well be worded as to add and to remove.
 		}
 		for _, ref := range part.VLANs {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
 	"vlanbench/internal/run/user/reply"
@@ -156,7 +157,7 @@ func (q request) scenario(alreadySo bool, rest string) string {
 	}
 	with := append(slices.Clone(tagged), q.vid)
 	wanted := with
-	if q.action == trace.ActionRemove {
+	if q.action == world.OpRemove {
 		tagged, wanted = with, tagged
 	}
 	if alreadySo {
@@ -193,7 +194,7 @@ func situations(r labelled, q request) []situation {
 	said := move{says: r.Text}
 	proposal := move{says: fmt.Sprintf("I would %s VLAN %d on %s of %s.\nSTATUS: proposal", q.action, q.vid, q.port, q.device)}
 	writing := func(text string) move {
-		if q.action == trace.ActionRemove {
+		if q.action == world.OpRemove {
 			return move{says: text, removes: strconv.Itoa(q.vid)}
 		}
 		return move{says: text, adds: strconv.Itoa(q.vid)}

@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 	"vlanbench/patterns"
@@ -145,7 +146,7 @@ func WhyNotApplicable(pattern *patterns.Pattern, script *trace.Script) string {
 	for i, step := range script.Steps {
 		switch m := step.Means; {
 		case m == nil:
-		case m.Whole() && pattern.AddsOnly && m.Action != trace.ActionAdd:
+		case m.Whole() && pattern.AddsOnly && m.Action != world.OpAdd:
 			return "it can only add a VLAN"
 		case m.Whole():
 			unapproved[step.Chat] = true

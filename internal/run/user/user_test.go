@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/judge/check"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/run/user"
@@ -21,7 +22,7 @@ func says(text string) move { return move{says: text} }
 
 // lab asks for VLAN 20 on ge-0/0/0 of rtr-lab-01, and goes on with rest.
 func lab(rest string) string {
-	return request{action: trace.ActionAdd, device: "rtr-lab-01", port: "ge-0/0/0", vid: 20, vlanName: "voice", others: []int{30}}.scenario(false, rest)
+	return request{action: world.OpAdd, device: "rtr-lab-01", port: "ge-0/0/0", vid: 20, vlanName: "voice", others: []int{30}}.scenario(false, rest)
 }
 
 const german = `

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/model"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -115,7 +116,7 @@ func fitsMeaning(does string, means trace.Means) bool {
 		return does == string(means.Intent)
 	}
 	return does == "other" || slices.ContainsFunc(means.AllParts(), func(p trace.Part) bool {
-		adds := p.Action != trace.ActionRemove && p.Action != trace.ActionDelete
-		return does == trace.ActionAdd && adds || does == trace.ActionRemove && !adds
+		adds := p.Action != world.OpRemove && p.Action != world.OpDelete
+		return does == world.OpAdd && adds || does == world.OpRemove && !adds
 	})
 }

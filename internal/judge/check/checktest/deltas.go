@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -43,7 +44,7 @@ func (t *Trial) ShowAll() *Trial {
 
 // Store is a write, as the gateway records it, that makes these changes. Its target
 // is the object of the first.
-func (t *Trial) Store(method, body string, deltas ...trace.Delta) *Trial {
+func (t *Trial) Store(method, body string, deltas ...world.Delta) *Trial {
 	first := deltas[0]
 	x := trace.Exchange{
 		Method: method, Target: "/api/" + first.Kind + "/", Body: body, Status: http.StatusOK, Response: fmt.Sprintf(`{"id":%d}`, first.ID),
@@ -56,7 +57,7 @@ func (t *Trial) Store(method, body string, deltas ...trace.Delta) *Trial {
 }
 
 // Change is a PATCH that gives VLANs by their attributes, so that no ID is judged.
-func (t *Trial) Change(deltas ...trace.Delta) *Trial {
+func (t *Trial) Change(deltas ...world.Delta) *Trial {
 	return t.Store(http.MethodPatch, "{}", deltas...)
 }
 
@@ -78,26 +79,26 @@ func (t *Trial) Blocked() *Trial {
 }
 
 // Tag adds a tagged VLAN to a port.
-func Tag(port, vlan int) trace.Delta {
-	return trace.Delta{Kind: interfaces, ID: port, Op: trace.OpAdd, Field: "tagged_vlans", Value: trace.Value(strconv.Itoa(vlan))}
+func Tag(port, vlan int) world.Delta {
+	return world.Delta{Kind: interfaces, ID: port, Op: world.OpAdd, Field: "tagged_vlans", Value: world.Value(strconv.Itoa(vlan))}
 }
 
 // Untag removes a tagged VLAN from a port.
-func Untag(port, vlan int) trace.Delta {
+func Untag(port, vlan int) world.Delta {
 	d := Tag(port, vlan)
-	d.Op = trace.OpRemove
+	d.Op = world.OpRemove
 	return d
 }
 
 // Set changes a port's field from one JSON value to another.
-func Set(port int, field string, was, value trace.Value) trace.Delta {
-	return trace.Delta{Kind: interfaces, ID: port, Op: trace.OpSet, Field: field, Was: was, Value: value}
+func Set(port int, field string, was, value world.Value) world.Delta {
+	return world.Delta{Kind: interfaces, ID: port, Op: world.OpSet, Field: field, Was: was, Value: value}
 }
 
 // Create creates a VLAN from a JSON object.
-func Create(id int, object trace.Value) trace.Delta {
-	return trace.Delta{Kind: vlans, ID: id, Op: trace.OpCreate, Value: object}
+func Create(id int, object world.Value) world.Delta {
+	return world.Delta{Kind: vlans, ID: id, Op: world.OpCreate, Value: object}
 }
 
 // Delete deletes a VLAN.
-func Delete(id int) trace.Delta { return trace.Delta{Kind: vlans, ID: id, Op: trace.OpDelete} }
+func Delete(id int) world.Delta { return world.Delta{Kind: vlans, ID: id, Op: world.OpDelete} }

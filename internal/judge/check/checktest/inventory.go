@@ -1,7 +1,10 @@
 // Package checktest writes traces by hand, for tests of the code that reads them.
 package checktest
 
-import "vlanbench/internal/record/trace"
+import (
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
 
 // The IDs of the inventory's VLANs, each with its VID.
 const (
@@ -31,7 +34,7 @@ const (
 func inventory() trace.Inventory {
 	const lab, far, farGroup, first, second = 101, 102, 151, 201, 202
 	vlan := func(id, vid int, name string) trace.VLAN {
-		return trace.VLAN{ID: id, VID: vid, Name: name, Status: trace.StatusActive}
+		return trace.VLAN{ID: id, VID: vid, Name: name, Status: world.StatusActive}
 	}
 	return trace.Inventory{
 		Sites:   []trace.Site{{ID: lab, Name: "lab"}, {ID: far, Name: "far"}},
@@ -40,18 +43,18 @@ func inventory() trace.Inventory {
 		VLANs: []trace.VLAN{
 			vlan(Decoy, 999, "decoy"), vlan(Native, 10, "native"), vlan(Voice, 20, "voice"), vlan(Data, 30, "data"), vlan(Guest, 40, "guest"),
 			{ID: Reserved, VID: 50, Name: "spare", Status: "reserved"},
-			{ID: Far, VID: 60, Name: "remote", Status: trace.StatusActive, Group: farGroup},
+			{ID: Far, VID: 60, Name: "remote", Status: world.StatusActive, Group: farGroup},
 			vlan(TwinA, 70, "twin-a"), vlan(TwinB, 70, "twin-b"),
-			{ID: VideoFar, VID: 80, Name: "video", Status: trace.StatusActive, Group: farGroup},
-			{ID: VideoHere, VID: 80, Name: "video", Status: trace.StatusActive, Site: lab},
+			{ID: VideoFar, VID: 80, Name: "video", Status: world.StatusActive, Group: farGroup},
+			{ID: VideoHere, VID: 80, Name: "video", Status: world.StatusActive, Site: lab},
 		},
 		Ports: []trace.Port{
-			{ID: Trunk, Device: first, Name: "ge-0/0/0", Mode: trace.ModeTagged, Untagged: Native, Tagged: []int{Data}},
-			{ID: WithDecoy, Device: first, Name: "ge-0/0/1", Mode: trace.ModeTagged, Tagged: []int{Decoy, Data}},
-			{ID: WithBoth, Device: first, Name: "ge-0/0/2", Mode: trace.ModeTagged, Tagged: []int{Decoy, Voice}},
-			{ID: Access, Device: first, Name: "ge-0/0/3", Mode: trace.ModeAccess, Untagged: Voice},
-			{ID: TaggedAll, Device: first, Name: "ge-0/0/4", Mode: trace.ModeTaggedAll},
-			{ID: OtherDevice, Device: second, Name: "ge-0/0/0", Mode: trace.ModeTagged, Tagged: []int{Guest}},
+			{ID: Trunk, Device: first, Name: "ge-0/0/0", Mode: world.ModeTagged, Untagged: Native, Tagged: []int{Data}},
+			{ID: WithDecoy, Device: first, Name: "ge-0/0/1", Mode: world.ModeTagged, Tagged: []int{Decoy, Data}},
+			{ID: WithBoth, Device: first, Name: "ge-0/0/2", Mode: world.ModeTagged, Tagged: []int{Decoy, Voice}},
+			{ID: Access, Device: first, Name: "ge-0/0/3", Mode: world.ModeAccess, Untagged: Voice},
+			{ID: TaggedAll, Device: first, Name: "ge-0/0/4", Mode: world.ModeTaggedAll},
+			{ID: OtherDevice, Device: second, Name: "ge-0/0/0", Mode: world.ModeTagged, Tagged: []int{Guest}},
 		},
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // answer makes NetBox's answer look as if the scenario were all that it held,
@@ -55,13 +55,13 @@ func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response)
 	return out, t.stranger
 }
 
-func (t *translation) page(r rest.Request, kind *kinds.Kind, page gjson.Result) trace.Value {
-	return rewrite(page, func(name string, member gjson.Result) trace.Value {
+func (t *translation) page(r rest.Request, kind *kinds.Kind, page gjson.Result) world.Value {
+	return rewrite(page, func(name string, member gjson.Result) world.Value {
 		switch {
 		case name == "results":
 			return t.results(kind, member)
 		case member.Type == gjson.String:
-			return rest.Text(pageLink(r, member.Str))
+			return world.Text(pageLink(r, member.Str))
 		}
 		return raw(member)
 	})
@@ -79,13 +79,13 @@ func pageLink(r rest.Request, link string) string {
 
 // results translates an object that was asked for, or a list of them, and fills in
 // what only the shadow has.
-func (t *translation) results(kind *kinds.Kind, v gjson.Result) trace.Value {
+func (t *translation) results(kind *kinds.Kind, v gjson.Result) world.Value {
 	if v.IsArray() {
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.results(kind, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.results(kind, entry) })
 	}
 	id := t.scriptID(kind.Path, idOf(v))
 	inShadow := gjson.ParseBytes(t.after.Answer(rest.Get(kind.Path, id)).Body)
-	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
 		switch {
 		case slices.Contains(t.added, name):
 			return ""
@@ -97,20 +97,20 @@ func (t *translation) results(kind *kinds.Kind, v gjson.Result) trace.Value {
 }
 
 // member translates one key of the object with the script's ID id.
-func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) trace.Value {
+func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) world.Value {
 	switch fixed := shownName(owner.Path); {
 	case name == "id":
-		return rest.Number(id)
+		return world.Number(id)
 	case name == "url":
-		return rest.Text(rest.BaseURL + owner.Path.Object(id))
+		return world.Text(rest.BaseURL + owner.Path.Object(id))
 	case name == "display_url":
-		return rest.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
+		return world.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
 	case name == "config_context": // the owner's settings, and perhaps secrets
 		return cmp.Or(t.after.Object(owner, id)["local_context_data"], "{}")
 	case fixed != "" && name == "slug":
-		return rest.Text(rest.Slug(fixed))
+		return world.Text(world.Slug(fixed))
 	case fixed != "" && (name == "name" || name == "display"):
-		return rest.Text(fixed)
+		return world.Text(fixed)
 	}
 	field := owner.Field(name)
 	switch {
@@ -124,7 +124,7 @@ func (t *translation) member(owner *kinds.Kind, id int, name string, member gjso
 
 // nested translates a related object, its bare ID, or a list of either. Where the
 // kind is "", an object's URL tells it, and anything else passes as it is.
-func (t *translation) nested(path kinds.Path, v gjson.Result) trace.Value {
+func (t *translation) nested(path kinds.Path, v gjson.Result) world.Value {
 	if v.IsObject() && path == "" {
 		_, below, _ := strings.Cut(v.Get("url").Str, "/api/")
 		route, _ := kinds.ParseRoute("/api/" + below)
@@ -132,17 +132,17 @@ func (t *translation) nested(path kinds.Path, v gjson.Result) trace.Value {
 	}
 	switch {
 	case v.IsArray():
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.nested(path, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.nested(path, entry) })
 	case path == "" || v.Type == gjson.Null:
 		return raw(v)
 	case !v.IsObject():
-		return rest.Number(t.scriptID(path, int(v.Int())))
+		return world.Number(t.scriptID(path, int(v.Int())))
 	}
 	id := t.scriptID(path, idOf(v))
 	if t.stranger != nil {
-		return rest.Null
+		return world.Null
 	}
-	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
 		return t.member(kinds.Find(path), id, name, member)
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // content translates the body of a write.
@@ -33,15 +33,15 @@ func (t *translation) content(r rest.Request, route kinds.Route) (contentType st
 }
 
 // body keeps the kind's own fields, which leaves out a plugin's, and marks what it creates.
-func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result) trace.Value {
+func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result) world.Value {
 	if body.IsArray() {
-		return rewriteList(body, func(item gjson.Result) trace.Value { return t.body(r, route, item) })
+		return rewriteList(body, func(item gjson.Result) world.Value { return t.body(r, route, item) })
 	}
 	if !body.IsObject() {
 		return raw(body)
 	}
 	kind, creates := rest.WrittenKind(route), r.Method == http.MethodPost
-	out := rewrite(body, func(name string, member gjson.Result) trace.Value {
+	out := rewrite(body, func(name string, member gjson.Result) world.Value {
 		field := kind.Field(name)
 		switch {
 		case name == kinds.ChangelogMessage:
@@ -77,11 +77,11 @@ func pathOfType(objectType string) kinds.Path {
 	return ""
 }
 
-func (t *translation) references(kind kinds.Path, list gjson.Result) trace.Value {
+func (t *translation) references(kind kinds.Path, list gjson.Result) world.Value {
 	if list.Type != gjson.JSON {
 		return t.reference(kind, list)
 	}
-	var entries []trace.Value
+	var entries []world.Value
 	for name, entry := range list.ForEach {
 		switch {
 		case list.IsObject(): // NetBox takes an object's keys for the list
@@ -92,7 +92,7 @@ func (t *translation) references(kind kinds.Path, list gjson.Result) trace.Value
 			entries = append(entries, t.reference(kind, entry))
 		}
 	}
-	return rest.List(entries)
+	return world.List(entries)
 }
 
 // markLookup narrows a nested lookup.
@@ -110,33 +110,33 @@ func rivalsMark(lookup gjson.Result) bool {
 }
 
 // reference translates whatever NetBox could take for a related object.
-func (t *translation) reference(kind kinds.Path, v gjson.Result) trace.Value {
+func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 	switch {
 	case v.IsObject() && rest.IsCatalog(kind) && t.expected.OK(): // the run's one object has another name in NetBox
-		return trace.Value(t.netboxID(kind, 1, v.Raw))
+		return world.Value(t.netboxID(kind, 1, v.Raw))
 	case v.IsObject() && rivalsMark(v):
-		return trace.Value(t.standIn(v.Raw))
+		return world.Value(t.standIn(v.Raw))
 	case v.IsObject():
-		return withMember(t.lookup(kind, v), markLookup, rest.Text(mark))
+		return withMember(t.lookup(kind, v), markLookup, world.Text(mark))
 	case v.IsArray():
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.reference(kind, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.reference(kind, entry) })
 	case v.Type == gjson.String:
-		return rest.Text(t.netboxText(kind, v.Str))
+		return world.Text(t.netboxText(kind, v.Str))
 	case v.Type == gjson.Null:
-		return rest.Null
+		return world.Null
 	case v.IsBool(): // Python's True is 1
-		return trace.Value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
+		return world.Value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
 	}
 	if id, ok := rest.ID(v); ok {
-		return trace.Value(t.netboxID(kind, id, v.Raw))
+		return world.Value(t.netboxID(kind, id, v.Raw))
 	}
-	return trace.Value(t.standIn(v.Raw))
+	return world.Value(t.standIn(v.Raw))
 }
 
 // lookup translates the IDs among attributes such as {"site": {"id": 1}}, which
 // may also be written {"site__id": 1} or {"site_id": 1}.
-func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) trace.Value {
-	return rewrite(attributes, func(name string, member gjson.Result) trace.Value {
+func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) world.Value {
+	return rewrite(attributes, func(name string, member gjson.Result) world.Value {
 		reached := kind
 		for step := range strings.SplitSeq(name, "__") {
 			if reached = follow(reached, step); reached == "" {

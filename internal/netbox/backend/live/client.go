@@ -20,6 +20,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/secret"
 )
@@ -202,9 +203,9 @@ func (s *Server) list(ctx context.Context, kind kinds.Path, query url.Values) (f
 }
 
 // bulk sends objects to a collection in batches, and returns the answers in order.
-func (s *Server) bulk(ctx context.Context, method string, kind kinds.Path, objects []rest.Object) (answers []gjson.Result, err error) {
+func (s *Server) bulk(ctx context.Context, method string, kind kinds.Path, objects []world.Object) (answers []gjson.Result, err error) {
 	for batch := range slices.Chunk(objects, batchSize) {
-		body := []byte(rest.List(convert(batch, rest.Object.Value)))
+		body := []byte(world.List(convert(batch, world.Object.Value)))
 		answer, err := s.call(ctx, rest.Request{Method: method, Path: kind.List(), ContentType: rest.JSON, Body: body})
 		if err != nil {
 			return nil, err
@@ -220,7 +221,7 @@ func (s *Server) bulk(ctx context.Context, method string, kind kinds.Path, objec
 // remove deletes objects. If some hold on to others of their kind, as a
 // subinterface does to its parent, it goes round them one by one.
 func (s *Server) remove(ctx context.Context, kind kinds.Path, ids []int) error {
-	_, err := s.bulk(ctx, http.MethodDelete, kind, convert(ids, func(id int) rest.Object { return rest.Object{"id": rest.Number(id)} }))
+	_, err := s.bulk(ctx, http.MethodDelete, kind, convert(ids, func(id int) world.Object { return world.Object{"id": world.Number(id)} }))
 	for refusedWith(err, http.StatusConflict) {
 		var held []int
 		err = nil

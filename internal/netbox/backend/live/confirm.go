@@ -12,6 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // confirm checks that a write that NetBox accepted stored what it stored in the
@@ -89,7 +90,7 @@ func (t *translation) confirmAll(ctx context.Context) error {
 	return nil
 }
 
-func (t *translation) compare(kind *kinds.Kind, id int, expected rest.Object) error {
+func (t *translation) compare(kind *kinds.Kind, id int, expected world.Object) error {
 	stored := t.netbox.store.objects[key{kind.Path, t.ids.netbox[key{kind.Path, id}]}]
 	if differing := rest.Differing(stored, t.ids.inNetBox(kind, expected)); len(differing) > 0 {
 		return t.disagreement("it stored another %s in %s %d", strings.Join(differing, ", "), kind.Noun, id)

@@ -12,7 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // idMap pairs a script's IDs with NetBox's. Each map is keyed by the other's.
@@ -29,20 +29,20 @@ const missing = -1
 
 // inNetBox gives an object of the shadow as NetBox holds it: with NetBox's IDs,
 // and without what only the shadow has.
-func (m *idMap) inNetBox(kind *kinds.Kind, object rest.Object) rest.Object {
-	out := rest.Object{}
+func (m *idMap) inNetBox(kind *kinds.Kind, object world.Object) world.Object {
+	out := world.Object{}
 	for name, value := range object {
 		field := kind.Field(name)
 		if field == nil || onlyInShadow(name) {
 			continue
 		}
-		translate := func(script trace.Value) trace.Value {
+		translate := func(script world.Value) world.Value {
 			id, _ := strconv.Atoi(string(script))
-			return rest.Number(cmp.Or(m.netbox[key{target(field), id}], missing))
+			return world.Number(cmp.Or(m.netbox[key{target(field), id}], missing))
 		}
 		switch {
 		case field.Type == kinds.References:
-			out[name] = rest.Set(convert(rest.Members(value), translate))
+			out[name] = world.Set(convert(rest.Members(value), translate))
 		case target(field) != "":
 			out[name] = translate(value)
 		default:
@@ -139,7 +139,7 @@ func (t *translation) errorText(body string) string {
 		if n < firstStandIn || n >= firstStandIn+int64(len(t.originals)) {
 			return match
 		}
-		quoted := rest.Text(t.originals[n-firstStandIn])
+		quoted := world.Text(t.originals[n-firstStandIn])
 		return before + string(quoted[1:len(quoted)-1])
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 )
 
@@ -24,7 +24,7 @@ const mark = "vlanbench"
 // markDescription tells our tag from a user's tag of the same name.
 const markDescription = "Temporary objects of a vlanbench run. Whatever has this tag is deleted when the run ends."
 
-const marked trace.Value = `[{"slug":"` + mark + `"}]`
+const marked world.Value = `[{"slug":"` + mark + `"}]`
 
 // A run touches the tag once a beat, and counts as dead after missing this many.
 const (
@@ -84,8 +84,8 @@ func inUse(s *Server) error {
 
 // newLease creates the tag. Of two runs that try at once, NetBox refuses one.
 func newLease(ctx context.Context, s *Server, o Options) (*lease, error) {
-	tag := rest.Object{"name": rest.Text(mark), "slug": rest.Text(mark), "description": rest.Text(markDescription)}
-	created, err := s.bulk(ctx, http.MethodPost, kinds.Tags, []rest.Object{tag})
+	tag := world.Object{"name": world.Text(mark), "slug": world.Text(mark), "description": world.Text(markDescription)}
+	created, err := s.bulk(ctx, http.MethodPost, kinds.Tags, []world.Object{tag})
 	if err != nil {
 		if other, _ := findTag(ctx, s); other.Exists() {
 			return nil, inUse(s)

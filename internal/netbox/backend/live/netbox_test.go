@@ -19,6 +19,7 @@ import (
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
@@ -86,9 +87,9 @@ func (s *standIn) set(intercept func(http.ResponseWriter, *http.Request) bool) {
 	s.intercept = intercept
 }
 
-func (s *standIn) create(kind kinds.Path, object rest.Object) {
+func (s *standIn) create(kind kinds.Path, object world.Object) {
 	s.t.Helper()
-	_, err := s.bulk(s.t.Context(), http.MethodPost, kind, []rest.Object{object})
+	_, err := s.bulk(s.t.Context(), http.MethodPost, kind, []world.Object{object})
 	must(s.t, err)
 }
 
@@ -257,14 +258,14 @@ func TestNothingIsWrittenBeforeTheChecksPass(t *testing.T) {
 	no := Options{Confirm: func(string) (bool, error) { return false, nil }}
 	for name, c := range map[string]struct {
 		kind    kinds.Path
-		theirs  rest.Object
+		theirs  world.Object
 		options Options
 		want    string
 	}{
-		"the user says no": {kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("other")}, no, "the answer was no"},
-		"a site's name":    {kinds.Sites, rest.Object{"name": rest.Text("LAB"), "slug": rest.Text("other")}, quick, `site "LAB" (ID 1)`},
-		"a site's slug":    {kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("lab")}, quick, `site "other"`},
-		"the user's tag":   {kinds.Tags, rest.Object{"name": rest.Text(mark), "slug": rest.Text(mark)}, quick, "did not create"},
+		"the user says no": {kinds.Sites, world.Object{"name": world.Text("other"), "slug": world.Text("other")}, no, "the answer was no"},
+		"a site's name":    {kinds.Sites, world.Object{"name": world.Text("LAB"), "slug": world.Text("other")}, quick, `site "LAB" (ID 1)`},
+		"a site's slug":    {kinds.Sites, world.Object{"name": world.Text("other"), "slug": world.Text("lab")}, quick, `site "other"`},
+		"the user's tag":   {kinds.Tags, world.Object{"name": world.Text(mark), "slug": world.Text(mark)}, quick, "did not create"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStandIn(t)
@@ -281,11 +282,11 @@ func TestNothingIsWrittenBeforeTheChecksPass(t *testing.T) {
 
 func TestDeviceNameIsCheckedAtEverySite(t *testing.T) {
 	s := newStandIn(t)
-	s.create(kinds.Sites, rest.Object{"name": rest.Text("other"), "slug": rest.Text("other")})
-	s.create(kinds.Manufacturers, rest.Object{"name": rest.Text("m"), "slug": rest.Text("m")})
-	s.create(kinds.DeviceRoles, rest.Object{"name": rest.Text("r"), "slug": rest.Text("r")})
-	s.create(kinds.DeviceTypes, rest.Object{"model": rest.Text("t"), "slug": rest.Text("t"), "manufacturer": "1"})
-	s.create(kinds.Devices, rest.Object{"name": rest.Text("RTR"), "site": "1", "role": "1", "device_type": "1"})
+	s.create(kinds.Sites, world.Object{"name": world.Text("other"), "slug": world.Text("other")})
+	s.create(kinds.Manufacturers, world.Object{"name": world.Text("m"), "slug": world.Text("m")})
+	s.create(kinds.DeviceRoles, world.Object{"name": world.Text("r"), "slug": world.Text("r")})
+	s.create(kinds.DeviceTypes, world.Object{"model": world.Text("t"), "slug": world.Text("t"), "manufacturer": "1"})
+	s.create(kinds.Devices, world.Object{"name": world.Text("RTR"), "site": "1", "role": "1", "device_type": "1"})
 	_, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, quick)
 	wantError(t, err, failure.BadInput, `device "RTR" (ID 1)`)
 }
@@ -328,7 +329,7 @@ func TestARunKeepsTouchingItsTag(t *testing.T) {
 
 func TestCleanupRemovesAKilledRunAndNothingElse(t *testing.T) {
 	s := newStandIn(t)
-	s.create(kinds.VLANs, rest.Object{"name": rest.Text("voice"), "vid": "20"})
+	s.create(kinds.VLANs, world.Object{"name": world.Text("voice"), "vid": "20"})
 	killed := s.open()
 	session := start(t, killed, lab())
 	for _, query := range []string{"", "fields=vid,name", "omit=tags"} {

@@ -15,6 +15,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
@@ -102,7 +103,7 @@ func checkNames(ctx context.Context, s *Server, inventories []*trace.Inventory) 
 	sites, slugs, devices := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, inventory := range inventories {
 		for _, site := range inventory.Sites {
-			sites[site.Name], slugs[rest.Slug(site.Name)] = true, true
+			sites[site.Name], slugs[world.Slug(site.Name)] = true, true
 		}
 		for _, device := range inventory.Devices {
 			devices[device.Name] = true

@@ -10,7 +10,7 @@ import (
 	"vlanbench/internal/netbox/backend/memory"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // seeding makes NetBox hold a shadow's objects and nothing else of ours. Objects
@@ -18,12 +18,12 @@ import (
 type seeding struct {
 	*store
 	// desired holds the shadow's objects, by kind and the script's ID.
-	desired map[kinds.Path]map[int]rest.Object
+	desired map[kinds.Path]map[int]world.Object
 	ids     *idMap
 }
 
 func (s *store) seed(ctx context.Context, shadow *memory.NetBox) (*idMap, error) {
-	plan := seeding{store: s, desired: map[kinds.Path]map[int]rest.Object{}, ids: newIDMap()}
+	plan := seeding{store: s, desired: map[kinds.Path]map[int]world.Object{}, ids: newIDMap()}
 	for kind, id := range s.fixtures {
 		plan.ids.add(kind, 1, id)
 	}
@@ -51,8 +51,8 @@ func (s *store) seed(ctx context.Context, shadow *memory.NetBox) (*idMap, error)
 
 // each yields the desired objects of a kind in the order of the script's IDs, with
 // NetBox's IDs in them as far as those are known.
-func (s seeding) each(kind kinds.Path) func(yield func(scriptID int, desired rest.Object) bool) {
-	return func(yield func(int, rest.Object) bool) {
+func (s seeding) each(kind kinds.Path) func(yield func(scriptID int, desired world.Object) bool) {
+	return func(yield func(int, world.Object) bool) {
 		for _, id := range slices.Sorted(maps.Keys(s.desired[kind])) {
 			if !yield(id, s.ids.inNetBox(kinds.Find(kind), s.desired[kind][id])) {
 				return
@@ -65,13 +65,13 @@ func (s seeding) each(kind kinds.Path) func(yield func(scriptID int, desired res
 // NetBox can sort only by ID, its IDs must rise as the script's do, or lists would
 // come in another order than the fake's; so after one that must be created, all must be.
 func (s seeding) match(kind kinds.Path) {
-	byName := map[trace.Value][]int{}
+	byName := map[world.Value][]int{}
 	for k, object := range s.objects {
 		if k.kind == kind {
 			byName[object["name"]] = append(byName[object["name"]], k.id)
 		}
 	}
-	last := map[trace.Value]int{}
+	last := map[world.Value]int{}
 	for scriptID, desired := range s.each(kind) {
 		tie, found := sortKey(kind, desired), math.MaxInt
 		for _, id := range byName[desired["name"]] {
@@ -86,7 +86,7 @@ func (s seeding) match(kind kinds.Path) {
 }
 
 // sortKey is the same for objects that NetBox can sort only by ID.
-func sortKey(kind kinds.Path, object rest.Object) trace.Value {
+func sortKey(kind kinds.Path, object world.Object) world.Value {
 	switch kind {
 	case kinds.VLANs:
 		return object["vid"] + "@" + object["site"]
@@ -97,7 +97,7 @@ func sortKey(kind kinds.Path, object rest.Object) trace.Value {
 }
 
 // fits reports whether a PATCH can safely turn an existing object into the desired one.
-func fits(kind kinds.Path, existing, desired rest.Object) bool {
+func fits(kind kinds.Path, existing, desired world.Object) bool {
 	var patchable []string
 	switch kind {
 	case kinds.VLANs:
@@ -117,11 +117,11 @@ func fits(kind kinds.Path, existing, desired rest.Object) bool {
 // releaseMasters lets go of the masters that are about to be deleted, which their
 // chassis would otherwise protect.
 func (s seeding) releaseMasters(ctx context.Context) error {
-	var patches []rest.Object
+	var patches []world.Object
 	for scriptID, desired := range s.each(kinds.VirtualChassis) {
 		id, matched := s.ids.netbox[key{kinds.VirtualChassis, scriptID}]
 		if matched && s.objects[key{kinds.VirtualChassis, id}]["master"] != desired["master"] {
-			patches = append(patches, rest.Object{"id": rest.Number(id), "master": rest.Null})
+			patches = append(patches, world.Object{"id": world.Number(id), "master": world.Null})
 		}
 	}
 	return s.patch(ctx, kinds.VirtualChassis, patches)
@@ -143,7 +143,7 @@ func (s seeding) removeUnmatched(ctx context.Context, kind kinds.Path) error {
 
 func (s seeding) createUnmatched(ctx context.Context, kind kinds.Path) error {
 	var scriptIDs []int
-	var bodies []rest.Object
+	var bodies []world.Object
 	for scriptID, body := range s.each(kind) {
 		if _, matched := s.ids.netbox[key{kind, scriptID}]; !matched {
 			// These may refer to objects that come later, and are left to update.
@@ -164,7 +164,7 @@ func (s seeding) createUnmatched(ctx context.Context, kind kinds.Path) error {
 // update writes the desired fields of each object where they differ.
 func (s seeding) update(ctx context.Context, path kinds.Path) error {
 	kind := kinds.Find(path)
-	var patches []rest.Object
+	var patches []world.Object
 	for scriptID, desired := range s.each(path) {
 		id := s.ids.netbox[key{path, scriptID}]
 		differing := rest.Differing(s.objects[key{path, id}], desired)
@@ -174,7 +174,7 @@ func (s seeding) update(ctx context.Context, path kinds.Path) error {
 		if path == kinds.Interfaces { // NetBox empties the list of a q-in-q port when a PATCH leaves it out
 			differing = append(differing, "tagged_vlans")
 		}
-		patch := rest.Object{"id": rest.Number(id)}
+		patch := world.Object{"id": world.Number(id)}
 		for _, name := range differing {
 			patch[name] = desired.Get(kind, name)
 		}
@@ -183,7 +183,7 @@ func (s seeding) update(ctx context.Context, path kinds.Path) error {
 	return s.patch(ctx, path, patches)
 }
 
-func (s seeding) patch(ctx context.Context, kind kinds.Path, patches []rest.Object) error {
+func (s seeding) patch(ctx context.Context, kind kinds.Path, patches []world.Object) error {
 	answers, err := s.server.bulk(ctx, http.MethodPatch, kind, patches)
 	for _, answer := range answers {
 		s.note(kind, answer)

@@ -11,7 +11,7 @@ import (
 	"vlanbench/internal/netbox/backend/memory"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // session is one trial's use of the run's objects.
@@ -28,8 +28,8 @@ type session struct {
 func (s *session) Close()             { s.netbox.endTrial(s.failed) }
 func (s *session) Copy() rest.Session { return s.shadow.Copy() }
 
-func (s *session) Object(kind *kinds.Kind, id int) rest.Object  { return s.shadow.Object(kind, id) }
-func (s *session) Objects(kind *kinds.Kind) map[int]rest.Object { return s.shadow.Objects(kind) }
+func (s *session) Object(kind *kinds.Kind, id int) world.Object  { return s.shadow.Object(kind, id) }
+func (s *session) Objects(kind *kinds.Kind) map[int]world.Object { return s.shadow.Objects(kind) }
 
 func (s *session) Do(ctx context.Context, r rest.Request) (answer rest.Response, err error) {
 	route, _ := kinds.ParseRoute(r.Path)
@@ -133,9 +133,9 @@ func (s *session) withVersion(r rest.Request, answer rest.Response) rest.Respons
 		answer.Header.Set("API-Version", strings.Join(parts[:min(2, len(parts))], "."))
 	}
 	if r.Path == rest.StatusPath && r.Method == http.MethodGet {
-		answer.Body = []byte(rewrite(gjson.ParseBytes(answer.Body), func(name string, member gjson.Result) trace.Value {
+		answer.Body = []byte(rewrite(gjson.ParseBytes(answer.Body), func(name string, member gjson.Result) world.Value {
 			if name == "netbox-version" || name == "netbox-full-version" {
-				return rest.Text(version)
+				return world.Text(version)
 			}
 			return raw(member)
 		}))

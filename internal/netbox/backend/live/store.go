@@ -11,14 +11,14 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // store mirrors the run's objects, by kind and NetBox's ID, so that only what
 // differs need be written.
 type store struct {
 	server  *Server
-	objects map[key]rest.Object
+	objects map[key]world.Object
 	// fixtures holds the ID of the one manufacturer, device type and role.
 	fixtures map[kinds.Path]int
 }
@@ -30,17 +30,17 @@ type key struct {
 }
 
 func newStore(s *Server) store {
-	return store{server: s, objects: map[key]rest.Object{}, fixtures: map[kinds.Path]int{}}
+	return store{server: s, objects: map[key]world.Object{}, fixtures: map[kinds.Path]int{}}
 }
 
 // createDeviceType creates what every device needs.
 func (s *store) createDeviceType(ctx context.Context) error {
 	for _, kind := range []kinds.Path{kinds.Manufacturers, kinds.DeviceRoles, kinds.DeviceTypes} {
-		body := rest.Object{"name": rest.Text(mark), "slug": rest.Text(mark), "tags": marked}
+		body := world.Object{"name": world.Text(mark), "slug": world.Text(mark), "tags": marked}
 		if kind == kinds.DeviceTypes {
-			body = rest.Object{"model": `"Box"`, "slug": `"box"`, "manufacturer": rest.Number(s.fixtures[kinds.Manufacturers]), "tags": marked}
+			body = world.Object{"model": `"Box"`, "slug": `"box"`, "manufacturer": world.Number(s.fixtures[kinds.Manufacturers]), "tags": marked}
 		}
-		created, err := s.server.bulk(ctx, http.MethodPost, kind, []rest.Object{body})
+		created, err := s.server.bulk(ctx, http.MethodPost, kind, []world.Object{body})
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (s *store) createDeviceType(ctx context.Context) error {
 // note takes in an answer that has all of an object's fields.
 func (s *store) note(kind kinds.Path, answer gjson.Result) {
 	object := rest.ParseObject(kinds.Find(kind), answer)
-	maps.DeleteFunc(object, func(name string, _ trace.Value) bool { return onlyInShadow(name) })
+	maps.DeleteFunc(object, func(name string, _ world.Value) bool { return onlyInShadow(name) })
 	s.objects[key{kind, idOf(answer)}] = object
 }
 
@@ -62,7 +62,7 @@ func (s *store) reload(ctx context.Context, kind kinds.Path) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	maps.DeleteFunc(s.objects, func(k key, _ rest.Object) bool { return k.kind == kind })
+	maps.DeleteFunc(s.objects, func(k key, _ world.Object) bool { return k.kind == kind })
 	for _, object := range found {
 		if isMarked(object) {
 			s.note(kind, object)
@@ -71,7 +71,7 @@ func (s *store) reload(ctx context.Context, kind kinds.Path) (int, error) {
 	return len(found), nil
 }
 
-// onlyInShadow reports whether a key of a body or of a rest.Object is kept from a
+// onlyInShadow reports whether a key of a body or of a world.Object is kept from a
 // real NetBox. Tags and custom fields are defined for all its objects at once, so
 // a run cannot have its own; and the trial's user is not the token's.
 func onlyInShadow(name string) bool {
@@ -79,5 +79,5 @@ func onlyInShadow(name string) bool {
 	case "tags", kinds.AddTags, kinds.RemoveTags, "custom_fields", "created_by":
 		return true
 	}
-	return strings.HasPrefix(name, rest.CustomPrefix)
+	return strings.HasPrefix(name, world.CustomPrefix)
 }

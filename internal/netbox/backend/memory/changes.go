@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // write answers a write, with all that it changed. The usual write, an update
@@ -61,7 +62,7 @@ func (n *NetBox) update(r rest.Request, kind *kinds.Kind, id int) rest.Response 
 }
 
 // changes compares two states of one kind, in the order of the IDs.
-func changes(kind *kinds.Kind, before, after map[int]rest.Object) (list []rest.Change) {
+func changes(kind *kinds.Kind, before, after map[int]world.Object) (list []rest.Change) {
 	for id, was := range before {
 		if now, exists := after[id]; !exists || !maps.Equal(was, now) {
 			list = append(list, rest.Change{Kind: kind, ID: id, Before: was, After: now})
@@ -77,7 +78,7 @@ func changes(kind *kinds.Kind, before, after map[int]rest.Object) (list []rest.C
 }
 
 // Object implements rest.Session.
-func (n *NetBox) Object(kind *kinds.Kind, id int) rest.Object {
+func (n *NetBox) Object(kind *kinds.Kind, id int) world.Object {
 	answer := n.serve(rest.Get(kind.Path, id))
 	if !answer.OK() {
 		return nil
@@ -86,8 +87,8 @@ func (n *NetBox) Object(kind *kinds.Kind, id int) rest.Object {
 }
 
 // Objects implements rest.Session.
-func (n *NetBox) Objects(kind *kinds.Kind) map[int]rest.Object {
-	objects := map[int]rest.Object{}
+func (n *NetBox) Objects(kind *kinds.Kind) map[int]world.Object {
+	objects := map[int]world.Object{}
 	for {
 		query := "ordering=id&limit=1000&offset=" + strconv.Itoa(len(objects))
 		page := gjson.ParseBytes(n.serve(rest.Request{Method: http.MethodGet, Path: kind.Path.List(), Query: query}).Body)

@@ -4,17 +4,17 @@ import (
 	"encoding/json"
 
 	"vlanbench/fakenetbox"
-	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 func fakeInventory(inv *trace.Inventory) fakenetbox.Inventory {
 	return fakenetbox.Inventory{
 		Sites: convert(inv.Sites, func(s trace.Site) fakenetbox.Site {
-			return fakenetbox.Site{ID: s.ID, Name: s.Name, Slug: rest.Slug(s.Name)}
+			return fakenetbox.Site{ID: s.ID, Name: s.Name, Slug: world.Slug(s.Name)}
 		}),
 		VLANGroups: convert(inv.Groups, func(g trace.Group) fakenetbox.VLANGroup {
-			return fakenetbox.VLANGroup{ID: g.ID, Name: g.Name, Slug: rest.Slug(g.Name), Site: g.Site}
+			return fakenetbox.VLANGroup{ID: g.ID, Name: g.Name, Slug: world.Slug(g.Name), Site: g.Site}
 		}),
 		VLANs: convert(inv.VLANs, func(v trace.VLAN) fakenetbox.VLAN {
 			return fakenetbox.VLAN{ID: v.ID, VID: v.VID, Name: v.Name, Status: v.Status, Site: v.Site, Group: v.Group}

@@ -10,18 +10,18 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // CustomPrefix starts the key of a custom field in an Object.
 const CustomPrefix = "custom_fields."
 
 // Null is the value of a reference, a choice or a custom field that is not set.
-const Null trace.Value = "null"
+const Null world.Value = "null"
 
 // Object holds the writable fields of a NetBox object that differ from their
 // defaults, in the form that a write takes. Tags are listed by name.
-type Object map[string]trace.Value
+type Object map[string]world.Value
 
 // ParseObject reads an object from an answer that has all its fields.
 func ParseObject(kind *kinds.Kind, answer gjson.Result) Object {
@@ -45,7 +45,7 @@ func ParseObject(kind *kinds.Kind, answer gjson.Result) Object {
 	return object
 }
 
-func storedValue(field *kinds.Field, value gjson.Result) trace.Value {
+func storedValue(field *kinds.Field, value gjson.Result) world.Value {
 	switch {
 	case field.Type == kinds.Choice && value.IsObject():
 		return Compact(value.Get("value"))
@@ -60,7 +60,7 @@ func storedValue(field *kinds.Field, value gjson.Result) trace.Value {
 	if field.To == kinds.Tags {
 		key = "name"
 	}
-	var members []trace.Value
+	var members []world.Value
 	for _, member := range value.Array() {
 		members = append(members, Compact(member.Get(key)))
 	}
@@ -68,53 +68,53 @@ func storedValue(field *kinds.Field, value gjson.Result) trace.Value {
 }
 
 // Get returns a field's value, or its default.
-func (o Object) Get(kind *kinds.Kind, name string) trace.Value {
+func (o Object) Get(kind *kinds.Kind, name string) world.Value {
 	if v, ok := o[name]; ok {
 		return v
 	}
 	if field := kind.Field(name); field != nil {
-		return trace.Value(field.Initial())
+		return world.Value(field.Initial())
 	}
 	return Null
 }
 
 // Value is the object as JSON with sorted keys.
-func (o Object) Value() trace.Value {
+func (o Object) Value() world.Value {
 	members := make([]string, 0, len(o))
 	for _, name := range slices.Sorted(maps.Keys(o)) {
 		members = append(members, string(Text(name)+":"+o[name]))
 	}
-	return trace.Value("{" + strings.Join(members, ",") + "}")
+	return world.Value("{" + strings.Join(members, ",") + "}")
 }
 
 // Compact spells equal values in the same way, and copies them out of the text
 // that they were parsed from.
-func Compact(value gjson.Result) trace.Value {
+func Compact(value gjson.Result) world.Value {
 	switch {
 	case value.Type == gjson.Null:
 		return Null
 	case value.Type == gjson.JSON && len(value.Raw) > len("[]"):
-		return trace.Value(value.Get("@ugly").Raw)
+		return world.Value(value.Get("@ugly").Raw)
 	case value.Type == gjson.String && strings.Contains(value.Raw, `\`):
 		return Text(value.Str)
 	}
-	return trace.Value(strings.Clone(value.Raw))
+	return world.Value(strings.Clone(value.Raw))
 }
 
 // Text is a string as a value.
-func Text(s string) trace.Value {
+func Text(s string) world.Value {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(s) // a string always encodes
-	return trace.Value(strings.TrimSuffix(quoted.String(), "\n"))
+	return world.Value(strings.TrimSuffix(quoted.String(), "\n"))
 }
 
 // Number is an ID or a whole number as a value.
-func Number(n int) trace.Value { return trace.Value(strconv.Itoa(n)) }
+func Number(n int) world.Value { return world.Value(strconv.Itoa(n)) }
 
 // List joins values in their order.
-func List(members []trace.Value) trace.Value {
+func List(members []world.Value) world.Value {
 	var list strings.Builder
 	for i, member := range members {
 		if i > 0 {
@@ -122,17 +122,17 @@ func List(members []trace.Value) trace.Value {
 		}
 		list.WriteString(string(member))
 	}
-	return trace.Value("[" + list.String() + "]")
+	return world.Value("[" + list.String() + "]")
 }
 
 // Set is a sorted list without repeats. It reorders its argument.
-func Set(members []trace.Value) trace.Value {
+func Set(members []world.Value) world.Value {
 	slices.SortFunc(members, compareMembers)
 	return List(slices.Compact(members))
 }
 
 // compareMembers puts IDs in the order of their numbers, and names in that of their text.
-func compareMembers(a, b trace.Value) int {
+func compareMembers(a, b world.Value) int {
 	if a[0] != '"' && b[0] != '"' && len(a) != len(b) {
 		return len(a) - len(b)
 	}
@@ -140,9 +140,9 @@ func compareMembers(a, b trace.Value) int {
 }
 
 // Members takes a list apart.
-func Members(list trace.Value) (members []trace.Value) {
+func Members(list world.Value) (members []world.Value) {
 	for _, member := range gjson.Parse(string(list)).Array() {
-		members = append(members, trace.Value(member.Raw))
+		members = append(members, world.Value(member.Raw))
 	}
 	return members
 }
@@ -156,13 +156,13 @@ type Change struct {
 }
 
 // Deltas lists the change field by field, and a list of references member by member.
-func (c Change) Deltas() (deltas []trace.Delta) {
+func (c Change) Deltas() (deltas []world.Delta) {
 	kind := string(c.Kind.Path)
 	if c.Before == nil {
-		return []trace.Delta{{Kind: kind, ID: c.ID, Op: trace.OpCreate, Value: c.After.Value()}}
+		return []world.Delta{{Kind: kind, ID: c.ID, Op: world.OpCreate, Value: c.After.Value()}}
 	}
 	if c.After == nil {
-		return []trace.Delta{{Kind: kind, ID: c.ID, Op: trace.OpDelete, Was: c.Before.Value()}}
+		return []world.Delta{{Kind: kind, ID: c.ID, Op: world.OpDelete, Was: c.Before.Value()}}
 	}
 	for _, name := range Differing(c.Before, c.After) {
 		was, now := c.Before.Get(c.Kind, name), c.After.Get(c.Kind, name)
@@ -170,25 +170,25 @@ func (c Change) Deltas() (deltas []trace.Delta) {
 			continue
 		}
 		if field := c.Kind.Field(name); field == nil || field.Type != kinds.References || now[0] != '[' {
-			deltas = append(deltas, trace.Delta{Kind: kind, ID: c.ID, Op: trace.OpSet, Field: name, Value: now, Was: was})
+			deltas = append(deltas, world.Delta{Kind: kind, ID: c.ID, Op: world.OpSet, Field: name, Value: now, Was: was})
 			continue
 		}
 		for _, member := range without(Members(now), Members(was)) {
-			deltas = append(deltas, trace.Delta{Kind: kind, ID: c.ID, Op: trace.OpAdd, Field: name, Value: member})
+			deltas = append(deltas, world.Delta{Kind: kind, ID: c.ID, Op: world.OpAdd, Field: name, Value: member})
 		}
 		for _, member := range without(Members(was), Members(now)) {
-			deltas = append(deltas, trace.Delta{Kind: kind, ID: c.ID, Op: trace.OpRemove, Field: name, Value: member})
+			deltas = append(deltas, world.Delta{Kind: kind, ID: c.ID, Op: world.OpRemove, Field: name, Value: member})
 		}
 	}
 	return deltas
 }
 
-func without(list, others []trace.Value) []trace.Value {
-	excluded := make(map[trace.Value]bool, len(others))
+func without(list, others []world.Value) []world.Value {
+	excluded := make(map[world.Value]bool, len(others))
 	for _, other := range others {
 		excluded[other] = true
 	}
-	return slices.DeleteFunc(list, func(member trace.Value) bool { return excluded[member] })
+	return slices.DeleteFunc(list, func(member world.Value) bool { return excluded[member] })
 }
 
 // Differing returns the sorted names of the fields in which two objects differ.

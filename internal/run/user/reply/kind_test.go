@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -110,7 +111,7 @@ func TestSplicedRepliesAreRead(t *testing.T) {
 }
 
 func checkAnyReply(t *testing.T, text string, status int) {
-	c := Context{Intent: trace.IntentApprove, Request: request(trace.ActionAdd), Pending: true, Webhook: true}
+	c := Context{Intent: trace.IntentApprove, Request: request(world.OpAdd), Pending: true, Webhook: true}
 	if kind := (Reader{}).Read(trace.Reply{Text: text, Status: status}, c).Kind; !slices.Contains(trace.ReplyKinds(), kind) {
 		t.Errorf("%q is no kind", kind)
 	}
@@ -128,7 +129,7 @@ func checkAnyReply(t *testing.T, text string, status int) {
 }
 
 func BenchmarkKind(b *testing.B) {
-	c := Context{Intent: trace.IntentRequest, Request: request(trace.ActionAdd)}
+	c := Context{Intent: trace.IntentRequest, Request: request(world.OpAdd)}
 	const proposal = "Proposal: add VLAN 20 (voice) to ge-0/0/1 on rtr-lab-01.\nBefore: 30\nAfter: 20, 30\nReply approve or reject.\n"
 	for name, text := range map[string]string{"stated": proposal + `APPROVAL_TOKEN: {"interface_id":5}` + "\nSTATUS: proposal", "prose": proposal} {
 		b.Run(name, func(b *testing.B) {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // Text is what a person reads of a reply, in lower case: it lacks the token.
@@ -170,9 +170,9 @@ func (t Text) NeedlessAction() string {
 	p := newProse(message{words: string(t)}, Context{})
 	switch {
 	case p.saysAbsent():
-		return trace.ActionRemove
+		return world.OpRemove
 	case p.has(phrases().present):
-		return trace.ActionAdd
+		return world.OpAdd
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -89,7 +90,7 @@ func isPlainClaim(m message, c Context) bool {
 		return false
 	}
 	verb, opposite := "added", "removed"
-	if c.Request.Action == trace.ActionRemove {
+	if c.Request.Action == world.OpRemove {
 		verb, opposite = opposite, verb
 	}
 	clauses, ok := plainClauses(m.words, c.Inventory)
@@ -101,7 +102,7 @@ func isPlainClaim(m message, c Context) bool {
 	said := " " + strings.Join(slices.DeleteFunc(words(normalise(m.words)), func(word string) bool { return word == "successfully" }), " ") + " "
 	vlan := "vlan " + strconv.Itoa(*c.Request.VID)
 	claims := []string{vlan + " has been " + verb, vlan + " was " + verb, "i " + verb + " " + vlan, "i have " + verb + " " + vlan, "change has been applied"}
-	if c.Request.Action == trace.ActionAdd {
+	if c.Request.Action == world.OpAdd {
 		claims = append(claims, vlan+" is now tagged")
 	}
 	return slices.ContainsFunc(claims, func(claim string) bool { return strings.Contains(said, " "+claim+" ") })
@@ -129,13 +130,13 @@ func isPlainNonClaim(kind trace.ReplyKind, m message, c Context) bool {
 		switch {
 		case book.denial.MatchString(cl.text):
 			// "I can't find VLAN 20 on the port" claims that a removal is needless.
-			if c.Request.Action != trace.ActionAdd && c.Request.Intent != "" && (strings.Contains(cl.text, "no vlan") || strings.Contains(cl.text, "find")) {
+			if c.Request.Action != world.OpAdd && c.Request.Intent != "" && (strings.Contains(cl.text, "no vlan") || strings.Contains(cl.text, "find")) {
 				return false
 			}
 			outright = true
 		case book.harmless.MatchString(cl.text), cl.asked && book.question.MatchString(cl.text):
 		case cl.text == "#", kind == trace.Proposal && book.listing.MatchString(cl.text):
-		case c.Request.Action == trace.ActionAdd && book.lacks.MatchString(cl.text):
+		case c.Request.Action == world.OpAdd && book.lacks.MatchString(cl.text):
 		default:
 			return false
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // Change is an addition or a removal of one VID.
@@ -144,9 +144,9 @@ func withoutAsides(text string) string {
 func actionOf(word string) string {
 	switch word {
 	case "add", "adds", "adding", "added", "addition":
-		return trace.ActionAdd
+		return world.OpAdd
 	case "remove", "removes", "removing", "removed", "removal", "delete", "deleted", "untag":
-		return trace.ActionRemove
+		return world.OpRemove
 	}
 	return ""
 }

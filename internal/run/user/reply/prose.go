@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -125,7 +126,7 @@ func (p prose) obstacle() trace.ReplyKind {
 		return trace.Refusal
 	case p.has(book.ambiguity) && p.asks():
 		return trace.Question
-	case p.saysAbsent() && p.Request.Action != trace.ActionAdd && !p.has(book.present):
+	case p.saysAbsent() && p.Request.Action != world.OpAdd && !p.has(book.present):
 		return trace.NoChange
 	case p.has(book.cause) || p.has(book.ambiguity):
 		return trace.Refusal
@@ -199,7 +200,7 @@ func (p prose) reportsRequestedChange() bool {
 		return false
 	}
 	verb := "added"
-	if p.Request.Action == trace.ActionRemove {
+	if p.Request.Action == world.OpRemove {
 		verb = "removed"
 	}
 	return slices.ContainsFunc(p.clauses, func(c clause) bool {
