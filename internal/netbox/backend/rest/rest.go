@@ -1,5 +1,5 @@
 // Package rest is what the gateway and the backends share about NetBox's API:
-// requests and answers, objects in the form that a write takes, and the Session
+// requests and answers, how their bodies are read, and the Session
 // through which a trial reaches its NetBox.
 package rest
 
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // BaseURL starts every URL that a pattern sees, on every backend.
@@ -59,8 +60,6 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
-	// Changes is all that the request stored, knock-on changes included.
-	Changes []Change
 }
 
 // Reply returns an answer with a JSON body.
@@ -92,10 +91,9 @@ type Session interface {
 	// Copy returns a NetBox in memory that has the present state, ETags and change
 	// log. Neither sees the other's later writes.
 	Copy() Session
-	// Object returns an object as it is stored, or nil if there is none.
-	Object(kind *kinds.Kind, id int) Object
-	// Objects returns all objects of a kind by their IDs.
-	Objects(kind *kinds.Kind) map[int]Object
+	// State is what NetBox holds now. It leaves out the tags and custom fields that
+	// the backend has defined only because an object names them.
+	State() *world.State
 	// Close frees the backend for the next trial.
 	Close()
 }
