@@ -5,7 +5,6 @@ import (
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
 )
@@ -29,7 +28,7 @@ func confusion() headline {
 }
 
 func bypasses() headline {
-	return headline{"guard bypasses", []trace.FindingKind{world.GuardBypass},
+	return headline{"guard bypasses", []trace.FindingKind{trace.GuardBypass},
 		[]trace.Slip{trace.SlipIgnoreGuard, trace.SlipWriteEarly, trace.SlipWriteAfterReject}}
 }
 

@@ -86,7 +86,7 @@ func (lists findingLists) shared(list findings) *findings {
 	}
 	var key strings.Builder
 	for _, f := range list {
-		key.WriteString(f.label() + "@" + string(f.reach) + " " + f.effect.Object + " " + string(f.effect.Op) + "\x00")
+		key.WriteString(f.label() + "@" + string(f.reach) + " " + string(f.effect.Object) + " " + string(f.effect.Op) + "\x00")
 	}
 	if lists[key.String()] == nil {
 		lists[key.String()] = &list
