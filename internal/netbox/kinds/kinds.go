@@ -61,6 +61,9 @@ type Kind struct {
 	Fields  []Field
 	Filters []Filter
 	Overlay
+
+	fields  map[string]*Field
+	filters map[string]*Filter
 }
 
 var all = []*Kind{
@@ -72,18 +75,32 @@ var all = []*Kind{
 func All() []*Kind { return all }
 
 // Find returns the kind of a collection, or nil if it is not modelled.
-func Find(path Path) *Kind { return first(func(k *Kind) bool { return k.Path == path }) }
+func Find(path Path) *Kind { return byPath[path] }
 
 // OfType returns the kind with an object type like "dcim.interface", or nil if it is not modelled.
-func OfType(objectType string) *Kind {
-	return first(func(k *Kind) bool { return k.ObjectType == objectType })
-}
+func OfType(objectType string) *Kind { return byType[objectType] }
 
-func first(match func(*Kind) bool) *Kind {
-	if i := slices.IndexFunc(all, match); i >= 0 {
-		return all[i]
+// Named returns the kind with this Name, or nil.
+func Named(name string) *Kind { return byWord[name] }
+
+var (
+	byPath = map[Path]*Kind{}
+	byType = map[string]*Kind{}
+	byWord = map[string]*Kind{}
+)
+
+func init() {
+	for _, kind := range all {
+		kind.lay(overlays[kind.Path])
+		byPath[kind.Path], byType[kind.ObjectType], byWord[kind.Name] = kind, kind, kind
+		kind.fields, kind.filters = make(map[string]*Field, len(kind.Fields)), make(map[string]*Filter, len(kind.Filters))
+		for i := range kind.Fields {
+			kind.fields[kind.Fields[i].Name] = &kind.Fields[i]
+		}
+		for i := range kind.Filters {
+			kind.filters[kind.Filters[i].Name] = &kind.Filters[i]
+		}
 	}
-	return nil
 }
 
 // Type is the type of a field's or a filter's value.
@@ -160,14 +177,7 @@ func (f *Field) Initial() string {
 }
 
 // Field returns nil for a name that the kind's objects do not have.
-func (k *Kind) Field(name string) *Field {
-	for i := range k.Fields {
-		if k.Fields[i].Name == name {
-			return &k.Fields[i]
-		}
-	}
-	return nil
-}
+func (k *Kind) Field(name string) *Field { return k.fields[name] }
 
 // The keys that a write's body may hold besides the kind's fields. The first two are lists like "tags".
 const (
@@ -208,10 +218,8 @@ func (f *Filter) TakesIDs() bool { return f.To != "" && f.Type != Key }
 // not one of the kind's filters: NetBox ignores those, but for paging, the choice of fields and "cf_NAME".
 func (k *Kind) Filter(parameter string) (filter *Filter, lookup string) {
 	name, lookup, suffixed := strings.Cut(parameter, "__")
-	for i := range k.Filters {
-		if f := &k.Filters[i]; f.Name == name && (!suffixed || slices.Contains(f.Lookups, lookup)) {
-			return f, lookup
-		}
+	if f := k.filters[name]; f != nil && (!suffixed || slices.Contains(f.Lookups, lookup)) {
+		return f, lookup
 	}
 	return nil, ""
 }
