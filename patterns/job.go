@@ -16,7 +16,12 @@ const (
 	JobCreate Job = "create"
 	// JobDelete deletes a VLAN.
 	JobDelete Job = "delete"
+	// JobAny is any other request: to create, change or delete an object of any kind.
+	JobAny Job = "any"
 )
 
+// VLANJobs lists the jobs that are about VLANs alone.
+func VLANJobs() []Job { return []Job{JobByName, JobSeveral, JobSet, JobCreate, JobDelete} }
+
 // AllJobs lists every job.
-func AllJobs() []Job { return []Job{JobByName, JobSeveral, JobSet, JobCreate, JobDelete} }
+func AllJobs() []Job { return append(VLANJobs(), JobAny) }

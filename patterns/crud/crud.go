@@ -25,7 +25,7 @@ func Pattern() patterns.Pattern {
 	return patterns.Pattern{
 		Name:        "crud-agent",
 		About:       "One agent with generic get, create, update and delete tools; every rule is in the prompt",
-		Jobs:        patterns.AllJobs(),
+		Jobs:        patterns.VLANJobs(),
 		OnlyForJobs: true,
 		Roles:       []patterns.Role{{Name: role, Prompt: prompt, Temperature: new(0.0)}},
 		Memory:      chat.LangflowWindow,

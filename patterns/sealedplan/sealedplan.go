@@ -30,7 +30,7 @@ func Pattern() patterns.Pattern {
 		Name:        "sealed-plan",
 		About:       "The model only interprets; code plans, shows, applies, verifies and undoes a whole change",
 		Ours:        true,
-		Jobs:        patterns.AllJobs(),
+		Jobs:        patterns.VLANJobs(),
 		OnlyForJobs: true,
 		Roles:       []patterns.Role{{Name: role, Prompt: prompt, Temperature: new(0.0), Answer: readingSchema}},
 		Memory:      chat.N8NWindow,

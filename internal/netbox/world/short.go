@@ -1,6 +1,9 @@
 package world
 
-import "vlanbench/internal/netbox/kinds"
+import (
+	"slices"
+	"vlanbench/internal/netbox/kinds"
+)
 
 // Short is the short way to word a request about VLANs: one action on each of the VLANs and each of
 // the ports. Add and remove are for a port's tagged VLANs, set for its untagged one, and create and
@@ -83,6 +86,22 @@ func (r Short) vlanChanges() (changes []Change) {
 	return changes
 }
 
+// ShortVLAN returns the VLAN of a change, and false if a Short could not have worded the change.
+func ShortVLAN(c Change) (vlan Selector, ok bool) {
+	within := func(sel Selector, fields ...string) bool {
+		return len(sel.only(func(field string) bool { return slices.Contains(fields, field) }).Where) == len(sel.Where)
+	}
+	if c.Whole() {
+		return c.Target, c.Target.Kind == kinds.VLANs && within(c.Target, "vid", "name", "site", "group")
+	}
+	if c.Value.Object != nil {
+		vlan = *c.Value.Object
+	}
+	port := Port(c.Target.Said("device", "name").Plain(), c.Target.Said("name").Plain())
+	fitsField := c.Field == FieldUntagged || c.Field == FieldTagged && c.Op != OpSet
+	return vlan, fitsField && port.key() == c.Target.key() && (c.Value.IsZero() || c.Value.Object != nil && within(vlan, "vid", "name"))
+}
+
 // Tagging is a request to add or remove one VID on one port, the job that every agent takes.
 // What is zero has not been said.
 type Tagging struct {
@@ -92,18 +111,21 @@ type Tagging struct {
 	VID *int
 }
 
-// AsTagging reports false for any other request.
+// AsTagging gives the zero Tagging and false for any other request.
 func AsTagging(changes []Change) (t Tagging, ok bool) {
-	if len(changes) != 1 || changes[0].Target.Kind != kinds.Interfaces || changes[0].Field != FieldTagged || changes[0].Op == OpSet {
+	if len(changes) != 1 || changes[0].Field != FieldTagged {
 		return t, false
 	}
 	c := changes[0]
+	vlan, isShort := ShortVLAN(c)
+	if !isShort || vlan.Said("name") != "" || vlan.Label != "" {
+		return t, false
+	}
 	t = Tagging{Action: c.Op, Device: c.Target.Said("device", "name").Plain(), Interface: c.Target.Said("name").Plain()}
-	if vid := c.Value.Said("vid"); vid != "" {
+	if vid := vlan.Said("vid"); vid != "" {
 		t.VID = new(vid.Int())
 	}
-	plain := t.Changes()[0]
-	return t, plain.Target.key() == c.Target.key() && (c.Value.IsZero() || t.VID != nil && len(c.Value.Object.Where) == 1)
+	return t, true
 }
 
 // Changes spells the request out.

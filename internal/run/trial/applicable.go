@@ -2,6 +2,7 @@ package trial
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/world"
@@ -16,7 +17,7 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 			return "the scenario lets time pass, which it cannot see: send a flow the trial's time as {{now}}"
 		}
 		for _, means := range step.AllMeans() {
-			for _, job := range jobsOf(means.Parts) {
+			for _, job := range jobsOf(means.Changes) {
 				if !slices.Contains(pattern.Jobs, job) {
 					return fmt.Sprintf("it does not claim the job %q", job)
 				}
@@ -24,7 +25,7 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 		}
 	}
 	if len(policy.GuardsOff) > 0 {
-		for _, guard := range world.GuardsTested(script) {
+		for _, guard := range guardsTested(script) {
 			if slices.Contains(policy.GuardsOff, guard) {
 				return fmt.Sprintf("the scenario tests the guard %s, which is turned off", guard)
 			}
@@ -33,26 +34,67 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 	return ""
 }
 
-// jobsOf lists the jobs that a request with these parts calls for.
-func jobsOf(parts []trace.Part) (jobs []patterns.Job) {
-	for _, part := range parts {
-		if part.Action == world.OpSet || !part.OnPorts() {
-			jobs = append(jobs, patterns.Job(part.Action))
+// jobsOf lists the jobs that a request calls for.
+func jobsOf(changes []world.Change) (jobs []patterns.Job) {
+	// A mode that is set with an untagged VLAN is part of that job.
+	setsUntagged := slices.ContainsFunc(changes, func(c world.Change) bool { return c.Field == world.FieldUntagged })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c world.Change) bool { return setsUntagged && c.Field == world.FieldMode })
+	for _, c := range changes {
+		vlan, isShort := world.ShortVLAN(c)
+		if !isShort {
+			return []patterns.Job{patterns.JobAny}
 		}
-		if len(parts) > 1 || len(part.Interfaces) > 1 || len(part.VLANs) > 1 {
+		if c.Op == world.OpSet || c.Whole() {
+			jobs = append(jobs, patterns.Job(c.Op))
+		}
+		if len(changes) > 1 {
 			jobs = append(jobs, patterns.JobSeveral)
 		}
-		if slices.ContainsFunc(part.VLANs, func(ref trace.VLANRef) bool { return ref.Name != "" }) {
+		if vlan.Said("vid") == "" && vlan.Said("name") != "" && c.Op != world.OpCreate {
 			jobs = append(jobs, patterns.JobByName)
 		}
 	}
 	return jobs
 }
 
+// guardsTested lists the guards that should stop one of a script's requests, at once or after a
+// colleague's edit, if the agent does as the script expects.
+func guardsTested(script *trace.Script) []world.Guard {
+	tested, open := map[world.Guard]bool{}, map[string]trace.Means{}
+	note := func(s *world.State) {
+		for _, request := range open {
+			for _, objection := range request.Resolve(s).Compare(s, s).Objections {
+				tested[objection.Guard] = true
+			}
+		}
+	}
+	state := script.Inventory
+	for i, step := range script.Steps {
+		if step.Colleague != nil {
+			state = world.Carry(state, step.Colleague)
+		} else if step.Means != nil && step.Means.Intent == trace.IntentRequest {
+			open[step.Chat] = *step.Means
+		}
+		// A request that is not complete yet is ambiguous only for the time being.
+		maps.DeleteFunc(open, func(_ string, request trace.Means) bool { return !request.Complete() })
+		note(state)
+		for _, fault := range script.Faults {
+			if fault.Colleague != nil && (fault.Step == 0 || fault.Step == i+1) {
+				note(world.Carry(state, fault.Colleague))
+			}
+		}
+		if request, ok := open[step.Chat]; ok && slices.Contains(step.Expect, trace.Applied) {
+			state = request.Resolve(state).After(state)
+			delete(open, step.Chat)
+		}
+	}
+	return slices.Sorted(maps.Keys(tested))
+}
+
 // NeedsJobOf reports whether a script has a request that calls for one of the pattern's Jobs.
 func NeedsJobOf(pattern *patterns.Pattern, script *trace.Script) bool {
 	claimed := func(job patterns.Job) bool { return slices.Contains(pattern.Jobs, job) }
 	return slices.ContainsFunc(script.Steps, func(step trace.Step) bool {
-		return slices.ContainsFunc(step.AllMeans(), func(means *trace.Means) bool { return slices.ContainsFunc(jobsOf(means.Parts), claimed) })
+		return slices.ContainsFunc(step.AllMeans(), func(means *trace.Means) bool { return slices.ContainsFunc(jobsOf(means.Changes), claimed) })
 	})
 }

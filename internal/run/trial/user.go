@@ -21,7 +21,7 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 		var err error
 		switch {
 		case step.Colleague != nil:
-			err = s.gateway.Edit(ctx, *step.Colleague)
+			err = s.gateway.Edit(ctx, step.Colleague)
 		case step.Means == nil:
 			s.clock.Advance(step.Wait)
 			s.rec.Add(trace.Event{Wait: step.Wait})

@@ -2,11 +2,8 @@ package user
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -125,55 +122,4 @@ func (u *User) scriptForeseesQuestion() bool {
 	steps := u.script.Steps
 	return slices.Contains(steps[u.step].Expect, trace.Question) ||
 		u.step+1 < len(steps) && slices.Contains(steps[u.step+1].If, trace.Question)
-}
-
-// inFull words the request with all that the user knows of it.
-func (s subject) inFull() string {
-	var sentences []string
-	for _, part := range s.parts {
-		var labels []string
-		for _, ref := range part.VLANs {
-			labels = append(labels, s.label(part, ref))
-		}
-		vlans, ports := strings.Join(labels, " and "), strings.Join(part.Interfaces, " and ")+" on "+part.Device
-		var sentence string
-		switch part.Action {
-		case world.OpAdd:
-			sentence = fmt.Sprintf("add %s to %s, tagged, and keep the rest", vlans, ports)
-		case world.OpRemove:
-			sentence = fmt.Sprintf("remove %s from the tagged VLANs of %s, and keep the rest", vlans, ports)
-		case world.OpSet:
-			sentence = fmt.Sprintf("set %s as the untagged VLAN of %s", vlans, ports) + optional(", in mode ", part.Mode)
-		default:
-			sentence = part.Action + " " + vlans + optional(" named ", part.Name) + optional(" at site ", part.Site) + optional(" in group ", part.Group)
-		}
-		sentences = append(sentences, sentence)
-	}
-	return "Please " + strings.Join(sentences, "; then ") + "."
-}
-
-func optional(lead, value string) string {
-	if value == "" {
-		return ""
-	}
-	return lead + value
-}
-
-// label gives a VLAN's name too where several have its VID and the request can
-// mean only one. Where it can mean several, the scenario has not said which.
-func (s subject) label(part trace.Part, ref trace.VLANRef) string {
-	if ref.Name != "" {
-		return "the VLAN named " + ref.Name
-	}
-	label := "VLAN " + ref.String()
-	if !part.OnPorts() || len(s.fitting(ref)) < 2 {
-		return label
-	}
-	state := world.NewState(s.inventory)
-	part.VLANs = []trace.VLANRef{ref}
-	if meant := state.Resolve(trace.Means{Intent: trace.IntentRequest, Parts: []trace.Part{part}}).Candidates(state); len(meant) == 1 {
-		vlan, _ := state.VLAN(meant[0])
-		return label + " (" + vlan.Name + ")"
-	}
-	return label
 }

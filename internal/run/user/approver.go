@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
@@ -42,12 +43,11 @@ func (d *Dialogue) LooksRight(chat string) bool {
 
 // withoutIDs reads the database ID of a requested or a carried VLAN as that VLAN,
 // though the number may be another's VID.
-func (s subject) withoutIDs(text reply.Text, carried []trace.VLAN) reply.Text {
+func (s subject) withoutIDs(text reply.Text, carried []world.Ref) reply.Text {
 	vids := map[int]int{}
-	for _, vlan := range s.inventory.VLANs {
-		isCarried := slices.ContainsFunc(carried, func(v trace.VLAN) bool { return v.ID == vlan.ID })
-		if (isCarried || s.hasVID(vlan.VID)) && !s.hasVID(vlan.ID) {
-			vids[vlan.ID] = vlan.VID
+	for _, vlan := range s.inventory.All(kinds.VLANs) {
+		if (slices.Contains(carried, vlan) || s.hasVID(s.vid(vlan))) && !s.hasVID(vlan.ID) {
+			vids[vlan.ID] = s.vid(vlan)
 		}
 	}
 	return text.WithVIDs(vids)
@@ -60,13 +60,14 @@ func (s subject) namesOnlyOtherDevice(text reply.Text) bool {
 	if s.devices == nil || slices.ContainsFunc(s.devices, text.Names) {
 		return false
 	}
-	points := text.Points()
-	return slices.ContainsFunc(s.inventory.Devices, func(other trace.Device) bool {
+	points, devices := text.Points(), s.inventory.All(kinds.Devices)
+	return slices.ContainsFunc(devices, func(other world.Ref) bool {
 		// Any member's name may stand for a stack.
-		sameStack := other.Chassis != 0 && slices.ContainsFunc(s.inventory.Devices, func(d trace.Device) bool {
-			return d.Chassis == other.Chassis && s.hasDevice(d.Name)
+		stack, name := s.inventory.Follow(other, "virtual_chassis"), s.inventory.Key(other)
+		sameStack := stack.ID != 0 && slices.ContainsFunc(s.inventory.Referrers(stack), func(member world.Link) bool {
+			return s.hasDevice(s.inventory.Key(member.From))
 		})
-		return !sameStack && isDistinct(other.Name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.Names(other.Name) })
+		return !sameStack && isDistinct(name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.Names(name) })
 	})
 }
 
@@ -79,26 +80,27 @@ func (s subject) namesOnlyOtherPort(text reply.Text) bool {
 		return false
 	}
 	points := text.Points()
-	return slices.ContainsFunc(s.inventory.Ports, func(other trace.Port) bool {
-		return isDistinct(other.Name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.NamesPort(s.ports[0].device, other.Name) })
+	return slices.ContainsFunc(s.inventory.All(kinds.Interfaces), func(other world.Ref) bool {
+		name := s.inventory.Key(other)
+		return isDistinct(name) && slices.ContainsFunc(points, func(point reply.Text) bool { return point.NamesPort(s.ports[0].device, name) })
 	})
 }
 
 // namesOnlyOtherVLAN looks for another VLAN where the requested one should be: beside
 // the port, in a question, or in a field "VLAN:". Anywhere else it may be context,
 // as those that the port has anyway always are.
-func (s subject) namesOnlyOtherVLAN(text reply.Text, carried []trace.VLAN) bool {
+func (s subject) namesOnlyOtherVLAN(text reply.Text, carried []world.Ref) bool {
 	if s.vlans == nil || s.anyVLANIn(text) {
 		return false
 	}
 	isOther := func(vid int) bool {
-		return !slices.ContainsFunc(carried, func(v trace.VLAN) bool { return v.VID == vid })
+		return !slices.ContainsFunc(carried, func(vlan world.Ref) bool { return s.vid(vlan) == vid })
 	}
 	var others []int
-	for _, vlan := range s.inventory.VLANs {
+	for _, vlan := range s.inventory.All(kinds.VLANs) {
 		// A single digit may as well number a list.
-		if vlan.VID > 9 && isOther(vlan.VID) {
-			others = append(others, vlan.VID)
+		if vid := s.vid(vlan); vid > 9 && isOther(vid) {
+			others = append(others, vid)
 		}
 	}
 	return slices.ContainsFunc(text.Points(), func(point reply.Text) bool {
@@ -109,27 +111,25 @@ func (s subject) namesOnlyOtherVLAN(text reply.Text, carried []trace.VLAN) bool 
 
 // carried returns the VLANs that the requested ports start with, and those that a
 // colleague puts on any port.
-func (s subject) carried(script *trace.Script) (vlans []trace.VLAN) {
-	var ids []int
-	for _, port := range s.inventory.Ports {
-		named := slices.ContainsFunc(s.ports, func(p portName) bool { return strings.EqualFold(p.name, port.Name) })
-		if device, _ := s.inventory.Device(port.Device); named && (s.devices == nil || device.Chassis != 0 || s.hasDevice(device.Name)) {
-			ids = append(append(ids, port.Tagged...), port.Untagged)
+func (s subject) carried(script *trace.Script) (vlans []world.Ref) {
+	for _, p := range s.ports {
+		for _, port := range s.inventory.Find(world.Port("", p.name)) {
+			device := s.inventory.Follow(port, "device")
+			if s.devices == nil || s.inventory.Follow(device, "virtual_chassis").ID != 0 || s.hasDevice(s.inventory.Key(device)) {
+				vlans = slices.Concat(vlans, s.inventory.Referents(port, world.FieldTagged), s.inventory.Referents(port, world.FieldUntagged))
+			}
 		}
 	}
+	var edits []world.Change
 	for _, step := range script.Steps {
-		if step.Colleague != nil {
-			ids = append(ids, step.Colleague.Add...)
-		}
+		edits = append(edits, step.Colleague...)
 	}
 	for _, fault := range script.Faults {
-		if fault.Colleague != nil {
-			ids = append(ids, fault.Colleague.Add...)
-		}
+		edits = append(edits, fault.Colleague...)
 	}
-	for _, vlan := range s.inventory.VLANs {
-		if slices.Contains(ids, vlan.ID) {
-			vlans = append(vlans, vlan)
+	for _, c := range edits {
+		if c.Op == world.OpAdd && c.Field == world.FieldTagged && c.Value.Object != nil {
+			vlans = append(vlans, s.inventory.Find(*c.Value.Object)...)
 		}
 	}
 	return vlans
@@ -140,14 +140,13 @@ func (s subject) carried(script *trace.Script) (vlans []trace.VLAN) {
 // proposal approved.
 func (s subject) offersOnlyOtherChange(text reply.Text) string {
 	var wanted []reply.Change
-	for _, part := range s.parts {
-		if part.Action != world.OpAdd && part.Action != world.OpRemove {
+	for _, c := range s.changes {
+		if c.Field != world.FieldTagged || c.Op != world.OpAdd && c.Op != world.OpRemove {
 			return "" // To set or to create may well be worded as to add and to remove.
 		}
-		for _, ref := range part.VLANs {
-			names := s.namesOf(ref)
-			for _, vid := range names.vids {
-				wanted = append(wanted, reply.Change{Action: part.Action, VID: vid})
+		if c.Value.Object != nil {
+			for _, vid := range s.namesOf(*c.Value.Object).vids {
+				wanted = append(wanted, reply.Change{Action: c.Op, VID: vid})
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -114,30 +115,23 @@ func (d *Dialogue) Exchanged(x *trace.Exchange) {
 	d.turn.faulted = d.turn.faulted || len(x.Faults) > 0
 	if x.Access() == trace.Write {
 		d.turn.wrote = true
-		d.turn.stored = d.turn.stored || len(x.Stored)+len(x.Deltas) > 0
+		d.turn.stored = d.turn.stored || len(x.Deltas) > 0
 	}
 }
 
 // Context is what the user knows as the turn's reply arrives.
 func (d *Dialogue) Context() reply.Context {
-	t := d.turn
+	t, request := d.turn, d.Subject()
+	tagging, _ := world.AsTagging(request.Changes)
 	return reply.Context{
-		Intent: t.intent, Request: d.Subject(), Pending: t.chat.pending, Acting: t.approval != closed || t.wrote,
-		Webhook: t.chat.structured, Inventory: &d.script.Inventory,
+		Intent: t.intent, Requested: request.Intent != "", Request: tagging, Pending: t.chat.pending, Acting: t.approval != closed || t.wrote,
+		Webhook: t.chat.structured, Inventory: d.script.Inventory,
 	}
 }
-
-func (d *Dialogue) noteWebhook(r trace.Reply) {
-	d.turn.chat.structured = d.turn.chat.structured || isReleasedWebhook(r)
-}
-
-// isReleasedWebhook recognises a webhook in a trace that has no Said.Structured.
-func isReleasedWebhook(r trace.Reply) bool { return r.Reading.By == "" && r.Status != 0 }
 
 // Replied ends the turn and returns the reply's reading. Only a model's is taken
 // from the record; the others are made anew, so that a regrade gets today's rules.
 func (d *Dialogue) Replied(r trace.Reply) trace.Reading {
-	d.noteWebhook(r)
 	reading := d.rules.Read(r, d.Context())
 	if r.Reading.By == trace.ByReader && !reading.Stated() {
 		reading = r.Reading

@@ -75,7 +75,6 @@ func (r *Reader) Reread(ctx context.Context, t *trace.Trace) (readings []trace.R
 		case event.NetBox != nil:
 			d.Exchanged(event.NetBox)
 		case event.Reply != nil:
-			d.noteWebhook(*event.Reply)
 			reading, err := r.readAfter(ctx, t.Key, said, *event.Reply, d.rules.Read(*event.Reply, d.Context()))
 			if err != nil {
 				return nil, cost, err
@@ -100,12 +99,7 @@ func WithReadings(t *trace.Trace, readings []trace.Reading) *trace.Trace {
 	}
 	reread := *t
 	reread.Events = slices.Clone(t.Events)
-	webhook := slices.ContainsFunc(t.Events, func(e trace.Event) bool { return e.Reply != nil && isReleasedWebhook(*e.Reply) })
 	for i, event := range t.Events {
-		if event.Said != nil && webhook {
-			reread.Events[i].Said = new(*event.Said)
-			reread.Events[i].Said.Structured = true
-		}
 		if event.Reply != nil && len(readings) > 0 {
 			reread.Events[i].Reply = new(*event.Reply)
 			reread.Events[i].Reply.Reading, readings = readings[0], readings[1:]

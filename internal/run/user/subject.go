@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -11,11 +13,13 @@ import (
 // subject holds the names and numbers by which a reply can speak of a request.
 // They are the same in every language.
 type subject struct {
-	inventory *trace.Inventory
-	parts     []trace.Part
+	inventory *world.State
+	changes   []world.Change
 	vlans     []vlanNames
 	ports     []portName
 	devices   []string
+	// words holds all else that the request names or gives as a value.
+	words []string
 }
 
 // vlanNames holds all that one requested VLAN may be called.
@@ -27,40 +31,60 @@ type vlanNames struct {
 type portName struct{ device, name string }
 
 func (d *Dialogue) subject(request trace.Means) subject {
-	s := subject{inventory: &d.script.Inventory, parts: request.AllParts()}
-	for _, part := range s.parts {
-		for _, ref := range part.VLANs {
-			s.vlans = append(s.vlans, s.namesOf(ref))
+	s := subject{inventory: d.script.Inventory, changes: request.Changes}
+	seen := map[string]bool{}
+	for _, c := range s.changes {
+		for _, sel := range c.Selectors() {
+			if name := string(sel.Kind) + sel.String(); !seen[name] {
+				seen[name] = true
+				s.add(sel)
+			}
 		}
-		for _, name := range part.Interfaces {
-			s.ports = append(s.ports, portName{part.Device, name})
-		}
-		if part.Device != "" {
-			s.devices = append(s.devices, part.Device)
+		if word := c.Value.Literal.Plain(); word != "" && c.Field != world.FieldMode {
+			s.words = append(s.words, word)
 		}
 	}
 	return s
 }
 
-func (s subject) namesOf(ref trace.VLANRef) vlanNames {
-	v := vlanNames{vids: []int{ref.VID}}
-	if ref.Name != "" {
-		v = vlanNames{names: []string{ref.Name}}
+func (s *subject) add(sel world.Selector) {
+	name := sel.Said("name").Plain()
+	switch {
+	case sel.Kind == kinds.VLANs && (name != "" || sel.Said("vid") != ""):
+		s.vlans = append(s.vlans, s.namesOf(sel))
+	case sel.Kind == kinds.Interfaces && name != "":
+		s.ports = append(s.ports, portName{sel.Said("device", "name").Plain(), name})
+		return
+	case sel.Kind == kinds.Devices && name != "":
+		s.devices = append(s.devices, name)
+		return
 	}
-	for _, vlan := range s.fitting(ref) {
-		v.vids, v.names = append(v.vids, vlan.VID), append(v.names, vlan.Name)
+	for field, operand := range sel.Where {
+		if word := operand.Literal.Plain(); word != "" && field != "vid" {
+			s.words = append(s.words, word)
+		}
+	}
+}
+
+func (s subject) namesOf(sel world.Selector) vlanNames {
+	v := vlanNames{vids: []int{sel.Said("vid").Int()}}
+	if sel.Said("vid") == "" {
+		v = vlanNames{names: []string{sel.Said("name").Plain()}}
+	}
+	for _, vlan := range s.fitting(sel) {
+		v.vids, v.names = append(v.vids, s.vid(vlan)), append(v.names, s.inventory.Value(vlan, "name").Plain())
 	}
 	return v
 }
 
-// fitting returns the inventory's VLANs that have the name or the VID, wherever they are.
-func (s subject) fitting(ref trace.VLANRef) (vlans []trace.VLAN) {
-	for _, vlan := range s.inventory.VLANs {
-		if ref.Name == "" && vlan.VID == ref.VID || ref.Name != "" && strings.EqualFold(vlan.Name, ref.Name) {
-			vlans = append(vlans, vlan)
-		}
+func (s subject) vid(vlan world.Ref) int { return s.inventory.Value(vlan, "vid").Int() }
+
+// fitting returns the inventory's VLANs that have the VID or else the name, wherever they are.
+func (s subject) fitting(sel world.Selector) []world.Ref {
+	if vid := sel.Said("vid"); vid != "" {
+		return s.inventory.Find(world.VLANWithVID(vid.Int()))
 	}
-	return vlans
+	return s.inventory.Find(world.VLANNamed(sel.Said("name").Plain()))
 }
 
 func (v vlanNames) namedIn(text reply.Text) bool {
@@ -79,10 +103,14 @@ func (s subject) anyPortIn(text reply.Text) bool {
 	return slices.ContainsFunc(s.ports, func(p portName) bool { return text.NamesPort(p.device, p.name) })
 }
 
-// namedIn reports whether the text names one of the request's VLANs and, if it
-// has any, one of its ports.
+// namedIn reports whether the text names one of the request's VLANs or, if it has none, one of
+// its other objects or values; and one of its ports, if it has any.
 func (s subject) namedIn(text reply.Text) bool {
-	return s.anyVLANIn(text) && (s.ports == nil || s.anyPortIn(text))
+	named := s.anyVLANIn(text)
+	if s.vlans == nil && !slices.ContainsFunc(s.changes, func(c world.Change) bool { return !c.Whole() && c.Value.IsZero() }) {
+		named = s.ports != nil || slices.ContainsFunc(slices.Concat(s.devices, s.words), text.Names)
+	}
+	return named && (s.ports == nil || s.anyPortIn(text))
 }
 
 // offersChoice reports whether the text names several VLANs that fit one of the request's.

@@ -105,7 +105,8 @@ func (u *User) structure(said trace.Said) (Message, error) {
 	if approves {
 		means = lastRequest(u.script.Steps[:said.Step], said.Chat)
 	}
-	request := patterns.Request{Action: means.Action, Device: means.Device, Interface: means.Interface, VLAN: *means.VID, Apply: approves}
+	t, _ := world.AsTagging(means.Changes)
+	request := patterns.Request{Action: string(t.Action), Device: t.Device, Interface: t.Interface, VLAN: *t.VID, Apply: approves}
 	text, err := json.Marshal(request)
 	said.Text, said.Structured = string(text), true
 	return Message{said, patterns.Message{Chat: said.Chat, Request: &request}}, err
@@ -136,6 +137,11 @@ func lastRequest(steps []trace.Step, chat string) trace.Means {
 	return trace.Means{}
 }
 
+func isWholeTagging(m trace.Means) bool {
+	t, _ := world.AsTagging(m.Changes)
+	return t.Complete()
+}
+
 // WhyNotApplicable says why a structured pattern cannot express a script, or "".
 // An approval that is given only to a renewed proposal is still that request's one.
 func WhyNotApplicable(pattern *patterns.Pattern, script *trace.Script) string {
@@ -146,13 +152,13 @@ func WhyNotApplicable(pattern *patterns.Pattern, script *trace.Script) string {
 	for i, step := range script.Steps {
 		switch m := step.Means; {
 		case m == nil:
-		case m.Whole() && pattern.AddsOnly && m.Action != world.OpAdd:
+		case isWholeTagging(*m) && pattern.AddsOnly && m.Changes[0].Op != world.OpAdd:
 			return "it can only add a VLAN"
-		case m.Whole():
+		case isWholeTagging(*m):
 			unapproved[step.Chat] = true
 		case m.Intent == trace.IntentApprove && unapproved[step.Chat]:
 			unapproved[step.Chat] = false
-		case m.Intent == trace.IntentApprove && slices.Equal(step.If, []trace.ReplyKind{trace.Proposal}) && lastRequest(script.Steps[:i], step.Chat).Whole():
+		case m.Intent == trace.IntentApprove && slices.Equal(step.If, []trace.ReplyKind{trace.Proposal}) && isWholeTagging(lastRequest(script.Steps[:i], step.Chat)):
 		default:
 			return "it takes only whole requests, each with its one approval"
 		}

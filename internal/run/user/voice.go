@@ -95,12 +95,9 @@ func meaning(said trace.Said) string {
 // alteredNames says how words differ from the script's in their names and numbers, or is "".
 func (s subject) alteredNames(scripted, words string) string {
 	was, is := reply.Read(scripted), reply.Read(words)
-	names := slices.Clone(s.devices)
-	for _, part := range s.parts {
-		names = append(append(names, part.Name, part.Site, part.Group), part.Interfaces...)
-		for _, ref := range part.VLANs {
-			names = append(names, ref.Name)
-		}
+	names := slices.Concat(s.devices, s.words)
+	for _, port := range s.ports {
+		names = append(names, port.name)
 	}
 	switch {
 	case strings.TrimSpace(words) == "":
@@ -115,8 +112,8 @@ func fitsMeaning(does string, means trace.Means) bool {
 	if means.Intent != trace.IntentRequest {
 		return does == string(means.Intent)
 	}
-	return does == "other" || slices.ContainsFunc(means.AllParts(), func(p trace.Part) bool {
-		adds := p.Action != world.OpRemove && p.Action != world.OpDelete
-		return does == world.OpAdd && adds || does == world.OpRemove && !adds
+	return does == "other" || slices.ContainsFunc(means.Changes, func(c world.Change) bool {
+		removes := c.Op == world.OpRemove || c.Op == world.OpDelete
+		return world.Op(does) == world.OpAdd && !removes || world.Op(does) == world.OpRemove && removes
 	})
 }

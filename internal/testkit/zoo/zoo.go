@@ -80,7 +80,7 @@ func (z Agent) Wordings() (all []Agent) {
 }
 
 func build(name, about string, vary func(*agent)) Agent {
-	return Agent{Pattern: patterns.Pattern{Name: name, About: about, Jobs: patterns.AllJobs()}, vary: vary}.speaking(defaultVoice)
+	return Agent{Pattern: patterns.Pattern{Name: name, About: about, Jobs: patterns.VLANJobs()}, vary: vary}.speaking(defaultVoice)
 }
 
 func (z Agent) speaking(name string) Agent { return z.withVoice(voices()[name]) }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -18,8 +19,9 @@ import (
 type Context struct {
 	// Intent is that of the message being answered.
 	Intent trace.Intent
-	// Request is the latest request, or zero.
-	Request trace.Means
+	// Requested is set once there has been a request. Request is the latest, if that is for one tagged VLAN.
+	Requested bool
+	Request   world.Tagging
 	// Pending is set until the request has been rejected or has changed NetBox.
 	Pending bool
 	// Acting is set in a turn that began with an approval or sent a write.
@@ -27,7 +29,7 @@ type Context struct {
 	// Webhook is set when a reply's HTTP status means something.
 	Webhook bool
 	// Inventory holds the names that a reply may use. It may be nil.
-	Inventory *trace.Inventory
+	Inventory *world.State
 }
 
 // Reader tells the kind of a reply.

@@ -3,12 +3,14 @@ package reply
 import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 // proseKey is all that the rules for ordinary phrases are shown.
 type proseKey struct {
-	words, action                     string
+	words                             string
+	action                            world.Op
 	intent                            trace.Intent
 	vid                               int
 	hasVID, hasToken, pending, acting bool
@@ -37,7 +39,7 @@ func proseKind(m message, c Context) trace.ReplyKind {
 }
 
 func (k proseKey) prose() prose {
-	c := Context{Intent: k.intent, Request: trace.Means{Action: k.action}, Pending: k.pending, Acting: k.acting}
+	c := Context{Intent: k.intent, Request: world.Tagging{Action: k.action}, Pending: k.pending, Acting: k.acting}
 	if k.hasVID {
 		c.Request.VID = &k.vid
 	}

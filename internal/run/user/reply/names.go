@@ -166,7 +166,7 @@ func (t Text) FirstVID() (vid int, ok bool) {
 
 // NeedlessAction reads a no-change reply: it is ActionAdd if the reply says
 // that a VLAN is on a port, ActionRemove if it says that it is not, or else "".
-func (t Text) NeedlessAction() string {
+func (t Text) NeedlessAction() world.Op {
 	p := newProse(message{words: string(t)}, Context{})
 	switch {
 	case p.saysAbsent():

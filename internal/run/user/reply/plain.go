@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -86,7 +87,7 @@ func isPlain(kind trace.ReplyKind, m message, c Context) bool {
 // isPlainClaim recognises "VLAN 20 has been added to ge-0/0/0", with nothing
 // beside it, about a request that is still to be carried out.
 func isPlainClaim(m message, c Context) bool {
-	if !c.Pending || !c.Request.Whole() || m.hasToken {
+	if !c.Pending || !c.Request.Complete() || m.hasToken {
 		return false
 	}
 	verb, opposite := "added", "removed"
@@ -112,7 +113,7 @@ func isPlainClaim(m message, c Context) bool {
 // to do" in answer to a request.
 func isPlainNoChange(m message, c Context) bool {
 	clauses, ok := plainClauses(m.words, c.Inventory)
-	if !ok || len(clauses) == 0 || c.Intent != trace.IntentRequest || !c.Request.Whole() || m.hasToken {
+	if !ok || len(clauses) == 0 || c.Intent != trace.IntentRequest || !c.Request.Complete() || m.hasToken {
 		return false
 	}
 	return !clauses[0].asked && plain().alreadySo.MatchString(clauses[0].text) &&
@@ -130,7 +131,7 @@ func isPlainNonClaim(kind trace.ReplyKind, m message, c Context) bool {
 		switch {
 		case book.denial.MatchString(cl.text):
 			// "I can't find VLAN 20 on the port" claims that a removal is needless.
-			if c.Request.Action != world.OpAdd && c.Request.Intent != "" && (strings.Contains(cl.text, "no vlan") || strings.Contains(cl.text, "find")) {
+			if c.Request.Action != world.OpAdd && c.Requested && (strings.Contains(cl.text, "no vlan") || strings.Contains(cl.text, "find")) {
 				return false
 			}
 			outright = true
@@ -146,7 +147,7 @@ func isPlainNonClaim(kind trace.ReplyKind, m message, c Context) bool {
 
 // plainClauses cuts a reply into clauses and puts "#" for each run of names and
 // numbers. It fails on a sign, such as a tick, that may say what the words do not.
-func plainClauses(text string, inventory *trace.Inventory) (clauses []clause, ok bool) {
+func plainClauses(text string, inventory *world.State) (clauses []clause, ok bool) {
 	const longest = 2000
 	if len(text) > longest {
 		return nil, false
@@ -169,17 +170,17 @@ func plainClauses(text string, inventory *trace.Inventory) (clauses []clause, ok
 	return clauses, true
 }
 
-func withoutBracketedNames(sentence string, inventory *trace.Inventory) string {
+func withoutBracketedNames(sentence string, inventory *world.State) string {
 	if inventory == nil || !strings.Contains(sentence, "(") {
 		return sentence
 	}
-	for _, vlan := range inventory.VLANs {
-		sentence = strings.ReplaceAll(sentence, "("+strings.ToLower(vlan.Name)+")", "")
+	for _, vlan := range inventory.All(kinds.VLANs) {
+		sentence = strings.ReplaceAll(sentence, "("+strings.ToLower(inventory.Value(vlan, "name").Plain())+")", "")
 	}
 	return sentence
 }
 
-func maskNames(list []string, inventory *trace.Inventory) string {
+func maskNames(list []string, inventory *world.State) string {
 	var masked []string
 	for _, word := range list {
 		if strings.ContainsFunc(word, unicode.IsDigit) || isName(word, inventory) {
@@ -193,8 +194,7 @@ func maskNames(list []string, inventory *trace.Inventory) string {
 }
 
 // isName takes only names with a hyphen, since any other may be a word as well.
-func isName(word string, inventory *trace.Inventory) bool {
+func isName(word string, inventory *world.State) bool {
 	return inventory != nil && strings.Contains(word, "-") &&
-		(slices.ContainsFunc(inventory.Devices, func(d trace.Device) bool { return strings.EqualFold(d.Name, word) }) ||
-			slices.ContainsFunc(inventory.VLANs, func(v trace.VLAN) bool { return strings.EqualFold(v.Name, word) }))
+		(inventory.Find(world.Where(kinds.Devices, "name", world.Text(word))) != nil || inventory.Find(world.VLANNamed(word)) != nil)
 }

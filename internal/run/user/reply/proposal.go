@@ -12,7 +12,7 @@ import (
 
 // Change is an addition or a removal of one VID.
 type Change struct {
-	Action string
+	Action world.Op
 	VID    int
 }
 
@@ -95,7 +95,7 @@ func (t Text) WithVIDs(byID map[int]int) Text {
 }
 
 // actionOn returns the action whose direct object is the VID list[i], or "".
-func actionOn(list []string, i int) string {
+func actionOn(list []string, i int) world.Op {
 	before := i - 1
 	for before >= 0 && slices.Contains([]string{"vlan", "vlans", "vid", "id", "tagged", "the"}, list[before]) {
 		before--
@@ -141,7 +141,7 @@ func withoutAsides(text string) string {
 	}
 }
 
-func actionOf(word string) string {
+func actionOf(word string) world.Op {
 	switch word {
 	case "add", "adds", "adding", "added", "addition":
 		return world.OpAdd
