@@ -97,9 +97,9 @@ func declaredMentions(h *history, tool string, value gjson.Result, depth int) (l
 	if value.Type != gjson.JSON || depth == 0 {
 		return nil
 	}
-	// A model may write a tool call into its text, where it never runs.
+	// A model may write a tool call into its text, where it never runs and has no fixed shape.
 	if named := value.Get("name").Str; tool == "" && named != "" {
-		list = declaredMentions(h, named, value.Get("arguments"), 1)
+		list = declaredMentions(h, named, value, depth)
 	}
 	value.ForEach(func(key, field gjson.Result) bool {
 		if i := slices.IndexFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == tool && f.Name == key.Str }); i >= 0 {
