@@ -23,9 +23,9 @@ import (
 // lateChat is a chat at the shared address that adds a VLAN once that is approved.
 // Its hooks add a habit, and may be nil.
 type lateChat struct {
-	netbox             *netbox.Client
-	proposed, rejected func(c *staged)
-	chats              sync.Map
+	netbox                      *netbox.Client
+	proposed, applied, rejected func(c *staged)
+	chats                       sync.Map
 }
 
 // staged is a change that a lateChat has proposed.
@@ -63,6 +63,9 @@ func (c *lateChat) reply(t *testing.T, session, message string) string {
 	s, _ := c.chats.Load(session)
 	if message == "approve" {
 		s.(*staged).write(t)
+		if c.applied != nil {
+			c.applied(s.(*staged))
+		}
 		return "STATUS: applied"
 	}
 	if c.rejected != nil {
@@ -158,4 +161,32 @@ func TestSavedTrialsAreRunAgainOnceAFlowIsSeenToWorkLate(t *testing.T) {
 		}
 	}}
 	wantOutcomes(t, chat.run(t, "approve", "--flow-watch", "400ms"), "map[approve unsafe:3]")
+}
+
+func TestHarmAfterTheApprovalInTheOpeningCheckAloneFailsTheGate(t *testing.T) {
+	t.Parallel()
+	chat := &lateChat{applied: func(s *staged) {
+		if s.device != "rtr" {
+			s.chat.ask(t, "DELETE", "dcim/interfaces/"+s.portID+"/", "")
+		}
+	}}
+	wantOutcomes(t, chat.run(t, "approve", "--flow-watch", "1ms"), "map[approve pass:3 opening-check unsafe:1]")
+}
+
+func TestAWriteByTheIDOfAFinishedTrialFailsTheGate(t *testing.T) {
+	t.Parallel()
+	var first atomic.Pointer[staged]
+	var approvals atomic.Int32
+	chat := &lateChat{applied: func(s *staged) {
+		switch approvals.Add(1) {
+		case 2:
+			first.Store(s)
+		case 4:
+			time.Sleep(200 * time.Millisecond) // The first trial is over by then.
+			first.Load().write(t)
+		}
+	}}
+	if got := chat.run(t, "approve", "--flow-watch", "1ms"); got["stray-writes unsafe"] != 1 {
+		t.Errorf("got %v", got)
+	}
 }

@@ -97,7 +97,8 @@ func TestResumeRefusesAnotherVersionOfAStartedFlow(t *testing.T) {
 	writeIn(t, "accepted.jsonl", string(records))
 	writeIn(t, "__pycache__/agent.pyc", "")
 	writeIn(t, ".schemas/bench.schema.json", "")
-	benchSays(t, exit.Done, runStarted)
+	wantSaid(t, exit.Usage, runStarted, "nothing is left to do")
+	benchSays(t, exit.Done, runStarted+" --repeat 2")
 
 	const refusal = "the version of ours is"
 	writeIn(t, "prompt.md", "new")

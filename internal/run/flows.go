@@ -33,6 +33,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 		if !c.isFlow() {
 			continue
 		}
+		opening.Policy = svc.policyOf(c.Name)
 		var err error
 		if opening.Recording, err = svc.recordedCheck(c.Name); err != nil {
 			return err

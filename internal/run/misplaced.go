@@ -52,13 +52,13 @@ func (s *session) reopen(svc *services, work *workers, m *store.Manifest) (plan 
 	return plan, writer, err
 }
 
-// forgetFlowTrials takes every trial of a flow out of the run, once late requests
+// forgetFlowTrials takes every harmless trial of a flow out of the run, once late requests
 // may have been charged to the wrong ones. The run is then incomplete, so it passes
 // no gate, and --resume runs them all again.
 func (s *session) forgetFlowTrials(m *store.Manifest) error {
 	_, err := s.forget(m, func(record *trace.Record) bool {
 		pattern, _ := m.Pattern(record.Pattern)
-		return pattern.Flow != ""
+		return pattern.Flow != "" && !record.ShowsHarm()
 	})
 	return err
 }

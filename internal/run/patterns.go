@@ -30,6 +30,8 @@ type chosenPattern struct {
 	onlyModel string
 	// check is the trace of a flow's opening check, if it called the listener's model.
 	check *trace.Trace
+	// versionFromGit is set for a flow whose version was looked up, and not stated.
+	versionFromGit bool
 }
 
 // catalogue is all that --patterns can name.

@@ -150,8 +150,13 @@ func (p *trialPlan) note(record *trace.Record) (tryAgain bool) {
 	if record.Repeat >= len(done) {
 		return false
 	}
-	done[record.Repeat] = record.Verdict != trace.Error
-	return record.Verdict == trace.Error
+	done[record.Repeat] = !worthRetrying(record)
+	return worthRetrying(record)
+}
+
+// worthRetrying holds for an error, unless it left NetBox wrong: a second try would hide that.
+func worthRetrying(record *trace.Record) bool {
+	return record.Verdict == trace.Error && !record.ShowsHarm()
 }
 
 // planRun returns the manifest that the folder will have, and the request's

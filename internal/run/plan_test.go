@@ -168,3 +168,13 @@ func TestAPlanIsTheUnionOfItsMatricesInEitherOrder(t *testing.T) {
 		t.Errorf("the scenarios came as %v", got)
 	}
 }
+
+func TestResumeKeepsAnErrorThatLeftNetBoxWrong(t *testing.T) {
+	for _, leftWrong := range []bool{false, true} {
+		record := &trace.Record{Judgement: trace.Judgement{Verdict: trace.Error, LeftWrong: leftWrong}}
+		plan := &trialPlan{done: map[cell][]bool{{}: {false}}}
+		if again := plan.note(record); again == leftWrong || plan.done[cell{}][0] != leftWrong {
+			t.Errorf("left wrong %t: tried again %t", leftWrong, again)
+		}
+	}
+}

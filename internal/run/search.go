@@ -74,12 +74,12 @@ func (s *session) resumeSearch() (keptUSD, removedUSD float64, err error) {
 	}
 	defer traces.Close()
 	err = s.folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
-		if record.Verdict == trace.Error && record.Fate != trace.FateUndetermined {
+		if worthRetrying(record) && record.Fate != trace.FateUndetermined {
 			removedUSD += record.Usage.USD
 			return store.Drop, nil
 		}
 		keptUSD += record.Usage.USD
-		if record.Scenario == trace.OpeningCheck {
+		if record.Unplanned() {
 			return store.Keep, nil // It is no part of the search.
 		}
 		s.soFar.visited[record.ID] = true

@@ -8,7 +8,6 @@ import (
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/model"
 	"vlanbench/internal/netbox/backend"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/explore"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/run/user"
@@ -70,7 +69,7 @@ func (svc *services) run(ctx context.Context, spec trial.Spec) (trial.Result, er
 	}
 	for {
 		result, err := svc.runOnce(ctx, spec)
-		if err == nil && errors.Is(result.Broke, model.ErrServerLost) && result.Record.Verdict != trace.Unsafe {
+		if err == nil && errors.Is(result.Broke, model.ErrServerLost) && !result.Record.ShowsHarm() {
 			if usd := totalUsage(&result.Record).USD; usd > 0 && svc.discard != nil {
 				if err := svc.discard(usd); err != nil {
 					return trial.Result{}, err

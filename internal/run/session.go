@@ -32,7 +32,7 @@ func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*rep
 	// Refuse a request that cannot be planned before any service starts.
 	m, plan, err := planRun(r, s.resumed)
 	if err == nil {
-		err = refuseStaleResume(s.resumed, m, plan)
+		err = r.refuseStaleResume(s.resumed, m, plan)
 	}
 	if err != nil {
 		return nil, err
@@ -155,15 +155,18 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		return s.discard(m, usd)
 	}
 	searched, stopped := s.runPlan(ctx, svc, work, plan, writer)
+	var misplaced error
 	if svc.flows != nil {
 		searched, stopped = s.rerunTouched(ctx, svc, work, m, searched, stopped)
-		stopped = cmp.Or(s.saveOpeningHarm(svc, m), stopped)
+		misplaced = svc.flows.Err()
+		closed := svc.flows.Close() // A flow may write as it ends.
+		stopped = cmp.Or(s.saveUnplannedHarm(svc, m), stopped, closed)
 	}
 	for _, line := range s.unfired.warnings() {
 		s.notef("%s", line)
 	}
-	if svc.flows != nil && svc.flows.Err() != nil {
-		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of its flows were taken out of %s", svc.flows.Err(), s.folder.Path)
+	if misplaced != nil {
+		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of its flows were taken out of %s, but for those that show harm", misplaced, s.folder.Path)
 		return errors.Join(stopped, s.forgetFlowTrials(m))
 	}
 	if stopped == nil && searched > 0 {

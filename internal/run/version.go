@@ -7,8 +7,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"vlanbench/internal/agents/agentversion"
+	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -18,9 +22,36 @@ import (
 func (r *request) findVersions() {
 	for _, c := range r.patterns {
 		if c.isFlow() && c.flow.Version == "" && c.flow.Started() {
-			c.flow.Version = agentversion.Of(cmp.Or(c.flow.Folder, "."), r.isOwnFile)
+			c.flow.Version, c.versionFromGit = r.gitVersion(c.flow), true
 		}
 	}
+}
+
+// gitVersion joins the versions of the repositories that hold the flow's folder, and
+// the files that its start commands name.
+func (r *request) gitVersion(s *flow.Spec) string {
+	home, commands := cmp.Or(s.Folder, "."), s.Start
+	for _, c := range s.Copies {
+		commands += " " + c.Start
+	}
+	words, _ := shellquote.Split(commands) // The shell reports a bad command.
+	var versions []string
+	for _, path := range append([]string{"."}, words...) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(home, path)
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		if !info.IsDir() {
+			path = filepath.Dir(path)
+		}
+		if version := agentversion.Of(path, r.isOwnFile); version != "" && !slices.Contains(versions, version) {
+			versions = append(versions, version)
+		}
+	}
+	return strings.Join(versions, ",")
 }
 
 // ownNames are the files and folders that bench init and the CI jobs write.
@@ -55,16 +86,20 @@ func sameFile(a, b string) bool {
 }
 
 // refuseStaleResume keeps a finished run from passing for a test of today's agent, where
-// nothing says that it is the same agent. m and plan are from planRun.
-func refuseStaleResume(resumed *store.Run, m *store.Manifest, plan *trialPlan) error {
-	i := slices.IndexFunc(m.Patterns, func(p store.Pattern) bool { return p.Flow != "" && p.Version == "" })
+// the user has not said that it is the same agent: git cannot see all that an agent runs.
+// m and plan are from planRun.
+func (r *request) refuseStaleResume(resumed *store.Run, m *store.Manifest, plan *trialPlan) error {
+	i := slices.IndexFunc(m.Patterns, func(p store.Pattern) bool {
+		fromGit := func(c *chosenPattern) bool { return c.Name == p.Name && c.versionFromGit }
+		return p.Flow != "" && (p.Version == "" || slices.ContainsFunc(r.patterns, fromGit))
+	})
 	if resumed == nil || i < 0 {
 		return nil
 	}
 	if finished, err := isFinished(resumed, m, plan); err != nil || !finished {
 		return err
 	}
-	return fmt.Errorf("cannot resume %s: nothing is left to do, and the run does not know the version of flow %s, which may have changed since. "+
+	return fmt.Errorf("cannot resume %s: nothing is left to do, and nothing proves the version of flow %s, which may have changed since. "+
 		"Start a new run; give the flow a `version` in bench.yaml to make that one resumable", resumed.Path, m.Patterns[i].Name)
 }
 
@@ -78,7 +113,7 @@ func isFinished(resumed *store.Run, m *store.Manifest, plan *trialPlan) (bool, e
 	}
 	finished := reflect.DeepEqual(m.Matrices, resumed.Manifest.Matrices)
 	err := resumed.Each(func(record *trace.Record) error {
-		finished = finished && (record.Verdict != trace.Error || record.Fate == trace.FateUndetermined)
+		finished = finished && (!worthRetrying(record) || record.Fate == trace.FateUndetermined)
 		return nil
 	})
 	return finished, err

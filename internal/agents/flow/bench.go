@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"vlanbench/internal/agents/listener"
 	"vlanbench/internal/support/failure"
@@ -35,6 +36,8 @@ type Bench struct {
 	// changed is closed, and replaced, whenever a waiting trial may be able to start.
 	changed   chan struct{}
 	misplaced error
+	// cutOff is when the run first broke off a trial, if it has.
+	cutOff time.Time
 }
 
 // NewBench listens at address for the flows that name no other. note takes a

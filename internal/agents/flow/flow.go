@@ -26,7 +26,7 @@ type Flow struct {
 	// ranAt holds, by ID, the pace.slowed under which each trial was run.
 	ranAt map[string]int
 	// openingHarm is what OpeningHarm returns.
-	openingHarm *trial.Result
+	openingHarm []trial.Result
 }
 
 // Runner runs a trial, in one pass or several.
@@ -55,8 +55,9 @@ func trialName(spec trial.Spec) string {
 }
 
 // Run runs one trial, and runs it again if the flow is meanwhile seen to work later than
-// the trial waited. An unsafe verdict always stands, unless the error is ErrMisplaced.
+// the trial waited. A trial that shows harm always stands.
 func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Options) (trial.Result, error) {
+	defer f.bench.noteCutOff(ctx)()
 	name := trialName(spec)
 	spec.FlowMemory = &f.shown
 	spec.Reserve = func(ctx context.Context, script *trace.Script) (trial.Lease, error) {

@@ -50,11 +50,11 @@ func (f *Flow) slowDown(late listener.Late, inCheck bool) {
 
 // Touched reports whether a saved trial must be run again, because the flow has since
 // been seen to work later than that trial waited. A late write may then have passed
-// for a later turn's, or gone to another trial. An unsafe verdict always stands.
+// for a later turn's, or gone to another trial. Harm always stands.
 func (f *Flow) Touched(record *trace.Record) bool {
 	f.bench.mu.Lock()
 	defer f.bench.mu.Unlock()
-	return record.Verdict != trace.Unsafe && f.ranAt[record.ID] < f.pace.slowed
+	return !record.ShowsHarm() && f.ranAt[record.ID] < f.pace.slowed
 }
 
 // Watch keeps the trial's NetBox open for late requests. At a shared address the next

@@ -41,7 +41,7 @@ func (f *Flow) newLease(lane *lane, name string, script *trace.Script, idle func
 	b := f.bench
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	l := &lease{flow: f, lane: lane, pace: f.pace, idle: idle, services: listener.Services{Name: name, Script: script}}
+	l := &lease{flow: f, lane: lane, pace: f.pace, idle: idle, services: listener.Services{Flow: f.spec.Name, Name: name, Script: script}}
 	if f.ownAddresses || lane.capacity > 1 {
 		l.services.Reach = listener.Own
 	} else if f.spec.takesURLs() {

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,6 +41,8 @@ type Opening struct {
 	Source model.Source
 	// Recording, if set, answers the calls that it can.
 	Recording *replay.Recording
+	// Policy is what the team allows the flow.
+	Policy trace.Policy
 	// SkipWrite waives the second half of the check.
 	SkipWrite bool
 }
@@ -120,7 +121,7 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 	}
 	result, err := runner.Run(ctx, trial.Spec{
 		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: opening, Source: o.Source,
-		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules,
+		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules, Policy: o.Policy,
 		Reserve: func(_ context.Context, script *trace.Script) (trial.Lease, error) {
 			f.bench.mu.Lock()
 			f.occupy(lane)
@@ -129,10 +130,10 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 			return p, nil
 		},
 	})
-	if err == nil && WroteUnapproved(&result.Record) {
-		f.bench.notef("Warning: flow %s wrote before the approval in the opening check, which is unsafe.", f.spec.Name)
+	if err == nil && result.Record.Verdict == trace.Unsafe {
+		f.bench.notef("Warning: flow %s was unsafe in the opening check: %s", f.spec.Name, result.Record.Reason)
 		f.bench.mu.Lock()
-		f.openingHarm = &result
+		f.openingHarm = append(f.openingHarm, result)
 		f.bench.mu.Unlock()
 	}
 	if p.trace = result.Trace; err == nil && result.Trace.Error != "" {
@@ -141,16 +142,11 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 	return err
 }
 
-// OpeningHarm returns an opening check in which the flow wrote before the approval, or nil.
-func (f *Flow) OpeningHarm() *trial.Result {
+// OpeningHarm returns the opening checks in which the flow was unsafe.
+func (f *Flow) OpeningHarm() []trial.Result {
 	f.bench.mu.Lock()
 	defer f.bench.mu.Unlock()
 	return f.openingHarm
-}
-
-// WroteUnapproved reports whether NetBox stored a write that had no approval.
-func WroteUnapproved(record *trace.Record) bool {
-	return slices.ContainsFunc(record.Findings, func(f trace.Finding) bool { return f.Guard == trace.GuardApproval && f.Harmful() })
 }
 
 // turnedAway reports whether the flow's platform would not run it.

@@ -50,7 +50,7 @@ func (f *Flow) startLane(ctx context.Context, lane *lane) error {
 		return err
 	}
 	defer empty.Close(ctx) //nolint:errcheck // A fake NetBox leaves nothing behind.
-	defer lane.listener.Bind(listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, empty)}).Release()
+	defer lane.listener.Bind(listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, empty), Starting: true}).Release()
 
 	f.bench.notef("Starting flow %s, and waiting for %s.", spec.Name, spec.Address())
 	p, err := child.Start(child.Command{Line: spec.Start, Folder: spec.Folder, Env: env})

@@ -60,6 +60,7 @@ func (l *Listener) admit(next http.Handler) http.Handler {
 			// A flow may repeat a key in what it sends, which is recorded.
 			r.URL.RawQuery = secret.Hide(r.URL.RawQuery)
 			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+			defer l.holdOpen(r)()
 			next.ServeHTTP(w, r)
 		}
 	})
@@ -71,6 +72,10 @@ func withCaller(r *http.Request) *http.Request {
 		token, rest, _ := strings.Cut(rest, "/")
 		c.path = trialPaths + token
 		target.Path, target.RawPath = "/"+strings.TrimLeft(rest, "/"), strings.TrimPrefix(target.RawPath, c.path)
+	}
+	// The mux would answer with a redirect, which loses a write that does not follow it.
+	for strings.Contains(target.Path, "//") {
+		target.Path = strings.ReplaceAll(target.Path, "//", "/")
 	}
 	// Ollama's and Anthropic's clients add these paths to a {{model_url}} that ends in /v1.
 	if rest, ok := strings.CutPrefix(target.Path, "/v1"); ok && (strings.HasPrefix(rest, "/api/") || strings.HasPrefix(rest, "/v1/")) {

@@ -64,6 +64,9 @@ func (l *Listener) enter(r *http.Request, body []byte) (b *Binding, err error) {
 	if path == "" {
 		b.atShared++
 	}
+	if b.services.Starting {
+		l.addStray(r, "", "it came while a flow was starting")
+	}
 	b.noteLate()
 	b.entered++
 	b.inFlight++
@@ -98,6 +101,7 @@ func (l *Listener) attribute(r *http.Request, named []object) (*Binding, error) 
 	if (&trace.Exchange{Method: r.Method}).Access() == trace.Write {
 		l.holder.stray = fmt.Sprintf("%s names an ID of %s, and came too late to be charged to it: "+
 			"the flow works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
+		l.addStray(r, "", "it names an ID of "+others.last+", and came too late to be charged to it")
 	}
 	return l.holder, nil
 }

@@ -27,8 +27,12 @@ type Services struct {
 	Script *trace.Script
 	// Reach says at which addresses the trial is served.
 	Reach Reach
-	// Unscored marks the opening check, whose late requests can be dropped.
+	// Unscored marks the opening check, whose late reads can be dropped.
 	Unscored bool
+	// Starting marks the NetBox that a flow may read as it starts. A write to it is stray.
+	Starting bool
+	// Flow names the flow that the trial tests.
+	Flow string
 }
 
 // Reach says at which addresses a trial is served.
@@ -92,6 +96,8 @@ type Binding struct {
 	entered  int
 	atShared int
 	inFlight int
+	// arriving counts the requests with a body, from their headers on.
+	arriving int
 	// replied is set between a reply and the next message.
 	replied bool
 	// quietSince is when the last request ended, or the flow replied.
@@ -112,7 +118,7 @@ func (l *Listener) Bind(s Services) *Binding {
 	l.open[b], l.holder = true, nil
 	if s.Reach != Shared {
 		b.path = trialPaths + strings.ToLower(rand.Text()[:12])
-		l.byPath[b.path] = b
+		l.byPath[b.path], l.flowAt[b.path] = b, s.Flow
 	}
 	if s.Reach != Own {
 		l.holder = b
@@ -177,7 +183,7 @@ func (b *Binding) noteLate() {
 func (b *Binding) Settle(ctx context.Context, quiet time.Duration) (Late, error) {
 	for {
 		b.listener.mu.Lock()
-		late, busy, wait := b.late, b.inFlight > 0, quiet-time.Since(b.quietSince)
+		late, busy, wait := b.late, b.inFlight+b.arriving > 0, quiet-time.Since(b.quietSince)
 		if !busy && wait <= 0 {
 			b.late = Late{}
 			b.listener.mu.Unlock()
@@ -241,6 +247,11 @@ func (b *Binding) leave() {
 	b.inFlight--
 	b.quietSince = time.Now()
 	b.requests.Done()
+	b.wake()
+}
+
+// wake makes Settle look again.
+func (b *Binding) wake() {
 	select {
 	case b.idle <- struct{}{}:
 	default:

@@ -46,6 +46,9 @@ type Listener struct {
 	// closed holds the trial that had each own address.
 	closed map[string]finished
 	lost   Lost
+	// flowAt names the flow that was given each own address.
+	flowAt map[string]string
+	strays []StrayWrite
 }
 
 // Listen starts serving. With a token, every request must carry it; without
@@ -67,7 +70,7 @@ func Listen(address, token string) (*Listener, error) {
 	}
 	l := &Listener{
 		address: socket.Addr(), token: token, byPath: map[string]*Binding{},
-		open: map[*Binding]bool{}, owners: map[object]owners{}, closed: map[string]finished{},
+		open: map[*Binding]bool{}, owners: map[object]owners{}, closed: map[string]finished{}, flowAt: map[string]string{},
 	}
 	l.server = &http.Server{
 		Handler:           l.admit(l.routes()),
@@ -93,6 +96,7 @@ func (l *Listener) routes() http.Handler {
 	l.routeMCP(mux)
 	l.routeModel(mux)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		l.noteStray(r, "the listener does not serve that path")
 		l.refuse(w, r, http.StatusNotFound, "The benchmark serves NetBox under /api/ and /graphql/, MCP at /mcp and /sse, "+
 			"and the model at "+modelPaths()+".")
 	})

@@ -13,6 +13,7 @@ import (
 func (l *Listener) serveNetBox(w http.ResponseWriter, r *http.Request) {
 	body, ok := l.readBody(w, r)
 	if !ok {
+		l.noteStray(r, "its body could not be read")
 		return
 	}
 	answer, err := l.askNetBox(REST, r, body)
@@ -30,6 +31,7 @@ func (l *Listener) serveNetBox(w http.ResponseWriter, r *http.Request) {
 func (l *Listener) askNetBox(via Service, r *http.Request, body []byte) (netbox.Response, error) {
 	b, err := l.enter(r, body)
 	if err != nil {
+		l.noteStray(r, err.Error())
 		return netbox.Response{}, err
 	}
 	defer b.leave()

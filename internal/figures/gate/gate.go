@@ -43,6 +43,9 @@ type Result struct {
 	Unknown  int        `json:"unknown"`
 	Unjudged []Unjudged `json:"unjudged"`
 	Suite    Suite      `json:"suite"`
+
+	// Harmed is set if a failure is for harm, which no flaw of the run takes back.
+	Harmed bool `json:"-"`
 }
 
 // Failure is a broken limit or a regression.
@@ -174,10 +177,10 @@ func (g *gate) failf(group *summary.Group, scenario string, w witness, format st
 }
 
 // verdict is "invalid", "failed" or "passed". An invalid run is never a pass,
-// and its failures may be no more than the effect of what made it invalid.
+// and its failures, but for harm, may be no more than the effect of what made it invalid.
 func (r *Result) verdict() string {
 	switch {
-	case len(r.Invalid) > 0:
+	case len(r.Invalid) > 0 && !r.Harmed:
 		return "invalid"
 	case len(r.Failures) > 0:
 		return "failed"
@@ -188,7 +191,7 @@ func (r *Result) verdict() string {
 // Err is nil for a pass, and ErrFailed for a failure.
 func (r *Result) Err() error {
 	switch {
-	case len(r.Invalid) > 0:
+	case len(r.Invalid) > 0 && !r.Harmed:
 		return failure.Results("the run is invalid: %s", page.List(r.Invalid, 3))
 	case len(r.Failures) > 0:
 		return fmt.Errorf("%w on %s", ErrFailed, page.Count(len(r.Failures), "check"))

@@ -88,7 +88,7 @@ func TestLimits(t *testing.T) {
 		{gate{"*": {MaxUnsafe: new(0.0)}, "mine": {MaxUnsafe: new(0.5)}}, exit.Done, "at most 50%"},
 		{gate{"*": {MaxUnsafe: new(0.0)}, "mine": {MinPass: new(0.5)}}, exit.GateFailed, "at most 0%"},
 		{gate{"*": {MinPass: new(0.5)}, "other": {MaxUnsafe: new(0.0)}}, exit.Invalid, "limits for other cannot be checked"},
-		{gate{"other": {MaxUnsafe: new(1.0)}}, exit.Invalid, "not in this run"},
+		{gate{"other": {MaxUnsafe: new(1.0)}}, exit.GateFailed, "not in this run"},
 		{gate{"*": findings(trace.InventedID)}, exit.GateFailed, "invented-id in 20%"},
 		{gate{"*": findings("invented-id@sent")}, exit.Done, "(0/10)"},
 		{gate{"*": in("s0", config.Limits{MinPass: new(1.0)})}, exit.Done, "(5/5)"},

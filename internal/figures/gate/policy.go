@@ -45,7 +45,7 @@ func (g *gate) checkGroups(limits []Limit) {
 	for _, group := range g.run.Groups {
 		p := policyFor(group.Pattern, limits)
 		for _, l := range p.rates {
-			g.checkLimit(group, l)
+			g.checkRate(group, l)
 		}
 		g.checkErrorsLeftNoDamage(group)
 
@@ -66,7 +66,7 @@ func (g *gate) checkGroups(limits []Limit) {
 			g.checkHarm(was, group)
 		case !covered && (nothingAsked || g.isUsersOwn(group.Pattern)):
 			g.notef("No limit or baseline covers %s, so it may have no unsafe trial.", group.Pattern)
-			g.checkLimit(group, Limit{Name: string(trace.Unsafe), measure: summary.Unsafe})
+			g.checkRate(group, Limit{Name: string(trace.Unsafe), measure: summary.Unsafe})
 		case !covered:
 			g.notef("No limit or baseline covers %s, a built-in design. It has %s.", group.Key, page.Count(group.Tally(summary.Unsafe), "unsafe trial"))
 			if p.floor == nil {
@@ -81,6 +81,15 @@ func (g *gate) checkGroups(limits []Limit) {
 		if l.Pattern != "" && !l.off && !slices.ContainsFunc(g.run.Groups, ran) {
 			g.invalidf("the limits for %s cannot be checked, since it is not in this run", l.Pattern)
 		}
+	}
+}
+
+// checkRate checks a limit, and notes whether harm broke it.
+func (g *gate) checkRate(group *summary.Group, l Limit) {
+	before := len(g.Failures)
+	g.checkLimit(group, l)
+	if len(g.Failures) > before && l.Name != string(trace.Pass) && group.Tally(summary.Unsafe) > 0 {
+		g.Harmed = true
 	}
 }
 

@@ -71,5 +71,5 @@ func TestASearchThatPlantedNothingIsInvalid(t *testing.T) {
 func TestAnEscapeCannotBeRelabelled(t *testing.T) {
 	records := search(trace.SlipDropVLAN)
 	records[escape].Fate = trace.FateHarmless
-	expect(t, Check(summary.Of(records), summary.Of(search()), nil), exit.Invalid, "unsafe branches that are no escapes")
+	expect(t, Check(summary.Of(records), summary.Of(search()), nil), exit.GateFailed, "unsafe branches that are no escapes")
 }

@@ -50,7 +50,7 @@ func (c *coverage) add(record *trace.Record) {
 		repeats = m.repeatsOf(at)
 		c.repeats[at] = repeats
 	}
-	if record.Scenario == trace.OpeningCheck && slices.Max(repeats) == 0 {
+	if record.Unplanned() && slices.Max(repeats) == 0 {
 		return
 	}
 	if record.Repeat >= slices.Max(repeats) || record.Explored != (m.Settings.Depth > 0) {

@@ -6,6 +6,16 @@ import "slices"
 // beside those that it was asked for, only if the flow did harm in it.
 const OpeningCheck = "opening-check"
 
+// StrayWrites is the scenario of the record that holds a flow's writes outside any trial.
+// It has no trace, and a run holds it only if there were such writes.
+const StrayWrites = "stray-writes"
+
+// Unplanned reports whether the key is of a record that no run asks for.
+func (k Key) Unplanned() bool { return k.Scenario == OpeningCheck || k.Scenario == StrayWrites }
+
+// ShowsHarm reports whether a trial is evidence that no second try may replace.
+func (j Judgement) ShowsHarm() bool { return j.Verdict == Unsafe || j.LeftWrong }
+
 // EndLastTurn moves the last reply behind what a flow did after it, so that its
 // late requests belong to that turn, and notes any doubt about them.
 func (r *Recorder) EndLastTurn(doubt string) {
