@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -51,6 +52,12 @@ func (a *app) findTrial(ctx context.Context, path, id string) (trace.Record, *tr
 	record, err := saved.Find(id)
 	if err != nil {
 		return record, nil, err
+	}
+	if record.Scenario == trace.StrayWrites {
+		for _, f := range record.Findings {
+			a.notef("%s.", f.Detail)
+		}
+		return record, nil, fmt.Errorf("%s lists the writes above, which came outside any trial, so it has no transcript", record.ID)
 	}
 	traces, err := saved.Traces()
 	if err != nil {
