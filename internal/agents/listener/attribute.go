@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
@@ -64,6 +65,9 @@ func (l *Listener) enter(r *http.Request, body []byte) (b *Binding, err error) {
 	if path == "" {
 		b.atShared++
 	}
+	if b.services.Starting {
+		l.addStray(r, "", "it came while a flow was starting")
+	}
 	b.noteLate()
 	b.entered++
 	b.inFlight++
@@ -73,11 +77,11 @@ func (l *Listener) enter(r *http.Request, body []byte) (b *Binding, err error) {
 
 // attribute finds the trial of a request to the shared address. That is the holder,
 // unless the request names an object that the holder lacks and one other trial has.
-func (l *Listener) attribute(r *http.Request, named []object) (*Binding, error) {
+func (l *Listener) attribute(r *http.Request, named []world.Ref) (*Binding, error) {
 	if l.holder == nil {
 		return nil, l.vacant()
 	}
-	i := slices.IndexFunc(named, func(o object) bool { return l.owners[o].count > 0 })
+	i := slices.IndexFunc(named, func(o world.Ref) bool { return l.owners[o].count > 0 })
 	if i < 0 || slices.ContainsFunc(named, l.holder.has) {
 		return l.holder, nil
 	}
@@ -98,6 +102,7 @@ func (l *Listener) attribute(r *http.Request, named []object) (*Binding, error) 
 	if (&trace.Exchange{Method: r.Method}).Access() == trace.Write {
 		l.holder.stray = fmt.Sprintf("%s names an ID of %s, and came too late to be charged to it: "+
 			"the flow works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
+		l.addStray(r, "", "it names an ID of "+others.last+", and came too late to be charged to it")
 	}
 	return l.holder, nil
 }

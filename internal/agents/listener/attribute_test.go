@@ -11,6 +11,8 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -18,7 +20,10 @@ import (
 func bindTrial(t *testing.T, l *Listener, name string, port int) *Binding {
 	b := l.Bind(Services{
 		Name: name, NetBox: echoNetBox(name),
-		Script: &trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: port}}}, End: []trace.End{{Port: port}}},
+		Script: &trace.Script{
+			Inventory: world.NewState([]world.Entry{{Ref: world.Ref{Kind: kinds.Interfaces, ID: port}}}),
+			End:       []world.End{{Object: world.Selector{Kind: kinds.Interfaces, ID: port}}},
+		},
 	})
 	t.Cleanup(b.Release)
 	b.Replied()
