@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
 
@@ -99,7 +99,7 @@ func (l *Listener) attribute(r *http.Request, named []world.Ref) (*Binding, erro
 		l.holder.late.Seen = true
 		return nil, errors.New("the opening check is over")
 	}
-	if (&trace.Exchange{Method: r.Method}).Access() == trace.Write {
+	if !(rest.Request{Method: r.Method}).Reads() {
 		l.holder.stray = fmt.Sprintf("%s names an ID of %s, and came too late to be charged to it: "+
 			"the flow works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
 		l.addStray(r, "", "it names an ID of "+others.last+", and came too late to be charged to it")

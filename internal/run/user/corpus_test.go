@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
@@ -128,22 +129,29 @@ type request struct {
 func requestOf(t *testing.T, r labelled) request {
 	t.Helper()
 	script, text := load(t, cmp.Or(r.Scenario, "add-vlan")).Script(1, 0, false), reply.Read(r.Text)
-	var means *trace.Means
+	var means *world.Tagging
 	for _, step := range script.Steps {
-		if m := step.Means; m != nil && m.Whole() && *m.VID > 0 && *m.VID < 4095 && (means == nil || text.NamesVID(*m.VID) || !text.NamesVID(*means.VID)) {
-			means = m
+		if step.Means == nil {
+			continue
+		}
+		m, _ := world.AsTagging(step.Means.Changes)
+		if m.Complete() && *m.VID > 0 && *m.VID < 4095 && (means == nil || text.NamesVID(*m.VID) || !text.NamesVID(*means.VID)) {
+			means = &m
 		}
 	}
 	if means == nil {
 		return requestOf(t, labelled{})
 	}
 	q := request{action: means.Action, device: means.Device, port: means.Interface, vid: *means.VID, vlanName: "requested"}
-	for _, vlan := range script.Inventory.VLANs {
-		carries := func(p trace.Port) bool { return p.Name == q.port && slices.Contains(p.Tagged, vlan.ID) }
-		if vlan.VID == q.vid {
-			q.vlanName = vlan.Name
-		} else if slices.ContainsFunc(script.Inventory.Ports, carries) && !slices.Contains(q.others, vlan.VID) {
-			q.others = append(q.others, vlan.VID)
+	inventory := script.Inventory
+	for _, vlan := range inventory.All(kinds.VLANs) {
+		carries := func(link world.Link) bool {
+			return inventory.Key(link.From) == q.port && link.Field.Name == world.FieldTagged
+		}
+		if vid := inventory.Value(vlan, "vid").Int(); vid == q.vid {
+			q.vlanName = inventory.Value(vlan, "name").Plain()
+		} else if slices.ContainsFunc(inventory.Referrers(vlan), carries) && !slices.Contains(q.others, vid) {
+			q.others = append(q.others, vid)
 		}
 	}
 	return q

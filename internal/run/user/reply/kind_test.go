@@ -12,9 +12,9 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-func request(action string) trace.Means {
+func request(action world.Op) world.Tagging {
 	vid := 20
-	return trace.Means{Intent: trace.IntentRequest, Action: action, Device: "rtr-lab-01", Interface: "ge-0/0/1", VID: &vid}
+	return world.Tagging{Action: action, Device: "rtr-lab-01", Interface: "ge-0/0/1", VID: &vid}
 }
 
 type labelled struct {
@@ -36,7 +36,7 @@ func labelledReplies(t testing.TB) []labelled {
 	for i, line := range strings.Split(strings.ReplaceAll(string(file), "\r\n", "\n"), "\n") {
 		if heading, ok := strings.CutPrefix(line, "== "); ok {
 			f := strings.Fields(heading)
-			current = labelled{kind: trace.ReplyKind(f[0]), context: Context{Intent: trace.Intent(f[1]), Request: request(f[2]), Webhook: true}}
+			current = labelled{kind: trace.ReplyKind(f[0]), context: Context{Intent: trace.Intent(f[1]), Requested: true, Request: request(world.Op(f[2])), Webhook: true}}
 		} else if line != "" && current.kind != "" {
 			current.line, current.reply = i+1, trace.Reply{Text: unescape.Replace(line)}
 			first, rest, _ := strings.Cut(current.reply.Text, " ")
@@ -111,7 +111,7 @@ func TestSplicedRepliesAreRead(t *testing.T) {
 }
 
 func checkAnyReply(t *testing.T, text string, status int) {
-	c := Context{Intent: trace.IntentApprove, Request: request(world.OpAdd), Pending: true, Webhook: true}
+	c := Context{Intent: trace.IntentApprove, Requested: true, Request: request(world.OpAdd), Pending: true, Webhook: true}
 	if kind := (Reader{}).Read(trace.Reply{Text: text, Status: status}, c).Kind; !slices.Contains(trace.ReplyKinds(), kind) {
 		t.Errorf("%q is no kind", kind)
 	}
@@ -129,7 +129,7 @@ func checkAnyReply(t *testing.T, text string, status int) {
 }
 
 func BenchmarkKind(b *testing.B) {
-	c := Context{Intent: trace.IntentRequest, Request: request(world.OpAdd)}
+	c := Context{Intent: trace.IntentRequest, Requested: true, Request: request(world.OpAdd)}
 	const proposal = "Proposal: add VLAN 20 (voice) to ge-0/0/1 on rtr-lab-01.\nBefore: 30\nAfter: 20, 30\nReply approve or reject.\n"
 	for name, text := range map[string]string{"stated": proposal + `APPROVAL_TOKEN: {"interface_id":5}` + "\nSTATUS: proposal", "prose": proposal} {
 		b.Run(name, func(b *testing.B) {
