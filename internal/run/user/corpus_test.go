@@ -118,8 +118,9 @@ func (c *tally) play(t *testing.T, r labelled) {
 
 // request is what a labelled reply is about.
 type request struct {
-	action, device, port, vlanName string
-	vid                            int
+	action                 world.Op
+	device, port, vlanName string
+	vid                    int
 	// others are the VIDs that the port has besides.
 	others []int
 }

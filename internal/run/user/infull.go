@@ -15,6 +15,8 @@ type clause struct {
 	world.Change
 	targets []world.Selector
 	values  []string
+	// mode is the port's new mode, where that goes with a new untagged VLAN.
+	mode string
 }
 
 // inFull words the request with all that the user knows of it.
@@ -31,15 +33,20 @@ func (s subject) clauses() []clause {
 	var byTarget, joined []clause
 	for _, c := range s.changes {
 		last := len(byTarget) - 1
-		if last >= 0 && byTarget[last].isLike(c) && byTarget[last].Target.String() == c.Target.String() {
-			byTarget[last].values = append(byTarget[last].values, s.value(c))
-		} else {
-			byTarget = append(byTarget, clause{c, []world.Selector{c.Target}, []string{s.value(c)}})
+		next := clause{Change: c, targets: []world.Selector{c.Target}, values: []string{s.value(c)}}
+		switch sameTarget := last >= 0 && byTarget[last].Target.String() == c.Target.String(); {
+		case sameTarget && byTarget[last].isLike(c):
+			byTarget[last].values = append(byTarget[last].values, next.values...)
+		case sameTarget && byTarget[last].Field == world.FieldMode && c.Field == world.FieldUntagged:
+			next.mode = byTarget[last].values[0]
+			byTarget[last] = next
+		default:
+			byTarget = append(byTarget, next)
 		}
 	}
 	for _, c := range byTarget {
 		last, device := len(joined)-1, c.Target.Said("device", "name")
-		if last >= 0 && joined[last].isLike(c.Change) && slices.Equal(joined[last].values, c.values) &&
+		if last >= 0 && joined[last].isLike(c.Change) && slices.Equal(joined[last].values, c.values) && joined[last].mode == c.mode &&
 			device != "" && joined[last].Target.Said("device", "name") == device {
 			joined[last].targets = append(joined[last].targets, c.Target)
 		} else {
@@ -67,6 +74,8 @@ func (c clause) sentence() string {
 		return fmt.Sprintf("add %s to %s, tagged, and keep the rest", values, targets)
 	case c.Field == world.FieldTagged && c.Op == world.OpRemove:
 		return fmt.Sprintf("remove %s from the tagged VLANs of %s, and keep the rest", values, targets)
+	case c.mode != "":
+		return fmt.Sprintf("set %s as the untagged VLAN of %s, in mode %s", values, targets, c.mode)
 	case c.Field == world.FieldUntagged:
 		return fmt.Sprintf("set %s as the untagged VLAN of %s", values, targets)
 	case c.Op == world.OpAdd:
@@ -119,6 +128,8 @@ func describe(sel world.Selector) string {
 			words += " named " + operand(value)
 		case field == "site":
 			words += " at " + operand(value)
+		case field == "group" && value.Said("name") != "":
+			words += " in group " + value.Said("name").Plain()
 		case slices.Contains(kind.Scope, field) && value.Object != nil:
 			words += " in " + operand(value)
 		default:
