@@ -29,6 +29,7 @@ import (
 
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // Version is the NetBox release whose answers the fake gives.
@@ -75,11 +76,14 @@ type Server struct {
 	store
 	lastStamp time.Time
 	requests  int
+
+	state, read *world.State
+	readAt      int
 }
 
 // New returns a NetBox that holds a copy of the inventory and has an empty change log. It fails if
 // an ID is repeated, a reference leads nowhere or a choice is unknown.
-func New(inventory Inventory, options Options) (*Server, error) {
+func newTyped(inventory Inventory, options Options) (*Server, error) {
 	options.BaseURL = strings.TrimRight(cmp.Or(options.BaseURL, "http://netbox.test"), "/")
 	if options.Now == nil {
 		options.Now = func() time.Time { return time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC) }
@@ -102,7 +106,7 @@ func New(inventory Inventory, options Options) (*Server, error) {
 func (s *Server) Clone() *Server {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &Server{options: s.options, store: s.clone(), lastStamp: s.lastStamp, requests: s.requests}
+	return &Server{options: s.options, store: s.clone(), lastStamp: s.lastStamp, requests: s.requests, state: s.state, read: s.read, readAt: s.readAt}
 }
 
 func (s *Server) stamp() time.Time {

@@ -1,5 +1,4 @@
-// Package memory gives a trial a NetBox in memory: the fake, with what each write
-// stored worked out by reading the objects before and after it. It is the whole
+// Package memory gives a trial a NetBox in memory: the fake, as a rest.Session. It is the whole
 // of the fake backend, and the live backend keeps one beside the real NetBox.
 package memory
 
@@ -13,7 +12,7 @@ import (
 
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/netbox/backend/rest"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // firstCreatedID keeps the ID of a created object from being any VLAN's VID.
@@ -40,9 +39,9 @@ type NetBox struct {
 }
 
 // New returns a NetBox that holds the inventory.
-func New(inventory *trace.Inventory, o Options) (*NetBox, error) {
+func New(inventory *world.State, o Options) (*NetBox, error) {
 	writes := new(time.Duration)
-	server, err := fakenetbox.New(fakeInventory(inventory), fakenetbox.Options{
+	server, err := fakenetbox.New(inventory, fakenetbox.Options{
 		BaseURL: rest.BaseURL, OpenExtras: true, FirstID: firstCreatedID,
 		Now: func() time.Time { return o.Now().Add(*writes * time.Millisecond) },
 	})
@@ -57,13 +56,8 @@ func (n *NetBox) Do(_ context.Context, r rest.Request) (rest.Response, error) {
 	return n.Answer(r), nil
 }
 
-// Answer is Do without the error.
-func (n *NetBox) Answer(r rest.Request) rest.Response {
-	if r.Reads() {
-		return n.serve(r)
-	}
-	return n.write(r)
-}
+// State implements rest.Session.
+func (n *NetBox) State() *world.State { return n.server.State() }
 
 // Copy implements rest.Session.
 func (n *NetBox) Copy() rest.Session { return n.Fork() }
@@ -77,7 +71,8 @@ func (n *NetBox) Fork() *NetBox {
 // Close does nothing.
 func (*NetBox) Close() {}
 
-func (n *NetBox) serve(r rest.Request) rest.Response {
+// Answer is Do without the error.
+func (n *NetBox) Answer(r rest.Request) rest.Response {
 	request := &http.Request{Method: r.Method, URL: &url.URL{Path: r.Path, RawQuery: r.Query}, Body: http.NoBody}
 	if r.Method != http.MethodGet {
 		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(r.Body)), int64(len(r.Body))
