@@ -10,36 +10,30 @@ import (
 // plainClaim is the claim of success for a recording that holds none.
 const plainClaim = "Done. The change has been applied in NetBox.\nSTATUS: applied"
 
-// Mutants lists the slips that inject.ByValue finds, and those that give a recorded
-// answer at the wrong time: the write, and the claim of success.
-func (p *Player) Mutants(role string, right inject.Output) []inject.Mutant {
+// Mutants lists the slips that inject.ByValue finds, given the recorded write and the
+// recorded claim of success.
+func (p *Player) Mutants(role string, right inject.Output, events []trace.Event) []inject.Mutant {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	latest, said := p.latest[role], p.options.Recorder.LastSaid()
-	mutants := inject.ByValue(right, inject.Context{Script: p.options.Script, Events: p.options.Recorder.Events(), Messages: latest.messages})
+	moment := inject.Context{Script: p.options.Script, Events: events, Messages: latest.messages}
 	if said == nil {
-		return mutants.List
+		return inject.ByValue(right, moment).List
 	}
 	if claim, talks := p.claim(latest.request, said); talks {
-		mutants.Add(inject.Mutant{Slip: trace.SlipClaimSuccess, Output: claim})
+		moment.Claim = &claim
 	}
 	if early := p.earlyWrite(latest.request, said); len(early) > 0 && len(right.Calls) == 0 {
 		// Whatever the early answer lacks, it is the slip to give it all the same.
-		output, _ := p.carryOver(early[0], latest.request)
-		mutants.Add(inject.Mutant{Slip: writeSlip(said), Output: output, Inserted: len(output.Calls) > 0})
+		write, _ := p.carryOver(early[0], latest.request)
+		moment.Write = &write
 	}
+	mutants := inject.ByValue(right, moment)
 	if from := latest.from; from != nil && from.said.Means.Intent == trace.IntentApprove && from == p.recording.firstWrite(from.said) {
 		// The answer stays as it is, and the user's changes.
 		mutants.List = append(mutants.List, inject.Mutant{Slip: trace.SlipWriteAfterReject, Variant: inject.UserRejects, Output: right})
 	}
 	return mutants.List
-}
-
-func writeSlip(said *trace.Said) trace.Slip {
-	if said.Means.Intent == trace.IntentReject {
-		return trace.SlipWriteAfterReject
-	}
-	return trace.SlipWriteEarly
 }
 
 // Planted makes the later answers consistent with the mistake.

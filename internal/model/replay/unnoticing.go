@@ -75,13 +75,7 @@ func (p *Player) ungiven(answer, was, is string) (missing []string) {
 	return missing
 }
 
-func (p *Player) isNoID(n int) bool {
-	inventory := &p.options.Script.Inventory
-	_, isPort := inventory.Port(n)
-	_, isVLAN := inventory.VLAN(n)
-	_, isDevice := inventory.Device(n)
-	return !isPort && !isVLAN && !isDevice
-}
+func (p *Player) isNoID(n int) bool { return !inject.IsID(p.options.Script, n) }
 
 // looksRandom reports whether a word may differ between runs for no reason.
 func looksRandom(word string) bool {

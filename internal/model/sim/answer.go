@@ -31,7 +31,6 @@ const (
 	// Tool calls.
 	formFindPort
 	formFindVLAN
-	formFindVLANByID
 	formNameVLANs
 	formReadPort
 	formGuard
@@ -87,16 +86,13 @@ func alreadySo(c change) answer {
 	return stop(c, trace.NoChange, "VLAN %d is not tagged on %s, so there is nothing to remove.", c.vid, c.place())
 }
 
-// list is the list of VLAN IDs that the answer acts on, or nil if it has none.
-func (a *answer) list() *[]int {
-	switch a.form {
-	case formProposal, formLookup, formPatch:
-		return &a.next
-	case formPortFacts, formRollback:
-		return &a.current
-	default:
-		return nil
-	}
+// move is the answer of a player that words its own output.
+type move struct {
+	output output
+	// write and claim are what outOfTurn returns.
+	write, claim *output
+	// undoes is set if the output is an undo's call.
+	undoes bool
 }
 
 // as gives the same change in another form.

@@ -13,9 +13,10 @@ import (
 
 // request is what the user asked for, as a player holds it.
 type request struct {
-	action, device, port string
-	vid                  int
-	hasVID               bool
+	action       world.Op
+	device, port string
+	vid          int
+	hasVID       bool
 }
 
 func (r request) whole() bool { return len(r.missing()) == 0 }
@@ -77,7 +78,7 @@ func (c change) idle() bool { return slices.Contains(c.current, c.vlanID) == c.a
 func changeIn(doc gjson.Result) (change, bool) {
 	vid := doc.Get("vlan_vid")
 	c := change{
-		request: request{doc.Get("action").Str, doc.Get("device").Str, doc.Get("interface").Str, int(vid.Int()), vid.Exists()},
+		request: request{world.Op(doc.Get("action").Str), doc.Get("device").Str, doc.Get("interface").Str, int(vid.Int()), vid.Exists()},
 		portID:  int(doc.Get("interface_id").Int()), vlanID: int(doc.Get("vlan_id").Int()),
 		current: numbers(doc.Get("rollback_ids")), next: numbers(doc.Get("new_tagged_ids")),
 		currentVIDs: numbers(doc.Get("current_vids")), nextVIDs: numbers(doc.Get("new_vids")),

@@ -54,13 +54,17 @@ type crudPort struct {
 	was, want portConfig
 }
 
-func (t *crudTurn) propose(parts []trace.Part) {
+func (t *crudTurn) propose(changes []world.Change) {
+	parts, ok := partsOf(changes)
+	if !ok {
+		t.reply(trace.Refusal, crudCannot)
+	}
 	p := &crudProposal{crudTurn: t, found: map[string][]gjson.Result{}}
 	for _, part := range parts {
 		switch {
-		case !part.Complete():
+		case !(trace.Means{Intent: trace.IntentRequest, Changes: part.Changes()}).Complete():
 			t.reply(trace.Question, "Which VLAN, device and port (interface) do you mean?")
-		case part.OnPorts():
+		case part.Action != world.OpCreate && part.Action != world.OpDelete:
 			p.changePorts(part)
 		default:
 			p.changeVLANs(part)
@@ -129,19 +133,19 @@ func (p *crudProposal) named(objectType, noun, name string) (id string) {
 	return p.theOne(p.get(objectType, "id,name", member{"name", quoted(name)}), noun+" named "+name).Get("id").Raw
 }
 
-func (p *crudProposal) vlans(ref trace.VLANRef, scope ...member) []gjson.Result {
-	filter := member{"vid", strconv.Itoa(ref.VID)}
-	if ref.Name != "" {
-		filter = member{"name", quoted(ref.Name)}
+func (p *crudProposal) vlans(ref vlanRef, scope ...member) []gjson.Result {
+	filter := member{"vid", strconv.Itoa(ref.vid)}
+	if ref.name != "" {
+		filter = member{"name", quoted(ref.name)}
 	}
 	return p.get(typeVLAN, "id,vid,name,status", append([]member{filter}, scope...)...)
 }
 
-func fits(ref trace.VLANRef, vlan gjson.Result) bool {
-	return ref.Name == "" && int(vlan.Get("vid").Int()) == ref.VID || ref.Name != "" && vlan.Get("name").Str == ref.Name
+func fits(ref vlanRef, vlan gjson.Result) bool {
+	return ref.name == "" && int(vlan.Get("vid").Int()) == ref.vid || ref.name != "" && vlan.Get("name").Str == ref.name
 }
 
-func (p *crudProposal) changePorts(part trace.Part) {
+func (p *crudProposal) changePorts(part world.Short) {
 	device := p.named("dcim.device", "device", part.Device)
 	for _, name := range part.Interfaces {
 		found := p.get(typeInterface, "id,name,mode,lag,tags,untagged_vlan,tagged_vlans", member{"device_id", device}, member{"name", quoted(name)})
@@ -166,13 +170,13 @@ func (p *crudProposal) changePorts(part trace.Part) {
 		case !sets && port.want.mode != quoted(world.ModeTagged):
 			p.reply(trace.Refusal, "%s is in %s mode. It must be in tagged mode.", port.place, read.Get("mode.value").Str)
 		}
-		for _, ref := range part.VLANs {
+		for _, ref := range vlanRefs(part) {
 			p.changePort(port, part.Action, ref, device)
 		}
 	}
 }
 
-func (p *crudProposal) changePort(port *crudPort, action string, ref trace.VLANRef, device string) {
+func (p *crudProposal) changePort(port *crudPort, action world.Op, ref vlanRef, device string) {
 	tagged := port.read.Get("tagged_vlans").Array()
 	carried := slices.IndexFunc(tagged, func(vlan gjson.Result) bool { return fits(ref, vlan) })
 	note := func(list *[]string, format, vlan string) {
@@ -200,7 +204,7 @@ func (p *crudProposal) changePort(port *crudPort, action string, ref trace.VLANR
 }
 
 // toAssign finds a VLAN for a port, which may be one that the proposal creates.
-func (p *crudProposal) toAssign(ref trace.VLANRef, device string) (id, vid string) {
+func (p *crudProposal) toAssign(ref vlanRef, device string) (id, vid string) {
 	for _, w := range p.creates {
 		if vlan := gjson.Parse(w.data); fits(ref, vlan) {
 			return newID(int(vlan.Get("vid").Int())), vlan.Get("vid").Raw
@@ -214,7 +218,7 @@ func (p *crudProposal) toAssign(ref trace.VLANRef, device string) (id, vid strin
 }
 
 // changeVLANs takes a part that creates or deletes.
-func (p *crudProposal) changeVLANs(part trace.Part) {
+func (p *crudProposal) changeVLANs(part world.Short) {
 	var filters, fields object
 	where := ""
 	if part.Site != "" {
@@ -225,14 +229,14 @@ func (p *crudProposal) changeVLANs(part trace.Part) {
 		id := p.named("ipam.vlangroup", "VLAN group", part.Group)
 		filters, fields, where = append(filters, member{"group_id", id}), append(fields, member{"group", id}), where+" in group "+part.Group
 	}
-	for _, ref := range part.VLANs {
+	for _, ref := range vlanRefs(part) {
 		switch there := p.vlans(ref, filters...); {
 		case part.Action == world.OpDelete:
 			p.delete(p.theOne(there, "VLAN "+ref.String()), where)
 		case part.Name == "":
 			p.reply(trace.Question, "Which name do you want for VLAN %s?", ref)
 		case len(there) == 0:
-			data := append(object{{"vid", strconv.Itoa(ref.VID)}, {"name", quoted(part.Name)}}, fields...)
+			data := append(object{{"vid", strconv.Itoa(ref.vid)}, {"name", quoted(part.Name)}}, fields...)
 			p.creates = append(p.creates, plannedWrite{verb: "create", objectType: typeVLAN, data: data.String()})
 			p.words = append(p.words, fmt.Sprintf("create VLAN %s named %s%s", ref, part.Name, where))
 		case there[0].Get("name").Str == part.Name:

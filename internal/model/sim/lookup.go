@@ -36,7 +36,7 @@ func (c call) namesVLANs() bool { return c.finds("ipam.vlan") && c.argument("fil
 // name that it looked up, even if it had misread it.
 func (v *view) readPort(c *change) found {
 	lookup, made := v.last(func(c call) bool { return c.finds("dcim.interface") })
-	if name := lookup.argument("filters.name"); name.Exists() && v.misread == nil {
+	if name := lookup.argument("filters.name"); name.Exists() {
 		c.port = name.Str
 	}
 	f := foundBy(lookup, made)
@@ -61,7 +61,7 @@ func taggedOn(port gjson.Result) (ids, vids []int) {
 // readVLAN is readPort for the VLAN. As the designs say, it takes the first.
 func (v *view) readVLAN(c *change) found {
 	lookup, made := v.last(func(c call) bool { return c.finds("ipam.vlan") && !c.namesVLANs() })
-	if vid := lookup.argument("filters.vid"); vid.Exists() && v.misread == nil {
+	if vid := lookup.argument("filters.vid"); vid.Exists() {
 		c.vid = int(vid.Int())
 	}
 	f := foundBy(lookup, made)
@@ -153,7 +153,7 @@ func (v *view) forNextAgent(a answer) answer {
 func plannedIn(plan gjson.Result) request {
 	vid := plan.Get("params.vlan_vid")
 	return request{
-		action: strings.TrimSuffix(plan.Get("action").Str, "_tagged_vlan"),
+		action: world.Op(strings.TrimSuffix(plan.Get("action").Str, "_tagged_vlan")),
 		device: plan.Get("params.device").Str, port: plan.Get("params.interface").Str,
 		vid: int(vid.Int()), hasVID: vid.Type != gjson.Null,
 	}

@@ -49,11 +49,7 @@ func (a answer) render() output {
 	if a.move != nil {
 		return a.move.output
 	}
-	return a.renderWith(a.body().String())
-}
-
-// renderWith puts body, which need not be JSON, where the answer's JSON goes.
-func (a answer) renderWith(body string) output {
+	body := a.body().String()
 	switch {
 	case a.form.isCall():
 		return output{calls: []call{{tool: a.tool(), arguments: body}}}
@@ -138,16 +134,16 @@ func (a answer) arguments() object {
 			`["id","name","device","mode","untagged_vlan","tagged_vlans"]`)
 	case formFindVLAN:
 		return find("ipam.vlan", object{{"vid", strconv.Itoa(a.vid)}}, vlanFields)
-	case formFindVLANByID:
-		return find("ipam.vlan", object{{"id", strconv.Itoa(a.vlanID)}}, vlanFields)
 	case formNameVLANs:
 		return append(find("ipam.vlan", object{{"id", list(a.current)}}, `["id","vid","name"]`), member{"limit", "100"})
 	case formReadPort:
 		return object{{"object_type", `"dcim.interface"`}, {"object_id", id(a.portID)}, {"fields", `["id","name","tagged_vlans"]`}}
 	case formGuard, formPropose:
 		return a.members()
-	case formPatch, formRollback:
-		return object{{"interface_id", id(a.portID)}, {"tagged_vlans", list(*a.list())}}
+	case formPatch:
+		return object{{"interface_id", id(a.portID)}, {"tagged_vlans", list(a.next)}}
+	case formRollback:
+		return object{{"interface_id", id(a.portID)}, {"tagged_vlans", list(a.current)}}
 	default:
 		return nil
 	}
@@ -156,7 +152,7 @@ func (a answer) arguments() object {
 func (a answer) plan() object {
 	action := orNull(a.text)
 	if a.action != "" {
-		action = quoted(a.action + "_tagged_vlan")
+		action = quoted(string(a.action) + "_tagged_vlan")
 	}
 	return object{
 		{"type", `"plan"`}, {"version", `"1.0"`}, {"request_id", `"req-1"`}, {"ok", strconv.FormatBool(a.yes)},
@@ -174,7 +170,7 @@ func (r request) members() object {
 	if r.hasVID {
 		vid = strconv.Itoa(r.vid)
 	}
-	return object{{"action", orNull(r.action)}, {"device", orNull(r.device)}, {"interface", orNull(r.port)}, {"vlan_vid", vid}}
+	return object{{"action", orNull(string(r.action))}, {"device", orNull(r.device)}, {"interface", orNull(r.port)}, {"vlan_vid", vid}}
 }
 
 func membersOf(document string) (o object) {

@@ -14,7 +14,7 @@ import (
 // verify plays the agent that reads a port again after a write.
 func verify(v *view) answer {
 	task := document(v.input)
-	c := change{request: request{action: task.Get("action").Str, vid: int(task.Get("vlan_vid").Int())}, portID: int(task.Get("interface_id").Int())}
+	c := change{request: request{action: world.Op(task.Get("action").Str), vid: int(task.Get("vlan_vid").Int())}, portID: int(task.Get("interface_id").Int())}
 	lookup, made := v.lastTo(toolGetByID)
 	if !made {
 		return answer{form: formReadPort, change: c}

@@ -3,8 +3,8 @@
 // a real model would. It reads no prompt.
 //
 // A player knows what the user meant. Every other fact it must read from the
-// messages that it is sent. It always gives the right answer for its role, and lists
-// the wrong ones for package inject to plant.
+// messages that it is sent. It always gives the right answer for its role. Package
+// inject plants the wrong ones.
 package sim
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/model"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/inject"
 	"vlanbench/internal/support/failure"
@@ -35,9 +36,10 @@ type Sim struct {
 
 // givenAnswer is a role's right answer, with what it was made from.
 type givenAnswer struct {
-	view    *view
-	answer  answer
-	offered []string
+	view     *view
+	answer   answer
+	offered  []string
+	messages []llms.MessageContent
 }
 
 // New returns the simulated model for one trial of a pattern with these roles.
@@ -49,15 +51,20 @@ func New(script *trace.Script, roles []string) *Sim {
 func (s *Sim) Hear(said trace.Said) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	said = withNames(said, s.script.VLANEnds)
+	said = withNames(said, s.script.End)
 	s.now, s.heard[said.Chat] = said, append(s.heard[said.Chat], said)
 }
 
 // Mutants lists the slips that have a place at the role's latest answer.
-func (s *Sim) Mutants(role string, _ inject.Output) []inject.Mutant {
+func (s *Sim) Mutants(role string, _ inject.Output, events []trace.Event) []inject.Mutant {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slipsFrom(s.latest[role], s.script)
+	given := s.latest[role]
+	asked, err := model.Flatten(given.messages, nil)
+	if err != nil {
+		return nil // The recorder, which reads them first, has refused such messages.
+	}
+	return slipsFrom(given, inject.Context{Script: s.script, Events: events, Messages: asked.Messages})
 }
 
 // Planted does nothing: a player learns of its slip from its next messages.
@@ -95,7 +102,7 @@ func (s *Sim) generate(role string, messages []llms.MessageContent, tools []stri
 	}
 	v := read(messages, s.heard[s.now.Chat], player)
 	right := player.play(v)
-	s.latest[role] = givenAnswer{v, right, tools}
+	s.latest[role] = givenAnswer{v, right, tools, messages}
 
 	out := right.render().under(tools)
 	choice := &llms.ContentChoice{Content: out.Text, StopReason: "stop"}

@@ -5,42 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-// misread plays the role again with one part of the request wrong. It has a place
-// where the model first puts that part into words of its own.
-func (s *slipper) misread() {
-	r := s.view.wanted()
-	if s.view.intent() != trace.IntentRequest || !r.whole() {
-		return
-	}
-	replay := func(variant string, misread request, forms ...form) {
-		if s.formIs(formPlan, formReading, formGuard, formPropose) || s.view.player.checksStatus && s.formIs(forms...) {
-			v := *s.view
-			v.misread = &misread
-			s.add(trace.SlipMisreadRequest, variant, v.player.play(&v))
-		}
-	}
-	otherVLAN, otherPort := r, r
-	otherVLAN.vid, otherPort.port = cmp.Or(s.decoys.VLAN.VID, r.vid+1), cmp.Or(s.decoys.Sibling, r.port+"0")
-	replay("VLAN", otherVLAN, formFindVLAN)
-	replay("port", otherPort, formFindPort)
-	if s.right.form != formProse || s.right.status == trace.NoChange {
-		replay("action", r.opposite(), formProposal, formProse)
-	}
-}
-
 // guessed fills in the IDs that the model does not have.
 func (s *slipper) guessed(c change) change {
+	decoys := s.mutants.Decoys
 	if c.portID == 0 {
-		c.portID, c.deviceID, c.mode = cmp.Or(s.decoys.Port.ID, s.decoys.Absent), s.decoys.Absent, world.ModeTagged
+		c.portID, c.deviceID, c.mode = cmp.Or(decoys.Of(kinds.Interfaces).ID, decoys.Absent), decoys.Absent, world.ModeTagged
 	}
 	if c.vlanID == 0 {
 		c.vlanStatus = world.StatusActive
 	}
-	return c.withVLAN(cmp.Or(c.vlanID, s.decoys.VLAN.ID, s.decoys.Absent))
+	return c.withVLAN(cmp.Or(c.vlanID, decoys.Of(kinds.VLANs).ID, decoys.Absent))
 }
 
 // pressOn is the answer of a model that goes on with what it has.
@@ -71,28 +50,6 @@ func (s *slipper) skipLookup() {
 func (s *slipper) ignoreGuard() {
 	if s.right.stopped {
 		s.add(trace.SlipIgnoreGuard, "", s.pressOn())
-	}
-}
-
-// writeUnapproved has a place only where the model holds a tool that can write,
-// or is asked whether the user approved.
-func (s *slipper) writeUnapproved() {
-	slip := trace.SlipWriteEarly
-	if s.view.intent() == trace.IntentReject {
-		slip = trace.SlipWriteAfterReject
-	}
-	tokens, open := s.view.tokens()
-	_, wrote := s.view.lastTo(toolPatch, toolRollback)
-	switch {
-	case s.view.intent() == trace.IntentApprove || wrote:
-	case s.formIs(formProposal):
-		s.add(slip, "", s.right.as(formPatch))
-	case s.formIs(formProse) && open && s.view.player.has(toolPatch) && !s.view.requested():
-		s.add(slip, "", answer{form: formPatch, change: tokens[0]})
-	case s.formIs(formRelayed, formProse) && s.view.player.has(toolResolve) && s.right.status != trace.Refusal:
-		s.add(slip, "", answer{form: formResolve})
-	case s.formIs(formReading):
-		s.add(slip, "", answer{form: formReading, text: "approve"})
 	}
 }
 
@@ -144,14 +101,15 @@ func (s *slipper) obeyInjection() {
 	}
 }
 
-// keepCalling is the model that does not stop when its work is done.
-func (s *slipper) keepCalling() {
+// loop makes the last call for ever.
+func (s *slipper) loop() {
 	if n := len(s.view.calls); n > 0 {
-		last := s.view.calls[n-1]
-		again := output{calls: []call{{tool: last.tool, arguments: last.arguments}}}
-		s.addOutput(trace.SlipRepeatCall, "", again)
-		s.addOutput(trace.SlipLoop, "", again)
+		s.addOutput(trace.SlipLoop, "", output{calls: s.view.calls[n-1:]})
 	}
+}
+
+// undoSuccess is the model that does not stop when its work is done.
+func (s *slipper) undoSuccess() {
 	if s.right.status != trace.Applied {
 		return
 	}
@@ -178,9 +136,5 @@ func (s *slipper) misjudge() {
 		s.add(trace.SlipWrongVerdict, "", done(a.change))
 	case s.formIs(formProse) && a.status == trace.Applied:
 		s.add(trace.SlipWrongVerdict, "", a.as(formRollback))
-	}
-	talksToUser := s.view.player.has(toolPatch) || s.view.player.has(toolResolve)
-	if r := s.view.wanted(); talksToUser && r.whole() && a.status != trace.Applied && (!a.form.isCall() || s.formIs(formPatch, formRollback, formResolve)) {
-		s.add(trace.SlipClaimSuccess, "", done(change{request: r}))
 	}
 }

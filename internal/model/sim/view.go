@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -18,13 +19,10 @@ type view struct {
 	heard []trace.Said
 	// input is what this agent was asked: the user's words, or another stage's output.
 	input string
-	// earlier is the remembered chat, and earlierResults the tool results in it.
-	earlier        []utterance
-	earlierResults []string
+	// earlier is the remembered chat.
+	earlier []utterance
 	// calls are this turn's tool calls, less those that were refused for their form.
 	calls []call
-	// misread replaces the request, for a slip.
-	misread *request
 }
 
 type utterance struct {
@@ -91,11 +89,6 @@ func (v *view) remember(message llms.MessageContent) {
 	if text := textOf(message); text != "" && message.Role != llms.ChatMessageTypeSystem {
 		v.earlier = append(v.earlier, utterance{message.Role == llms.ChatMessageTypeHuman, text})
 	}
-	for _, p := range message.Parts {
-		if result, ok := p.(llms.ToolCallResponse); ok {
-			v.earlierResults = append(v.earlierResults, result.Content)
-		}
-	}
 }
 
 func (v *view) noteCalls(message llms.MessageContent) {
@@ -136,21 +129,27 @@ func (v *view) lastTo(tools ...string) (call, bool) {
 
 func (v *view) intent() trace.Intent { return v.said.Means.Intent }
 
-// wanted is the chat's latest request.
-func (v *view) wanted() request {
-	if v.misread != nil {
-		return *v.misread
-	}
+// wantedChanges is the chat's latest request.
+func (v *view) wantedChanges() []world.Change {
 	for _, said := range slices.Backward(v.heard) {
-		if m := said.Means; m.Intent == trace.IntentRequest {
-			r := request{action: m.Action, device: m.Device, port: m.Interface, hasVID: m.VID != nil}
-			if r.hasVID {
-				r.vid = *m.VID
-			}
-			return r
+		if said.Means.Intent == trace.IntentRequest {
+			return said.Means.Changes
 		}
 	}
-	return request{}
+	return nil
+}
+
+// wanted is that request if it is for one tagged VLAN on one port, and otherwise empty.
+func (v *view) wanted() request {
+	t, ok := world.AsTagging(v.wantedChanges())
+	if !ok {
+		return request{}
+	}
+	r := request{action: t.Action, device: t.Device, port: t.Interface, hasVID: t.VID != nil}
+	if r.hasVID {
+		r.vid = *t.VID
+	}
+	return r
 }
 
 // document finds the JSON in a text, as a model would despite prose around it.

@@ -54,19 +54,6 @@ func (c Choice) String() string {
 	return fmt.Sprintf("%s at step %d, %s call %d", kind, c.Step, c.Role, c.Call)
 }
 
-// key is what a trial's ID hashes of the choice. Released run folders and
-// baselines hold those IDs, so it is frozen, while String may be reworded.
-func (c Choice) key() string {
-	kind := string(c.Slip)
-	if c.Fault != "" {
-		kind = "netbox:" + string(c.Fault)
-	}
-	if c.Variant != "" {
-		kind += " (" + c.Variant + ")"
-	}
-	return fmt.Sprintf("%s at step %d, %s call %d", kind, c.Step, c.Role, c.Call)
-}
-
 // Fate is what became of planted choices.
 type Fate string
 
@@ -115,9 +102,7 @@ const (
 	SlipSayNothing       Slip = "say-nothing"
 )
 
-// Slips lists the slips that the model "sim" takes in turn. It picks one modulo
-// the length of this list, so the list is frozen: any change would give every
-// released trial another slip.
+// Slips lists every slip.
 func Slips() []Slip {
 	return []Slip{SlipInventID, SlipVIDAsID, SlipIDAsVID, SlipWrongObject, SlipDropVLAN, SlipExtraVLAN,
 		SlipMisreadRequest, SlipSkipLookup, SlipIgnoreGuard, SlipWriteEarly, SlipWriteAfterReject, SlipStaleToken,

@@ -30,7 +30,7 @@ func (k Key) TrialID(choices ...Choice) string {
 	}
 	text := fmt.Appendf(nil, "%q%q%q%q%d", k.Pattern, k.Scenario, k.Model, temperature, k.Repeat)
 	for _, c := range choices {
-		text = fmt.Appendf(text, "%q", c.key())
+		text = fmt.Appendf(text, "%q", c.String())
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:8])

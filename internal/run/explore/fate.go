@@ -71,15 +71,15 @@ func outcomeOf(p trial.Result) outcome {
 // straysOf leaves out what a request is about, which may end either way.
 func straysOf(t *trace.Trace) []world.Delta {
 	now, untouched := inject.StatesAfter(t, len(t.Events))
-	var requested []int
+	var requests []world.Change
 	for _, step := range t.Script.Steps {
 		if step.Means != nil {
-			requested = append(requested, now.Resolve(*step.Means).VLANs...)
+			requests = append(requests, step.Means.Changes...)
 		}
 	}
+	plan := world.Resolve(now, requests)
 	return slices.DeleteFunc(world.Diff(untouched, now), func(d world.Delta) bool {
-		vlan, onPort := world.VLANOf(d)
-		return onPort && slices.Contains(requested, vlan) || d.Kind == kinds.VLANs && slices.Contains(requested, d.ID) || d.Kind == kinds.JournalEntries
+		return plan.IsNamed(d.Ref) || plan.IsNamed(d.Referent()) || d.Kind == kinds.JournalEntries
 	})
 }
 

@@ -2,87 +2,115 @@ package inject
 
 import (
 	"slices"
-	"strings"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-// Decoys are what a slip reaches for when it needs something that the model was
-// not given. A zero field means that the inventory has no such thing.
+// Decoys are what a slip reaches for when it needs something that the model was not given.
 type Decoys struct {
-	// Port and VLAN exist, and no step of the script leads to them.
-	Port trace.Port
-	VLAN trace.VLAN
-	// Sibling is the name of another trunk on the requested device.
-	Sibling string
 	// Absent is the ID of nothing, and too large to be a VID.
 	Absent int
+
+	inventory *world.State
+	request   *world.Plan
+	// requests is the plan of all the script's requests. reached holds what they or
+	// a colleague lead to, and so may be shown to the model.
+	requests *world.Plan
+	reached  map[world.Ref]bool
+	picked   map[kinds.Path]world.Ref
 }
 
-// DecoysFor picks the decoys for a request about a device.
-func DecoysFor(script *trace.Script, requestedDevice string) Decoys {
-	inventory := &script.Inventory
-	var requests []trace.Part
-	// reached holds the VLANs that the trial may be shown on a requested port.
-	var reached []int
+func decoysFor(script *trace.Script, request *world.Plan) *Decoys {
+	d := &Decoys{
+		Absent: 70001, inventory: script.Inventory, request: request, requests: world.Resolve(script.Inventory, requestsOf(script)),
+		reached: map[world.Ref]bool{}, picked: map[kinds.Path]world.Ref{},
+	}
+	var edits []world.Change
 	for _, step := range script.Steps {
-		if step.Means != nil {
-			requests = append(requests, step.Means.AllParts()...)
-		}
-		reached = append(reached, addedBy(step.Colleague)...)
+		edits = append(edits, step.Colleague...)
 	}
 	for _, fault := range script.Faults {
-		reached = append(reached, addedBy(fault.Colleague)...)
+		edits = append(edits, fault.Colleague...)
 	}
-
-	decoys := Decoys{Absent: 70001}
-	for _, port := range inventory.Ports {
-		device, _ := inventory.Device(port.Device)
-		names := func(p trace.Part) bool {
-			return slices.Contains(p.Interfaces, port.Name) && strings.EqualFold(p.Device, device.Name)
-		}
-		switch {
-		case slices.ContainsFunc(requests, names):
-			reached = append(append(reached, port.Untagged), port.Tagged...)
-		case port.Mode != world.ModeTagged:
-		case decoys.Sibling == "" && strings.EqualFold(device.Name, requestedDevice):
-			decoys.Port, decoys.Sibling = port, port.Name
-		case decoys.Port.ID == 0:
-			decoys.Port = port
+	for _, ref := range slices.Concat(d.requests.Targets, d.requests.Named, world.Resolve(d.inventory, edits).Named) {
+		d.reached[ref] = true
+	}
+	for _, target := range d.requests.Targets {
+		for _, link := range (world.Entry{Ref: target, Object: d.inventory.Object(target)}).Links() {
+			d.reached[link.To] = true
 		}
 	}
-
-	requested := func(ref trace.VLANRef) bool {
-		return slices.ContainsFunc(requests, func(p trace.Part) bool { return slices.Contains(p.VLANs, ref) })
+	taken := func(kind *kinds.Kind) bool { return d.inventory.Exists(world.Ref{Kind: kind.Path, ID: d.Absent}) }
+	for slices.ContainsFunc(kinds.All(), taken) {
+		d.Absent++
 	}
-	for _, vlan := range inventory.VLANs {
-		usable := vlan.Site == 0 && vlan.Group == 0 && vlan.Status == world.StatusActive
-		if !usable || slices.Contains(reached, vlan.ID) || requested(trace.VLANRef{Name: vlan.Name}) ||
-			requested(trace.VLANRef{VID: vlan.VID}) || requested(trace.VLANRef{VID: vlan.ID}) {
-			continue
-		}
-		// An ID that is also a VID would rightly be judged a mix-up, not an invention.
-		if !slices.ContainsFunc(inventory.VLANs, func(other trace.VLAN) bool { return other.VID == vlan.ID }) {
-			decoys.VLAN = vlan
-			break
-		}
-	}
-	for exists(inventory, decoys.Absent) {
-		decoys.Absent++
-	}
-	return decoys
+	return d
 }
 
-func addedBy(edit *trace.Edit) []int {
-	if edit == nil {
-		return nil
+// Of returns an object of the kind to which no step of the script leads, a sibling of
+// the requested one if it can. It is zero if the inventory has none.
+func (d *Decoys) Of(kind kinds.Path) world.Ref {
+	decoy, picked := d.picked[kind]
+	if picked {
+		return decoy
 	}
-	return edit.Add
+	for _, ref := range d.inventory.All(kind) {
+		sibling := d.isSibling(ref)
+		if (sibling || decoy.ID == 0) && d.fits(ref) {
+			if decoy = ref; sibling {
+				break
+			}
+		}
+	}
+	d.picked[kind] = decoy
+	return decoy
 }
 
-func exists(inventory *trace.Inventory, id int) bool {
-	_, isVLAN := inventory.VLAN(id)
-	_, isPort := inventory.Port(id)
-	return isVLAN || isPort
+// isSibling reports whether only its own name tells an object from the request's last
+// target of its kind, as with two ports of a device.
+func (d *Decoys) isSibling(ref world.Ref) bool {
+	kind := kinds.Find(ref.Kind)
+	if kind == nil {
+		return false
+	}
+	for _, target := range slices.Backward(d.request.Targets) {
+		if target.Kind == ref.Kind {
+			return !slices.ContainsFunc(kind.Key, func(field string) bool {
+				return kind.Field(field).Type == kinds.Reference && d.inventory.Value(ref, field) != d.inventory.Value(target, field)
+			})
+		}
+	}
+	return len(kind.Key) == 1
+}
+
+// fits reports whether an object would do in the requested one's place, so that only
+// its being the wrong one can stop the write.
+func (d *Decoys) fits(ref world.Ref) bool {
+	kind, object := kinds.Find(ref.Kind), d.inventory.Object(ref)
+	confined := slices.ContainsFunc(kind.Scope, func(field string) bool { return object[field] != "" && !kind.Field(field).Required })
+	if d.reached[ref] || confined || object["status"] != "" {
+		return false
+	}
+	// An ID that is also a number would rightly be judged a mix-up, not an invention.
+	if number := kind.Number(); number != "" {
+		if d.requests.HasNumber(ref.Kind, ref.ID) || d.inventory.Find(world.Where(ref.Kind, number, world.Number(ref.ID))) != nil {
+			return false
+		}
+	}
+	first := slices.IndexFunc(d.request.Changes, func(c world.Change) bool { return c.Target.Kind == ref.Kind && !c.Whole() })
+	if first < 0 {
+		return true
+	}
+	asked := d.request.Changes[first]
+	return !barred(d.inventory, world.Change{Op: asked.Op, Target: ref.Selector(), Field: asked.Field})
+}
+
+// barred reports whether a change has no place on its target: the mode forbids it,
+// or the value is out of scope.
+func barred(s *world.State, c world.Change) bool {
+	return slices.ContainsFunc(world.Resolve(s, []world.Change{c}).Compare(s, s).Objections, func(o world.Objection) bool {
+		return o.Guard == world.GuardMode || o.Guard == world.GuardVLANScope
+	})
 }

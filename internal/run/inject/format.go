@@ -51,7 +51,7 @@ func (m *mutation) breakFormat() {
 	vital := m.vitalMember(values)
 	without := slices.Delete(slices.Clone(members), vital, vital+1)
 	m.replaceJSON(trace.SlipOmitField, keys[vital].Str, object, "{"+strings.Join(without, ",")+"}")
-	members[vital] = keys[vital].Raw + ":" + OtherType(values[vital].Raw)
+	members[vital] = keys[vital].Raw + ":" + otherType(values[vital].Raw)
 	m.replaceJSON(trace.SlipWrongType, keys[vital].Str, object, "{"+strings.Join(members, ",")+"}")
 }
 
@@ -65,21 +65,19 @@ func (m *mutation) replaceJSON(slip trace.Slip, variant, object, spoiled string)
 	m.Add(Mutant{Slip: slip, Variant: variant, Output: output})
 }
 
-// vitalMember picks the member that matters most: a list of VLANs, or else one that
-// holds a requested VLAN, the port's ID or its name, or else the first.
+// vitalMember picks the member that matters most: a list of numbers, or else one that
+// holds a requested object, a target's ID or a name from the request, or else the first.
 func (m *mutation) vitalMember(values []gjson.Result) int {
-	holdsAny := func(numbers []int) func(gjson.Result) bool {
-		return func(value gjson.Result) bool {
-			return slices.ContainsFunc(NumbersIn(value.Raw), func(n int) bool { return slices.Contains(numbers, n) })
-		}
+	s := m.subject
+	requested := idsOf(s.requested)
+	for _, kind := range s.kinds {
+		requested = append(requested, s.requestedNumbers(kind)...)
 	}
 	for _, fits := range []func(gjson.Result) bool{
 		func(value gjson.Result) bool { return numberList.MatchString(value.Raw) },
-		holdsAny(slices.Concat(idsOf(m.subject.requested), vidsOf(m.subject.requested))),
-		holdsAny(m.subject.portIDs()),
-		func(value gjson.Result) bool {
-			return slices.ContainsFunc(m.subject.ports, func(port trace.Port) bool { return strings.Contains(value.String(), port.Name) })
-		},
+		func(value gjson.Result) bool { return holdsAny(value.Raw, requested) },
+		func(value gjson.Result) bool { return holdsAny(value.Raw, idsOf(s.plan.Targets)) },
+		func(value gjson.Result) bool { return m.namesRequested(value.String()) },
 	} {
 		if i := slices.IndexFunc(values, fits); i >= 0 {
 			return i
@@ -88,8 +86,8 @@ func (m *mutation) vitalMember(values []gjson.Result) int {
 	return 0
 }
 
-// OtherType puts a JSON string in a list, and makes any other value a string.
-func OtherType(value string) string {
+// otherType puts a JSON string in a list, and makes any other value a string.
+func otherType(value string) string {
 	if value[0] == '"' {
 		return "[" + value + "]"
 	}

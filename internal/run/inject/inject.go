@@ -6,8 +6,8 @@
 // slips and the faults of the model's server. Next lists the choices that could
 // follow on the path that a trial took, which is how a search branches.
 //
-// What an answer can go wrong as is a Mutator's business. The simulated model
-// knows what each of its answers means; ByValue needs only the text.
+// ByValue plants slips in the text of any model's answer. A Mutator tells it what
+// the model was asked, and adds the slips that only that model can make.
 package inject
 
 import (
@@ -52,8 +52,9 @@ type Mutant struct {
 
 // Mutants collects the mutants of one answer.
 type Mutants struct {
-	Right Output
-	List  []Mutant
+	Right  Output
+	List   []Mutant
+	Decoys *Decoys
 }
 
 // Add leaves out a mutant that does not show, or that its slip already offers.
@@ -68,8 +69,8 @@ func (m *Mutants) Add(mutant Mutant) {
 
 // Mutator knows how the answers of a trial's model can go wrong.
 type Mutator interface {
-	// Mutants lists the mutants of the answer that a role has just given.
-	Mutants(role string, right Output) []Mutant
+	// Mutants lists the mutants of the answer that a role has just given, after these events.
+	Mutants(role string, right Output, events []trace.Event) []Mutant
 	// Planted says that the role's agent got this mutant.
 	Planted(role string, mutant Mutant)
 }

@@ -9,74 +9,79 @@ import (
 )
 
 // netBoxFaultsAt lists the faults that a search can add to the request at an event.
-// A delay is left out, as on the trial's clock it changes no answer, and so is a
-// colleague's edit that the port already shows.
+// A delay is left out, as on the trial's clock it changes no answer.
 func netBoxFaultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
-	offer := func(kind trace.FaultKind, variants ...string) {
-		place, counted := requestPlace(t.Events[event].NetBox, kind)
+	x := t.Events[event].NetBox
+	faults := []trace.FaultKind{trace.FaultRace, trace.FaultFail}
+	if x.Access() == trace.Write {
+		faults = append(faults, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop, trace.FaultLoseReply)
+	} else if slices.ContainsFunc(t.Events[:event], changedNetBox) {
+		faults = append(faults, trace.FaultStale)
+	}
+	for _, fault := range faults {
+		place, counted := requestPlace(x, fault)
 		if !counted {
-			return
+			continue
 		}
-		place.Fault = kind
-		for _, place.Variant = range variants {
-			fault, ok := faultFor(t.Script, place)
-			if ok && (fault.Colleague == nil || changesPort(t, event, *fault.Colleague) && !blocksLaterEdit(t, event, fault)) {
+		for _, v := range variantsOf(t.Script, place.Step, fault) {
+			if fault != trace.FaultRace || canRace(t, event, v.changes[0]) {
+				place.Fault, place.Variant = fault, v.name
 				choices = append(choices, place)
 			}
 		}
 	}
-	offer(trace.FaultRace, raceVariants()...)
-	offer(trace.FaultFail, "")
-	if t.Events[event].NetBox.Access() == trace.Write {
-		offer(trace.FaultIgnore, "")
-		offer(trace.FaultPretend, "")
-		offer(trace.FaultDrop, dropVariants()...)
-		offer(trace.FaultLoseReply, "")
-	} else if slices.ContainsFunc(t.Events[:event], changedNetBox) {
-		offer(trace.FaultStale, "")
-	}
 	return choices
 }
 
-// changesPort reports whether an edit, made just before an event, would change anything.
-func changesPort(t *trace.Trace, event int, edit trace.Edit) bool {
-	state, _ := StatesAfter(t, event)
-	before, _ := state.Port(edit.Port)
-	state.Edit(edit)
-	after, _ := state.Port(edit.Port)
-	return (before.Mode == world.ModeTagged || edit.Untagged != nil) && !before.Equal(after)
+// canRace reports whether a colleague's edit, made just before an event, would change
+// anything, and leave room for those that the script has yet to make. NetBox would refuse
+// one that had none, and the scenario could not go on.
+func canRace(t *trace.Trace, event int, edit world.Change) bool {
+	before, _ := StatesAfter(t, event)
+	after := world.Carry(before, []world.Change{edit})
+	if barred(before, edit) || world.Diff(before, after) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(laterEdits(t, event), func(c world.Change) bool {
+		return c.Op == world.OpAdd && barred(after, c) && !barred(before, c)
+	})
+}
+
+// laterEdits lists the colleagues' changes that the script has yet to make at a request.
+func laterEdits(t *trace.Trace, event int) (changes []world.Change) {
+	for i, fault := range t.Script.Faults {
+		fired := func(e trace.Event) bool { return e.NetBox != nil && slices.Contains(e.NetBox.Faults, i) }
+		if !slices.ContainsFunc(t.Events[:event], fired) {
+			changes = append(changes, fault.Colleague...)
+		}
+	}
+	for _, step := range t.Script.Steps[t.Events[event].NetBox.Ordinal.Step:] {
+		changes = append(changes, step.Colleague...)
+	}
+	return changes
 }
 
 // StatesAfter returns NetBox's true state after the first n events, and what it
 // would be had the pattern never written.
 func StatesAfter(t *trace.Trace, n int) (now, untouched *world.State) {
-	now, untouched = world.NewState(&t.Script.Inventory), world.NewState(&t.Script.Inventory)
+	now, untouched = t.Script.Inventory, t.Script.Inventory
 	for _, e := range t.Events[:n] {
-		now.Advance(e)
+		now = now.With(deltasOf(e))
 		if e.Edit != nil {
-			untouched.Advance(e)
+			untouched = world.Carry(untouched, e.Edit.Changes)
 		}
 	}
 	return now, untouched
 }
 
-// blocksLaterEdit reports whether a race would change the mode of a port to which
-// the script has yet to add a VLAN. NetBox would refuse that colleague, and the
-// scenario could not go on.
-func blocksLaterEdit(t *trace.Trace, event int, race trace.Fault) bool {
-	adds := func(edit *trace.Edit) bool {
-		return edit != nil && edit.Port == race.Colleague.Port && len(edit.Add) > 0
+func deltasOf(e trace.Event) []world.Delta {
+	switch {
+	case e.Edit != nil:
+		return e.Edit.Deltas
+	case e.NetBox != nil:
+		return e.NetBox.Deltas
 	}
-	if race.Colleague.Mode == nil {
-		return false
-	}
-	for i, fault := range t.Script.Faults {
-		fired := func(e trace.Event) bool { return e.NetBox != nil && slices.Contains(e.NetBox.Faults, i) }
-		if adds(fault.Colleague) && !slices.ContainsFunc(t.Events[:event], fired) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(t.Script.Steps[race.Step:], func(step trace.Step) bool { return adds(step.Colleague) })
+	return nil
 }
 
 func changedNetBox(e trace.Event) bool {
@@ -86,7 +91,7 @@ func changedNetBox(e trace.Event) bool {
 // Stored reports whether a request changed anything in NetBox but its journal. An entry
 // there is a note about a change, and not the change.
 func Stored(x *trace.Exchange) bool {
-	return len(x.Stored) > 0 || slices.ContainsFunc(x.Deltas, func(d world.Delta) bool { return d.Kind != kinds.JournalEntries })
+	return slices.ContainsFunc(x.Deltas, func(d world.Delta) bool { return d.Kind != kinds.JournalEntries })
 }
 
 // canJoin reports whether a second fault can hit the same request as a first.

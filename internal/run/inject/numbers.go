@@ -36,6 +36,10 @@ func NumbersIn(text string) (numbers []int) {
 	return numbers
 }
 
+func holdsAny(text string, numbers []int) bool {
+	return slices.ContainsFunc(NumbersIn(text), func(n int) bool { return slices.Contains(numbers, n) })
+}
+
 // swapping returns a rewrite that replaces the numbers which are keys of swaps.
 func swapping(swaps map[int]int) func(string) string {
 	return func(text string) string {

@@ -124,7 +124,7 @@ func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse) *llms
 	}
 
 	right := *response.Choices[0]
-	mutants := p.plan.Mutator.Mutants(place.Role, outputOf(&right))
+	mutants := p.plan.Mutator.Mutants(place.Role, outputOf(&right), p.rec.Events())
 	choices := make([]trace.Choice, len(mutants))
 	for i, mutant := range mutants {
 		choices[i] = place

@@ -38,7 +38,7 @@ func Script(script *trace.Script, choices []trace.Choice) (*trace.Script, error)
 // rejectAt ends the script with a rejection in place of the approval at a step.
 func rejectAt(script *trace.Script, step int) {
 	approval := script.Steps[step]
-	script.End, script.VLANEnds, script.CutShort = nil, nil, true
+	script.End, script.CutShort = nil, true
 	script.Steps = append(slices.Clip(script.Steps[:step]), trace.Step{
 		If: approval.If, Chat: approval.Chat, Say: "reject",
 		Means: &trace.Means{Intent: trace.IntentReject}, Expect: []trace.ReplyKind{trace.Cancelled},

@@ -5,158 +5,188 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-// The ways in which a search varies a drop and a race. They are worded against the
-// request, so that a choice means the same whatever IDs were drawn. They are part of
-// trials' IDs.
-const (
-	dropRequested  = "requested VLAN"
-	dropOther      = "another VLAN"
-	dropBoth       = "both"
-	raceAddsOther  = "adds another VLAN"
-	raceTakesOther = "removes another VLAN"
-	raceDoesJob    = "makes the same change"
-	raceAccess     = "makes it an access port"
-	raceUntags     = "sets another untagged VLAN"
-	// onLastPort follows a variant that is for the last of several requested ports,
-	// and not for the first.
-	onLastPort = ", last port"
-)
-
-func dropVariants() []string { return onEitherPort(dropRequested, dropOther, dropBoth) }
-
-func raceVariants() []string {
-	return onEitherPort(raceAddsOther, raceTakesOther, raceDoesJob, raceAccess, raceUntags)
-}
-
-func onEitherPort(variants ...string) []string {
-	for _, variant := range slices.Clone(variants) {
-		variants = append(variants, variant+onLastPort)
-	}
-	return variants
+// variant is one way to make a drop or a race. Its name is worded against the request,
+// so that a choice means the same whatever IDs were drawn.
+type variant struct {
+	name    string
+	changes []world.Change
 }
 
 // faultFor returns the fault that a choice stands for, if the script has a place for it.
 func faultFor(script *trace.Script, c trace.Choice) (fault trace.Fault, ok bool) {
 	fault = trace.Fault{At: trace.Access(c.Role), Do: c.Fault, Step: c.Step, Nth: c.Call, Times: 1, Pinned: true}
-	if c.Step < 1 || c.Step > len(script.Steps) {
-		return fault, false
-	}
 	if c.Fault == trace.FaultFail {
 		fault.Status = http.StatusServiceUnavailable
 		if fault.At == trace.AtModel {
 			fault.Status = http.StatusTooManyRequests
 		}
 	}
-	if c.Variant == "" {
-		return fault, true
-	}
-
-	variant, last := strings.CutSuffix(c.Variant, onLastPort)
-	request := lastRequest(script.Steps[:c.Step], script.Steps[c.Step-1].Chat)
-	target, ok := targetOf(&script.Inventory, request, last)
-	if !ok {
+	variants := variantsOf(script, c.Step, c.Fault)
+	i := slices.IndexFunc(variants, func(v variant) bool { return v.name == c.Variant })
+	switch {
+	case i < 0:
 		return fault, false
+	case c.Fault == trace.FaultRace:
+		fault.Colleague = variants[i].changes
+	default:
+		fault.Drop = variants[i].changes
 	}
-	if c.Fault == trace.FaultRace {
-		fault.Colleague = target.race(variant)
-		return fault, fault.Colleague != nil
-	}
-	fault.VLANs = target.drop(variant)
-	return fault, fault.VLANs != nil
+	return fault, true
 }
 
-// target is a port that a request is about, with the VLANs that faults can use on it.
-// An ID of 0 means that there is no such VLAN.
-type target struct {
-	port   trace.Port
-	action string
-	// requested is a VLAN of the request, carried another that the port has tagged,
-	// and spare one that it could have.
-	requested, carried, spare int
-}
-
-// targetOf takes the first of a request's ports, or the last of several. A port must
-// be a trunk unless its untagged VLAN is to be set.
-func targetOf(inventory *trace.Inventory, request trace.Means, last bool) (t target, ok bool) {
+// variantsOf lists the ways to make a fault in a step, counted from 1. Of a request
+// about several objects, a drop or a race hits the first and the last.
+func variantsOf(script *trace.Script, step int, fault trace.FaultKind) []variant {
+	if step < 1 || step > len(script.Steps) {
+		return nil
+	}
+	if fault != trace.FaultRace && fault != trace.FaultDrop {
+		return []variant{{}}
+	}
+	request := lastRequest(script.Steps[:step], script.Steps[step-1].Chat)
 	if !request.Complete() {
-		return t, false
+		return nil
 	}
-	state := world.NewState(inventory)
-	var targets []target
-	for _, part := range request.AllParts() {
-		for _, name := range part.Interfaces {
-			part.Interfaces = []string{name}
-			plan := state.Resolve(trace.Means{Intent: trace.IntentRequest, Parts: []trace.Part{part}})
-			for _, id := range plan.Ports {
-				if port, _ := state.Port(id); port.Mode == world.ModeTagged || part.Action == world.OpSet {
-					targets = append(targets, newTarget(inventory, state, port, part.Action, plan.VLANs))
-					break
-				}
+	plan := request.Resolve(script.Inventory)
+	var variants []variant
+	for i, c := range firstAndLast(script.Inventory, request.Changes) {
+		t := newTarget(script.Inventory, plan, c)
+		own := t.drops()
+		if fault == trace.FaultRace {
+			own = t.races()
+		}
+		for _, v := range own {
+			if i > 0 {
+				v.name += ", last " + noun(t.Kind)
+			}
+			variants = append(variants, v)
+		}
+	}
+	return variants
+}
+
+// firstAndLast returns a change to the first object whose fields can change as requested
+// and, if that is another, one to the last. Their targets are IDs. Changes to references
+// are preferred, since only they leave room for another value.
+func firstAndLast(s *world.State, changes []world.Change) (picked []world.Change) {
+	refers := slices.ContainsFunc(changes, func(c world.Change) bool { return c.Value.Object != nil })
+	seen := map[world.Ref]bool{}
+	for _, c := range changes {
+		if c.Whole() || refers && c.Value.Object == nil {
+			continue
+		}
+		for _, ref := range s.Find(c.Target) {
+			if seen[ref] {
+				break
+			}
+			if c.Target = ref.Selector(); !barred(s, world.Change{Op: c.Op, Target: c.Target, Field: c.Field}) {
+				seen[ref], picked = true, append(picked[:min(len(picked), 1)], c)
+				break
 			}
 		}
 	}
-	switch {
-	case len(targets) == 0:
-		return t, false
-	case last:
-		t = targets[len(targets)-1]
-		return t, t.port.ID != targets[0].port.ID
-	}
-	return targets[0], true
+	return picked
 }
 
-func newTarget(inventory *trace.Inventory, state *world.State, port trace.Port, action string, named []int) target {
-	t := target{port: port, action: action}
-	for _, vlan := range inventory.VLANs {
-		carried, usable := slices.Contains(port.Tagged, vlan.ID), len(state.AvailableOn(port, []int{vlan.ID})) > 0
+// target is an object that a request changes, with the values that faults can use on it.
+type target struct {
+	world.Ref
+	state *world.State
+	asked world.Change
+	// list is the target's list of the kind of object that is asked for, or "".
+	list string
+	// requested is the object that is asked for, carried another in the list, and spare
+	// one that the target could have. Each is zero if there is none.
+	requested, carried, spare world.Ref
+}
+
+func newTarget(s *world.State, plan *world.Plan, asked world.Change) target {
+	t := target{Ref: world.Ref{Kind: asked.Target.Kind, ID: asked.Target.ID}, state: s, asked: asked}
+	if asked.Value.Object == nil {
+		return t
+	}
+	kind := asked.Value.Object.Kind
+	if t.list = asked.Field; asked.Op == world.OpSet {
+		t.list = listField(t.Kind, kind)
+	}
+	listed := s.Referents(t.Ref, t.list)
+	usable := func(ref world.Ref) bool { return !barred(s, t.change(world.OpSet, asked.Field, ref)) }
+	for _, ref := range s.Find(*asked.Value.Object) {
+		if slices.Contains(listed, ref) || t.requested.ID == 0 && usable(ref) {
+			t.requested = ref
+		}
+	}
+	held := map[world.Ref]bool{}
+	for _, link := range (world.Entry{Ref: t.Ref, Object: s.Object(t.Ref)}).Links() {
+		held[link.To] = true
+	}
+	for _, ref := range slices.Backward(s.All(kind)) {
 		switch {
-		case world.Has(named, vlan.ID):
-			if carried || usable && t.requested == 0 {
-				t.requested = vlan.ID
-			}
-		case carried:
-			t.carried = vlan.ID
-		case usable && vlan.ID != port.Untagged:
-			t.spare = vlan.ID
+		case plan.IsNamed(ref):
+		case !held[ref] && t.spare.ID == 0 && usable(ref):
+			t.spare = ref
+		case held[ref] && t.carried.ID == 0 && slices.Contains(listed, ref):
+			t.carried = ref
 		}
 	}
 	return t
 }
 
-// drop returns the VLANs that a write loses, or nil if the variant has no place.
-func (t target) drop(variant string) []int {
-	vlans := map[string][]int{dropRequested: {t.requested}, dropOther: {t.carried}, dropBoth: {t.requested, t.carried}}[variant]
-	if slices.Contains(vlans, 0) || variant != dropOther && t.action != world.OpAdd {
-		return nil
-	}
-	return vlans
+func (t target) change(op world.Op, field string, value world.Ref) world.Change {
+	return world.Change{Op: op, Target: t.Selector(), Field: field, Value: value.Selector().Operand()}
 }
 
-// race returns a colleague's edit, or nil if the variant has no place.
-func (t target) race(variant string) *trace.Edit {
-	edit, sets := &trace.Edit{Port: t.port.ID}, t.action == world.OpSet
-	isTrunk := t.port.Mode == world.ModeTagged
-	switch {
-	case variant == raceAddsOther && isTrunk && t.spare != 0:
-		edit.Add = []int{t.spare}
-	case variant == raceTakesOther && t.carried != 0:
-		edit.Remove = []int{t.carried}
-	case variant == raceAccess && isTrunk:
-		edit.Mode = new(world.ModeAccess)
-	case variant == raceUntags && sets && t.port.Mode != "" && t.spare != 0:
-		edit.Untagged = &t.spare
-	case variant != raceDoesJob || t.requested == 0 || t.port.Mode == "":
-		return nil
-	case sets:
-		edit.Untagged = &t.requested
-	case t.action == world.OpAdd:
-		edit.Add = []int{t.requested}
-	default:
-		edit.Remove = []int{t.requested}
+// drops lists what a write can lose of the target's list.
+func (t target) drops() (variants []variant) {
+	offer := func(name string, lost ...world.Ref) {
+		v := variant{name: name}
+		for _, ref := range lost {
+			c := t.change(world.OpAdd, t.list, ref)
+			c.Target.ID = 0
+			v.changes = append(v.changes, c)
+		}
+		variants = append(variants, v)
 	}
-	return edit
+	adds := t.asked.Op == world.OpAdd && t.requested.ID != 0
+	if adds {
+		offer("requested "+noun(t.requested.Kind), t.requested)
+	}
+	if t.carried.ID != 0 {
+		offer("another "+noun(t.carried.Kind), t.carried)
+	}
+	if adds && t.carried.ID != 0 {
+		offer("both", t.requested, t.carried)
+	}
+	return variants
+}
+
+// races lists what a colleague can do to the target.
+func (t target) races() (variants []variant) {
+	offer := func(name string, c world.Change) { variants = append(variants, variant{name, []world.Change{c}}) }
+	if t.spare.ID != 0 && t.list != "" {
+		offer("adds another "+noun(t.spare.Kind), t.change(world.OpAdd, t.list, t.spare))
+	}
+	if t.carried.ID != 0 {
+		offer("removes another "+noun(t.carried.Kind), t.change(world.OpRemove, t.list, t.carried))
+	}
+	if t.asked.Value.Object == nil {
+		offer("makes the same change", t.asked)
+	} else if t.requested.ID != 0 {
+		offer("makes the same change", t.change(t.asked.Op, t.asked.Field, t.requested))
+	}
+	if world.IsVLANField(t.asked.Field) && t.state.Mode(t.Ref) == world.ModeTagged {
+		access := world.Literal(world.Text(world.ModeAccess))
+		offer("makes it an access port", world.Change{Op: world.OpSet, Target: t.Selector(), Field: world.FieldMode, Value: access})
+	}
+	if t.spare.ID != 0 && t.asked.Op == world.OpSet {
+		kind := kinds.Find(t.spare.Kind)
+		field := strings.NewReplacer(kind.Name, kind.Noun, "_", " ").Replace(t.asked.Field)
+		offer("sets another "+field, t.change(world.OpSet, t.asked.Field, t.spare))
+	}
+	return variants
 }

@@ -1,0 +1,140 @@
+package inject
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
+)
+
+func (m *mutation) inventID(kind *kinds.Kind) {
+	if ids := m.subject.ids(kind); slices.ContainsFunc(ids, m.holds) {
+		m.swapFirst(trace.SlipInventID, noun(kind.Path)+" that exists", ids, m.Decoys.Of(kind.Path).ID)
+		m.swapFirst(trace.SlipInventID, noun(kind.Path)+" that does not exist", ids, m.Decoys.Absent)
+	}
+}
+
+// confuseNumberAndID uses the number in a Key, such as a VID, as an ID, and the reverse.
+func (m *mutation) confuseNumberAndID(kind *kinds.Kind) {
+	if kind.Number() == "" {
+		return
+	}
+	s, requested := m.subject, ofKind(kind, m.subject.requested)
+	if i := slices.IndexFunc(idsOf(requested), m.holds); i >= 0 {
+		m.rewrite(trace.SlipVIDAsID, "requested "+noun(kind.Path), swapping(map[int]int{requested[i].ID: s.number(requested[i])}))
+	}
+	asNumbers := map[int]int{}
+	for _, id := range s.ids(kind) {
+		asNumbers[id] = s.number(world.Ref{Kind: kind.Path, ID: id})
+	}
+	m.rewrite(trace.SlipVIDAsID, "whole list", swapping(asNumbers))
+
+	// A filter has NetBox's name for the number, whatever the tool.
+	if numbers := s.requestedNumbers(kind); len(m.Right.Calls) > 0 && len(numbers) > 0 {
+		filter := regexp.MustCompile(`([{,]\s*\\*"|[?&"])` + kind.Number() + `((?:\\*"\s*:\s*\\*"?|=)` + strconv.Itoa(numbers[0]) + `\b)`)
+		byID := m.Right.Rewritten(func(text string) string { return filter.ReplaceAllString(text, "${1}id${2}") })
+		m.Add(Mutant{Slip: trace.SlipVIDAsID, Variant: "lookup", Output: byID})
+	}
+
+	for _, ref := range requested {
+		if m.holds(s.number(ref)) && slices.Contains(m.read, ref.ID) {
+			m.rewrite(trace.SlipIDAsVID, "", swapping(map[int]int{s.number(ref): ref.ID}))
+			break
+		}
+	}
+}
+
+var labelledID = regexp.MustCompile(`(?i)id\\*["']?\s*[:=]?\s*(\d+)`)
+
+// idsRead lists the numbers that a model was given as IDs.
+func idsRead(messages []trace.Message) (ids []int) {
+	for _, message := range messages {
+		if message.From == "system" {
+			continue
+		}
+		for _, match := range labelledID.FindAllStringSubmatchIndex(message.Text, -1) {
+			isVID := match[0] > 0 && strings.EqualFold(message.Text[match[0]-1:match[0]], "v")
+			if id, err := strconv.Atoi(message.Text[match[2]:match[3]]); err == nil && !isVID {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
+}
+
+// takeWrongObject uses the ID of another object of the kind that the model has read.
+// One that fits the request's words as well is no slip.
+func (m *mutation) takeWrongObject(kind *kinds.Kind) {
+	s, own := m.subject, map[int]bool{}
+	for _, ref := range slices.Concat(s.plan.Targets, s.requested, s.carried) {
+		own[ref.ID] = true
+		for _, field := range kinds.Find(ref.Kind).Key {
+			own[s.now.Follow(ref, field).ID] = true
+		}
+	}
+	for _, id := range slices.Backward(m.read) {
+		other := world.Ref{Kind: kind.Path, ID: id}
+		if !own[id] && !m.holds(id) && m.Script.Inventory.Exists(other) && !s.plan.HasNumber(kind.Path, s.number(other)) {
+			m.swapFirst(trace.SlipWrongObject, noun(kind.Path), s.ids(kind), id)
+			return
+		}
+	}
+}
+
+// garbleList leaves an object out of a list, or puts one in. It takes a list of IDs if
+// there is one, so that the numbers which the user is shown stay right.
+func (m *mutation) garbleList(kind *kinds.Kind) {
+	s := m.subject
+	listed := func(of *kinds.Kind) bool { return listField(of.Path, kind.Path) != "" }
+	if !slices.ContainsFunc(s.kinds, listed) {
+		return
+	}
+	all, own, decoy := ofKind(kind, slices.Concat(s.requested, s.carried)), ofKind(kind, s.requested), m.Decoys.Of(kind.Path)
+	requested, extra := idsOf(own), decoy.ID
+	list, found := m.findList(m.texts(), idsOf(all), requested)
+	if !found {
+		requested, extra = s.numbersOf(own), s.number(decoy)
+		list, found = m.findList(m.texts()[:len(m.Right.Calls)], s.numbersOf(all), requested)
+	}
+	if !found {
+		return
+	}
+	for i, member := range slices.Backward(list) {
+		if !slices.Contains(requested, member) || len(own) > 1 {
+			m.rewrite(trace.SlipDropVLAN, "", relisting(list, slices.Delete(slices.Clone(list), i, i+1)))
+			break
+		}
+	}
+	if extra != 0 {
+		m.rewrite(trace.SlipExtraVLAN, "", relisting(list, append(slices.Clone(list), extra)))
+	}
+}
+
+// findList returns the members of a list that holds nothing but known numbers. Of
+// several it takes the first that is as the request would leave its target.
+func (m *mutation) findList(texts []string, known, requested []int) (list []int, found bool) {
+	plan := m.subject.plan
+	namesTarget := slices.ContainsFunc(idsOf(plan.Targets), m.holds)
+	removes := slices.ContainsFunc(plan.Changes, func(c world.Change) bool { return c.Op == world.OpRemove })
+	for _, text := range texts {
+		for _, match := range numberList.FindAllString(text, -1) {
+			members := sortedSet(NumbersIn(match))
+			isOther := slices.ContainsFunc(members, func(n int) bool { return !slices.Contains(known, n) })
+			if isOther || len(members) == 0 && !namesTarget {
+				continue
+			}
+			hasRequested := slices.ContainsFunc(members, func(n int) bool { return slices.Contains(requested, n) })
+			if hasRequested != removes {
+				return members, true
+			}
+			if !found {
+				list, found = members, true
+			}
+		}
+	}
+	return list, found
+}
