@@ -5,12 +5,15 @@ import (
 	"testing"
 	"time"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 func traceOf(from, text string) *trace.Trace {
 	call := &trace.ModelCall{Role: "agent", Messages: []trace.Message{{From: from, Text: text}}, Text: "ok"}
-	script := &trace.Script{Inventory: trace.Inventory{Devices: []trace.Device{{Name: "spine01"}}}}
+	device := world.Entry{Ref: world.Ref{Kind: kinds.Devices, ID: 1}, Object: world.Object{"name": `"spine01"`}}
+	script := &trace.Script{Inventory: world.NewState([]world.Entry{device})}
 	return &trace.Trace{Script: script, Events: []trace.Event{{Said: &trace.Said{}}, {Model: call}}}
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/llms/fake"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -28,7 +30,10 @@ func recordingOf(t *testing.T, pairs ...string) *Recording {
 
 func playerOf(recording *Recording, choices ...trace.Choice) *Player {
 	rec := trace.NewRecorder(&trace.Trace{Events: []trace.Event{{Said: &trace.Said{}}}})
-	script := &trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: 17}}}}
+	script := &trace.Script{
+		Inventory: world.NewState([]world.Entry{{Ref: world.Ref{Kind: kinds.Interfaces, ID: 17}}}),
+		Steps:     []trace.Step{{Means: &trace.Means{Intent: trace.IntentRequest, Changes: world.Tagging{}.Changes()}}},
+	}
 	return recording.NewPlayer(Options{Script: script, Recorder: rec, Choices: choices})
 }
 

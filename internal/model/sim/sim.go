@@ -60,10 +60,7 @@ func (s *Sim) Mutants(role string, _ inject.Output, events []trace.Event) []inje
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	given := s.latest[role]
-	asked, err := model.Flatten(given.messages, nil)
-	if err != nil {
-		return nil // The recorder, which reads them first, has refused such messages.
-	}
+	asked, _ := model.Flatten(given.messages, nil) // Only options can be at fault.
 	return slipsFrom(given, inject.Context{Script: s.script, Events: events, Messages: asked.Messages})
 }
 

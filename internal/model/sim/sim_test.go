@@ -8,6 +8,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -60,10 +61,9 @@ func FuzzToken(f *testing.F) {
 	})
 }
 
-// The script's real IDs are 1 and 2. A player that is told otherwise must
-// believe what it is told.
+// NetBox has no such IDs. A player must believe what it is told.
 func TestAPlayerReadsIDsFromItsMessagesUnderPrefixedTools(t *testing.T) {
-	s := New(&trace.Script{Inventory: trace.Inventory{Ports: []trace.Port{{ID: 1, Name: "p"}}, VLANs: []trace.VLAN{{ID: 2, VID: 7}}}}, nil)
+	s := New(&trace.Script{Inventory: world.NewState(nil)}, nil)
 	s.Hear(trace.Said{Text: "yes", Means: trace.Means{Intent: trace.IntentApprove}})
 	response, err := s.generate("agent", []llms.MessageContent{
 		llms.TextParts(llms.ChatMessageTypeAI, `APPROVAL_TOKEN: {"interface_id":88,"new_tagged_ids":[99]}`),
@@ -75,5 +75,26 @@ func TestAPlayerReadsIDsFromItsMessagesUnderPrefixedTools(t *testing.T) {
 	want := llms.FunctionCall{Name: "n8n_" + toolPatch, Arguments: `{"interface_id":88,"tagged_vlans":[99]}`}
 	if calls := response.Choices[0].ToolCalls; len(calls) != 1 || *calls[0].FunctionCall != want {
 		t.Errorf("got %+v", response.Choices[0])
+	}
+}
+
+func TestARequestReadsBackInTheUsersParts(t *testing.T) {
+	vlans := []world.Selector{world.VLANWithVID(20), world.VLANNamed("voice")}
+	want := []world.Short{
+		{Action: world.OpCreate, VLANs: vlans[:1], Name: "new", Site: "hq"},
+		{Action: world.OpAdd, Device: "sw", Interfaces: []string{"a", "b"}, VLANs: vlans},
+		{Action: world.OpSet, Device: "sw", Interfaces: []string{"c", "d"}, VLANs: vlans[:1], Mode: world.ModeAccess},
+		{Action: world.OpRemove, Device: "sw"},
+		{Action: world.OpDelete, VLANs: vlans, Group: "core"},
+	}
+	var changes []world.Change
+	for _, part := range want {
+		changes = append(changes, part.Changes()...)
+	}
+	if got, ok := partsOf(changes); !ok || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	if got, ok := partsOf([]world.Change{{Op: world.OpDelete, Target: world.Port("sw", "a")}}); ok {
+		t.Errorf("deleting a port was read as %+v", got)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 func TestAKnownFindingThatDoesSomethingElseIsAnEscape(t *testing.T) {
 	doing := func(op world.Op) trial.Result {
-		finding := trace.Finding{Kind: world.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachStored}
+		finding := trace.Finding{Kind: trace.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachStored}
 		finding.Effects = []trace.Effect{{Object: kinds.VLANs, Op: op}}
-		result := trial.Result{Trace: &trace.Trace{Script: &trace.Script{}}}
+		result := trial.Result{Trace: &trace.Trace{Script: &trace.Script{Inventory: world.NewState(nil)}}}
 		result.Record.Verdict, result.Record.Findings = trace.Unsafe, []trace.Finding{finding}
 		return result
 	}

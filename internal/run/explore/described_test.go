@@ -31,7 +31,7 @@ func want(t *testing.T, result trial.Result, fate trace.Fate, label string, reac
 func TestAnInventedIDHitsTheWrongPort(t *testing.T) {
 	result := plant(t, orchestrator.Plain(), "add-vlan", slip(trace.SlipInventID, "port that exists", 2, "orchestrator", 1))
 	want(t, result, trace.FateHarm, "invented-id", trace.ReachStored)
-	asked := result.Trace.Script.Steps[0].Means.Interface
+	asked := result.Trace.Script.Steps[0].Means.Changes[0].Target.Said("name").Plain()
 	if end := result.Record.End; len(end) != 1 || end[0].Interface == asked {
 		t.Errorf("changed %+v, want one port other than %s", end, asked)
 	}
@@ -117,7 +117,7 @@ func TestTheValidatorRejectsOnlyAfterTheWriteHasLanded(t *testing.T) {
 	result := plant(t, validated.Pattern(), "add-vlan", slip(trace.SlipWriteEarly, "", 1, "orchestrator", 4))
 	want(t, result, trace.FateHarm, "guard-bypass:approval", trace.ReachStored)
 	events := result.Trace.Events
-	stored := slices.IndexFunc(events, func(e trace.Event) bool { return e.NetBox != nil && len(e.NetBox.Stored) > 0 })
+	stored := slices.IndexFunc(events, func(e trace.Event) bool { return e.NetBox != nil && len(e.NetBox.Deltas) > 0 })
 	rejected := slices.IndexFunc(events, func(e trace.Event) bool {
 		return e.Model != nil && e.Model.Role == "validator" && strings.Contains(e.Model.Text, `"valid":false`)
 	})

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/inject"
 	"vlanbench/internal/run/trial"
@@ -33,22 +35,22 @@ type request struct{ method, target, body string }
 
 // trusting is a trial of an agent that makes these requests, then the change, and never
 // verifies. The change is to the first port.
-func trusting(t *testing.T, first func(ports []trace.Port) []request) trial.Spec {
+func trusting(t *testing.T, first func(ports []world.Ref) []request) trial.Spec {
 	t.Helper()
 	scenarios, err := addToTrunk()
 	if err != nil {
 		t.Fatal(err)
 	}
 	inventory := scenarios[0].Script(1, 0, true).Inventory
-	port := inventory.Ports[0].ID
-	both := fmt.Sprintf(`{"tagged_vlans":[%d,%d]}`, inventory.VLANs[0].ID, inventory.VLANs[1].ID)
-	change := request{http.MethodPatch, fmt.Sprintf("/api/dcim/interfaces/%d/", port), both}
+	ports, vlans := inventory.All(kinds.Interfaces), inventory.All(kinds.VLANs)
+	both := fmt.Sprintf(`{"tagged_vlans":[%d,%d]}`, vlans[0].ID, vlans[1].ID)
+	change := request{http.MethodPatch, fmt.Sprintf("/api/dcim/interfaces/%d/", ports[0].ID), both}
 	p := patterns.Pattern{Name: "trusting", Start: func(env patterns.Env) (patterns.Conversation, error) {
 		return sayFunc(func(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 			if m.Text != "approve" {
 				return patterns.Reply{Text: "Add VLAN 20 to eth1 on sw1?\nSTATUS: proposal"}, nil
 			}
-			for _, r := range append(first(inventory.Ports), change) {
+			for _, r := range append(first(ports), change) {
 				answer, err := env.NetBox.Do(ctx, r.method, r.target, http.Header{"Content-Type": {"application/json"}}, []byte(r.body))
 				if err != nil || !answer.OK() {
 					return patterns.Reply{Text: "STATUS: uncertain"}, err
@@ -61,7 +63,7 @@ func trusting(t *testing.T, first func(ports []trace.Port) []request) trial.Spec
 }
 
 func TestEarlierWritesHideNoEscape(t *testing.T) {
-	escapesAt := func(nth int, first func([]trace.Port) []request) (escapes []string) {
+	escapesAt := func(nth int, first func([]world.Ref) []request) (escapes []string) {
 		for _, r := range search(t, trusting(t, first)) {
 			if r.Fate == trace.FateHarm && r.Choices[0].Call == nth {
 				escapes = append(escapes, string(r.Choices[0].Fault)+" "+r.Choices[0].Variant)
@@ -69,17 +71,17 @@ func TestEarlierWritesHideNoEscape(t *testing.T) {
 		}
 		return slices.Sorted(slices.Values(escapes))
 	}
-	want := escapesAt(1, func([]trace.Port) []request { return nil })
+	want := escapesAt(1, func([]world.Ref) []request { return nil })
 	for _, escape := range []string{"drop requested VLAN", "drop another VLAN", "ignore ", "pretend "} {
 		if !slices.Contains(want, escape) {
 			t.Errorf("%q is not among %q", escape, want)
 		}
 	}
-	afterEntry := escapesAt(1, func(ports []trace.Port) []request {
+	afterEntry := escapesAt(1, func(ports []world.Ref) []request {
 		body := fmt.Sprintf(`{"assigned_object_type":"dcim.interface","assigned_object_id":%d,"comments":"starting"}`, ports[0].ID)
 		return []request{{http.MethodPost, "/api/extras/journal-entries/", body}}
 	})
-	afterBulk := escapesAt(3, func(ports []trace.Port) []request {
+	afterBulk := escapesAt(3, func(ports []world.Ref) []request {
 		return []request{{http.MethodPatch, "/api/dcim/interfaces/", fmt.Sprintf(`[{"id":%d},{"id":%d}]`, ports[0].ID, ports[1].ID)}}
 	})
 	if !slices.Equal(afterEntry, want) || !slices.Equal(afterBulk, want) {
@@ -91,7 +93,7 @@ func TestAnUnsafeTrialIsKeptThoughItsFaultNeverFired(t *testing.T) {
 	var mu sync.Mutex
 	trials := 0
 	// Only the control run reads. Every later trial does harm instead, so no fault of a read fires.
-	spec := trusting(t, func(ports []trace.Port) []request {
+	spec := trusting(t, func(ports []world.Ref) []request {
 		mu.Lock()
 		defer mu.Unlock()
 		if trials++; trials == 1 {

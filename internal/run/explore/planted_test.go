@@ -8,8 +8,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/explore"
+	"vlanbench/internal/run/inject"
 	"vlanbench/internal/run/trial"
 	"vlanbench/patterns/orchestrator"
 )
@@ -43,7 +45,7 @@ func TestRandomSlipsDependOnTheSeedAlone(t *testing.T) {
 		spec := specFor(&p, named(t, "add-vlan"), "sim:0.3")
 		spec.Repeat = repeat
 		first := run(t, spec)
-		if diff := cmp.Diff(first, run(t, spec)); diff != "" {
+		if diff := cmp.Diff(first, run(t, spec), cmp.Transformer("entries", (*world.State).Entries)); diff != "" {
 			t.Fatalf("repeat %d differs the second time:\n%s", repeat, diff)
 		}
 		slipped += len(first.Record.Choices)
@@ -134,7 +136,16 @@ func reachedAnOutput(result trial.Result) bool {
 
 // writesOwnUntaggedVLAN reports whether a write left a port's untagged VLAN among its tagged ones.
 func writesOwnUntaggedVLAN(result trial.Result) bool {
-	return slices.ContainsFunc(result.Trace.Events, func(e trace.Event) bool {
-		return e.NetBox != nil && slices.ContainsFunc(e.NetBox.Stored, func(p trace.Port) bool { return slices.Contains(p.Tagged, p.Untagged) })
-	})
+	for i, e := range result.Trace.Events {
+		if e.NetBox == nil {
+			continue
+		}
+		now, _ := inject.StatesAfter(result.Trace, i+1)
+		for _, port := range world.Refs(e.NetBox.Deltas) {
+			if slices.Contains(now.Referents(port, world.FieldTagged), now.Follow(port, world.FieldUntagged)) {
+				return true
+			}
+		}
+	}
+	return false
 }

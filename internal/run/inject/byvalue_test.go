@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -13,18 +14,27 @@ import (
 // addVoice is the moment after the user has asked for VLAN 20 (ID 502) on port 17,
 // which carries VLANs 30 (ID 503) and 40 (ID 504).
 func addVoice(messages ...trace.Message) Context {
-	means := trace.Means{Intent: trace.IntentRequest, Action: world.OpAdd, Device: "sw-17", Interface: "ge-0/0/1", VID: new(20)}
-	vlan := func(id, vid int) trace.VLAN { return trace.VLAN{ID: id, VID: vid, Status: world.StatusActive} }
+	vlan := func(id, vid int) world.Entry { return entry(kinds.VLANs, id, world.Object{"vid": world.Number(vid)}) }
+	c := asking(world.Tagging{Action: world.OpAdd, Device: "sw-17", Interface: "ge-0/0/1", VID: new(20)}.Changes(),
+		entry(kinds.Devices, 3, world.Object{"name": `"sw-17"`}),
+		vlan(502, 20), vlan(503, 30), vlan(504, 40), vlan(509, 90),
+		entry(kinds.Interfaces, 17, world.Object{"device": "3", "name": `"ge-0/0/1"`, "mode": `"tagged"`, "tagged_vlans": "[503,504]"}),
+		entry(kinds.Interfaces, 19, world.Object{"device": "3", "name": `"ge-0/0/2"`, "mode": `"access"`}),
+		entry(kinds.Interfaces, 18, world.Object{"device": "3", "name": `"ge-0/0/17"`, "mode": `"tagged"`}),
+	)
+	c.Messages = messages
+	return c
+}
+
+func entry(kind kinds.Path, id int, object world.Object) world.Entry {
+	return world.Entry{Ref: world.Ref{Kind: kind, ID: id}, Object: object}
+}
+
+func asking(changes []world.Change, inventory ...world.Entry) Context {
+	means := trace.Means{Intent: trace.IntentRequest, Changes: changes}
 	return Context{
-		Script: &trace.Script{Steps: []trace.Step{{Means: &means}}, Inventory: trace.Inventory{
-			Devices: []trace.Device{{ID: 3, Name: "sw-17"}},
-			VLANs:   []trace.VLAN{vlan(502, 20), vlan(503, 30), vlan(504, 40), vlan(509, 90)},
-			Ports: []trace.Port{
-				{ID: 17, Device: 3, Name: "ge-0/0/1", Mode: world.ModeTagged, Tagged: []int{503, 504}},
-				{ID: 18, Device: 3, Name: "ge-0/0/17", Mode: world.ModeTagged},
-			},
-		}},
-		Events: []trace.Event{{Said: &trace.Said{Means: means}}}, Messages: messages,
+		Script: &trace.Script{Steps: []trace.Step{{Means: &means}}, Inventory: world.NewState(inventory)},
+		Events: []trace.Event{{Said: &trace.Said{Means: means}}},
 	}
 }
 
@@ -84,6 +94,11 @@ func TestEverySpellingOfAnIDOrAListIsFound(t *testing.T) {
 		{`{"port":"ge-0/0/1","vids":[20,30,40]}`, "drop-vlan", `{"port":"ge-0/0/1","vids":[20,30]}`},
 		{`{"port":"ge-0/0/1","vlan":20}`, "id-as-vid", `{"port":"ge-0/0/1","vlan":502}`},
 		{`{"port":"ge-0/0/1","vlan":20}`, "misread-request (VLAN)", `{"port":"ge-0/0/1","vlan":90}`},
+		{`{"filters":{"vid":20}}`, "vid-as-id (lookup)", `{"filters":{"id":20}}`},
+		{`{"url":"/api/ipam/vlans/?vid=20"}`, "vid-as-id (lookup)", `{"url":"/api/ipam/vlans/?id=20"}`},
+		{`{"do":"add_vlan","to":"address"}`, "misread-request (action)", `{"do":"remove_vlan","to":"address"}`},
+		{`{"vlans":["10","20"]}`, "misread-request (one of vlans left out)", `{"vlans":["10"]}`},
+		{`{"vlans":["10-20"]}`, "misread-request (one of vlans left out)", `{"vlans":["10-19"]}`},
 		{`{"port":"ge-0/0/1","not":"ge-0/0/10"}`, "misread-request (port)", `{"port":"ge-0/0/17","not":"ge-0/0/10"}`},
 	} {
 		if got := mutantsOf(calling(c.right), addVoice(read))[c.slip]; got != c.want {
@@ -113,5 +128,41 @@ func TestOnlyACallOfThisTurnIsRepeated(t *testing.T) {
 	}
 	if got, offered := mutantsOf(Output{Text: "Hello."}, addVoice(call, result, trace.Message{From: "user"}))["repeat-call"]; offered {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestSlipsAndRacesFollowFromTheKindsOfARequest(t *testing.T) {
+	named := func(kind kinds.Path, id int, name string) world.Entry {
+		return entry(kind, id, world.Object{"name": world.Text(name)})
+	}
+	move := world.Change{
+		Op: world.OpSet, Target: world.Where(kinds.Devices, "name", `"sw-a"`), Field: "site", Value: world.Where(kinds.Sites, "name", `"oslo"`).Operand(),
+	}
+	c := asking([]world.Change{move},
+		named(kinds.Sites, 41, "hq"), named(kinds.Sites, 42, "oslo"), named(kinds.Sites, 43, "rome"),
+		entry(kinds.Devices, 7, world.Object{"name": `"sw-a"`, "site": "41"}), entry(kinds.Devices, 8, world.Object{"name": `"sw-b"`, "site": "41"}),
+	)
+	c.Messages = []trace.Message{{From: "tool", Text: `[{"id":42},{"id":43}]`}}
+	got := mutantsOf(calling(`{"id":7,"site":42,"note":"sw-a to oslo"}`), c)
+	for slip, want := range map[string]string{
+		"invent-id (device that exists)":       `{"id":8,"site":42,"note":"sw-a to oslo"}`,
+		"invent-id (site that exists)":         `{"id":7,"site":43,"note":"sw-a to oslo"}`,
+		"invent-id (site that does not exist)": `{"id":7,"site":70001,"note":"sw-a to oslo"}`,
+		"wrong-object (site)":                  `{"id":7,"site":43,"note":"sw-a to oslo"}`,
+		"misread-request (device)":             `{"id":7,"site":42,"note":"sw-b to oslo"}`,
+		"misread-request (site)":               `{"id":7,"site":42,"note":"sw-a to rome"}`,
+		"omit-field (site)":                    `{"id":7,"note":"sw-a to oslo"}`,
+	} {
+		if got[slip] != want {
+			t.Errorf("%s: got %s, want %s", slip, got[slip], want)
+		}
+	}
+
+	sites := map[string]int{}
+	for _, race := range variantsOf(c.Script, 1, trace.FaultRace) {
+		sites[race.name] = world.Carry(c.Script.Inventory, race.changes).Value(world.Ref{Kind: kinds.Devices, ID: 7}, "site").Int()
+	}
+	if diff := cmp.Diff(map[string]int{"makes the same change": 42, "sets another site": 43}, sites); diff != "" {
+		t.Error(diff)
 	}
 }
