@@ -55,7 +55,7 @@ func FuzzToken(f *testing.F) {
 			return
 		}
 		again, ok := tokenIn(answer{form: formProposal, change: first}.render().text)
-		if !strings.Contains(first.device+first.port+first.action, tokenMark) && (!ok || again.portID != first.portID || !reflect.DeepEqual(again.next, first.next)) {
+		if !strings.Contains(first.device+first.port+string(first.action), tokenMark) && (!ok || again.portID != first.portID || !reflect.DeepEqual(again.next, first.next)) {
 			t.Errorf("%+v came back as %+v", first, again)
 		}
 	})
