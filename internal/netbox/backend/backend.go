@@ -12,7 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend/docker"
 	"vlanbench/internal/netbox/backend/live"
 	"vlanbench/internal/netbox/backend/rest"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 )
 
@@ -21,7 +21,7 @@ type Backend interface {
 	// Start returns a NetBox that holds the inventory and nothing else. On a
 	// Serial backend it waits until the last session is closed. Only the fake
 	// takes its timestamps from now.
-	Start(ctx context.Context, inventory *trace.Inventory, now func() time.Time) (rest.Session, error)
+	Start(ctx context.Context, inventory *world.State, now func() time.Time) (rest.Session, error)
 	// Version is NetBox's, as in "4.7.3".
 	Version() string
 	// Serial reports whether trials run one at a time.
@@ -47,7 +47,7 @@ type Options struct {
 	Log io.Writer
 	// Inventories holds one inventory of each scenario, so that names can be
 	// checked before any write. The fake does not need them.
-	Inventories []*trace.Inventory
+	Inventories []*world.State
 }
 
 // Open makes the target ready for trials. Its errors stop a run.

@@ -7,7 +7,7 @@ import (
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/netbox/backend/memory"
 	"vlanbench/internal/netbox/backend/rest"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // Fake returns the backend that gives every trial an in-memory NetBox.
@@ -23,7 +23,7 @@ func (fake) Version() string             { return fakenetbox.Version }
 func (fake) Serial() bool                { return false }
 func (fake) Close(context.Context) error { return nil }
 
-func (f fake) Start(_ context.Context, inventory *trace.Inventory, now func() time.Time) (rest.Session, error) {
+func (f fake) Start(_ context.Context, inventory *world.State, now func() time.Time) (rest.Session, error) {
 	netbox, err := memory.New(inventory, memory.Options{Now: now, NoETags: f.noETags})
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func Creation(e Entry) []Delta {
 
 // appendFields lists how an object differs, field by field and member by member.
 func appendFields(deltas []Delta, ref Ref, before, after Object, foreign bool) []Delta {
-	for _, name := range differing(before, after) {
+	for _, name := range Differing(before, after) {
 		was, is := before[name], after[name]
 		if !foreign {
 			was, is = before.Get(ref.Kind, name), after.Get(ref.Kind, name)
@@ -98,8 +98,8 @@ func memberDeltas(ref Ref, field string, before, after []Value) (deltas []Delta)
 	return deltas
 }
 
-// differing returns the sorted names of the fields in which two objects differ.
-func differing(a, b Object) (names []string) {
+// Differing returns the sorted names of the fields in which two objects differ.
+func Differing(a, b Object) (names []string) {
 	for name, value := range a {
 		if b[name] != value {
 			names = append(names, name)

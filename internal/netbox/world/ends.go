@@ -44,7 +44,7 @@ func (e Ending) Met(now *State) bool {
 		if !allowed.Exists(e.Ref) || !now.Exists(e.Ref) {
 			return allowed.Exists(e.Ref) == now.Exists(e.Ref)
 		}
-		return differing(allowed.Object(e.Ref), now.Object(e.Ref)) == nil
+		return Differing(allowed.Object(e.Ref), now.Object(e.Ref)) == nil
 	})
 }
 

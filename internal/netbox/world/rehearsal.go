@@ -168,7 +168,7 @@ func (r *rehearsal) chooseTarget(p *Plan, sel Selector, fitting []Ref) Ref {
 	if _, done := r.chosen[key]; !done {
 		r.object(GuardAmbiguous, Ref{}, "%d %s fit the request", len(fitting), pluralNoun(sel.Kind))
 		r.chosen[key] = first(fitting, func(ref Ref) bool {
-			changed := differing(r.Object(ref), r.actual.Object(ref))
+			changed := Differing(r.Object(ref), r.actual.Object(ref))
 			return slices.ContainsFunc(changed, func(field string) bool { return p.AsksOf(ref.Kind, field) })
 		})
 	}

@@ -30,7 +30,6 @@ func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response)
 		t.etags[shown] = actual
 	}
 	if in.OK() {
-		out.Changes = t.expected.Changes
 		if location := t.expected.Header.Get("Location"); location != "" {
 			out.Header.Set("Location", location)
 		}
@@ -98,7 +97,8 @@ func (t *translation) results(kind *kinds.Kind, v gjson.Result) world.Value {
 
 // member translates one key of the object with the script's ID id.
 func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) world.Value {
-	switch fixed := shownName(owner.Path); {
+	ref, state := world.Ref{Kind: owner.Path, ID: id}, t.after.State()
+	switch {
 	case name == "id":
 		return world.Number(id)
 	case name == "url":
@@ -106,20 +106,22 @@ func (t *translation) member(owner *kinds.Kind, id int, name string, member gjso
 	case name == "display_url":
 		return world.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
 	case name == "config_context": // the owner's settings, and perhaps secrets
-		return cmp.Or(t.after.Object(owner, id)["local_context_data"], "{}")
-	case fixed != "" && name == "slug":
-		return world.Text(world.Slug(fixed))
-	case fixed != "" && (name == "name" || name == "display"):
-		return world.Text(fixed)
+		return cmp.Or(state.Object(ref)["local_context_data"], "{}")
+	case isAliased(ref, name, state.Object(ref)[name]):
+		return state.Value(ref, name)
+	case name == "display" && isAliased(ref, "name", state.Object(ref)["name"]):
+		return state.Value(ref, "name")
 	}
 	field := owner.Field(name)
 	switch {
 	case field == nil:
 		return t.nested("", member)
-	case target(field) == "" && !field.ReadOnly:
+	case field.TypeField != "":
+		return t.nested(pathOfType(state.Value(ref, field.TypeField).Plain()), member)
+	case field.To == "" && !field.ReadOnly:
 		return raw(member)
 	}
-	return t.nested(target(field), member)
+	return t.nested(field.To, member)
 }
 
 // nested translates a related object, its bare ID, or a list of either. Where the
@@ -147,21 +149,8 @@ func (t *translation) nested(path kinds.Path, v gjson.Result) world.Value {
 	})
 }
 
-// shownName is what the fake calls an object that must have a name of our own
-// in a real NetBox. It is "" for the other kinds.
-func shownName(kind kinds.Path) string {
-	switch kind {
-	case kinds.Manufacturers:
-		return "Generic"
-	case kinds.DeviceRoles:
-		return "Router"
-	default:
-		return ""
-	}
-}
-
 func (t *translation) scriptID(kind kinds.Path, id int) int {
-	script, ours := t.ids.script[key{kind, id}]
+	script, ours := t.ids.script[world.Ref{Kind: kind, ID: id}]
 	if !ours {
 		t.stranger = fmt.Errorf("NetBox's answer holds an object that is not the run's (%s, ID %d); has someone edited the run's objects?", kind, id)
 	}

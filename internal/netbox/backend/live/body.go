@@ -1,15 +1,18 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
 	"mime"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -41,6 +44,7 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 		return raw(body)
 	}
 	kind, creates := rest.WrittenKind(route), r.Method == http.MethodPost
+	stored := t.stored(r, route, body)
 	out := rewrite(body, func(name string, member gjson.Result) world.Value {
 		field := kind.Field(name)
 		switch {
@@ -52,19 +56,45 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 			return ""
 		case field.To != "" && kinds.Find(field.To) == nil: // the gateway lets only an empty value through
 			return ""
-		case name == "assigned_object_type" && !rest.Field(body, "assigned_object_id").Exists():
-			return "" // with the old ID, it could name someone else's object
 		case field.Type == kinds.References:
 			return t.references(field.To, member)
-		case target(field) != "":
-			return t.reference(target(field), member)
+		case field.To != "":
+			return t.reference(field.To, member)
 		case field.TypeField != "":
-			return t.reference(pathOfType(rest.Field(body, field.TypeField).Str), member)
+			objectType := cmp.Or(rest.Field(body, field.TypeField).Str, stored[field.TypeField].Plain())
+			return t.reference(pathOfType(objectType), member)
 		}
 		return raw(member)
 	})
 	if creates {
 		return withMember(out, "tags", marked)
+	}
+	return t.withRetypedIDs(out, kind, stored, body)
+}
+
+// stored is the object that an item of a body changes, as it was. It is nil for a creation.
+func (t *translation) stored(r rest.Request, route kinds.Route, item gjson.Result) world.Object {
+	if r.Method == http.MethodPost {
+		return nil
+	}
+	id, _ := django.ParseInt(route.Object)
+	if route.Object == "" {
+		id, _ = rest.ID(rest.Field(item, "id"))
+	}
+	return t.shadow.State().Object(world.Ref{Kind: route.Path, ID: id})
+}
+
+// withRetypedIDs adds the ID of each reference of which the body changes only the object type. With
+// the ID that NetBox has, it could name someone else's object.
+func (t *translation) withRetypedIDs(out world.Value, kind *kinds.Kind, stored world.Object, body gjson.Result) world.Value {
+	for _, field := range kind.Fields {
+		id := stored[field.Name]
+		if field.TypeField == "" || id == "" || rest.Field(body, field.Name).Exists() {
+			continue
+		}
+		if objectType := rest.Field(body, field.TypeField).Str; objectType != "" && objectType != stored[field.TypeField].Plain() {
+			out = withMember(out, field.Name, world.Value(t.netboxID(pathOfType(objectType), id.Int(), string(id))))
+		}
 	}
 	return out
 }
@@ -112,8 +142,8 @@ func rivalsMark(lookup gjson.Result) bool {
 // reference translates whatever NetBox could take for a related object.
 func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 	switch {
-	case v.IsObject() && rest.IsCatalog(kind) && t.expected.OK(): // the run's one object has another name in NetBox
-		return world.Value(t.netboxID(kind, 1, v.Raw))
+	case v.IsObject() && t.expected.OK() && t.meansDefault(kind, v): // which has another name in NetBox
+		return world.Value(t.netboxID(kind, world.CatalogID, v.Raw))
 	case v.IsObject() && rivalsMark(v):
 		return world.Value(t.standIn(v.Raw))
 	case v.IsObject():
@@ -133,13 +163,27 @@ func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 	return world.Value(t.standIn(v.Raw))
 }
 
+// meansDefault reports whether a lookup that found an object found one of the default catalog.
+func (t *translation) meansDefault(kind kinds.Path, lookup gjson.Result) bool {
+	ref := world.Ref{Kind: kind, ID: world.CatalogID}
+	if rest.IsCatalog(kind) && slices.Equal(t.shadow.State().All(kind), []world.Ref{ref}) {
+		return true
+	}
+	for name, value := range lookup.ForEach {
+		if isAliased(ref, name.Str, world.Compact(value)) {
+			return true
+		}
+	}
+	return false
+}
+
 // lookup translates the IDs among attributes such as {"site": {"id": 1}}, which
 // may also be written {"site__id": 1} or {"site_id": 1}.
 func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) world.Value {
 	return rewrite(attributes, func(name string, member gjson.Result) world.Value {
 		reached := kind
 		for step := range strings.SplitSeq(name, "__") {
-			if reached = follow(reached, step); reached == "" {
+			if reached = t.follow(reached, step); reached == "" {
 				return raw(member)
 			}
 		}
@@ -151,7 +195,7 @@ func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) world.Val
 }
 
 // follow returns the kind whose IDs an attribute holds, or "".
-func follow(from kinds.Path, attribute string) kinds.Path {
+func (t *translation) follow(from kinds.Path, attribute string) kinds.Path {
 	kind := kinds.Find(from)
 	if attribute == "id" || attribute == "pk" {
 		return from
@@ -160,9 +204,31 @@ func follow(from kinds.Path, attribute string) kinds.Path {
 		return ""
 	}
 	for _, name := range []string{attribute, strings.TrimSuffix(attribute, "_id")} {
-		if field := kind.Field(name); field != nil {
-			return target(field)
+		switch field := kind.Field(name); {
+		case field == nil:
+		case field.TypeField != "":
+			return t.onlyReferredKind(from, name)
+		default:
+			return field.To
 		}
 	}
 	return ""
+}
+
+// anyKind is a collection in which no ID is known.
+const anyKind kinds.Path = "any"
+
+// onlyReferredKind returns what a reference to any kind refers to, if that is the same in all objects.
+func (t *translation) onlyReferredKind(from kinds.Path, field string) kinds.Path {
+	state, only := t.shadow.State(), anyKind
+	for _, ref := range state.All(from) {
+		switch to := state.Follow(ref, field).Kind; {
+		case to == "":
+		case only != anyKind && only != to:
+			return anyKind
+		default:
+			only = to
+		}
+	}
+	return only
 }

@@ -27,7 +27,7 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 	switch {
 	case !t.expected.OK():
 		return t.disagreement("it accepts a write that is refused there with %s", t.expected)
-	case kind.Path == kinds.JournalEntries:
+	case !isHeld(kind.Path):
 		return nil
 	case !rest.HasNoKnockOn(r, route):
 		return t.confirmAll(ctx)
@@ -41,8 +41,7 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 			}
 		}
 		t.netbox.store.note(kind.Path, object)
-		id := t.scriptID(kind.Path, idOf(object))
-		if err := t.compare(kind, id, t.after.Object(kind, id)); err != nil {
+		if err := t.compare(world.Ref{Kind: kind.Path, ID: t.scriptID(kind.Path, idOf(object))}); err != nil {
 			return err
 		}
 	}
@@ -58,9 +57,9 @@ func (t *translation) adopt(ctx context.Context, kind *kinds.Kind, created []gjs
 		}
 		return fmt.Errorf("NetBox created %s without the run's tag, so they were deleted again", kind.Path)
 	}
-	for _, change := range t.expected.Changes {
-		if change.Kind == kind && change.Before == nil && len(created) > 0 {
-			t.ids.add(kind.Path, change.ID, idOf(created[0]))
+	for _, d := range world.Diff(t.shadow.State(), t.after.State()) {
+		if d.Kind == kind.Path && d.Op == world.OpCreate && len(created) > 0 {
+			t.ids.add(kind.Path, d.ID, idOf(created[0]))
 			created = created[1:]
 		}
 	}
@@ -68,21 +67,20 @@ func (t *translation) adopt(ctx context.Context, kind *kinds.Kind, created []gjs
 }
 
 func (t *translation) confirmAll(ctx context.Context) error {
-	for _, path := range inventoryKinds() {
-		kind := kinds.Find(path)
-		expected := t.after.Objects(kind)
-		if len(expected) == 0 && len(t.shadow.Objects(kind)) == 0 {
+	for _, kind := range heldKinds() {
+		expected := t.after.State().All(kind.Path)
+		if !isForwarded(kind.Path) || len(expected) == 0 && len(t.shadow.State().All(kind.Path)) == 0 {
 			continue
 		}
-		count, err := t.netbox.store.reload(ctx, path)
+		count, err := t.netbox.store.reload(ctx, kind.Path)
 		if err != nil {
 			return err
 		}
 		if count != len(expected) {
-			return t.disagreement("it now has %d of the run's %s, not %d", count, path, len(expected))
+			return t.disagreement("it now has %d of the run's %s, not %d", count, kind.Path, len(expected))
 		}
-		for id, object := range expected {
-			if err := t.compare(kind, id, object); err != nil {
+		for _, ref := range expected {
+			if err := t.compare(ref); err != nil {
 				return err
 			}
 		}
@@ -90,12 +88,27 @@ func (t *translation) confirmAll(ctx context.Context) error {
 	return nil
 }
 
-func (t *translation) compare(kind *kinds.Kind, id int, expected world.Object) error {
-	stored := t.netbox.store.objects[key{kind.Path, t.ids.netbox[key{kind.Path, id}]}]
-	if differing := rest.Differing(stored, t.ids.inNetBox(kind, expected)); len(differing) > 0 {
-		return t.disagreement("it stored another %s in %s %d", strings.Join(differing, ", "), kind.Noun, id)
+// compare fails unless NetBox stored an object as the shadow did.
+func (t *translation) compare(ref world.Ref) error {
+	stored := t.netbox.store.objects[t.ids.inNetBoxRef(ref)]
+	if differing := world.Differing(stored, t.ids.inNetBox(t.after.State(), ref)); len(differing) > 0 {
+		return t.disagreement("it stored another %s in %s %d", strings.Join(differing, ", "), kinds.Find(ref.Kind).Noun, ref.ID)
 	}
 	return nil
+}
+
+// checkRefusal fails if NetBox refused a write that the shadow took, and someone else's object has a
+// name that the write needs. That is no fault of the pattern's, and none of its business.
+func (t *translation) checkRefusal(ctx context.Context) error {
+	after := t.after.State()
+	written := convert(world.Refs(world.Diff(t.shadow.State(), after)), func(ref world.Ref) world.Entry {
+		return world.Entry{Ref: ref, Object: after.Object(ref)}
+	})
+	taken, err := takenNames(ctx, t.netbox.server, written)
+	if err == nil && taken != nil {
+		return fmt.Errorf("the trial cannot be judged: a write needs a name that NetBox already has: %s", strings.Join(taken, ", "))
+	}
+	return err
 }
 
 func (t *translation) disagreement(format string, args ...any) error {

@@ -2,7 +2,9 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,50 +18,41 @@ import (
 )
 
 // idMap pairs a script's IDs with NetBox's. Each map is keyed by the other's.
-type idMap struct{ netbox, script map[key]int }
+type idMap struct{ netbox, script map[world.Ref]int }
 
-func newIDMap() *idMap { return &idMap{netbox: map[key]int{}, script: map[key]int{}} }
+func newIDMap() *idMap { return &idMap{netbox: map[world.Ref]int{}, script: map[world.Ref]int{}} }
 
 func (m *idMap) add(kind kinds.Path, script, netbox int) {
-	m.netbox[key{kind, script}], m.script[key{kind, netbox}] = netbox, script
+	m.netbox[world.Ref{Kind: kind, ID: script}] = netbox
+	m.script[world.Ref{Kind: kind, ID: netbox}] = script
 }
+
+// has reports whether NetBox has the script's object.
+func (m *idMap) has(script world.Ref) bool { return m.netbox[script] != 0 }
 
 // missing stands for the ID of an object that NetBox does not have yet.
 const missing = -1
 
+// inNetBoxRef is the identity in NetBox of the script's object.
+func (m *idMap) inNetBoxRef(script world.Ref) world.Ref {
+	return world.Ref{Kind: script.Kind, ID: cmp.Or(m.netbox[script], missing)}
+}
+
 // inNetBox gives an object of the shadow as NetBox holds it: with NetBox's IDs,
 // and without what only the shadow has.
-func (m *idMap) inNetBox(kind *kinds.Kind, object world.Object) world.Object {
+func (m *idMap) inNetBox(s *world.State, ref world.Ref) world.Object {
+	renumber := world.Renumbering(func(script world.Ref) int { return m.inNetBoxRef(script).ID })
 	out := world.Object{}
-	for name, value := range object {
-		field := kind.Field(name)
-		if field == nil || onlyInShadow(name) {
-			continue
-		}
-		translate := func(script world.Value) world.Value {
-			id, _ := strconv.Atoi(string(script))
-			return world.Number(cmp.Or(m.netbox[key{target(field), id}], missing))
-		}
-		switch {
-		case field.Type == kinds.References:
-			out[name] = world.Set(convert(rest.Members(value), translate))
-		case target(field) != "":
-			out[name] = translate(value)
-		default:
-			out[name] = value
+	for name, value := range renumber.Entry(world.Entry{Ref: ref, Object: s.Object(ref)}).Object {
+		if !onlyInShadow(name) {
+			out[name] = heldValue(ref, name, value)
 		}
 	}
 	return out
 }
 
-// target is the kind whose IDs a field holds, if any. The gateway lets a VLAN
-// group's scope be nothing but a site.
-func target(field *kinds.Field) kinds.Path {
-	if field.Name == "scope_id" {
-		return kinds.Sites
-	}
-	return field.To
-}
+// holdsIDs reports whether a field refers to objects, of one kind or of any.
+func holdsIDs(field *kinds.Field) bool { return field.To != "" || field.TypeField != "" }
 
 // firstStandIn starts the numbers that replace an ID that the scenario lacks.
 // It is far past any real ID, and still exact as a float.
@@ -98,7 +91,7 @@ func (t *translation) standInWord(original string) string { return "x" + t.stand
 
 // netboxID translates an ID that was written as original.
 func (t *translation) netboxID(kind kinds.Path, id int, original string) string {
-	actual, known := t.ids.netbox[key{kind, id}]
+	actual, known := t.ids.netbox[world.Ref{Kind: kind, ID: id}]
 	if !known {
 		return t.standIn(original)
 	}
@@ -123,7 +116,16 @@ func (t *translation) netboxText(kind kinds.Path, written string) string {
 
 // idInError matches a stand-in, or a number where NetBox's errors quote an ID.
 var idInError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`x?(8000000000\d{6})|("id":\s*|ID:? |pk \\"|(?:id|pk|site|group|device)': '?)(\d+)`)
+	attributes := map[string]bool{"id": true, "pk": true}
+	for _, kind := range kinds.All() {
+		for _, field := range kind.Fields {
+			if isHeld(field.To) {
+				attributes[field.Name] = true
+			}
+		}
+	}
+	names := strings.Join(slices.Sorted(maps.Keys(attributes)), "|")
+	return regexp.MustCompile(`x?(8000000000\d{6})|("id":\s*|ID:? |pk \\"|(?:` + names + `)': '?)(\d+)`)
 })
 
 // errorText puts the pattern's own words back into an error's body.

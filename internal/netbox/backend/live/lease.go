@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -126,16 +127,20 @@ func (l *lease) check(ctx context.Context) error {
 	return err
 }
 
-// sweep deletes the marked objects of these kinds, in that order, and counts them.
-func (l *lease) sweep(ctx context.Context, paths []kinds.Path) (removed int, err error) {
+// sweep deletes the marked objects, and counts them. A run needs no permission for a kind that its
+// scenarios lack, so a kind that the token may not view is passed over, unless objects are then left.
+func (l *lease) sweep(ctx context.Context) (removed int, err error) {
 	// After a lost lease, the mark may be another run's.
 	if err := l.check(ctx); err != nil {
 		return 0, err
 	}
-	for _, kind := range paths {
+	var forbidden error
+	for _, held := range slices.Backward(heldKinds()) {
+		kind := held.Path
 		found, err := l.server.list(ctx, kind, url.Values{"tag": {mark}, "fields": {"id,tags"}})
-		if kind == kinds.VirtualChassis && refusedWith(err, http.StatusForbidden) {
-			continue // a run needs that permission only if a scenario has a stack
+		if refusedWith(err, http.StatusForbidden) {
+			forbidden = err
+			continue
 		}
 		if err != nil {
 			return removed, err
@@ -151,26 +156,23 @@ func (l *lease) sweep(ctx context.Context, paths []kinds.Path) (removed int, err
 		}
 		removed += len(found)
 	}
-	return removed, nil
+	if forbidden == nil {
+		return removed, nil
+	}
+	tag, err := l.server.call(ctx, rest.Get(kinds.Tags, l.tag))
+	if err == nil && tag.Get("tagged_items").Int() > 0 {
+		err = forbidden
+	}
+	return removed, err
 }
 
 // release deletes all that is marked. The tag goes last and only then, since
 // without it nothing could be found again.
 func (l *lease) release(ctx context.Context) (removed int, err error) {
-	removed, err = l.sweep(ctx, seededKinds())
+	removed, err = l.sweep(ctx)
 	l.stop()
 	if err != nil {
 		return removed, err
 	}
 	return removed, l.server.remove(ctx, kinds.Tags, []int{l.tag})
-}
-
-// inventoryKinds are the kinds that an inventory holds, in an order in which they
-// can be deleted. Journal entries go with their objects.
-func inventoryKinds() []kinds.Path {
-	return []kinds.Path{kinds.Interfaces, kinds.VirtualChassis, kinds.Devices, kinds.VLANs, kinds.VLANGroups, kinds.Sites}
-}
-
-func seededKinds() []kinds.Path {
-	return append(inventoryKinds(), kinds.DeviceTypes, kinds.DeviceRoles, kinds.Manufacturers)
 }

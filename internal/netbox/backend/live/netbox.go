@@ -3,9 +3,9 @@
 // else, under the script's IDs, and deletes them at the end.
 //
 // Each trial also has a shadow: a NetBox in memory with the same objects, which
-// gets every request first. The real NetBox answers for sites, devices, virtual
-// chassis, interfaces, VLANs and VLAN groups, and each write to it is checked
-// against the shadow. The shadow answers whatever a real NetBox could not without
+// gets every request first. The real NetBox answers for the modelled kinds that
+// take tags, and each write to it is checked against the shadow.
+// The shadow answers whatever a real NetBox could not without
 // showing or changing what is not the run's: tags, custom fields, the change log,
 // GraphQL, the schema and the other collections.
 //
@@ -23,7 +23,7 @@ import (
 
 	"vlanbench/internal/netbox/backend/memory"
 	"vlanbench/internal/netbox/backend/rest"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/printable"
 )
@@ -81,7 +81,7 @@ const maxFailures = 3
 
 // Open takes hold of a NetBox. It writes nothing until it has checked the
 // inventories' names and asked. Its errors stop a run.
-func Open(ctx context.Context, s *Server, inventories []*trace.Inventory, o Options) (*NetBox, error) {
+func Open(ctx context.Context, s *Server, inventories []*world.State, o Options) (*NetBox, error) {
 	n := &NetBox{server: s, options: o, turn: make(chan struct{}, 1), store: newStore(s)}
 	if err := n.open(ctx, inventories); err != nil {
 		return nil, failure.OrService(err)
@@ -89,7 +89,7 @@ func Open(ctx context.Context, s *Server, inventories []*trace.Inventory, o Opti
 	return n, nil
 }
 
-func (n *NetBox) open(ctx context.Context, inventories []*trace.Inventory) (err error) {
+func (n *NetBox) open(ctx context.Context, inventories []*world.State) (err error) {
 	s, o := n.server, n.options
 	if n.version, err = s.version(ctx); err != nil {
 		return err
@@ -104,7 +104,7 @@ func (n *NetBox) open(ctx context.Context, inventories []*trace.Inventory) (err 
 	if err := checkNames(ctx, s, inventories); err != nil {
 		return err
 	}
-	question := fmt.Sprintf("Create sites, devices, interfaces and VLANs tagged %q in the NetBox at %s, and delete them at the end?", mark, s)
+	question := fmt.Sprintf("Create the scenarios' objects, tagged %q, in the NetBox at %s, and delete them at the end?", mark, s)
 	if abandoned != 0 {
 		question = "A run that was killed left objects, which will be deleted first. " + question
 	}
@@ -120,13 +120,8 @@ func (n *NetBox) open(ctx context.Context, inventories []*trace.Inventory) (err 
 			return err
 		}
 	}
-	if n.lease, err = newLease(ctx, s, o); err != nil {
-		return err
-	}
-	if err := n.store.createDeviceType(ctx); err != nil {
-		return errors.Join(err, n.Close(ctx))
-	}
-	return nil
+	n.lease, err = newLease(ctx, s, o)
+	return err
 }
 
 // Version is the one that NetBox reports.
@@ -137,7 +132,7 @@ func (*NetBox) Serial() bool { return true }
 
 // Start waits for the last session to close, and then changes as little as it
 // can to make NetBox hold the inventory.
-func (n *NetBox) Start(ctx context.Context, inventory *trace.Inventory, now func() time.Time) (rest.Session, error) {
+func (n *NetBox) Start(ctx context.Context, inventory *world.State, now func() time.Time) (rest.Session, error) {
 	shadow, err := memory.New(inventory, memory.Options{Now: now, NoETags: !hasETags(n.version)})
 	if err != nil {
 		return nil, err
@@ -147,7 +142,7 @@ func (n *NetBox) Start(ctx context.Context, inventory *trace.Inventory, now func
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	ids, err := n.seed(ctx, shadow)
+	ids, err := n.seed(ctx, shadow.State())
 	if err == nil {
 		return &session{netbox: n, shadow: shadow, ids: ids, etags: map[string]string{}}, nil
 	}
@@ -161,14 +156,14 @@ func (n *NetBox) Start(ctx context.Context, inventory *trace.Inventory, now func
 	return nil, err
 }
 
-func (n *NetBox) seed(ctx context.Context, shadow *memory.NetBox) (*idMap, error) {
+func (n *NetBox) seed(ctx context.Context, inventory *world.State) (*idMap, error) {
 	if n.unsure {
-		if _, err := n.lease.sweep(ctx, inventoryKinds()); err != nil {
+		if _, err := n.lease.sweep(ctx); err != nil {
 			return nil, err
 		}
 		clear(n.store.objects)
 	}
-	return n.store.seed(ctx, shadow)
+	return n.store.seed(ctx, inventory)
 }
 
 func (n *NetBox) endTrial(failed bool) {

@@ -5,9 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -16,7 +14,6 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
 
@@ -65,17 +62,24 @@ func hasETags(version string) bool {
 	return err != nil || major > 4 || major == 4 && minor >= 6
 }
 
+// neededKinds lists the held kinds of which an inventory has an object, and the tags.
+func neededKinds(inventories []*world.State) (paths []kinds.Path) {
+	for _, kind := range slices.Backward(heldKinds()) {
+		if slices.ContainsFunc(inventories, func(inventory *world.State) bool { return len(inventory.All(kind.Path)) > 0 }) {
+			paths = append(paths, kind.Path)
+		}
+	}
+	return append(paths, kinds.Tags)
+}
+
 // checkPermissions tries every method on an ID that no object has. NetBox tests
 // the permission first, so 403 means that it is missing, and nothing is changed.
-func (s *Server) checkPermissions(ctx context.Context, inventories []*trace.Inventory) error {
+func (s *Server) checkPermissions(ctx context.Context, inventories []*world.State) error {
 	actions := []struct{ method, name string }{
 		{http.MethodGet, "view"}, {http.MethodPost, "add"}, {http.MethodPatch, "change"}, {http.MethodDelete, "delete"},
 	}
 	var missing []string
-	for _, kind := range append(seededKinds(), kinds.Tags) {
-		if kind == kinds.VirtualChassis && !slices.ContainsFunc(inventories, func(inv *trace.Inventory) bool { return len(inv.Chassis) > 0 }) {
-			continue
-		}
+	for _, kind := range neededKinds(inventories) {
 		var denied []string
 		for _, action := range actions {
 			answer, err := s.do(ctx, rest.Request{Method: action.method, Path: kind.Object(0)})
@@ -97,47 +101,6 @@ func (s *Server) checkPermissions(ctx context.Context, inventories []*trace.Inve
 	return nil
 }
 
-// checkNames fails if someone else's object has a name that the run needs.
-// Names are compared in any letter case, as a request names its device.
-func checkNames(ctx context.Context, s *Server, inventories []*trace.Inventory) error {
-	sites, slugs, devices := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, inventory := range inventories {
-		for _, site := range inventory.Sites {
-			sites[site.Name], slugs[world.Slug(site.Name)] = true, true
-		}
-		for _, device := range inventory.Devices {
-			devices[device.Name] = true
-		}
-	}
-	ours := map[string]bool{mark: true}
-	var taken []string
-	for _, search := range []struct {
-		kind         kinds.Path
-		noun, filter string
-		names        map[string]bool
-	}{
-		{kinds.Sites, "site", "name__ie", sites}, {kinds.Sites, "site", "slug", slugs}, {kinds.Devices, "device", "name__ie", devices},
-		{kinds.Manufacturers, "manufacturer", "slug", ours}, {kinds.DeviceRoles, "device role", "slug", ours},
-	} {
-		for names := range slices.Chunk(slices.Sorted(maps.Keys(search.names)), batchSize) {
-			found, err := s.list(ctx, search.kind, url.Values{search.filter: names, "fields": {"id,name,tags"}})
-			if err != nil {
-				return err
-			}
-			for _, object := range found {
-				if name := fmt.Sprintf("%s %q (ID %d)", search.noun, object.Get("name").Str, idOf(object)); !isMarked(object) && !slices.Contains(taken, name) {
-					taken = append(taken, name)
-				}
-			}
-		}
-	}
-	if taken != nil {
-		return failure.Input("nothing was written: the scenarios need names that the NetBox at %s already has: %s; use another NetBox, or scenarios with other names",
-			s, strings.Join(taken, ", "))
-	}
-	return nil
-}
-
 func isMarked(object gjson.Result) bool { return object.Get(`tags.#(slug=="` + mark + `")`).Exists() }
 
 // Check is one finding of Diagnose.
@@ -149,7 +112,7 @@ type Check struct {
 }
 
 // Diagnose tells whether a run could use the server. It changes nothing.
-func Diagnose(ctx context.Context, s *Server, inventories []*trace.Inventory) []Check {
+func Diagnose(ctx context.Context, s *Server, inventories []*world.State) []Check {
 	version, err := s.version(ctx)
 	checks := []Check{Outcome("connection", fmt.Sprintf("%s answers and accepts the token", s), err)}
 	if err != nil {
@@ -164,7 +127,7 @@ func Diagnose(ctx context.Context, s *Server, inventories []*trace.Inventory) []
 	if checks = append(checks, Outcome("permissions", "the token may create, change and delete what a run needs", err)); err != nil {
 		return checks
 	}
-	checks = append(checks, Outcome("names", "no site or device has a scenario's name", checkNames(ctx, s, inventories)))
+	checks = append(checks, Outcome("names", "no object has a name that a scenario needs", checkNames(ctx, s, inventories)))
 	tag, err := findTag(ctx, s)
 	if tag.Exists() {
 		return append(checks, Check{Name: "other runs", Warning: true,

@@ -105,7 +105,7 @@ func parameterNeedsShadow(kind *kinds.Kind, name string, values []string) bool {
 		return name == "start" || name == "filter" || name == "filter_id" || strings.HasPrefix(name, "cf_")
 	case filter.TypeFilter != "" || filter.Type == kinds.Time || strings.HasSuffix(name, "_by_request"):
 		return true
-	case filter.To != "" && !slices.Contains(inventoryKinds(), filter.To):
+	case filter.To != "" && !isForwarded(filter.To):
 		return true
 	}
 	return filter.TakesIDs() && lookup != "" && lookup != "n"

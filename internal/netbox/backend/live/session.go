@@ -28,8 +28,7 @@ type session struct {
 func (s *session) Close()             { s.netbox.endTrial(s.failed) }
 func (s *session) Copy() rest.Session { return s.shadow.Copy() }
 
-func (s *session) Object(kind *kinds.Kind, id int) world.Object  { return s.shadow.Object(kind, id) }
-func (s *session) Objects(kind *kinds.Kind) map[int]world.Object { return s.shadow.Objects(kind) }
+func (s *session) State() *world.State { return s.shadow.State() }
 
 func (s *session) Do(ctx context.Context, r rest.Request) (answer rest.Response, err error) {
 	route, _ := kinds.ParseRoute(r.Path)
@@ -58,7 +57,7 @@ func (t *translation) needsNetBox(r rest.Request, route kinds.Route) bool {
 	if !route.Slash || t.expected.Unsupported() || t.expected.Status == http.StatusMethodNotAllowed {
 		return false
 	}
-	held := slices.Contains(inventoryKinds(), route.Path)
+	held := isForwarded(route.Path)
 	if r.Reads() {
 		return held && route.Action == "" && r.Method != http.MethodOptions && t.expected.OK() && !queryNeedsShadow(route.Kind, r.Query)
 	}
@@ -91,6 +90,11 @@ func (t *translation) forward(ctx context.Context, r rest.Request, route kinds.R
 	if answer, err = t.exchange(ctx, sent); err != nil {
 		return answer, err
 	}
+	if answer.Status == http.StatusBadRequest && t.expected.OK() {
+		if err := t.checkRefusal(ctx); err != nil {
+			return answer, err
+		}
+	}
 	if answer.OK() && !r.Reads() {
 		if err := t.confirm(ctx, r, route, answer); err != nil {
 			return answer, err
@@ -112,7 +116,7 @@ func (t *translation) ifMatch(ctx context.Context, r rest.Request, route kinds.R
 		// The pattern may have this one from an answer that only the shadow gave.
 		current := t.shadow.Answer(rest.Get(route.Path, id)).Header.Get("ETag")
 		if current != "" && t.etags[current] == "" && strings.Contains(header, current) {
-			answer, err := t.exchange(ctx, rest.Get(route.Path, t.ids.netbox[key{route.Path, id}]))
+			answer, err := t.exchange(ctx, rest.Get(route.Path, t.ids.netbox[world.Ref{Kind: route.Path, ID: id}]))
 			if err != nil {
 				return "", err
 			}
