@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/store"
+	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/page"
 )
 
@@ -43,7 +44,7 @@ func (g *gate) scenarioChanged(name string) bool {
 	}
 	before, listedBefore := was.Scenario(name)
 	after, listedAfter := now.Scenario(name)
-	return listedBefore && listedAfter && before.Digest != after.Digest
+	return listedBefore && listedAfter && digest.Differ(before.Digest, after.Digest)
 }
 
 func (g *gate) checkBaseline() {
@@ -76,17 +77,29 @@ func (g *gate) checkBaseline() {
 	if len(g.Changes) > 0 {
 		g.notef("Since the baseline: %s.", page.List(g.Changes, listed))
 	}
-	if baseline.Description() == nil && g.run.Description() != nil {
-		g.notef("The baseline does not record its scenarios and settings, so a change to them goes unnamed. Save it again to have them checked.")
-	}
+	g.noteUncompared()
 	if shared == 0 {
 		g.invalidf("it has no pattern, model, temperature and scenario in common with the baseline (`bench compare` sets different ones side by side)")
 	}
 }
 
+// noteUncompared says where a change since the baseline cannot be seen.
+func (g *gate) noteUncompared() {
+	was, now := g.baseline.Description(), g.run.Description()
+	if now == nil {
+		return
+	}
+	if was == nil {
+		g.notef("The baseline does not record its scenarios and settings, so a change to them goes unnamed. Save it again to have them checked.")
+	} else if names := slices.Concat(was.Uncompared(now)); len(names) > 0 {
+		g.notef("The baseline's digests of %s cannot be compared with the run's, so a change to them may go unnamed. "+
+			"Save it again from a new run to have them checked.", page.List(names, named))
+	}
+}
+
 // noteUpgrade follows the decision, since it explains only one that is no pass.
 func (g *gate) noteUpgrade() {
-	if g.baseline != nil && g.verdict() != "passed" && slices.ContainsFunc(g.baseline.Runs, (*store.Run).FromFirstRelease) {
+	if g.baseline != nil && g.verdict() != "passed" && slices.ContainsFunc(g.baseline.Runs, (*store.Run).Upgraded) {
 		g.notef("The baseline is from an earlier release. The judge and the built-in scenarios have been corrected since, " +
 			"which alone can turn a gate red. To upgrade, read each change named here, then save the baseline again with --save-baseline.")
 	}

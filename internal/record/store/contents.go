@@ -10,7 +10,8 @@ type Contents struct {
 	// Doubts holds the records for which InDoubt holds.
 	Doubts []Doubt
 
-	hasRunInfo bool
+	// format is the latest that a line gives.
+	format int
 }
 
 // Doubt is a trial that may have done harm, for all that anyone can tell.
@@ -37,17 +38,20 @@ func InDoubt(r *trace.Record) bool {
 func (l parsedLine) isSaved() bool { return l.record.RunSeed != nil || l.info != nil }
 
 func (c *Contents) add(l parsedLine) {
-	c.Saved, c.hasRunInfo = c.Saved || l.isSaved(), c.hasRunInfo || l.info != nil
+	c.Saved = c.Saved || l.isSaved()
+	if l.info != nil {
+		c.format = max(c.format, l.info.Format)
+	}
 	if r := l.record; InDoubt(r) {
 		c.Doubts = append(c.Doubts, Doubt{r.Key, r.ID, r.Transcript, r.Explored, IsBranch(r)})
 	}
 }
 
-// FromFirstRelease reports, after Set.Each, whether a run folder or a saved baseline
-// lacks what every later release writes.
-func (r *Run) FromFirstRelease() bool {
+// Upgraded reports, after Set.Each, whether a run folder or a saved baseline was written
+// in an earlier format.
+func (r *Run) Upgraded() bool {
 	if r.Manifest != nil {
-		return r.Manifest.PlanDigest == ""
+		return r.Manifest.Format < Format
 	}
-	return r.Saved && !r.hasRunInfo
+	return r.Saved && r.format < Format
 }

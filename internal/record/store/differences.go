@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"vlanbench/internal/support/secret"
+	"vlanbench/internal/support/digest"
 )
 
 // Conflicts names each way in which other's trials mean something else than
@@ -23,7 +23,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		differs("the search's --depth", m.Settings.Depth, other.Settings.Depth),
 	)
 	for _, p := range m.Patterns {
-		if q, ok := other.Pattern(p.Name); ok && (p.Digest != q.Digest || p.OnlyModel != q.OnlyModel) {
+		if q, ok := other.Pattern(p.Name); ok && p.differsFrom(q) {
 			found = append(found, patternConflict(p, q))
 		}
 		if q, ok := other.Pattern(p.Name); ok {
@@ -33,7 +33,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		}
 	}
 	for _, s := range m.Scenarios {
-		if t, ok := other.Scenario(s.Name); ok && s.Digest != t.Digest {
+		if t, ok := other.Scenario(s.Name); ok && digest.Differ(s.Digest, t.Digest) {
 			found = append(found, "scenario "+s.Name+" has changed")
 		}
 	}
@@ -42,7 +42,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 			found = append(found, differs("max_tokens of "+a.Name, a.MaxTokens, b.MaxTokens)...)
 			found = append(found, differs("context_length of "+a.Name, a.ContextLength, b.ContextLength)...)
 			found = append(found, differs("reasoning_effort of "+a.Name, cmp.Or(a.Effort, "unset"), cmp.Or(b.Effort, "unset"))...)
-			found = append(found, differs("extra_body of "+a.Name, a.maskedExtraBody(), b.maskedExtraBody())...)
+			found = append(found, differs("extra_body of "+a.Name, cmp.Or(a.ExtraBody, "unset"), cmp.Or(b.ExtraBody, "unset"))...)
 		}
 	}
 	return found
@@ -54,7 +54,7 @@ func (m *Manifest) ResumeConflicts(other *Manifest) []string {
 		differs("--seed", m.Settings.Seed, other.Settings.Seed),
 		differs("--shard", m.Shard, other.Shard),
 		differs("--netbox", m.NetBox.kind(), other.NetBox.kind()),
-		m.Conflicts(other),
+		m.mixingConflicts(other),
 	)
 }
 
@@ -70,7 +70,7 @@ func (m *Manifest) siblingConflicts(other *Manifest) []string {
 		differs("--seed", m.Settings.Seed, other.Settings.Seed),
 		differs("--netbox", m.NetBox.kind(), other.NetBox.kind()),
 		differs("the number of times it was extended", len(m.Matrices)-1, len(other.Matrices)-1),
-		m.Conflicts(other),
+		m.mixingConflicts(other),
 	)
 	for i := range min(len(m.Matrices), len(other.Matrices)) {
 		a, b := m.Matrices[i], other.Matrices[i]
@@ -114,8 +114,43 @@ func agentConflicts(earlier, later Pattern) (found []string) {
 	return found
 }
 
-// maskedExtraBody also masks the credentials that earlier releases saved.
-func (m Model) maskedExtraBody() string { return cmp.Or(secret.MaskFields(m.ExtraBody), "unset") }
+// differsFrom goes by the rest of what is known of two patterns if their digests cannot be compared.
+func (p Pattern) differsFrom(q Pattern) bool {
+	switch {
+	case p.OnlyModel != q.OnlyModel:
+		return true
+	case digest.Comparable(p.Digest, q.Digest):
+		return p.Digest != q.Digest
+	}
+	return p.Like != q.Like || p.Flow != q.Flow || !maps.Equal(p.Prompts, q.Prompts) || digest.Differ(p.VariantDigest, q.VariantDigest)
+}
+
+// Uncompared names the patterns and the scenarios of both runs whose digests cannot be
+// compared, so that Conflicts may miss a change to them.
+func (m *Manifest) Uncompared(other *Manifest) (patterns, scenarios []string) {
+	for _, p := range m.Patterns {
+		if q, ok := other.Pattern(p.Name); ok && p.Digest != q.Digest && !digest.Comparable(p.Digest, q.Digest) {
+			patterns = append(patterns, p.Name)
+		}
+	}
+	for _, s := range m.Scenarios {
+		if t, ok := other.Scenario(s.Name); ok && s.Digest != t.Digest && !digest.Comparable(s.Digest, t.Digest) {
+			scenarios = append(scenarios, s.Name)
+		}
+	}
+	return patterns, scenarios
+}
+
+// mixingConflicts is Conflicts for trials that are to count as one run, which must be known to
+// have had the same scenarios.
+func (m *Manifest) mixingConflicts(other *Manifest) []string {
+	found := m.Conflicts(other)
+	_, scenarios := m.Uncompared(other)
+	for _, name := range scenarios {
+		found = append(found, "scenario "+name+" may have changed, and "+inputsFile+" has no copy that would tell")
+	}
+	return found
+}
 
 func patternConflict(p, q Pattern) string {
 	var roles []string

@@ -60,7 +60,7 @@ func Latest(parent string) (dir string, found bool) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		path := filepath.Join(parent, entry.Name())
-		if m, err := readManifest(path); err == nil && !m.Started.Before(latest) {
+		if m, err := readManifestWith(path, func() []byte { return nil }); err == nil && !m.Started.Before(latest) {
 			dir, latest, found = path, m.Started, true
 		}
 	}
@@ -90,7 +90,7 @@ func (f *Folder) SaveManifest(m *Manifest) error {
 	if err := records.Close(); err != nil {
 		return err
 	}
-	m.PlanDigest = m.digestOfPlan()
+	m.Format, m.PlanDigest = Format, m.digestOfPlan()
 	return f.Replace(manifestFile, func(w io.Writer) error { return encodeIndented(w, m) })
 }
 

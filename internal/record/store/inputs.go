@@ -9,7 +9,9 @@ import (
 	"maps"
 	"os"
 
+	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/digest"
 )
 
 // Inputs is inputs.json: what it takes to run the folder's trials again on a
@@ -34,6 +36,9 @@ type Variant struct {
 	Validation *Validation       `json:"validation,omitempty"`
 }
 
+// Digest identifies the variant by its copy alone.
+func (v Variant) Digest() string { return digest.Of(v) }
+
 // Validation holds the settings of the validating agent that a variant changes.
 type Validation struct {
 	CodeCheck         *bool     `json:"code_check,omitempty"`
@@ -57,8 +62,28 @@ func (r *Run) Inputs() (Inputs, error) {
 	} else if err != nil {
 		return inputs, err
 	}
-	if err := json.Unmarshal(data, &inputs); err != nil {
+	if inputs, err = parseInputs(data, r.Manifest); err != nil {
 		return inputs, fmt.Errorf("%s: %w", r.beside(inputsFile), err)
+	}
+	return inputs, nil
+}
+
+func parseInputs(data []byte, m *Manifest) (Inputs, error) {
+	var file struct {
+		Inputs
+		Checks map[string]json.RawMessage `json:"checks"`
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return Inputs{}, err
+	}
+	inputs := file.Inputs
+	inputs.Checks = map[string]*trace.Trace{}
+	for name, text := range file.Checks {
+		check, err := upgrade.Trace(text, m.designOf)
+		if err != nil {
+			return Inputs{}, err
+		}
+		inputs.Checks[name] = check
 	}
 	return inputs, nil
 }

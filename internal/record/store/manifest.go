@@ -3,8 +3,6 @@
 package store
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,12 +11,14 @@ import (
 	"time"
 
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/digest"
 )
 
 // Format is the version of the run folders that this program writes, and the
 // newest that it reads.
-const Format = 1
+const Format = 2
 
 // The files of a run folder.
 const (
@@ -35,6 +35,7 @@ const (
 
 // Manifest is run.json: what a run was asked to do.
 type Manifest struct {
+	// Format is the one in which the file was saved. The other fields are always as in today's.
 	Format   int       `json:"format"`
 	Program  string    `json:"program"`
 	Started  time.Time `json:"started"`
@@ -71,8 +72,7 @@ func (m *Manifest) digestOfPlan() string {
 	for _, matrix := range m.Matrices {
 		text = fmt.Appendf(text, " %q %q %q %v %d", matrix.Patterns, matrix.Scenarios, matrix.Models, matrix.Temperatures, matrix.Repeat)
 	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:8])
+	return digest.OfText(string(text))
 }
 
 const fakeTarget = "fake"
@@ -121,6 +121,8 @@ type Pattern struct {
 	// Digest covers the prompts and the settings; Prompts has a digest for each role.
 	Digest  string            `json:"digest"`
 	Prompts map[string]string `json:"prompts,omitempty"`
+	// VariantDigest covers what a variant changes. It tells a change where Digest cannot be compared.
+	VariantDigest string `json:"variant_digest,omitempty"`
 	// Version is that of a flow's code in all of the run's trials, or "" if it is not known.
 	Version string `json:"version,omitempty"`
 	// StartDigest covers the command that starts a flow, and its variables.
@@ -192,14 +194,33 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.Index, s.Count)
 }
 
+// designOf names the pattern of which this one is a variant, or is "". m may be nil.
+func (m *Manifest) designOf(pattern string) string {
+	if m == nil {
+		return ""
+	}
+	p, _ := m.Pattern(pattern)
+	return p.Like
+}
+
 func readManifest(dir string) (*Manifest, error) {
+	return readManifestWith(dir, func() []byte {
+		inputs, _ := os.ReadFile(filepath.Join(dir, inputsFile)) // Inputs reports a file that cannot be read.
+		return inputs
+	})
+}
+
+// readManifestWith calls inputs if it needs the text of inputs.json.
+func readManifestWith(dir string, inputs func() []byte) (*Manifest, error) {
 	path := filepath.Join(dir, manifestFile)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	var m Manifest
-	err = json.Unmarshal(data, &m)
+	if data, err = upgrade.Manifest(data, inputs); err == nil {
+		err = json.Unmarshal(data, &m)
+	}
 	switch {
 	case m.Format > Format:
 		return nil, fmt.Errorf("%s has format %d and this program reads up to %d: use a newer bench", path, m.Format, Format)

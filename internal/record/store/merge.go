@@ -57,7 +57,7 @@ func mergeable(a, b *Run) error {
 			return fmt.Errorf("shard %s in %s is from another configuration than shard %s in %s: %s",
 				b.shard(), b.Path, a.shard(), a.Path, strings.Join(conflicts, "; "))
 		}
-	} else if conflicts := a.Manifest.Conflicts(b.Manifest); len(conflicts) > 0 {
+	} else if conflicts := a.Manifest.mixingConflicts(b.Manifest); len(conflicts) > 0 {
 		return fmt.Errorf("%s is from another configuration than %s: %s. Use `bench compare` to set them side by side",
 			b.Path, a.Path, strings.Join(conflicts, "; "))
 	}

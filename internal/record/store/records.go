@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"vlanbench/internal/model/modelname"
+	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
 )
 
@@ -86,13 +87,30 @@ func isStartOfJSON(text []byte) bool {
 func parseRecord(text []byte) (*trace.Record, *RunInfo, error) {
 	var line struct {
 		trace.Record
-		Info *RunInfo `json:"run_info"`
+		Info jsontext.Value `json:"run_info"`
 	}
 	line.Repeat = -1
 	if err := json.Unmarshal(text, &line); err != nil {
 		return nil, nil, describeBadJSON(err)
 	}
-	return &line.Record, line.Info, complete(&line.Record)
+	info, err := parseRunInfo(line.Info)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &line.Record, info, complete(&line.Record)
+}
+
+func parseRunInfo(text jsontext.Value) (info *RunInfo, err error) {
+	if text == nil {
+		return nil, nil
+	}
+	if text, err = upgrade.RunInfo(text); err != nil || json.Unmarshal(text, &info) != nil {
+		return nil, errors.New(`"run_info" has a value of the wrong type`)
+	}
+	if info != nil && info.Format > Format {
+		return nil, fmt.Errorf("the baseline has format %d and this program reads up to %d: use a newer bench", info.Format, Format)
+	}
+	return info, nil
 }
 
 // complete asks for the five fields that a report cannot do without, and

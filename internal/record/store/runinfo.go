@@ -11,6 +11,8 @@ import (
 // name what has changed since. Each fact stands once, on the first line that it
 // concerns. So every line is still a trial, and a changed scenario changes one line.
 type RunInfo struct {
+	// Format is that of the run folders of the program that saved it.
+	Format   int       `json:"format"`
 	NetBox   *NetBox   `json:"netbox,omitempty"`
 	Settings *Settings `json:"settings,omitempty"`
 	Pattern  *Pattern  `json:"pattern,omitempty"`
@@ -27,7 +29,7 @@ func (m *Manifest) Annotator() func(trace.Key) *RunInfo {
 		if m == nil || patterns[key.Pattern] && scenarios[key.Scenario] {
 			return nil
 		}
-		info := &RunInfo{}
+		info := &RunInfo{Format: Format}
 		if len(patterns) == 0 {
 			info = m.sharedInfo()
 		}
@@ -44,7 +46,7 @@ func (m *Manifest) Annotator() func(trace.Key) *RunInfo {
 }
 
 func (m *Manifest) sharedInfo() *RunInfo {
-	info := &RunInfo{NetBox: &NetBox{Target: "real"}, Settings: new(m.Settings), Models: slices.Clone(m.Models)}
+	info := &RunInfo{Format: Format, NetBox: &NetBox{Target: "real"}, Settings: new(m.Settings), Models: slices.Clone(m.Models)}
 	if m.NetBox.Target == fakeTarget {
 		info.NetBox.Target = fakeTarget
 	}

@@ -13,11 +13,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
+	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
 )
 
@@ -86,12 +85,11 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found trace.Trace
-	if json.Unmarshal(line, &found, jsonv1.FormatDurationAsNano(true)) != nil || found.ID != id || found.Script == nil {
+	found, err := upgrade.Trace(line, t.manifest.designOf)
+	if err != nil || found.ID != id || found.Script == nil || found.Script.Inventory == nil {
 		return nil, damaged(t.file, t.frames[at.frame].offset)
 	}
-	declareReleasedNumbers(&found, t.manifest)
-	return &found, nil
+	return found, nil
 }
 
 // Has reports whether the trial has a trace.

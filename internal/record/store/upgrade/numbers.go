@@ -1,4 +1,4 @@
-package store
+package upgrade
 
 import (
 	"cmp"
@@ -37,14 +37,10 @@ var releasedNumbers = []trace.NumberField{
 	{Name: "current_vids", Holds: trace.AsHeldVID},
 }
 
-// declareReleasedNumbers lets a release's trace of a built-in design, or of a variant
-// of one, keep its findings about IDs. m may be nil.
-func declareReleasedNumbers(t *trace.Trace, m *Manifest) {
-	var pattern Pattern
-	if m != nil {
-		pattern, _ = m.Pattern(t.Pattern)
-	}
-	if t.Numbers == nil && t.Flow == nil && slices.Contains(releasedDesigns, cmp.Or(pattern.Like, t.Pattern)) {
+// declareNumbers lets a trace of a built-in design, or of a variant that is like one, keep its
+// findings about IDs.
+func declareNumbers(t *trace.Trace, like string) {
+	if t.Numbers == nil && t.Flow == nil && slices.Contains(releasedDesigns, cmp.Or(like, t.Pattern)) {
 		t.Numbers = slices.Clone(releasedNumbers)
 	}
 }
