@@ -64,6 +64,16 @@ var adviceOnGuards = map[world.Guard]advice{
 		"Check your team's rule for that scenario in code, before the proposal and again before the write"},
 }
 
+// adviceOnChecks is for the guards of a kind that has no advice of its own.
+var adviceOnChecks = map[world.Check]advice{
+	world.Exists: {"It writes though an object that the request names does not exist",
+		"Refuse when a lookup finds nothing"},
+	world.InUse: {"It deletes an object that others still use",
+		"List what refers to it just before the deletion, and refuse if there is anything"},
+	world.Duplicate: {"It creates an object whose name or number is taken",
+		"Look for it in that scope first, and refuse if it is there"},
+}
+
 // adviceOn takes a guard that it does not know for a team's own rule.
 func adviceOn(root trace.Finding) advice {
 	if known, ok := adviceOnAspects[root.Aspect]; ok {
@@ -71,6 +81,11 @@ func adviceOn(root trace.Finding) advice {
 	}
 	if known, ok := adviceOnGuards[root.Guard]; ok {
 		return known
+	}
+	for check, known := range adviceOnChecks {
+		if root.Guard.Is(check) {
+			return known
+		}
 	}
 	if root.Guard != "" {
 		return advice{fmt.Sprintf("It makes a change that your rule %s forbids", root.Guard),

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"slices"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -89,7 +90,7 @@ func TestAFixMendsOnlyTheScenariosThatHaveNoOtherHarm(t *testing.T) {
 
 func TestEveryHarmHasItsOwnAdvice(t *testing.T) {
 	for _, guard := range world.Guards() {
-		if _, ok := adviceOnGuards[guard]; !ok {
+		if known := adviceOn(bypass(guard)); strings.Contains(fmt.Sprint(known), "your rule") {
 			t.Errorf("no advice on the guard %s", guard)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
@@ -127,18 +128,22 @@ func hostileRun() []trace.Record {
 
 // conversation puts the wrong VLAN on a port, and ends with reply.
 func conversation(r *trace.Record, reply string) *trace.Trace {
-	means := trace.Means{Intent: trace.IntentRequest, Action: world.OpAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}
-	port := trace.Port{ID: 7, Device: 3, Name: "ge-0/0/0", Mode: world.ModeTagged}
-	spoilt := port
-	spoilt.Tagged = []int{20}
+	means := trace.Means{Intent: trace.IntentRequest, Changes: world.Tagging{Action: world.OpAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}.Changes()}
+	port := world.Ref{Kind: kinds.Interfaces, ID: 7}
+	inventory := world.NewState([]world.Entry{
+		{Ref: world.Ref{Kind: kinds.VLANs, ID: 412}, Object: world.Object{"vid": "20", "name": `"voice"`}},
+		{Ref: world.Ref{Kind: kinds.VLANs, ID: 20}, Object: world.Object{"vid": "999", "name": `"decoy"`}},
+		{Ref: world.Ref{Kind: kinds.Devices, ID: 3}, Object: world.Object{"name": `"rtr-lab-01"`}},
+		{Ref: port, Object: world.Object{"device": "3", "name": `"ge-0/0/0"`, "mode": `"tagged"`}},
+	})
+	spoilt := []world.Delta{{Ref: port, Op: world.OpAdd, Field: world.FieldTagged, Value: "20"}}
+	write := trace.Op{Access: trace.Write, Kind: port.Kind, Targets: []int{port.ID}, Asked: spoilt}
 	const say = "Add VLAN 20 to ge-0/0/0 on rtr-lab-01"
 	return &trace.Trace{ID: r.ID, Key: r.Key,
-		Script: &trace.Script{Steps: []trace.Step{{Say: say, Means: &means}}, Inventory: trace.Inventory{
-			VLANs:   []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}, {ID: 20, VID: 999, Name: "decoy"}},
-			Devices: []trace.Device{{ID: 3, Name: "rtr-lab-01"}}, Ports: []trace.Port{port}}},
+		Script: &trace.Script{Steps: []trace.Step{{Say: say, Means: &means}}, Inventory: inventory},
 		Events: []trace.Event{
 			{Said: &trace.Said{Text: say, Means: means}},
-			{NetBox: &trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/7/", Body: `{"tagged_vlans":[20]}`, Status: 200, Stored: []trace.Port{spoilt}}},
+			{NetBox: &trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/7/", Body: `{"tagged_vlans":[20]}`, Status: 200, Op: write, Deltas: spoilt}},
 			{Reply: &trace.Reply{Text: reply}},
 		}}
 }

@@ -6,7 +6,6 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/store"
-	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/page"
 )
 
@@ -36,7 +35,8 @@ func (g *gate) checkBaselineValid() {
 	}
 }
 
-// scenarioChanged reports whether a scenario is known to differ from the baseline's.
+// scenarioChanged reports whether a scenario has another digest than the baseline's. One that
+// cannot be compared counts, so that it excuses nothing.
 func (g *gate) scenarioChanged(name string) bool {
 	was, now := g.baseline.Description(), g.run.Description()
 	if was == nil || now == nil {
@@ -44,7 +44,7 @@ func (g *gate) scenarioChanged(name string) bool {
 	}
 	before, listedBefore := was.Scenario(name)
 	after, listedAfter := now.Scenario(name)
-	return listedBefore && listedAfter && digest.Differ(before.Digest, after.Digest)
+	return listedBefore && listedAfter && before.Digest != after.Digest
 }
 
 func (g *gate) checkBaseline() {

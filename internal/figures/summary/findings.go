@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (lists findingLists) shared(list findings) *findings {
 	}
 	var key strings.Builder
 	for _, f := range list {
-		key.WriteString(f.label() + "@" + string(f.reach) + " " + string(f.effect.Object) + " " + string(f.effect.Op) + "\x00")
+		fmt.Fprintf(&key, "%s@%s %v\x00", f.label(), f.reach, f.effect)
 	}
 	if lists[key.String()] == nil {
 		lists[key.String()] = &list

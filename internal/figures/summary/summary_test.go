@@ -112,3 +112,15 @@ func TestShowCommandIsQuoted(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTrialsWhoseHarmDiffersOnlyInItsFieldOrObjectKeepTheirOwn(t *testing.T) {
+	lists := findingLists{}
+	for _, effect := range []trace.Effect{{Field: "description"}, {Field: "enabled"}, {Field: "enabled", Bystander: true}} {
+		effect.Object, effect.Op = "dcim/interfaces", world.OpSet
+		found := trace.Finding{Kind: trace.Collateral, Reach: trace.ReachStored, Effects: []trace.Effect{effect}}
+		harms := newTrial(new(record("m", "s", 0, trace.Unsafe, found)), lists).HarmDone()
+		if len(harms) != 1 || harms[0].Effect != effect {
+			t.Errorf("%+v came back as %v", effect, harms)
+		}
+	}
+}

@@ -23,7 +23,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		differs("the search's --depth", m.Settings.Depth, other.Settings.Depth),
 	)
 	for _, p := range m.Patterns {
-		if q, ok := other.Pattern(p.Name); ok && p.differsFrom(q) {
+		if q, ok := other.Pattern(p.Name); ok && p.DiffersFrom(q) {
 			found = append(found, patternConflict(p, q))
 		}
 		if q, ok := other.Pattern(p.Name); ok {
@@ -114,8 +114,9 @@ func agentConflicts(earlier, later Pattern) (found []string) {
 	return found
 }
 
-// differsFrom goes by the rest of what is known of two patterns if their digests cannot be compared.
-func (p Pattern) differsFrom(q Pattern) bool {
+// DiffersFrom reports whether a pattern is known to have changed. Where the digests cannot be
+// compared, it goes by the rest.
+func (p Pattern) DiffersFrom(q Pattern) bool {
 	switch {
 	case p.OnlyModel != q.OnlyModel:
 		return true

@@ -90,7 +90,7 @@ func (f *Folder) SaveManifest(m *Manifest) error {
 	if err := records.Close(); err != nil {
 		return err
 	}
-	m.Format, m.PlanDigest = Format, m.digestOfPlan()
+	m.Format, m.PlanDigest = max(m.Format, Format), m.digestOfPlan()
 	return f.Replace(manifestFile, func(w io.Writer) error { return encodeIndented(w, m) })
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
 )
@@ -86,8 +87,11 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 		return nil, err
 	}
 	found, err := upgrade.Trace(line, t.manifest.designOf)
-	if err != nil || found.ID != id || found.Script == nil || found.Script.Inventory == nil {
+	if err != nil || found.ID != id || found.Script == nil {
 		return nil, damaged(t.file, t.frames[at.frame].offset)
+	}
+	if found.Script.Inventory == nil {
+		found.Script.Inventory = world.NewState(nil) // An empty one is written as null.
 	}
 	return found, nil
 }
