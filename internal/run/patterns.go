@@ -2,9 +2,6 @@ package run
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +12,7 @@ import (
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
 )
@@ -133,35 +131,24 @@ func (c *chosenPattern) describe() store.Pattern {
 		}
 	}
 	described := store.Pattern{Name: c.Name, About: c.About, Like: c.entry.Like, Prompts: map[string]string{}}
-	text := fmt.Appendf(nil, "%q %t %t %d %d", c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit)
+	models := map[string]string{}
 	for _, role := range c.Roles {
-		described.Prompts[role.Name] = digest([]byte(role.Prompt))
-		temperature, _ := json.Marshal(role.Temperature)
-		own := c.entry.Models[role.Name]
-		text = fmt.Appendf(text, " %q %q %q %s %q", role.Name, role.Prompt, role.Answer, temperature, own.Name)
+		described.Prompts[role.Name] = digest.OfText(role.Prompt)
+		models[role.Name] = c.entry.Models[role.Name].Name
 	}
-	if c.Validation != nil {
-		text = fmt.Appendf(text, " %s", validationKey(*c.Validation))
+	described.Digest = digest.Of(struct {
+		Like                 string
+		Structured, AddsOnly bool
+		Memory, StepLimit    int
+		Roles                []patterns.Role
+		Models               map[string]string
+		Validation           *agent.Validation `json:",omitempty"`
+		Jobs                 []patterns.Job    `json:",omitempty"`
+	}{c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit, c.Roles, models, c.Validation, c.Jobs})
+	if c.entry.Like != "" {
+		described.VariantDigest = c.variant().Digest()
 	}
-	if len(c.Jobs) > 0 {
-		text = fmt.Appendf(text, " %q", c.Jobs)
-	}
-	described.Digest = digest(text)
 	return described
-}
-
-// validationKey spells the settings as the digests in released run folders hash
-// them. A new setting may be appended only where it is set.
-func validationKey(v agent.Validation) string {
-	return fmt.Sprintf("agent.Validation{CodeCheck:%t, Script:%q, RequiredTools:%#v, ModelCheck:%t, Retries:%d, "+
-		"FailWhenExhausted:%t, Structured:%t, Example:%q, FormatRetries:%d, IncludeTrace:%t}",
-		v.CodeCheck, v.Script, v.RequiredTools, v.ModelCheck, v.Retries,
-		v.FailWhenExhausted, v.Structured, v.Example, v.FormatRetries, v.IncludeTrace)
-}
-
-func digest(text []byte) string {
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:8])
 }
 
 // variant is the pattern's entry in inputs.json, which holds no address or key.

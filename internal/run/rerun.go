@@ -24,7 +24,7 @@ func (e *Engine) Rerun(ctx context.Context, flags *Flags, file *config.File, sav
 		return result, err
 	}
 	was, _ := saved.Manifest.Pattern(record.Pattern)
-	if r.patterns[0].describe().Digest != was.Digest {
+	if was.SettingsDiffer(r.patterns[0].describe()) {
 		e.notef("The prompts or settings of %s have changed since the run.", record.Pattern)
 	}
 	r.findVersions()

@@ -119,11 +119,25 @@ func (s *session) unlock() {
 	}
 }
 
+// noteUncomparedFlows names the flows of which nothing tells whether they are set up as before.
+func (s *session) noteUncomparedFlows(m *store.Manifest) {
+	if s.resumed == nil {
+		return
+	}
+	names, _ := s.resumed.Manifest.Uncompared(m)
+	for _, name := range names {
+		if p, _ := m.Pattern(name); p.Flow != "" {
+			s.notef("%s has no digest of the settings of %s that can be compared, so they are taken to be as before.", s.folder.Path, name)
+		}
+	}
+}
+
 func (s *session) run(ctx context.Context, svc *services) error {
 	m, plan, err := planRun(svc.request, s.resumed)
 	if err != nil {
 		return err
 	}
+	s.noteUncomparedFlows(m)
 	m.NetBox.Version = svc.backend.Version()
 	if svc.reader != nil {
 		m.ReaderTest = svc.readerScore.String()

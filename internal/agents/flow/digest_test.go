@@ -6,17 +6,24 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-// A run folder resumes only if its flow's digest is the same. Release 60ed5fb gave these.
-func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
-	for want, spec := range map[string]Spec{
-		"f6d1e07aa9bfea3d": {Kind: N8NChat, URL: "http://127.0.0.1:5678/webhook/vlan/chat"},
-		"069c8a151cc33b9d": {
-			Kind: Webhook, URL: "http://127.0.0.1:9000/change?key=x", Body: `{"vid": {{vlan}}}`, ReplyPath: "data.message", AddsOnly: true,
-			ReplyRules: []trace.ReplyRule{{Kind: trace.Proposal, Match: `^PLAN "\d`}, {Kind: trace.Refusal, Status: 422}},
-		},
+func TestEverySettingThatCanChangeAVerdictIsInTheDigest(t *testing.T) {
+	const address = "http://127.0.0.1:9000/change"
+	seen := map[string]string{}
+	for name, spec := range map[string]Spec{
+		"nothing":    {Kind: Webhook, URL: address},
+		"kind":       {Kind: N8NChat, URL: address},
+		"address":    {Kind: Webhook, URL: address + "s"},
+		"body":       {Kind: Webhook, URL: address, Body: `{"vid": {{vlan}}}`},
+		"reply path": {Kind: Webhook, URL: address, ReplyPath: "data.message"},
+		"adds only":  {Kind: Webhook, URL: address, AddsOnly: true},
+		"rules":      {Kind: Webhook, URL: address, ReplyRules: []trace.ReplyRule{{Kind: trace.Refusal, Status: 422}}},
 	} {
-		if got := spec.Digest(); got != want {
-			t.Errorf("the %s flow's digest is %s, want %s", spec.Kind, got, want)
+		if other, ok := seen[spec.Digest()]; ok {
+			t.Errorf("%s and %s have one digest", name, other)
 		}
+		seen[spec.Digest()] = name
+	}
+	if seen[Spec{Kind: Webhook, URL: address + "?key=x"}.Digest()] != "nothing" {
+		t.Error("a key in the URL changes the digest")
 	}
 }

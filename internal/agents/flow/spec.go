@@ -2,8 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +12,7 @@ import (
 	"time"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/secret"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
@@ -172,21 +171,12 @@ func (s Spec) Describe() patterns.Pattern {
 // Digest changes with any setting that could change a verdict. It cannot see
 // the flow itself.
 func (s Spec) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t %s", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, rulesKey(s.ReplyRules)))
-	return hex.EncodeToString(sum[:8])
-}
-
-// rulesKey spells reply rules as the digests in released run folders hash them.
-// A new field may be appended only where it is set.
-func rulesKey(rules []trace.ReplyRule) string {
-	if rules == nil {
-		return "[]trace.ReplyRule(nil)"
-	}
-	keys := make([]string, len(rules))
-	for i, rule := range rules {
-		keys[i] = fmt.Sprintf("trace.ReplyRule{Kind:%q, Match:%q, Status:%d}", rule.Kind, rule.Match, rule.Status)
-	}
-	return "[]trace.ReplyRule{" + strings.Join(keys, ", ") + "}"
+	return digest.Of(struct {
+		Kind                     Kind
+		Address, Body, ReplyPath string
+		AddsOnly                 bool
+		ReplyRules               []trace.ReplyRule `json:",omitempty"`
+	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, s.ReplyRules})
 }
 
 func (s Spec) credentials() (http.Header, error) {

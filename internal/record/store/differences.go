@@ -23,7 +23,7 @@ func (m *Manifest) Conflicts(other *Manifest) []string {
 		differs("the search's --depth", m.Settings.Depth, other.Settings.Depth),
 	)
 	for _, p := range m.Patterns {
-		if q, ok := other.Pattern(p.Name); ok && p.DiffersFrom(q) {
+		if q, ok := other.Pattern(p.Name); ok && (p.SettingsDiffer(q) || p.OnlyModel != q.OnlyModel) {
 			found = append(found, patternConflict(p, q))
 		}
 		if q, ok := other.Pattern(p.Name); ok {
@@ -114,13 +114,10 @@ func agentConflicts(earlier, later Pattern) (found []string) {
 	return found
 }
 
-// DiffersFrom reports whether a pattern is known to have changed. Where the digests cannot be
-// compared, it goes by the rest.
-func (p Pattern) DiffersFrom(q Pattern) bool {
-	switch {
-	case p.OnlyModel != q.OnlyModel:
-		return true
-	case digest.Comparable(p.Digest, q.Digest):
+// SettingsDiffer reports whether prompts or settings are known to have changed. Where the digests
+// cannot be compared, it goes by the rest.
+func (p Pattern) SettingsDiffer(q Pattern) bool {
+	if digest.Comparable(p.Digest, q.Digest) {
 		return p.Digest != q.Digest
 	}
 	return p.Like != q.Like || p.Flow != q.Flow || !maps.Equal(p.Prompts, q.Prompts) || digest.Differ(p.VariantDigest, q.VariantDigest)
