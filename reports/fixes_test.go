@@ -1,8 +1,8 @@
 package reports
 
 import (
-	"slices"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
