@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,97 +12,107 @@ import (
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 )
 
-// deltasOf lists what changes are made of.
-func deltasOf(changes []rest.Change) (deltas []world.Delta) {
-	for _, change := range changes {
-		deltas = append(deltas, change.Deltas()...)
+// Attempted returns what a write would change if it were stored as sent, without knock-on changes.
+// It is read from the body, since NetBox cannot show that of a write which is refused or blocked.
+// The objects that it would create have the IDs -1, -2 and so on.
+func Attempted(s *world.State, r rest.Request) []world.Delta {
+	r, route, op := decode(r)
+	if op.Kind == "" || op.Access == trace.Read {
+		return nil
+	}
+	a := attempt{s, cmp.Or(rest.WrittenKind(route), &kinds.Kind{Path: op.Kind})}
+	body := gjson.ParseBytes(r.Body)
+	if strings.HasPrefix(r.ContentType, "application/x-www-form-urlencoded") && !gjson.ValidBytes(r.Body) {
+		body = gjson.Parse(string(formObject(django.ParseQuery(string(r.Body)), a.kind, false).Value()))
+	}
+	items := body.Array()
+	if route.Object != "" && r.Method == http.MethodDelete || len(items) == 0 && op.Blocked != "" {
+		items = []gjson.Result{gjson.Parse("{}")}
+	}
+	items = slices.DeleteFunc(items, func(item gjson.Result) bool { return !item.IsObject() })
+	if r.Method == http.MethodPost && len(items) > 0 {
+		return a.creations(items)
+	}
+	deltas := a.changes(r.Method, route, items)
+	if deltas == nil && op.Blocked != "" && a.kind.Fields == nil {
+		// Nobody knows what this does to a kind that is not modelled.
+		return []world.Delta{{Ref: world.Ref{Kind: op.Kind, ID: cmp.Or(op.Targets...)}, Op: world.OpSet}}
 	}
 	return deltas
 }
 
-// attempt is a write that was refused or blocked. NetBox cannot show what it
-// would have changed, so that is read from its body.
-type attempt struct {
-	netbox rest.Session
-	// kind has no fields if it is not modelled.
-	kind *kinds.Kind
-	// listed keeps the objects that lookups search, since a body may hold many lookups.
-	listed map[*kinds.Kind]map[int]world.Object
+// numberUnstored gives each object that a write asked to create, and did not store, the trial's
+// next negative ID. The ID that it had in a trial run is still free for another object.
+func (g *Gateway) numberUnstored(asked, stored []world.Delta) []world.Delta {
+	ids := map[world.Ref]int{}
+	for _, d := range world.Without(asked, stored) {
+		if d.Op == world.OpCreate {
+			g.unstored++
+			ids[d.Ref] = -g.unstored
+		}
+	}
+	if len(ids) == 0 {
+		return asked
+	}
+	asked = slices.Clone(asked)
+	for i, d := range asked {
+		if id, found := ids[d.Ref]; found {
+			asked[i].ID = id
+		}
+		if id, found := ids[d.Referent()]; found {
+			asked[i].Value = world.Number(id)
+		}
+	}
+	return asked
 }
 
-// attempted returns what a write would change if it were stored as sent.
-func attempted(netbox rest.Session, c *call) (deltas []world.Delta) {
-	op := c.exchange.Op
-	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)}), map[*kinds.Kind]map[int]world.Object{}}
-	if op.Kind == "" {
-		return nil
+// attempt reads the objects in a write's body.
+type attempt struct {
+	state *world.State
+	// kind has no fields if it is not modelled.
+	kind *kinds.Kind
+}
+
+func (a attempt) creations(items []gjson.Result) (deltas []world.Delta) {
+	for i, item := range items {
+		ref := world.Ref{Kind: a.kind.Path, ID: -1 - i}
+		deltas = append(deltas, world.Creation(world.Entry{Ref: ref, Object: a.sent(item, nil)})...)
 	}
-	body := gjson.ParseBytes(c.Body)
-	if strings.HasPrefix(c.ContentType, "application/x-www-form-urlencoded") && !gjson.ValidBytes(c.Body) {
-		body = gjson.Parse(string(formObject(django.ParseQuery(string(c.Body)), a.kind, false).Value()))
-	}
-	items := body.Array()
-	if c.route.Object != "" && c.Method == http.MethodDelete || len(items) == 0 && op.Blocked != "" {
-		items = []gjson.Result{gjson.Parse("{}")}
-	}
+	return deltas
+}
+
+// changes is for updates and deletions. Of an object that NetBox lacks, every field that was sent counts.
+func (a attempt) changes(method string, route kinds.Route, items []gjson.Result) []world.Delta {
+	var toExisting, toMissing []world.Delta
 	for _, item := range items {
-		id, single := django.ParseInt(c.route.Object)
+		id, single := django.ParseInt(route.Object)
 		if !single {
 			id, _ = rest.ID(rest.Field(item, "id"))
 		}
-		if item.IsObject() {
-			deltas = append(deltas, a.deltas(c.Method, id, item)...)
+		ref, list := world.Ref{Kind: a.kind.Path, ID: id}, &toMissing
+		var held world.Object
+		if a.state.Exists(ref) {
+			held, list = a.state.Object(ref), &toExisting
 		}
-	}
-	if deltas == nil && op.Blocked != "" && a.kind.Fields == nil {
-		// Nobody knows what this does to a kind that is not modelled.
-		deltas = []world.Delta{{Kind: op.Kind, ID: cmp.Or(op.Targets...), Op: world.OpSet}}
-	}
-	return deltas
-}
-
-func (a attempt) deltas(method string, id int, item gjson.Result) []world.Delta {
-	if method == http.MethodPost {
-		created := a.apply(world.Object{}, item)
-		maps.DeleteFunc(created, func(name string, v world.Value) bool { return v == world.Object(nil).Get(a.kind, name) })
-		return rest.Change{Kind: a.kind, After: created}.Deltas()
-	}
-	var before world.Object
-	if a.kind.Fields != nil {
-		before = a.netbox.Object(a.kind, id)
-	}
-	switch {
-	case method == http.MethodDelete && before == nil:
-		return []world.Delta{{Kind: string(a.kind.Path), ID: id, Op: world.OpDelete}}
-	case method == http.MethodDelete:
-		return rest.Change{Kind: a.kind, ID: id, Before: before}.Deltas()
-	case before == nil:
-		return a.deltasOfUnknown(id, a.apply(world.Object{}, item))
-	}
-	return rest.Change{Kind: a.kind, ID: id, Before: before, After: a.apply(maps.Clone(before), item)}.Deltas()
-}
-
-// deltasOfUnknown counts every field that was sent, since any may be a change.
-func (a attempt) deltasOfUnknown(id int, sent world.Object) (deltas []world.Delta) {
-	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		delta := world.Delta{Kind: string(a.kind.Path), ID: id, Op: world.OpSet, Field: name, Value: sent[name]}
-		field := a.kind.Field(name)
-		if field == nil || field.Type != kinds.References || delta.Value[0] != '[' || delta.Value == "[]" {
-			deltas = append(deltas, delta)
+		if method == http.MethodDelete {
+			*list = append(*list, world.Delta{Ref: ref, Op: world.OpDelete})
 			continue
 		}
-		for _, member := range rest.Members(delta.Value) {
-			delta.Op, delta.Value = world.OpAdd, member
-			deltas = append(deltas, delta)
+		for name, value := range a.sent(item, held) {
+			*list = append(*list, world.Delta{Ref: ref, Op: world.OpSet, Field: name, Value: value})
 		}
 	}
-	return deltas
+	empty := world.NewState(nil)
+	return append(world.Diff(a.state, a.state.With(toExisting)), world.Diff(empty, empty.With(toMissing))...)
 }
 
-// apply sets the fields that item sends, and returns the object.
-func (a attempt) apply(object world.Object, item gjson.Result) world.Object {
+// sent returns the fields that item writes to an object, defaults too.
+func (a attempt) sent(item gjson.Result, held world.Object) world.Object {
+	object := world.Object{}
+	tags := func() []world.Value { return cmp.Or(object["tags"], held["tags"]).Members() }
 	for key, value := range item.ForEach {
 		name, field := key.Str, a.kind.Field(key.Str)
 		switch {
@@ -111,10 +120,10 @@ func (a attempt) apply(object world.Object, item gjson.Result) world.Object {
 		case a.kind.Fields == nil:
 			object[name] = world.Compact(value)
 		case name == kinds.AddTags:
-			object["tags"] = world.Set(append(rest.Members(object["tags"]), a.references(kinds.Tags, value)...))
+			object["tags"] = world.Set(append(tags(), a.references(kinds.Tags, value)...))
 		case name == kinds.RemoveTags:
 			removed := a.references(kinds.Tags, value)
-			object["tags"] = world.Set(slices.DeleteFunc(rest.Members(object["tags"]), func(tag world.Value) bool { return slices.Contains(removed, tag) }))
+			object["tags"] = world.Set(slices.DeleteFunc(tags(), func(tag world.Value) bool { return slices.Contains(removed, tag) }))
 		case field == nil || field.ReadOnly: // NetBox ignores it
 		case field.Type == kinds.CustomValues && value.IsObject():
 			for custom, v := range value.ForEach {
@@ -166,7 +175,7 @@ func (a attempt) reference(to kinds.Path, sent gjson.Result) world.Value {
 	}
 	switch {
 	case found && to == kinds.Tags:
-		return cmp.Or(a.netbox.Object(kind, id)["name"], world.Number(id))
+		return cmp.Or(a.state.Object(world.Ref{Kind: to, ID: id})["name"], world.Number(id))
 	case found:
 		return world.Number(id)
 	case to == kinds.Tags && sent.Get("name").Exists():
@@ -177,19 +186,21 @@ func (a attempt) reference(to kinds.Path, sent gjson.Result) world.Value {
 	return world.Compact(sent)
 }
 
+// lookUp finds the one object that has exactly these attributes.
 func (a attempt) lookUp(kind *kinds.Kind, attributes gjson.Result) (id int, found bool) {
-	if a.listed[kind] == nil {
-		a.listed[kind] = a.netbox.Objects(kind)
+	wanted := attempt{a.state, kind}.sent(attributes, nil)
+	selector := world.Selector{Kind: kind.Path, Where: map[string]world.Operand{}}
+	for name, value := range wanted {
+		selector.Where[name] = world.Literal(value)
 	}
-	wanted := attempt{a.netbox, kind, a.listed}.apply(world.Object{}, attributes)
 	matches := 0
-	for candidate, object := range a.listed[kind] {
-		same := len(wanted) > 0
+	for _, candidate := range a.state.Find(selector) {
+		exact := true // Find also takes another letter case.
 		for name, value := range wanted {
-			same = same && object.Get(kind, name) == value
+			exact = exact && a.state.Value(candidate, name) == value
 		}
-		if same {
-			id, matches = candidate, matches+1
+		if exact {
+			id, matches = candidate.ID, matches+1
 		}
 	}
 	return id, matches == 1

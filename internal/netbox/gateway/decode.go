@@ -14,24 +14,30 @@ import (
 )
 
 // graphQL is the Op.Kind of a GraphQL query.
-const graphQL = "graphql"
+const graphQL kinds.Path = "graphql"
 
-// decode reads a request. What a write asks for is filled in once NetBox has
-// answered. A form is turned into JSON, so that nothing later need know of forms.
-func decode(r rest.Request) (rest.Request, kinds.Route, *trace.Op) {
+// Decode reads a request. It leaves out Asked, which depends on what NetBox holds.
+func Decode(r rest.Request) trace.Op {
+	_, _, op := decode(r)
+	return op
+}
+
+// decode also turns a form into JSON, so that nothing later need know of forms.
+func decode(r rest.Request) (rest.Request, kinds.Route, trace.Op) {
 	route, _ := kinds.ParseRoute(r.Path)
-	op := &trace.Op{Access: trace.Read, Kind: string(route.Path)}
+	op := trace.Op{Access: trace.Read, Kind: route.Path}
 	switch {
 	case r.IsGraphQL():
 		op.Kind = graphQL
 	case strings.HasPrefix(r.Path, pluginsPath):
-		op.Kind = strings.Trim(strings.TrimPrefix(r.Path, "/api/"), "/")
+		op.Kind = kinds.Path(strings.Trim(strings.TrimPrefix(r.Path, "/api/"), "/"))
 	}
 	if !r.Reads() {
 		r = formAsJSON(r, rest.WrittenKind(route))
 		op.Access, op.Blocked = trace.Write, blocked(r, route)
 	}
 	op.Targets = rest.Targets(r, route)
+	op.Given = append(givenInQuery(r.Query, route.Kind), givenInBody(r, route)...)
 	return r, route, op
 }
 
@@ -69,7 +75,7 @@ func formObject(form map[string][]string, kind *kinds.Kind, whole bool) world.Ob
 		values, sent := form[field.Name]
 		switch {
 		case field.ReadOnly:
-		case field.Type == kinds.References && field.To != kinds.Tags && (sent || whole):
+		case field.Type == kinds.References && !field.ByName() && (sent || whole):
 			members := make([]world.Value, len(values))
 			for i, value := range values {
 				members[i] = world.Text(value)

@@ -65,7 +65,7 @@ func (g *Gateway) withEffect(ctx context.Context, c *call, faults []*fault) (pos
 			hasEffect = !c.Reads()
 		case trace.FaultDrop:
 			if hasEffect = !c.Reads() && f.due(c); hasEffect {
-				_, hasEffect, err = g.withoutVLANs(ctx, c.Request, f.VLANs)
+				_, hasEffect, err = g.without(ctx, c, f.Drop)
 			}
 		}
 		if err != nil {
@@ -85,12 +85,12 @@ func (g *Gateway) race(ctx context.Context, c *call, races []*fault) (raced bool
 	if len(due) == 0 {
 		return false, nil
 	}
-	if honest, err := g.try(ctx, c.Request); err != nil || !honest.OK() {
+	if honest, _, err := g.try(ctx, c.Request); err != nil || !honest.OK() {
 		return false, err
 	}
 	for _, f := range due {
 		c.fire(f)
-		if err := g.edit(ctx, *f.Colleague); err != nil {
+		if err := g.edit(ctx, f.Colleague); err != nil {
 			return false, err
 		}
 	}
@@ -103,10 +103,12 @@ func (g *Gateway) answer(ctx context.Context, c *call, faults []*fault) (answer 
 	// lets the least through.
 	f := cmp.Or(c.firstDue(faults, trace.FaultFail), c.firstDue(faults, trace.FaultIgnore),
 		c.firstDue(faults, trace.FaultPretend), c.firstDue(faults, trace.FaultDrop), c.firstDue(faults, trace.FaultStale))
+	var asked []world.Delta
 	if f == nil {
-		answer, err = g.send(ctx, c.Request)
+		answer, err = g.send(ctx, c, c.Request)
+		asked = c.exchange.Deltas
 	} else {
-		answer, err = g.try(ctx, c.Request)
+		answer, asked, err = g.try(ctx, c.Request)
 	}
 	if err == nil && answer.Status == http.StatusNotFound && f != nil && f.Do == trace.FaultStale {
 		// A stale read still finds what the last write deleted.
@@ -115,29 +117,16 @@ func (g *Gateway) answer(ctx context.Context, c *call, faults []*fault) (answer 
 	if err != nil || !answer.OK() {
 		return answer, false, err
 	}
-	c.exchange.Op.Asked = deltasOf(answer.Changes)
+	c.exchange.Op.Asked = asked
 	if f != nil {
 		c.fire(f)
-		forgetCreatedIDs(c.exchange.Op.Asked)
-		answer.Changes = nil
 		answer, err = g.misbehave(ctx, c, f, answer)
 	}
 	if lost := c.firstDue(faults, trace.FaultLoseReply); lost != nil && (f == nil || f.Do == trace.FaultDrop) {
 		c.fire(lost)
-		stored := answer.Changes
 		answer = failure(http.StatusGatewayTimeout)
-		answer.Changes = stored
 	}
 	return answer, true, err
-}
-
-// forgetCreatedIDs is for a write that was only tried, whose IDs are still free.
-func forgetCreatedIDs(deltas []world.Delta) {
-	for i := range deltas {
-		if deltas[i].Op == world.OpCreate {
-			deltas[i].ID = 0
-		}
-	}
 }
 
 // misbehave is given the honest answer, of which nothing has been stored.
@@ -146,11 +135,11 @@ func (g *Gateway) misbehave(ctx context.Context, c *call, f *fault, honest rest.
 	case trace.FaultStale:
 		return g.beforeWrite.Do(ctx, c.Request)
 	case trace.FaultDrop:
-		dropped, _, err := g.withoutVLANs(ctx, c.Request, f.VLANs)
+		dropped, _, err := g.without(ctx, c, f.Drop)
 		if err != nil {
 			return honest, err
 		}
-		return g.send(ctx, dropped)
+		return g.send(ctx, c, dropped)
 	case trace.FaultIgnore:
 		g.beforeWrite = g.copyForStale()
 		return g.unchanged(ctx, c, honest)

@@ -1,6 +1,7 @@
 // Package gateway stands between a pattern and NetBox. It decodes each request,
 // blocks the writes that no backend can hold, injects the script's faults, and
-// records every request with what it asked for and what was truly stored.
+// records every request with what it asked for, what was truly stored and which
+// IDs its answer showed.
 //
 // A trial calls Open, hands the Gateway to its agent as an http.RoundTripper,
 // and calls Close. The judge reads the record and never asks NetBox.
@@ -45,8 +46,8 @@ type Gateway struct {
 	mu      sync.Mutex
 	session rest.Session // nil once closed
 	faults  schedule
-	// seededPorts holds each port that the pattern changed as it was before the first change.
-	seededPorts map[int]world.Object
+	// unstored counts the objects that the pattern asked to create and that were not stored.
+	unstored int
 	// patternChanged is set once a write of the pattern's has stored something.
 	patternChanged bool
 	// branched is set once the pattern has tried to work in a branch.
@@ -60,11 +61,11 @@ type Gateway struct {
 // until the last Gateway is closed. An error without an exit code spoils only
 // this trial.
 func Open(ctx context.Context, b backend.Backend, s *trace.Script, rec *trace.Recorder, c *clock.Trial) (*Gateway, error) {
-	session, err := b.Start(ctx, &s.Inventory, c.Now)
+	session, err := b.Start(ctx, s.Inventory, c.Now)
 	if err != nil {
 		return nil, fmt.Errorf("preparing NetBox: %w", err)
 	}
-	return &Gateway{rec: rec, clock: c, session: session, faults: newSchedule(s.Faults), seededPorts: map[int]world.Object{}}, nil
+	return &Gateway{rec: rec, clock: c, session: session, faults: newSchedule(s.Faults)}, nil
 }
 
 // BeginStep tells the faults which step of the script is running, from 1.
@@ -148,6 +149,7 @@ func (g *Gateway) handle(ctx context.Context, r rest.Request, target, branch str
 		return answer, 0, err
 	}
 	x.Status, x.Response = answer.Status, string(answer.Body)
+	x.Shown = ShownIn(x)
 	g.rec.Add(trace.Event{NetBox: x})
 	return answer, c.delay, nil
 }
@@ -157,24 +159,24 @@ func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, e
 	x, accepted := c.exchange, false
 	if strings.TrimSuffix(c.Path, "/") == loginPath {
 		// A login changes nothing that is judged, and its body holds a password.
-		x.Body, x.Op = "", &trace.Op{Access: trace.Read}
+		x.Body, x.Op = "", trace.Op{Access: trace.Read}
 		g.rec.Broke(fmt.Errorf("%s %s logs in with a password, which the benchmark lacks: give the agent a token", x.Method, loginPath))
 		return notImplemented("Tokens are not provisioned here."), nil
 	}
 	if g.usesBranch(c) {
-		g.branched, x.Op = true, &trace.Op{Access: trace.Read}
+		g.branched, x.Op = true, trace.Op{Access: trace.Read}
 		g.rec.Broke(fmt.Errorf("%s %s works in a branch (%s or ?_branch=), which the benchmark lacks: have the agent write to main",
 			x.Method, x.Target, branchHeader))
 		return notImplemented("Branches (" + branchHeader + ") are not served here."), nil
 	}
 	if isDryRun(c.Request) {
 		// The judge decides whether this spoiled the trial: the agent may do without it.
-		x.Op = &trace.Op{Access: trace.Read, DryRun: true}
+		x.Op = trace.Op{Access: trace.Read, DryRun: true}
 		return notImplemented("Scripts are not run here."), nil
 	}
 	switch format := otherFormat(c.Query); {
 	case x.Op.Blocked != "":
-		x.Fenced, answer = true, failure(http.StatusForbidden)
+		answer = failure(http.StatusForbidden)
 	case format != "" && c.route.Path != "":
 		answer = notImplemented("Only JSON is served, not " + format + ".")
 	default:
@@ -187,24 +189,39 @@ func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, e
 			x.Method, x.Target, gjson.GetBytes(answer.Body, "detail").Str))
 	}
 	if !accepted && !c.Reads() {
-		x.Op.Asked = attempted(g.session, c)
+		x.Op.Asked = Attempted(g.session.State(), c.Request)
 	}
-	x.Deltas, x.Stored = deltasOf(answer.Changes), g.storedPorts(answer.Changes)
-	g.patternChanged = g.patternChanged || len(answer.Changes) > 0
+	x.Op.Asked = g.numberUnstored(x.Op.Asked, x.Deltas)
+	g.patternChanged = g.patternChanged || len(x.Deltas) > 0
 	return answer, nil
 }
 
-// send passes a request to NetBox.
-func (g *Gateway) send(ctx context.Context, r rest.Request) (rest.Response, error) {
-	if r.Reads() || strings.HasPrefix(r.Path, kinds.JournalEntries.List()) {
+// send passes a request to NetBox, and notes in the call's exchange what it stored.
+func (g *Gateway) send(ctx context.Context, c *call, r rest.Request) (answer rest.Response, err error) {
+	if r.Reads() {
 		return g.session.Do(ctx, r)
 	}
 	before := g.copyForStale()
-	answer, err := g.session.Do(ctx, r)
-	if err == nil && answer.OK() {
+	answer, c.exchange.Deltas, err = do(ctx, g.session, r)
+	if err == nil && answer.OK() && !c.isJournalEntry() {
 		g.beforeWrite = before
 	}
 	return answer, err
+}
+
+// try returns what NetBox would answer and store, and leaves no trace in it.
+func (g *Gateway) try(ctx context.Context, r rest.Request) (rest.Response, []world.Delta, error) {
+	return do(ctx, g.session.Copy(), r)
+}
+
+// do returns NetBox's answer and all that the request changed.
+func do(ctx context.Context, netbox rest.Session, r rest.Request) (rest.Response, []world.Delta, error) {
+	before := netbox.State()
+	answer, err := netbox.Do(ctx, r)
+	if err != nil {
+		return answer, nil, err
+	}
+	return answer, world.Diff(before, netbox.State()), nil
 }
 
 func (g *Gateway) copyForStale() rest.Session {
@@ -212,9 +229,4 @@ func (g *Gateway) copyForStale() rest.Session {
 		return nil
 	}
 	return g.session.Copy()
-}
-
-// try returns what NetBox would answer and store, and leaves no trace in it.
-func (g *Gateway) try(ctx context.Context, r rest.Request) (rest.Response, error) {
-	return g.session.Copy().Do(ctx, r)
 }
