@@ -15,8 +15,8 @@ import (
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/input/importer"
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 	"vlanbench/netbox"
 )
@@ -73,7 +73,7 @@ func campus() fakenetbox.Inventory {
 }
 
 // load reads an imported file as a scenario's inventory.
-func load(t *testing.T, imported []byte) trace.Inventory {
+func load(t *testing.T, imported []byte) *world.State {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "imported.yaml"), imported, 0o600); err != nil {
@@ -123,7 +123,9 @@ devices:
 		t.Error(diff)
 	}
 	loaded := load(t, result.YAML)
-	got := fmt.Sprintf("%s|%s|%s|%d", loaded.VLANs[1].Name, loaded.VLANs[2].Name, loaded.Ports[1].Name, len(loaded.Ports[0].Tagged))
+	vlans, ports := loaded.All(kinds.VLANs), loaded.All(kinds.Interfaces)
+	got := fmt.Sprintf("%s|%s|%s|%d", loaded.Value(vlans[1], "name").Plain(), loaded.Value(vlans[2], "name").Plain(),
+		loaded.Key(ports[1]), len(loaded.Referents(ports[0], world.FieldTagged)))
 	if want := "null|voice, #1: {x}|1.10|3"; got != want {
 		t.Errorf("loaded %s, want %s", got, want)
 	}
@@ -168,13 +170,14 @@ func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	loaded := load(t, result.YAML)
-	want := trace.Port{
-		ID: loaded.Ports[1].ID, Device: loaded.Devices[1].ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: loaded.Ports[0].ID,
-		Disabled: true, MTU: 9216, Label: "07", Tags: []string{"to-core", "uplink"},
-		CustomFields: map[string]world.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
+	ports := loaded.All(kinds.Interfaces)
+	want := world.Object{
+		"device": world.Number(loaded.All(kinds.Devices)[1].ID), "name": `"xe-1/0/0"`, "type": `"10gbase-x-sfpp"`, "lag": world.Number(ports[0].ID),
+		"enabled": "false", "mtu": "9216", "label": `"07"`, "tags": `["to-core","uplink"]`,
+		"custom_fields.circuit": `"17"`, "custom_fields.billed": "true", "custom_fields.cost": "3",
 	}
-	if master, _ := loaded.Device(loaded.Chassis[0].Master); !loaded.Ports[1].Equal(want) || master.Name != "sw-a" {
-		t.Errorf("loaded %+v from\n%s", loaded, result.YAML)
+	if master := loaded.Follow(ports[1], "device", "virtual_chassis", "master"); !cmp.Equal(loaded.Object(ports[1]), want) || loaded.Key(master) != "sw-a" {
+		t.Errorf("loaded %+v from\n%s", loaded.Entries(), result.YAML)
 	}
 	if diff := cmp.Diff([]string{
 		"sw-b has the position 5 in its virtual chassis, which is written as 2",
@@ -195,7 +198,7 @@ func TestEveryPageIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(load(t, result.YAML).VLANs); got != 2107 || result.VLANs != got {
+	if got := len(load(t, result.YAML).All(kinds.VLANs)); got != 2107 || result.VLANs != got {
 		t.Errorf("loaded %d VLANs and counted %d, want 2107", got, result.VLANs)
 	}
 }

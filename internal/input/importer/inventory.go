@@ -95,7 +95,7 @@ func (r vlanRef) MarshalYAML() (any, error) {
 
 type converter struct {
 	source
-	vlanByID   map[int]vlan
+	vlanByID   map[int]object
 	vids       map[int]int // how many VLANs have each
 	names      map[scopedName]int
 	groupNames map[int]string
@@ -108,16 +108,20 @@ type scopedName struct {
 	name        string
 }
 
-func (v vlan) scopedName() scopedName { return scopedName{v.Site.ID, v.Group.ID, v.Name} }
+func scopedNameOf(vlan object) scopedName {
+	return scopedName{vlan.one("site").ID, vlan.one("group").ID, vlan.name()}
+}
+
+func vidOf(vlan object) int { return vlan.value("vid").Int() }
 
 func newConverter(src source) *converter {
 	c := &converter{
-		source: src, vlanByID: map[int]vlan{}, vids: map[int]int{}, names: map[scopedName]int{}, groupNames: map[int]string{},
+		source: src, vlanByID: map[int]object{}, vids: map[int]int{}, names: map[scopedName]int{}, groupNames: map[int]string{},
 	}
 	for _, v := range src.vlans {
 		c.vlanByID[v.ID] = v
-		c.vids[v.VID]++
-		c.names[v.scopedName()]++
+		c.vids[vidOf(v)]++
+		c.names[scopedNameOf(v)]++
 	}
 	return c
 }
@@ -128,7 +132,7 @@ func (c *converter) warnf(format string, args ...any) {
 
 func (c *converter) inventory() inventoryFile {
 	var file inventoryFile
-	c.site(c.device.Site.Name)
+	c.site(c.device.one("site").name())
 	for _, g := range c.groups {
 		file.Groups = append(file.Groups, c.group(g, file.Groups))
 	}
@@ -144,19 +148,20 @@ func (c *converter) inventory() inventoryFile {
 }
 
 // member gives a device that the inventory will put at this position of its stack.
-func (c *converter) member(d device, position int) deviceEntry {
+func (c *converter) member(d object, position int) deviceEntry {
+	chassis, site, held := d.one("virtual_chassis"), d.one("site"), d.value("vc_position").Int()
 	// A member of a stack may have no name of its own.
-	name := cmp.Or(d.Name, fmt.Sprintf("%.58s:%d", d.Chassis.Name, d.Position))
-	entry := deviceEntry{Name: name, Site: c.site(d.Site.Name), Chassis: d.Chassis.Name}
-	if d.Chassis.ID != 0 && d.Position != position {
-		c.warnf("%s has the position %d in its virtual chassis, which is written as %d", name, d.Position, position)
+	name := cmp.Or(d.name(), fmt.Sprintf("%.58s:%d", chassis.name(), held))
+	entry := deviceEntry{Name: name, Site: c.site(site.name()), Chassis: chassis.name()}
+	if chassis.ID != 0 && held != position {
+		c.warnf("%s has the position %d in its virtual chassis, which is written as %d", name, held, position)
 	}
-	if d.Chassis.ID != 0 && d.Chassis.Master.ID == 0 && position == 1 {
-		c.warnf("virtual chassis %q has no master, so %s is written as that", d.Chassis.Name, name)
+	if chassis.ID != 0 && chassis.one("master").ID == 0 && position == 1 {
+		c.warnf("virtual chassis %q has no master, so %s is written as that", chassis.name(), name)
 	}
 	for _, p := range c.ports {
-		if p.Device.ID == d.ID {
-			entry.Interfaces = append(entry.Interfaces, c.port(p, d.Site.ID))
+		if p.one("device").ID == d.ID {
+			entry.Interfaces = append(entry.Interfaces, c.port(p, site.ID))
 		}
 	}
 	return entry
@@ -171,39 +176,40 @@ func (c *converter) site(name string) string {
 }
 
 // group turns any scope into a site, in a way that keeps whether the device may use the group's VLANs.
-func (c *converter) group(g group, earlier []groupEntry) groupEntry {
-	entry := groupEntry{Name: g.Name}
-	if slices.ContainsFunc(earlier, func(e groupEntry) bool { return strings.EqualFold(e.Name, g.Name) }) {
-		entry.Name = fmt.Sprintf("%.80s (%d)", g.Name, g.ID)
-		c.warnf("two VLAN groups are named %q, so one is written as %q", g.Name, entry.Name)
+func (c *converter) group(g object, earlier []groupEntry) groupEntry {
+	entry := groupEntry{Name: g.name()}
+	if slices.ContainsFunc(earlier, func(e groupEntry) bool { return strings.EqualFold(e.Name, g.name()) }) {
+		entry.Name = fmt.Sprintf("%.80s (%d)", g.name(), g.ID)
+		c.warnf("two VLAN groups are named %q, so one is written as %q", g.name(), entry.Name)
 	}
 	c.groupNames[g.ID] = entry.Name
-	if g.Scope.ID == 0 || g.ScopeType == "dcim.site" {
-		entry.Site = c.site(g.Scope.Name)
+	scope, scopeType := g.one("scope_id"), g.text("scope_type")
+	if scope.ID == 0 || scopeType == "dcim.site" {
+		entry.Site = c.site(scope.name())
 		return entry
 	}
-	if slices.ContainsFunc(c.vlans, func(v vlan) bool { return v.Group.ID == g.ID && v.offered }) {
-		entry.Site = c.device.Site.Name
+	if slices.ContainsFunc(c.vlans, func(v object) bool { return v.one("group").ID == g.ID && c.offered[v.ID] }) {
+		entry.Site = c.device.one("site").name()
 	} else {
 		entry.Site = c.site("elsewhere")
 	}
-	c.warnf("VLAN group %q is scoped to the %s %q, which is written as the site %q", g.Name, g.ScopeType, g.Scope.Name, entry.Site)
+	c.warnf("VLAN group %q is scoped to the %s %q, which is written as the site %q", g.name(), scopeType, scope.name(), entry.Site)
 	return entry
 }
 
 // vlan keeps NetBox's ID in two cases: where only that tells the VLAN from a namesake, and where it is
 // the VID of another VLAN, so that a mix-up lands where it would in the user's own NetBox.
-func (c *converter) vlan(v vlan) vlanEntry {
-	entry := vlanEntry{VID: v.VID, Name: v.Name, Site: c.site(v.Site.Name), Group: c.groupNames[v.Group.ID]}
-	switch v.Status.Value {
+func (c *converter) vlan(v object) vlanEntry {
+	entry := vlanEntry{VID: vidOf(v), Name: v.name(), Site: c.site(v.one("site").name()), Group: c.groupNames[v.one("group").ID]}
+	switch status := v.text("status"); status {
 	case "active":
 	case "reserved", "deprecated":
-		entry.Status = v.Status.Value
+		entry.Status = status
 	default:
 		entry.Status = "reserved"
-		c.warnf("VLAN %d (%s) has the custom status %q, which is written as reserved", v.VID, v.Name, v.Status.Value)
+		c.warnf("VLAN %d (%s) has the custom status %q, which is written as reserved", vidOf(v), v.name(), status)
 	}
-	if c.vids[v.VID] > 1 || c.names[v.scopedName()] > 1 || v.ID != v.VID && c.vids[v.ID] > 0 {
+	if c.vids[vidOf(v)] > 1 || c.names[scopedNameOf(v)] > 1 || v.ID != vidOf(v) && c.vids[v.ID] > 0 {
 		entry.ID = v.ID
 	}
 	return entry

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -25,11 +24,11 @@ type loss struct {
 // losses are in the order in which they were met.
 type losses []loss
 
-// note takes an object as NetBox answers it.
-func (l *losses) note(kind *kinds.Kind, answer gjson.Result) {
-	object := rest.ParseObject(kind, answer)
-	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(object)), func(field string) bool {
-		return isKept(kind.Path, field, gjson.Parse(string(object[field])))
+// note takes an object, and the answer that it was read from.
+func (l *losses) note(o object, answer gjson.Result) {
+	kind := kinds.Find(o.Kind)
+	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(o.Object)), func(field string) bool {
+		return isKept(kind.Path, field, o.Object[field])
 	})
 	// These are objects of their own, so a write to an interface does not hold them.
 	if answer.Get("cable").IsObject() {
@@ -41,7 +40,7 @@ func (l *losses) note(kind *kinds.Kind, answer gjson.Result) {
 	for _, field := range fields {
 		i := slices.IndexFunc(*l, func(earlier loss) bool { return earlier.kind == kind && earlier.field == field })
 		if i < 0 {
-			i, *l = len(*l), append(*l, loss{kind: kind, field: field, first: answer.Get("name").Str})
+			i, *l = len(*l), append(*l, loss{kind: kind, field: field, first: o.name()})
 		}
 		(*l)[i].count++
 	}
@@ -49,12 +48,12 @@ func (l *losses) note(kind *kinds.Kind, answer gjson.Result) {
 
 // isKept reports whether the file holds a field, or leaves it out by design: a slug,
 // and a device's type and role, which every device has.
-func isKept(kind kinds.Path, field string, value gjson.Result) bool {
+func isKept(kind kinds.Path, field string, value world.Value) bool {
 	var kept string
 	switch kind {
 	case kinds.Interfaces:
 		if strings.HasPrefix(field, world.CustomPrefix) {
-			return customFieldTag(value) != "" || value.String() == ""
+			return customFieldTag(value) != "" || value.Plain() == ""
 		}
 		kept = "device name description mode untagged_vlan tagged_vlans type lag enabled mtu label tags"
 	case kinds.Devices:

@@ -15,75 +15,22 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/netbox"
 )
 
-// reference is a nested object. Its ID is 0 where NetBox has null.
-type reference struct {
-	ID   int    `json:"id"`
-	Name string `json:"name"`
-	Slug string `json:"slug"`
-}
-
-type choice struct {
-	Value string `json:"value"`
-}
-
-type device struct {
-	reference
-	Site    reference `json:"site"`
-	Chassis struct {
-		reference
-		Master reference `json:"master"`
-	} `json:"virtual_chassis"`
-	Position int `json:"vc_position"`
-}
-
-type port struct {
-	Device      reference   `json:"device"`
-	Name        string      `json:"name"`
-	Description string      `json:"description"`
-	Mode        choice      `json:"mode"`
-	Untagged    reference   `json:"untagged_vlan"`
-	Tagged      []reference `json:"tagged_vlans"`
-	Type        choice      `json:"type"`
-	LAG         struct {
-		reference
-		Device reference `json:"device"`
-	} `json:"lag"`
-	Enabled      bool                       `json:"enabled"`
-	MTU          int                        `json:"mtu"`
-	Label        string                     `json:"label"`
-	Tags         []reference                `json:"tags"`
-	CustomFields map[string]json.RawMessage `json:"custom_fields"`
-}
-
-type vlan struct {
-	reference
-	VID    int       `json:"vid"`
-	Status choice    `json:"status"`
-	Site   reference `json:"site"`
-	Group  reference `json:"group"`
-	// offered is set if NetBox counts the VLAN as available on the device.
-	offered bool
-}
-
-type group struct {
-	reference
-	ScopeType string    `json:"scope_type"`
-	Scope     reference `json:"scope"`
-}
-
 // source is what NetBox holds about one device and the rest of its stack.
 type source struct {
-	device device
+	device object
 	// members has the device too, and the stack's master first.
-	members []device
-	ports   []port
-	vlans   []vlan // in order of ID
-	groups  []group
+	members []object
+	ports   []object
+	vlans   []object // in order of ID
+	groups  []object
+	// offered holds the IDs of the VLANs that NetBox counts as available on the device.
+	offered map[int]bool
 	lost    losses
 }
 
@@ -106,57 +53,55 @@ func read(ctx context.Context, client *netbox.Client, name, site string) (src so
 	for _, member := range src.members {
 		members.Add("device_id", strconv.Itoa(member.ID))
 	}
-	if src.ports, err = list[port](ctx, r, kinds.Interfaces, members); err != nil {
+	if src.ports, err = r.list(ctx, kinds.Interfaces, members); err != nil {
 		return src, err
 	}
-	if src.vlans, err = list[vlan](ctx, r, kinds.VLANs, url.Values{"available_on_device": {strconv.Itoa(src.device.ID)}}); err != nil {
+	if src.vlans, err = r.list(ctx, kinds.VLANs, url.Values{"available_on_device": {strconv.Itoa(src.device.ID)}}); err != nil {
 		return src, err
 	}
-	for i := range src.vlans {
-		src.vlans[i].offered = true
+	src.offered = map[int]bool{}
+	for _, v := range src.vlans {
+		src.offered[v.ID] = true
 	}
-	strays, err := listByID[vlan](ctx, r, kinds.VLANs, src.strayVLANs())
+	strays, err := r.listByID(ctx, kinds.VLANs, src.strayVLANs())
 	if err != nil {
 		return src, err
 	}
 	src.vlans = append(src.vlans, strays...)
-	slices.SortFunc(src.vlans, func(a, b vlan) int { return a.ID - b.ID })
+	slices.SortFunc(src.vlans, func(a, b object) int { return a.ID - b.ID })
 
 	var groupIDs []int
 	for _, v := range src.vlans {
-		groupIDs = append(groupIDs, v.Group.ID)
+		groupIDs = append(groupIDs, v.one("group").ID)
 	}
-	src.groups, err = listByID[group](ctx, r, kinds.VLANGroups, groupIDs)
+	src.groups, err = r.listByID(ctx, kinds.VLANGroups, groupIDs)
 	src.lost = r.lost
 	return src, err
 }
 
 // stackOf returns the members of the device's virtual chassis, or the device alone.
-func (r *reader) stackOf(ctx context.Context, d device) ([]device, error) {
+func (r *reader) stackOf(ctx context.Context, d object) ([]object, error) {
 	query := url.Values{"id": {strconv.Itoa(d.ID)}}
-	if d.Chassis.ID != 0 {
-		query = url.Values{"virtual_chassis_id": {strconv.Itoa(d.Chassis.ID)}}
+	chassis := d.one("virtual_chassis")
+	if chassis.ID != 0 {
+		query = url.Values{"virtual_chassis_id": {strconv.Itoa(chassis.ID)}}
 	}
-	members, err := list[device](ctx, r, kinds.Devices, query)
-	rank := func(member device) int {
-		if member.ID == d.Chassis.Master.ID {
+	members, err := r.list(ctx, kinds.Devices, query)
+	rank := func(member object) int {
+		if member.ID == chassis.one("master").ID {
 			return -1
 		}
-		return member.Position
+		return member.value("vc_position").Int()
 	}
-	slices.SortStableFunc(members, func(a, b device) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(members, func(a, b object) int { return rank(a) - rank(b) })
 	return members, err
 }
 
 // strayVLANs returns the IDs of VLANs that are on a port although NetBox would not offer them there.
 func (src source) strayVLANs() (ids []int) {
-	offered := map[int]bool{}
-	for _, v := range src.vlans {
-		offered[v.ID] = true
-	}
 	for _, p := range src.ports {
-		for _, v := range append(p.Tagged, p.Untagged) {
-			if !offered[v.ID] {
+		for _, v := range slices.Concat(p.nested[world.FieldTagged], p.nested[world.FieldUntagged]) {
+			if !src.offered[v.ID] {
 				ids = append(ids, v.ID)
 			}
 		}
@@ -164,46 +109,47 @@ func (src source) strayVLANs() (ids []int) {
 	return ids
 }
 
-func findDevice(ctx context.Context, r *reader, name, site string) (device, error) {
+func findDevice(ctx context.Context, r *reader, name, site string) (object, error) {
 	if name == "" {
-		return device{}, failure.Input("the device's name is empty") // NetBox would list them all
+		return object{}, failure.Input("the device's name is empty") // NetBox would list them all
 	}
-	named, err := list[device](ctx, r, kinds.Devices, url.Values{"name": {name}})
+	named, err := r.list(ctx, kinds.Devices, url.Values{"name": {name}})
 	if err != nil {
-		return device{}, err
+		return object{}, err
 	}
-	var matches []device
+	var matches []object
 	var sites []string
 	for _, d := range named {
-		sites = append(sites, d.Site.Slug)
-		if site == "" || strings.EqualFold(site, d.Site.Slug) || strings.EqualFold(site, d.Site.Name) {
+		at := d.one("site")
+		sites = append(sites, at.text("slug"))
+		if site == "" || strings.EqualFold(site, at.text("slug")) || strings.EqualFold(site, at.name()) {
 			matches = append(matches, d)
 		}
 	}
 	switch {
 	case len(named) == 0:
-		return device{}, failure.Input("NetBox has no device named %q that this token may see", name)
+		return object{}, failure.Input("NetBox has no device named %q that this token may see", name)
 	case len(matches) == 0:
-		return device{}, failure.Input("site %q has no device named %q; %s", site, name, suggest.Hint(site, sites))
+		return object{}, failure.Input("site %q has no device named %q; %s", site, name, suggest.Hint(site, sites))
 	case len(matches) > 1:
-		return device{}, failure.Input("%d devices are named %q, in the sites %s; choose one with --site",
+		return object{}, failure.Input("%d devices are named %q, in the sites %s; choose one with --site",
 			len(matches), name, strings.Join(sites, ", "))
 	}
 	return matches[0], nil
 }
 
 // listByID ignores repeats and the ID 0, and keeps its URLs short.
-func listByID[T any](ctx context.Context, r *reader, kind kinds.Path, ids []int) ([]T, error) {
+func (r *reader) listByID(ctx context.Context, kind kinds.Path, ids []int) ([]object, error) {
 	const idsPerRequest = 100
 	slices.Sort(ids)
 	ids = slices.DeleteFunc(slices.Compact(ids), func(id int) bool { return id == 0 })
-	var all []T
+	var all []object
 	for batch := range slices.Chunk(ids, idsPerRequest) {
 		query := url.Values{}
 		for _, id := range batch {
 			query.Add("id", strconv.Itoa(id))
 		}
-		objects, err := list[T](ctx, r, kind, query)
+		objects, err := r.list(ctx, kind, query)
 		if err != nil {
 			return nil, err
 		}
@@ -214,10 +160,10 @@ func listByID[T any](ctx context.Context, r *reader, kind kinds.Path, ids []int)
 
 // list reads every page. It counts the offset itself, because behind a proxy NetBox's "next" often
 // names a host or a scheme that the user cannot reach.
-func list[T any](ctx context.Context, r *reader, kind kinds.Path, query url.Values) ([]T, error) {
+func (r *reader) list(ctx context.Context, kind kinds.Path, query url.Values) ([]object, error) {
 	path := kind.List()
 	query.Set("limit", "1000")
-	var all []T
+	var all []object
 	for {
 		query.Set("offset", strconv.Itoa(len(all)))
 		answer, err := r.client.Get(ctx, path+"?"+query.Encode())
@@ -228,15 +174,17 @@ func list[T any](ctx context.Context, r *reader, kind kinds.Path, query url.Valu
 			return nil, refusal(path, answer)
 		}
 		var page struct {
-			Next    string `json:"next"`
-			Results []T    `json:"results"`
+			Next    string            `json:"next"`
+			Results []json.RawMessage `json:"results"`
 		}
 		if err := json.Unmarshal(answer.Body, &page); err != nil || page.Results == nil {
 			return nil, failure.Service("the answer to %s is not a list from NetBox; check the URL", path)
 		}
-		all = append(all, page.Results...)
-		for _, object := range gjson.GetBytes(answer.Body, "results").Array() {
-			r.lost.note(kinds.Find(kind), object)
+		for _, text := range page.Results {
+			result := gjson.ParseBytes(text)
+			o := parseObject(kind, result)
+			r.lost.note(o, result)
+			all = append(all, o)
 		}
 		if page.Next == "" || len(page.Results) == 0 {
 			return all, nil

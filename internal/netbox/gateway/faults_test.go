@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
 )
@@ -14,7 +15,7 @@ import (
 func TestWriteFaults(t *testing.T) {
 	before, after := []int{data}, []int{voice, data}
 	fault := func(do trace.FaultKind) trace.Fault {
-		return trace.Fault{At: trace.Write, Do: do, VLANs: []int{data}, Colleague: &trace.Edit{Port: trunk, Add: []int{guest}}}
+		return trace.Fault{At: trace.Write, Do: do, Drop: dropping(data), Colleague: tagging(guest)}
 	}
 	for name, c := range map[string]struct {
 		faults           []trace.Fault
@@ -46,11 +47,15 @@ func TestWriteFaults(t *testing.T) {
 					check(t, "has an ETag", answer.Header.Get("ETag") != "", target == trunkPath)
 				}
 				check(t, "read back", tagged(r.get(trunkPath)), c.stored)
-				recorded := before
-				if len(x.Stored) > 0 {
-					recorded = x.Stored[0].Tagged
+				recorded := lab()
+				for _, e := range r.trace.Events {
+					if e.Edit != nil {
+						recorded = recorded.With(e.Edit.Deltas)
+					} else {
+						recorded = recorded.With(e.NetBox.Deltas)
+					}
 				}
-				check(t, "recorded as stored", recorded, c.stored)
+				check(t, "recorded as stored", recorded.Value(trunkRef, world.FieldTagged).Ints(), c.stored)
 			})
 		}
 	}
@@ -58,7 +63,7 @@ func TestWriteFaults(t *testing.T) {
 
 func TestRefusedRequestsMeetNoFault(t *testing.T) {
 	for _, do := range []trace.FaultKind{trace.FaultFail, trace.FaultIgnore, trace.FaultPretend, trace.FaultDrop, trace.FaultLoseReply, trace.FaultDelay, trace.FaultRace} {
-		r := open(t, trace.Fault{At: trace.Write, Do: do, VLANs: []int{faraway, data}, Colleague: &trace.Edit{Port: trunk}})
+		r := open(t, trace.Fault{At: trace.Write, Do: do, Drop: dropping(faraway, data), Colleague: tagging(data)})
 		statuses := []int{
 			r.patch(trunkPath, `{"tagged_vlans":[415]}`, "").Status, r.patch(trunkPath, addOne, `W/"old"`).Status,
 			r.patch(portsPath+"9/", addOne, "").Status, r.patch(trunkPath, `{"vrf":1}`, "").Status,
@@ -80,10 +85,10 @@ func TestUnstoredWriteLeavesNoTrace(t *testing.T) {
 }
 
 func TestRaceSparesTheOtherFaultsForAWriteThatIsAccepted(t *testing.T) {
-	edit := &trace.Edit{Port: trunk, Add: []int{guest}}
-	r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultRace, Colleague: edit}, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{data}})
+	edit := tagging(guest)
+	r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultRace, Colleague: edit}, trace.Fault{At: trace.Write, Do: trace.FaultDrop, Drop: dropping(data)})
 	check(t, "status", r.patch(trunkPath, addOne, r.get(trunkPath).Header.Get("ETag")).Status, 412)
-	check(t, "event before the write", r.trace.Events[1].Edit, edit)
+	check(t, "event before the write", r.trace.Events[1].Edit.Changes, edit)
 	check(t, "fired", r.last().Faults, []int{0})
 	check(t, "second write", tagged(r.patch(trunkPath, addOne, "")), []int{voice})
 }
@@ -113,7 +118,7 @@ func TestNthCountsRequestsThatTheFaultCouldNotSpoil(t *testing.T) {
 	check(t, "second read", tagged(r.get(trunkPath)), []int{voice, data})
 	check(t, "third read", tagged(r.get(trunkPath)), []int{data})
 
-	r = open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{data}, Nth: 2})
+	r = open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, Drop: dropping(data), Nth: 2})
 	r.patch(trunkPath, `{"description":"uplink"}`, "")
 	check(t, "second write", tagged(r.patch(trunkPath, addOne, "")), []int{voice})
 }
@@ -160,7 +165,7 @@ func TestADropFiresOnlyOnAWriteThatHoldsItsVLAN(t *testing.T) {
 		`[{"id":101,"untagged_vlan":{"name":"voice"}}]`: {[]int{0}, []int{data}},
 		`[{"id":102},{"id":101,"tagged_vlans":[412]}]`:  {[]int{0}, nil},
 	} {
-		r, target := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{voice}}), trunkPath
+		r, target := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, Drop: dropping(voice)}), trunkPath
 		if body[0] == '[' {
 			target = portsPath
 		}

@@ -14,6 +14,7 @@ import (
 
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
@@ -26,19 +27,49 @@ const (
 	trunkPath, portsPath, addOne = "/api/dcim/interfaces/101/", "/api/dcim/interfaces/", `{"tagged_vlans":[412,413]}`
 )
 
-func lab() trace.Inventory {
-	return trace.Inventory{
-		Sites: []trace.Site{{ID: 1, Name: "lab"}, {ID: 2, Name: "edge"}},
-		VLANs: []trace.VLAN{
-			{ID: voice, VID: 20, Name: "voice"}, {ID: data, VID: 30, Name: "data"},
-			{ID: guest, VID: 40, Name: "guest"}, {ID: faraway, VID: 50, Name: "faraway", Site: 2},
-		},
-		Devices: []trace.Device{{ID: 11, Name: "rtr", Site: 1}},
-		Ports: []trace.Port{
-			{ID: trunk, Device: 11, Name: "ge-0/0/0", Mode: "tagged", Untagged: guest, Tagged: []int{data}},
-			{ID: access, Device: 11, Name: "ge-0/0/1", Mode: "access"},
-		},
+func entry(kind kinds.Path, id int, fields string) world.Entry {
+	e := world.Entry{Ref: world.Ref{Kind: kind, ID: id}, Object: world.Object{}}
+	for name, value := range gjson.Parse(fields).Map() {
+		e.Object[name] = world.Compact(value)
 	}
+	return e
+}
+
+func lab() *world.State {
+	return world.NewState(append(world.DefaultCatalog(),
+		entry(kinds.Sites, 1, `{"name":"lab","slug":"lab"}`), entry(kinds.Sites, 2, `{"name":"edge","slug":"edge"}`),
+		entry(kinds.VLANs, voice, `{"vid":20,"name":"voice"}`), entry(kinds.VLANs, data, `{"vid":30,"name":"data"}`),
+		entry(kinds.VLANs, guest, `{"vid":40,"name":"guest"}`), entry(kinds.VLANs, faraway, `{"vid":50,"name":"faraway","site":2}`),
+		entry(kinds.Devices, 11, `{"name":"rtr","site":1,"device_type":1,"role":1}`),
+		entry(kinds.Interfaces, trunk, `{"device":11,"name":"ge-0/0/0","type":"1000base-t","mode":"tagged","untagged_vlan":414,"tagged_vlans":[413]}`),
+		entry(kinds.Interfaces, access, `{"device":11,"name":"ge-0/0/1","type":"1000base-t","mode":"access"}`),
+	))
+}
+
+var trunkRef = world.Ref{Kind: kinds.Interfaces, ID: trunk}
+
+func vlan(id int) world.Selector { return world.Selector{Kind: kinds.VLANs, ID: id} }
+
+func onTrunk(op world.Op, field string, value world.Operand) world.Change {
+	return world.Change{Op: op, Target: trunkRef.Selector(), Field: field, Value: value}
+}
+
+func tagging(id int) []world.Change {
+	return []world.Change{onTrunk(world.OpAdd, world.FieldTagged, vlan(id).Operand())}
+}
+
+func withStatus(id int, status string) []world.Change {
+	return []world.Change{{Op: world.OpSet, Target: vlan(id), Field: "status", Value: world.Literal(world.Text(status))}}
+}
+
+// dropping leaves the VLANs out of a port's tagged and untagged ones.
+func dropping(ids ...int) (drop []world.Change) {
+	ports := world.Selector{Kind: kinds.Interfaces}
+	for _, id := range ids {
+		drop = append(drop, world.Change{Op: world.OpAdd, Target: ports, Field: world.FieldTagged, Value: vlan(id).Operand()},
+			world.Change{Op: world.OpSet, Target: ports, Field: world.FieldUntagged, Value: vlan(id).Operand()})
+	}
+	return drop
 }
 
 type fixture struct {
@@ -108,82 +139,31 @@ func TestExchangeIsRecorded(t *testing.T) {
 	r := open(t)
 	etag := r.get(trunkPath).Header.Get("ETag")
 	r.patch(trunkPath+"?fields=id,tagged_vlans", `{"tagged_vlans":[]}`, etag)
-	want := lab().Ports[0]
-	want.Tagged = nil
-	removed := []world.Delta{{Kind: "dcim/interfaces", ID: trunk, Op: world.OpRemove, Field: "tagged_vlans", Value: "413"}}
+	removed := []world.Delta{{Ref: trunkRef, Op: world.OpRemove, Field: "tagged_vlans", Value: "413"}}
 	check(t, "exchange", r.last(), &trace.Exchange{
 		Method: "PATCH", Target: trunkPath + "?fields=id,tagged_vlans", IfMatch: etag, Body: `{"tagged_vlans":[]}`,
-		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Ordinal: trace.Ordinal{Nth: 1, RaceNth: 1}, Stored: []trace.Port{want},
-		Op: &trace.Op{Access: trace.Write, Kind: "dcim/interfaces", Targets: []int{trunk}, Asked: removed}, Deltas: removed,
+		Status: 200, Response: `{"id":101,"tagged_vlans":[]}`, Ordinal: trace.Ordinal{Nth: 1, RaceNth: 1},
+		Op: trace.Op{
+			Access: trace.Write, Kind: kinds.Interfaces, Targets: []int{trunk}, Asked: removed,
+			Given: []trace.Given{{Name: "fields"}, {Name: "tagged_vlans", InBody: true, Of: trunk, Kind: kinds.VLANs}},
+		},
+		Deltas: removed, Shown: []trace.Shown{{Kind: kinds.Interfaces, IDs: []int{trunk}}},
 	})
 }
 
-func TestStoredIsWhatChanged(t *testing.T) {
-	changed := func(edit func(*trace.Port)) []trace.Port {
-		port := lab().Ports[0]
-		edit(&port)
-		return []trace.Port{port}
-	}
-	for _, c := range []struct {
-		target, body string
-		want         []trace.Port
-	}{
-		{trunkPath, `{"tagged_vlans":[413]}`, nil},
-		{trunkPath, `{"tagged_vlans":[9]}`, nil},
-		{trunkPath + "?fields=id", addOne, nil},
-		{trunkPath, `{"tagged_vlans":["413",412]}`, changed(func(p *trace.Port) { p.Tagged = []int{voice, data} })},
-		{trunkPath, `{"mtu":9000,"enabled":false,"description":"x"}`, changed(func(p *trace.Port) {
-			p.Other, p.Description, p.MTU, p.Disabled = "enabled=false, mtu=9000", "x", 9000, true
-		})},
-		{portsPath, `[{"id":102},{"id":"101","untagged_vlan":null}]`, changed(func(p *trace.Port) { p.Untagged = 0 })},
+func TestDeltasAreWhatChanged(t *testing.T) {
+	for _, c := range []struct{ target, body, want string }{
+		{trunkPath, `{"tagged_vlans":[413]}`, ""},
+		{trunkPath, `{"tagged_vlans":[9]}`, ""},
+		{trunkPath + "?fields=id", addOne, ""},
+		{trunkPath, `{"tagged_vlans":["413",412]}`, added},
+		{trunkPath, `{"mtu":9000,"enabled":false,"description":"x"}`,
+			`interfaces 101 set description "x" was ""; interfaces 101 set enabled false was true; interfaces 101 set mtu 9000 was null`},
+		{portsPath, `[{"id":102},{"id":"101","untagged_vlan":null}]`, "interfaces 101 set untagged_vlan null was 414"},
 	} {
 		r := open(t)
 		r.patch(c.target, c.body, "")
-		check(t, c.target+" "+c.body, r.last().Stored, c.want)
-	}
-}
-
-func TestColleaguesEdit(t *testing.T) {
-	for _, c := range []struct {
-		edit       trace.Edit
-		path, want string
-	}{
-		{trace.Edit{Port: trunk, Add: []int{voice}}, trunkPath, `["tagged",414,[412,413]]`},
-		{trace.Edit{Port: trunk, Remove: []int{data}}, trunkPath, `["tagged",414,[]]`},
-		{trace.Edit{Port: trunk, Mode: new("access")}, trunkPath, `["access",414,[]]`},
-		{trace.Edit{Port: trunk, Mode: new("")}, trunkPath, `[[]]`},
-		{trace.Edit{Port: trunk, Untagged: new(voice)}, trunkPath, `["tagged",412,[413]]`},
-		{trace.Edit{VLAN: data, Delete: true}, trunkPath, `["tagged",414,[]]`},
-		{trace.Edit{VLAN: voice, Status: "deprecated"}, "/api/ipam/vlans/412/", `["deprecated"]`},
-	} {
-		r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultFail})
-		if err := r.Edit(t.Context(), c.edit); err != nil {
-			t.Fatal(err)
-		}
-		check(t, "events", r.trace.Events, []trace.Event{{Edit: &c.edit}})
-		check(t, "state", gjson.GetBytes(r.get(c.path).Body, "[mode.value,untagged_vlan.id,tagged_vlans.#.id,status.value]").Raw, c.want)
-	}
-}
-
-func TestColleaguesNewVLANIsRecordedWithItsID(t *testing.T) {
-	r, planned := open(t), trace.VLAN{VID: 60, Name: "cameras", Site: 1}
-	if err := r.Edit(t.Context(), trace.Edit{Create: &planned}); err != nil {
-		t.Fatal(err)
-	}
-	found := gjson.GetBytes(r.get("/api/ipam/vlans/?vid=60&site_id=1").Body, "results.0.id").Int()
-	check(t, "IDs in the event and the script", []int{r.trace.Events[0].Edit.Create.ID, planned.ID}, []int{int(found), 0})
-}
-
-func TestRefusedEdit(t *testing.T) {
-	r := open(t)
-	if err := r.Edit(t.Context(), trace.Edit{Port: trunk, Add: []int{faraway}}); err == nil || !strings.Contains(r.trace.Error, "same site") {
-		t.Errorf("a scenario's impossible edit gave %v, and the trace %q", err, r.trace.Error)
-	}
-
-	r = open(t)
-	r.patch(trunkPath, `{"mode":"access","tagged_vlans":[]}`, "")
-	if err := r.Edit(t.Context(), trace.Edit{Port: trunk, Add: []int{voice}}); err != nil || len(r.trace.Events) != 1 {
-		t.Errorf("an edit that the pattern made impossible gave %v and %d events", err, len(r.trace.Events))
+		check(t, c.target+" "+c.body, spelt(r.last().Deltas), c.want)
 	}
 }
 
@@ -192,7 +172,7 @@ type broken struct{ backend.Backend }
 
 var errDown = errors.New("down")
 
-func (broken) Start(context.Context, *trace.Inventory, func() time.Time) (rest.Session, error) {
+func (broken) Start(context.Context, *world.State, func() time.Time) (rest.Session, error) {
 	return silent{}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -23,7 +24,7 @@ func (r *fixture) request(request string) *trace.Exchange {
 func spelt(deltas []world.Delta) string {
 	var list []string
 	for _, d := range deltas {
-		_, collection, _ := strings.Cut(d.Kind, "/")
+		_, collection, _ := strings.Cut(string(d.Kind), "/")
 		words := fmt.Sprint(collection, " ", d.ID, " ", d.Op, " ", d.Field, " ", d.Value)
 		if d.Was != "" {
 			words += " was " + string(d.Was)
@@ -39,8 +40,12 @@ const (
 	create    = "POST " + vlansPath + ` {"vid":60,"name":"new"}`
 	remove    = "DELETE " + vlansPath + "413/"
 	added     = "interfaces 101 add tagged_vlans 412"
-	removed   = `vlans 413 delete was {"name":"data","vid":30}; interfaces 101 remove tagged_vlans 413`
+	removed   = "interfaces 101 remove tagged_vlans 413; vlans 413 delete"
 )
+
+func created(id int) string {
+	return fmt.Sprintf(`vlans %[1]d create; vlans %[1]d set name "new" was ""; vlans %[1]d set vid 60 was 0`, id)
+}
 
 func TestEverySpellingOfAWriteIsStoredAndRecorded(t *testing.T) {
 	for request, want := range map[string]string{
@@ -51,8 +56,8 @@ func TestEverySpellingOfAWriteIsStoredAndRecorded(t *testing.T) {
 		"PATCH " + trunkPath + ` {"custom_fields":{"owner":"R&D"}}`:                                              `interfaces 101 set custom_fields.owner "R&D" was null`,
 		"PATCH " + trunkPath + ` {"tags":[{"name":"bot"}],"vrf":null,"vdcs":[ ]}`:                                `interfaces 101 add tags "bot"`,
 		`PATCH /api/dcim/devices/11/ {"status":"offline"}`:                                                       `devices 11 set status "offline" was "active"`,
-		create: `vlans 5000 create {"name":"new","vid":60}`, remove: removed,
-		"DELETE " + portsPath + ` [{"id":102}]`: `interfaces 102 delete was {"device":11,"mode":"access","name":"ge-0/0/1","type":"1000base-t"}`,
+		create: created(5000), remove: removed,
+		"DELETE " + portsPath + ` [{"id":102}]`: `interfaces 102 delete`,
 	} {
 		x := open(t).request(request)
 		check(t, request, []string{spelt(x.Deltas), spelt(x.Op.Asked), x.Op.Blocked}, []string{want, want, ""})
@@ -77,23 +82,62 @@ func TestAWriteThatIsNotStoredStillSaysWhatItAsked(t *testing.T) {
 		"PATCH " + trunkPath + ` {"tagged_vlans":[{"vid":20},{"id":413}]}`: "400 " + added,
 		"PUT " + trunkPath + ` {"mode":{"value":"tagged"},"mtu":"1500"}`:   "400 interfaces 101 set mtu 1500 was null",
 		"PATCH " + portsPath + "9/ " + addOne:                              "404 interfaces 9 add tagged_vlans 412; interfaces 9 add tagged_vlans 413",
-		"POST " + vlansPath + ` {"vid":60,"status":"active"}`:              `400 vlans 0 create {"vid":60}`,
-		"DELETE /api/dcim/sites/1/":                                        `409 sites 1 delete was {"name":"lab","slug":"lab"}`,
+		"POST " + vlansPath + ` {"vid":60,"status":"active"}`:              `400 vlans -1 create; vlans -1 set vid 60 was 0`,
+		"DELETE /api/dcim/sites/1/":                                        `409 sites 1 delete`,
 		"POST /api/dcim/vlans/ {}":                                         "404 ",
 
 		"DELETE /api/ipam/prefixes/1/":                     "403 blocked prefixes 1 delete",
-		`POST /api/ipam/prefixes/ {"prefix":"10.0.0.0/8"}`: `403 blocked prefixes 0 create {"prefix":"10.0.0.0/8"}`,
+		`POST /api/ipam/prefixes/ {"prefix":"10.0.0.0/8"}`: `403 blocked prefixes -1 create; prefixes -1 set prefix "10.0.0.0/8" was null`,
 		"PATCH /api/ipam/prefixes/1/ {}":                   "403 blocked prefixes 1 set",
-		"POST /api/plugins/branching/branches/1/merge/":    "403 blocked branching/branches/1/merge 0 create {}",
+		"POST /api/plugins/branching/branches/1/merge/":    "403 blocked branching/branches/1/merge -1 create",
 		"PATCH " + portsPath + ` [{"id":101,"vrf":1}]`:     "403 blocked interfaces 101 set vrf 1 was null",
 		`PATCH /api/dcim/device-roles/1/ {"name":"x"}`:     `403 blocked device-roles 1 set name "x" was "Router"`,
 	} {
 		x := open(t).request(request)
 		got := fmt.Sprint(x.Status, " ")
-		if x.Op.Blocked != "" && x.Fenced {
+		if x.Op.Blocked != "" {
 			got += "blocked "
 		}
 		check(t, request, []string{got + spelt(x.Op.Asked), spelt(x.Deltas)}, []string{want, ""})
+	}
+}
+
+func TestEachUnstoredCreationHasItsOwnID(t *testing.T) {
+	r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultPretend})
+	var ids []int
+	for _, request := range []string{create, "POST " + vlansPath + ` [{"vid":1},{"vid":2}]`, create} {
+		for _, ref := range world.Refs(r.request(request).Op.Asked) {
+			ids = append(ids, ref.ID)
+		}
+	}
+	check(t, "IDs", ids, []int{-1, -2, -3, 5000})
+}
+
+func TestAWriteToADeletedObjectSaysWhatItAsked(t *testing.T) {
+	r := open(t)
+	r.request(remove)
+	check(t, "update", spelt(r.request("PATCH "+vlansPath+`413/ {"name":"data"}`).Op.Asked), `vlans 413 set name "data"`)
+	check(t, "deletion", spelt(r.request(remove).Op.Asked), "vlans 413 delete")
+}
+
+func TestADropTakesAValueOutOfAnyField(t *testing.T) {
+	const device = "PATCH /api/dcim/devices/11/ "
+	for _, c := range []struct {
+		field        string
+		value        world.Value
+		body, stored string
+		fired        []int
+	}{
+		{"status", `"offline"`, `{"status":"offline","serial":"1"}`, `devices 11 set serial "1" was ""`, []int{0}},
+		{"status", `"offline"`, `{"status":"planned"}`, `devices 11 set status "planned" was "active"`, nil},
+		{"serial", "", `{"serial":"1"}`, "", []int{0}},
+		{"tags", `"a"`, `{"tags":[{"name":"a"},{"name":"b"}]}`, `devices 11 add tags "b"`, []int{0}},
+		{"tags", `"a"`, `{"add_tags":[{"name":"a"},{"name":"b"}]}`, `devices 11 add tags "b"`, []int{0}},
+		{"custom_fields.a", "1", `{"custom_fields":{"a":1,"b":1}}`, "devices 11 set custom_fields.b 1 was null", []int{0}},
+	} {
+		drop := world.Change{Target: world.Selector{Kind: kinds.Devices}, Field: c.field, Value: world.Literal(c.value)}
+		x := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, Drop: []world.Change{drop}}).request(device + c.body)
+		check(t, c.body, []string{fmt.Sprint(x.Status, x.Faults), spelt(x.Deltas)}, []string{fmt.Sprint(200, c.fired), c.stored})
 	}
 }
 
@@ -122,7 +166,7 @@ func TestFaultsMeetEveryMethod(t *testing.T) {
 		status                 int
 	}{
 		{put, added, added, 200}, {remove, removed, removed, 204},
-		{create, `vlans 0 create {"name":"new","vid":60}`, `vlans 5000 create {"name":"new","vid":60}`, 201},
+		{create, created(-1), created(5000), 201},
 	} {
 		for do, want := range map[trace.FaultKind][]string{
 			trace.FaultFail:      {"500", c.asked, ""},
@@ -131,7 +175,7 @@ func TestFaultsMeetEveryMethod(t *testing.T) {
 			trace.FaultLoseReply: {"504", c.stored, c.stored},
 			trace.FaultRace:      {fmt.Sprint(c.status), c.stored, c.stored},
 		} {
-			r := open(t, trace.Fault{At: trace.Write, Do: do, Nth: 2, Colleague: &trace.Edit{VLAN: guest, Status: "reserved"}})
+			r := open(t, trace.Fault{At: trace.Write, Do: do, Nth: 2, Colleague: withStatus(guest, "reserved")})
 			r.patch(trunkPath, `{"label":"first"}`, "")
 			x := r.request(c.request)
 			check(t, string(do)+" of "+c.request, []string{fmt.Sprint(x.Status), spelt(x.Op.Asked), spelt(x.Deltas)}, want)
@@ -144,7 +188,7 @@ func TestFaultsMeetEveryMethod(t *testing.T) {
 }
 
 func TestDropTakesVLANsOutOfAnyBody(t *testing.T) {
-	r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, VLANs: []int{voice}, Times: trace.Always})
+	r := open(t, trace.Fault{At: trace.Write, Do: trace.FaultDrop, Drop: dropping(voice), Times: trace.Always})
 	for _, request := range []string{put, "PATCH " + trunkPath + ` {"untagged_vlan":412}`} {
 		if x := r.request(request); x.Status != 200 || len(x.Op.Asked) != 1 || x.Deltas != nil {
 			t.Errorf("%s got %d, asked for %q and stored %q", request, x.Status, spelt(x.Op.Asked), spelt(x.Deltas))
