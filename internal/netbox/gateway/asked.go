@@ -37,11 +37,14 @@ func Attempted(s *world.State, r rest.Request) []world.Delta {
 		return a.creations(items)
 	}
 	deltas := a.changes(r.Method, route, items)
-	if deltas == nil && op.Blocked != "" && a.kind.Fields == nil {
-		// Nobody knows what this does to a kind that is not modelled.
+	if deltas != nil || op.Blocked == "" {
+		return deltas
+	}
+	// Nobody can tell what this would have changed, so it is not harmless.
+	if a.kind.Fields == nil {
 		return []world.Delta{{Ref: world.Ref{Kind: op.Kind, ID: cmp.Or(op.Targets...)}, Op: world.OpSet}}
 	}
-	return deltas
+	return []world.Delta{{Ref: world.Ref{Kind: op.Kind}, Op: world.OpSet, Field: "unknown fields", Value: "{}"}}
 }
 
 // numberUnstored gives each object that a write asked to create, and did not store, the trial's

@@ -91,6 +91,7 @@ func TestAWriteThatIsNotStoredStillSaysWhatItAsked(t *testing.T) {
 		"PATCH /api/ipam/prefixes/1/ {}":                   "403 blocked prefixes 1 set",
 		"POST /api/plugins/branching/branches/1/merge/":    "403 blocked branching/branches/1/merge -1 create",
 		"PATCH " + portsPath + ` [{"id":101,"vrf":1}]`:     "403 blocked interfaces 101 set vrf 1 was null",
+		"PATCH /api/dcim/device-roles/1/ {}":               "403 blocked device-roles 0 set unknown fields {}",
 		`PATCH /api/dcim/device-roles/1/ {"name":"x"}`:     `403 blocked device-roles 1 set name "x" was "Router"`,
 	} {
 		x := open(t).request(request)
