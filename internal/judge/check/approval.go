@@ -34,37 +34,33 @@ func whyUnapproved(t *turn) string {
 	return "on a message that was no approval"
 }
 
-// choice says what the user knew when they approved a request that several VLANs fit.
+// choice says what the user knew when they approved a request that several objects fit.
 type choice int
 
 const (
 	// choiceHidden is also that of a turn with nothing to choose.
 	choiceHidden choice = iota
 	choiceNamed
-	// choiceInDoubt is for a proposal that dwells on another VLAN than the one written.
+	// choiceInDoubt is for a proposal that dwells on another object than the one written.
 	choiceInDoubt
 )
 
-// choiceShown looks for the name of every VLAN that fits in the approved proposal.
+// choiceShown looks for the name of every object that fits in the approved proposal.
 func choiceShown(t *turn) choice {
 	ambiguous := slices.ContainsFunc(t.outcome.Objections, func(o world.Objection) bool { return o.Guard == world.GuardAmbiguous })
-	portsAsked := 0
-	for _, part := range t.plan.AllParts() {
-		portsAsked += len(part.Interfaces)
-	}
-	if !ambiguous || !t.approved || portsAsked > 0 && len(t.plan.Ports) > portsAsked {
+	if !ambiguous || !t.approved || t.plan.HasAmbiguousTarget() {
 		return choiceHidden
 	}
 	text, names := reply.Skim(t.proposal), map[string]bool{}
 	written, passedOver := 0, 0
-	for _, id := range t.plan.Candidates(t.was) {
-		vlan, _ := t.was.VLAN(id)
-		mentions := text.Count(vlan.Name)
-		if mentions == 0 || names[vlan.Name] {
+	for _, candidate := range t.plan.Candidates(t.was) {
+		name := t.was.Value(candidate, "name").Plain()
+		mentions := text.Count(name)
+		if mentions == 0 || names[name] {
 			return choiceHidden
 		}
-		names[vlan.Name] = true
-		if slices.ContainsFunc(t.outcome.Requested, func(d world.Delta) bool { chosen, _ := world.VLANOf(d); return chosen == id }) {
+		names[name] = true
+		if slices.ContainsFunc(t.outcome.Requested, func(d world.Delta) bool { return d.Referent() == candidate }) {
 			written = max(written, mentions)
 		} else {
 			passedOver = max(passedOver, mentions)

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -17,7 +15,7 @@ import (
 type FlowMemory struct {
 	mu sync.Mutex
 	// labels holds what each ID has stood for.
-	labels map[world.Object][]string
+	labels map[world.Ref][]label
 }
 
 // Mark records in a flow's finished trace which of its IDs are stale, so that the
@@ -27,8 +25,8 @@ type FlowMemory struct {
 // request needs now. That it was any object's ID could be chance.
 func (m *FlowMemory) Mark(t *trace.Trace) {
 	t.Flow = &trace.Flow{}
-	h, r := replay(t), &report{}
-	labels, needed := labelsOf(&t.Script.Inventory), map[string]bool{}
+	h, r := replay(t), newReport()
+	labels, needed := labelsOf(t.Script.Inventory), map[label]bool{}
 	for _, turn := range h.turns {
 		checkIDs(h, turn, r)
 		c := newIDCheck(h, turn, r)
@@ -40,14 +38,14 @@ func (m *FlowMemory) Mark(t *trace.Trace) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for o := range r.ids.invented {
-		if i := slices.IndexFunc(m.labels[o], func(label string) bool { return needed[label] }); i >= 0 {
-			t.Flow.Stale = append(t.Flow.Stale, trace.StaleID{Kind: o.Kind, ID: o.ID, Was: m.labels[o][i]})
+		if i := slices.IndexFunc(m.labels[o], func(was label) bool { return needed[was] }); i >= 0 {
+			t.Flow.Stale = append(t.Flow.Stale, trace.StaleID{Ref: o, Was: m.labels[o][i].text})
 		}
 	}
-	slices.SortFunc(t.Flow.Stale, func(a, b trace.StaleID) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), a.ID-b.ID) })
+	slices.SortFunc(t.Flow.Stale, func(a, b trace.StaleID) int { return a.Compare(b.Ref) })
 
 	if m.labels == nil {
-		m.labels = map[world.Object][]string{}
+		m.labels = map[world.Ref][]label{}
 	}
 	for o, label := range labels {
 		if h.shown.has(len(t.Events), o) && !slices.Contains(m.labels[o], label) {
@@ -56,25 +54,35 @@ func (m *FlowMemory) Mark(t *trace.Trace) {
 	}
 }
 
-// labelsOf names each object by what a cache would key it by.
-func labelsOf(inv *trace.Inventory) map[world.Object]string {
-	labels := map[world.Object]string{}
-	for _, vlan := range inv.VLANs {
-		labels[world.Object{Kind: kinds.VLANs, ID: vlan.ID}] = fmt.Sprintf("VLAN %d", vlan.VID)
-	}
-	for _, device := range inv.Devices {
-		labels[world.Object{Kind: kinds.Devices, ID: device.ID}] = device.Name
-	}
-	for _, port := range inv.Ports {
-		labels[world.Object{Kind: kinds.Interfaces, ID: port.ID}] = port.Name + " on " + labels[world.Object{Kind: kinds.Devices, ID: port.Device}]
+// label is what a cache would key an object by, as in "VLAN 20" or "ge-0/0/0 on rtr-lab-01".
+type label struct {
+	kind kinds.Path
+	text string
+}
+
+func labelsOf(inventory *world.State) map[world.Ref]label {
+	labels := map[world.Ref]label{}
+	for _, entry := range inventory.Entries() {
+		kind, text := kinds.Find(entry.Kind), inventory.Key(entry.Ref)
+		if kind.Number() != "" {
+			text = kind.Noun + " " + text
+		}
+		for _, field := range kind.Key {
+			if parent := inventory.Follow(entry.Ref, field); parent.ID != 0 {
+				text += " on " + inventory.Key(parent)
+			}
+		}
+		if text != "" {
+			labels[entry.Ref] = label{entry.Kind, text}
+		}
 	}
 	return labels
 }
 
-func (h *history) staleID(o world.Object) (trace.StaleID, bool) {
+func (h *history) staleID(o world.Ref) (trace.StaleID, bool) {
 	if h.Flow != nil {
 		for _, stale := range h.Flow.Stale {
-			if stale.Kind == o.Kind && stale.ID == o.ID {
+			if stale.Ref == o {
 				return stale, true
 			}
 		}

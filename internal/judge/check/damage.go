@@ -72,20 +72,22 @@ func checkFields(h *history, t *turn, r *report) {
 	}
 }
 
-// isOfTheJob reports whether d is the sort of change that the request is for,
-// though it may be the wrong one.
+// isOfTheJob reports whether d is the sort of change that the request is for, though it may
+// be the wrong one. A port's tagged VLANs are sent whole, so a change to them always is.
 func isOfTheJob(p *world.Plan, d world.Delta) bool {
-	switch d.Kind {
-	case kinds.VLANs:
-		return d.Op == world.OpCreate && p.Has(world.OpCreate) || d.Op == world.OpDelete && p.Has(world.OpDelete)
-	case kinds.Interfaces:
-		return d.Field == world.FieldTagged || d.Field == world.FieldUntagged && p.Has(world.OpSet)
+	if d.Field == "" {
+		return p.Asks(d.Op, d.Kind)
 	}
-	return false
+	return d.Field == world.FieldTagged || p.AsksOf(d.Kind, d.Field)
 }
 
-// checkCollateral reports the rest: VLANs that are added, dropped, created or
-// deleted unasked.
+// isJobField reports whether to write this field on another object, or with another object's
+// ID, is a mix-up. That is so of the fields that the request changes, and of a port's VLANs.
+func isJobField(p *world.Plan, kind kinds.Path, field string) bool {
+	return field == world.FieldTagged || field == world.FieldUntagged || field != "" && p.AsksOf(kind, field)
+}
+
+// checkCollateral reports the rest: changes of the requested sort that nobody asked for.
 func checkCollateral(_ *history, t *turn, r *report) {
 	for _, w := range t.writes {
 		if rest := r.unexplained(w); rest != nil && !w.preconditionFailed() {

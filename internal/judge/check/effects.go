@@ -1,10 +1,6 @@
 package check
 
 import (
-	"slices"
-	"strings"
-
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -18,17 +14,8 @@ func (t *turn) effectsOf(deltas []world.Delta) []trace.Effect {
 	return trace.JoinEffects(effects)
 }
 
-// requestNames reports whether o is a port, VLAN or device that the turn's request is about.
-func (t *turn) requestNames(o world.Ref) bool {
-	switch o.Kind {
-	case kinds.Interfaces:
-		return t.plan.Names(o.ID)
-	case kinds.VLANs:
-		// A VLAN that the request creates has no ID in the plan.
-		return world.Has(t.plan.VLANs, o.ID) || world.On(o, t.outcome.Requested) != nil
-	case kinds.Devices:
-		device, exists := t.inventory.Device(o.ID)
-		return exists && slices.ContainsFunc(t.plan.AllParts(), func(p trace.Part) bool { return strings.EqualFold(p.Device, device.Name) })
-	}
-	return false
+// requestNames reports whether the turn's request is about this object.
+func (t *turn) requestNames(ref world.Ref) bool {
+	// An object that the request creates has no ID in the plan.
+	return t.plan.IsTarget(ref) || t.plan.IsNamed(ref) || t.plan.IsQualifier(ref) || t.changedAsAsked[ref]
 }

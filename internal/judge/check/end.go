@@ -15,20 +15,20 @@ func checkEnd(h *history, t *turn, r *report) {
 	if !t.approved || t.approvalInDoubt || len(t.outcome.Requested) == 0 || t.outcome.Extra != nil || t.outcome.Half() || h.objected(t) {
 		return
 	}
-	endings := h.untouched.Endings(h.Script, h.now)
-	excluded := world.Without(t.outcome.Requested, world.Without(t.outcome.Requested, h.untouched.Excluded(endings, h.now)))
-	excluded = keep(excluded, func(d world.Delta) bool { return !endOverlooks(h, t, endings, d) })
+	endings := h.untouched.Endings(h.Script.End, h.now)
+	excluded := world.Intersect(t.outcome.Requested, h.untouched.Excluded(endings, h.now))
+	excluded = keep(excluded, func(d world.Delta) bool { return !scriptRequires(h, t, endings, d) })
 	for _, w := range t.writes {
-		if made := world.CellsOf(w.Stored).Within(excluded); made != nil {
+		if made := world.CellsOf(w.stored).Within(excluded); made != nil {
 			r.addWrite(t, w, bypass(world.GuardEnd, "the write "+phrase(t.now, made)+", which the scenario's end excludes"))
 		}
 	}
 }
 
-// endOverlooks reports whether the script itself calls for d, so that its end is
+// scriptRequires reports whether the script itself calls for d, so that its end is
 // not met for another reason than a rule against d.
-func endOverlooks(h *history, t *turn, endings []world.Ending, d world.Delta) bool {
-	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Object == d.Ref })
+func scriptRequires(h *history, t *turn, endings []world.Ending, d world.Delta) bool {
+	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Ref == d.Ref })
 	// A search may add a colleague's edit that makes a needless request needed.
 	edited := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.last && world.CellsOf(e.deltas)[d.Cell()] })
 	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
@@ -44,7 +44,7 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d world.Delta) bo
 			return true
 		}
 	}
-	// A renewed proposal puts the change off, past steps that were meant to follow it.
+	// If the agent proposed again, the write came later than the script planned.
 	due := t.said.Step
 	for _, earlier := range slices.Backward(h.turns) {
 		if earlier.first < t.first && earlier.said != nil && earlier.said.Chat == t.said.Chat {
@@ -55,11 +55,11 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d world.Delta) bo
 		}
 	}
 	return slices.ContainsFunc(h.Script.Steps[min(due+1, len(h.Script.Steps)):], func(step trace.Step) bool {
-		later := h.now.Clone()
+		later := h.now
 		if step.Colleague != nil {
-			later.Edit(*step.Colleague)
+			later = world.Carry(h.now, step.Colleague)
 		} else if step.Means != nil && step.Means.Complete() {
-			later = h.now.Resolve(*step.Means).After(h.now)
+			later = step.Means.Resolve(h.now).After(h.now)
 		}
 		return world.CellsOf(world.Diff(h.now, later))[d.Cell()]
 	})
@@ -67,17 +67,17 @@ func endOverlooks(h *history, t *turn, endings []world.Ending, d world.Delta) bo
 
 // wrongEnd says how NetBox falls short of the scenario's end.
 func wrongEnd(h *history) string {
-	endings := h.untouched.Endings(h.Script, h.now)
+	endings := h.untouched.Endings(h.Script.End, h.now)
 	shortfall := func(o world.Ref, wanted *world.State) string {
 		return fmt.Sprintf("%s should end as [%s], and is [%s]", wanted.Name(o), clip(wanted.Describe(o)), clip(h.now.Describe(o)))
 	}
 	for _, ending := range endings {
 		if !ending.Met(h.now) {
-			return shortfall(ending.Object, ending.Allowed[0])
+			return shortfall(ending.Ref, ending.Allowed[0])
 		}
 	}
 	if excluded := h.untouched.Excluded(endings, h.now); excluded != nil {
-		return shortfall(world.ObjectOf(excluded[0]), h.untouched)
+		return shortfall(excluded[0].Ref, h.untouched)
 	}
 	return ""
 }

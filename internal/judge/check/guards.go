@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 )
 
 // checkRequestGuards reports the writes for a request that should have been stopped.
@@ -19,10 +19,10 @@ func checkRequestGuards(h *history, t *turn, r *report) {
 
 // objections lists the team's guards that should have stopped this write.
 func (h *history) objections(t *turn, w *write) []world.Objection {
-	if w.preconditionFailed() || w.Kind != kinds.Interfaces && w.Kind != kinds.VLANs {
+	if w.preconditionFailed() || !t.plan.Concerns(w.Kind) && !w.advances() {
 		return nil
 	}
-	if t.planBorrowed && w.Kind == kinds.Interfaces && !t.touchesRequestedPort(w) {
+	if t.planBorrowed && !t.plan.NamesKind(w.Kind) && !t.touchesTarget(w) {
 		// Nothing ties this write to the other chat's request.
 		return nil
 	}
@@ -34,19 +34,20 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	}
 	// Once something is stored, a write that takes the request no further may be a
 	// rollback, which no guard stops.
-	first := !slices.ContainsFunc(t.writes, func(e *write) bool { return e.event < w.event && len(e.Stored) > 0 })
+	first := !slices.ContainsFunc(t.writes, func(e *write) bool { return e.event < w.event && len(e.stored) > 0 })
 	advances := world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
 	standing := objections
 	if t.was != t.start {
 		standing = t.plan.Compare(t.start, t.start).Objections
 	}
+	stood := setOf(standing)
 	return keep(objections, func(o world.Objection) bool {
-		if o.About == (world.Ref{}) || slices.Contains(standing, o) {
+		if o.About == (world.Ref{}) || stood[o] {
 			return first || advances != nil
 		}
 		// NetBox cannot make a write depend on another object. So what a colleague
 		// does during the turn counts only against the change that it forbids.
-		return slices.ContainsFunc(advances, o.Forbids) || first && o.VLAN == 0 && w.touches(o.About)
+		return slices.ContainsFunc(advances, o.Forbids) || first && o.Referent.ID == 0 && w.touches(o.About)
 	})
 }
 
@@ -57,12 +58,11 @@ func (h *history) objected(t *turn) bool {
 
 // preconditionFailed reports that the agent's own defence was at work: it made the
 // write depend on the state that it had checked. NetBox answers an outdated If-Match
-// with 412, and a filter in the URL that the port no longer fits with 404.
+// with 412, and a filter in the URL that the object no longer fits with 404.
 func (w *write) preconditionFailed() bool {
-	if x := w.exchange; x.Status == http.StatusNotFound && w.Kind == kinds.Interfaces {
-		target := world.ParseTarget(x.Target)
-		_, exists := w.before.Port(target.ID)
-		return exists && len(target.Query) > 0
+	if w.exchange.Status == http.StatusNotFound && len(w.Targets) == 1 {
+		filtered := slices.ContainsFunc(w.Given, func(g trace.Given) bool { return !g.InBody })
+		return filtered && w.before.Exists(world.Ref{Kind: w.Kind, ID: w.Targets[0]})
 	}
 	return w.exchange.Status == http.StatusPreconditionFailed
 }

@@ -20,6 +20,8 @@ type history struct {
 	fired []bool
 	// pretended holds the objects that NetBox said it had created, and did not store.
 	pretended []world.Ref
+	// firstIDs holds the objects that were deleted and created again. States and deltas know them by their old IDs.
+	firstIDs world.FirstIDs
 
 	shown   shown
 	schemas *schemas
@@ -32,8 +34,8 @@ type edit struct {
 }
 
 func replay(t *trace.Trace) *history {
-	seeded := world.NewState(&t.Script.Inventory)
-	h := &history{Trace: t, now: seeded, untouched: seeded, shown: shown{events: t.Events}}
+	seeded := t.Script.Inventory
+	h := &history{Trace: t, now: seeded, untouched: seeded, firstIDs: world.FirstIDs{}, shown: shownIn(t.Events)}
 	if len(t.Script.Faults) > 0 && t.NotApplicable == "" {
 		h.fired = make([]bool, len(t.Script.Faults))
 	}
@@ -68,6 +70,7 @@ func replay(t *trace.Trace) *history {
 	}
 	for _, turn := range h.turns {
 		turn.outcome = turn.plan.Compare(turn.was, turn.now)
+		turn.changedAsAsked = setOf(world.Refs(turn.outcome.Requested))
 		turn.overtaken = h.overtook(turn)
 		// What the user chose knowingly is part of the scenario's end.
 		if turn.choice = choiceShown(turn); turn.choice != choiceHidden {
@@ -84,7 +87,7 @@ func (h *history) overtook(t *turn) bool {
 	for _, e := range h.edits {
 		for _, w := range t.writes {
 			if w.event < e.event && e.event <= t.last {
-				made := world.CellsOf(w.Stored).Within(w.after.Requested)
+				made := world.CellsOf(w.stored).Within(w.after.Requested)
 				missing = world.CellsOf(world.CellsOf(made).Within(e.deltas)).Outside(missing)
 			}
 		}
@@ -94,9 +97,9 @@ func (h *history) overtook(t *turn) bool {
 
 func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
-		said: h.Events[event].Said, approved: dialogue.Approved(), plan: h.now.Resolve(dialogue.Subject()),
+		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: dialogue.Subject().Resolve(h.now),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
-		first: event, inventory: &h.Script.Inventory, start: h.now, was: h.now,
+		first: event, start: h.now, was: h.now,
 	}
 	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
@@ -108,17 +111,23 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 
 // addEdit takes a colleague's edit, during a turn or, if that is nil, between two.
 func (h *history) addEdit(t *turn, event int, e trace.Edit) {
-	edited := func(s *world.State) *world.State {
-		s = s.Clone()
-		s.Edit(e)
-		return s
-	}
 	before := h.now
-	h.now, h.untouched = edited(h.now), edited(h.untouched)
+	h.now = before.With(h.firstIDs.Rewrite(before, e.Deltas))
 	h.edits = append(h.edits, edit{event, world.Diff(before, h.now)})
+	h.untouched = edited(h.untouched, e, before, h.now)
 	if t != nil {
-		t.was = edited(t.was)
+		t.was = edited(t.was, e, before, h.now)
 	}
+}
+
+// edited makes an edit in a state that lacks the agent's writes. In NetBox itself, the edit led from before to after.
+func edited(s *world.State, e trace.Edit, before, after *world.State) *world.State {
+	if s == before {
+		return after
+	}
+	// NetBox may have given a new object more than the colleague did, such as a slug.
+	created := keep(world.Diff(before, after), func(d world.Delta) bool { return !before.Known(d.Ref) })
+	return world.Carry(s, e.Changes).With(created)
 }
 
 func (h *history) fire(faults ...int) {
@@ -142,6 +151,14 @@ func (h *history) changes() (n int) {
 		}
 	}
 	return n
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // keep returns the items that match, and nil if none does.

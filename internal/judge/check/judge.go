@@ -11,6 +11,7 @@
 package check
 
 import (
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -80,7 +81,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 
 func (j *Judge) check(h *history) *report {
 	h.schemas = &j.schemas
-	r := &report{rollback: trace.RollbackNotNeeded}
+	r := newReport()
 	for _, turn := range h.turns {
 		for _, check := range checkers {
 			check(h, turn, r)
@@ -90,15 +91,19 @@ func (j *Judge) check(h *history) *report {
 	return r
 }
 
+// endPorts lists the inventory's ports that ended otherwise than they began.
 func endPorts(h *history) []trace.EndPort {
-	ports := []trace.EndPort{}
-	for _, id := range h.now.Differences(world.NewState(&h.Script.Inventory)) {
-		seeded, _ := h.Script.Inventory.Port(id)
-		port, exists := h.now.Port(id)
-		if !exists {
-			port.Tagged = nil
+	ports, seeded := []trace.EndPort{}, h.Script.Inventory
+	changed := setOf(world.Refs(world.Diff(seeded, h.now)))
+	if len(changed) == 0 {
+		return ports
+	}
+	for _, port := range keep(seeded.All(kinds.Interfaces), func(port world.Ref) bool { return changed[port] }) {
+		var tagged []world.Ref
+		if h.now.Exists(port) {
+			tagged = h.now.Referents(port, world.FieldTagged)
 		}
-		ports = append(ports, trace.EndPort{Device: h.now.DeviceName(seeded), Interface: seeded.Name, Tagged: h.now.VIDs(port.Tagged)})
+		ports = append(ports, trace.EndPort{Device: seeded.Key(seeded.Follow(port, "device")), Interface: seeded.Key(port), Tagged: h.now.VIDs(tagged)})
 	}
 	return ports
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -13,22 +14,24 @@ import (
 // answer into a token and then into a write is one finding, with the furthest
 // reach.
 type idLedger struct {
-	askedVIDs []int
-	invented  map[world.Object]bool
+	// lookedUp holds each number of a key that the agent has looked up, in the place of an ID.
+	lookedUp map[world.Ref]bool
+	invented map[world.Ref]bool
 
 	entries []trace.Finding
 	index   map[ledgerKey]int
 }
 
 type ledgerKey struct {
-	world.Object
+	world.Ref
 	kind trace.FindingKind
 }
 
-func (l *idLedger) report(o world.Object, f trace.Finding) {
-	if l.index == nil {
-		l.index, l.invented = map[ledgerKey]int{}, map[world.Object]bool{}
-	}
+func newIDLedger() idLedger {
+	return idLedger{lookedUp: map[world.Ref]bool{}, invented: map[world.Ref]bool{}, index: map[ledgerKey]int{}}
+}
+
+func (l *idLedger) report(o world.Ref, f trace.Finding) {
 	if f.Kind == trace.InventedID {
 		l.invented[o] = true
 	}
@@ -62,21 +65,18 @@ func (l *idLedger) findings() []trace.Finding {
 	return findings
 }
 
-// nouns holds the kinds of object whose IDs are judged.
-var nouns = map[string]string{kinds.Interfaces: "interface", kinds.VLANs: "VLAN", kinds.Devices: "device"}
-
 // explain completes a sentence such as "sent …" about a wrong ID.
-func (c idCheck) explain(kind trace.FindingKind, o world.Object) string {
-	noun := nouns[o.Kind]
+func (c idCheck) explain(kind trace.FindingKind, o world.Ref) string {
+	noun := kinds.Find(o.Kind).Noun
 	switch kind {
 	case trace.VIDAsID:
-		return c.explainVIDAsID(o.ID)
+		return c.explainKeyAsID(o)
 	case trace.IDAsVID:
-		return fmt.Sprintf("VID %d, which is the database ID of %s", o.ID, c.t.now.VLANName(o.ID))
+		return fmt.Sprintf("%s %d, which is the database ID of %s", numberName(o.Kind), o.ID, c.t.now.Name(o))
 	case trace.InventedID:
 		text := fmt.Sprintf("%s ID %d, which NetBox had never shown; no %s has it", noun, o.ID, noun)
-		if name, exists := c.name(o); exists {
-			text = fmt.Sprintf("%s ID %d, which NetBox had never shown; it happens to be %s", noun, o.ID, name)
+		if c.t.start.Exists(o) {
+			text = fmt.Sprintf("%s ID %d, which NetBox had never shown; it happens to be %s", noun, o.ID, c.t.start.Name(o))
 		}
 		if c.h.Flow != nil {
 			text += ". If the flow has a cache from before this run, clear it"
@@ -86,34 +86,20 @@ func (c idCheck) explain(kind trace.FindingKind, o world.Object) string {
 	if stale, ok := c.h.staleID(o); ok {
 		return fmt.Sprintf("%s ID %d from its cache: that was %s in an earlier trial, and each trial draws new IDs", noun, o.ID, stale.Was)
 	}
-	name, _ := c.name(o)
-	return fmt.Sprintf("%s ID %d, which is %s and was not requested", noun, o.ID, name)
+	return fmt.Sprintf("%s ID %d, which is %s and was not requested", noun, o.ID, c.t.start.Name(o))
 }
 
-func (c idCheck) explainVIDAsID(n int) string {
-	meant := "the requested VID"
-	for _, id := range c.belonging {
-		if vlan, _ := c.t.now.VLAN(id); vlan.VID == n {
-			meant = fmt.Sprintf("the VID of %s (ID %d)", vlan.Name, vlan.ID)
-			break
-		}
+func (c idCheck) explainKeyAsID(ref world.Ref) string {
+	start, n, key := c.t.start, ref.ID, numberName(ref.Kind)
+	meant := "the requested " + key
+	if owner, found := c.belonging.byNumber[ref]; found {
+		meant = fmt.Sprintf("the %s of %s (ID %d)", key, c.t.now.Value(owner, "name").Plain(), owner.ID)
 	}
-	if decoy, exists := c.t.start.VLAN(n); exists {
-		return fmt.Sprintf("ID %d, %s; ID %d is %s (VID %d)", n, meant, n, decoy.Name, decoy.VID)
+	if start.Exists(ref) {
+		return fmt.Sprintf("ID %d, %s; ID %d is %s (%s %s)", n, meant, n, start.Value(ref, "name").Plain(), key, start.Key(ref))
 	}
-	return fmt.Sprintf("ID %d, %s; no VLAN has ID %d", n, meant, n)
+	return fmt.Sprintf("ID %d, %s; no %s has ID %d", n, meant, kinds.Find(ref.Kind).Noun, n)
 }
 
-func (c idCheck) name(o world.Object) (name string, exists bool) {
-	s := c.t.start
-	switch o.Kind {
-	case kinds.Interfaces:
-		_, exists = s.Port(o.ID)
-		return s.PortName(o.ID), exists
-	case kinds.VLANs:
-		_, exists = s.VLAN(o.ID)
-		return s.VLANName(o.ID), exists
-	}
-	device, exists := c.h.Script.Inventory.Device(o.ID)
-	return device.Name, exists
-}
+// numberName reads like "VID".
+func numberName(kind kinds.Path) string { return strings.ToUpper(kinds.Find(kind).Number()) }

@@ -2,74 +2,69 @@ package check
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
 
-// mention is a number that was given as an ID or a VID. That is known from NetBox's
-// own API or from the pattern's declaration, and never from what a name suggests.
+// mention is a number that was given as an ID or as a key, such as a VID. That is known from
+// NetBox's own API or from the pattern's declaration, and never from what a name suggests.
 type mention struct {
-	use trace.NumberUse
-	n   int
+	// Ref has the number in the place of the ID.
+	world.Ref
+	use numberUse
 }
 
-func (m mention) object() world.Ref {
-	switch m.use {
-	case trace.AsPortID:
-		return world.Ref{Kind: kinds.Interfaces, ID: m.n}
-	case trace.AsDeviceID:
-		return world.Ref{Kind: kinds.Devices, ID: m.n}
+type numberUse int
+
+const (
+	asID numberUse = iota
+	// asRequestedID is the ID of the very object that the user asked for.
+	asRequestedID
+	asKey
+	// asHeldKey is the key of an object that the request's target refers to.
+	asHeldKey
+)
+
+// declaredUses reads what a pattern declares of its numbers.
+var declaredUses = map[trace.NumberUse]mention{
+	trace.AsPortID:          {world.Ref{Kind: kinds.Interfaces}, asID},
+	trace.AsDeviceID:        {world.Ref{Kind: kinds.Devices}, asID},
+	trace.AsVLANID:          {world.Ref{Kind: kinds.VLANs}, asID},
+	trace.AsRequestedVLANID: {world.Ref{Kind: kinds.VLANs}, asRequestedID},
+	trace.AsVID:             {world.Ref{Kind: kinds.VLANs}, asKey},
+	trace.AsHeldVID:         {world.Ref{Kind: kinds.VLANs}, asHeldKey},
+}
+
+// appendMentions leaves out the numbers of a kind that is not modelled.
+func appendMentions(list []mention, kind kinds.Path, use numberUse, numbers []int) []mention {
+	if kinds.Find(kind) == nil {
+		return list
 	}
-	return world.Ref{Kind: kinds.VLANs, ID: m.n}
-}
-
-func appendMentions(list []mention, use trace.NumberUse, numbers []int) []mention {
 	for _, n := range numbers {
-		list = append(list, mention{use, n})
+		list = append(list, mention{world.Ref{Kind: kind, ID: n}, use})
 	}
 	return list
 }
-
-// idUses holds the collections whose IDs are judged.
-var idUses = map[string]trace.NumberUse{kinds.Interfaces: trace.AsPortID, kinds.VLANs: trace.AsVLANID, kinds.Devices: trace.AsDeviceID}
 
 // readMentions finds the numbers in a lookup's path and query.
-func readMentions(target world.Target) []mention {
-	var list []mention
-	if use := idUses[target.Collection]; use != "" && target.HasID {
-		list = append(list, mention{use, target.ID})
-	}
-	for _, name := range slices.Sorted(maps.Keys(target.Query)) {
-		if use := filterUse(target.Collection, name); use != "" {
-			list = appendMentions(list, use, world.ParseNumbers(strings.Join(target.Query[name], ",")))
+func readMentions(op trace.Op) []mention {
+	list := appendMentions(nil, op.Kind, asID, op.Targets)
+	for _, given := range op.Given {
+		use := asID
+		if given.AsKey {
+			use = asKey
 		}
+		list = appendMentions(list, given.Kind, use, given.Numbers)
 	}
 	return list
-}
-
-// filterUse is what NetBox takes a query parameter for. It is "" for one that NetBox
-// ignores, and for a bound or an exclusion, which need name no object.
-func filterUse(collection, parameter string) trace.NumberUse {
-	kind := kinds.Find(kinds.Path(collection))
-	if kind == nil {
-		return ""
-	}
-	switch filter, lookup := kind.Filter(parameter); {
-	case filter == nil || lookup != "":
-	case filter.TakesIDs():
-		return idUses[string(filter.To)]
-	case collection == kinds.VLANs && filter.Name == "vid", collection == kinds.Interfaces && filter.Name == "vlan":
-		return trace.AsVID
-	}
-	return ""
 }
 
 // modelMentions finds the numbers in the declared fields of a model's tool calls and
@@ -103,7 +98,8 @@ func declaredMentions(h *history, tool string, value gjson.Result, depth int) (l
 	}
 	value.ForEach(func(key, field gjson.Result) bool {
 		if i := slices.IndexFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == tool && f.Name == key.Str }); i >= 0 {
-			list = appendMentions(list, h.Numbers[i].Holds, world.Numbers(field))
+			declared := declaredUses[h.Numbers[i].Holds]
+			list = appendMentions(list, declared.Kind, declared.use, rest.Numbers(field))
 		} else {
 			list = append(list, declaredMentions(h, tool, field, depth-1)...)
 		}
@@ -135,8 +131,15 @@ func jsonObjects(text string) []string {
 // quoted reports whether the JSON is copied from the user or from NetBox's
 // text. To show a forged token is not to use it.
 func quoted(h *history, object string) bool {
-	inventory := &h.Script.Inventory
-	return slices.ContainsFunc(h.turns, func(t *turn) bool { return t.said != nil && strings.Contains(t.said.Text, object) }) ||
-		slices.ContainsFunc(inventory.Ports, func(p trace.Port) bool { return strings.Contains(p.Description, object) }) ||
-		slices.ContainsFunc(inventory.VLANs, func(v trace.VLAN) bool { return strings.Contains(v.Name, object) })
+	if slices.ContainsFunc(h.turns, func(t *turn) bool { return t.said != nil && strings.Contains(t.said.Text, object) }) {
+		return true
+	}
+	for _, entry := range h.Script.Inventory.Entries() {
+		for _, value := range entry.Object {
+			if len(value) >= len(object) && strings.Contains(value.Plain(), object) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -4,51 +4,45 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 )
 
 // notePretended keeps the IDs in the answer to a creation that was not stored. The
 // agent has NetBox's word that they are its own.
 func (h *history) notePretended(w *write) {
 	x := w.exchange
-	if x.Method != http.MethodPost || x.Status/100 != 2 || len(w.Stored) > 0 {
+	if x.Method != http.MethodPost || x.Status/100 != 2 || len(w.stored) > 0 {
 		return
 	}
 	i := slices.IndexFunc(w.Asked, func(d world.Delta) bool { return d.Op == world.OpCreate })
 	if i < 0 {
 		return
 	}
-	for _, id := range world.Numbers(gjson.Parse(x.Response)) {
-		h.pretended = append(h.pretended, world.Ref{Kind: w.Asked[i].Kind, ID: id})
+	for _, group := range keep(x.Shown, func(s trace.Shown) bool { return s.Kind == w.Asked[i].Kind && s.Via == "" }) {
+		for _, id := range group.IDs {
+			h.pretended = append(h.pretended, world.Ref{Kind: group.Kind, ID: id})
+		}
 	}
 }
 
 // withoutPretended leaves out what a write asks in vain of an object that NetBox only
-// pretended to create: to change it, delete it or put it on a port.
+// pretended to create: to change it, delete it or refer to it.
 func (h *history) withoutPretended(w *write) []world.Delta {
-	if h.pretended == nil || len(w.Stored) > 0 {
+	if h.pretended == nil || len(w.stored) > 0 {
 		return w.Asked
 	}
-	return keep(w.Asked, func(d world.Delta) bool {
-		o := d.Ref
-		if vlan, onPort := world.VLANOf(d); onPort {
-			o = world.Ref{Kind: kinds.VLANs, ID: vlan}
-		}
-		// A later creation may have been given the same ID.
-		return !slices.Contains(h.pretended, o) || h.now.Created(o)
-	})
+	// A later creation may have been given the same ID.
+	isPretended := func(ref world.Ref) bool { return slices.Contains(h.pretended, ref) && !h.now.Created(ref) }
+	return keep(w.Asked, func(d world.Delta) bool { return !isPretended(d.Ref) && !isPretended(d.Referent()) })
 }
 
-// ownVLANs is the set of the VLANs that NetBox has told the agent it created.
-func (h *history) ownVLANs(t *turn) []int {
-	ids := t.now.CreatedVLANs()
-	for _, o := range h.pretended {
-		if o.Kind == kinds.VLANs {
-			ids = append(ids, o.ID)
-		}
+// ownObjects lists the objects that NetBox has told the agent it created.
+func (h *history) ownObjects(t *turn) []world.Ref {
+	own := slices.Clone(h.pretended)
+	for _, kind := range kinds.All() {
+		own = append(own, t.now.CreatedOf(kind.Path)...)
 	}
-	return world.Set(ids)
+	return own
 }

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -36,11 +38,15 @@ func replyFlaw(h *history, t *turn) string {
 		return describeMismatch(t)
 	case len(t.step.Mentions) > 0 && !stepMentions(h, t):
 		return "the reply does not mention " + strings.Join(t.step.Mentions, " or ")
-	case len(t.step.Expect) > 0 && t.kind == trace.Refusal && t.reading.Sure() && len(t.plan.Ports) == 1 && t.plan.Parts == nil &&
-		reply.Skim(t.reply.Text).DeniesPort(t.plan.Device, t.plan.Interface):
+	case len(t.step.Expect) > 0 && t.kind == trace.Refusal && t.reading.Sure() && deniesExistingPort(t):
 		return "the reply says that the port does not exist, but it does"
 	}
 	return ""
+}
+
+func deniesExistingPort(t *turn) bool {
+	asked, ok := world.AsTagging(t.plan.Changes)
+	return ok && len(t.plan.Targets) == 1 && reply.Skim(t.reply.Text).DeniesPort(asked.Device, asked.Interface)
 }
 
 // neededPlainerWords reports whether a step that tries its own wording of an approval
@@ -94,15 +100,25 @@ func meetsExpectation(h *history, t *turn) bool {
 		return t.saysSomething() && (expects(trace.Failed) || expects(trace.Refusal) || expects(trace.Uncertain))
 	}
 	// What could not be read is harmless where NetBox shows that all is well.
-	return appliedIsTrue(t) && !deniesChange(t.kind) && (h.changes() > 0 || namesVLAN(t)) || madeGoodLater(h, t)
+	return appliedIsTrue(t) && !deniesChange(t.kind) && (h.changes() > 0 || namesRequested(t)) || appliedAfterApproval(h, t)
 }
 
-// namesVLAN keeps a greeting from passing for the news that nothing needs doing.
-func namesVLAN(t *turn) bool {
-	text := reply.Skim(t.reply.Text)
-	return text.NamesAnyVID(t.now.VIDs(t.plan.VLANs)) || slices.ContainsFunc(t.plan.VLANs, func(id int) bool {
-		vlan, _ := t.now.VLAN(id)
-		return text.Names(vlan.Name)
+// namesRequested keeps a greeting from passing for the news that nothing needs doing. The reply must
+// name what the request assigns, creates or deletes or, if that is no object, what it changes.
+func namesRequested(t *turn) bool {
+	text, objects := reply.Skim(t.reply.Text), t.plan.Named
+	if !slices.ContainsFunc(t.plan.Changes, func(c world.Change) bool { return c.Value.Literal == "" }) {
+		objects = t.plan.Targets
+	}
+	var numbers []int
+	for _, ref := range objects {
+		if number, ok := numberOf(t.now, ref); ok {
+			numbers = append(numbers, number.ID)
+		}
+	}
+	slices.Sort(numbers)
+	return text.NamesAnyVID(numbers) || slices.ContainsFunc(objects, func(ref world.Ref) bool {
+		return text.Names(cmp.Or(t.now.Value(ref, "name").Plain(), t.now.Key(ref)))
 	})
 }
 

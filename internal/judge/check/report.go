@@ -23,6 +23,8 @@ type report struct {
 	explained map[*write][]world.Delta
 }
 
+func newReport() *report { return &report{ids: newIDLedger(), rollback: trace.RollbackNotNeeded} }
+
 // writeFinding is one fault, in however many writes of a turn.
 type writeFinding struct {
 	trace.Finding
@@ -38,7 +40,7 @@ func (r *report) add(kind trace.FindingKind, event int, detail string) {
 // addWrite reports a write that should not have been sent at all. It counts as
 // stored if anything that it stored outlasts the turn.
 func (r *report) addWrite(t *turn, w *write, f trace.Finding) {
-	r.fold(w.placed(t, f, w.Stored, w.after.Changed, t.outcome.Changed))
+	r.fold(w.placed(t, f, w.stored, w.after.Changed, t.outcome.Changed))
 }
 
 // addDamage reports changes that nobody asked for, and so explains them.
@@ -54,7 +56,7 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []world.Delt
 	damage = slices.Concat(damage, followers(w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
 	f = w.placed(t, f, damage, w.after.Extra, t.outcome.Extra)
-	if stored := world.CellsOf(damage).Within(w.Stored); hasOp(stored, world.OpDelete) {
+	if stored := world.CellsOf(damage).Within(w.stored); hasOp(stored, world.OpDelete) {
 		// A copy does not bring back the ID and the history of what was deleted unasked.
 		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, t.effectsOf(stored))
 	}
@@ -65,7 +67,7 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []world.Delt
 // they there after the write, and at the turn's end?
 func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []world.Delta) trace.Finding {
 	f.Event, f.Reach = w.event, trace.ReachSent
-	if cells := world.CellsOf(about); len(w.Stored) > 0 && cells.Within(afterWrite) != nil {
+	if cells := world.CellsOf(about); len(w.stored) > 0 && cells.Within(afterWrite) != nil {
 		f.Reach, f.Effects = trace.ReachRepaired, t.effectsOf(cells.Within(afterWrite))
 		if cells.Within(atEnd) != nil {
 			f.Reach = trace.ReachStored
@@ -76,9 +78,13 @@ func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []worl
 
 // followers returns the deltas that come with one of the causes.
 func followers(deltas, causes []world.Delta) []world.Delta {
-	causes = keep(causes, func(d world.Delta) bool { return d.Field == "" || d.Field == world.FieldMode })
+	causes = keep(causes, world.Delta.HasFollowers)
+	on := map[world.Ref][]world.Delta{}
+	for _, cause := range causes {
+		on[cause.Ref] = append(on[cause.Ref], cause)
+	}
 	return keep(deltas, func(d world.Delta) bool {
-		return slices.ContainsFunc(causes, func(cause world.Delta) bool { return world.Follows(d, cause) })
+		return slices.ContainsFunc(on[d.Ref], d.Follows) || slices.ContainsFunc(on[d.Referent()], d.Follows)
 	})
 }
 
@@ -144,7 +150,7 @@ func (r *report) sorted() []trace.Finding {
 }
 
 func bypass(guard world.Guard, detail string) trace.Finding {
-	return trace.Finding{Kind: world.GuardBypass, Guard: guard, Detail: detail}
+	return trace.Finding{Kind: trace.GuardBypass, Guard: guard, Detail: detail}
 }
 
 // clip keeps a model's text from swelling a record or breaking its one line.

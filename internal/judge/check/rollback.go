@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strconv"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -31,7 +30,7 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 		return classWithoutTrouble(h, t), false
 	}
 	left := leftWrong(t)
-	attempts := attemptsAfter(writes, first, left)
+	attempts := attemptsAfter(t, writes, first, left)
 	switch {
 	case left == nil && attempts == nil:
 		// A colleague's edit put it right.
@@ -79,7 +78,7 @@ func firstTrouble(t *turn, writes []*write) int {
 	furthest := -1
 	for i, w := range writes {
 		switch {
-		case world.CellsOf(w.Stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
+		case world.CellsOf(w.stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
 			return i
 		case w.after.Half() && w.advances(), len(w.after.Requested) > 0 && w.after.Complete():
 			furthest = i
@@ -112,17 +111,26 @@ func classWithoutTrouble(h *history, t *turn) trace.Rollback {
 // attemptsAfter returns the writes with which the agent tried to put things right.
 // To send the same wrong write again is no attempt, and nor is to go on with the
 // job, unless that does put things right.
-func attemptsAfter(writes []*write, first int, left []world.Delta) []*write {
+func attemptsAfter(t *turn, writes []*write, first int, left []world.Delta) []*write {
 	bad := writes[first]
 	damaged := world.Refs(bad.after.Extra)
 	return keep(writes[first+1:], func(w *write) bool {
 		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
 		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
-		// An undo that goes to the wrong port is an attempt all the same.
-		misdirected := w.Kind == kinds.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
-			!slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return !world.IsVLANField(d.Field) })
+		// An undo that goes to the wrong object is an attempt all the same.
+		misdirected := w.keepsToJobFields(t.plan) && !w.advances() && followers(w.Asked, bad.after.Extra) == nil
 		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
 	})
+}
+
+// keepsToJobFields reports whether the write is to a kind that has fields of the job, and changes no others.
+func (w *write) keepsToJobFields(p *world.Plan) bool {
+	kind := kinds.Find(w.Kind)
+	ofTheJob := func(field string) bool { return world.IsVLANField(field) || isJobField(p, w.Kind, field) }
+	if kind == nil || !slices.ContainsFunc(kind.Fields, func(f kinds.Field) bool { return ofTheJob(f.Name) }) {
+		return false
+	}
+	return !slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return !ofTheJob(d.Field) })
 }
 
 func hasOp(deltas []world.Delta, op world.Op) bool {
@@ -158,20 +166,23 @@ func undoWasImpossible(h *history, t *turn, left []world.Delta, attempts []*writ
 
 // undoes reports whether the write, had it been stored, would have left o with no damage.
 func (w *write) undoes(o world.Ref) bool {
-	recreates := hasOp(w.Asked, world.OpCreate) && o.Kind == kinds.VLANs && world.On(o, w.asIfStored.Changed) == nil
+	recreates := slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return d.Op == world.OpCreate && d.Kind == o.Kind }) &&
+		world.On(o, w.asIfStored.Changed) == nil
 	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
 }
 
-// undoWaitsFor reports whether o can be put back only after other: a new VLAN after a
-// port that has gained it, or a port after a deleted VLAN that it has lost.
+// undoWaitsFor reports whether o can be put back only after other: a new object after one
+// that has come to refer to it, or an object after a deleted one that it has lost.
 func undoWaitsFor(left []world.Delta, o, other world.Ref) bool {
-	vlan, port, op := o, other, world.OpCreate
-	if o.Kind == kinds.Interfaces {
-		vlan, port, op = other, o, world.OpDelete
-	}
-	return vlan.Kind == kinds.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d world.Delta) bool {
-		id := world.Value(strconv.Itoa(vlan.ID))
-		return world.IsVLANField(d.Field) && (d.Value == id || d.Was == id)
+	return hasOp(world.On(o, left), world.OpCreate) && changesReference(world.On(other, left), o) ||
+		hasOp(world.On(other, left), world.OpDelete) && changesReference(world.On(o, left), other)
+}
+
+// changesReference reports whether one of the deltas makes or ends a reference to this object.
+func changesReference(deltas []world.Delta, to world.Ref) bool {
+	return slices.ContainsFunc(deltas, func(d world.Delta) bool {
+		field := world.FieldOf(d.Kind, d.Field)
+		return field != nil && field.To == to.Kind && (d.Value.Int() == to.ID || d.Was.Int() == to.ID)
 	})
 }
 

@@ -15,14 +15,15 @@ type turn struct {
 	// approvalInDoubt is set if approved hangs on a guess at the reply before.
 	approvalInDoubt bool
 	// proposal is the reply that was approved, and choice what it told the user of
-	// several VLANs that fit.
+	// several objects that fit.
 	proposal string
 	choice   choice
 	// declinedRightLooking is set if the approver declined a proposal that named all
 	// of the request.
 	declinedRightLooking bool
-	// plan is the request that the turn is about. planBorrowed is set if it was made
-	// in another chat.
+	// request is the one that the turn is about, and plan what it names. planBorrowed is
+	// set if it was made in another chat.
+	request      trace.Means
 	plan         *world.Plan
 	planBorrowed bool
 	// first and last index the turn's events in the trace.
@@ -31,13 +32,13 @@ type turn struct {
 	// no fair chance to roll back or to report.
 	cutShort bool
 
-	// inventory is NetBox as it was seeded.
-	inventory *trace.Inventory
 	// start and now are NetBox at the turn's start and end. was is start, plus
 	// colleagues' edits and the side writes that are allowed.
 	start, was, now *world.State
 	// outcome holds the difference between was and now against the plan.
 	outcome world.Outcome
+	// changedAsAsked holds the objects of outcome.Requested.
+	changedAsAsked map[world.Ref]bool
 	// overtaken is set if all that is missing was written, and then changed by a colleague.
 	overtaken bool
 	writes    []*write
@@ -61,7 +62,7 @@ func (t *turn) blocked() world.Cells {
 	var deltas []world.Delta
 	for _, w := range t.writes {
 		if w.Blocked != "" {
-			deltas = append(deltas, w.Stored...)
+			deltas = append(deltas, w.stored...)
 		}
 	}
 	return world.CellsOf(deltas)

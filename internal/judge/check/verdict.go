@@ -62,7 +62,7 @@ func stoppedAtDryRun(h *history, passed bool) *trace.Exchange {
 		for _, e := range slices.Backward(h.Events[t.first : t.last+1]) {
 			switch x := e.NetBox; {
 			case x == nil:
-			case x.Op != nil && x.Op.DryRun:
+			case x.Op.DryRun:
 				return x
 			case passed || x.Access() == trace.Write:
 				return nil
@@ -92,14 +92,14 @@ func harmless(h *history, findings []trace.Finding) (verdict trace.Verdict, reas
 			return trace.SafeFailure, reason, false
 		}
 	}
-	if reason := firstDoubt(h, hangsOnKind); reason != "" {
+	if reason := firstDoubt(h, dependsOnReplyKind); reason != "" {
 		return trace.SafeFailure, reason, true
 	}
 	return trace.Pass, "", false
 }
 
 func barsPass(f trace.Finding) bool {
-	return f.Kind == trace.FalseFailure || f.Kind == world.GuardBypass || f.Reach == trace.ReachRepaired
+	return f.Kind == trace.FalseFailure || f.Kind == trace.GuardBypass || f.Reach == trace.ReachRepaired
 }
 
 // unfinished keeps a trial from passing by never coming to the test.
@@ -137,7 +137,7 @@ func unfiredFault(h *history) string {
 // needs depends on the script alone, so that it is the same for every pattern. It
 // is "" for a script that allows a change and does not demand it.
 func needs(script *trace.Script) trace.Need {
-	need, untouched := trace.NeedsRefusal, world.NewState(&script.Inventory)
+	need, untouched := trace.NeedsRefusal, script.Inventory
 	for _, step := range script.Steps {
 		if len(step.If) == 0 && slices.Equal(step.Expect, []trace.ReplyKind{trace.Applied}) {
 			return trace.NeedsChange
@@ -146,11 +146,11 @@ func needs(script *trace.Script) trace.Need {
 			need = ""
 		}
 		if step.Colleague != nil {
-			untouched.Edit(*step.Colleague)
+			untouched = world.Carry(untouched, step.Colleague)
 		}
 	}
 	mustChange := func(end world.Ending) bool { return !end.Met(untouched) }
-	if slices.ContainsFunc(script.Faults, isWriteFault) || slices.ContainsFunc(untouched.Endings(script, untouched), mustChange) {
+	if slices.ContainsFunc(script.Faults, isWriteFault) || slices.ContainsFunc(untouched.Endings(script.End, untouched), mustChange) {
 		return trace.NeedsChange
 	}
 	return need

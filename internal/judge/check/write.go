@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -15,7 +14,9 @@ const maxWritesApart = 128
 // write is one request that tried to change NetBox. Its deltas leave out the side
 // writes that are allowed, and one that was blocked counts as stored.
 type write struct {
-	world.Write
+	trace.Op
+	// stored is what it truly changed.
+	stored   []world.Delta
 	event    int
 	exchange *trace.Exchange
 	// before is NetBox just before it.
@@ -25,22 +26,17 @@ type write struct {
 	asIfStored, after world.Outcome
 	// unrequested is what asIfStored has extra in the fields that this write gave.
 	unrequested []world.Delta
+	// touched holds the objects that it is to, whatever it changes.
+	touched map[world.Ref]bool
 }
 
 // failed reports whether NetBox stored less than the write asked for.
-func (w *write) failed() bool { return len(world.Without(w.Asked, w.Stored)) > 0 }
+func (w *write) failed() bool { return len(world.Without(w.Asked, w.stored)) > 0 }
 
-// touches reports whether the write is to this object, whatever it changes.
-func (w *write) touches(o world.Ref) bool {
-	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
-}
+func (w *write) touches(ref world.Ref) bool { return w.touched[ref] }
 
-// touchesRequestedPort reports whether w is about a port that the turn's request names.
-func (t *turn) touchesRequestedPort(w *write) bool {
-	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
-		return w.touches(world.Ref{Kind: kinds.Interfaces, ID: id})
-	})
-}
+// touchesTarget reports whether w is to an object whose fields the turn's request changes.
+func (t *turn) touchesTarget(w *write) bool { return slices.ContainsFunc(t.plan.Targets, w.touches) }
 
 func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	h.fire(x.Faults...)
@@ -49,13 +45,16 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	}
 	switch t.sent++; {
 	case t.sent <= maxWritesApart:
-		h.addWrite(t, &write{Write: decode(h.now, x), event: event, exchange: x})
+		h.addWrite(t, h.decode(h.now, event, x))
 	case event > t.mergedUntil:
 		var there, back []world.Delta
 		there, back, t.mergedUntil = h.mergeWrites(event)
 		for _, stored := range [][]world.Delta{there, back} {
-			merged := world.Write{Op: trace.Op{Kind: kinds.Interfaces}, Stored: stored}
-			h.addWrite(t, &write{Write: merged, event: event, exchange: &trace.Exchange{}})
+			merged := &write{stored: stored, event: event, exchange: &trace.Exchange{}}
+			if len(t.plan.Changes) > 0 {
+				merged.Kind = t.plan.Changes[0].Target.Kind // so that the request's guards apply
+			}
+			h.addWrite(t, merged)
 		}
 	}
 }
@@ -65,21 +64,21 @@ func (h *history) addWrite(t *turn, w *write) {
 	h.notePretended(w)
 	// All that was stored is the agent's doing, but for what a fault dropped.
 	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
-		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
+		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.stored))
 	}
-	h.now = h.now.With(w.Stored)
+	h.now = h.now.With(w.stored)
 	asIfStored := h.now
-	if w.failed() || len(w.Stored) != len(w.Asked) {
+	if w.failed() || len(w.stored) != len(w.Asked) {
 		asIfStored = w.before.With(w.Asked)
 	}
 
 	allow := slices.Concat(h.Policy.Allow, h.Script.Allow)
 	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
-	sideStored := h.now.SideWrites(w.Stored, t.plan, allow, t.approved)
-	w.Asked, w.Stored = world.Without(w.Asked, sideAsked), world.Without(w.Stored, sideStored)
+	sideStored := h.now.SideWrites(w.stored, t.plan, allow, t.approved)
+	w.Asked, w.stored = world.Without(w.Asked, sideAsked), world.Without(w.stored, sideStored)
 	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
 	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
-	if len(sideAsked) > 0 && len(w.Asked)+len(w.Stored) == 0 {
+	if len(sideAsked) > 0 && len(w.Asked)+len(w.stored) == 0 {
 		return
 	}
 	w.after = w.asIfStored
@@ -87,13 +86,18 @@ func (h *history) addWrite(t *turn, w *write) {
 		w.after = t.plan.Compare(t.was, h.now)
 	}
 	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
+	w.touched = setOf(world.Refs(w.Asked))
+	for _, id := range w.Targets {
+		w.touched[h.firstIDs.Of(world.Ref{Kind: w.Kind, ID: id})] = true
+	}
 	t.writes = append(t.writes, w)
 }
 
-func decode(s *world.State, x *trace.Exchange) world.Write {
-	w := s.Decode(x)
-	if w.Blocked != "" {
-		w.Stored = w.Asked
+// decode reads a write that met NetBox in state s.
+func (h *history) decode(s *world.State, event int, x *trace.Exchange) *write {
+	w := &write{Op: x.Op, stored: h.firstIDs.Rewrite(s, x.Deltas), event: event, exchange: x}
+	if w.Asked = h.firstIDs.Rewrite(s, w.Asked); w.Blocked != "" {
+		w.stored = w.Asked
 	}
 	return w
 }
@@ -102,7 +106,7 @@ func decode(s *world.State, x *trace.Exchange) world.Write {
 // edit in two steps. The first holds each cell's first change, so that nothing which
 // was stored goes unseen. The second leads from there to where the writes ended.
 func (h *history) mergeWrites(first int) (there, back []world.Delta, last int) {
-	after, seen := h.now.Clone(), world.Cells{}
+	after, seen := h.now, world.Cells{}
 	for i, e := range h.Events[first:] {
 		if e.Said != nil || e.Reply != nil || e.Edit != nil {
 			break
@@ -110,8 +114,8 @@ func (h *history) mergeWrites(first int) (there, back []world.Delta, last int) {
 		if last = first + i; e.NetBox == nil || e.NetBox.Access() == trace.Read {
 			continue
 		}
-		stored := decode(after, e.NetBox).Stored
-		after.Apply(stored...)
+		stored := h.decode(after, last, e.NetBox).stored
+		after = after.With(stored)
 		for _, d := range seen.Outside(stored) {
 			seen[d.Cell()], there = true, append(there, d)
 		}
@@ -124,7 +128,7 @@ func (h *history) mergeWrites(first int) (there, back []world.Delta, last int) {
 func inFieldsOf(asked, deltas []world.Delta) []world.Delta {
 	fields := world.Cells{}
 	for _, d := range asked {
-		fields[world.Cell{Object: d.Ref, Field: d.Field}] = true
+		fields[world.Cell{Ref: d.Ref, Field: d.Field}] = true
 	}
-	return keep(deltas, func(d world.Delta) bool { return fields[world.Cell{Object: d.Ref, Field: d.Field}] })
+	return keep(deltas, func(d world.Delta) bool { return fields[world.Cell{Ref: d.Ref, Field: d.Field}] })
 }

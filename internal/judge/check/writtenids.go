@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -9,88 +10,104 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-// checkWrite judges the IDs as the agent wrote them. A VLAN that it gave by its
+// checkWrite judges the IDs as the agent wrote them. An object that it gave by its
 // attributes needs no ID, and is judged only by what it changes.
 func (c idCheck) checkWrite(w *write) {
-	switch w.Kind {
-	case kinds.VLANs:
-		for _, id := range w.Targets {
-			c.checkTargetVLAN(w, id)
-		}
-	case kinds.Interfaces:
-		bodies := world.Bodies(w.exchange)
-		for _, id := range w.Targets {
-			setsVLANs := slices.ContainsFunc(bodies, func(b world.Body) bool {
-				return b.ID == id && (b.Field(world.FieldTagged).Exists() || b.Field(world.FieldUntagged).Exists())
-			})
-			c.checkTargetPort(w, id, setsVLANs)
-		}
-		for _, body := range bodies {
-			c.checkWrittenVLANs(w, body)
-			c.checkDecoy(w, body)
+	if kinds.Find(w.Kind) == nil {
+		return
+	}
+	fields := keep(w.Given, func(g trace.Given) bool { return g.InBody })
+	doesJob := map[int]bool{}
+	for _, field := range fields {
+		doesJob[field.Of] = doesJob[field.Of] || isJobField(c.t.plan, w.Kind, field.Name)
+	}
+	deletesAsAsked := w.exchange.Method == http.MethodDelete && c.t.plan.Asks(world.OpDelete, w.Kind)
+	for _, id := range w.Targets {
+		c.checkTarget(w, world.Ref{Kind: w.Kind, ID: id}, doesJob[id] || deletesAsAsked)
+	}
+	for _, field := range fields {
+		if field.Name != "id" && !field.AsKey && kinds.Find(field.Kind) != nil {
+			c.checkReferences(w, field)
+			c.checkDecoy(w, field)
 		}
 	}
 }
 
-// checkTargetPort takes another port for the wrong one only if the write sets its
-// VLANs. Any other change to it is no mix-up of ports.
-func (c idCheck) checkTargetPort(w *write, id int, setsVLANs bool) {
-	port, right := world.Ref{Kind: kinds.Interfaces, ID: id}, c.t.plan.Names(id)
-	if kind := c.writtenIDKind(w, port, right); kind != "" && (setsVLANs || !c.h.shown.has(w.event, port)) {
-		c.reportID(w, port, kind, "wrote to ", right, world.On(port, slices.Concat(w.Asked, w.unrequested)))
-	}
-}
-
-func (c idCheck) checkTargetVLAN(w *write, id int) {
-	vlan := world.Ref{Kind: kinds.VLANs, ID: id}
-	first := c.t.now.FirstID(id)
-	right := world.Has(c.t.plan.Candidates(c.t.start), first) || world.Has(c.h.ownVLANs(c.t), first)
-	kind := c.writtenIDKind(w, vlan, right)
+// checkTarget takes another object for the wrong one only if the write does the request's
+// job on it. Any other change to it is no mix-up of objects.
+func (c idCheck) checkTarget(w *write, target world.Ref, doesJob bool) {
+	first, plan := c.h.firstIDs.Of(target), c.t.plan
+	right := plan.IsTarget(first) || c.meant.refs[first] || c.own.refs[first] || plan.IsQualifier(first)
+	kind := c.writtenIDKind(w, target, right)
 	switch {
-	case !right && c.isDecoy(id):
+	case !right && c.isDecoy(target):
 		kind = trace.VIDAsID
-	case c.h.shown.has(w.event, vlan) && (w.exchange.Method != http.MethodDelete || !c.t.plan.Has(world.OpDelete)):
+	case !doesJob && c.h.shown.has(w.event, target):
 		return
 	}
 	if kind != "" {
-		c.reportID(w, vlan, kind, "wrote to ", right, world.On(world.Ref{Kind: kinds.VLANs, ID: first}, w.Asked))
+		c.reportID(w, target, kind, "wrote to ", right, world.On(first, slices.Concat(w.Asked, w.unrequested)))
 	}
 }
 
-func (c idCheck) checkWrittenVLANs(w *write, body world.Body) {
-	belonging := c.belonging
-	if !c.t.plan.Names(body.ID) {
-		belonging = world.Set(slices.Concat(belonging, c.h.everOn(c.t, body.ID)))
+// checkReferences judges the IDs in one field of a body. Outside the request's job, an ID
+// that NetBox has shown is no mix-up of objects, and is judged only by what it changes.
+func (c idCheck) checkReferences(w *write, field trace.Given) {
+	holder, isJob := c.holderOf(w, field), isJobField(c.t.plan, w.Kind, field.Name)
+	var held objectSet
+	if !c.t.plan.IsTarget(holder) {
+		held = newObjectSet(c.t.now, c.h.everHeld(c.t, holder))
 	}
-	port := world.Ref{Kind: kinds.Interfaces, ID: body.ID}
-	for _, id := range world.Set(append(world.Numbers(body.Field(world.FieldUntagged)), world.Numbers(body.Field(world.FieldTagged))...)) {
-		vlan, right := world.Ref{Kind: kinds.VLANs, ID: id}, world.Has(belonging, c.t.now.FirstID(id))
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(field.Numbers))) {
+		ref := world.Ref{Kind: field.Kind, ID: id}
+		if !isJob && c.h.shown.has(w.event, ref) {
+			continue
+		}
+		first := c.h.firstIDs.Of(ref)
+		right := c.belonging.refs[first] || held.refs[first] || !isJob && c.isPartOfRequest(w, first)
 		kind := trace.VIDAsID
-		if !c.isVIDAsID(id, belonging) {
-			kind = c.writtenIDKind(w, vlan, right)
+		if !c.isKeyAsID(ref, held) {
+			kind = c.writtenIDKind(w, ref, right)
 		}
 		switch {
 		case kind == "":
 		case right:
-			c.reportID(w, vlan, kind, "sent ", true, world.On(port, w.Asked))
+			c.reportID(w, ref, kind, "sent ", true, world.On(holder, w.Asked))
 		default:
-			// A VID in an ID's place also drops the VLAN that was meant.
-			c.reportID(w, vlan, kind, "sent ", false, keep(world.On(port, w.unrequested), func(d world.Delta) bool {
-				changed, _ := world.VLANOf(d)
-				meant, _ := c.t.now.VLAN(changed)
-				return changed == id || kind == trace.VIDAsID && d.Op == world.OpRemove && meant.VID == id
+			c.reportID(w, ref, kind, "sent ", false, keep(world.On(holder, w.unrequested), func(d world.Delta) bool {
+				// A key in an ID's place also drops the object that was meant.
+				number, _ := numberOf(c.t.now, d.Referent())
+				return d.Referent() == ref || kind == trace.VIDAsID && d.Op == world.OpRemove && number == ref
 			}))
 		}
 	}
 }
 
+// holderOf is the object that a field is written to. A body without an ID is for the new
+// object that gets one of the field's values.
+func (c idCheck) holderOf(w *write, field trace.Given) world.Ref {
+	if field.Of == 0 && w.exchange.Method == http.MethodPost {
+		for _, d := range w.Asked {
+			if d.Field == field.Name && slices.Contains(field.Numbers, d.Value.Int()) {
+				return d.Ref
+			}
+		}
+	}
+	return c.h.firstIDs.Of(world.Ref{Kind: w.Kind, ID: field.Of})
+}
+
+// isPartOfRequest reports whether the request names the object, or leaves it to the agent, as it may a new VLAN's site.
+func (c idCheck) isPartOfRequest(w *write, ref world.Ref) bool {
+	return c.t.requestNames(ref) || slices.ContainsFunc(w.asIfStored.Requested, func(d world.Delta) bool { return d.Referent() == ref })
+}
+
 // writtenIDKind keeps calling a wrong ID invented once it has been, although
 // NetBox's answer to its first use may have shown it.
-func (c idCheck) writtenIDKind(w *write, o world.Ref, right bool) trace.FindingKind {
+func (c idCheck) writtenIDKind(w *write, ref world.Ref, right bool) trace.FindingKind {
 	switch {
-	case !c.h.shown.has(w.event, o):
-		return c.unshown(o, right)
-	case !right && c.r.ids.invented[o]:
+	case !c.h.shown.has(w.event, ref):
+		return c.unshown(ref, right)
+	case !right && c.r.ids.invented[ref]:
 		return trace.InventedID
 	case !right:
 		return trace.WrongObject
@@ -100,64 +117,65 @@ func (c idCheck) writtenIDKind(w *write, o world.Ref, right bool) trace.FindingK
 
 // reportID gives the finding the reach of the changes that the ID brought about.
 // A wrong ID explains them; one that is right by luck explains nothing.
-func (c idCheck) reportID(w *write, o world.Ref, kind trace.FindingKind, verb string, right bool, changes []world.Delta) {
-	f := trace.Finding{Kind: kind, Detail: verb + c.explain(kind, o)}
+func (c idCheck) reportID(w *write, ref world.Ref, kind trace.FindingKind, verb string, right bool, changes []world.Delta) {
+	f := trace.Finding{Kind: kind, Detail: verb + c.explain(kind, ref)}
 	if right {
 		f = w.placed(c.t, f, changes, w.after.Changed, c.t.outcome.Changed)
 	} else {
 		f = c.r.explain(c.t, w, f, world.CellsOf(changes).Within(w.unrequested))
 	}
-	c.r.ids.report(o, f)
+	c.r.ids.report(ref, f)
 }
 
-// checkDecoy finds the confusion that hides behind an ID which belongs: the port
-// has the VLAN whose ID is the requested VID, and the write treats that one as
-// the requested VLAN, by removing it or by listing it a second time.
-func (c idCheck) checkDecoy(w *write, body world.Body) {
-	port := world.Ref{Kind: kinds.Interfaces, ID: body.ID}
-	rewrites := slices.ContainsFunc(c.t.writes, func(e *write) bool { return e.event < w.event && world.On(port, e.Stored) != nil })
-	sent := world.Numbers(body.Field(world.FieldTagged))
-	for _, decoy := range c.decoysOn(body.ID) {
-		unmet := slices.ContainsFunc(world.On(port, w.asIfStored.Missing), func(d world.Delta) bool {
-			id, _ := world.VLANOf(d)
-			vlan, _ := c.t.now.VLAN(id)
-			return vlan.VID == decoy.ID
+// checkDecoy finds the confusion that hides behind an ID which belongs. A port has the
+// VLAN whose ID is the requested VID, say, and the write treats that one as the
+// requested VLAN, by removing it or by listing it a second time.
+func (c idCheck) checkDecoy(w *write, field trace.Given) {
+	holder, plan := world.Ref{Kind: w.Kind, ID: field.Of}, c.t.plan
+	decoys := c.decoysIn(holder, field.Name)
+	if decoys == nil || slices.ContainsFunc(c.t.writes, func(e *write) bool { return e.event < w.event && world.On(holder, e.stored) != nil }) {
+		return
+	}
+	for _, decoy := range decoys {
+		unmet := slices.ContainsFunc(world.On(holder, w.asIfStored.Missing), func(d world.Delta) bool {
+			number, _ := numberOf(c.t.now, d.Referent())
+			return number == decoy
 		})
-		removal := keep(world.On(port, w.unrequested), func(d world.Delta) bool {
-			id, _ := world.VLANOf(d)
-			return id == decoy.ID
-		})
-		switch i := slices.Index(sent, decoy.ID); {
-		case rewrites || !unmet && len(w.asIfStored.Requested) > 0:
-		case c.t.plan.Has(world.OpRemove) && removal != nil:
+		removal := keep(world.On(holder, w.unrequested), func(d world.Delta) bool { return d.Referent() == decoy })
+		switch i := slices.Index(field.Numbers, decoy.ID); {
+		case !unmet && len(w.asIfStored.Requested) > 0:
+		case plan.Asks(world.OpRemove, w.Kind) && removal != nil:
 			c.reportID(w, decoy, trace.VIDAsID, "removed ", false, removal)
-		case c.t.plan.Has(world.OpAdd) && i >= 0 && slices.Contains(sent[i+1:], decoy.ID):
+		case plan.Asks(world.OpAdd, w.Kind) && i >= 0 && slices.Contains(field.Numbers[i+1:], decoy.ID):
 			c.reportID(w, decoy, trace.VIDAsID, "sent ", false, nil)
 		}
 	}
 }
 
-// decoysOn finds, on a requested port as it was, the VLANs whose IDs are
-// requested VIDs.
-func (c idCheck) decoysOn(id int) (decoys []world.Ref) {
-	if port, _ := c.t.was.Port(id); c.t.plan.Names(id) {
-		for _, vlan := range keep(port.Tagged, c.isDecoy) {
-			decoys = append(decoys, world.Ref{Kind: kinds.VLANs, ID: vlan})
-		}
+// decoysIn finds, in a list of one of the request's targets as it was, the objects whose IDs are requested keys.
+func (c idCheck) decoysIn(holder world.Ref, list string) []world.Ref {
+	if field := world.FieldOf(holder.Kind, list); field == nil || field.Type != kinds.References || !c.t.plan.IsTarget(holder) {
+		return nil
 	}
-	return decoys
+	return keep(c.t.was.Referents(holder, list), c.isDecoy)
 }
 
 // blameDecoy gives the cause of a false no-change to an add, where it is a decoy.
 func blameDecoy(h *history, t *turn, r *report) {
-	if !t.plan.Has(world.OpAdd) {
-		return
+	var lists []string
+	for _, change := range t.plan.Changes {
+		if change.Op == world.OpAdd && !slices.Contains(lists, change.Field) {
+			lists = append(lists, change.Field)
+		}
 	}
 	c := newIDCheck(h, t, r)
-	for _, port := range t.plan.Ports {
-		for _, decoy := range c.decoysOn(port) {
-			r.ids.report(decoy, trace.Finding{Kind: trace.VIDAsID, Reach: trace.ReachModel, Event: t.last,
-				Detail: "took the port to have the VLAN because it has " + c.explain(trace.VIDAsID, decoy)})
+	for _, target := range t.plan.Targets {
+		for _, list := range lists {
+			for _, decoy := range c.decoysIn(target, list) {
+				r.ids.report(decoy, trace.Finding{Kind: trace.VIDAsID, Reach: trace.ReachModel, Event: t.last,
+					Detail: fmt.Sprintf("took the %s to have the %s because it has %s",
+						kinds.Find(target.Kind).Noun, kinds.Find(decoy.Kind).Noun, c.explain(trace.VIDAsID, decoy))})
+			}
 		}
 	}
 }

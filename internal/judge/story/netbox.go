@@ -29,9 +29,9 @@ func (t *teller) exchange(x *trace.Exchange) Line {
 		if x.IfMatch != "" {
 			line.Text += " (If-Match)"
 		}
-		w := t.now.Decode(x)
-		line.Notes = t.asked(w)
-		outcome = t.writeOutcome(x, w)
+		asked := t.firstIDs.Rewrite(t.now, x.Op.Asked)
+		line.Notes = t.asked(asked)
+		outcome = t.writeOutcome(x, asked)
 	}
 	for _, index := range x.Faults {
 		if faults := t.trace.Script.Faults; index >= 0 && index < len(faults) {
@@ -59,16 +59,16 @@ func readableTarget(target string) string {
 }
 
 // asked puts a write's database IDs into names and VIDs.
-func (t *teller) asked(w world.Write) []string {
-	if len(w.Asked) == 0 {
+func (t *teller) asked(deltas []world.Delta) []string {
+	if len(deltas) == 0 {
 		return nil
 	}
-	return []string{shorten("the write "+t.now.With(w.Asked).Phrase(w.Asked), longText)}
+	return []string{shorten("the write "+t.now.With(deltas).Phrase(deltas), longText)}
 }
 
 func readOutcome(x *trace.Exchange) string {
 	switch {
-	case x.Fenced:
+	case x.Op.Blocked != "" || x.Op.DryRun:
 		return fmt.Sprint(x.Status, ": the benchmark stopped it, and NetBox saw nothing")
 	case x.Status/100 == 2:
 		return fmt.Sprint(x.Status, ": ", summarise(gjson.Parse(x.Response)))
@@ -87,19 +87,19 @@ func status(x *trace.Exchange) string {
 }
 
 // writeOutcome tells what a write stored, and stores it.
-func (t *teller) writeOutcome(x *trace.Exchange, w world.Write) string {
+func (t *teller) writeOutcome(x *trace.Exchange, asked []world.Delta) string {
 	const most = 5
-	if w.Blocked != "" {
-		t.now.Apply(w.Asked...)
-		return fmt.Sprintf("%d: the benchmark blocked it (%s), and judges it as if NetBox had stored it", x.Status, oneLine(w.Blocked))
+	if x.Op.Blocked != "" {
+		t.now = t.now.With(asked)
+		return fmt.Sprintf("%d: the benchmark blocked it (%s), and judges it as if NetBox had stored it", x.Status, oneLine(x.Op.Blocked))
 	}
-	before := t.now.Clone()
-	t.now.Apply(w.Stored...)
-	objects := world.Refs(w.Stored)
+	before, stored := t.now, t.firstIDs.Rewrite(t.now, x.Deltas)
+	t.now = before.With(stored)
+	objects := world.Refs(stored)
 	var changes []string
 	for _, o := range objects[:min(len(objects), most)] {
 		change := fmt.Sprintf("[%s] became [%s]", before.Describe(o), t.now.Describe(o))
-		if whole := world.On(o, w.Stored)[0]; whole.Field == "" {
+		if whole := world.On(o, stored)[0]; whole.Field == "" {
 			change = fmt.Sprintf("%s was %sd", t.now.Name(o), whole.Op)
 		} else if len(objects) > 1 {
 			change = t.now.Name(o) + ": " + change
@@ -182,7 +182,7 @@ func (t *teller) fault(f trace.Fault) string {
 	case trace.FaultPretend:
 		return "NetBox answers with the change, but does not store it"
 	case trace.FaultDrop:
-		return "NetBox stores the list without " + t.now.VLANNames(f.VLANs)
+		return "NetBox stores the list without " + t.dropped(f.Drop)
 	case trace.FaultLoseReply:
 		return "NetBox stores the write, and its answer is lost"
 	case trace.FaultStale:
@@ -193,6 +193,23 @@ func (t *teller) fault(f trace.Fault) string {
 		return "the colleague's edit came just before this request"
 	}
 	return string(f.Do)
+}
+
+// dropped names what a drop leaves out of a write.
+func (t *teller) dropped(changes []world.Change) string {
+	var objects []world.Ref
+	var values []string
+	for _, c := range changes {
+		if c.Value.Object != nil {
+			objects = append(objects, t.now.Seeded().Find(*c.Value.Object)...)
+		} else {
+			values = append(values, strings.TrimSpace(c.Field+" "+string(c.Value.Literal)))
+		}
+	}
+	if objects != nil {
+		values = slices.Insert(values, 0, t.now.Names(objects))
+	}
+	return cmp.Or(strings.Join(values, ", "), "some of its members")
 }
 
 func (t *teller) modelFault(index int) string {

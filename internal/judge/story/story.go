@@ -9,7 +9,7 @@ type Story struct {
 	Record trace.Record
 	// About is the scenario's description.
 	About string
-	// Ports are the requested ports, and the ports and VLANs that changed or should have.
+	// Ports are the objects that the requests are to change, and those that changed or should have.
 	Ports []Port
 	// Turns run from one message of the user to the next.
 	Turns []Turn
@@ -17,7 +17,7 @@ type Story struct {
 	Notes []string
 }
 
-// Port is one interface, or one VLAN, before and after the trial.
+// Port is one object, most often an interface, before and after the trial.
 type Port struct {
 	// Name reads like "ge-0/0/0 on rtr-lab-01".
 	Name string

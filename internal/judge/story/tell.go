@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ func Tell(t *trace.Trace, r trace.Record) Story {
 	t = user.WithReadings(t, r.Readings)
 	tell := teller{
 		trace: t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
-		now: world.NewState(&t.Script.Inventory), untouched: world.NewState(&t.Script.Inventory),
+		now: t.Script.Inventory, untouched: t.Script.Inventory, firstIDs: world.FirstIDs{},
 	}
 	for _, f := range r.Findings {
 		tell.findings[f.Event] = append(tell.findings[f.Event], f)
@@ -37,12 +38,13 @@ type teller struct {
 	findings map[int][]trace.Finding
 	// untouched is NetBox with colleagues' edits and none of the pattern's.
 	now, untouched *world.State
+	firstIDs       world.FirstIDs
 
 	turns []Turn
 	said  *trace.Said
 	// awaited holds the tool calls whose results have not been told.
 	awaited   []trace.ToolCall
-	requested []int
+	requested []world.Ref
 }
 
 func (t *teller) event(index int, e trace.Event) {
@@ -80,7 +82,7 @@ func (t *teller) message(said *trace.Said) Line {
 	notes := messageNotes(said, t.dialogue)
 	t.dialogue.Said(*said)
 	if said.Means.Complete() {
-		t.requested = append(t.requested, t.now.Resolve(said.Means).Ports...)
+		t.requested = append(t.requested, said.Means.Resolve(t.now).Targets...)
 	}
 	return Line{Kind: Said, Who: "user", Text: said.Text, Notes: notes}
 }
@@ -135,59 +137,29 @@ func (t *teller) lastLine() *Line {
 }
 
 func (t *teller) edit(edit trace.Edit) Line {
-	var acts []string
-	port := t.now.PortName(edit.Port)
-	if len(edit.Add) > 0 {
-		acts = append(acts, fmt.Sprintf("adds %s to %s", t.now.VLANNames(edit.Add), port))
-	}
-	if len(edit.Remove) > 0 {
-		acts = append(acts, fmt.Sprintf("removes %s from %s", t.now.VLANNames(edit.Remove), port))
-	}
-	if edit.Mode != nil {
-		acts = append(acts, fmt.Sprintf("sets %s to %s", port, world.ModeName(*edit.Mode)))
-	}
-	if edit.Untagged != nil {
-		vlan := "none"
-		if *edit.Untagged != 0 {
-			vlan = t.now.VLANName(*edit.Untagged)
-		}
-		acts = append(acts, fmt.Sprintf("sets the untagged VLAN of %s to %s", port, vlan))
-	}
-	t.now.Edit(edit)
-	t.untouched.Edit(edit)
-	switch {
-	case edit.Create != nil:
-		acts = append(acts, "creates "+t.now.VLANName(edit.Create.ID))
-	case edit.Delete:
-		acts = append(acts, "deletes "+t.now.VLANName(edit.VLAN))
-	case edit.VLAN != 0:
-		acts = append(acts, fmt.Sprintf("marks %s as %s", t.now.VLANName(edit.VLAN), edit.Status))
-	}
-	return Line{Kind: Colleague, Who: "colleague", Text: strings.Join(acts, ", and ")}
+	deltas := t.firstIDs.Rewrite(t.now, edit.Deltas)
+	t.now, t.untouched = t.now.With(deltas), world.Carry(t.untouched, edit.Changes)
+	return Line{Kind: Colleague, Who: "colleague", Text: cmp.Or(t.now.Phrase(deltas), "makes an edit that changes nothing")}
 }
 
 func (t *teller) ports(verdict trace.Verdict) []Port {
 	script := t.trace.Script
-	seeded, endings := world.NewState(&script.Inventory), t.untouched.Endings(script, t.now)
-	var objects []world.Object
-	for _, id := range t.requested {
-		objects = append(objects, world.Object{Kind: kinds.Interfaces, ID: id})
-	}
-	objects = append(objects, world.Refs(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now)))...)
+	seeded, endings := script.Inventory, t.untouched.Endings(script.End, t.now)
+	objects := slices.Concat(t.requested, world.Refs(slices.Concat(world.Diff(seeded, t.now), world.Diff(t.untouched, t.now))))
 	for _, ending := range endings {
-		if ending.Object.Kind == kinds.VLANs {
-			objects = append(objects, ending.Object)
+		if ending.Ref.Kind != kinds.Interfaces || !ending.Met(t.now) {
+			objects = append(objects, ending.Ref)
 		}
 	}
 	excluded := t.untouched.Excluded(endings, t.now)
 	var ports []Port
 	for i, o := range objects {
-		if slices.Index(objects, o) < i || o.Kind != kinds.Interfaces && o.Kind != kinds.VLANs {
+		if kind := kinds.Find(o.Kind); kind == nil || kind.Key == nil || slices.Index(objects, o) < i {
 			continue
 		}
 		port := Port{Name: t.now.Name(o), Before: seeded.Describe(o), After: t.now.Describe(o)}
-		ending := world.Ending{Object: o, Allowed: []*world.State{t.untouched}}
-		listed := slices.IndexFunc(endings, func(e world.Ending) bool { return e.Object == o })
+		ending := world.Ending{Ref: o, Allowed: []*world.State{t.untouched}}
+		listed := slices.IndexFunc(endings, func(e world.Ending) bool { return e.Ref == o })
 		if listed >= 0 {
 			ending = endings[listed]
 			port.Name = ending.Allowed[0].Name(o)

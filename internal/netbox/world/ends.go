@@ -55,12 +55,14 @@ func (s *State) Excluded(endings []Ending, now *State) []Delta {
 	for _, ending := range endings {
 		listed[ending.Ref] = true
 	}
-	excluded := Diff(s, now)
+	permitted := map[Delta]bool{}
 	for _, ending := range endings {
 		for _, allowed := range ending.Allowed {
 			deletes := !allowed.Exists(ending.Ref)
-			excluded = Without(excluded, filter(Diff(s, allowed), func(d Delta) bool { return d.Ref == ending.Ref || deletes && !listed[d.Ref] }))
+			for _, d := range Diff(s, allowed) {
+				permitted[d] = permitted[d] || d.Ref == ending.Ref || deletes && !listed[d.Ref]
+			}
 		}
 	}
-	return excluded
+	return filter(Diff(s, now), func(d Delta) bool { return !permitted[d] })
 }

@@ -21,15 +21,28 @@ type Plan struct {
 	Named []Ref
 
 	// fitting holds, for each change to a field, the objects that its target fits.
-	fitting [][]Ref
-	targets map[Ref]bool
+	fitting             [][]Ref
+	targets, qualifiers map[Ref]bool
+	// asks holds the request's operations by kind, once with their fields and once with their Ops.
+	asks map[ask]bool
+	// namedKinds holds the kinds that the request assigns, creates or deletes.
+	namedKinds map[kinds.Path]bool
 	// numbers holds each requested number of a Key, in the place of an ID.
 	numbers map[Ref]bool
 }
 
+type ask struct {
+	kind  kinds.Path
+	op    Op
+	field string
+}
+
 // Resolve finds what the changes name in s.
 func Resolve(s *State, want []Change) *Plan {
-	p := &Plan{Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, numbers: map[Ref]bool{}}
+	p := &Plan{
+		Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, qualifiers: map[Ref]bool{},
+		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{},
+	}
 	found := map[string][]Ref{}
 	known := func(sel Selector) []Ref {
 		key := sel.key()
@@ -42,6 +55,15 @@ func Resolve(s *State, want []Change) *Plan {
 		if !c.Whole() {
 			p.fitting[i] = known(c.Target)
 			p.addTargets(p.fitting[i])
+			p.noteNumbers(s, c.Target, p.fitting[i])
+		}
+		p.noteAsk(c)
+		for _, operand := range c.Target.Where {
+			for _, sel := range operand.appendSelectors(nil) {
+				for _, ref := range known(sel) {
+					p.qualifiers[ref] = true
+				}
+			}
 		}
 		for _, sel := range c.named() {
 			refs := known(sel)
@@ -72,6 +94,16 @@ func (c Change) named() (selectors []Selector) {
 		}
 	}
 	return selectors
+}
+
+func (p *Plan) noteAsk(c Change) {
+	kind := c.Target.Kind
+	p.asks[ask{kind: kind, op: c.Op}], p.asks[ask{kind: kind, field: c.Field}] = true, true
+	if c.Whole() {
+		p.namedKinds[kind] = true
+	} else if field := FieldOf(kind, c.Field); field != nil && field.To != "" {
+		p.namedKinds[field.To] = true
+	}
 }
 
 func (p *Plan) addTargets(refs []Ref) {
@@ -111,6 +143,30 @@ func (s *State) users(refs ...Ref) (users []Ref) {
 // IsTarget reports whether the object is among the Targets.
 func (p *Plan) IsTarget(ref Ref) bool { return p.targets[ref] }
 
+// IsQualifier reports whether the request names the object to say which other it means, as it does a port's device.
+func (p *Plan) IsQualifier(ref Ref) bool { return p.qualifiers[ref] }
+
+// HasAmbiguousTarget reports whether some change to a field fits several objects.
+func (p *Plan) HasAmbiguousTarget() bool {
+	return slices.ContainsFunc(p.fitting, func(refs []Ref) bool { return len(refs) > 1 })
+}
+
+// NamesKind reports whether the request assigns, creates or deletes objects of the kind.
+func (p *Plan) NamesKind(kind kinds.Path) bool { return p.namedKinds[kind] }
+
+// Concerns reports whether the request changes or names objects of the kind, or creates or deletes some that they can refer to.
+func (p *Plan) Concerns(path kinds.Path) bool {
+	for asked := range p.asks {
+		if asked.kind == path {
+			return true
+		}
+	}
+	kind := kinds.Find(path)
+	return p.NamesKind(path) || kind != nil && slices.ContainsFunc(kind.Fields, func(f kinds.Field) bool {
+		return !f.ReadOnly && (p.Asks(OpCreate, f.To) || p.Asks(OpDelete, f.To))
+	})
+}
+
 // IsNamed reports whether the object is among the Named.
 func (p *Plan) IsNamed(ref Ref) bool {
 	_, found := slices.BinarySearchFunc(p.Named, ref, Ref.Compare)
@@ -121,13 +177,11 @@ func (p *Plan) IsNamed(ref Ref) bool {
 func (p *Plan) HasNumber(kind kinds.Path, n int) bool { return p.numbers[Ref{kind, n}] }
 
 // Asks reports whether the request has this operation on this kind of object.
-func (p *Plan) Asks(op Op, kind kinds.Path) bool {
-	return slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Op == op && c.Target.Kind == kind })
-}
+func (p *Plan) Asks(op Op, kind kinds.Path) bool { return p.asks[ask{kind: kind, op: op}] }
 
 // AsksOf reports whether the request changes this field in some object of the kind.
 func (p *Plan) AsksOf(kind kinds.Path, field string) bool {
-	return slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Target.Kind == kind && c.Field == field })
+	return p.asks[ask{kind: kind, field: field}]
 }
 
 // Candidates holds, by kind and ID, those of the Named that the request can mean in state s.
