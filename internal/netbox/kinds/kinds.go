@@ -5,8 +5,9 @@
 // table, and uses it to tell a filter that NetBox ignores from one that the fake lacks. The gateway
 // and the real backend use it to decode requests and to find the IDs in them.
 //
-// The table describes NetBox 4.7.3 whole: it also lists the fields and filters that the fake does not
-// implement. internal/testkit/conformance compares it with a real NetBox's schema. Callers must not change it.
+// table.go is generated from the schema of the NetBox that scripts/netbox-local runs, so it also lists
+// the fields and filters that the fake does not implement. overlay.go names the modelled kinds, and
+// adds what the schema does not say. Callers must not change the table.
 package kinds
 
 import (
@@ -18,7 +19,7 @@ import (
 // Path names a collection by its path below /api/, such as "dcim/sites". It need not be a modelled one.
 type Path string
 
-// The collections that have a Kind, and the users, which have none but appear in the change log.
+// The collections that code names. A modelled kind needs no constant, and the users have no Kind.
 const (
 	Sites          Path = "dcim/sites"
 	Devices        Path = "dcim/devices"
@@ -66,41 +67,14 @@ type Kind struct {
 	filters map[string]*Filter
 }
 
-var all = []*Kind{
-	tags, customFields, manufacturers, deviceTypes, deviceRoles, sites, devices, virtualChassis,
-	vlanGroups, vlans, interfaces, journalEntries, changes,
-}
-
-// All lists the modelled kinds, each after those that it needs in order to be created.
-func All() []*Kind { return all }
-
-// Find returns the kind of a collection, or nil if it is not modelled.
-func Find(path Path) *Kind { return byPath[path] }
-
-// OfType returns the kind with an object type like "dcim.interface", or nil if it is not modelled.
-func OfType(objectType string) *Kind { return byType[objectType] }
-
-// Named returns the kind with this Name, or nil.
-func Named(name string) *Kind { return byWord[name] }
-
-var (
-	byPath = map[Path]*Kind{}
-	byType = map[string]*Kind{}
-	byWord = map[string]*Kind{}
-)
-
-func init() {
-	for _, kind := range all {
-		kind.lay(overlays[kind.Path])
-		byPath[kind.Path], byType[kind.ObjectType], byWord[kind.Name] = kind, kind, kind
-		kind.fields, kind.filters = make(map[string]*Field, len(kind.Fields)), make(map[string]*Filter, len(kind.Filters))
-		for i := range kind.Fields {
-			kind.fields[kind.Fields[i].Name] = &kind.Fields[i]
-		}
-		for i := range kind.Filters {
-			kind.filters[kind.Filters[i].Name] = &kind.Filters[i]
+// Number is the field of the Key that is a number, and so can be mistaken for an ID. It is "" if there is none.
+func (k *Kind) Number() string {
+	for _, name := range k.Key {
+		if k.Field(name).Type == Integer {
+			return name
 		}
 	}
+	return ""
 }
 
 // Type is the type of a field's or a filter's value.
@@ -150,6 +124,16 @@ type Field struct {
 	// OnDelete is what becomes of an object when the one that this field refers to is deleted.
 	OnDelete OnDelete
 }
+
+// OnDelete is Django's on_delete of a reference.
+type OnDelete uint8
+
+// Protect refuses the deletion, Cascade deletes the referring object too, and Clear takes the reference away.
+const (
+	Protect OnDelete = iota
+	Cascade
+	Clear
+)
 
 // ByName reports whether the field's values are names and not IDs. That is so of tags, which
 // mean the same in every NetBox.

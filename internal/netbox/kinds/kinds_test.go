@@ -2,6 +2,8 @@ package kinds
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"testing"
 )
 
@@ -31,6 +33,36 @@ func TestTableIsConsistent(t *testing.T) {
 	}
 }
 
+func TestOverlayNamesWhatTheTableHas(t *testing.T) {
+	if len(generated) != len(overlays) || len(All()) != len(overlays) {
+		t.Fatal("the table and the overlay have different kinds; run go generate")
+	}
+	for _, k := range All() {
+		fields := slices.Concat(k.Key, k.Scope, slices.Concat(k.Unique...), k.NullIsValue, k.Cascades, k.Clears, k.ResetByPUT)
+		for _, name := range slices.AppendSeq(fields, maps.Keys(k.Defaults)) {
+			if k.Field(name) == nil {
+				t.Errorf("%s has no field %s", k.Path, name)
+			}
+		}
+		for name, to := range k.Refers {
+			if filter, _ := k.Filter(name); filter == nil || filter.To != to {
+				t.Errorf("%s has no filter %s that refers to %s", k.Path, name, to)
+			}
+		}
+	}
+}
+
+// A real NetBox is seeded in the order of All, and emptied in reverse.
+func TestKindsComeAfterThoseTheyNeed(t *testing.T) {
+	for i, k := range All() {
+		for _, f := range k.Fields {
+			if needs := !f.ReadOnly && (f.Required || f.OnDelete != Clear); needs && slices.Index(All(), Find(f.To)) > i {
+				t.Errorf("%s comes before %s, which its %s needs", k.Path, f.To, f.Name)
+			}
+		}
+	}
+}
+
 func TestFilter(t *testing.T) {
 	for parameter, want := range map[string]Path{
 		"device_id": Devices, "device_id__n": Devices, "virtual_chassis_member_id": Devices, "vlan_id": VLANs, "id__gte": Interfaces,
@@ -48,9 +80,9 @@ func TestFilter(t *testing.T) {
 
 func TestParseRoute(t *testing.T) {
 	for path, want := range map[string]Route{
-		"/api/ipam/vlans/":                         {Path: VLANs, Kind: vlans, Slash: true},
-		"/api/ipam/vlans/12 ":                      {Path: VLANs, Kind: vlans, Object: "12 "},
-		"/api/ipam/vlan-groups/3/available-vlans/": {Path: VLANGroups, Kind: vlanGroups, Object: "3", Action: AvailableVLANs, Slash: true},
+		"/api/ipam/vlans/":                         {Path: VLANs, Kind: Find(VLANs), Slash: true},
+		"/api/ipam/vlans/12 ":                      {Path: VLANs, Kind: Find(VLANs), Object: "12 "},
+		"/api/ipam/vlan-groups/3/available-vlans/": {Path: VLANGroups, Kind: Find(VLANGroups), Object: "3", Action: AvailableVLANs, Slash: true},
 		"/api/ipam/prefixes/1/":                    {Path: "ipam/prefixes", Object: "1", Slash: true},
 		"/api/ipam/vlans//":                        {},
 		"/api/ipam/vlan/":                          {},
