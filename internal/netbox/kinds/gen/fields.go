@@ -48,6 +48,10 @@ func (n *netbox) field(name string, property gjson.Result) kinds.Field {
 	field := kinds.Field{
 		Name: name, ReadOnly: property.Get("readOnly").Bool(), Nullable: property.Get("nullable").Bool(),
 	}
+	// Text that may be blank and otherwise has a pattern is one of two forms. The first is the full one.
+	if property.Get("oneOf.0.type").Str == "string" {
+		property = property.Get("oneOf.0")
+	}
 	member := n.collectionOf(component(property.Get("items")))
 	switch {
 	case component(property) != "":

@@ -88,7 +88,7 @@ func (n *netbox) classify(kind *kinds.Kind, filter *kinds.Filter, schemas map[st
 			filter.Type = kinds.Reference
 		}
 		return endsInID
-	case filter.Type == kinds.Text && !several && strings.HasPrefix(name, "available_"):
+	case filter.Type == kinds.Text && !several && (endsInID || strings.HasPrefix(name, "available_")):
 		filter.Type, filter.To = kinds.Reference, n.target(kind, name)
 		return true
 	}
