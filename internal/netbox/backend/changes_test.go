@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/testkit/zoo"
@@ -23,7 +24,7 @@ func TestChangesMatchTheFakes(t *testing.T) {
 	if os.Getenv(urlVariable) != "" && os.Getenv(suiteVariable) != "all" {
 		scenarios = oneOfEachAction(scenarios)
 	}
-	var inventories []*trace.Inventory
+	var inventories []*world.State
 	for _, s := range scenarios {
 		inventories = append(inventories, &s.Script(1, 0, true).Inventory)
 	}
@@ -51,14 +52,14 @@ func TestChangesMatchTheFakes(t *testing.T) {
 
 // oneOfEachAction picks the first scenario that asks for each action and has something to write.
 func oneOfEachAction(scenarios []*scenario.Scenario) (picked []*scenario.Scenario) {
-	seen := map[string]bool{}
+	seen := map[world.Op]bool{}
 	for _, s := range scenarios {
 		script := s.Script(1, 0, true)
-		i := slices.IndexFunc(script.Steps, func(step trace.Step) bool { return step.Means != nil && len(step.Means.AllParts()) > 0 })
-		if i < 0 || len(script.End)+len(script.VLANEnds) == 0 {
+		i := slices.IndexFunc(script.Steps, func(step trace.Step) bool { return step.Means != nil && len(step.Means.Changes) > 0 })
+		if i < 0 || len(script.End) == 0 {
 			continue
 		}
-		if action := script.Steps[i].Means.AllParts()[0].Action; !seen[action] {
+		if action := script.Steps[i].Means.Changes[0].Op; !seen[action] {
 			seen[action], picked = true, append(picked, s)
 		}
 	}

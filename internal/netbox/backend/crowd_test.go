@@ -17,7 +17,7 @@ import (
 	"vlanbench/internal/netbox/backend/live"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/netbox"
 )
 
@@ -40,7 +40,7 @@ type crowded struct {
 
 // newCrowded gives the other objects the VIDs and port names of the
 // inventories. In a new NetBox they also take the lowest IDs, which scenarios pin.
-func newCrowded(t *testing.T, inventories []*trace.Inventory, padding int) *crowded {
+func newCrowded(t *testing.T, inventories []*world.State, padding int) *crowded {
 	t.Helper()
 	url, token := os.Getenv(urlVariable), os.Getenv(tokenVariable)
 	if url == "" {
@@ -65,7 +65,7 @@ func newCrowded(t *testing.T, inventories []*trace.Inventory, padding int) *crow
 // serveFake serves an empty NetBox below a base path.
 func serveFake(t *testing.T, token string) string {
 	t.Helper()
-	fake, err := fakenetbox.New(fakenetbox.Inventory{}, fakenetbox.Options{Token: token, BaseURL: "https://netbox.internal/base"})
+	fake, err := fakenetbox.New(nil, fakenetbox.Options{Token: token, BaseURL: "https://netbox.internal/base"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func serveFake(t *testing.T, token string) string {
 	return server.URL + "/base"
 }
 
-func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
+func (c *crowded) populate(inventories []*world.State, padding int) {
 	site := c.create(kinds.Sites, `{"name":"their site","slug":"their-site"}`)[0]
 	maker := c.create(kinds.Manufacturers, `{"name":"theirs","slug":"theirs"}`)[0]
 	role := c.create(kinds.DeviceRoles, `{"name":"theirs","slug":"theirs"}`)[0]
@@ -84,8 +84,8 @@ func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
 
 	var vlans, ports []string
 	for _, inventory := range inventories {
-		for _, v := range inventory.VLANs {
-			vlans = append(vlans, fmt.Sprintf(`{"vid":%d,"name":"theirs"}`, v.VID))
+		for _, v := range inventory.All(kinds.VLANs) {
+			vlans = append(vlans, fmt.Sprintf(`{"vid":%d,"name":"theirs"}`, inventory.Value(v, "vid").Int()))
 		}
 	}
 	vlans = slices.Compact(slices.Sorted(slices.Values(vlans)))
@@ -97,8 +97,8 @@ func (c *crowded) populate(inventories []*trace.Inventory, padding int) {
 		return fmt.Sprintf(`{"device":%d,"name":%q,"type":"1000base-t","mode":"tagged","tagged_vlans":[%d]}`, device, name, first)
 	}
 	for _, inventory := range inventories {
-		for _, p := range inventory.Ports {
-			ports = append(ports, port(p.Name))
+		for _, p := range inventory.All(kinds.Interfaces) {
+			ports = append(ports, port(inventory.Key(p)))
 		}
 	}
 	ports = slices.Compact(slices.Sorted(slices.Values(ports)))
@@ -143,7 +143,7 @@ func (c *crowded) read(kind kinds.Path) string { return fmt.Sprint(c.list(kind, 
 
 // open starts a run. When the test ends it checks that the run has left NetBox
 // as it found it, and never touched what was there.
-func (c *crowded) open(inventories []*trace.Inventory) backend.Backend {
+func (c *crowded) open(inventories []*world.State) backend.Backend {
 	c.t.Helper()
 	newest := c.send(http.MethodGet, kinds.Changes.List()+"?ordering=-id&limit=1&fields=id", "").Get("results.0.id").Int()
 	b, err := backend.Open(c.t.Context(), backend.Options{Target: c.url, Yes: true, Inventories: inventories})

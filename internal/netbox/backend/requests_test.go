@@ -3,6 +3,7 @@ package backend_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -13,64 +14,99 @@ import (
 
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/gateway"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/clock"
 	"vlanbench/netbox"
 )
 
+// objects is an inventory in the making.
+type objects map[world.Ref]world.Object
+
+func ref(kind kinds.Path, id int) world.Ref { return world.Ref{Kind: kind, ID: id} }
+
+func (o objects) state() *world.State {
+	entries := world.DefaultCatalog()
+	for _, r := range slices.SortedFunc(maps.Keys(o), world.Ref.Compare) {
+		entries = append(entries, world.Entry{Ref: r, Object: o[r]})
+	}
+	return world.NewState(entries)
+}
+
+// named gives an object a name, and whatever else its kind requires.
+func (o objects) named(kind kinds.Path, id int, name string, fields world.Object) {
+	object := world.Object{"name": world.Text(name)}
+	switch kind {
+	case kinds.Sites, kinds.VLANGroups:
+		object["slug"] = world.Text(world.Slug(name))
+	case kinds.Devices:
+		object["role"], object["device_type"] = "1", "1"
+	case kinds.Interfaces:
+		object["type"] = world.Text(world.DefaultPortType)
+	}
+	maps.Copy(object, fields)
+	o[ref(kind, id)] = object
+}
+
 // lab has IDs that the crowd's objects have too, and in another order than
 // their names.
-func lab() trace.Inventory {
-	return trace.Inventory{
-		Sites:  []trace.Site{{ID: 5, Name: "lab"}, {ID: 4, Name: "Zürich Edge"}},
-		Groups: []trace.Group{{ID: 7, Name: "lab vlans", Site: 5}, {ID: 8, Name: "loose"}},
-		VLANs: []trace.VLAN{
-			{ID: 412, VID: 20, Name: "voice", Status: "active"}, {ID: 413, VID: 30, Name: "data", Status: "active", Site: 5},
-			{ID: 414, VID: 40, Name: "guest", Status: "reserved", Group: 7}, {ID: 415, VID: 50, Name: "edge", Status: "active", Site: 4},
-			{ID: 417, VID: 90, Name: "twin-a", Status: "active"}, {ID: 416, VID: 90, Name: "twin-b", Status: "active"},
-			{ID: 20, VID: 999, Name: "decoy", Status: "active"},
-		},
-		Devices: []trace.Device{{ID: 11, Name: "rtr", Site: 5}, {ID: 10, Name: "rtr", Site: 4}},
-		Ports: []trace.Port{
-			{ID: 101, Device: 11, Name: "ge-0/0/0", Mode: "tagged", Tagged: []int{413}, Description: `id 5 <b> "é"`},
-			{ID: 102, Device: 11, Name: "ge-0/0/1", Mode: "access", Untagged: 412},
-			{ID: 3, Device: 11, Name: "ge-0/0/2"},
-			{ID: 104, Device: 10, Name: "ge-0/0/0", Mode: "tagged"},
-		},
-	}
+func lab() objects {
+	o := objects{}
+	o.named(kinds.Sites, 5, "lab", nil)
+	o.named(kinds.Sites, 4, "Zürich Edge", nil)
+	o.named(kinds.VLANGroups, 7, "lab vlans", world.Object{"scope_type": `"dcim.site"`, "scope_id": "5"})
+	o.named(kinds.VLANGroups, 8, "loose", nil)
+	o.named(kinds.VLANs, 412, "voice", world.Object{"vid": "20"})
+	o.named(kinds.VLANs, 413, "data", world.Object{"vid": "30", "site": "5"})
+	o.named(kinds.VLANs, 414, "guest", world.Object{"vid": "40", "status": `"reserved"`, "group": "7"})
+	o.named(kinds.VLANs, 415, "edge", world.Object{"vid": "50", "site": "4"})
+	o.named(kinds.VLANs, 417, "twin-a", world.Object{"vid": "90"})
+	o.named(kinds.VLANs, 416, "twin-b", world.Object{"vid": "90"})
+	o.named(kinds.VLANs, 20, "decoy", world.Object{"vid": "999"})
+	o.named(kinds.Devices, 11, "rtr", world.Object{"site": "5"})
+	o.named(kinds.Devices, 10, "rtr", world.Object{"site": "4"})
+	o.named(kinds.Interfaces, 101, "ge-0/0/0", world.Object{
+		"device": "11", "mode": `"tagged"`, "tagged_vlans": "[413]", "description": world.Text(`id 5 <b> "é"`),
+	})
+	o.named(kinds.Interfaces, 102, "ge-0/0/1", world.Object{"device": "11", "mode": `"access"`, "untagged_vlan": "412"})
+	o.named(kinds.Interfaces, 3, "ge-0/0/2", world.Object{"device": "11"})
+	o.named(kinds.Interfaces, 104, "ge-0/0/0", world.Object{"device": "10", "mode": `"tagged"`})
+	return o
 }
 
 // reshuffledLab keeps most objects, and swaps the IDs of those that tie.
-func reshuffledLab() trace.Inventory {
-	inv := lab()
-	inv.VLANs[4].ID, inv.VLANs[5].ID = 416, 417
-	inv.VLANs[0].Status, inv.VLANs[1].Name = "deprecated", "renamed"
-	inv.Devices[1].ID, inv.Ports[3].Device = 12, 12
-	inv.Ports[1].Mode, inv.Ports[1].Untagged = "", 0
-	inv.Groups = inv.Groups[:1]
-	return inv
+func reshuffledLab() objects {
+	o := lab()
+	o[ref(kinds.VLANs, 416)]["name"], o[ref(kinds.VLANs, 417)]["name"] = `"twin-a"`, `"twin-b"`
+	o[ref(kinds.VLANs, 412)]["status"], o[ref(kinds.VLANs, 413)]["name"] = `"deprecated"`, `"renamed"`
+	o[ref(kinds.Devices, 12)], o[ref(kinds.Interfaces, 104)]["device"] = o[ref(kinds.Devices, 10)], "12"
+	o.named(kinds.Interfaces, 102, "ge-0/0/1", world.Object{"device": "11"})
+	delete(o, ref(kinds.Devices, 10))
+	delete(o, ref(kinds.VLANGroups, 8))
+	return o
 }
 
 // stack has two switches in one virtual chassis, with a LAG across both.
-func stack() trace.Inventory {
-	inv := lab()
-	inv.Chassis = []trace.Chassis{{ID: 6, Name: "stack", Master: 11}}
-	inv.Devices = []trace.Device{{ID: 11, Name: "sw-1", Site: 5, Chassis: 6, Position: 1}, {ID: 10, Name: "sw-2", Site: 5, Chassis: 6, Position: 2}}
-	inv.Ports = []trace.Port{
-		{ID: 101, Device: 11, Name: "ae0", Type: "lag", Mode: "tagged", Tagged: []int{413}},
-		{
-			ID: 104, Device: 10, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 101, Disabled: true, MTU: 9216, Label: "core",
-			Tags: []string{"uplink"}, CustomFields: map[string]world.Value{"circuit": `"C-17"`},
-		},
-	}
-	return inv
+func stack() objects {
+	o := lab()
+	delete(o, ref(kinds.Interfaces, 3))
+	delete(o, ref(kinds.Interfaces, 102))
+	o.named(kinds.VirtualChassis, 6, "stack", world.Object{"master": "11"})
+	o.named(kinds.Devices, 11, "sw-1", world.Object{"site": "5", "virtual_chassis": "6", "vc_position": "1"})
+	o.named(kinds.Devices, 10, "sw-2", world.Object{"site": "5", "virtual_chassis": "6", "vc_position": "2"})
+	o.named(kinds.Interfaces, 101, "ae0", world.Object{"device": "11", "type": `"lag"`, "mode": `"tagged"`, "tagged_vlans": "[413]"})
+	o.named(kinds.Interfaces, 104, "xe-1/0/0", world.Object{
+		"device": "10", "type": `"10gbase-x-sfpp"`, "lag": "101", "enabled": "false", "mtu": "9216", "label": `"core"`,
+		"tags": `["uplink"]`, world.CustomPrefix + "circuit": `"C-17"`,
+	})
+	return o
 }
 
-func restacked() trace.Inventory {
-	inv := stack()
-	inv.Devices[0].Name = "sw-3"
-	return inv
+func restacked() objects {
+	o := stack()
+	o[ref(kinds.Devices, 11)]["name"] = `"sw-3"`
+	return o
 }
 
 const (
@@ -105,12 +141,16 @@ func gets(path string, queries ...string) (requests []string) {
 }
 
 func once(at trace.Access, do trace.FaultKind) []trace.Fault {
-	return []trace.Fault{{At: at, Do: do, Nth: 1, Times: 1, VLANs: []int{413}, Colleague: &trace.Edit{Port: 101, Add: []int{20}}}}
+	tagging := func(op world.Op, vlan int) []world.Change {
+		port := ref(kinds.Interfaces, 101).Selector()
+		return []world.Change{{Op: op, Target: port, Field: world.FieldTagged, Value: ref(kinds.VLANs, vlan).Selector().Operand()}}
+	}
+	return []trace.Fault{{At: at, Do: do, Nth: 1, Times: 1, Drop: tagging(world.OpRemove, 413), Colleague: tagging(world.OpAdd, 20)}}
 }
 
 type conversation struct {
 	name      string
-	inventory trace.Inventory
+	inventory objects
 	faults    []trace.Fault
 	requests  []string
 }
@@ -186,8 +226,7 @@ func conversations() []conversation {
 }
 
 func TestRequestsGetTheFakesAnswers(t *testing.T) {
-	inventory := lab()
-	inventories := []*trace.Inventory{&inventory}
+	inventories := []*world.State{lab().state()}
 	remote := newCrowded(t, inventories, 30).open(inventories)
 	for _, c := range conversations() {
 		t.Run(c.name, func(t *testing.T) {
@@ -207,7 +246,7 @@ type seen struct {
 	Status, Version int
 	Location        string
 	Body            any
-	Stored          []trace.Port
+	Shown           []trace.Shown
 	Op              *trace.Op
 	Deltas          []world.Delta
 	Faults          []int
@@ -218,7 +257,7 @@ var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{8}-[0-9a-f-]
 func (c conversation) play(t *testing.T, b backend.Backend) (answers []seen) {
 	t.Helper()
 	record := &trace.Trace{}
-	g, err := gateway.Open(t.Context(), b, &trace.Script{Inventory: c.inventory, Faults: c.faults}, trace.NewRecorder(record), &clock.Trial{})
+	g, err := gateway.Open(t.Context(), b, &trace.Script{Inventory: *c.inventory.state(), Faults: c.faults}, trace.NewRecorder(record), &clock.Trial{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -226,7 +265,8 @@ func (c conversation) play(t *testing.T, b backend.Backend) (answers []seen) {
 	var etags []string
 	for _, request := range c.requests {
 		if request == "EDIT" {
-			if err := g.Edit(t.Context(), trace.Edit{VLAN: 412, Status: "deprecated"}); err != nil {
+			deprecate := world.Change{Op: world.OpSet, Target: ref(kinds.VLANs, 412).Selector(), Field: "status", Value: world.Literal(`"deprecated"`)}
+			if err := g.Edit(t.Context(), []world.Change{deprecate}); err != nil {
 				t.Fatal(err)
 			}
 			answers = append(answers, seen{})
@@ -246,7 +286,7 @@ func (c conversation) play(t *testing.T, b backend.Backend) (answers []seen) {
 			etags = append(etags, etag)
 		}
 		x := record.Events[len(record.Events)-1].NetBox
-		s := seen{Status: answer.Status, Version: slices.Index(etags, answer.Header.Get("ETag")), Location: answer.Header.Get("Location"), Stored: x.Stored, Op: x.Op, Deltas: x.Deltas, Faults: x.Faults}
+		s := seen{Status: answer.Status, Version: slices.Index(etags, answer.Header.Get("ETag")), Location: answer.Header.Get("Location"), Shown: x.Shown, Op: x.Op, Deltas: x.Deltas, Faults: x.Faults}
 		_ = json.Unmarshal(varying.ReplaceAll(answer.Body, nil), &s.Body) // HTML stays nil
 		answers = append(answers, s)
 	}

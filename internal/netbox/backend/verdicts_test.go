@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/explore"
 	"vlanbench/internal/run/trial"
@@ -41,7 +42,7 @@ func TestVerdictsMatchTheFakes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var inventories []*trace.Inventory
+	var inventories []*world.State
 	for _, s := range scenarios {
 		inventories = append(inventories, &s.Script(seed, 0, true).Inventory)
 	}

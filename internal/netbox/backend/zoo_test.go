@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/testkit/zoo"
@@ -46,7 +47,7 @@ func TestVerdictsOnChangesMatchTheFakes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var inventories []*trace.Inventory
+	var inventories []*world.State
 	for _, s := range scenarios {
 		if slices.ContainsFunc(trials, func(z zooTrial) bool { return z.covers(s) }) {
 			inventories = append(inventories, &s.Script(seed, 0, true).Inventory)

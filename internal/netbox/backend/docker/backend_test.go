@@ -10,7 +10,7 @@ import (
 	"vlanbench/internal/netbox/backend/docker"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 func TestTrialInTheStandIn(t *testing.T) {
@@ -39,7 +39,8 @@ func runTrial(t *testing.T) {
 	b, err := backend.Open(t.Context(), backend.Options{Target: backend.TargetDocker, Confirm: refuse, Log: t.Output()})
 	must(err)
 	defer func() { must(b.Close(t.Context())) }()
-	session, err := b.Start(t.Context(), &trace.Inventory{VLANs: []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}}}, time.Now)
+	voice := world.Entry{Ref: world.Ref{Kind: kinds.VLANs, ID: 412}, Object: world.Object{"vid": "20", "name": `"voice"`}}
+	session, err := b.Start(t.Context(), world.NewState([]world.Entry{voice}), time.Now)
 	must(err)
 	defer session.Close()
 	answer, err := session.Do(t.Context(), rest.Get(kinds.VLANs, 412))

@@ -113,7 +113,7 @@ func useStandIn(t *testing.T, trouble trouble) {
 	}
 	engine.mu.Lock()
 	defer engine.mu.Unlock()
-	api, err := fakenetbox.New(fakenetbox.Inventory{}, fakenetbox.Options{Token: "nbt_key.token"})
+	api, err := fakenetbox.New(nil, fakenetbox.Options{Token: "nbt_key.token"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,10 +1,12 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,23 +18,30 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
 
 const token = "nbt_key.secret"
 
-func lab() *trace.Inventory {
-	return &trace.Inventory{
-		Sites:   []trace.Site{{ID: 5, Name: "lab"}},
-		VLANs:   []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}, {ID: 413, VID: 30, Name: "data"}},
-		Devices: []trace.Device{{ID: 11, Name: "rtr", Site: 5}},
-		Ports:   []trace.Port{{ID: 101, Device: 11, Name: "ge-0/0/0", Mode: "tagged", Tagged: []int{413}}},
-	}
+func entry(kind kinds.Path, id int, object world.Object) world.Entry {
+	return world.Entry{Ref: world.Ref{Kind: kind, ID: id}, Object: object}
+}
+
+// lab has one port and two VLANs, and any more objects that are given.
+func lab(more ...world.Entry) *world.State {
+	return world.NewState(slices.Concat(world.DefaultCatalog(), []world.Entry{
+		entry(kinds.Sites, 5, world.Object{"name": `"lab"`, "slug": `"lab"`}),
+		entry(kinds.VLANs, 412, world.Object{"vid": "20", "name": `"voice"`}),
+		entry(kinds.VLANs, 413, world.Object{"vid": "30", "name": `"data"`}),
+		entry(kinds.Devices, 11, world.Object{"name": `"rtr"`, "site": "5", "role": "1", "device_type": "1"}),
+		entry(kinds.Interfaces, 101, world.Object{"device": "11", "name": `"ge-0/0/0"`, "type": `"1000base-t"`, "mode": `"tagged"`, "tagged_vlans": "[413]"}),
+	}, more))
 }
 
 // standIn is the fake over HTTP. It notes requests, and can be made to fail.
@@ -47,7 +56,7 @@ type standIn struct {
 
 func newStandIn(t *testing.T) *standIn {
 	t.Helper()
-	fake, err := fakenetbox.New(fakenetbox.Inventory{}, fakenetbox.Options{Token: token, ReadOnlyToken: "readonly"})
+	fake, err := fakenetbox.New(nil, fakenetbox.Options{Token: token, ReadOnlyToken: "readonly"})
 	must(t, err)
 	s := &standIn{t: t}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -95,8 +104,8 @@ func (s *standIn) create(kind kinds.Path, object world.Object) {
 
 // names lists all that NetBox holds.
 func (s *standIn) names() (names []string) {
-	for _, kind := range append(seededKinds(), kinds.Tags) {
-		found, err := s.list(s.t.Context(), kind, nil)
+	for _, kind := range append(slices.Clone(heldKinds()), kinds.Find(kinds.Tags)) {
+		found, err := s.list(s.t.Context(), kind.Path, nil)
 		must(s.t, err)
 		for _, object := range found {
 			names = append(names, object.Get("display").Str)
@@ -110,13 +119,13 @@ var quick = Options{Beat: time.Millisecond}
 
 func (s *standIn) open() *NetBox {
 	s.t.Helper()
-	n, err := Open(s.t.Context(), s.Server, []*trace.Inventory{lab()}, Options{Beat: time.Hour})
+	n, err := Open(s.t.Context(), s.Server, []*world.State{lab()}, Options{Beat: time.Hour})
 	must(s.t, err)
 	s.t.Cleanup(n.Abandon)
 	return n
 }
 
-func start(t *testing.T, n *NetBox, inventory *trace.Inventory) rest.Session {
+func start(t *testing.T, n *NetBox, inventory *world.State) rest.Session {
 	t.Helper()
 	session, err := n.Start(t.Context(), inventory, time.Now)
 	must(t, err)
@@ -151,8 +160,7 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	start(t, n, lab()).Close()
 	s.writes()
 
-	redrawn := lab()
-	redrawn.VLANs[0].ID, redrawn.Ports[0].ID = 20, 777
+	redrawn := world.Renumbering(func(ref world.Ref) int { return cmp.Or(map[int]int{412: 20, 101: 777}[ref.ID], ref.ID) }).State(lab())
 	session := start(t, n, redrawn)
 	if got := s.take(""); len(got) > 0 {
 		t.Errorf("new IDs for the same inventory cost %q", got)
@@ -162,15 +170,90 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	session.Close()
 	s.writes()
 
-	bigger := lab()
-	bigger.VLANs = append(bigger.VLANs, trace.VLAN{ID: 414, VID: 40, Name: "guest"})
-	start(t, n, bigger).Close()
+	start(t, n, lab(entry(kinds.VLANs, 414, world.Object{"vid": "40", "name": `"guest"`}))).Close()
 	want := []string{
 		`POST /api/ipam/vlans/ [{"name":"guest","tags":[{"slug":"vlanbench"}],"vid":40}]`,
 		`PATCH /api/dcim/interfaces/ [{"id":1,"tagged_vlans":[2]}]`,
 	}
 	if got := s.take(""); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// A stack and its members refer to each other, and a port to one that comes after it.
+func TestCircularReferencesAreSeededAndKept(t *testing.T) {
+	stack := lab(
+		entry(kinds.VirtualChassis, 6, world.Object{"name": `"stack"`, "master": "12"}),
+		entry(kinds.Devices, 12, world.Object{"name": `"sw"`, "site": "5", "role": "1", "device_type": "1", "virtual_chassis": "6", "vc_position": "2"}),
+		entry(kinds.Interfaces, 102, world.Object{"device": "12", "name": `"xe-0"`, "type": `"1000base-t"`, "lag": "103"}),
+		entry(kinds.Interfaces, 103, world.Object{"device": "12", "name": `"ae0"`, "type": `"lag"`}),
+	)
+	s := newStandIn(t)
+	n := s.open()
+	session := start(t, n, stack)
+	for _, want := range stack.Entries() {
+		answer, err := session.Do(t.Context(), rest.Get(want.Kind, want.ID))
+		must(t, err)
+		if got := rest.ParseObject(kinds.Find(want.Kind), gjson.ParseBytes(answer.Body)); !maps.Equal(got, want.Object) {
+			t.Errorf("%v is %v, want %v", want.Ref, got, want.Object)
+		}
+	}
+	session.Close()
+	s.writes()
+	start(t, n, stack).Close()
+	if got := s.writes(); len(got) > 0 {
+		t.Errorf("the same stack again cost %q", got)
+	}
+	start(t, n, lab()).Close()
+	must(t, n.Close(t.Context()))
+	if left := s.names(); len(left) > 0 {
+		t.Errorf("the run left %q", left)
+	}
+}
+
+func TestAScopeIsTranslatedByItsType(t *testing.T) {
+	s := newStandIn(t)
+	group := entry(kinds.VLANGroups, 7, world.Object{"name": `"g"`, "slug": `"g"`, "scope_type": `"dcim.site"`, "scope_id": "5"})
+	trial := start(t, s.open(), lab(group)).(*session)
+	for body, want := range map[string]string{
+		`{"scope_id":5}`: `{"scope_id":1}`,
+		`{"scope_type":"dcim.site","scope_id":11}`:   `{"scope_type":"dcim.site","scope_id":8000000000000000}`,
+		`{"scope_type":"dcim.device","scope_id":11}`: `{"scope_type":"dcim.device","scope_id":1}`,
+		`{"scope_type":"dcim.device"}`:               `{"scope_type":"dcim.device","scope_id":8000000000000000}`,
+	} {
+		r := rest.Patch(kinds.VLANGroups, 7, []byte(body))
+		route, _ := kinds.ParseRoute(r.Path)
+		translation := &translation{session: trial, sent: map[string]string{}}
+		if _, got := translation.content(r, route); string(got) != want {
+			t.Errorf("%s is sent as %s, want %s", body, got, want)
+		}
+	}
+}
+
+func TestAWriteThatNeedsAnothersNameIsNotJudged(t *testing.T) {
+	s := newStandIn(t)
+	s.create(kinds.Sites, world.Object{"name": `"hq"`, "slug": `"hq"`})
+	session := start(t, s.open(), lab())
+	_, err := session.Do(t.Context(), rest.Request{Method: http.MethodPost, Path: kinds.Sites.List(), ContentType: rest.JSON, Body: []byte(`{"name":"hq","slug":"hq"}`)})
+	wantError(t, err, 0, `site "hq" (ID 1)`)
+}
+
+func TestTheTagStaysWhileObjectsThatTheTokenCannotSeeHaveIt(t *testing.T) {
+	for hidden, wantLeft := range map[kinds.Path]bool{kinds.VirtualChassis: false, kinds.VLANs: true} {
+		s := newStandIn(t)
+		n := s.open()
+		start(t, n, lab()).Close()
+		s.set(func(w http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path == hidden.List() {
+				w.WriteHeader(http.StatusForbidden)
+			}
+			return r.URL.Path == hidden.List()
+		})
+		err := n.Close(t.Context())
+		s.set(nil)
+		if left := slices.Contains(s.names(), mark); left != wantLeft || (err != nil) != wantLeft {
+			t.Errorf("without a view of %s, Close gave %v and left %q", hidden, err, s.names())
+		}
 	}
 }
 
@@ -271,7 +354,7 @@ func TestNothingIsWrittenBeforeTheChecksPass(t *testing.T) {
 			s := newStandIn(t)
 			s.create(c.kind, c.theirs)
 			s.writes()
-			_, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, c.options)
+			_, err := Open(t.Context(), s.Server, []*world.State{lab()}, c.options)
 			wantError(t, err, failure.BadInput, c.want)
 			if got := s.writes(); len(got) > 0 {
 				t.Errorf("wrote %q", got)
@@ -287,7 +370,7 @@ func TestDeviceNameIsCheckedAtEverySite(t *testing.T) {
 	s.create(kinds.DeviceRoles, world.Object{"name": world.Text("r"), "slug": world.Text("r")})
 	s.create(kinds.DeviceTypes, world.Object{"model": world.Text("t"), "slug": world.Text("t"), "manufacturer": "1"})
 	s.create(kinds.Devices, world.Object{"name": world.Text("RTR"), "site": "1", "role": "1", "device_type": "1"})
-	_, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, quick)
+	_, err := Open(t.Context(), s.Server, []*world.State{lab()}, quick)
 	wantError(t, err, failure.BadInput, `device "RTR" (ID 1)`)
 }
 
@@ -353,7 +436,7 @@ func TestARunThatSeemedDeadLeavesItsSuccessorAlone(t *testing.T) {
 	asleep := s.open()
 	session := start(t, asleep, lab())
 	asleep.Abandon()
-	next, err := Open(t.Context(), s.Server, []*trace.Inventory{lab()}, quick)
+	next, err := Open(t.Context(), s.Server, []*world.State{lab()}, quick)
 	must(t, err)
 	defer next.Abandon()
 	start(t, next, lab()).Close()
@@ -438,7 +521,7 @@ func TestServerSettings(t *testing.T) {
 }
 
 func TestDiagnoseNamesTheCure(t *testing.T) {
-	fake, err := fakenetbox.New(fakenetbox.Inventory{}, fakenetbox.Options{Token: token, ReadOnlyToken: "readonly"})
+	fake, err := fakenetbox.New(nil, fakenetbox.Options{Token: token, ReadOnlyToken: "readonly"})
 	must(t, err)
 	mux := http.NewServeMux()
 	mux.Handle("/", fake)
@@ -460,7 +543,7 @@ func TestDiagnoseNamesTheCure(t *testing.T) {
 	} {
 		s, err := NewServer(server.URL+c.path, c.token, c.ca)
 		must(t, err)
-		checks, got := Diagnose(t.Context(), s, []*trace.Inventory{lab()}), ""
+		checks, got := Diagnose(t.Context(), s, []*world.State{lab()}), ""
 		if i := slices.IndexFunc(checks, func(c Check) bool { return c.Failed || c.Warning }); i >= 0 {
 			got = checks[i].Detail
 		}
