@@ -98,7 +98,7 @@ func (d *diagnosis) netBox(ctx context.Context, target string, file *config.File
 			return err
 		}
 		for _, s := range scenarios {
-			options.Inventories = append(options.Inventories, &s.Script(0, 0, false).Inventory)
+			options.Expect(s.Script(0, 0, false))
 		}
 	}
 	for _, check := range backend.Diagnose(ctx, options) {

@@ -26,7 +26,7 @@ func (svc *services) startNetBox(ctx context.Context) (err error) {
 	options := backend.Options{Target: svc.netBox(), Yes: svc.flags.Yes, Confirm: svc.Confirm, Log: svc.Log}
 	if options.Target != backend.TargetFake {
 		for _, s := range svc.scenarios {
-			options.Inventories = append(options.Inventories, &s.Script(svc.settings.Seed, 0, false).Inventory)
+			options.Expect(s.Script(svc.settings.Seed, 0, false))
 		}
 	}
 	if svc.backend, err = backend.Open(ctx, options); err != nil {

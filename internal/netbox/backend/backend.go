@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"vlanbench/internal/netbox/backend/live"
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/failure"
 )
 
@@ -45,9 +47,29 @@ type Options struct {
 	Confirm func(question string) (bool, error)
 	// Log gets lines of progress.
 	Log io.Writer
-	// Inventories holds one inventory of each scenario, so that names can be
-	// checked before any write. The fake does not need them.
+	// Inventories holds what NetBox will have to hold, so that names and permissions
+	// can be checked before any write. The fake does not need them. See Expect.
 	Inventories []*world.State
+}
+
+// Expect adds to the Inventories that of a script, and what each of its requests and edits makes of it.
+func (o *Options) Expect(script *trace.Script) {
+	o.Inventories = append(o.Inventories, script.Inventory)
+	expect := func(changes []world.Change) {
+		changes = slices.DeleteFunc(slices.Clone(changes), func(c world.Change) bool { return !c.Complete() })
+		if len(changes) > 0 {
+			o.Inventories = append(o.Inventories, world.Carry(script.Inventory, changes))
+		}
+	}
+	for _, step := range script.Steps {
+		expect(step.Colleague)
+		if step.Means != nil {
+			expect(step.Means.Changes)
+		}
+	}
+	for _, fault := range script.Faults {
+		expect(fault.Colleague)
+	}
 }
 
 // Open makes the target ready for trials. Its errors stop a run.

@@ -26,7 +26,7 @@ func TestChangesMatchTheFakes(t *testing.T) {
 	}
 	var inventories []*world.State
 	for _, s := range scenarios {
-		inventories = append(inventories, &s.Script(1, 0, true).Inventory)
+		inventories = append(inventories, s.Script(1, 0, true).Inventory)
 	}
 	fake, remote := newRunner(t, backend.Fake()), newRunner(t, newCrowded(t, inventories, 0).open(inventories))
 	unfound := zoo.BuggyAtChanges()

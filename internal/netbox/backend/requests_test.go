@@ -257,7 +257,7 @@ var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{8}-[0-9a-f-]
 func (c conversation) play(t *testing.T, b backend.Backend) (answers []seen) {
 	t.Helper()
 	record := &trace.Trace{}
-	g, err := gateway.Open(t.Context(), b, &trace.Script{Inventory: *c.inventory.state(), Faults: c.faults}, trace.NewRecorder(record), &clock.Trial{})
+	g, err := gateway.Open(t.Context(), b, &trace.Script{Inventory: c.inventory.state(), Faults: c.faults}, trace.NewRecorder(record), &clock.Trial{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func TestVerdictsMatchTheFakes(t *testing.T) {
 	}
 	var inventories []*world.State
 	for _, s := range scenarios {
-		inventories = append(inventories, &s.Script(seed, 0, true).Inventory)
+		inventories = append(inventories, s.Script(seed, 0, true).Inventory)
 	}
 	fake, remote := newRunner(t, backend.Fake()), newRunner(t, newCrowded(t, inventories, crowd).open(inventories))
 	designs := []patterns.Pattern{

@@ -50,7 +50,7 @@ func TestVerdictsOnChangesMatchTheFakes(t *testing.T) {
 	var inventories []*world.State
 	for _, s := range scenarios {
 		if slices.ContainsFunc(trials, func(z zooTrial) bool { return z.covers(s) }) {
-			inventories = append(inventories, &s.Script(seed, 0, true).Inventory)
+			inventories = append(inventories, s.Script(seed, 0, true).Inventory)
 		}
 	}
 	fake, remote := newRunner(t, backend.Fake()), newRunner(t, newCrowded(t, inventories, 100).open(inventories))

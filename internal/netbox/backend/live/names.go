@@ -63,10 +63,14 @@ func neededNames(kind *kinds.Kind, entries []world.Entry) map[string]map[string]
 		}
 		for _, set := range slices.Concat(kind.Unique, alsoKeptUnique[kind.Path]) {
 			for _, field := range globalFields(kind, set, entry.Object) {
+				value := heldValue(entry.Ref, field, entry.Object.Get(kind.Path, field)).Plain()
+				if value == "" { // a request has left it to the agent
+					continue
+				}
 				if needed[field] == nil {
 					needed[field] = map[string]bool{}
 				}
-				needed[field][heldValue(entry.Ref, field, entry.Object.Get(kind.Path, field)).Plain()] = true
+				needed[field][value] = true
 			}
 		}
 	}
