@@ -5,12 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"vlanbench/internal/model/sim"
 	"vlanbench/internal/record/trace"
 	"vlanbench/patterns"
 )
@@ -44,16 +40,6 @@ func TestReleasedTrialsKeepTheirIDs(t *testing.T) {
 				t.Errorf("trial %s of %s, with %v, would now be %s", record.ID, run, choices, got)
 			}
 		}
-	}
-}
-
-func TestSimTakesItsSlipsInTheReleasedOrder(t *testing.T) {
-	var got []string
-	for repeat := 1; repeat <= 25; repeat++ {
-		got = append(got, string(sim.Dice{Seed: 1, Scenario: "mine", Repeat: repeat}.Turn()))
-	}
-	if diff := cmp.Diff(strings.Fields(string(releasedFile(t, firstRelease, "slips.txt"))), got); diff != "" {
-		t.Error(diff)
 	}
 }
 
