@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/printable"
 	"vlanbench/patterns"
@@ -69,7 +70,7 @@ func (v *validation) check(paths []string) {
 		script := s.Script(0, 0, false)
 		v.read = append(v.read, fmt.Sprintf("%s: scenario %s: %s, %s, %s, %s, digest %s", s.File, s.Name,
 			counted(len(script.Steps), "step"), counted(len(script.Faults), "fault"),
-			counted(len(script.Inventory.VLANs), "VLAN"), counted(len(script.Inventory.Ports), "port"), s.Digest()))
+			counted(len(script.Inventory.All(kinds.VLANs)), "VLAN"), counted(len(script.Inventory.All(kinds.Interfaces)), "port"), s.Digest()))
 	}
 }
 
@@ -96,8 +97,8 @@ func (v *validation) checkFile(file string) bool {
 		v.scenarioRefs = append(v.scenarioRefs, file)
 	case scenario.InventoryFile:
 		inventory := v.Inventory(documents)
-		v.read = append(v.read, fmt.Sprintf("%s: inventory: %s, %s, %s", file, counted(len(inventory.VLANs), "VLAN"),
-			counted(len(inventory.Devices), "device"), counted(len(inventory.Ports), "port")))
+		v.read = append(v.read, fmt.Sprintf("%s: inventory: %s, %s, %s", file, counted(len(inventory.All(kinds.VLANs)), "VLAN"),
+			counted(len(inventory.All(kinds.Devices)), "device"), counted(len(inventory.All(kinds.Interfaces)), "port")))
 	case scenario.ConfigFile:
 		errorsBefore := v.Errors()
 		selected := v.Select(config.Read(documents, v.known).Scenarios)

@@ -1,98 +1,130 @@
 package scenario
 
 import (
-	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 var colleagueKeys = []string{"device", "interface", "site", "add", "remove", "untagged", "mode", "vlan", "status", "exists", "name", "group"}
 
-func (net *network) readEdit(n yamlfile.Node, requestedSite int) *trace.Edit {
-	if !n.Only(colleagueKeys...) {
-		return nil
+// readEdit reads a colleague's edit: one change or a list, each in the general or a short form.
+func (net *network) readEdit(list yamlfile.Node) (changes []world.Change) {
+	r := reading{network: net, use: inEdit, labels: map[string]world.Selector{}}
+	if list.IsList() && len(list.Items()) == 0 {
+		list.Errorf("a colleague needs at least one change")
 	}
-	if n.Has("status") || n.Has("vlan") && !n.Has("interface") {
-		return net.readVLANEdit(n, requestedSite)
+	for _, n := range list.Items() {
+		var part []world.Change
+		switch {
+		case isGeneral(n):
+			part = r.readChanges(n)
+		case !n.Only(slices.Concat(colleagueKeys, verbs)...):
+		case n.Has("status") || n.Has("vlan") && !n.Has("interface"):
+			part = net.readVLANEdit(n)
+		default:
+			part = net.readPortEdit(n)
+		}
+		net.noteCreations(part)
+		changes = append(changes, part...)
 	}
+	return changes
+}
+
+func (net *network) readPortEdit(n yamlfile.Node) (changes []world.Change) {
 	const what = "a colleague's change to a port"
 	n.Refuse(`goes with "status"; a port takes "add" and "remove"`, "vlan")
 	n.Refuse("belongs to a change to a VLAN, which needs a step of its own", "exists", "name", "group")
-	port, site, ok := net.port(what, n)
-	if !ok {
+	port, device := net.port(what, n)
+	if port == nil {
 		return nil
 	}
-	edit := &trace.Edit{Port: port.ID, Add: net.attachable(n.Get("add"), site)}
-	if removed := net.vlans(n.Get("remove"), site); len(removed) > 0 {
-		edit.Remove = removed
+	change := func(op world.Op, field string, values ...world.Operand) {
+		for _, value := range values {
+			changes = append(changes, world.Change{Op: op, Target: port.selector(), Field: field, Value: value})
+		}
 	}
+	added, removed := net.attachable(n.Get("add"), device), net.vlans(n.Get("remove"), device)
+	change(world.OpAdd, world.FieldTagged, operands(added)...)
+	change(world.OpRemove, world.FieldTagged, operands(removed)...)
+	var untagged world.Operand
 	if n.Has("untagged") {
-		edit.Untagged = new(cmp.Or(net.untagged(n.Get("untagged"), site)...))
+		untagged = net.untagged(n.Get("untagged"), device)
+		change(world.OpSet, world.FieldUntagged, untagged)
 	}
-	if mode, valid := readMode(n); n.Has("mode") && valid {
-		edit.Mode = &mode
+	if mode := readMode(n); n.Has("mode") && mode != "" {
+		change(world.OpSet, world.FieldMode, world.Literal(mode))
 		if !carriesTags(mode) {
 			n.Refuse("needs mode: tagged", "add")
 		}
-		if mode == "" && edit.Untagged != nil && *edit.Untagged != 0 {
+		if mode == world.Null && untagged.Object != nil {
 			n.Refuse("needs a mode", "untagged")
 		}
 	}
 	if len(n.Get("add").Items())+len(n.Get("remove").Items()) == 0 && !n.Has("mode") && !n.Has("untagged") {
 		n.Errorf(`%s needs "add", "remove", "untagged" or "mode"`, what)
 	}
-	if slices.ContainsFunc(edit.Add, func(id int) bool { return slices.Contains(edit.Remove, id) }) {
+	if slices.ContainsFunc(added, func(vlan *object) bool { return slices.Contains(removed, vlan) }) {
 		n.Errorf("%s both adds and removes one VLAN", what)
 	}
-	return edit
+	return changes
 }
 
-// untagged reads one VLAN for a port at site, or "none".
-func (net *network) untagged(at yamlfile.Node, site int) []int {
-	if at.Is("none") && net.vlansByName[at.Text()] == nil {
-		return nil
+// untagged reads one VLAN for a port of the device, or "none".
+func (net *network) untagged(at yamlfile.Node, device *object) world.Operand {
+	if at.Is(none) && net.vlansByName[at.Text()] == nil {
+		return world.Literal(world.Null)
 	}
-	ids := net.attachable(at, site)
-	if len(ids) > 1 {
+	vlans := operands(net.attachable(at, device))
+	if len(vlans) > 1 {
 		at.Errorf("a port has one untagged VLAN")
 	}
-	return ids
+	return append(vlans, world.Literal(world.Null))[0]
 }
 
-func (net *network) readVLANEdit(n yamlfile.Node, site int) *trace.Edit {
+func (net *network) readVLANEdit(n yamlfile.Node) []world.Change {
 	const what = "a colleague's change to a VLAN"
 	const apart = "belongs to a change to a port, which needs a step of its own"
 	n.Refuse(apart, "device", "interface", "add", "remove", "untagged", "mode")
+	status := world.FieldOf(kinds.VLANs, "status")
 	at, exists := n.Need(what, "vlan"), !n.Get("exists").Present() || n.Get("exists").Bool()
 	if exists && (n.Has("name") || n.Has("exists")) {
 		vid := at.Int(1, maxVID)
-		return &trace.Edit{Create: &trace.VLAN{
-			VID: vid, Name: cmp.Or(limited(n.Get("name"), longestName), fmt.Sprintf("VLAN%04d", vid)),
-			Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), world.StatusActive),
-			Site:   net.knownSite(n.Get("site")), Group: net.group(n.Get("group")),
-		}}
+		vlan := world.VLANWithVID(vid)
+		vlan.Where["name"] = world.Literal(world.Text(defaultVLANName(vid)))
+		maps.Copy(vlan.Where, net.readVLANFields(n))
+		if n.Get("status").Present() {
+			vlan.Where["status"] = world.Literal(readChoice(status, n.Get("status")))
+		}
+		return []world.Change{{Op: world.OpCreate, Target: vlan}}
 	}
 	n.Refuse(apart+`, or with "name" to a VLAN that the colleague creates`, "site", "group")
-	edit := &trace.Edit{Delete: !exists}
+	change := world.Change{Op: world.OpDelete}
 	if exists {
-		edit.Status = yamlfile.Word(n.Need(what, "status"), statuses...)
+		change = world.Change{Op: world.OpSet, Field: "status", Value: world.Literal(readChoice(status, n.Need(what, "status")))}
 	} else {
 		n.Refuse("does not go with exists: false", "status", "name")
 	}
-	if ids := net.vlans(at, site); len(ids) == 1 {
-		edit.VLAN = ids[0]
-	} else if len(ids) > 1 || at.IsList() {
+	vlans := net.vlans(at, net.requested.device)
+	if len(vlans) == 1 {
+		change.Target = vlans[0].selector()
+		return []world.Change{change}
+	}
+	if len(vlans) > 1 || at.IsList() {
 		at.Errorf("%s takes one VLAN", what)
 	}
-	return edit
+	return nil
 }
 
-// knownSite is site for a place outside the inventory, which cannot declare one.
-func (net *network) knownSite(at yamlfile.Node) int {
-	net.sitesListed = true
-	return net.site(at)
+// readVLANFields reads those of "name", "site" and "group" that a short form gives.
+func (net *network) readVLANFields(n yamlfile.Node) fields {
+	values := fields{"site": net.known(kinds.Sites, n.Get("site")), "group": net.known(kinds.VLANGroups, n.Get("group"))}
+	if at := n.Get("name"); at.Text() != "" {
+		values["name"] = world.Literal(readText(world.FieldOf(kinds.VLANs, "name"), at))
+	}
+	maps.DeleteFunc(values, func(_ string, value world.Operand) bool { return value.IsZero() })
+	return values
 }

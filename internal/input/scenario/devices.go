@@ -2,195 +2,134 @@ package scenario
 
 import (
 	"slices"
-	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
-const (
-	modeQinQ = "q-in-q"
-	modeNone = "none"
-)
+const typeLAG = "lag"
 
-var (
-	deviceKeys = []string{"name", "site", "virtual_chassis", "interfaces", "id"}
-	portKeys   = []string{"name", "mode", "untagged", "tagged", "description", "type", "lag", "enabled", "mtu", "label", "tags", "custom_fields", "id"}
-	modes      = []string{world.ModeAccess, world.ModeTagged, world.ModeTaggedAll, modeQinQ, modeNone}
-)
-
-type deviceIndex struct {
-	// devicesNamed is keyed in lower case, as NetBox ignores a device's.
-	devicesNamed map[string][]trace.Device
-	// portAt indexes both unread and, once they are read, Ports.
-	portAt map[portName]int
-	unread []unreadPort
-	// customTypes holds the first value of each custom field, which sets its type.
-	customTypes map[string]customValue
-}
-
-type portName struct {
-	device int
-	name   string
-}
-
-// unreadPort waits until every layer has had its chance to replace it, and has
-// added its VLANs.
-type unreadPort struct {
-	device trace.Device
-	node   yamlfile.Node
-}
-
-func newDeviceIndex() deviceIndex {
-	return deviceIndex{devicesNamed: map[string][]trace.Device{}, portAt: map[portName]int{}, customTypes: map[string]customValue{}}
-}
-
-// readDevices reads one layer's devices. One that a lower layer has gains the
-// listed interfaces, in place of any with the same names.
-func (net *network) readDevices(list yamlfile.Node) {
-	listed := map[int]yamlfile.Node{}
-	net.each(list, func(n yamlfile.Node) {
-		if !n.Only(deviceKeys...) {
-			return
-		}
-		device := net.declareDevice(n)
-		if first, repeated := listed[device.ID]; repeated {
-			n.Errorf("duplicate device %s in one site; the first is at %s", yamlfile.Quote(device.Name), first.Place(n))
-			return
-		}
-		listed[device.ID] = n
-		net.listPorts(device, n.Get("interfaces"))
-	})
-}
-
-func (net *network) declareDevice(n yamlfile.Node) trace.Device {
-	name := limited(n.Need("a device", "name"), longestName)
-	site := net.site(n.Need("a device", "site"))
-	folded := strings.ToLower(name)
-	namesakes := net.devicesNamed[folded]
-	if i := slices.IndexFunc(namesakes, func(d trace.Device) bool { return d.Site == site }); i >= 0 && name != "" {
-		n.Refuse("can be pinned only where the device is first listed", "id")
-		n.Refuse("can be given only where the device is first listed", "virtual_chassis")
-		return namesakes[i]
+// joinChassis makes a device the next member of its virtual chassis, if it has one. Unless the
+// inventory says otherwise, the first member is the master.
+func (net *network) joinChassis(device *object) {
+	chassis := net.byRef[device.referent("virtual_chassis")]
+	if chassis == nil {
+		return
 	}
-	device := trace.Device{ID: net.id("device", n), Name: name, Site: site}
-	net.joinChassis(&device, n.Get("virtual_chassis"))
-	net.Devices, net.devicesNamed[folded] = append(net.Devices, device), append(namesakes, device)
-	return device
-}
-
-func (net *network) listPorts(device trace.Device, list yamlfile.Node) {
-	listed := map[string]yamlfile.Node{}
-	net.each(list, func(n yamlfile.Node) {
-		if !n.Only(portKeys...) {
-			return
-		}
-		name := limited(n.Need("an interface", "name"), longestName)
-		if first, repeated := listed[name]; repeated && name != "" {
-			n.Errorf("duplicate interface %s; the first is at %s", yamlfile.Quote(name), first.Place(n))
-			return
-		}
-		listed[name] = n
-		key := portName{device.ID, name}
-		if i, inherited := net.portAt[key]; inherited {
-			net.unread[i].node = n
-			return
-		}
-		net.portAt[key] = len(net.unread)
-		net.unread = append(net.unread, unreadPort{device, n})
-	})
-}
-
-func (net *network) readPorts() {
-	for _, unread := range net.unread {
-		n, site := unread.node, unread.device.Site
-		port := trace.Port{
-			ID: net.id("interface", n), Device: unread.device.ID, Name: n.Get("name").Text(),
-			Description: limited(n.Get("description"), longestDescription),
-			Tagged:      net.attachable(n.Get("tagged"), site),
-		}
-		if untagged := net.attachable(n.Get("untagged"), site); len(untagged) == 1 {
-			port.Untagged = untagged[0]
-		} else if len(untagged) > 1 {
-			n.Get("untagged").Errorf("an interface has one untagged VLAN, not %d", len(untagged))
-		}
-		var valid bool
-		port.Mode, valid = readMode(n)
-		if valid && len(port.Tagged) > 0 && !carriesTags(port.Mode) {
-			n.Get("tagged").Errorf("NetBox takes tagged VLANs only with mode: tagged")
-		} else if valid && port.Untagged != 0 && port.Mode == "" {
-			n.Get("untagged").Errorf("NetBox takes an untagged VLAN only on an interface with a mode")
-		}
-		net.readPortDetails(&port, n)
-		net.Ports = append(net.Ports, port)
+	net.members[chassis.Ref] = append(net.members[chassis.Ref], device)
+	position := len(net.members[chassis.Ref])
+	if device.Object["vc_position"] == "" {
+		device.Object["vc_position"] = world.Number(position)
 	}
-	net.linkLAGs()
-}
-
-// readMode gives "" for no mode.
-func readMode(n yamlfile.Node) (mode string, valid bool) {
-	at := n.Get("mode")
-	if !at.Present() || at.Is("") || at.Is(modeNone) {
-		return "", true
+	if position == 1 && chassis.waiting["master"] == nil {
+		chassis.Object["master"] = world.Number(device.ID)
 	}
-	mode = yamlfile.Word(at, modes...)
-	return mode, mode != ""
+	if most := device.form.Field("vc_position").Max; position > most {
+		device.at.Get("virtual_chassis").Errorf("virtual chassis %s has more than the %d members that NetBox takes", yamlfile.Quote(chassis.key()), most)
+	}
 }
 
-func carriesTags(mode string) bool { return mode == world.ModeTagged || mode == modeQinQ }
+// inStack finds a child of the parent or, failing that, of another member of its virtual chassis.
+func (net *network) inStack(kind kinds.Path, parent *object, key string) []*object {
+	for _, member := range append([]*object{parent}, net.members[parent.referent("virtual_chassis")]...) {
+		if found := net.called(kind, key, member.ID); found != nil {
+			return found
+		}
+	}
+	return nil
+}
 
-// port resolves the "device", "interface" and optional "site" of n, and returns
-// the port with its site.
-func (net *network) port(what string, n yamlfile.Node) (port trace.Port, site int, ok bool) {
+// checkPorts reports what NetBox would refuse in objects that carry VLANs.
+func (net *network) checkPorts(f *form) {
+	for _, port := range net.ofKind[f.Path] {
+		at := func(short string) yamlfile.Node {
+			if port.at.Has(short) {
+				return port.at.Get(short)
+			}
+			return port.at.Get(shortKeys[short])
+		}
+		mode := readMode(port.at)
+		if mode != "" && port.Object[world.FieldTagged] != "" && !carriesTags(mode) {
+			at("tagged").Errorf("NetBox takes tagged VLANs only with mode: tagged")
+		} else if mode == world.Null && port.Object[world.FieldUntagged] != "" {
+			at("untagged").Errorf("NetBox takes an untagged VLAN only on an interface with a mode")
+		}
+		switch lag := net.byRef[port.referent("lag")]; {
+		case lag == nil:
+		case lag.value("type").Plain() != typeLAG:
+			at("lag").Errorf("%s needs \"type: lag\" to have members", yamlfile.Quote(lag.key()))
+		case slices.Contains([]string{typeLAG, "virtual", "bridge"}, port.value("type").Plain()):
+			at("lag").Errorf("an interface of type %s cannot be a member of a LAG", port.value("type").Plain())
+		}
+	}
+}
+
+// readMode gives Null for no mode, and "" for a wrong one.
+func readMode(n yamlfile.Node) world.Value {
+	if at := n.Get("mode"); at.Present() {
+		return readChoice(world.FieldOf(kinds.Interfaces, world.FieldMode), at)
+	}
+	return world.Null
+}
+
+func carriesTags(mode world.Value) bool {
+	return mode.Plain() == world.ModeTagged || mode.Plain() == world.ModeQinQ
+}
+
+// port resolves the "device", "interface" and optional "site" of n. Both results are nil if it cannot.
+func (net *network) port(what string, n yamlfile.Node) (port, device *object) {
 	deviceAt, portAt, siteAt := n.Need(what, "device"), n.Need(what, "interface"), n.Get("site")
 	deviceName, name, siteName := deviceAt.Text(), portAt.Text(), siteAt.Text()
 	if net.missing || n.Hopeless() || deviceName == "" || name == "" {
-		return port, 0, false
+		return nil, nil
 	}
-	devices := net.devicesNamed[strings.ToLower(deviceName)]
+	devices := net.called(kinds.Devices, deviceName, 0)
 	if len(devices) == 0 {
-		yamlfile.Unknown(deviceAt, "device", deviceName, net.deviceNames())
-		return port, 0, false
+		yamlfile.Unknown(deviceAt, "device", deviceName, net.keysOf(kinds.Devices, nil))
+		return nil, nil
 	}
 	if siteName != "" {
-		wanted := net.siteNamed[strings.ToLower(siteName)].ID
-		devices = slices.DeleteFunc(slices.Clone(devices), func(d trace.Device) bool { return d.Site != wanted })
+		sites := net.called(kinds.Sites, siteName, 0)
+		devices = slices.DeleteFunc(devices, func(d *object) bool { return sites == nil || d.referent("site") != sites[0].Ref })
 	}
 	if len(devices) == 0 {
 		siteAt.Errorf("site %s has no device %s", yamlfile.Quote(siteName), yamlfile.Quote(deviceName))
-		return port, 0, false
+		return nil, nil
 	} else if len(devices) > 1 {
 		deviceAt.Errorf("%d devices are named %s; add \"site\" to say which", len(devices), yamlfile.Quote(deviceName))
-		return port, 0, false
+		return nil, nil
 	}
-	i, ok := net.portAt[portName{devices[0].ID, name}]
-	if !ok {
-		yamlfile.Unknown(portAt, "interface", name, net.portNames(devices[0].ID))
-		return port, 0, false
+	ports := net.called(kinds.Interfaces, name, devices[0].ID)
+	if ports == nil {
+		yamlfile.Unknown(portAt, "interface", name, net.keysOf(kinds.Interfaces, devices[0]))
+		return nil, nil
 	}
-	return net.Ports[i], devices[0].Site, true
+	return ports[0], devices[0]
 }
 
-func (net *network) deviceNames() []string {
-	return names(net.Devices, func(d trace.Device) string { return d.Name })
+// deviceWithPort finds the device of the one port with these names, or nil.
+func (net *network) deviceWithPort(device, name string) *object {
+	devices := net.called(kinds.Devices, device, 0)
+	if len(devices) != 1 || net.called(kinds.Interfaces, name, devices[0].ID) == nil {
+		return nil
+	}
+	return devices[0]
 }
 
-func (net *network) portNames(device int) (names []string) {
-	for _, p := range net.Ports {
-		if p.Device == device {
-			names = append(names, p.Name)
-		}
-	}
-	return names
+// requestedSite settles a VID that is named apart from any port, by the ports that the steps so far ask about.
+type requestedSite struct {
+	// device is one at their site, and nil unless there is exactly one such site.
+	device  *object
+	several bool
 }
 
-// siteOfPort finds the site of the one port with these names, if there is one.
-func (net *network) siteOfPort(device, name string) (site int, ok bool) {
-	devices := net.devicesNamed[strings.ToLower(device)]
-	if len(devices) != 1 {
-		return 0, false
+func (s *requestedSite) note(device *object) {
+	switch {
+	case device == nil || s.several:
+	case s.device == nil:
+		s.device = device
+	case s.device.referent("site") != device.referent("site"):
+		*s = requestedSite{several: true}
 	}
-	_, ok = net.portAt[portName{devices[0].ID, name}]
-	return devices[0].Site, ok
 }

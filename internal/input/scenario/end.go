@@ -1,106 +1,181 @@
 package scenario
 
 import (
-	"cmp"
-	"math"
+	"encoding/json"
+	"maps"
 	"slices"
-	"strings"
 
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 const anEnd = `an entry of "end"`
 
 var (
 	portStateKeys = []string{"tagged", "untagged", "mode"}
-	vlanStateKeys = []string{"name", "site", "group", "exists"}
 	endKeys       = []string{"device", "interface", "site", "tagged", "untagged", "mode", "vlan", "name", "group", "exists", "or"}
 )
 
-// ends is a scenario's "end", with the place of each entry.
-type ends struct {
-	ports          []trace.End
-	vlans          []trace.VLANEnd
-	portAt, vlanAt []yamlfile.Node
+// end is an entry of "end", with its place.
+type end struct {
+	world.End
+	at yamlfile.Node
 }
 
-func (net *network) readEnds(list yamlfile.Node) (e ends) {
-	listed := map[[2]int]yamlfile.Node{}
-	unique := func(n yamlfile.Node, key [2]int, name string) {
-		if first, repeated := listed[key]; repeated {
-			n.Errorf(`duplicate end for %s; the first is at %s, and "or" allows a second`, yamlfile.Quote(name), first.Place(n))
+func (net *network) readEnds(list yamlfile.Node) (ends []end) {
+	r := reading{network: net, use: inEnd, labels: map[string]world.Selector{}}
+	for _, creation := range net.creations {
+		if creation.Label != "" {
+			r.labels[creation.Label] = r.asNew(creation)
 		}
-		listed[key] = n
 	}
+	listed := map[string]yamlfile.Node{}
+	var vlans []end
 	for _, n := range list.Items() {
-		if !n.Only(endKeys...) {
+		e, into := end{at: n}, &ends
+		var name string
+		switch {
+		case isGeneral(n):
+			e.End = r.readEnd(n)
+			if o := net.objectOf(&e.Object); o != nil {
+				name = o.key()
+			} else if e.AnyOf != nil {
+				name = e.Object.Said(formOf[e.Object.Kind].ownKey).Plain()
+			}
+		case !n.Only(slices.Concat(endKeys, verbs)...):
+		case n.Has("vlan") && !n.Has("interface"):
+			if e.End, into = net.readVLANEnd(n), &vlans; e.AnyOf != nil {
+				name = n.Get("vlan").Text()
+			}
+		default:
+			e.End, name = net.readPortEnd(n), n.Get("interface").Text()
+		}
+		if e.AnyOf == nil {
 			continue
 		}
-		if n.Has("vlan") && !n.Has("interface") {
-			if end, ok := net.readVLANEnd(n); ok {
-				unique(n, [2]int{end.VID, end.ID}, n.Get("vlan").Text())
-				e.vlans, e.vlanAt = append(e.vlans, end), append(e.vlanAt, n)
-			}
-		} else if end, ok := net.readPortEnd(n); ok {
-			unique(n, [2]int{0, end.Port}, n.Get("interface").Text())
-			e.ports, e.portAt = append(e.ports, end), append(e.portAt, n)
+		if first, repeated := listed[asText(e.Object)]; repeated {
+			n.Errorf(`duplicate end for %s; the first is at %s, and "or" allows a second`, yamlfile.Quote(name), first.Place(n))
 		}
+		listed[asText(e.Object)], *into = n, append(*into, e)
 	}
-	// The entry for a VID's new VLAN also speaks for the one that it replaces.
-	for i, end := range slices.Clone(e.vlans) {
-		old, replaces := net.replaced[end.VID]
-		if _, hasOwn := listed[[2]int{old.VID, old.ID}]; replaces && end.ID == 0 && !hasOwn {
-			e.vlans = append(e.vlans, trace.VLANEnd{ID: old.ID, VID: old.VID, States: []trace.VLANState{{Absent: true}, {}}})
-			e.vlanAt = append(e.vlanAt, e.vlanAt[i])
+	return slices.Concat(ends, vlans, net.endsOfReplaced(vlans, listed))
+}
+
+// asText is the same for equal selectors or changes.
+func asText[T world.Selector | []world.Change](value T) string {
+	text, _ := json.Marshal(value) // Plain data always encodes.
+	return string(text)
+}
+
+// readEnd reads an entry in the general form. It has no AnyOf if its object is wrongly named.
+func (r reading) readEnd(n yamlfile.Node) world.End {
+	changes := r.readChanges(n, "or")
+	if changes == nil {
+		return world.End{}
+	}
+	target, creates := changes[0].Target, changes[0].Op == world.OpCreate
+	f := formOf[target.Kind]
+	if target.New && f.Key == nil {
+		n.Errorf("%s has no name by which an end could find a new one", f.one())
+	}
+	e := world.End{Object: byKey(target), AnyOf: [][]world.Change{withCreation(changes)}}
+	for _, other := range n.Get("or").Items() {
+		switch {
+		case !other.IsMapping():
+			yamlfile.Word(other, "unchanged")
+			changes = nil
+		case other.Has("exists"):
+			other.Only("exists")
+			if changes = nil; !other.Get("exists").Bool() {
+				changes = []world.Change{{Op: world.OpDelete, Target: e.Object}}
+			} else if target.New {
+				changes = []world.Change{{Op: world.OpCreate, Target: e.Object}}
+			}
+		case creates:
+			other.Only("set", "exists")
+			created := byKey(target)
+			maps.Copy(created.Where, r.readFields(f, other.Need(`"or"`, "set")))
+			changes = []world.Change{{Op: world.OpCreate, Target: created}}
+		default:
+			other.Only("set", "add", "remove", "exists")
+			changes = withCreation(r.readUpdate(target, other))
 		}
+		e.AnyOf = append(e.AnyOf, changes)
 	}
 	return e
 }
 
-func (net *network) readPortEnd(n yamlfile.Node) (trace.End, bool) {
+// withCreation lets the update of a new object say that it must exist, with the fields that are set.
+func withCreation(changes []world.Change) []world.Change {
+	if len(changes) == 0 || changes[0].Whole() || !changes[0].Target.New {
+		return changes
+	}
+	return slices.Insert(changes, 0, world.Change{Op: world.OpCreate, Target: byKey(changes[0].Target)})
+}
+
+// byKey keeps only the Key of a New selector, which is what finds its object.
+func byKey(sel world.Selector) world.Selector {
+	if sel.New {
+		sel.Where = maps.Clone(sel.Where)
+		maps.DeleteFunc(sel.Where, func(field string, _ world.Operand) bool { return !slices.Contains(formOf[sel.Kind].Key, field) })
+	}
+	return sel
+}
+
+// asNew selects, for an end, the object that a step's creation makes.
+func (r reading) asNew(creation world.Selector) world.Selector {
+	sel := byKey(world.Selector{Kind: creation.Kind, Where: creation.Where, New: true})
+	for field, operand := range sel.Where {
+		if operand.Object != nil && operand.Object.Label != "" {
+			sel.Where[field] = r.labels[operand.Object.Label].Operand()
+		}
+	}
+	return sel
+}
+
+func (net *network) readPortEnd(n yamlfile.Node) world.End {
 	n.Refuse("is for the end of a VLAN, which needs an entry of its own", "vlan", "name", "group", "exists")
 	if !n.Has("untagged") && !n.Has("mode") {
 		n.Need(anEnd, "tagged")
 	}
-	port, site, ok := net.port(anEnd, n)
-	if !ok {
-		return trace.End{}, false
+	port, device := net.port(anEnd, n)
+	if port == nil {
+		return world.End{}
 	}
-	end := trace.End{Port: port.ID, States: []trace.PortState{net.readPortState(n, site)}}
+	states := []fields{net.readPortState(n, device)}
 	for _, other := range alternatives(n.Get("or")) {
-		if isState(other) {
+		if namesByFields(other) {
 			other.Only(portStateKeys...)
-			end.States = append(end.States, net.readPortState(other, site))
+			states = append(states, net.readPortState(other, device))
 			continue
 		}
-		if end.States[0].Tagged == nil {
+		if states[0][world.FieldTagged].IsZero() {
 			other.Errorf(`without "tagged", "or" must say what it gives, as in {untagged: 10}`)
 		}
-		state := end.States[0]
-		state.Tagged = splitCreated(net.vlans(other, site))
-		end.States = append(end.States, state)
+		state := maps.Clone(states[0])
+		state[world.FieldTagged] = world.ListOf(operands(net.vlans(other, device)))
+		states = append(states, state)
 	}
-	// An end of tagged VLANs alone has the form, and so the digest, that it has always had.
-	for _, state := range end.States {
-		if state.Tagged == nil || state.Tagged.NewVIDs != nil || state.Untagged != nil || state.Mode != nil {
-			return trace.End{Port: port.ID, States: end.States}, true
+	return world.End{Object: port.selector(), AnyOf: mapped(states, func(state fields) (changes []world.Change) {
+		for _, field := range []string{world.FieldMode, world.FieldTagged, world.FieldUntagged} {
+			if value := state[field]; !value.IsZero() {
+				changes = append(changes, world.Change{Op: world.OpSet, Target: port.selector(), Field: field, Value: value})
+			}
 		}
-		end.Tagged = append(end.Tagged, state.Tagged.IDs)
-	}
-	return trace.End{Port: port.ID, Tagged: end.Tagged}, true
+		return changes
+	})}
 }
 
-func (net *network) readPortState(n yamlfile.Node, site int) (state trace.PortState) {
+func (net *network) readPortState(n yamlfile.Node, device *object) fields {
+	state := fields{}
 	if n.Get("tagged").Present() {
-		state.Tagged = splitCreated(net.vlans(n.Get("tagged"), site))
+		state[world.FieldTagged] = world.ListOf(operands(net.vlans(n.Get("tagged"), device)))
 	}
 	if n.Has("untagged") {
-		state.Untagged = splitCreated(net.untagged(n.Get("untagged"), site))
+		state[world.FieldUntagged] = net.untagged(n.Get("untagged"), device)
 	}
-	if mode, valid := readMode(n); n.Has("mode") && valid {
-		state.Mode = &mode
+	if mode := readMode(n); n.Has("mode") && mode != "" {
+		state[world.FieldMode] = world.Literal(mode)
 		if !carriesTags(mode) && len(n.Get("tagged").Items()) > 0 {
 			n.Refuse("needs mode: tagged", "tagged")
 		}
@@ -108,15 +183,12 @@ func (net *network) readPortState(n yamlfile.Node, site int) (state trace.PortSt
 	return state
 }
 
-// isState tells a mapping of an end's keys from the {id: N} of a VLAN.
-func isState(n yamlfile.Node) bool { return n.IsMapping() && !n.Has("id") }
-
-// alternatives reads "or": one set of VLANs or one state, or a list of either.
+// alternatives reads a port's "or": one set of VLANs or one state, or a list of either.
 func alternatives(or yamlfile.Node) []yamlfile.Node {
 	if !or.Present() {
 		return nil
 	}
-	whole := func(n yamlfile.Node) bool { return n.IsList() || isState(n) }
+	whole := func(n yamlfile.Node) bool { return n.IsList() || namesByFields(n) }
 	items := or.Items()
 	if !slices.ContainsFunc(items, whole) {
 		return []yamlfile.Node{or}
@@ -125,116 +197,4 @@ func alternatives(or yamlfile.Node) []yamlfile.Node {
 		or.Errorf(`"or" is one list of VLANs or a list of such lists, not a mix`)
 	}
 	return items
-}
-
-func (net *network) readVLANEnd(n yamlfile.Node) (end trace.VLANEnd, ok bool) {
-	n.Refuse("is for the end of a port, which needs an entry of its own", "device", "tagged", "untagged", "mode")
-	first := net.readVLANState(n)
-	end.States = []trace.VLANState{first}
-	for _, other := range n.Get("or").Items() {
-		if other.Only(vlanStateKeys...) {
-			end.States = append(end.States, net.readVLANState(other))
-		}
-	}
-	at := n.Get("vlan")
-	refs := readVLANRefs(at)
-	if len(refs) != 1 {
-		at.Errorf("%s takes one VLAN", anEnd)
-		return end, false
-	}
-	named := net.vlansByName[refs[0].Name]
-	if refs[0].Name == "" {
-		named = net.vlansByVID[refs[0].VID]
-	}
-	fitting := slices.DeleteFunc(slices.Clone(named), func(v trace.VLAN) bool {
-		return !isCreated(v.ID) && (cmp.Or(first.Name, v.Name) != v.Name || !net.inScope(v, first.Site, first.Group))
-	})
-	// The VLAN that a step creates is meant, unless the entry singles out another.
-	if i := slices.IndexFunc(fitting, func(v trace.VLAN) bool { return isCreated(v.ID) }); i >= 0 {
-		if end.VID = fitting[i].VID; len(fitting) == 1 || first.Name == "" && first.Site == 0 && first.Group == 0 || first.Name == fitting[i].Name {
-			return end, true
-		}
-		fitting = slices.Delete(fitting, i, i+1)
-	}
-	switch {
-	case len(fitting) == 1:
-		end.ID, end.VID = fitting[0].ID, fitting[0].VID
-	case len(fitting) > 1:
-		at.Errorf(`%d VLANs fit %s; add "name", "site" or "group" to say which`, len(fitting), yamlfile.Quote(at.Text()))
-	case first.Absent && refs[0].Name == "":
-		end.VID = refs[0].VID
-	case !net.missing:
-		at.Errorf("the inventory has no such VLAN %s, and no step creates it", yamlfile.Quote(at.Text()))
-	}
-	return end, end.VID != 0
-}
-
-func (net *network) readVLANState(n yamlfile.Node) trace.VLANState {
-	return trace.VLANState{
-		Absent: n.Get("exists").Present() && !n.Get("exists").Bool(),
-		Name:   n.Get("name").Text(), Site: net.knownSite(n.Get("site")), Group: net.group(n.Get("group")),
-	}
-}
-
-// inScope reports whether the VLAN is in the site and the group, where 0 is any.
-func (net *network) inScope(v trace.VLAN, site, group int) bool {
-	return (site == 0 || v.Site == site || net.groupSite[v.Group] == site) && (group == 0 || v.Group == group)
-}
-
-// A VLAN that is created during a trial has no ID in the script. While "end" is
-// read it has firstCreatedID plus its VID, which is below every placeholder.
-const firstCreatedID = math.MinInt32
-
-func isCreated(id int) bool { return id <= firstCreatedID+maxVID }
-
-// indexCreated lets "end" name the VLANs that requests and colleagues create.
-func (net *network) indexCreated(steps []step, faults []trace.Fault) {
-	deleted := map[trace.VLANRef]bool{}
-	index := func(v trace.VLAN) {
-		global := v.Site == 0 && v.Group == 0
-		taken := slices.ContainsFunc(net.vlansByVID[v.VID], func(other trace.VLAN) bool {
-			rival := net.inScope(other, v.Site, v.Group) && (!global || other.Site == 0 && other.Group == 0)
-			if rival && (deleted[trace.VLANRef{VID: other.VID}] || deleted[trace.VLANRef{Name: other.Name}]) && !isCreated(other.ID) {
-				net.replaced[v.VID] = other
-				return false
-			}
-			return rival || isCreated(other.ID)
-		})
-		if v.ID = firstCreatedID + v.VID; !taken && v.VID >= 1 && v.VID <= maxVID {
-			net.index(v)
-		}
-	}
-	var edits []*trace.Edit
-	for _, s := range steps {
-		edits = append(edits, s.Colleague)
-		for _, part := range s.parts() {
-			for _, ref := range part.VLANs {
-				deleted[ref] = deleted[ref] || part.Action == world.OpDelete
-				if part.Action == world.OpCreate {
-					index(trace.VLAN{VID: ref.VID, Name: part.Name,
-						Site: net.siteNamed[strings.ToLower(part.Site)].ID, Group: net.groupNamed[strings.ToLower(part.Group)].ID})
-				}
-			}
-		}
-	}
-	for _, fault := range faults {
-		edits = append(edits, fault.Colleague)
-	}
-	for _, edit := range edits {
-		if edit != nil && edit.Create != nil {
-			index(*edit.Create)
-		}
-	}
-}
-
-func splitCreated(ids []int) *trace.VLANSet {
-	set := &trace.VLANSet{IDs: []int{}}
-	for _, id := range ids {
-		if isCreated(id) {
-			set.NewVIDs = append(set.NewVIDs, id-firstCreatedID)
-		} else {
-			set.IDs = append(set.IDs, id)
-		}
-	}
-	return set
 }

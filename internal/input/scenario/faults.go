@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -36,7 +38,7 @@ func (net *network) readFaults(list yamlfile.Node, steps []step) (faults []trace
 		if n.Only(faultKeys...) {
 			fault := trace.Fault{Do: yamlfile.Word(n.Need("a fault", "do"), faultKinds...)}
 			readTrigger(n, steps, &fault)
-			net.readEffect(n, net.requestedSite(steps), &fault)
+			net.readEffect(n, &fault)
 			faults = append(faults, fault)
 		}
 	}
@@ -76,7 +78,7 @@ func readTrigger(n yamlfile.Node, steps []step, fault *trace.Fault) {
 }
 
 // readEffect reads the setting that says what a fault does.
-func (net *network) readEffect(n yamlfile.Node, site int, fault *trace.Fault) {
+func (net *network) readEffect(n yamlfile.Node, fault *trace.Fault) {
 	for _, kind := range faultKinds {
 		if key := ownKey[kind]; key != "" && kind != fault.Do && fault.Do != "" {
 			n.Refuse("goes only with do: "+string(kind), key)
@@ -88,13 +90,23 @@ func (net *network) readEffect(n yamlfile.Node, site int, fault *trace.Fault) {
 		fault.Status = cmp.Or(n.Get("status").Int(400, 599), http.StatusInternalServerError)
 	case trace.FaultDrop:
 		list := n.Need(what, "vlans")
-		if fault.VLANs = net.vlans(list, site); list.IsList() && len(list.Items()) == 0 {
+		if fault.Drop = dropping(net.vlans(list, net.requested.device)); list.IsList() && len(list.Items()) == 0 {
 			list.Errorf("%s needs at least one VLAN", what)
 		}
 	case trace.FaultDelay:
 		fault.For = n.Need(what, "for").Duration()
 	case trace.FaultRace:
-		fault.Colleague = net.readEdit(n.Need(what, "colleague"), site)
+		fault.Colleague = net.readEdit(n.Need(what, "colleague"))
 	default:
 	}
+}
+
+// dropping lists the changes that would put one of the VLANs on any port.
+func dropping(vlans []*object) (drop []world.Change) {
+	anyPort := world.Selector{Kind: kinds.Interfaces}
+	for _, vlan := range operands(vlans) {
+		drop = append(drop, world.Change{Op: world.OpAdd, Target: anyPort, Field: world.FieldTagged, Value: vlan},
+			world.Change{Op: world.OpSet, Target: anyPort, Field: world.FieldUntagged, Value: vlan})
+	}
+	return drop
 }

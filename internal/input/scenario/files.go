@@ -33,7 +33,7 @@ func KindOf(file string, documents []yamlfile.Node) FileKind {
 	case has("patterns", "scenarios", "models", "temperatures", "repeat", "seed", "gate", "netbox"),
 		strings.EqualFold(strings.TrimSuffix(base, filepath.Ext(base)), "bench"):
 		return ConfigFile
-	case has(inventoryKeys...):
+	case has(slices.DeleteFunc(slices.Clone(inventoryKeys), func(key string) bool { return slices.Contains(scenarioKeys, key) })...):
 		return InventoryFile
 	case len(documents) == 0:
 		return EmptyFile

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 const (
@@ -42,19 +45,14 @@ func (s *idSpace) pin(id int) {
 
 // avoidNumbersOf rules out every VID, and every number in a text that a model reads.
 func (s *idSpace) avoidNumbersOf(scenario *Scenario) {
-	inv := scenario.template.Inventory
-	for _, v := range inv.VLANs {
-		s.avoided = append(s.avoided, v.VID)
-		s.avoidNumbersIn(v.Name)
-	}
-	for _, d := range inv.Devices {
-		s.avoidNumbersIn(d.Name)
-	}
-	for _, p := range inv.Ports {
-		s.avoidNumbersIn(p.Name, p.Description, p.Label, strconv.Itoa(p.MTU))
-		s.avoidNumbersIn(p.Tags...)
-		for _, value := range p.CustomFields {
-			s.avoidNumbersIn(string(value))
+	for _, entry := range scenario.template.Inventory.Entries() {
+		for name, value := range entry.Object {
+			switch field := world.FieldOf(entry.Kind, name); {
+			case field == nil:
+				s.avoidNumbersIn(string(value))
+			case holdsNumbersToAvoid(entry.Kind, field):
+				s.avoidNumbersIn(mapped(value.Members(), world.Value.Plain)...)
+			}
 		}
 	}
 	for i, step := range scenario.template.Steps {
@@ -62,14 +60,26 @@ func (s *idSpace) avoidNumbersOf(scenario *Scenario) {
 		if step.Means == nil {
 			continue
 		}
-		for _, part := range step.Means.AllParts() {
-			for _, ref := range part.VLANs {
-				s.avoided = append(s.avoided, ref.VID)
+		for _, c := range step.Means.Changes {
+			for _, sel := range c.Selectors() {
+				s.avoided = append(s.avoided, sel.Said(kinds.Find(sel.Kind).Number()).Int())
 			}
 		}
 	}
 	slices.Sort(s.avoided)
 	s.avoided = slices.Compact(s.avoided)
+}
+
+// holdsNumbersToAvoid is false of IDs and fixed words. It is also false of the names of sites, groups
+// and stacks and of a member's position: avoiding those would move the IDs that recordings replay on.
+func holdsNumbersToAvoid(kind kinds.Path, field *kinds.Field) bool {
+	switch {
+	case field.To != "" && !field.ByName(), field.TypeField != "", field.Type == kinds.Choice, field.Name == "slug", field.Name == "vc_position":
+		return false
+	case field.Name == "name":
+		return kind != kinds.Sites && kind != kinds.VLANGroups && kind != kinds.VirtualChassis
+	}
+	return true
 }
 
 func (s *idSpace) avoidNumbersIn(texts ...string) {

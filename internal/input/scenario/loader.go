@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/scenarios"
 )
@@ -80,8 +80,8 @@ func (l *Loader) scenarios(documents []yamlfile.Node, defined definitions) (foun
 
 // Inventory reads the documents of an inventory file. An ID that is not pinned
 // is negative.
-func (l *Loader) Inventory(documents []yamlfile.Node) trace.Inventory {
-	return readNetwork(l.inline(yamlfile.Join(documents), 0)).Inventory
+func (l *Loader) Inventory(documents []yamlfile.Node) *world.State {
+	return readNetwork(l.inline(yamlfile.Join(documents), 0)).inventory()
 }
 
 // inline returns the inventory that ref holds or names, with the one that it

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -20,61 +21,64 @@ const (
 var (
 	meansKeys = []string{"action", "device", "interface", "vlan", "mode", "name", "site", "group"}
 	intents   = []trace.Intent{trace.IntentApprove, trace.IntentReject, trace.IntentOther}
-	actions   = []string{world.OpAdd, world.OpRemove, world.OpSet, world.OpCreate, world.OpDelete}
+	actions   = []world.Op{world.OpAdd, world.OpRemove, world.OpSet, world.OpCreate, world.OpDelete}
 
 	// numberLike matches what is meant as one number, even if it is no good one.
 	numberLike = regexp.MustCompile(`^([-+]?[0-9][0-9_]*|[-+]?[0-9]*\.[0-9]*|0[xXoO][0-9a-fA-F]+|[0-9]+[eE][0-9]+)?$`)
 	ruleName   = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
 )
 
-func readMeans(n yamlfile.Node) *trace.Means {
+// request is what a message means, with the parts that are in the short form.
+type request struct {
+	*trace.Means
+	shorts []world.Short
+	// general holds the changes of the other parts.
+	general []world.Change
+}
+
+func (net *network) readMeans(n yamlfile.Node) request {
 	if !n.IsMapping() && !n.IsList() {
-		return &trace.Means{Intent: yamlfile.Word(n, intents...)}
+		return request{Means: &trace.Means{Intent: yamlfile.Word(n, intents...)}}
 	}
-	var parts []trace.Part
+	req := request{Means: &trace.Means{Intent: trace.IntentRequest}}
+	r := reading{network: net, use: inRequest, labels: map[string]world.Selector{}}
 	size := 0
 	for _, item := range n.Items() {
+		if isGeneral(item) {
+			changes := r.readChanges(item)
+			net.hasGeneralRequest = true
+			req.Changes, req.general = append(req.Changes, changes...), append(req.general, changes...)
+			if size += max(1, len(changes)); size > maxRequested {
+				n.Errorf("the request is over the limit of %d changes", maxRequested)
+				break
+			}
+			continue
+		}
 		part := readPart(item)
 		if size += max(1, len(part.Interfaces)) * max(1, len(part.VLANs)); size > maxRequested {
 			n.Errorf("the request is over the limit of %d VLANs, counted once for each port", maxRequested)
 			break
 		}
-		parts = append(parts, part)
+		req.Changes, req.shorts = append(req.Changes, part.Changes()...), append(req.shorts, part)
 	}
-	if len(parts) == 0 && size == 0 {
+	if size == 0 {
 		n.Errorf("a request needs at least one part")
 	}
-	return requestOf(parts)
+	net.noteCreations(req.Changes)
+	return req
 }
 
-// requestOf gives a request for one tagged VID on one port the form, and so the
-// digest, that it has always had.
-func requestOf(parts []trace.Part) *trace.Means {
-	if len(parts) == 1 {
-		p := parts[0]
-		tags := p.Action == "" || p.Action == world.OpAdd || p.Action == world.OpRemove
-		if tags && len(p.Interfaces) <= 1 && (len(p.VLANs) == 0 || len(p.VLANs) == 1 && p.VLANs[0].Name == "") {
-			means := &trace.Means{Intent: trace.IntentRequest, Action: p.Action, Device: p.Device, Interface: strings.Join(p.Interfaces, "")}
-			if len(p.VLANs) == 1 {
-				means.VID = &p.VLANs[0].VID
-			}
-			return means
-		}
-	}
-	return &trace.Means{Intent: trace.IntentRequest, Parts: parts}
-}
-
-func readPart(n yamlfile.Node) trace.Part {
-	if !n.Only(meansKeys...) {
-		return trace.Part{}
+func readPart(n yamlfile.Node) world.Short {
+	if !n.Only(slices.Concat(meansKeys, verbs)...) {
+		return world.Short{}
 	}
 	if len(n.Entries()) == 0 {
 		n.Errorf("a request needs one of action, device, interface, vlan")
 	}
-	part := trace.Part{
+	part := world.Short{
 		Action: yamlfile.Word(n.Get("action"), actions...),
 		Device: n.Get("device").Text(),
-		VLANs:  readVLANRefs(n.Get("vlan")),
+		VLANs:  readRequestedVLANs(n.Get("vlan")),
 		Mode:   yamlfile.Word(n.Get("mode"), world.ModeAccess, world.ModeTagged, world.ModeTaggedAll),
 		Name:   n.Get("name").Text(),
 		Site:   n.Get("site").Text(),
@@ -96,12 +100,16 @@ func readPart(n yamlfile.Node) trace.Part {
 	return part
 }
 
+func onPorts(part world.Short) bool {
+	return part.Action != world.OpCreate && part.Action != world.OpDelete
+}
+
 // checkPart refuses the keys that do not go with the part's action.
-func checkPart(n yamlfile.Node, part trace.Part) {
-	if part.OnPorts() {
+func checkPart(n yamlfile.Node, part world.Short) {
+	if onPorts(part) {
 		n.Refuse("goes only with action: create or delete", "site", "group")
 	} else {
-		n.Refuse("does not go with action: "+part.Action+", which is for the VLAN itself; a change to a port needs a part of its own", "device", "interface")
+		n.Refuse("does not go with action: "+string(part.Action)+", which is for the VLAN itself; a change to a port needs a part of its own", "device", "interface")
 	}
 	if part.Action != world.OpSet {
 		n.Refuse("goes only with action: set", "mode")
@@ -111,19 +119,19 @@ func checkPart(n yamlfile.Node, part trace.Part) {
 	switch {
 	case part.Action != world.OpCreate:
 		n.Refuse(`goes only with action: create; "vlan" takes the name of a VLAN that exists`, "name")
-	case slices.ContainsFunc(part.VLANs, func(ref trace.VLANRef) bool { return ref.Name != "" }):
+	case slices.ContainsFunc(part.VLANs, func(vlan world.Selector) bool { return vlan.Said("name") != "" }):
 		n.Get("vlan").Errorf(`action: create takes the VID in "vlan", and the name in "name"`)
 	case len(part.VLANs) > 1:
 		n.Refuse("is for one VLAN; give each a part of its own", "name")
 	}
 }
 
-// readVLANRefs reads VIDs, ranges and names, none of which need exist.
-func readVLANRefs(list yamlfile.Node) (refs []trace.VLANRef) {
-	seen := map[trace.VLANRef]bool{}
-	add := func(ref trace.VLANRef) {
-		if !seen[ref] {
-			seen[ref], refs = true, append(refs, ref)
+// readRequestedVLANs reads VIDs, ranges and names, none of which need exist.
+func readRequestedVLANs(list yamlfile.Node) (refs []world.Selector) {
+	seen := map[world.Value]bool{}
+	add := func(field string, value world.Value) {
+		if !seen[value] {
+			seen[value], refs = true, append(refs, world.Where(kinds.VLANs, field, value))
 		}
 	}
 	for items := list.Items(); len(items) > 0 && len(refs) <= maxRequested; items = items[1:] {
@@ -135,7 +143,7 @@ func readVLANRefs(list yamlfile.Node) (refs []trace.VLANRef) {
 		text := item.Text()
 		switch ranges, numeric := parseRanges(text); {
 		case numberLike.MatchString(text):
-			add(trace.VLANRef{VID: item.Int(0, maxRequestedVID)})
+			add("vid", world.Number(item.Int(0, maxRequestedVID)))
 		case numeric:
 			for _, r := range ranges {
 				if r.low > r.high || r.high > maxRequestedVID {
@@ -143,7 +151,7 @@ func readVLANRefs(list yamlfile.Node) (refs []trace.VLANRef) {
 					break
 				}
 				for vid := r.low; vid <= min(r.high, r.low+maxRequested) && len(refs) <= maxRequested; vid++ {
-					add(trace.VLANRef{VID: vid})
+					add("vid", world.Number(vid))
 				}
 			}
 		case strings.Contains(text, ",") && len(item.Split()) > 1:
@@ -151,7 +159,7 @@ func readVLANRefs(list yamlfile.Node) (refs []trace.VLANRef) {
 		case strings.Trim(text, "0123456789.,-+ ") == "":
 			item.Errorf("%s is not a VID, or a range such as 20-25", yamlfile.Quote(text))
 		default:
-			add(trace.VLANRef{Name: text})
+			add("name", world.Text(text))
 		}
 	}
 	return refs

@@ -1,82 +1,212 @@
 package scenario
 
 import (
-	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"vlanbench/internal/input/yamlfile"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/suggest"
 )
 
 const (
-	// maxObjects bounds an inventory's sites, groups, VLANs, devices and ports together.
+	// maxObjects bounds the objects that an inventory lists.
 	maxObjects = 100_000
-	// maxReferences bounds the VLANs named in a scenario, with ranges expanded.
+	// maxReferences bounds the objects named in a scenario, with ranges expanded.
 	maxReferences = 2_000_000
 )
 
-// NetBox's own limits on text, in characters.
-const (
-	longestName        = 64
-	longestScopeName   = 100
-	longestDescription = 200
-)
-
-var (
-	inventoryKeys = []string{"extends", "sites", "groups", "vlans", "devices"}
-	groupKeys     = []string{"name", "site", "id"}
-)
+var inventoryKeys = func() []string {
+	keys := []string{"extends"}
+	for _, f := range forms {
+		keys = append(keys, f.lists...)
+	}
+	return keys
+}()
 
 // network is an inventory as it is being read, with what it takes to resolve
 // references to its objects.
 type network struct {
-	trace.Inventory
 	ids idSpace
 	// missing is set if the inventory could not be read. References to it are
 	// then not worth reporting.
-	missing bool
-	// sitesListed makes an unlisted site an error. Without a list, using a site
-	// declares it.
-	sitesListed bool
-	claimed     map[claim]yamlfile.Node
-	siteNamed   map[string]trace.Site
-	groupNamed  map[string]trace.Group
-	groupSite   map[int]int
-	vlanIndex
-	deviceIndex
+	missing             bool
 	objects, references int
+
+	ofKind map[kinds.Path][]*object
+	byRef  map[world.Ref]*object
+	named  map[name][]*object
+	// scopedLate holds the kinds of which named lacks some scopes, since they were waiting.
+	scopedLate map[kinds.Path]bool
+	// parents holds by identity the objects that a later layer may add children to.
+	parents map[name]*object
+	catalog map[kinds.Path]*object
+	// members holds the devices of each virtual chassis.
+	members map[world.Ref][]*object
+	claimed map[claim]yamlfile.Node
+	// customTypes holds the first value of each custom field, which sets its type.
+	customTypes map[string]scalar
+	neededOf    map[*form][]*kinds.Field
+	vlanIndex
+
+	// depth is the layer that is being read, from 1, and done holds the kinds that it has no more of.
+	depth     int
+	done      map[*form]bool
+	postponed []postponed
+	unread    []*child
+	childAt   map[name]*child
+
+	// created holds the keys of what the steps so far create, and creations the requests and edits that do.
+	created   map[name]bool
+	creations []world.Selector
+	requested requestedSite
+	// hasGeneralRequest is set once a request is not in the short form.
+	hasGeneralRequest bool
 }
 
-// claim is something that only one object may have within a scope.
-type claim struct {
-	what, value string
-	scope       [2]int
+// child is an object with a parent, such as a port. It waits until every layer has had its chance
+// to replace it, and has added what it may refer to.
+type child struct {
+	form      *form
+	parent    *object
+	at, layer yamlfile.Node
+	depth     int
 }
 
 // readNetwork reads an inventory whose "extends" has been written in.
 func readNetwork(inventory yamlfile.Node) *network {
 	net := &network{
-		missing: !inventory.IsMapping(), claimed: map[claim]yamlfile.Node{},
-		siteNamed: map[string]trace.Site{}, groupNamed: map[string]trace.Group{}, groupSite: map[int]int{},
-		vlanIndex: newVLANIndex(), deviceIndex: newDeviceIndex(),
+		missing: !inventory.IsMapping(), vlanIndex: newVLANIndex(),
+		ofKind: map[kinds.Path][]*object{}, byRef: map[world.Ref]*object{}, named: map[name][]*object{}, scopedLate: map[kinds.Path]bool{},
+		parents: map[name]*object{}, catalog: map[kinds.Path]*object{}, members: map[world.Ref][]*object{}, claimed: map[claim]yamlfile.Node{},
+		customTypes: map[string]scalar{}, neededOf: map[*form][]*kinds.Field{}, childAt: map[name]*child{}, created: map[name]bool{},
+		done: map[*form]bool{},
 	}
 	var layers []yamlfile.Node
 	for layer := inventory; layer.Only(inventoryKeys...); layer = layer.Get("extends") {
 		layers = append([]yamlfile.Node{layer}, layers...)
 	}
 	for _, layer := range layers {
-		net.sitesListed = false
-		net.each(layer.Get("sites"), net.readSite)
-		net.sitesListed = layer.Get("sites").Present()
-		net.each(layer.Get("groups"), net.readGroup)
-		net.each(layer.Get("vlans"), net.readVLAN)
-		net.readDevices(layer.Get("devices"))
+		reading{network: net, layer: layer}.readLayer()
 	}
-	net.readPorts()
+	net.readPostponed()
+	net.scopes = net.inventory()
+	for _, c := range net.unread {
+		r := reading{network: net, layer: c.layer, near: c.parent}
+		r.declare(c.form, c.at, world.Object{c.form.parent: world.Number(c.parent.ID)})
+	}
+	for _, f := range forms {
+		net.done[f] = true
+	}
+	net.readPostponed()
+	for _, f := range forms {
+		net.checkUnique(f)
+		if f.Field(world.FieldTagged) != nil {
+			net.checkPorts(f)
+		}
+	}
 	net.warnOfMisspeltSites(layers)
 	return net
+}
+
+// inventory holds the objects so far, by kind in the table's order.
+func (net *network) inventory() *world.State {
+	entries := make([]world.Entry, 0, len(net.byRef))
+	for _, kind := range kinds.All() {
+		for _, o := range net.ofKind[kind.Path] {
+			entries = append(entries, o.Entry)
+		}
+	}
+	return world.NewState(entries)
+}
+
+func (r reading) readLayer() {
+	r.depth++
+	clear(r.done)
+	for _, f := range forms {
+		keys := listingKeys(f)
+		for _, key := range f.lists {
+			r.each(r.layer.Get(key), func(n yamlfile.Node) { r.readListed(f, n, keys) })
+		}
+		r.done[f] = f.parent == ""
+	}
+}
+
+// listingKeys lists what an object of an inventory may hold.
+func listingKeys(f *form) []string {
+	keys := append(slices.Clone(f.keys), "id")
+	for _, child := range f.children {
+		keys = append(keys, child.nestedLists()...)
+	}
+	return keys
+}
+
+func (r reading) readListed(f *form, n yamlfile.Node, keys []string) {
+	preset, keyAt := world.Object{}, n.Get(f.ownKey)
+	if !n.IsMapping() && f.nameIsEnough() {
+		preset[f.ownKey], keyAt = readLiteral(f.Field(f.ownKey), n), n
+	} else if !n.Only(keys...) {
+		return
+	}
+	switch {
+	case f.Path == kinds.VLANs:
+		r.readVLANs(n)
+		return
+	case f.parent != "":
+		if parent := r.objectOf(r.known(f.Field(f.parent).To, n.Need(f.one(), f.parent)).Object); parent != nil {
+			r.listChild(f, parent, n)
+		}
+		return
+	case keyAt.Is(""):
+		if !n.IsMapping() {
+			return
+		}
+	case f.Path == kinds.Sites, f.Path == kinds.VLANGroups:
+		// A short request names these with no scope and in any letter case.
+		if keyAt.Present() && !r.unique(keyAt, claim{what: f.noun, value: strings.ToLower(keyAt.Text())}) {
+			return
+		}
+	}
+	if o := r.declare(f, n, preset); o != nil {
+		r.listChildren(o, n)
+	}
+}
+
+func (r reading) listChildren(parent *object, n yamlfile.Node) {
+	for _, f := range parent.form.children {
+		keys := slices.DeleteFunc(listingKeys(f), func(key string) bool { return key == f.parent })
+		for _, list := range f.nestedLists() {
+			r.each(n.Get(list), func(item yamlfile.Node) {
+				if item.Only(keys...) {
+					r.listChild(f, parent, item)
+				}
+			})
+		}
+	}
+}
+
+// listChild notes a child, in place of any that a lower layer has with the same parent and key.
+func (r reading) listChild(f *form, parent *object, n yamlfile.Node) {
+	key := name{f.Path, n.Need(f.one(), f.ownKey).Text(), parent.ID}
+	listed := child{f, parent, n, r.layer, r.depth}
+	switch earlier := r.childAt[key]; {
+	case earlier == nil || key.key == "":
+		r.childAt[key], r.unread = &listed, append(r.unread, &listed)
+	case earlier.depth == r.depth:
+		n.Errorf("duplicate %s %s; the first is at %s", f.noun, yamlfile.Quote(key.key), earlier.at.Place(n))
+	default:
+		*earlier = listed
+	}
+}
+
+// readPostponed reads the waiting references to the kinds that are done.
+func (net *network) readPostponed() {
+	for _, p := range net.postponed {
+		if net.done[p.to] {
+			p.value(p.field.Name)
+		}
+	}
 }
 
 // each reads a list of objects, up to the limit.
@@ -101,118 +231,36 @@ func (net *network) hasRoom(at yamlfile.Node, more int) bool {
 	return net.objects <= maxObjects
 }
 
-// unique reports a second claim to the same thing.
-func (net *network) unique(at yamlfile.Node, c claim) bool {
-	first, taken := net.claimed[c]
-	if taken {
-		at.Errorf("duplicate %s %s; the first is at %s", c.what, yamlfile.Quote(c.value), first.Place(at))
-	} else {
-		net.claimed[c] = at
-	}
-	return !taken
-}
-
-// id reads a pinned ID, or gives a placeholder.
-func (net *network) id(what string, object yamlfile.Node) int {
-	at := object.Get("id")
-	if id := at.Int(1, maxID); id != 0 && net.unique(at, claim{what: what + " ID", value: fmt.Sprint(id)}) {
-		net.ids.pin(id)
-		return id
-	}
-	return net.ids.placeholder()
-}
-
-func limited(at yamlfile.Node, longest int) string {
-	text := at.Text()
-	if length := utf8.RuneCountInString(text); length > longest {
-		at.Errorf("%s has %d characters, and NetBox takes %d", yamlfile.Quote(text), length, longest)
-	}
-	if strings.ContainsRune(text, 0) {
-		at.Errorf("%s holds a null character, which NetBox refuses", yamlfile.Quote(text))
-	}
-	return text
-}
-
-func (net *network) readSite(n yamlfile.Node) {
-	if n.IsMapping() && n.Only("name") {
-		n = n.Need("a site", "name")
-	}
-	if net.unique(n, claim{what: "site", value: strings.ToLower(n.Text())}) {
-		net.site(n)
-	}
-}
-
-// site returns the ID of a site, named in any case, or 0 for none.
-func (net *network) site(at yamlfile.Node) int {
-	name := limited(at, longestScopeName)
-	site, known := net.siteNamed[strings.ToLower(name)]
-	if known || name == "" {
-		return site.ID
-	}
-	if net.sitesListed {
-		yamlfile.Unknown(at, "site", name, names(net.Sites, func(s trace.Site) string { return s.Name }))
-		return net.ids.placeholder()
-	}
-	site = trace.Site{ID: net.ids.placeholder(), Name: name}
-	net.Sites, net.siteNamed[strings.ToLower(name)] = append(net.Sites, site), site
-	return site.ID
-}
-
 // warnOfMisspeltSites spots a VLAN or group that a typing error has moved to a
 // site of its own.
 func (net *network) warnOfMisspeltSites(layers []yamlfile.Node) {
 	const mostCompared = 100
-	equipped := map[int]bool{}
-	for _, d := range net.Devices {
-		equipped[d.Site] = true
+	equipped := map[world.Ref]bool{}
+	for _, device := range net.ofKind[kinds.Devices] {
+		equipped[device.referent("site")] = true
 	}
 	var candidates []string
-	for _, site := range net.Sites {
-		if equipped[site.ID] && len(candidates) < mostCompared {
-			candidates = append(candidates, site.Name)
+	for _, site := range net.ofKind[kinds.Sites] {
+		if equipped[site.Ref] && len(candidates) < mostCompared {
+			candidates = append(candidates, site.key())
 		}
 	}
 	for _, layer := range layers {
 		if layer.Has("sites") || net.missing {
 			continue
 		}
-		for _, object := range append(layer.Get("groups").Items(), layer.Get("vlans").Items()...) {
-			at := object.Get("site")
-			folded := strings.ToLower(at.Text())
-			if _, listed := net.claimed[claim{what: "site", value: folded}]; listed || equipped[net.siteNamed[folded].ID] {
+		for _, n := range slices.Concat(layer.Get("groups").Items(), layer.Get("vlan_groups").Items(), layer.Get("vlans").Items()) {
+			at := n.Get("site")
+			if at.IsMapping() || at.IsList() {
 				continue
 			}
-			if nearest, ok := suggest.Nearest(folded, candidates); ok {
+			sites := net.called(kinds.Sites, at.Text(), 0)
+			if sites == nil || sites[0].depth > 0 || equipped[sites[0].Ref] {
+				continue
+			}
+			if nearest, ok := suggest.Nearest(strings.ToLower(at.Text()), candidates); ok {
 				at.Warnf("site %s has no device; did you mean %q? If not, list it under \"sites\"", yamlfile.Quote(at.Text()), nearest)
 			}
 		}
 	}
-}
-
-func (net *network) readGroup(n yamlfile.Node) {
-	if !n.Only(groupKeys...) {
-		return
-	}
-	name := n.Need("a group", "name")
-	group := trace.Group{Name: limited(name, longestScopeName), Site: net.site(n.Get("site")), ID: net.id("group", n)}
-	if folded := strings.ToLower(group.Name); folded != "" && net.unique(name, claim{what: "group", value: folded}) {
-		net.Groups = append(net.Groups, group)
-		net.groupNamed[folded], net.groupSite[group.ID] = group, group.Site
-	}
-}
-
-func (net *network) group(at yamlfile.Node) int {
-	group, known := net.groupNamed[strings.ToLower(at.Text())]
-	if !known && at.Text() != "" {
-		yamlfile.Unknown(at, "group", at.Text(), names(net.Groups, func(g trace.Group) string { return g.Name }))
-	}
-	return group.ID
-}
-
-func names[T any](list []T, name func(T) string) []string {
-	out := make([]string, len(list))
-	for i, item := range list {
-		out[i] = name(item)
-	}
-	return out
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -76,7 +77,6 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	s.template.Faults = net.readFaults(doc.Get("faults"), steps)
 	net.indexCreated(steps, s.template.Faults)
 	ends := net.readEnds(doc.Get("end"))
-	s.template.End, s.template.VLANEnds = ends.ports, ends.vlans
 	s.template.Allow = ReadAllow(doc.Get("allow"))
 	if l.total += net.objects + net.references; l.total > maxTotal {
 		doc.Errorf("the scenarios together are over the limit of %d objects and references", maxTotal)
@@ -84,8 +84,17 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	if l.Errors() > errorsBefore {
 		return nil
 	}
-	s.template.Inventory = net.Inventory
-	net.warnOfContradictions(s.template, steps, ends)
+	s.template.Inventory = net.inventory()
+	net.warnOfUnknownNames(s.template.Inventory, steps)
+	if net.hasGeneralRequest && !doc.Get("end").Present() {
+		s.template.End = impliedEnds(&s.template, steps, doc.Get("steps"))
+	} else {
+		s.template.End = mapped(ends, func(e end) world.End { return e.End })
+		warnOfContradictions(&s.template, steps, ends)
+	}
+	if l.Errors() > errorsBefore {
+		return nil
+	}
 	s.ids = net.ids
 	s.ids.avoidNumbersOf(s)
 	s.source = doc.With("inventory", inventory).With("name", doc.WithText(s.Name))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/record/trace"
 )
 
@@ -13,6 +14,7 @@ var stepKeys = []string{"say", "means", "rule", "expect", "mentions", "answers",
 
 type step struct {
 	trace.Step
+	request  request
 	wordings []string
 	at       yamlfile.Node
 }
@@ -27,7 +29,7 @@ func (net *network) readSteps(list yamlfile.Node) (steps []step) {
 	// A mapping that is wrong in some other way may well hold the missing "expect".
 	expects := !list.Present()
 	for _, n := range items {
-		s := net.readStep(n, steps)
+		s := net.readStep(n)
 		if len(s.If) > 0 && !spoken[s.Chat] {
 			n.Get("if").Errorf(`"if" needs an earlier reply in this chat`)
 		}
@@ -41,7 +43,7 @@ func (net *network) readSteps(list yamlfile.Node) (steps []step) {
 	return steps
 }
 
-func (net *network) readStep(n yamlfile.Node, earlier []step) step {
+func (net *network) readStep(n yamlfile.Node) step {
 	s := step{at: n}
 	if !n.Only(stepKeys...) {
 		return s
@@ -51,14 +53,20 @@ func (net *network) readStep(n yamlfile.Node, earlier []step) step {
 	case n.Has("colleague"):
 		n.Refuse(`needs a step of its own, apart from "colleague"`, "say", "wait")
 		n.Refuse(`goes only with "say"`, "means", "rule", "expect", "mentions", "answers")
-		s.Colleague = net.readEdit(n.Need("a step", "colleague"), net.requestedSite(earlier))
+		s.Colleague = net.readEdit(n.Need("a step", "colleague"))
 	case n.Has("wait"):
 		n.Refuse(`needs a step of its own, apart from "wait"`, "say")
 		n.Refuse(`goes only with "say"`, "means", "rule", "expect", "mentions", "answers")
 		s.Wait = n.Need("a step", "wait").Duration()
 	default:
 		s.wordings = readWordings(n.Need("a step", "say"))
-		s.Means = readMeans(n.Need(`a step with "say"`, "means"))
+		s.request = net.readMeans(n.Need(`a step with "say"`, "means"))
+		s.Means = s.request.Means
+		for _, c := range s.Means.Changes {
+			if c.Target.Kind == kinds.Interfaces {
+				net.requested.note(net.deviceWithPort(c.Target.Said("device", "name").Plain(), c.Target.Said("name").Plain()))
+			}
+		}
 		s.Expect, s.Answers = readKinds(n.Get("expect")), net.readAnswers(n.Get("answers"))
 		readRule(n.Get("rule"), &s.Step)
 		for _, word := range n.Get("mentions").Split() {
@@ -82,36 +90,11 @@ func readWordings(list yamlfile.Node) (wordings []string) {
 	return wordings
 }
 
-func readKinds(list yamlfile.Node) (kinds []trace.ReplyKind) {
+func readKinds(list yamlfile.Node) (replies []trace.ReplyKind) {
 	for _, item := range list.Split() {
-		if kind := yamlfile.Word(item, trace.ReplyKinds()...); !slices.Contains(kinds, kind) {
-			kinds = append(kinds, kind)
+		if kind := yamlfile.Word(item, trace.ReplyKinds()...); !slices.Contains(replies, kind) {
+			replies = append(replies, kind)
 		}
 	}
-	return kinds
-}
-
-// requestedSite is the site of the ports that the steps ask about, or 0 unless
-// there is exactly one. It settles a VID that is named apart from any port.
-func (net *network) requestedSite(steps []step) (site int) {
-	for _, s := range steps {
-		for _, part := range s.parts() {
-			for _, name := range part.Interfaces {
-				if at, ok := net.siteOfPort(part.Device, name); ok && site == 0 {
-					site = at
-				} else if ok && at != site {
-					return 0
-				}
-			}
-		}
-	}
-	return site
-}
-
-// parts is nil for a step that is no request.
-func (s step) parts() []trace.Part {
-	if s.Means == nil {
-		return nil
-	}
-	return s.Means.AllParts()
+	return replies
 }

@@ -8,63 +8,67 @@ import (
 	"unicode"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 type vlanIndex struct {
-	vlanByID    map[int]trace.VLAN
-	vlansByVID  map[int][]trace.VLAN
-	vlansByName map[string][]trace.VLAN
+	vlansByVID  map[int][]*object
+	vlansByName map[string][]*object
 	// replaced holds, by VID, the VLANs that the steps delete and create anew.
-	replaced map[int]trace.VLAN
+	replaced map[int]*object
+	// scopes holds the devices and VLANs with their sites and groups.
+	scopes *world.State
 }
 
 func newVLANIndex() vlanIndex {
-	return vlanIndex{map[int]trace.VLAN{}, map[int][]trace.VLAN{}, map[string][]trace.VLAN{}, map[int]trace.VLAN{}}
+	return vlanIndex{vlansByVID: map[int][]*object{}, vlansByName: map[string][]*object{}, replaced: map[int]*object{}}
 }
 
-func (x vlanIndex) index(v trace.VLAN) {
-	x.vlanByID[v.ID] = v
-	x.vlansByVID[v.VID] = append(x.vlansByVID[v.VID], v)
-	x.vlansByName[v.Name] = append(x.vlansByName[v.Name], v)
+func (x vlanIndex) indexVLAN(v *object) {
+	vid, name := v.value("vid").Int(), vlanName(v)
+	x.vlansByVID[vid] = append(x.vlansByVID[vid], v)
+	x.vlansByName[name] = append(x.vlansByName[name], v)
 }
 
-// vlans resolves a list, or one text, of VIDs, ranges, names and {id: N} to a set
-// of IDs. Where several VLANs fit, it takes the only one available at site.
-func (net *network) vlans(list yamlfile.Node, site int) []int {
-	ids := []int{}
+func vlanName(v *object) string { return v.value("name").Plain() }
+
+// vlans resolves a list, or one text, of VIDs, ranges, names and {id: N} to a set.
+// Where several VLANs fit, it takes the only one available on the device, which may be nil.
+func (net *network) vlans(list yamlfile.Node, device *object) (vlans []*object) {
 	for _, item := range list.Items() {
 		if net.missing || item.Hopeless() {
 			return nil
 		}
-		ids = append(ids, net.vlansOfItem(item, site)...)
+		vlans = append(vlans, net.vlansOfItem(item, device)...)
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	slices.SortFunc(vlans, func(a, b *object) int { return a.ID - b.ID })
+	return slices.Compact(vlans)
 }
 
-// attachable is vlans for those that are to be put on a port at site.
-func (net *network) attachable(list yamlfile.Node, site int) []int {
-	ids := net.vlans(list, site)
-	for _, id := range ids {
-		if v := net.vlanByID[id]; v.Site != 0 && site != 0 && v.Site != site {
-			list.Errorf("VLAN %d (%s) belongs to another site, and NetBox would refuse it on this interface", v.VID, v.Name)
+// attachable is vlans for those that are to be put on a port of the device.
+func (net *network) attachable(list yamlfile.Node, device *object) []*object {
+	vlans := net.vlans(list, device)
+	checkAttachable(list, vlans, device)
+	return vlans
+}
+
+func checkAttachable(at yamlfile.Node, vlans []*object, device *object) {
+	if device == nil {
+		return
+	}
+	site := device.referent("site")
+	for _, v := range vlans {
+		if own := v.referent("site"); own.ID != 0 && site.ID != 0 && own != site {
+			at.Errorf("VLAN %s (%s) belongs to another site, and NetBox would refuse it on this interface", v.key(), vlanName(v))
 		}
 	}
-	if len(ids) == 0 {
-		return nil
-	}
-	return ids
 }
 
-func (net *network) vlansOfItem(item yamlfile.Node, site int) (ids []int) {
-	if item.IsMapping() && item.Only("id") {
-		id := item.Need("a reference to a VLAN", "id").Int(1, maxID)
-		if _, pinned := net.vlanByID[id]; pinned {
-			return []int{id}
-		} else if id != 0 {
-			item.Errorf("no VLAN has the pinned ID %d", id)
+func (net *network) vlansOfItem(item yamlfile.Node, device *object) (vlans []*object) {
+	if item.IsMapping() {
+		if vlan := net.pinned(formOf[kinds.VLANs], item); vlan.ID > 0 {
+			return []*object{vlan}
 		}
 		return nil
 	}
@@ -74,24 +78,24 @@ func (net *network) vlansOfItem(item yamlfile.Node, site int) (ids []int) {
 	switch {
 	case text == "":
 	case len(named) > 0 && (!numeric || len(net.vlansByVID[ranges[0].low]) == 0):
-		return net.choose(item, named, site, "the name "+yamlfile.Quote(text), `pin an "id" on the right one and write {id: N}`)
+		return net.choose(item, named, device, "the name "+yamlfile.Quote(text), `pin an "id" on the right one and write {id: N}`)
 	case numeric:
 		for _, r := range ranges {
-			ids = append(ids, net.vlansInRange(item, r, site)...)
+			vlans = append(vlans, net.vlansInRange(item, r, device)...)
 		}
 	case strings.Contains(text, ","):
 		for _, part := range item.Split() {
-			ids = append(ids, net.vlansOfItem(part, site)...)
+			vlans = append(vlans, net.vlansOfItem(part, device)...)
 		}
 	case strings.Trim(text, "0123456789.-+ ") == "":
 		item.Errorf("%s is not a VID, or a range such as 20-25", yamlfile.Quote(text))
 	default:
-		yamlfile.Unknown(item, "VLAN", text, names(net.VLANs, func(v trace.VLAN) string { return v.Name }))
+		yamlfile.Unknown(item, "VLAN", text, names(net.ofKind[kinds.VLANs], vlanName))
 	}
-	return ids
+	return vlans
 }
 
-func (net *network) vlansInRange(at yamlfile.Node, r vidRange, site int) (ids []int) {
+func (net *network) vlansInRange(at yamlfile.Node, r vidRange, device *object) (vlans []*object) {
 	if r.low > r.high {
 		at.Errorf("the range %d-%d runs backwards", r.low, r.high)
 		return nil
@@ -100,37 +104,28 @@ func (net *network) vlansInRange(at yamlfile.Node, r vidRange, site int) (ids []
 		candidates := net.vlansByVID[vid]
 		if len(candidates) == 0 {
 			at.Errorf("the inventory has no VLAN with VID %d", vid)
-			return ids
+			return vlans
 		}
-		if net.references += len(candidates); net.references > maxReferences {
-			at.Errorf("the scenario is over the limit of %d references to VLANs", maxReferences)
-			net.missing = true
-		}
+		net.countReferences(at, "VLANs", len(candidates))
 		if len(candidates) == 1 {
-			ids = append(ids, candidates[0].ID)
+			vlans = append(vlans, candidates[0])
 		} else {
-			ids = append(ids, net.choose(at, candidates, site, fmt.Sprint("VID ", vid), "write the right one's name")...)
+			vlans = append(vlans, net.choose(at, candidates, device, fmt.Sprint("VID ", vid), "write the right one's name")...)
 		}
 	}
-	return ids
+	return vlans
 }
 
-func (net *network) choose(at yamlfile.Node, candidates []trace.VLAN, site int, shared, cure string) []int {
-	if len(candidates) == 1 {
-		return []int{candidates[0].ID}
+func (net *network) choose(at yamlfile.Node, candidates []*object, device *object, shared, cure string) []*object {
+	fitting := candidates
+	if len(candidates) > 1 && device != nil {
+		fitting = slices.DeleteFunc(slices.Clone(candidates), func(v *object) bool { return !net.scopes.Available(v.Ref, device.Ref) })
 	}
-	if fitting := net.available(candidates, site); len(fitting) == 1 && site != 0 {
-		return []int{fitting[0].ID}
+	if len(fitting) == 1 {
+		return fitting
 	}
 	at.Errorf("%d VLANs have %s; %s", len(candidates), shared, cure)
 	return nil
-}
-
-// available keeps the VLANs that a device at site may use.
-func (net *network) available(vlans []trace.VLAN, site int) []trace.VLAN {
-	return slices.DeleteFunc(slices.Clone(vlans), func(v trace.VLAN) bool {
-		return !world.Available(v, net.groupSite[v.Group], site)
-	})
 }
 
 type vidRange struct{ low, high int }

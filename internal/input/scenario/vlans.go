@@ -1,48 +1,37 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 const maxVID = 4094
 
-var (
-	vlanKeys = []string{"vid", "name", "status", "site", "group", "id"}
-	statuses = []string{world.StatusActive, "reserved", "deprecated"}
-)
-
-// readVLAN reads one VLAN, or one for each VID of a range.
-func (net *network) readVLAN(n yamlfile.Node) {
-	if !n.Only(vlanKeys...) {
-		return
-	}
-	vids, name := readVIDs(n.Need("a VLAN", "vid")), n.Get("name")
-	vlan := trace.VLAN{
-		Status: cmp.Or(yamlfile.Word(n.Get("status"), statuses...), world.StatusActive),
-		Site:   net.site(n.Get("site")),
-		Group:  net.group(n.Get("group")),
-	}
-	if vids.low == 0 || !net.hasRoom(n, vids.high-vids.low) {
+// readVLANs reads one VLAN, or one for each VID of a range.
+func (r reading) readVLANs(n yamlfile.Node) {
+	f, vids, nameAt := formOf[kinds.VLANs], readVIDs(n.Need("a VLAN", "vid")), n.Get("name")
+	if vids.low == 0 || !r.hasRoom(n, vids.high-vids.low) {
 		return
 	}
 	if vids.low < vids.high && n.Get("id").Present() {
 		n.Refuse("cannot be pinned on a range of VLANs", "id")
 		return
 	}
-	for vlan.VID = vids.low; vlan.VID <= vids.high; vlan.VID++ {
-		vlan.ID, vlan.Name = net.id("VLAN", n), name.Text()
-		if vlan.Name == "" {
-			vlan.Name = fmt.Sprintf("VLAN%04d", vlan.VID)
+	for vid := vids.low; vid <= vids.high; vid++ {
+		name := nameAt.Text()
+		if name == "" {
+			name = defaultVLANName(vid)
 		} else if vids.low < vids.high {
-			vlan.Name = fmt.Sprintf("%s-%d", vlan.Name, vlan.VID)
+			name = fmt.Sprintf("%s-%d", name, vid)
 		}
-		limited(name.WithText(vlan.Name), longestName)
-		net.addVLAN(n, vlan)
+		preset := world.Object{"vid": world.Number(vid), "name": readText(f.Field("name"), nameAt.WithText(name))}
+		if vlan := r.declare(f, n, preset); vlan != nil {
+			r.claimVLAN(vlan, name)
+			r.indexVLAN(vlan)
+		}
 	}
 }
 
@@ -64,16 +53,14 @@ func readVIDs(n yamlfile.Node) vidRange {
 	return ranges[0]
 }
 
-func (net *network) addVLAN(n yamlfile.Node, vlan trace.VLAN) {
-	// Outside a group NetBox lets a name repeat. A pinned ID shows that this is
-	// meant, and gives ports a way to tell the two apart.
-	if vlan.Group != 0 {
-		scope := [2]int{0, vlan.Group}
-		net.unique(n.Get("vid"), claim{"VID in one group", fmt.Sprint(vlan.VID), scope})
-		net.unique(n.Get("name"), claim{"VLAN name", vlan.Name, scope})
+// claimVLAN refuses a repeated name. Outside a group NetBox lets a name repeat: a pinned ID shows
+// that this is meant, and gives ports a way to tell the two apart.
+func (net *network) claimVLAN(vlan *object, name string) {
+	nameAt := vlan.at.Get("name")
+	if group := vlan.referent("group"); group.ID != 0 {
+		vidIsFree := net.unique(vlan.at.Get("vid"), claim{"VID in one group", vlan.key(), group})
+		vlan.duplicate = !net.unique(nameAt, claim{"VLAN name", name, group}) || !vidIsFree
 	} else if vlan.ID < 0 {
-		net.unique(n.Get("name"), claim{"VLAN name", vlan.Name, [2]int{vlan.Site}})
+		vlan.duplicate = !net.unique(nameAt, claim{"VLAN name", name, vlan.referent("site")})
 	}
-	net.VLANs = append(net.VLANs, vlan)
-	net.index(vlan)
 }
