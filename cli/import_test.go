@@ -13,10 +13,11 @@ import (
 )
 
 func TestImportWithAReadOnlyTokenUnderABasePath(t *testing.T) {
-	fake, err := fakenetbox.New(fakenetbox.Inventory{
-		Sites:   []fakenetbox.Site{{ID: 1, Name: "lab"}},
-		Devices: []fakenetbox.Device{{ID: 1, Name: "sw1", Site: 1}},
-	}, fakenetbox.Options{ReadOnlyToken: "nbt_key.secret"})
+	inventory, err := fakenetbox.Load([]byte(`{"sites": [{"id": 1, "name": "lab"}], "devices": [{"id": 1, "name": "sw1", "site": 1}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	fake, err := fakenetbox.New(inventory, fakenetbox.Options{ReadOnlyToken: "nbt_key.secret"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package mcpserver_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -35,13 +36,18 @@ func (s *spy) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func newSpy(tb testing.TB, options fakenetbox.Options) *spy {
 	tb.Helper()
-	inventory := fakenetbox.Inventory{
-		Sites:      []fakenetbox.Site{{ID: 1, Name: "lab"}},
-		Devices:    []fakenetbox.Device{{ID: 2, Name: "sw1", Site: 1}},
-		Interfaces: []fakenetbox.Interface{{ID: 3, Device: 2, Name: "ge-0/0/0", Mode: "tagged", TaggedVLANs: []int{101}}},
-	}
+	var vlans []string
 	for n := 1; n <= 7; n++ {
-		inventory.VLANs = append(inventory.VLANs, fakenetbox.VLAN{ID: 100 + n, VID: 10 * n, Name: "v"})
+		vlans = append(vlans, fmt.Sprintf(`{"id": %d, "vid": %d, "name": "v"}`, 100+n, 10*n))
+	}
+	inventory, err := fakenetbox.Load([]byte(`{
+		"sites": [{"id": 1, "name": "lab"}],
+		"devices": [{"id": 2, "name": "sw1", "site": 1}],
+		"interfaces": [{"id": 3, "device": 2, "name": "ge-0/0/0", "mode": "tagged", "tagged_vlans": [101]}],
+		"vlans": [` + strings.Join(vlans, ",") + `]
+	}`))
+	if err != nil {
+		tb.Fatal(err)
 	}
 	fake, err := fakenetbox.New(inventory, options)
 	if err != nil {

@@ -1,7 +1,6 @@
 package importer_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -40,37 +39,47 @@ func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 	return answer.Result(), nil
 }
 
-func clientOf(t *testing.T, inventory fakenetbox.Inventory, rewordings ...string) *netbox.Client {
+func fakeOf(t *testing.T, inventory string, options fakenetbox.Options) *fakenetbox.Server {
 	t.Helper()
-	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
+	state, err := fakenetbox.Load([]byte(inventory))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return netbox.NewClient("http://netbox.test", readOnly{t, server, strings.NewReplacer(rewordings...)})
+	server, err := fakenetbox.New(state, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return server
 }
 
-func campus() fakenetbox.Inventory {
-	return fakenetbox.Inventory{
-		Sites:      []fakenetbox.Site{{ID: 1, Name: "Zürich HQ", Slug: "hq"}, {ID: 2, Name: "edge"}},
-		Devices:    []fakenetbox.Device{{ID: 1, Name: "sw1", Site: 1}, {ID: 2, Name: "sw1", Site: 2}},
-		VLANGroups: []fakenetbox.VLANGroup{{ID: 1, Name: "access", Site: 1}, {ID: 2, Name: "Access", Site: 2}},
-		VLANs: []fakenetbox.VLAN{
-			{ID: 10, VID: 10, Name: "mgmt"},
-			{ID: 20, VID: 999, Name: "null", Status: "deprecated"},
-			{ID: 21, VID: 20, Name: "voice, #1: {x}", Group: 1},
-			{ID: 22, VID: 30, Name: "data", Site: 1},
-			{ID: 23, VID: 30, Name: "data"},
-			{ID: 24, VID: 60, Name: "borrowed", Group: 2},
-			{ID: 25, VID: 70, Name: "left behind", Site: 2},
-			{ID: 26, VID: 80, Name: "unrelated", Site: 2},
-		},
-		Interfaces: []fakenetbox.Interface{
-			{ID: 1, Device: 1, Name: "1/1", Mode: "tagged", UntaggedVLAN: 10, TaggedVLANs: []int{21, 22, 24, 25}},
-			{ID: 2, Device: 1, Name: "1.10", Description: "two\nlines"},
-			{ID: 3, Device: 2, Name: "other"},
-		},
-	}
+func clientOf(t *testing.T, inventory string, rewordings ...string) *netbox.Client {
+	t.Helper()
+	return netbox.NewClient("http://netbox.test", readOnly{t, fakeOf(t, inventory, fakenetbox.Options{}), strings.NewReplacer(rewordings...)})
 }
+
+const campus = `{
+	"sites": [{"id": 1, "name": "Zürich HQ", "slug": "hq"}, {"id": 2, "name": "edge"}],
+	"devices": [{"id": 1, "name": "sw1", "site": 1}, {"id": 2, "name": "sw1", "site": 2}],
+	"vlan_groups": [
+		{"id": 1, "name": "access", "scope_type": "dcim.site", "scope_id": 1},
+		{"id": 2, "name": "Access", "scope_type": "dcim.site", "scope_id": 2}
+	],
+	"vlans": [
+		{"id": 10, "vid": 10, "name": "mgmt"},
+		{"id": 20, "vid": 999, "name": "null", "status": "deprecated"},
+		{"id": 21, "vid": 20, "name": "voice, #1: {x}", "group": 1},
+		{"id": 22, "vid": 30, "name": "data", "site": 1},
+		{"id": 23, "vid": 30, "name": "data"},
+		{"id": 24, "vid": 60, "name": "borrowed", "group": 2},
+		{"id": 25, "vid": 70, "name": "left behind", "site": 2},
+		{"id": 26, "vid": 80, "name": "unrelated", "site": 2}
+	],
+	"interfaces": [
+		{"id": 1, "device": 1, "name": "1/1", "mode": "tagged", "untagged_vlan": 10, "tagged_vlans": [21, 22, 24, 25]},
+		{"id": 2, "device": 1, "name": "1.10", "description": "two\nlines"},
+		{"id": 3, "device": 2, "name": "other"}
+	]
+}`
 
 // load reads an imported file as a scenario's inventory.
 func load(t *testing.T, imported []byte) *world.State {
@@ -88,7 +97,7 @@ func load(t *testing.T, imported []byte) *world.State {
 }
 
 func TestImportedFileLoadsAsTheDeviceIs(t *testing.T) {
-	result, err := importer.Device(t.Context(), clientOf(t, campus()), " SW1", "zürich hq")
+	result, err := importer.Device(t.Context(), clientOf(t, campus), " SW1", "zürich hq")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +141,7 @@ devices:
 }
 
 func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
-	client := clientOf(t, campus(), `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
+	client := clientOf(t, campus, `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
 	result, err := importer.Device(t.Context(), client, "sw1", "hq")
 	if err != nil {
 		t.Fatal(err)
@@ -149,22 +158,20 @@ func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
 }
 
 func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
-	stack := fakenetbox.Inventory{
-		Sites:          []fakenetbox.Site{{ID: 1, Name: "hq"}},
-		VirtualChassis: []fakenetbox.VirtualChassis{{ID: 1, Name: "stack", Master: 2}},
-		Devices: []fakenetbox.Device{
-			{ID: 1, Name: "sw-b", Site: 1, VirtualChassis: 1, VCPosition: 5}, {ID: 2, Name: "sw-a", Site: 1, VirtualChassis: 1, VCPosition: 1},
-		},
-		VLANs: []fakenetbox.VLAN{{ID: 1, VID: 10, Name: "mgmt", Description: "out of band"}},
-		Interfaces: []fakenetbox.Interface{
-			{ID: 1, Device: 2, Name: "ae0", Type: "lag", MgmtOnly: true},
-			{
-				ID: 2, Device: 1, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 1, Disabled: true, MTU: 9216, Label: "07", MgmtOnly: true,
-				Tags:         []string{"to-core", "uplink"},
-				CustomFields: map[string]json.RawMessage{"circuit": []byte(`"17"`), "billed": []byte("true"), "cost": []byte("3"), "zones": []byte(`"A LIST"`)},
-			},
-		},
-	}
+	const stack = `{
+		"sites": [{"id": 1, "name": "hq"}],
+		"virtual_chassis": [{"id": 1, "name": "stack", "master": 2}],
+		"devices": [
+			{"id": 1, "name": "sw-b", "site": 1, "virtual_chassis": 1, "vc_position": 5},
+			{"id": 2, "name": "sw-a", "site": 1, "virtual_chassis": 1, "vc_position": 1}
+		],
+		"vlans": [{"id": 1, "vid": 10, "name": "mgmt", "description": "out of band"}],
+		"interfaces": [
+			{"id": 1, "device": 2, "name": "ae0", "type": "lag", "mgmt_only": true},
+			{"id": 2, "device": 1, "name": "xe-1/0/0", "type": "10gbase-x-sfpp", "lag": 1, "enabled": false, "mtu": 9216, "label": "07",
+				"mgmt_only": true, "tags": ["to-core", "uplink"], "custom_fields": {"circuit": "17", "billed": true, "cost": 3, "zones": "A LIST"}}
+		]
+	}`
 	result, err := importer.Device(t.Context(), clientOf(t, stack, `"A LIST"`, `["a"]`), "sw-b", "")
 	if err != nil {
 		t.Fatal(err)
@@ -190,10 +197,11 @@ func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
 }
 
 func TestEveryPageIsRead(t *testing.T) {
-	inventory := campus()
+	var more strings.Builder
 	for vid := 1000; vid < 3100; vid++ {
-		inventory.VLANs = append(inventory.VLANs, fakenetbox.VLAN{ID: 5000 + vid, VID: vid, Name: fmt.Sprint("v", vid)})
+		fmt.Fprintf(&more, `{"id": %d, "vid": %d, "name": "v%[2]d"},`, 5000+vid, vid)
 	}
+	inventory := strings.Replace(campus, `"vlans": [`, `"vlans": [`+more.String(), 1)
 	result, err := importer.Device(t.Context(), clientOf(t, inventory), "sw1", "hq")
 	if err != nil {
 		t.Fatal(err)
@@ -204,10 +212,7 @@ func TestEveryPageIsRead(t *testing.T) {
 }
 
 func TestErrorsNameTheCure(t *testing.T) {
-	locked, err := fakenetbox.New(campus(), fakenetbox.Options{Token: "secret"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	locked := fakeOf(t, campus, fakenetbox.Options{Token: "secret"})
 	loginPage := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") })
 	serve := func(h http.Handler) *netbox.Client {
 		return netbox.NewClient("http://netbox.test", readOnly{t, h, strings.NewReplacer()})
@@ -217,10 +222,10 @@ func TestErrorsNameTheCure(t *testing.T) {
 		name, site, want string
 		code             failure.Cause
 	}{
-		{clientOf(t, campus()), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
-		{clientOf(t, campus()), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
-		{clientOf(t, campus()), "sw9", "", `no device named "sw9"`, failure.BadInput},
-		{clientOf(t, campus()), " ", "", "name is empty", failure.BadInput},
+		{clientOf(t, campus), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
+		{clientOf(t, campus), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
+		{clientOf(t, campus), "sw9", "", `no device named "sw9"`, failure.BadInput},
+		{clientOf(t, campus), " ", "", "name is empty", failure.BadInput},
 		{serve(locked), "sw1", "", "NETBOX_TOKEN needs permission", failure.ServiceDown},
 		{serve(http.NotFoundHandler()), "sw1", "", "base path", failure.ServiceDown},
 		{serve(loginPage), "sw1", "", "not a list from NetBox", failure.ServiceDown},

@@ -56,6 +56,7 @@ func TestShownHoldsTheIDsOfAnAnswer(t *testing.T) {
 		"GET " + vlansPath + "9/":                                                                "",
 		"GET /api/core/object-changes/?fields=changed_object_id":                                 "",
 		"GET /api/core/object-changes/?fields=changed_object_type,prechange_data":                "devices.device [11]; vlans.untagged_vlan [414]; vlans.tagged_vlans [413]",
+		"GET /api/core/object-changes/?fields=postchange_data":                                   "devices.device [11]; vlans.untagged_vlan [414]; vlans.tagged_vlans [412 413]",
 		graphQL + `{"query":"{interface_list{id mtu description device{id} tagged_vlans{id}}}"}`: "interfaces. [101 102]; devices.device [11]; vlans.tagged_vlans [412 413]",
 		graphQL + `{"query":"{ports:interface_list{key:id untagged_vlan{id}}}"}`:                 ". [101 102]; vlans.untagged_vlan [414]",
 	} {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -64,6 +65,10 @@ type holder struct {
 	typeField string
 }
 
+// untyped is the kind of an object whose type the answer leaves out. Its own ID says nothing, but
+// a field does whose name means the same in every kind.
+const untyped kinds.Path = "untyped"
+
 // holders has the holders of each kind, by their keys.
 var holders = sync.OnceValue(func() map[kinds.Path]map[string]holder {
 	byKind := map[kinds.Path]map[string]holder{}
@@ -78,6 +83,12 @@ var holders = sync.OnceValue(func() map[kinds.Path]map[string]holder {
 			}
 		}
 		byKind[kind.Path] = byKey
+	}
+	byKind[untyped] = map[string]holder{}
+	for name, referred := range referencesNamed() {
+		if len(referred) == 1 {
+			byKind[untyped][name] = holder{to: referred[0]}
+		}
 	}
 	// The change log holds the changed object as it was and as it became.
 	log := byKind[kinds.Changes]
@@ -96,7 +107,7 @@ func (a *answerReader) read(kind kinds.Path, via string) {
 			a.read(kind, via)
 		}
 	default:
-		if token, quoted := a.token(); kind != "" && !quoted && token != "null" {
+		if token, quoted := a.token(); isKnown(kind) && !quoted && token != "null" {
 			if id, err := strconv.Atoi(token); err == nil {
 				a.note(kind, via, id)
 			}
@@ -104,13 +115,15 @@ func (a *answerReader) read(kind kinds.Path, via string) {
 	}
 }
 
+func isKnown(kind kinds.Path) bool { return kind != "" && kind != untyped }
+
 func (a *answerReader) readObject(kind kinds.Path, via string) {
 	object, byKey, identified := a.text[a.at:], holders()[kind], false
 	for a.enter(); a.more(); {
 		key, _ := a.token()
 		switch next := a.peek(); {
 		case key == "id" || key == "results":
-			identified = kind != ""
+			identified = isKnown(kind)
 			a.read(kind, via)
 		case next == '"':
 			// Beside an ID of a known kind, a URL says nothing new.
@@ -120,7 +133,7 @@ func (a *answerReader) readObject(kind kinds.Path, via string) {
 		case next == 'n':
 			a.token()
 		case byKey[key].typeField != "":
-			a.read(pathOfType(gjson.Get(object, byKey[key].typeField).Str), key)
+			a.read(cmp.Or(pathOfType(gjson.Get(object, byKey[key].typeField).Str), untyped), key)
 		default:
 			a.read(byKey[key].to, key)
 		}
