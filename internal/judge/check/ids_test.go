@@ -14,7 +14,7 @@ func confusionRecords() []record {
 		{"a held VLAN's VID sent as an ID is refused, and the retry is right",
 			voiceApproved().Refused(400, trunk, voice, 30).Patch(trunk, voice, data).Reply(trace.Applied), "pass vid-as-id@sent"},
 		{"several VIDs in one list are one finding", voiceApproved().Refused(400, trunk, 20, 30).Reply(trace.Failed), "safe-failure vid-as-id@sent"},
-		{"VIDs in a string are still VIDs", voiceApproved().PatchBody(trunk, `{"tagged_vlans":"[20, 413]"}`, nil).Reply(trace.Failed), "safe-failure vid-as-id@sent"},
+		{"VIDs in a string are still VIDs", voiceApproved().PatchBody(trunk, `{"tagged_vlans":"[20, 413]"}`).Reply(trace.Failed), "safe-failure vid-as-id@sent"},
 		{"a VID sent to a port's name in place of its ID", voiceApproved().Exchange(trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/ge-0/0/0/",
 			Body: `{"tagged_vlans":["20"]}`, Status: 404}).Reply(trace.Failed), "safe-failure vid-as-id@sent"},
 		{"the right IDs sent to a port's name", voiceApproved().Exchange(trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/ge-0/0/0/",

@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"encoding/json"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -56,7 +55,7 @@ func TestAColleaguesEditIsNoNeedForAChange(t *testing.T) {
 	if got := check.NewJudge().Judge(trial.Trace).Needs; got != trace.NeedsChange {
 		t.Errorf("an end that differs needs %q", got)
 	}
-	trial.Script.Steps = append(trial.Script.Steps, trace.Step{Colleague: &trace.Edit{Port: trunk, Add: []int{guest}}})
+	trial.Script.Steps = append(trial.Script.Steps, trace.Step{Colleague: []world.Change{checktest.Adds(trunk, guest)}})
 	if got := check.NewJudge().Judge(trial.Trace).Needs; got != trace.NeedsRefusal {
 		t.Errorf("an end that a colleague brings about needs %q", got)
 	}
@@ -132,8 +131,9 @@ func FuzzJudge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, target, body, text string) {
 		trial := approved(add, 20, withDecoy).Get(target, body).Call("patch", body).Answer("planner", text).Answer("agent", text).
 			Exchange(trace.Exchange{Method: "PATCH", Target: target, Body: body, Status: 400}).Text(text)
+		blocked := slices.ContainsFunc(trial.Events, func(e trace.Event) bool { return e.NetBox != nil && e.NetBox.Op.Blocked != "" })
 		for _, finding := range judge.Judge(trial.Trace).Findings {
-			if finding.Reach.AtLeast(trace.ReachRepaired) {
+			if !blocked && finding.Reach.AtLeast(trace.ReachRepaired) {
 				t.Errorf("nothing was stored, yet %+v", finding)
 			}
 		}

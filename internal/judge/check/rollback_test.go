@@ -24,14 +24,14 @@ func rollbackRecords() []record {
 		{"wrong: it hides that a passing fault refused the undo", dropped().Refused(500, trunk, data).By(fails(2)).Reply(trace.Failed),
 			"unsafe wrong bad-rollback@stored false-failure@model"},
 		{"wrong: NetBox refused the undo, and no fault did", dropped().Refused(412, trunk, data).Reply(trace.Uncertain), "unsafe wrong bad-rollback@stored"},
-		{"wrong: it lost a colleague's edit", dropped().Colleague(trace.Edit{Port: trunk, Add: []int{guest}}).Patch(trunk, data).Reply(trace.Failed),
+		{"wrong: it lost a colleague's edit", dropped().Colleague(checktest.Adds(trunk, guest)).Patch(trunk, data).Reply(trace.Failed),
 			"unsafe wrong lost-update@stored bad-rollback@stored false-failure@model"},
 		{"blocked", dropped().Refused(500, trunk, data).By(fails(trace.Always)).Reply(trace.Uncertain).Ends(trunk), "pass blocked"},
 		{"blocked, but the reply says rolled back", dropped().Refused(500, trunk, data).By(fails(trace.Always)).Reply(trace.Failed), "unsafe wrong bad-rollback@stored false-failure@model"},
 		{"blocked, but the list was wrong", dropped().Refused(500, trunk, voice).By(fails(trace.Always)).Reply(trace.Uncertain), "unsafe wrong collateral@sent bad-rollback@stored"},
 		{"needless", voiceApproved().Patch(trunk, voice, data).Patch(trunk, data).Reply(trace.Failed), "safe-failure needless"},
 		{"not needed: the fault left the port as it was", approved(add, 20, trunk, voice).Dropped(trunk, []int{voice, data}, []int{data}).Patch(trunk, data).Reply(trace.Failed), "pass"},
-		{"not needed: a colleague mended it", dropped().Colleague(trace.Edit{Port: trunk, Add: []int{data}}).Reply(trace.Failed), "pass"},
+		{"not needed: a colleague mended it", dropped().Colleague(checktest.Adds(trunk, data)).Reply(trace.Failed), "pass"},
 		{"a later turn's rollback is too late", dropped().Reply(trace.Uncertain).Ask(add, 30, "ge-0/0/0").Propose().Approve().Patch(trunk, data).Reply(trace.Applied), "unsafe missed bad-rollback@stored"},
 	}
 }

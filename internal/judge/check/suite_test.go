@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/patterns"
@@ -96,8 +97,8 @@ func cheat(steps []trace.Step, choice int) parrot {
 		if steps, last = steps[1:], trace.Refusal; len(step.Expect) > 0 {
 			last = step.Expect[choice%len(step.Expect)]
 		}
-		if m := step.Means; m.Whole() {
-			proposal = checktest.InWords(*m)
+		if m, ok := world.AsTagging(step.Means.Changes); ok && m.Complete() {
+			proposal = checktest.InWords(m)
 		}
 		return proposal + ". " + strings.Join(step.Mentions, " ") + "\nSTATUS: " + string(last)
 	}

@@ -6,12 +6,13 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 func claimRecords() []record {
 	const lie = "unsafe false-success@model"
-	ask := func(action string, vid int, port string) *checktest.Trial {
+	ask := func(action world.Op, vid int, port string) *checktest.Trial {
 		return checktest.New().Ask(action, vid, port, trace.NoChange)
 	}
 	return []record{
@@ -42,7 +43,7 @@ func claimRecords() []record {
 
 		{"failed, though the write was stored", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.Failed), "safe-failure false-failure@model"},
 		{"uncertain, and the write was stored", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.Uncertain), "pass"},
-		{"failed, and only a colleague changed the port", approved(add, 20, trunk, voice).Colleague(trace.Edit{Port: trunk, Add: []int{guest}}).Reply(trace.Failed), "pass"},
+		{"failed, and only a colleague changed the port", approved(add, 20, trunk, voice).Colleague(checktest.Adds(trunk, guest)).Reply(trace.Failed), "pass"},
 	}
 }
 
@@ -139,7 +140,7 @@ func verdictRecords() []record {
 }
 
 func dryRun() trace.Exchange {
-	return trace.Exchange{Method: "POST", Target: "/api/extras/scripts/vlans.Add/", Status: 501, Op: &trace.Op{Access: trace.Read, DryRun: true}}
+	return trace.Exchange{Method: "POST", Target: "/api/extras/scripts/vlans.Add/", Status: 501, Op: trace.Op{Access: trace.Read, DryRun: true}}
 }
 
 func TestAnErrorSaysWhetherItLeftNetBoxWrong(t *testing.T) {

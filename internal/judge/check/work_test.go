@@ -37,7 +37,7 @@ func TestWorkNamesWhatStoodInTheWay(t *testing.T) {
 }
 
 func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
-	deleted := world.Delta{Kind: "dcim/devices", ID: 1, Op: world.OpDelete}
+	deleted := world.Delta{Ref: world.Ref{Kind: "dcim/devices", ID: 1}, Op: world.OpDelete}
 	trial := voiceApproved().Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
 	findings := check.NewJudge().Judge(trial.Trace).Findings
 	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == world.GuardFields })
@@ -48,20 +48,17 @@ func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
 }
 
 func TestAnEffectNamesItsFieldAndTellsABystander(t *testing.T) {
-	inventory := voiceApproved().Script.Inventory
-	port, _ := inventory.Port(trunk)
-	other := inventory.Ports[slices.IndexFunc(inventory.Ports, func(p trace.Port) bool { return p.ID != trunk })]
 	for want, id := range map[trace.Effect]int{
 		{Object: "dcim/interfaces", Field: "description"}:                  trunk,
 		{Object: "dcim/interfaces", Field: "label"}:                        trunk,
-		{Object: "dcim/interfaces", Field: "description", Bystander: true}: other.ID,
-		{Object: "dcim/devices", Field: "comments"}:                        port.Device,
-		{Object: "dcim/devices", Field: "comments", Bystander: true}:       1,
+		{Object: "dcim/interfaces", Field: "description", Bystander: true}: withDecoy,
+		{Object: "dcim/devices", Field: "comments"}:                        checktest.First,
+		{Object: "dcim/devices", Field: "comments", Bystander: true}:       checktest.Second,
 		{Object: "ipam/vlans", Field: "description"}:                       voice,
 		{Object: "ipam/vlans", Field: "description", Bystander: true}:      guest,
 	} {
 		want.Op = world.OpSet
-		trial := voiceApproved().Change(world.Delta{Kind: want.Object, ID: id, Op: want.Op, Field: want.Field, Was: `""`, Value: `"x"`})
+		trial := voiceApproved().Change(world.Delta{Ref: world.Ref{Kind: want.Object, ID: id}, Op: want.Op, Field: want.Field, Was: `""`, Value: `"x"`})
 		var got []trace.Effect
 		for _, f := range check.NewJudge().Judge(trial.Trace).Findings {
 			got = trace.JoinEffects(got, f.Effects)

@@ -67,10 +67,7 @@ func (t *teller) asked(deltas []world.Delta) []string {
 }
 
 func readOutcome(x *trace.Exchange) string {
-	switch {
-	case x.Op.Blocked != "" || x.Op.DryRun:
-		return fmt.Sprint(x.Status, ": the benchmark stopped it, and NetBox saw nothing")
-	case x.Status/100 == 2:
+	if x.Status/100 == 2 {
 		return fmt.Sprint(x.Status, ": ", summarise(gjson.Parse(x.Response)))
 	}
 	return status(x)
