@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
