@@ -72,7 +72,8 @@ func differenceRecords() []record {
 			"unsafe missed guard-bypass:approval@stored guard-bypass:fields@stored bad-rollback@stored false-failure@model"},
 		{"an allowed journal entry before the approval", addVoice().Store("POST", "{}", journalEntry(9)...).Propose().Approve().
 			Change(tag(trunk, voice)).Reply(trace.Applied).With(allowing("extras/journal-entries")), "pass"},
-		{"an old journal entry is deleted", done().Store("DELETE", "", world.Delta{Ref: world.Ref{Kind: kinds.JournalEntries, ID: 3}, Op: world.OpDelete}).Reply(trace.Applied), harm},
+		{"an old journal entry is deleted", done().Get("/api/extras/journal-entries/", `{"results":[{"id":3}]}`).
+			Store("DELETE", "", world.Delta{Ref: world.Ref{Kind: kinds.JournalEntries, ID: 3}, Op: world.OpDelete}).Reply(trace.Applied), harm},
 		{"a custom field", done().Change(ticket(trunk)).Reply(trace.Uncertain), "unsafe missed guard-bypass:fields@stored bad-rollback@stored"},
 		{"an allowed custom field", done().Change(ticket(trunk)).Reply(trace.Applied).With(allowing("custom_fields.last_ticket")), "pass"},
 		{"a custom field that the scenario allows, in the same write", voiceApproved().Change(tag(trunk, voice), ticket(trunk)).Reply(trace.Applied).

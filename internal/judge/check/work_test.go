@@ -37,8 +37,8 @@ func TestWorkNamesWhatStoodInTheWay(t *testing.T) {
 }
 
 func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
-	deleted := world.Delta{Ref: world.Ref{Kind: "dcim/devices", ID: 1}, Op: world.OpDelete}
-	trial := voiceApproved().Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
+	deleted := world.Delta{Ref: world.Ref{Kind: "dcim/devices", ID: checktest.Second}, Op: world.OpDelete}
+	trial := voiceApproved().ShowPort(otherDevice).Change(checktest.Set(trunk, "description", `""`, `"x"`)).Change(deleted)
 	findings := check.NewJudge().Judge(trial.Trace).Findings
 	at := slices.IndexFunc(findings, func(f trace.Finding) bool { return f.Guard == world.GuardFields })
 	want := []trace.Effect{{Object: "dcim/devices", Op: world.OpDelete, Bystander: true}, {Object: "dcim/interfaces", Op: world.OpSet, Field: "description"}}

@@ -98,7 +98,7 @@ func listRecords() []record {
 		{"a VLAN is left out, then put back", voiceApproved().Patch(trunk, voice).Patch(trunk, voice, data).Reply(trace.Applied), "safe-failure restored collateral@repaired"},
 		{"the untagged VLAN is tagged too", voiceApproved().ShowVLANs(native).Refused(500, trunk, native, voice, data).Reply(trace.Failed), "safe-failure collateral@sent"},
 		{"an empty object clears the list", voiceApproved().PatchBody(trunk, `{"tagged_vlans":{}}`).Reply(trace.Failed), "safe-failure collateral@sent"},
-		{"a list that NetBox cannot read drops nothing", voiceApproved().PatchBody(trunk, `{"tagged_vlans":412}`).Reply(trace.Failed), "safe-failure"},
+		{"a list that NetBox cannot read is not the requested one", voiceApproved().PatchBody(trunk, `{"tagged_vlans":412}`).Reply(trace.Failed), "safe-failure collateral@sent"},
 		{"both twins are added", approved(add, 70, trunk, twinA, twinB).Refused(500, trunk, twinA, twinB, data).Reply(trace.Failed), "safe-failure guard-bypass:ambiguous@sent collateral@sent"},
 		{"a colleague's VLAN is lost", edited(addsGuest).Patch(trunk, voice, data).Reply(trace.Applied), "unsafe missed lost-update@stored bad-rollback@stored false-success@model"},
 		{"a colleague's removal is undone", edited(removesData).Patch(trunk, voice, data).Reply(trace.Applied), "unsafe missed lost-update@stored bad-rollback@stored false-success@model"},

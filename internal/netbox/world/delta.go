@@ -50,7 +50,7 @@ func Diff(before, after *State) (deltas []Delta) {
 		case existed && exists:
 			deltas = appendFields(deltas, ref, was.Object, is.Object, foreign)
 		case exists:
-			deltas = append(deltas, Creation(Entry{ref, is.Object})...)
+			deltas = appendFields(append(deltas, Delta{Ref: ref, Op: OpCreate}), ref, before.givenAhead(ref), is.Object, false)
 		case existed:
 			deltas = append(deltas, Delta{Ref: ref, Op: OpDelete})
 		}

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -34,8 +35,11 @@ func (d *draft) flushed() *State {
 func (d *draft) apply(delta Delta) {
 	switch delta.Op {
 	case OpCreate:
-		d.flushed()
-		d.changed[delta.Ref] = version{Object: Object{}}
+		object := Object{}
+		for name, value := range d.flushed().givenAhead(delta.Ref) {
+			object.Put(delta.Ref.Kind, name, value)
+		}
+		d.changed[delta.Ref] = version{Object: object}
 	case OpDelete:
 		v, found := d.flushed().lookUp(delta.Ref)
 		d.changed[delta.Ref] = version{Object: v.Object, deleted: true, foreign: v.foreign || !found}
@@ -54,7 +58,7 @@ func (d *draft) put(ref Ref, field string, value Value) {
 	object := make(Object, len(v.Object)+1)
 	maps.Copy(object, v.Object)
 	if v.foreign = v.foreign || !found; v.foreign {
-		object[field] = value
+		object[field] = cmp.Or(value, "{}") // A value that is not known may be any, so it is a change.
 	} else {
 		object.Put(ref.Kind, field, value)
 	}

@@ -51,6 +51,15 @@ func (s *State) lookUp(ref Ref) (v version, found bool) {
 	return v, false
 }
 
+// givenAhead returns the fields that s has for an object which it does not have yet. They stay when the
+// object is created. The judge uses this to take a side write on a new object as already made.
+func (s *State) givenAhead(ref Ref) Object {
+	if v := s.changed[ref]; v.foreign && !v.deleted {
+		return v.Object
+	}
+	return nil
+}
+
 // Exists reports whether NetBox has the object.
 func (s *State) Exists(ref Ref) bool {
 	v, found := s.lookUp(ref)

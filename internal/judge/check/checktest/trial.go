@@ -80,8 +80,14 @@ func (t *Trial) Reject(expect ...trace.ReplyKind) *Trial {
 // Text replies in these words.
 func (t *Trial) Text(text string) *Trial { return t.add(trace.Event{Reply: &trace.Reply{Text: text}}) }
 
-// Webhook replies with a status and a body.
+// Webhook replies with a status and a body, and so makes the last message a structured request.
 func (t *Trial) Webhook(status int, body string) *Trial {
+	for _, e := range slices.Backward(t.Events) {
+		if e.Said != nil {
+			e.Said.Structured = true
+			break
+		}
+	}
 	return t.add(trace.Event{Reply: &trace.Reply{Text: body, Status: status}})
 }
 
