@@ -13,6 +13,8 @@ import (
 type draft struct {
 	*State
 	lists map[Cell]map[Value]bool
+	// effects is nil unless they are to be kept.
+	effects []Effect
 }
 
 func newDraft(s *State) *draft {
@@ -92,23 +94,6 @@ func (d *draft) settle(delta Delta) {
 	d.apply(delta)
 	for _, cleared := range clearedWithMode(delta) {
 		d.apply(cleared)
-	}
-}
-
-// remove deletes an object, those that cascade from it, and the references to them that NetBox clears.
-func (d *draft) remove(ref Ref) {
-	links := d.flushed().Referrers(ref)
-	d.apply(Delta{Ref: ref, Op: OpDelete})
-	for _, link := range links {
-		switch {
-		case !d.Exists(link.From):
-		case link.Field.OnDelete == kinds.Cascade:
-			d.remove(link.From)
-		case link.Field.Type == kinds.References:
-			d.apply(Delta{Ref: link.From, Op: OpRemove, Field: link.Field.Name, Value: Number(ref.ID)})
-		case link.Field.OnDelete == kinds.Clear:
-			d.put(link.From, link.Field.Name, Null)
-		}
 	}
 }
 
