@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/kinds"
 )
 
 // serveAvailableVLANs lists a group's free VIDs, or creates VLANs with the lowest of them.
@@ -19,8 +20,8 @@ func (r *request) serveAvailableVLANs(groupID string) *response {
 		return r.methodNotAllowed()
 	}
 	id, _ := django.ParseInt(groupID)
-	g, ok := r.server.groups.find(id)
-	if !ok {
+	g := r.server.get(kinds.VLANGroups, id)
+	if !g.exists() {
 		return refuse(http.StatusNotFound, "No VLANGroup matches the given query.")
 	}
 	free := r.server.freeVIDs(g)
@@ -31,19 +32,20 @@ func (r *request) serveAvailableVLANs(groupID string) *response {
 	e.raw("[")
 	for _, vid := range free[:min(r.limit(), len(free))] {
 		e.comma()
-		e.object(view{}, false, func(e *encoder) {
+		e.object(func(e *encoder) {
 			e.int("vid", vid)
-			e.brief("group", g)
+			e.key("group")
+			e.reference(g, false)
 		})
 	}
 	e.raw("]")
 	return &response{status: http.StatusOK, body: e.buf}
 }
 
-func (db *store) freeVIDs(g *group) []int {
+func (db *store) freeVIDs(g object) []int {
 	used := map[int]bool{}
-	for _, v := range db.vlans {
-		used[v.vid] = used[v.vid] || v.group == g
+	for _, v := range db.objects(db.referring(g.Ref, vlansOfGroup)) {
+		used[v.number("vid")] = true
 	}
 	var free []int
 	for vid := 1; vid <= maxVID; vid++ {
@@ -55,7 +57,7 @@ func (db *store) freeVIDs(g *group) []int {
 }
 
 // createAvailable takes one object or a list. It overrules any "vid" or "group" that was sent.
-func (r *request) createAvailable(g *group, free []int) *response {
+func (r *request) createAvailable(g object, free []int) *response {
 	body, refusal := r.json()
 	if refusal != nil {
 		return refusal
@@ -67,24 +69,23 @@ func (r *request) createAvailable(g *group, free []int) *response {
 	if len(items) > len(free) {
 		return refuse(http.StatusConflict, "Insufficient resources are available to satisfy the request")
 	}
-	rows, problems, failed := make([]*vlan, len(items)), make([]fieldErrors, len(items)), false
+	vlans := models[kinds.VLANs]
+	rows, problems, failed := make([]object, len(items)), make([]fieldErrors, len(items)), false
 	for i, item := range items {
 		if item.IsObject() {
-			item = withFields(item, fmt.Sprintf(`"vid":%d,"group":%d`, free[i], g.id))
+			item = withFields(item, fmt.Sprintf(`"vid":%d,"group":%d`, free[i], g.ID))
 		}
-		rows[i], problems[i] = vlans.blank(), fieldErrors{}
-		if found := vlans.save(r, rows[i], item); found != nil {
-			problems[i], failed = found, true
-		}
+		rows[i], problems[i] = vlans.save(r, 0, item)
+		failed = failed || problems[i] != nil
 	}
 	if failed {
 		return reply(http.StatusBadRequest, problems)
 	}
-	e, uncounted := r.encoder(), view{omit: []string{"prefix_count"}}
+	e, uncounted := r.encoder(), vlans.shown(view{omit: []string{"prefix_count"}})
 	if body.IsArray() {
-		encodeList(e, rows, uncounted, false)
+		e.rows(rows, uncounted)
 	} else {
-		e.object(uncounted, false, rows[0].encode)
+		e.columns(rows[0], uncounted)
 	}
 	return &response{status: http.StatusCreated, body: e.buf}
 }

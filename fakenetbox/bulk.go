@@ -2,13 +2,11 @@ package fakenetbox
 
 import (
 	"fmt"
-	"math"
 	"net/http"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // itemError is one item's failure in a bulk request. It names the item by ID or else by position.
@@ -25,18 +23,18 @@ func refuseItems(status int, failures []itemError, total int, what string) *resp
 	}{fmt.Sprintf("%d of %d objects %s.", len(failures), total, what), failures})
 }
 
-func (c *collection[T]) showMany(r *request, status int, rows []T) *response {
+func (m *model) showMany(r *request, status int, rows []object) *response {
 	e := r.encoder()
-	encodeList(e, rows, c.view(r), false)
+	e.rows(rows, m.shown(m.view(r)))
 	return &response{status: status, body: e.buf}
 }
 
-func (c *collection[T]) createMany(r *request, items []gjson.Result) *response {
-	var rows []T
+func (m *model) createMany(r *request, items []gjson.Result) *response {
+	var rows []object
 	var failures []itemError
 	for i, item := range items {
-		row := c.blank()
-		if problems := c.save(r, row, item); problems != nil {
+		row, problems := m.save(r, 0, item)
+		if problems != nil {
 			failures = append(failures, itemError{Index: &i, Errors: problems})
 		}
 		rows = append(rows, row)
@@ -44,18 +42,18 @@ func (c *collection[T]) createMany(r *request, items []gjson.Result) *response {
 	if failures != nil {
 		return refuseItems(http.StatusBadRequest, failures, len(items), "could not be created")
 	}
-	return c.showMany(r, http.StatusCreated, rows)
+	return m.showMany(r, http.StatusCreated, rows)
 }
 
-func (c *collection[T]) updateMany(r *request) *response {
-	rows, bodies, refusal := c.targets(r)
+func (m *model) updateMany(r *request) *response {
+	rows, bodies, refusal := m.targets(r)
 	if refusal != nil {
 		return refusal
 	}
 	var failures []itemError
 	for _, row := range rows {
-		id, stale := row.base().id, r.precondition(row.base())
-		if problems := c.save(r, row, bodies[id]); problems != nil {
+		id, stale := row.ID, r.precondition(row)
+		if _, problems := m.save(r, id, bodies[id]); problems != nil {
 			failures = append(failures, itemError{ID: &id, Errors: problems})
 		} else if stale != nil {
 			return stale
@@ -64,20 +62,20 @@ func (c *collection[T]) updateMany(r *request) *response {
 	if failures != nil {
 		return refuseItems(http.StatusBadRequest, failures, len(rows), "could not be updated")
 	}
-	slices.SortFunc(rows, c.order)
-	return c.showMany(r, http.StatusOK, rows)
+	saved := mapped(rows, func(row object) object { return r.server.get(m.Path, row.ID) })
+	return m.showMany(r, http.StatusOK, r.server.inOrder(saved))
 }
 
-func (c *collection[T]) deleteMany(r *request) *response {
-	rows, bodies, refusal := c.targets(r)
+func (m *model) deleteMany(r *request) *response {
+	rows, bodies, refusal := m.targets(r)
 	if refusal != nil {
 		return refusal
 	}
 	var failures []itemError
 	for _, row := range rows {
-		if held := c.delete(r, row, bodies[row.base().id].Get(kinds.ChangelogMessage).String()); held != nil {
+		if held := r.delete(row, bodies[row.ID]); held != nil {
 			problem := fmt.Sprintf("Unable to delete: %d dependent object(s) prevent deletion.", len(held))
-			failures = append(failures, itemError{ID: &row.base().id, Errors: fieldErrors{"__all__": {problem}}})
+			failures = append(failures, itemError{ID: &row.ID, Errors: fieldErrors{world.WholeObject: {problem}}})
 		}
 	}
 	if failures != nil {
@@ -88,7 +86,7 @@ func (c *collection[T]) deleteMany(r *request) *response {
 
 // targets returns the rows that a bulk body names, in the default order, and each one's item by ID.
 // The query's filters do not narrow them.
-func (c *collection[T]) targets(r *request) ([]T, map[int]gjson.Result, *response) {
+func (m *model) targets(r *request) ([]object, map[int]gjson.Result, *response) {
 	items, ids, refusal := r.bulkItems()
 	if refusal != nil {
 		return nil, nil, refusal
@@ -97,19 +95,19 @@ func (c *collection[T]) targets(r *request) ([]T, map[int]gjson.Result, *respons
 	for _, id := range ids {
 		times[id]++
 	}
-	var rows []T
+	var rows []object
 	var repeated, missing []itemError
 	for i, id := range ids {
 		if bodies[id].Exists() {
 			continue
 		}
 		bodies[id] = items[i]
-		row, found := c.rows(&r.server.store).find(id)
+		row := r.server.get(m.Path, id)
 		switch {
 		case times[id] > 1:
 			problem := fmt.Sprintf("Each object may be specified only once; ID %d is listed %d times", id, times[id])
 			repeated = append(repeated, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
-		case !found:
+		case !row.exists():
 			problem := fmt.Sprintf("Object with ID %d does not exist", id)
 			missing = append(missing, itemError{ID: &id, Errors: fieldErrors{"id": {problem}}})
 		default:
@@ -122,8 +120,7 @@ func (c *collection[T]) targets(r *request) ([]T, map[int]gjson.Result, *respons
 	if missing != nil {
 		return nil, nil, refuseItems(http.StatusBadRequest, missing, len(ids), "could not be found")
 	}
-	slices.SortFunc(rows, c.order)
-	return rows, bodies, nil
+	return r.server.inOrder(rows), bodies, nil
 }
 
 // bulkItems returns the items of a bulk PUT, PATCH or DELETE, and the ID that each names.
@@ -143,14 +140,9 @@ func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *respons
 	for i, item := range items {
 		problems := notAnObject(item)
 		if item.Type == gjson.Null {
-			problems = fieldErrors{"__all__": {"This field may not be null."}}
+			problems = fieldErrors{world.WholeObject: {"This field may not be null."}}
 		} else if item.IsObject() {
-			f := newForm(r, nil, item, view{})
-			if !f.has("id") {
-				f.fail("id", "This field is required.")
-			}
-			f.number("id", math.MinInt, math.MaxInt, &ids[i])
-			problems = f.problems
+			ids[i], problems = r.itemID(item)
 		}
 		if problems != nil {
 			failures = append(failures, itemError{Index: &i, Errors: problems})
@@ -160,4 +152,16 @@ func (r *request) bulkItems() (items []gjson.Result, ids []int, refusal *respons
 		return nil, nil, refuseItems(http.StatusBadRequest, failures, len(items), "failed validation")
 	}
 	return items, ids, nil
+}
+
+func (r *request) itemID(item gjson.Result) (int, fieldErrors) {
+	f := newForm(r, object{}, item, view{})
+	v, given := f.given("id")
+	id, whole := parseWhole(str(v))
+	if !f.has("id") {
+		f.fail("id", "This field is required.")
+	} else if given && !whole {
+		f.fail("id", "A valid integer is required.")
+	}
+	return id, f.problems
 }

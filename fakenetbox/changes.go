@@ -3,52 +3,156 @@ package fakenetbox
 import (
 	"cmp"
 	"encoding/hex"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-// change is a record of the change log. It never changes, so clones share it.
-type change struct {
-	record
-	action, requestID, message string
-	objectKind                 *kinds.Kind
-	objectID                   int
-	objectRepr                 string
-	// deviceID is set for a change to an interface, whose device is the "related object".
-	deviceID      int
-	before, after string // JSON, or "" for none
+// perform hands one object's part of a request to world.Perform, and stamps and logs all that it did.
+func (r *request) perform(asked []world.Delta, message string) *world.Refusal {
+	s := r.server
+	next, effects, refusal := world.Perform(s.state, asked)
+	if refusal != nil {
+		return refusal
+	}
+	// A deleted object is described as it was, and a saved one as it is.
+	was := s.store
+	s.state = next
+	for _, effect := range effects {
+		switch {
+		case effect.Ref != asked[0].Ref:
+			r.recordKnockOn(&was, effect)
+		case effect.Op == world.OpDelete:
+			r.log(object{effect.Ref, models[effect.Kind], effect.Before}, "delete", was.snapshot(effect.Ref, effect.Before), world.Null, message)
+		default:
+			r.recordSave(&was, effect, asked, message)
+		}
+	}
+	if n := s.note(asked[0].Ref); n.implied {
+		n.edited = true
+		s.notes[asked[0].Ref] = n
+	}
+	s.advance(next, len(effects))
+	return nil
 }
 
-var changeActions = changeKind.Field("action").Choices
-
-var changes = &collection[*change]{
-	kind:      changeKind,
-	rows:      func(db *store) *table[*change] { return &db.changes },
-	order:     func(a, b *change) int { return byID(b, a) },
-	orderings: map[string]func(a, b *change) int{"time": byID[*change]},
-	filters: map[string]filter[*change]{
-		"q":                   searchFilter(func(c *change, q string) bool { return mentions(q, userName, c.objectRepr, c.message) }),
-		"changed_object_type": caseless(textFilter(func(c *change) string { return c.objectKind.ObjectType })),
-		"related_object_type": caseless(textFilter((*change).relatedType)),
-		"related_object_id":   numberFilter(func(c *change) int { return c.deviceID }),
-		"request_id":          requestIDFilter,
-		"user":                userNameFilter[*change](),
-		"user_id":             userIDFilter[*change](),
-	},
+// recordSave is for the object that the request names.
+func (r *request) recordSave(was *store, effect world.Effect, asked []world.Delta, message string) {
+	s, o := r.server, r.server.get(effect.Kind, effect.ID)
+	action, before, n := "update", was.snapshot(o.Ref, effect.Before), s.note(o.Ref)
+	n.updated = s.stamp()
+	if effect.Op == world.OpCreate {
+		action, n.created = "create", n.updated
+		s.useID(o.Ref)
+	}
+	for _, d := range asked {
+		if d.Value == world.Null && !slices.Contains(n.nulled, d.Field) {
+			n.nulled = append(slices.Clip(n.nulled), d.Field)
+		}
+	}
+	s.notes[o.Ref] = n
+	after := s.snapshot(o.Ref, effect.After)
+	if after != before || o.model.logsAnyway != nil && o.model.logsAnyway(effect.Before, effect.After) {
+		r.log(o, action, before, after, message)
+	}
 }
 
-func userNameFilter[T any]() filter[T] {
-	return keyFilter(func(_ *store, name string) bool { return name == userName }, always[T](userName))
+func (r *request) recordKnockOn(was *store, effect world.Effect) {
+	s, action := r.server, "update"
+	if effect.Op == world.OpDelete {
+		action = "delete"
+	}
+	o := object{effect.Ref, models[effect.Kind], effect.Before}
+	r.log(o, action, was.snapshot(o.Ref, effect.Before), was.snapshot(o.Ref, effect.After), "")
+	if effect.Op == world.OpSet {
+		n := s.note(o.Ref)
+		n.updated = s.stamp()
+		s.notes[o.Ref] = n
+	}
 }
 
-func userIDFilter[T any]() filter[T] {
-	return idFilter(func(_ *store, id int) bool { return id == userID }, func(T) int { return userID })
+// log appends to the change log. Its "related object" is the object's parent.
+func (r *request) log(o object, action string, before, after world.Value, message string) {
+	s := r.server
+	change := world.Object{
+		"time": world.Number(int(s.stamp().UnixMicro())), "request_id": quoted(r.id), "action": quoted(action),
+		"changed_object_type": quoted(o.model.ObjectType), "changed_object_id": world.Number(o.ID),
+		"object_repr": quoted(s.display(o)), "message": quoted(message), "prechange_data": before, "postchange_data": after,
+	}
+	if parent := o.model.named[o.model.parent]; parent != nil && o.number(parent.Name) != 0 {
+		change["related_object_type"], change["related_object_id"] = quoted(models[parent.To].ObjectType), o.fields[parent.Name]
+	}
+	s.changes = append(s.changes, change)
 }
 
-func requestIDFilter(c condition) (func(*change) bool, string) {
+// timeOf returns "created", "last_updated" or a change's "time".
+func (db *store) timeOf(o object, field string) time.Time {
+	switch field {
+	case "created":
+		return db.note(o.Ref).created
+	case "last_updated":
+		return db.note(o.Ref).updated
+	}
+	return time.UnixMicro(int64(o.number(field))).UTC()
+}
+
+// inJSONBOrder is the order in which PostgreSQL keeps the keys of an object.
+func inJSONBOrder(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+// loggedFields lists a kind's writable fields with any others, as a change's record does.
+func loggedFields(kind *kinds.Kind, others ...string) []string {
+	for _, field := range kind.Fields {
+		if !field.ReadOnly {
+			others = append(others, field.Name)
+		}
+	}
+	slices.SortFunc(others, inJSONBOrder)
+	return others
+}
+
+// snapshot is an object as the change log stores it, or null for none.
+func (db *store) snapshot(ref world.Ref, fields world.Object) world.Value {
+	if fields == nil {
+		return world.Null
+	}
+	o := object{ref, models[ref.Kind], fields}
+	// Where only a kind's main fields are logged, the others follow once they are set.
+	var others []string
+	for name := range fields {
+		if c := o.model.named[name]; c != nil && (isScalar(c.Type) || c.To != "") && !slices.Contains(o.model.logged, name) {
+			others = append(others, name)
+		}
+	}
+	slices.Sort(others)
+	e := encoder{buf: append(make([]byte, 0, 1024), '{')}
+	for _, name := range append(slices.Clip(o.model.logged), others...) {
+		e.fixed(string(db.loggedValue(o, name)), name)
+	}
+	e.raw("}")
+	return world.Value(e.buf)
+}
+
+func (db *store) loggedValue(o object, name string) world.Value {
+	switch c := o.model.named[name]; {
+	case name == "tags":
+		return cmp.Or(o.fields[name], "[]")
+	case c == nil:
+		return world.Null
+	case c.Type == kinds.CustomValues:
+		return world.Value(db.customSnapshot(o))
+	case c.Type == kinds.References && o.fields[name] != "":
+		return world.List(mapped(db.related(o, c), func(member object) world.Value { return world.Number(member.ID) }))
+	case name == world.FieldMode:
+		return storedMode(db, o)
+	default:
+		return db.value(o, c)
+	}
+}
+
+func requestIDFilter(c condition) (func(object) bool, string) {
 	digits := func(id string) string { return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(id)), "-", "") }
 	wanted := digits(last(c.values))
 	if wanted == "" {
@@ -57,91 +161,22 @@ func requestIDFilter(c condition) (func(*change) bool, string) {
 	if id, err := hex.DecodeString(wanted); err != nil || len(id) != 16 {
 		return nil, "Enter a valid UUID."
 	}
-	return func(row *change) bool { return digits(row.requestID) == wanted }, ""
+	return func(change object) bool { return digits(change.text("request_id")) == wanted }, ""
 }
 
 // byRequestFilter selects the objects to which a request did one of the actions.
-func byRequestFilter[T object](actions ...string) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func byRequestFilter(m *model, actions ...string) filter {
+	return func(c condition) (func(object) bool, string) {
 		inRequest, problem := requestIDFilter(c)
 		if inRequest == nil {
 			return nil, problem
 		}
-		made := c.changes.where(inRequest)
-		return func(row T) bool {
-			return slices.ContainsFunc(made, func(ch *change) bool { return ch.concerns(row) && slices.Contains(actions, ch.action) })
-		}, ""
+		changed := map[int]bool{}
+		for _, change := range c.all(kinds.Changes) {
+			if inRequest(change) && change.text("changed_object_type") == m.ObjectType && slices.Contains(actions, change.text("action")) {
+				changed[change.number("changed_object_id")] = true
+			}
+		}
+		return func(o object) bool { return changed[o.ID] }, ""
 	}
-}
-
-// snapshot returns an object's fields as JSON.
-func (r *request) snapshot(fields func(*encoder)) string {
-	e := r.encoder()
-	e.object(view{}, true, fields)
-	return string(e.buf)
-}
-
-// log completes a change and appends it to the change log.
-func (r *request) log(row stored, entry *change) {
-	s := r.server
-	entry.id, entry.created, entry.requestID = len(s.changes)+1, s.stamp(), r.id
-	entry.objectKind, entry.objectID, entry.objectRepr = row.kind(), row.base().id, row.String()
-	if p, ok := row.(*port); ok {
-		entry.deviceID = p.device.id
-	}
-	s.changes = append(s.changes, entry)
-}
-
-// amend changes an object as the side effect of a write to another, and logs that.
-func (r *request) amend(row stored, edit func()) {
-	before := r.snapshot(row.snapshot)
-	edit()
-	r.log(row, &change{action: "update", before: before, after: r.snapshot(row.snapshot)})
-}
-
-// resave is amend for a change to one of the object's own columns, which gives it a new ETag too.
-func (r *request) resave(row stored, edit func()) {
-	r.amend(row, edit)
-	row.base().updated = r.server.stamp()
-}
-
-func (c *change) concerns(o stored) bool {
-	return c.objectKind == o.kind() && c.objectID == o.base().id
-}
-
-func (c *change) relatedType() string {
-	if c.deviceID == 0 {
-		return ""
-	}
-	return deviceKind.ObjectType
-}
-
-func (*change) kind() *kinds.Kind { return changeKind }
-
-func (c *change) String() string {
-	app, _, _ := strings.Cut(c.objectKind.ObjectType, ".")
-	return fmt.Sprintf("%s | %s %s %s by %s", strings.Replace(strings.ToUpper(app), "EXTRAS", "Extras", 1),
-		c.objectKind.Noun, c.objectRepr, strings.ToLower(changeActions.Label(c.action)), userName)
-}
-
-// snapshot is empty because changes to the change log are not logged.
-func (*change) snapshot(*encoder) {}
-
-func (c *change) encode(e *encoder) {
-	e.int("id", c.id)
-	e.link("url", "/api/", kinds.Changes, c.id)
-	e.link("display_url", "/", "core/changelog", c.id)
-	e.string("display", c.String())
-	e.time("time", c.created)
-	e.inline("user", encodeUser)
-	e.string("user_name", userName)
-	e.string("request_id", c.requestID)
-	e.choice("action", changeActions, c.action)
-	e.string("changed_object_type", c.objectKind.ObjectType)
-	e.int("changed_object_id", c.objectID)
-	e.brief("changed_object", e.table(c.objectKind.Path).get(c.objectID))
-	e.string("object_repr", c.objectRepr)
-	e.string("message", c.message)
-	e.fixed(cmp.Or(c.before, "null"), "prechange_data")
-	e.fixed(cmp.Or(c.after, "null"), "postchange_data")
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"vlanbench/internal/netbox/django"
-	"vlanbench/internal/netbox/kinds"
 )
 
 const (
@@ -16,63 +15,32 @@ const (
 	maxPageSize     = 1000
 )
 
-// collection describes one of NetBox's endpoints.
-type collection[T object] struct {
-	kind *kinds.Kind
-	rows func(*store) *table[T]
-	// filters are those with rules of their own. The kind's others come from tableFilter.
-	filters map[string]filter[T]
-	// order is the default order. It must leave no ties.
-	order func(a, b T) int
-	// orderings are the fields that "?ordering=" does not sort by their bare value.
-	orderings map[string]func(a, b T) int
-	// blank returns a new object with NetBox's defaults.
-	blank func() T
-	// read applies a body's fields to an object, which it may leave half changed if the form fails.
-	// The fields that it leaves are stored if plain names them. See form.rest for the others.
-	read  func(*form, T)
-	plain []string
-	// check, if set, applies the rules that span fields, once each field is valid.
-	check func(*form, T)
-	// created, if set, makes the changes to other objects that a new one brings.
-	created func(*request, T)
-	// release detaches an object that is about to be deleted, or names the objects that forbid it.
-	release func(*request, T) (holders []string)
-}
-
 // serve answers for the list if id is empty, and otherwise for one object.
-func (c *collection[T]) serve(r *request, id string) *response {
+func (m *model) serve(r *request, id string) *response {
 	switch {
 	case r.Method == http.MethodOptions:
-		return r.describe(c.kind, id)
+		return r.describe(m.Kind, id)
 	case r.query.Has("export"):
 		return r.lack(`the parameter "export"`)
 	case !r.reads():
-		return c.write(r, id)
+		return m.write(r, id)
 	case id == "":
-		return c.list(r)
+		return m.list(r)
 	}
-	return c.get(r, id)
-}
-
-// inOrder returns every object, in the default order.
-func (c *collection[T]) inOrder(db *store) []stored {
-	rows := slices.Clone(*c.rows(db))
-	slices.SortFunc(rows, c.order)
-	return rows.all()
+	return m.get(r, id)
 }
 
 // view returns the request's choice of fields. A write ignores "brief".
-func (c *collection[T]) view(r *request) view {
+func (m *model) view(r *request) view {
 	if r.Method != http.MethodGet {
 		return viewOf(r.query, nil)
 	}
-	return viewOf(r.query, c.kind.Brief)
+	return viewOf(r.query, m.Brief)
 }
 
 // lookup finds the object that a URL names. The query's filters apply to it too.
-func (c *collection[T]) lookup(r *request, idText string) (row T, refusal *response) {
-	matches, refusal := c.matcher(r)
+func (m *model) lookup(r *request, idText string) (row object, refusal *response) {
+	chosen, refusal := m.selection(r)
 	if refusal != nil {
 		return row, refusal
 	}
@@ -80,43 +48,38 @@ func (c *collection[T]) lookup(r *request, idText string) (row T, refusal *respo
 	if !ok {
 		return row, refuse(http.StatusNotFound, "Not found.")
 	}
-	if row, ok = c.rows(&r.server.store).find(id); !ok || !matches(row) {
-		return row, refuse(http.StatusNotFound, "No %s matches the given query.", c.kind.Model)
+	if row = r.server.get(m.Path, id); !row.exists() || !allOf(chosen.tests)(row) {
+		return row, refuse(http.StatusNotFound, "No %s matches the given query.", m.Model)
 	}
 	return row, nil
 }
 
-func (c *collection[T]) get(r *request, id string) *response {
-	row, refusal := c.lookup(r, id)
+func (m *model) get(r *request, id string) *response {
+	row, refusal := m.lookup(r, id)
 	if refusal != nil {
 		return refusal
 	}
-	return c.show(r, row)
+	return m.show(r, row)
 }
 
-func (c *collection[T]) show(r *request, row T) *response {
+func (m *model) show(r *request, row object) *response {
 	e := r.encoder()
-	e.object(c.view(r), false, row.encode)
-	res := &response{status: http.StatusOK, body: e.buf}
-	if !row.base().updated.IsZero() {
-		res.etag = row.base().etag()
-	}
-	return res
+	e.columns(row, m.shown(m.view(r)))
+	return &response{status: http.StatusOK, body: e.buf, etag: r.server.etag(row)}
 }
 
-func (c *collection[T]) list(r *request) *response {
-	matches, refusal := c.matcher(r)
+func (m *model) list(r *request) *response {
+	chosen, refusal := m.selection(r)
 	if refusal != nil {
 		return refusal
 	}
-	rows := c.rows(&r.server.store).where(matches)
+	rows := r.server.selected(m.Path, chosen)
 
 	limit := r.limit()
 	if r.query.Has("start") {
-		return c.cursorPage(r, rows, limit)
+		return m.cursorPage(r, rows, limit)
 	}
-	slices.SortFunc(rows, c.ordering(r))
-	return c.offsetPage(r, rows, limit)
+	return m.offsetPage(r, r.server.inOrder(rows, m.ordering(r)...), limit)
 }
 
 // limit returns the size of a page.
@@ -128,7 +91,7 @@ func (r *request) limit() int {
 	return min(cmp.Or(n, maxPageSize), maxPageSize)
 }
 
-func (c *collection[T]) offsetPage(r *request, rows []T, limit int) *response {
+func (m *model) offsetPage(r *request, rows []object, limit int) *response {
 	offset, _ := django.ParseInt(last(r.query["offset"]))
 	offset = max(offset, 0)
 	next, previous := "null", "null"
@@ -139,11 +102,13 @@ func (c *collection[T]) offsetPage(r *request, rows []T, limit int) *response {
 		previous = r.pageLink(limit, "offset", offset-limit)
 	}
 	page := rows[min(offset, len(rows)):]
-	return c.page(r, strconv.Itoa(len(rows)), next, previous, page[:min(limit, len(page))])
+	return m.page(r, strconv.Itoa(len(rows)), next, previous, page[:min(limit, len(page))])
 }
 
-// cursorPage takes the rows in order of ID.
-func (c *collection[T]) cursorPage(r *request, rows []T, limit int) *response {
+func byID(a, b object) int { return cmp.Compare(a.ID, b.ID) }
+
+// cursorPage goes by ID.
+func (m *model) cursorPage(r *request, rows []object, limit int) *response {
 	start, ok := django.ParseInt(last(r.query["start"]))
 	switch {
 	case !ok || start < 0:
@@ -153,20 +118,21 @@ func (c *collection[T]) cursorPage(r *request, rows []T, limit int) *response {
 	case r.query.Has("ordering"):
 		return reply(http.StatusBadRequest, []string{"Ordering cannot be specified in conjunction with cursor-based pagination."})
 	}
-	rows = slices.DeleteFunc(rows, func(row T) bool { return row.base().id < start })
+	rows = slices.DeleteFunc(rows, func(row object) bool { return row.ID < start })
+	slices.SortFunc(rows, byID)
 	next := "null"
 	if len(rows) >= limit {
 		rows = rows[:limit]
-		next = r.pageLink(limit, "start", rows[limit-1].base().id+1)
+		next = r.pageLink(limit, "start", rows[limit-1].ID+1)
 	}
-	return c.page(r, "null", next, "null", rows)
+	return m.page(r, "null", next, "null", rows)
 }
 
 // page takes count, next and previous as JSON.
-func (c *collection[T]) page(r *request, count, next, previous string, rows []T) *response {
+func (m *model) page(r *request, count, next, previous string, rows []object) *response {
 	e := r.encoder()
 	e.raw(`{"count":` + count + `,"next":` + next + `,"previous":` + previous + `,"results":`)
-	encodeList(e, rows, c.view(r), false)
+	e.rows(rows, m.shown(m.view(r)))
 	e.raw("}")
 	return &response{status: http.StatusOK, body: e.buf}
 }

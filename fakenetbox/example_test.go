@@ -9,9 +9,11 @@ import (
 )
 
 func ExampleNew() {
-	server, err := fakenetbox.New(fakenetbox.Inventory{
-		VLANs: []fakenetbox.VLAN{{ID: 7, VID: 20, Name: "voice"}, {ID: 8, VID: 30, Name: "data"}},
-	}, fakenetbox.Options{})
+	inventory, err := fakenetbox.Load([]byte(`{"vlans": [{"id": 7, "vid": 20, "name": "voice"}, {"id": 8, "vid": 30, "name": "data"}]}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

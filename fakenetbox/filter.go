@@ -10,11 +10,14 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // condition is one query parameter: for "vid__gte=10", the lookup "gte" and the value "10".
 type condition struct {
 	*store
+	*selection
+	model   *model
 	request *request
 	lookup  string
 	values  []string
@@ -22,29 +25,50 @@ type condition struct {
 
 // filter turns a condition into a test. It returns no test for a condition that NetBox ignores,
 // and a problem, in NetBox's words, for one that NetBox refuses.
-type filter[T any] func(condition) (test func(T) bool, problem string)
+type filter func(condition) (test func(object) bool, problem string)
 
-// matcher combines the request's filters. A parameter that is not a filter is ignored.
-func (c *collection[T]) matcher(r *request) (func(T) bool, *response) {
-	var tests []func(T) bool
+// selection is all of a request's filters.
+type selection struct {
+	tests []func(object) bool
+	// shortlists each hold, from an index, every object that can pass.
+	shortlists []func() []world.Ref
+}
+
+func (s *selection) narrow(shortlist func() []world.Ref) {
+	s.shortlists = append(s.shortlists, shortlist)
+}
+
+// selection reads the request's filters. A parameter that is not a filter is ignored.
+func (m *model) selection(r *request) (*selection, *response) {
+	chosen := &selection{}
 	var problems fieldErrors
 	for key, values := range r.query {
-		build, lookup := c.filter(r, key)
+		build, lookup := m.filter(r, key)
 		if build == nil {
 			continue
 		}
-		test, problem := build(condition{store: &r.server.store, request: r, lookup: lookup, values: values})
+		test, problem := build(condition{&r.server.store, chosen, m, r, lookup, values})
 		if problem != "" {
 			// The two ends of a range, such as time_after and time_before, report as one field.
 			problems.add(strings.TrimSuffix(strings.TrimSuffix(key, "_after"), "_before"), problem)
 		} else if test != nil {
-			tests = append(tests, test)
+			chosen.tests = append(chosen.tests, test)
 		}
 	}
 	if problems != nil {
 		return nil, reply(http.StatusBadRequest, problems)
 	}
-	return allOf(tests), nil
+	return chosen, nil
+}
+
+// selected lists, in no order, the objects of a kind that pass. It tests only those of the shortest list.
+func (db *store) selected(kind kinds.Path, s *selection) []object {
+	if s.shortlists == nil {
+		return slices.DeleteFunc(db.all(kind), not(allOf(s.tests)))
+	}
+	lists := mapped(s.shortlists, func(shortlist func() []world.Ref) []world.Ref { return shortlist() })
+	shortest := slices.MinFunc(lists, func(a, b []world.Ref) int { return len(a) - len(b) })
+	return slices.DeleteFunc(db.objects(distinct(shortest)), not(allOf(s.tests)))
 }
 
 func allOf[T any](tests []func(T) bool) func(T) bool {
@@ -65,11 +89,11 @@ func (c condition) given() []string {
 }
 
 // anyOf passes a row that matches one of the values or, if negated, none of them.
-func anyOf[T, V any](values []V, negated bool, matches func(T, V) bool) func(T) bool {
+func anyOf[V any](values []V, negated bool, matches func(object, V) bool) func(object) bool {
 	if len(values) == 0 {
 		return nil
 	}
-	return func(row T) bool {
+	return func(row object) bool {
 		return slices.ContainsFunc(values, func(value V) bool { return matches(row, value) }) != negated
 	}
 }
@@ -79,16 +103,16 @@ func invalidChoice(value string) string {
 }
 
 // flagFilter ignores a value that is not one of Django's spellings of true and false.
-func flagFilter[T any](get func(T) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) { return flagTest(c, get), "" }
+func flagFilter(get func(object) bool) filter {
+	return func(c condition) (func(object) bool, string) { return flagTest(c, get), "" }
 }
 
-func flagTest[T any](c condition, get func(T) bool) func(T) bool {
+func flagTest(c condition, get func(object) bool) func(object) bool {
 	switch last(c.values) {
 	case "true", "True", "2":
 		return get
 	case "false", "False", "3":
-		return func(row T) bool { return !get(row) }
+		return func(row object) bool { return !get(row) }
 	}
 	return nil
 }
@@ -123,19 +147,19 @@ func matchesRegexp(text, pattern string) bool {
 	return err == nil && matched
 }
 
-func textFilter[T any](get func(T) string) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func textFilter(get func(object) string) filter {
+	return func(c condition) (func(object) bool, string) {
 		if c.lookup == "empty" {
-			return flagTest(c, func(row T) bool { return get(row) == "" }), ""
+			return flagTest(c, func(row object) bool { return get(row) == "" }), ""
 		}
 		matches, negated := textLookup(c.lookup)
-		return anyOf(c.given(), negated, func(row T, value string) bool { return matches(get(row), value) }), ""
+		return anyOf(c.given(), negated, func(row object, value string) bool { return matches(get(row), value) }), ""
 	}
 }
 
 // caseless makes the plain form of a text filter ignore case. Its "__n" form still minds it.
-func caseless[T any](text filter[T]) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func caseless(text filter) filter {
+	return func(c condition) (func(object) bool, string) {
 		if c.lookup == "" {
 			c.lookup = "ie"
 		}
@@ -144,9 +168,9 @@ func caseless[T any](text filter[T]) filter[T] {
 }
 
 // choiceFilter is a text filter that takes only the field's choices and, given isNull, "null".
-func choiceFilter[T any](valid kinds.Choices, get func(T) string, isNull func(T) bool) filter[T] {
+func choiceFilter(valid kinds.Choices, get func(object) string, isNull func(object) bool) filter {
 	text := textFilter(get)
-	return func(c condition) (func(T) bool, string) {
+	return func(c condition) (func(object) bool, string) {
 		matches, negated := textLookup(c.lookup)
 		if matches == nil {
 			return text(c)
@@ -156,7 +180,7 @@ func choiceFilter[T any](valid kinds.Choices, get func(T) string, isNull func(T)
 				return nil, invalidChoice(value)
 			}
 		}
-		return anyOf(c.values, negated, func(row T, value string) bool {
+		return anyOf(c.values, negated, func(row object, value string) bool {
 			if value == "null" {
 				return isNull(row)
 			}
@@ -166,12 +190,12 @@ func choiceFilter[T any](valid kinds.Choices, get func(T) string, isNull func(T)
 }
 
 // numberFilter treats a field of 0 as null.
-func numberFilter[T any](get func(T) int) filter[T] {
-	return nullableFilter(get, func(row T) bool { return get(row) == 0 })
+func numberFilter(get func(object) int) filter {
+	return nullableFilter(get, func(row object) bool { return get(row) == 0 })
 }
 
-func nullableFilter[T any](get func(T) int, isNull func(T) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func nullableFilter(get func(object) int, isNull func(object) bool) filter {
+	return func(c condition) (func(object) bool, string) {
 		var matches func(n, value int) bool
 		switch c.lookup {
 		case "", "n":
@@ -195,15 +219,15 @@ func nullableFilter[T any](get func(T) int, isNull func(T) bool) filter[T] {
 			}
 			numbers = append(numbers, n)
 		}
-		return anyOf(numbers, c.lookup == "n", func(row T, value int) bool {
+		return anyOf(numbers, c.lookup == "n", func(row object, value int) bool {
 			return !isNull(row) && matches(get(row), value)
 		}), ""
 	}
 }
 
 // decimalFilter takes one number, the last if there are several.
-func decimalFilter[T any](matches func(T, int) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func decimalFilter(matches func(object, int) bool) filter {
+	return func(c condition) (func(object) bool, string) {
 		text := strings.TrimSpace(last(c.values))
 		if text == "" {
 			return nil, ""
@@ -215,18 +239,18 @@ func decimalFilter[T any](matches func(T, int) bool) filter[T] {
 		if strings.Contains(text, ".") {
 			return nil, "Ensure that there are no more than 0 decimal places."
 		}
-		return func(row T) bool { return matches(row, int(n)) }, ""
+		return func(row object) bool { return matches(row, int(n)) }, ""
 	}
 }
 
 // searchFilter is "q". It hands the row and the search text to matches.
-func searchFilter[T any](matches func(row T, q string) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) {
+func searchFilter(matches func(db *store, row object, q string) bool) filter {
+	return func(c condition) (func(object) bool, string) {
 		q := strings.TrimSpace(last(c.values))
 		if q == "" {
 			return nil, ""
 		}
-		return func(row T) bool { return matches(row, q) }, ""
+		return func(row object) bool { return matches(c.store, row, q) }, ""
 	}
 }
 
@@ -235,6 +259,10 @@ func mentions(q string, texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToUpper(text), q) })
 }
 
-func mentionsPlain(q string, o stored, fields ...string) bool {
-	return slices.ContainsFunc(fields, func(name string) bool { return mentions(q, plainText(o, name)) })
+// mentions looks in those of the fields that the object has.
+func (db *store) mentions(q string, o object, fields ...string) bool {
+	return slices.ContainsFunc(fields, func(name string) bool {
+		c := o.model.named[name]
+		return c != nil && mentions(q, db.value(o, c).Plain())
+	})
 }

@@ -3,109 +3,144 @@ package fakenetbox
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-// keyFilter selects by a related object's name or slug, which must exist. A row without the
-// relation has the key "", which the value "null" selects.
-func keyFilter[T any](exists func(*store, string) bool, key func(T) string) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		keys := slices.Clone(c.values)
-		for i, value := range keys {
+// keyFilter selects by a field, such as the slug, of the object that a name for pathTo leads to. That
+// object must exist, and the value "null" selects the objects without one.
+func keyFilter(name, key string) filter {
+	return func(c condition) (func(object) bool, string) {
+		path := c.model.pathTo(name)
+		var ids []int
+		for _, value := range c.values {
 			if value == "null" {
-				keys[i] = ""
-			} else if !exists(c.store, value) {
+				ids = append(ids, 0)
+				continue
+			}
+			found := c.exactly(path[len(path)-1].To, key, quoted(value))
+			if len(found) == 0 {
+				return nil, invalidChoice(value)
+			}
+			ids = append(ids, mapped(found, func(o object) int { return o.ID })...)
+		}
+		return c.leadingTo(path, ids), ""
+	}
+}
+
+// idFilter is keyFilter for the related object's ID.
+func idFilter(path []*column) filter {
+	return func(c condition) (func(object) bool, string) {
+		ids, problem := c.ids(path[len(path)-1].To)
+		return c.leadingTo(path, ids), problem
+	}
+}
+
+// ids reads the values as IDs of objects that must exist, and "null" as 0.
+func (c condition) ids(kind kinds.Path) (ids []int, problem string) {
+	ids = make([]int, len(c.values))
+	for i, value := range c.values {
+		if value == "null" {
+			continue
+		}
+		id, ok := django.ParseInt(value)
+		if !ok {
+			return nil, fmt.Sprintf("“%s” is not a valid value.", value)
+		}
+		exists := c.get(kind, id).exists() || kind == kinds.Users && id == userID
+		if problem == "" && (!exists || strconv.Itoa(id) != value) {
+			problem = invalidChoice(value)
+		}
+		ids[i] = id
+	}
+	return ids, problem
+}
+
+// leadingTo tests whether a path of references ends at one of the IDs.
+func (c condition) leadingTo(path []*column, ids []int) func(object) bool {
+	end := path[len(path)-1]
+	if c.lookup == "" && !slices.Contains(ids, 0) && end.compute == nil {
+		c.narrow(func() []world.Ref {
+			refs := c.existing(end.To, ids)
+			for i := len(path) - 1; i > 0; i-- {
+				refs = c.referringToAny(refs, backReference{path[i-1].To, path[i].Name})
+			}
+			return c.referringToAny(refs, backReference{c.model.Path, path[0].Name})
+		})
+	}
+	return anyOf(ids, c.lookup == "n", func(o object, id int) bool {
+		value := c.valueAt(o, path)
+		if value.IsList() {
+			return slices.Contains(value.Ints(), id) || id == 0 && value == "[]"
+		}
+		return value.Int() == id
+	})
+}
+
+func (db *store) existing(kind kinds.Path, ids []int) (refs []world.Ref) {
+	for _, id := range ids {
+		if o := db.get(kind, id); o.exists() {
+			refs = append(refs, o.Ref)
+		}
+	}
+	return refs
+}
+
+func (db *store) referringToAny(targets []world.Ref, back backReference) (refs []world.Ref) {
+	for _, to := range distinct(targets) {
+		refs = append(refs, db.referring(to, back)...)
+	}
+	return refs
+}
+
+func distinct(refs []world.Ref) []world.Ref {
+	slices.SortFunc(refs, world.Ref.Compare)
+	return slices.Compact(refs)
+}
+
+// chosen is the one object that a condition names by ID. It is none if the condition is empty.
+func (c condition) chosen(kind kinds.Path) (o object, problem string) {
+	if last(c.values) == "" {
+		return o, ""
+	}
+	id, _ := django.ParseInt(last(c.values))
+	if o = c.get(kind, id); !o.exists() {
+		return o, "Select a valid choice. That choice is not one of the available choices."
+	}
+	return o, ""
+}
+
+// objectFilter selects the objects that stand in some relation to the chosen one.
+func objectFilter(kind kinds.Path, related func(db *store, o, chosen object) bool) filter {
+	return func(c condition) (func(object) bool, string) {
+		chosen, problem := c.chosen(kind)
+		if !chosen.exists() {
+			return nil, problem
+		}
+		return func(o object) bool { return related(c.store, o, chosen) }, ""
+	}
+}
+
+// uniformFilter is for a relation that is the same for every object: the one user, or null for a
+// kind of which the fake holds none. To name any other is refused.
+func uniformFilter(known *kinds.Filter, id int, key string) filter {
+	return func(c condition) (func(object) bool, string) {
+		if known.Type != kinds.Key {
+			ids, problem := c.ids(known.To)
+			return anyOf(ids, c.lookup == "n", func(_ object, n int) bool { return n == id }), problem
+		}
+		for _, value := range c.values {
+			if value != "null" && value != key {
 				return nil, invalidChoice(value)
 			}
 		}
-		return anyOf(keys, c.lookup == "n", func(row T, value string) bool { return key(row) == value }), ""
-	}
-}
-
-// idFilter is keyFilter for a related object's ID.
-func idFilter[T any](exists func(*store, int) bool, id func(T) int) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		ids := make([]int, len(c.values))
-		problem := ""
-		for i, value := range c.values {
-			if value == "null" {
-				continue
-			}
-			n, ok := django.ParseInt(value)
-			if !ok {
-				return nil, fmt.Sprintf("“%s” is not a valid value.", value)
-			}
-			if problem == "" && (!exists(c.store, n) || fmt.Sprint(n) != value) {
-				problem = invalidChoice(value)
-			}
-			ids[i] = n
-		}
-		return anyOf(ids, c.lookup == "n", func(row T, value int) bool { return id(row) == value }), problem
-	}
-}
-
-// objectFilter selects the rows that stand in some relation to the one object that it names by ID.
-func objectFilter[T any, O object](rows func(*store) *table[O], related func(T, O) bool) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		if last(c.values) == "" {
-			return nil, ""
-		}
-		id, _ := django.ParseInt(last(c.values))
-		other, ok := rows(c.store).find(id)
-		if !ok {
-			return nil, "Select a valid choice. That choice is not one of the available choices."
-		}
-		return func(row T) bool { return related(row, other) }, ""
-	}
-}
-
-func hasID[O object](rows func(*store) *table[O]) func(*store, int) bool {
-	return func(db *store, id int) bool {
-		_, ok := rows(db).find(id)
-		return ok
-	}
-}
-
-func hasKey[O object](rows func(*store) *table[O], key func(O) string) func(*store, string) bool {
-	return func(db *store, value string) bool {
-		return slices.ContainsFunc(*rows(db), func(row O) bool { return key(row) == value })
+		return anyOf(c.values, c.lookup == "n", func(_ object, value string) bool { return value == key }), ""
 	}
 }
 
 func never[T any](T) bool { return false }
 
-func none[T any](T) int { return 0 }
-
-func blank[T any](T) string { return "" }
-
-func always[T any](value string) func(T) string { return func(T) string { return value } }
-
-// withRelation adds the filters NAME, by key, and NAME_id.
-func withRelation[T, O object](filters map[string]filter[T], name string, rows func(*store) *table[O], key func(O) string, get func(T) O) {
-	filters[name] = keyFilter(hasKey(rows, key), func(row T) string {
-		if isNil(get(row)) {
-			return ""
-		}
-		return key(get(row))
-	})
-	filters[name+"_id"] = idFilter(hasID(rows), func(row T) int { return idOf(get(row)) })
-}
-
-// tagFilter differs from the others in that a row must match all of its values, unless the lookup is "any".
-func tagFilter[T object](key func(*entry) string) filter[T] {
-	return func(c condition) (func(T) bool, string) {
-		for _, value := range c.values {
-			if !hasKey(tagRows, key)(c.store, value) {
-				return nil, invalidChoice(value)
-			}
-		}
-		has := func(row T, value string) bool { return slices.Contains(mapped(row.base().tags, key), value) }
-		if c.lookup != "" {
-			return anyOf(c.values, c.lookup == "n", has), ""
-		}
-		return func(row T) bool {
-			return !slices.ContainsFunc(c.values, func(value string) bool { return !has(row, value) })
-		}, ""
-	}
-}
+func not(test func(object) bool) func(object) bool { return func(o object) bool { return !test(o) } }

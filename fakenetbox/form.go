@@ -5,24 +5,21 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // fieldErrors is the body of a 400: NetBox's complaints, by field.
 type fieldErrors map[string][]string
 
-// customErrorPrefix marks the name of a custom field in fieldErrors.
-const customErrorPrefix = "custom_fields."
-
 // MarshalJSON nests the complaints about custom fields, each of which NetBox gives as bare text.
 func (e fieldErrors) MarshalJSON() ([]byte, error) {
 	fields, custom := map[string]json.RawMessage{}, map[string]string{}
 	for field, problems := range e {
-		if name, ok := strings.CutPrefix(field, customErrorPrefix); ok {
+		if name, ok := strings.CutPrefix(field, world.CustomPrefix); ok {
 			custom[name] = problems[0]
 		} else {
 			fields[field] = json.RawMessage(marshal(problems))
@@ -41,26 +38,21 @@ func (e *fieldErrors) add(field, problem string) {
 	(*e)[field] = append((*e)[field], problem)
 }
 
-// form reads one object's part of a write into that object. Each method leaves its target alone if
-// the body lacks the field, and notes a problem if NetBox would refuse the value.
+// form reads one object's part of a write into deltas, and notes each value that NetBox would refuse.
 type form struct {
 	*store
 	request *request
-	kind    *kinds.Kind
-	fields  map[string]gjson.Result
-	// taken names the fields that have been read.
-	taken    []string
+	// target is the object as it was. A new one has no fields, and no ID yet.
+	target   object
 	creating bool
-	// before is a copy of an interface as it was.
-	before port
-	// logAlways is set for a write that NetBox logs even if the object ends as it was.
-	logAlways bool
-	problems  fieldErrors
+	fields   map[string]gjson.Result
+	asked    []world.Delta
+	problems fieldErrors
 }
 
 // newForm drops the keys that the view hides: NetBox applies "?fields=" to a write's body too.
-func newForm(r *request, kind *kinds.Kind, body gjson.Result, v view) *form {
-	f := &form{store: &r.server.store, request: r, kind: kind, fields: map[string]gjson.Result{}}
+func newForm(r *request, target object, body gjson.Result, v view) *form {
+	f := &form{store: &r.server.store, request: r, target: target, creating: target.ID == 0, fields: map[string]gjson.Result{}}
 	for key, value := range body.ForEach {
 		if v.shows(key.Str) {
 			f.fields[key.Str] = value
@@ -73,127 +65,148 @@ func (f *form) fail(field, format string, args ...any) {
 	f.problems.add(field, fmt.Sprintf(format, args...))
 }
 
-func (f *form) failed() bool { return f.problems != nil }
-
 func (f *form) has(field string) bool { return f.fields[field].Exists() }
 
-// take returns a field, and notes that it has been read.
-func (f *form) take(field string) gjson.Result {
-	v := f.fields[field]
-	if v.Exists() {
-		f.taken = append(f.taken, field)
-	}
-	return v
-}
-
-// value returns a field that is present, and refuses null.
-func (f *form) value(field string) (gjson.Result, bool) {
-	v := f.take(field)
-	if v.Exists() && v.Type == gjson.Null {
+// given returns a field that is present, and refuses null.
+func (f *form) given(field string) (gjson.Result, bool) {
+	if f.cleared(field) {
 		f.fail(field, "This field may not be null.")
 	}
-	return v, v.Type != gjson.Null
+	return f.fields[field], f.fields[field].Type != gjson.Null
 }
 
 // cleared reports whether the field is present and null.
-func (f *form) cleared(field string) bool { return f.has(field) && f.take(field).Type == gjson.Null }
+func (f *form) cleared(field string) bool { return f.has(field) && f.fields[field].Type == gjson.Null }
 
-func (f *form) text(field string, maxLength int, into *string) {
-	v, ok := f.value(field)
-	if !ok {
-		return
+func (f *form) set(field string, value world.Value) {
+	f.asked = append(f.asked, world.Delta{Op: world.OpSet, Field: field, Value: value})
+}
+
+// setValid is set for a value that NetBox may refuse.
+func (f *form) setValid(c *column, value world.Value) {
+	if problem := f.state.CheckValue(f.target.Ref, c.Field, value); problem != "" {
+		f.problems.add(c.Name, problem)
+	} else {
+		f.set(c.Name, value)
 	}
-	switch text := strings.TrimSpace(str(v)); {
-	case v.Type != gjson.String && v.Type != gjson.Number:
-		f.fail(field, "Not a valid string.")
-	case maxLength > 0 && utf8.RuneCountInString(text) > maxLength:
-		f.fail(field, "Ensure this field has no more than %d characters.", maxLength)
+}
+
+// result is the value that a field is to have.
+func (f *form) result(field string) world.Value {
+	if i := slices.IndexFunc(f.asked, func(d world.Delta) bool { return d.Field == field }); i >= 0 {
+		return f.asked[i].Value
+	}
+	return f.target.fields.Get(f.target.Kind, field)
+}
+
+// complete treats the body as a POST's or a PUT's: it must hold the required fields, and a PUT empties
+// some of those that it leaves out.
+func (f *form) complete(v view) {
+	for _, c := range f.target.model.columns {
+		switch {
+		case f.has(c.Name):
+		case c.Required && (f.creating || v.shows(c.Name)):
+			f.fail(c.Name, "This field is required.")
+		case c.ResetByPUT && !f.creating && v.shows(c.Name):
+			f.fields[c.Name] = gjson.Parse("null")
+		}
+	}
+}
+
+// read goes through the fields in NetBox's order.
+func (f *form) read() {
+	m := f.target.model
+	for _, c := range m.columns {
+		switch {
+		case c.ByName():
+			f.readTags()
+		case c.ReadOnly || !f.has(c.Name):
+		case m.readers[c.Name] != nil:
+			m.readers[c.Name](f, c)
+		case slices.Contains(m.lacks, c.Name):
+			f.requireInitial(c)
+		default:
+			f.readByType(c)
+		}
+	}
+	if m.read != nil {
+		m.read(f)
+	}
+}
+
+func (f *form) readByType(c *column) {
+	switch v := f.fields[c.Name]; {
+	case c.Type == kinds.CustomValues:
+		f.readCustomValues()
+	case c.Type == kinds.Reference && !slices.Contains(neverEmpty, c.To):
+		f.readReference(c, c.To)
+	case c.Type == kinds.References && models[c.To] != nil:
+		f.readIDs(c)
+	case !isScalar(c.Type) && c.Type != kinds.ObjectType:
+		f.requireInitial(c)
+	case v.Type == gjson.Null, c.Type == kinds.Choice && v.String() == "":
+		f.setValid(c, world.Null)
+	case c.Type == kinds.ObjectType:
+		if f.isObjectType(c.Name, v) {
+			f.set(c.Name, quoted(v.Str))
+		}
 	default:
-		*into = text
+		if value, problem := coerce(c, v); problem != "" {
+			f.problems.add(c.Name, problem)
+		} else {
+			f.setValid(c, value)
+		}
 	}
 }
 
-func (f *form) requiredText(field string, maxLength int, into *string) {
-	if v := f.take(field); v.Type == gjson.String && strings.TrimSpace(v.Str) == "" {
-		f.fail(field, "This field may not be blank.")
-		return
-	}
-	f.text(field, maxLength, into)
-}
-
-func (f *form) slug(into *string) {
-	f.requiredText("slug", 100, into)
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
-	if f.has("slug") && strings.Trim(*into, allowed) != "" {
-		f.fail("slug", `Enter a valid "slug" consisting of letters, numbers, underscores or hyphens.`)
+// requireInitial lets a field that the fake lacks be sent only as it always reads, as a PUT of a whole object does.
+func (f *form) requireInitial(c *column) {
+	if v := f.fields[c.Name]; world.Compact(v) != c.initial && (v.Raw != `""` || c.initial != world.Null) {
+		f.request.lack("the field %q of %s", c.Name, f.target.Kind)
 	}
 }
 
-func (f *form) flag(field string, into *bool) {
-	v, ok := f.value(field)
-	if !ok {
-		return
+// isObjectType refuses a type that is not modelled. One like "ipam.prefix" may be NetBox's, but one
+// like "interface" cannot be.
+func (f *form) isObjectType(field string, v gjson.Result) bool {
+	if kinds.OfType(v.Str) != nil {
+		return true
 	}
-	switch strings.ToLower(v.String()) {
-	case "true", "t", "yes", "y", "on", "1":
-		*into = true
-	case "false", "f", "no", "n", "off", "0":
-		*into = false
+	if strings.Count(str(v), ".") == 1 {
+		f.request.lack("the object type %q in %s", str(v), f.target.Kind)
+	}
+	f.fail(field, "Invalid value. Specify a content type as '<app_label>.<model_name>'.")
+	return false
+}
+
+// coerce reads a value for a field that isScalar as loosely as NetBox does.
+func coerce(c *column, v gjson.Result) (value world.Value, problem string) {
+	switch c.Type {
+	case kinds.Integer:
+		if n, ok := parseWhole(str(v)); ok {
+			return world.Number(n), ""
+		}
+		if c.Name == "speed" {
+			return "", "A valid biginteger is required."
+		}
+		return "", "A valid integer is required."
+	case kinds.Boolean:
+		switch strings.ToLower(v.String()) {
+		case "true", "t", "yes", "y", "on", "1":
+			return "true", ""
+		case "false", "f", "no", "n", "off", "0":
+			return "false", ""
+		}
+		return "", "Must be a valid boolean."
+	case kinds.Choice:
+		if v.Type == gjson.JSON {
+			return "", `Value must be passed directly (e.g. "foo": 123); do not use a dictionary or list.`
+		}
+		return quoted(str(v)), ""
 	default:
-		f.fail(field, "Must be a valid boolean.")
-	}
-}
-
-func (f *form) number(field string, low, high int, into *int) {
-	v, ok := f.value(field)
-	if !ok {
-		return
-	}
-	switch n, ok := parseWhole(str(v)); {
-	case !ok && field == "speed":
-		f.fail(field, "A valid biginteger is required.")
-	case !ok:
-		f.fail(field, "A valid integer is required.")
-	case n < low:
-		f.fail(field, "Ensure this value is greater than or equal to %d.", low)
-	case n > high:
-		f.fail(field, "Ensure this value is less than or equal to %d.", high)
-	default:
-		*into = n
-	}
-}
-
-// optionalNumber stores null as 0.
-func (f *form) optionalNumber(field string, low, high int, into *int) {
-	if f.cleared(field) {
-		*into = 0
-		return
-	}
-	f.number(field, low, high, into)
-}
-
-// choice takes null for "".
-func (f *form) choice(field string, into *string) {
-	v := f.take(field)
-	if !v.Exists() {
-		return
-	}
-	valid, mayBeBlank := f.kind.Field(field).Choices, f.kind.Field(field).Nullable
-	switch blank := v.String() == ""; {
-	case blank && !mayBeBlank:
-		f.fail(field, "This field may not be blank.")
-	case v.Type == gjson.JSON:
-		f.fail(field, `Value must be passed directly (e.g. "foo": 123); do not use a dictionary or list.`)
-	case !blank && valid.Label(v.Str) == "":
-		f.fail(field, "%s is not a valid choice.", str(v))
-	default:
-		*into = v.Str
-	}
-}
-
-// unique refuses the row if it clashes with another.
-func unique[T object](f *form, rows table[T], row T, field, problem string, clashes func(other T) bool) {
-	if slices.ContainsFunc(rows, func(other T) bool { return other != row && clashes(other) }) {
-		f.problems.add(field, problem)
+		if v.Type != gjson.String && v.Type != gjson.Number {
+			return "", "Not a valid string."
+		}
+		return quoted(strings.TrimSpace(str(v))), ""
 	}
 }

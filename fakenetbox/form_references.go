@@ -1,7 +1,6 @@
 package fakenetbox
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,47 +9,37 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-func readReference[T object](f *form, field string, rows table[T], into *T) {
-	v, ok := f.value(field)
-	if !ok {
-		return
-	}
-	if row, problem := resolve(f, rows, v); problem != "" {
-		f.problems.add(field, problem)
+func (f *form) readReference(c *column, to kinds.Path) {
+	if f.cleared(c.Name) {
+		f.setValid(c, world.Null)
+	} else if found, problem := f.resolve(to, f.fields[c.Name]); problem != "" {
+		f.problems.add(c.Name, problem)
 	} else {
-		*into = row
+		f.set(c.Name, world.Number(found.ID))
 	}
-}
-
-func readOptionalReference[T object](f *form, field string, rows table[T], into *T) {
-	if f.cleared(field) {
-		var none T
-		*into = none
-		return
-	}
-	readReference(f, field, rows, into)
 }
 
 // resolve finds a related object by its ID, or by attributes that only it has.
-func resolve[T object](f *form, rows table[T], v gjson.Result) (row T, problem string) {
+func (f *form) resolve(kind kinds.Path, v gjson.Result) (found object, problem string) {
 	if v.IsObject() {
-		return resolveAttributes(f, rows, flatten("", v))
+		return f.resolveAttributes(kind, flatten("", v))
 	}
 	id, ok := toInt(v)
 	if !ok {
-		return row, "Related objects must be referenced by numeric ID or by dictionary of attributes. " +
+		return found, "Related objects must be referenced by numeric ID or by dictionary of attributes. " +
 			"Received an unrecognized value: " + str(v)
 	}
-	if row, ok = rows.find(id); ok {
-		return row, ""
+	if found = f.get(kind, id); found.exists() {
+		return found, ""
 	}
 	shown := strconv.Itoa(id)
 	if typeName(v) == "int" {
 		shown = v.Raw // it may not fit an int
 	}
-	return row, "Related object not found using the provided numeric ID: " + shown
+	return found, "Related object not found using the provided numeric ID: " + shown
 }
 
 // attribute is one condition of a nested lookup, with a path like "site__slug".
@@ -71,23 +60,21 @@ func flatten(prefix string, object gjson.Result) []attribute {
 	return attributes
 }
 
-func resolveAttributes[T object](f *form, rows table[T], wanted []attribute) (row T, problem string) {
-	var matches []T
-	for _, candidate := range rows {
-		match := true
+func (f *form) resolveAttributes(kind kinds.Path, wanted []attribute) (found object, problem string) {
+	var matches []object
+	if m := models[kind]; m != nil {
 		for _, a := range wanted {
-			has, known := candidate.has(a.path, a.value.String())
-			if !known {
-				if isColumn(candidate.kind(), a.path) {
-					f.request.lack("naming one of %s by %q", candidate.kind().Path, a.path)
-				}
-				return row, fmt.Sprintf("Cannot resolve keyword '%s' into field.", a.path)
+			if m.canLookUp(a.path) {
+				continue
 			}
-			match = match && has
+			if isColumn(m.Kind, a.path) {
+				f.request.lack("naming one of %s by %q", kind, a.path)
+			}
+			return found, fmt.Sprintf("Cannot resolve keyword '%s' into field.", a.path)
 		}
-		if match {
-			matches = append(matches, candidate)
-		}
+		matches = slices.DeleteFunc(f.candidates(m, wanted), func(o object) bool {
+			return slices.ContainsFunc(wanted, func(a attribute) bool { return !f.hasAttribute(o, a.path, a.value.String()) })
+		})
 	}
 	if len(matches) == 1 {
 		return matches[0], ""
@@ -97,7 +84,59 @@ func resolveAttributes[T object](f *form, rows table[T], wanted []attribute) (ro
 		problem = "Related object not found using the provided attributes: "
 	}
 	pairs := mapped(wanted, func(a attribute) string { return "'" + a.path + "': " + repr(a.value) })
-	return row, problem + "{" + strings.Join(pairs, ", ") + "}"
+	return found, problem + "{" + strings.Join(pairs, ", ") + "}"
+}
+
+// candidates holds every object that can have the attributes.
+func (db *store) candidates(m *model, wanted []attribute) []object {
+	for _, a := range wanted {
+		switch c := m.named[a.path]; {
+		case c == nil || a.value.String() == "":
+		case a.path == "id":
+			return db.objects(db.existing(m.Path, []int{int(a.value.Int())}))
+		case c.Type == kinds.Text:
+			return db.objects(db.having(m.Path, c.Name, quoted(a.value.String())))
+		case c.Type == kinds.Integer:
+			return db.objects(db.having(m.Path, c.Name, world.Value(a.value.String())))
+		}
+	}
+	return db.all(m.Path)
+}
+
+// firstStep takes the first field off a lookup's path. The column is nil if there is no such field.
+func (m *model) firstStep(path string) (c *column, rest string) {
+	name, rest, _ := strings.Cut(path, "__")
+	if name == "pk" {
+		name = "id"
+	}
+	if c = m.named[name]; c != nil {
+		return c, rest
+	}
+	if c = m.named[strings.TrimSuffix(name, "_id")]; c != nil && c.Type == kinds.Reference {
+		return c, rest
+	}
+	return nil, ""
+}
+
+func (m *model) canLookUp(path string) bool {
+	c, rest := m.firstStep(path)
+	switch {
+	case c == nil || c.ReadOnly && c.Name != "id":
+		return false
+	case rest == "":
+		return isScalar(c.Type) || c.Type == kinds.Reference
+	}
+	return models[c.To] != nil && models[c.To].canLookUp(rest)
+}
+
+// hasAttribute takes a path that passes canLookUp. Null is "".
+func (db *store) hasAttribute(o object, path, value string) bool {
+	c, rest := o.model.firstStep(path)
+	if rest == "" {
+		return db.value(o, c).Plain() == value
+	}
+	related := db.related(o, c)
+	return len(related) == 0 && value == "" || slices.ContainsFunc(related, func(other object) bool { return db.hasAttribute(other, rest, value) })
 }
 
 // isColumn reports whether a lookup's path starts with a field that NetBox stores, unlike "url" or "display".
@@ -107,91 +146,31 @@ func isColumn(kind *kinds.Kind, path string) bool {
 	return name == "id" || field != nil && (!field.ReadOnly || field.Type == kinds.Time)
 }
 
-// vlanList reads a list of VLAN IDs. NetBox goes through the keys of an object as if they were a list.
-func (f *form) vlanList(field string, into *[]*vlan) {
-	v, ok := f.value(field)
+// readIDs reads a list of references. NetBox goes through the keys of an object as if they were a list.
+func (f *form) readIDs(c *column) {
+	v, ok := f.given(c.Name)
 	if !ok {
 		return
 	}
 	if v.Type != gjson.JSON {
-		f.fail(field, "Expected a list of items but got type %q.", typeName(v))
+		f.fail(c.Name, "Expected a list of items but got type %q.", typeName(v))
 		return
 	}
-	var list []*vlan
+	var ids []world.Value
 	for key, item := range v.ForEach {
 		if v.IsObject() {
 			item = key
 		}
 		id, ok := toInt(item)
 		if item.IsBool() || !ok && item.Type != gjson.Null {
-			f.fail(field, "Incorrect type. Expected pk value, received %s.", typeName(item))
+			f.fail(c.Name, "Incorrect type. Expected pk value, received %s.", typeName(item))
 			return
 		}
-		found, ok := f.vlans.find(id)
-		if !ok {
-			f.fail(field, `Invalid pk "%s" - object does not exist.`, str(item))
+		if !f.state.Exists(world.Ref{Kind: c.To, ID: id}) {
+			f.fail(c.Name, `Invalid pk "%s" - object does not exist.`, str(item))
 			return
 		}
-		list = append(list, found)
+		ids = append(ids, world.Number(id))
 	}
-	*into = list
-}
-
-// tagList reads "tags", "add_tags" or "remove_tags".
-func (f *form) tagList(field string) []*entry {
-	v, ok := f.value(field)
-	if !ok {
-		return nil
-	}
-	if !v.IsArray() {
-		f.fail(field, "Expected a list of items but got type %q.", typeName(v))
-		return nil
-	}
-	var list []*entry
-	for _, item := range v.Array() {
-		if f.request.server.options.OpenExtras && field != kinds.RemoveTags {
-			f.defineTag(item)
-		}
-		if tag, problem := resolve(f, f.tags, item); problem != "" {
-			f.problems.add(field, problem)
-		} else {
-			list = append(list, tag)
-		}
-	}
-	return list
-}
-
-// defineTag creates the tag that a body names by its name or slug, if there is none.
-func (f *form) defineTag(item gjson.Result) {
-	name, slug := item.Get("name").Str, item.Get("slug").Str
-	exists := slices.ContainsFunc(f.tags, func(tag *entry) bool { return tag.name == name || tag.slug == slugOr(slug, name) })
-	if !exists && item.IsObject() && name+slug != "" {
-		insert(f.store, &f.tags, newTag(cmp.Or(name, slug), slugOr(slug, name), f.request.server.stamp()))
-	}
-}
-
-// readTags applies "tags", "add_tags" and "remove_tags".
-func (f *form) readTags(r *record) {
-	if !f.has("tags") && !f.has(kinds.AddTags) && !f.has(kinds.RemoveTags) {
-		return
-	}
-	tags, added, removed := f.tagList("tags"), f.tagList(kinds.AddTags), f.tagList(kinds.RemoveTags)
-	isRemoved := func(tag *entry) bool { return slices.Contains(removed, tag) }
-	switch both := table[*entry](added).where(isRemoved); {
-	case tags != nil && (added != nil || removed != nil):
-		f.fail("tags", `Cannot specify "tags" together with "add_tags" or "remove_tags".`)
-	case f.creating && removed != nil:
-		f.fail(kinds.RemoveTags, `Cannot use "remove_tags" when creating a new object.`)
-	case both != nil:
-		f.fail(kinds.RemoveTags, `Tags may not be present in both "add_tags" and "remove_tags": %s`, strings.Join(mapped(both, (*entry).String), ", "))
-	case !f.has("tags"):
-		tags = slices.DeleteFunc(slices.Concat(r.tags, added), isRemoved)
-	}
-	r.tags = tagSet(tags)
-}
-
-// tagSet sorts the list in NetBox's order and drops repeats.
-func tagSet(tags []*entry) []*entry {
-	slices.SortFunc(tags, by((*entry).String))
-	return slices.Compact(tags)
+	f.set(c.Name, world.List(ids))
 }

@@ -8,10 +8,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
-	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
@@ -20,9 +18,6 @@ import (
 
 //go:embed schema.graphql
 var schemaSource string
-
-// graphSchema is parsed when a client first sends a query.
-var graphSchema = sync.OnceValue(func() *ast.Schema { return gqlparser.MustLoadSchema(&ast.Source{Input: schemaSource}) })
 
 // Limits on a query's text and on its answer, since relations that lead back and forth multiply.
 const (
@@ -77,7 +72,7 @@ func (r *request) execute(sent graphRequest) ([]byte, gqlerror.List) {
 	if operation == nil {
 		return nil, gqlerror.List{gqlerror.Errorf("Unknown operation named %q.", sent.OperationName)}
 	}
-	x := &execution{request: r, encoder: r.encoder(), referrers: map[backReference]map[int][]stored{}}
+	x := &execution{request: r, encoder: r.encoder()}
 	if len(sent.Variables) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(sent.Variables))
 		decoder.UseNumber()
@@ -111,8 +106,6 @@ type execution struct {
 	*encoder
 	variables map[string]any
 	problems  gqlerror.List
-	// referrers caches, by relation, the objects that refer to each ID.
-	referrers map[backReference]map[int][]stored
 }
 
 // graphValue is an object if it has resolve, a list if it has items, and otherwise the JSON in scalar. The zero value is null.

@@ -7,48 +7,47 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // filter turns the input "filters" into a test. All its keys must hold, or else its "OR".
-func (x *execution) filter(kind *kinds.Kind, input gjson.Result) func(stored) bool {
-	var tests []func(stored) bool
+func (x *execution) filter(m *model, input gjson.Result) func(object) bool {
+	var tests []func(object) bool
 	for key, value := range input.ForEach {
 		if value.Type != gjson.Null && key.Str != "OR" && key.Str != "DISTINCT" {
-			tests = append(tests, x.condition(kind, key.Str, value))
+			tests = append(tests, x.condition(m, key.Str, value))
 		}
 	}
 	if !input.Get("OR").IsObject() {
 		return allOf(tests)
 	}
-	own, other := allOf(tests), x.filter(kind, input.Get("OR"))
-	return func(o stored) bool { return tests != nil && own(o) || other(o) }
+	own, other := allOf(tests), x.filter(m, input.Get("OR"))
+	return func(o object) bool { return tests != nil && own(o) || other(o) }
 }
 
 // condition is one key of a filter.
-func (x *execution) condition(kind *kinds.Kind, name string, input gjson.Result) func(stored) bool {
-	if to, related := x.relation(kind, name); to != nil {
+func (x *execution) condition(m *model, name string, input gjson.Result) func(object) bool {
+	if to, related := x.relation(m, name); to != nil {
 		matches := x.filter(to, input)
-		return func(o stored) bool { return slices.ContainsFunc(related(o), matches) }
+		return func(o object) bool { return slices.ContainsFunc(related(o), matches) }
 	}
-	field, reference := kind.Field(name), kind.Field(strings.TrimSuffix(name, "_id"))
+	if own := m.graphFilters[name]; own != nil {
+		return own(world.Compact(input))
+	}
+	field, reference := m.named[name], m.named[strings.TrimSuffix(name, "_id")]
 	switch {
 	case name == "AND":
-		return x.filter(kind, input)
+		return x.filter(m, input)
 	case name == "NOT":
-		matches := x.filter(kind, input)
-		return func(o stored) bool { return !matches(o) }
-	case kind == portKind && name == "kind":
-		return func(o stored) bool { return o.(*port).isOfKind(strings.TrimPrefix(input.Str, "KIND_")) }
-	case kind == portKind && (name == "cabled" || name == "connected"):
-		return func(stored) bool { return !input.Bool() }
+		return not(x.filter(m, input))
 	case field != nil && isScalar(field.Type):
-		matches := x.lookup(field, input)
-		return func(o stored) bool { return matches(x.scalar(o, name)) }
+		matches := x.lookup(field.Field, input)
+		return func(o object) bool { return matches(gjson.Parse(string(x.value(o, field)))) }
 	case field == nil && reference != nil && reference.Type == kinds.Reference && !input.IsObject():
-		return func(o stored) bool { return slices.Contains(x.referredIDs(o, reference.Name), int(input.Int())) }
+		return func(o object) bool { return x.value(o, reference) == world.Number(int(input.Int())) }
 	}
-	x.request.lack("the GraphQL filter %q of %s", name, kind.Model)
-	return never[stored]
+	x.request.lack("the GraphQL filter %q of %s", name, m.Model)
+	return never[object]
 }
 
 // textLookups gives REST's name for each of GraphQL's lookups on text that has one.

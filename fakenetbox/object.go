@@ -1,118 +1,129 @@
 package fakenetbox
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-// object is a pointer to a stored object.
-type object interface {
-	comparable
-	stored
+// object is an object as it is at one moment. The zero value is none.
+type object struct {
+	world.Ref
+	model  *model
+	fields world.Object
 }
 
-// stored is an object of any kind. Its String is NetBox's "display".
-type stored interface {
-	String() string
-	base() *record
-	kind() *kinds.Kind
-	// encode offers every field to the encoder, in NetBox's order.
-	encode(*encoder)
-	// snapshot writes the object as the change log stores it.
-	snapshot(*encoder)
-	// has tests an attribute by which a write's body may name the object. Null is "".
-	has(path, value string) (match, known bool)
-}
+func (o object) exists() bool { return o.model != nil }
 
-// record is the part that all objects share.
-type record struct {
-	id               int
-	description      string
-	tags             []*entry
-	created, updated time.Time
-	// plain holds the fields that no rule depends on, and custom the custom fields.
-	plain, custom values
-}
+// text is a stored field without its quotes, or "" if it has its default.
+func (o object) text(field string) string { return o.fields[field].Plain() }
 
-func (r *record) base() *record { return r }
-
-func (r *record) etag() string { return `W/"` + string(appendTime(nil, r.updated)) + `+00:00"` }
-
-func (r *record) has(path, value string) (match, known bool) {
-	switch path {
-	case "id", "pk":
-		return value == strconv.Itoa(r.id), true
-	case "description":
-		return value == r.description, true
-	case "tags__slug":
-		return slices.Contains(mapped(r.tags, (*entry).key), value), true
+// number is a stored number or ID, or 0 if it has its default.
+func (o object) number(field string) int {
+	if value, ok := o.fields[field]; ok {
+		return value.Int()
 	}
-	return false, false
+	return 0
 }
 
-// follow is has for a path, like "site" or "site__slug", that starts with a relation's name.
-func follow[T object](path, value, relation string, related T) (match, known bool) {
-	if path == relation || path == relation+"_id" {
-		path = relation + "__id"
+// value is a field in the form that a write takes, whether it is stored or computed.
+func (db *store) value(o object, c *column) world.Value {
+	if c.compute != nil {
+		return c.compute(db, o)
 	}
-	rest, ok := strings.CutPrefix(path, relation+"__")
-	if !ok || isNil(related) {
-		return ok && value == "", ok
-	}
-	return related.has(rest, value)
-}
-
-func isNil[T object](o T) bool {
-	var none T
-	return o == none
-}
-
-// idOf returns the object's ID, or 0 for nil.
-func idOf[T object](o T) int {
-	if isNil(o) {
-		return 0
-	}
-	return o.base().id
-}
-
-func byID[T object](a, b T) int { return cmp.Compare(a.base().id, b.base().id) }
-
-// values holds JSON by field name. Clones share it, so it is replaced and never changed.
-type values map[string]string
-
-func (v values) with(name, value string) values {
-	changed := values{}
-	maps.Copy(changed, v)
-	changed[name] = value
-	return changed
-}
-
-// plainValue returns the JSON of a field that is kept in record.plain, or that is never anything but its default.
-func plainValue(o stored, name string) string {
-	if value, ok := o.base().plain[name]; ok {
+	if value, ok := o.fields[c.Name]; ok {
 		return value
 	}
-	return o.kind().Field(name).Initial()
+	return c.initial
 }
 
-func plainText(o stored, name string) string { return gjson.Parse(plainValue(o, name)).String() }
+// valueAt is the value at the end of a path of references, or null if one of them is not set.
+func (db *store) valueAt(o object, path []*column) world.Value {
+	for _, c := range path[:len(path)-1] {
+		if o = db.follow(o, c.Name); !o.exists() {
+			return world.Null
+		}
+	}
+	return db.value(o, path[len(path)-1])
+}
 
-var (
-	siteKind        = kinds.Find(kinds.Sites)
-	deviceKind      = kinds.Find(kinds.Devices)
-	chassisKind     = kinds.Find(kinds.VirtualChassis)
-	portKind        = kinds.Find(kinds.Interfaces)
-	groupKind       = kinds.Find(kinds.VLANGroups)
-	vlanKind        = kinds.Find(kinds.VLANs)
-	customFieldKind = kinds.Find(kinds.CustomFields)
-	journalKind     = kinds.Find(kinds.JournalEntries)
-	changeKind      = kinds.Find(kinds.Changes)
-)
+// display is NetBox's name for an object.
+func (db *store) display(o object) string {
+	if o.model.display != nil {
+		return o.model.display(db, o)
+	}
+	return db.state.Display(o.Ref)
+}
+
+// follow goes through each of the references in turn, and returns none if one is not set.
+func (db *store) follow(o object, fields ...string) object {
+	for _, name := range fields {
+		id := o.number(name)
+		if id == 0 {
+			return object{}
+		}
+		field := o.model.named[name]
+		to := field.To
+		if field.TypeField != "" {
+			to = kinds.OfType(o.text(field.TypeField)).Path
+		}
+		o = db.get(to, id)
+	}
+	return o
+}
+
+// related lists what a reference or a list of them leads to, in the default order.
+func (db *store) related(o object, c *column) []object {
+	var list []object
+	switch back, isReverse := o.model.reverse[c.Name]; {
+	case isReverse:
+		list = db.objects(db.referring(o.Ref, back))
+	case c.ByName():
+		list = mapped(o.fields[c.Name].Members(), db.tag)
+	default:
+		list = mapped(o.fields[c.Name].Ints(), func(id int) object { return db.get(c.To, id) })
+	}
+	return db.inOrder(slices.DeleteFunc(list, func(other object) bool { return !other.exists() }))
+}
+
+// referring lists, in no order, the objects that refer to one by a field.
+func (db *store) referring(to world.Ref, back backReference) (refs []world.Ref) {
+	field := models[back.from].named[back.field]
+	switch {
+	case field.Type == kinds.References:
+		for _, link := range db.state.Referrers(to) {
+			if link.Field == field.Field {
+				refs = append(refs, link.From)
+			}
+		}
+		return refs
+	case field.TypeField != "":
+		return slices.DeleteFunc(db.having(back.from, back.field, world.Number(to.ID)), func(ref world.Ref) bool {
+			return db.get(ref.Kind, ref.ID).text(field.TypeField) != models[to.Kind].ObjectType
+		})
+	}
+	return db.having(back.from, back.field, world.Number(to.ID))
+}
+
+// quoted is world.Text, but quick for the usual text.
+func quoted(text string) world.Value {
+	if strings.ContainsFunc(text, needsEscape) {
+		return world.Text(text)
+	}
+	return world.Value(`"` + text + `"`)
+}
+
+func needsEscape(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+
+func mapped[In, Out any](in []In, convert func(In) Out) []Out {
+	if len(in) == 0 {
+		return nil
+	}
+	out := make([]Out, len(in))
+	for i := range in {
+		out[i] = convert(in[i])
+	}
+	return out
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // describe answers OPTIONS for a list or an object. Clients read a field's choices from it.
@@ -26,7 +27,7 @@ func (r *request) describe(kind *kinds.Kind, id string) *response {
 
 func describeView(name, allow string, actions func(*encoder)) *response {
 	var e encoder
-	e.object(view{}, false, func(e *encoder) {
+	e.object(func(e *encoder) {
 		e.string("name", name)
 		e.string("description", "")
 		e.fixed(`["application/json","text/html"]`, "renders")
@@ -66,7 +67,7 @@ func describeFields(kind *kinds.Kind) func(*encoder) {
 			label := strings.TrimSpace(strings.ReplaceAll(field.Name, "_", " "))
 			options := fieldOptions{
 				Type: cmp.Or(optionTypes[field.Type], "field"), Required: field.Required, ReadOnly: field.ReadOnly,
-				Label: capitalized(label),
+				Label: world.Capitalized(label),
 			}
 			switch {
 			case field.ReadOnly:

@@ -3,6 +3,7 @@ package fakenetbox
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,83 +11,127 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-// ordering sorts by the known fields in a list like "-vid,name", and then in the default order.
-func (c *collection[T]) ordering(r *request) func(a, b T) int {
-	fields := last(r.query["ordering"])
-	if fields == "" {
-		return c.order
+// rank is an object's place in the default order. Its parts count in turn, and the ID breaks ties.
+type rank struct {
+	parents [2]label
+	text    string
+	number  int
+	name    string
+}
+
+// label orders optional references by name, with none last.
+type label struct {
+	name string
+	id   int
+}
+
+func (db *store) label(o object) label {
+	if !o.exists() {
+		return label{}
 	}
-	var keys []func(a, b T) int
-	for field := range strings.SplitSeq(fields, ",") {
+	return label{o.text(o.model.nameField), o.ID}
+}
+
+func (a label) compare(b label) int {
+	switch {
+	case a.id == b.id:
+		return 0
+	case a.id == 0:
+		return 1
+	case b.id == 0:
+		return -1
+	}
+	return cmp.Or(compareNames(a.name, b.name), cmp.Compare(a.id, b.id))
+}
+
+func (a *rank) compare(b *rank) int {
+	return cmp.Or(a.parents[0].compare(b.parents[0]), a.parents[1].compare(b.parents[1]),
+		strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number), compareNames(a.name, b.name))
+}
+
+func (db *store) rank(o object) rank {
+	if o.model.rank != nil {
+		return o.model.rank(db, o)
+	}
+	return rank{parents: [2]label{db.label(db.follow(o, o.model.parent))}, name: o.text(o.model.nameField)}
+}
+
+func newestFirst(_ *store, o object) rank { return rank{number: -o.ID} }
+
+func byBytes(_ *store, o object) rank { return rank{text: o.text(o.model.nameField)} }
+
+// comparison orders two objects by one field.
+type comparison func(db *store, a, b object) int
+
+// inOrder sorts objects of one kind by the comparisons, and then in the default order.
+func (db *store) inOrder(objects []object, first ...comparison) []object {
+	if len(objects) < 2 {
+		return objects
+	}
+	ranks, places := mapped(objects, db.rank), make([]int, len(objects))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(i, j int) int {
+		for _, compare := range first {
+			if order := compare(db, objects[i], objects[j]); order != 0 {
+				return order
+			}
+		}
+		return cmp.Or(ranks[i].compare(&ranks[j]), cmp.Compare(objects[i].ID, objects[j].ID))
+	})
+	return mapped(places, func(i int) object { return objects[i] })
+}
+
+// ordering reads the known fields in a list like "-vid,name".
+func (m *model) ordering(r *request) (keys []comparison) {
+	for field := range strings.SplitSeq(last(r.query["ordering"]), ",") {
 		name, descending := strings.CutPrefix(strings.TrimSpace(field), "-")
-		switch compare := c.byField(r, name); {
+		switch compare := m.byField(r, name); {
 		case compare == nil:
 		case descending:
-			keys = append(keys, func(a, b T) int { return compare(b, a) })
+			keys = append(keys, func(db *store, a, b object) int { return compare(db, b, a) })
 		default:
 			keys = append(keys, compare)
 		}
 	}
-	return func(a, b T) int {
-		for _, compare := range keys {
-			if order := compare(a, b); order != 0 {
-				return order
-			}
-		}
-		return c.order(a, b)
-	}
+	return keys
 }
 
 // byField returns nil for a name that has no effect on the order.
-func (c *collection[T]) byField(r *request, name string) func(a, b T) int {
-	if compare := c.orderings[name]; compare != nil {
-		return compare
-	}
-	field := c.kind.Field(name)
-	switch {
-	case name == "id":
-		return byID[T]
-	case name == "created":
-		return by(func(row T) int64 { return row.base().created.UnixMicro() })
-	case name == "last_updated":
-		return by(func(row T) int64 { return row.base().updated.UnixMicro() })
-	case field == nil, field.Type == kinds.Text && field.ReadOnly, field.To != "" && kinds.Find(field.To) == nil:
+func (m *model) byField(r *request, name string) comparison {
+	switch c := m.named[name]; {
+	case m.orderings[name] != nil:
+		return m.orderings[name]
+	case c == nil, c.Type == kinds.Text && c.ReadOnly, c.To != "" && models[c.To] == nil:
 		return nil
-	case !isScalar(field.Type):
-		r.lack("ordering %s by %q", c.kind.Path, name)
-		return nil
-	}
-	return func(a, b T) int {
-		x, y := r.server.scalar(a, name), r.server.scalar(b, name)
-		switch {
-		case x.Raw == y.Raw:
-			return 0
-		case y.Type == gjson.Null, x.Type != gjson.Null && x.Less(y, true): // null sorts last
-			return -1
+	case c.Type == kinds.Time && c.ReadOnly:
+		return func(db *store, a, b object) int { return db.timeOf(a, name).Compare(db.timeOf(b, name)) }
+	case name == m.nameField && c.Type == kinds.Text && !m.bytewise:
+		return func(_ *store, a, b object) int { return compareNames(a.text(name), b.text(name)) }
+	case c.Type == kinds.Reference && models[c.To].rank == nil:
+		return func(db *store, a, b object) int {
+			return db.label(db.follow(a, name)).compare(db.label(db.follow(b, name)))
 		}
-		return 1
+	case isScalar(c.Type):
+		return func(db *store, a, b object) int { return compareValues(db.value(a, c), db.value(b, c)) }
 	}
+	r.lack("ordering %s by %q", m.Path, name)
+	return nil
 }
 
-func by[T any, V cmp.Ordered](get func(T) V) func(a, b T) int {
-	return func(a, b T) int { return cmp.Compare(get(a), get(b)) }
-}
-
-func byName[T object](a, b T) int { return compareNames(a.String(), b.String()) }
-
-// byReference orders optional references by name, with none last.
-func byReference[T object](a, b T) int {
+// compareValues puts null last.
+func compareValues(a, b world.Value) int {
 	switch {
 	case a == b:
 		return 0
-	case isNil(a):
-		return 1
-	case isNil(b):
+	case b == world.Null, a != world.Null && gjson.Parse(string(a)).Less(gjson.Parse(string(b)), true):
 		return -1
 	}
-	return cmp.Or(byName(a, b), byID(a, b))
+	return 1
 }
 
 // compareNames follows NetBox's ICU collation "und-u-kn-true", exactly so for ASCII: numbers

@@ -115,9 +115,3 @@ func syntaxError(body []byte) string {
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 	return fmt.Sprintf("%s: line %d column %d (char %d)", problem, strings.Count(before, "\n")+1, column, utf8.RuneCountInString(before))
 }
-
-// capitalized is Django's capfirst.
-func capitalized(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(string(first)) + text[size:]
-}

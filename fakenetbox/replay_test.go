@@ -37,20 +37,13 @@ const (
 )
 
 // recordedInventory is the state in which the recording starts.
-func recordedInventory(tb testing.TB) fakenetbox.Inventory {
+func recordedInventory(tb testing.TB) string {
 	tb.Helper()
 	data, err := os.ReadFile("testdata/inventory.json")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	var inventory fakenetbox.Inventory
-	if err := json.Unmarshal(data, &inventory); err != nil {
-		tb.Fatal(err)
-	}
-	for i, port := range gjson.GetBytes(data, "interfaces").Array() {
-		inventory.Interfaces[i].Disabled = port.Get("enabled").Type == gjson.False
-	}
-	return inventory
+	return string(data)
 }
 
 func TestReplayOfRealNetBox(t *testing.T) {

@@ -8,19 +8,6 @@ import (
 	"vlanbench/internal/netbox/kinds"
 )
 
-// endpoint is a collection of any kind.
-type endpoint interface {
-	serve(r *request, id string) *response
-	inOrder(*store) []stored
-}
-
-var endpoints = map[kinds.Path]endpoint{
-	kinds.Sites: sites, kinds.Devices: devices, kinds.VirtualChassis: virtualChassis, kinds.Interfaces: ports,
-	kinds.VLANGroups: groups, kinds.VLANs: vlans,
-	kinds.Manufacturers: manufacturers, kinds.DeviceTypes: deviceTypes, kinds.DeviceRoles: roles,
-	kinds.Tags: tags, kinds.CustomFields: customFields, kinds.JournalEntries: journal, kinds.Changes: changes,
-}
-
 const graphQLPath = "/graphql/"
 
 // route returns nil for a path that NetBox does not serve.
@@ -34,7 +21,7 @@ func route(path string) func(*request) *response {
 	case to.Kind == nil:
 		return func(r *request) *response { return r.serveEmpty(to) }
 	case to.Action == "":
-		return func(r *request) *response { return endpoints[to.Path].serve(r, to.Object) }
+		return func(r *request) *response { return models[to.Path].serve(r, to.Object) }
 	case to.Path == kinds.VLANGroups && to.Action == kinds.AvailableVLANs:
 		return func(r *request) *response { return r.serveAvailableVLANs(to.Object) }
 	case to.Path == kinds.Interfaces && to.Action == "trace", to.Path == kinds.Devices && to.Action == "render-config":
@@ -75,7 +62,7 @@ func (r *request) serveEmpty(to kinds.Route) *response {
 	switch {
 	case r.Method == http.MethodOptions:
 		return describeView(r.URL.Path, "GET, HEAD, OPTIONS", nil)
-	case slices.Contains(neverEmpty, to.Path), to.Path == "extras/tagged-objects" && r.server.taggedRecords() != nil:
+	case slices.Contains(neverEmpty, to.Path), to.Path == "extras/tagged-objects" && r.server.countTagged(object.exists) > 0:
 		return r.lack("the collection %s", to.Path)
 	case !r.reads():
 		return r.lack("writes to %s", to.Path)

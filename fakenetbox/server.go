@@ -20,6 +20,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -74,39 +75,40 @@ type Server struct {
 
 	mu sync.Mutex
 	store
+	// lastID keeps an ID from being given out twice, even after a refusal, as in PostgreSQL.
+	lastID    map[kinds.Path]int
 	lastStamp time.Time
 	requests  int
-
-	state, read *world.State
-	readAt      int
 }
 
-// New returns a NetBox that holds a copy of the inventory and has an empty change log. It fails if
-// an ID is repeated, a reference leads nowhere or a choice is unknown.
-func newTyped(inventory Inventory, options Options) (*Server, error) {
+// New returns a NetBox that holds the inventory, from Load or nil for none, and has an empty change
+// log. It fails if an ID is repeated, a reference leads nowhere or a choice is unknown.
+//
+// A tag that objects only name is defined, and so is a custom field, with the type of its first value
+// that is not null.
+func New(inventory *world.State, options Options) (*Server, error) {
 	options.BaseURL = strings.TrimRight(cmp.Or(options.BaseURL, "http://netbox.test"), "/")
 	if options.Now == nil {
 		options.Now = func() time.Time { return time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC) }
 	}
-	s := &Server{options: options}
-	var err error
-	if s.store, err = load(inventory, s.stamp); err != nil {
-		return nil, fmt.Errorf("fakenetbox: invalid inventory: %w", err)
+	if inventory == nil {
+		inventory = world.NewState(nil)
 	}
-	if options.FirstID > 0 {
-		s.reserveID(sharedSequence, options.FirstID-1)
-		for _, kind := range kinds.All() {
-			s.reserveID(sharedSequence, s.table(kind.Path).lastID())
-		}
+	s := &Server{options: options}
+	if err := s.seed(inventory); err != nil {
+		return nil, invalidInventory(err)
 	}
 	return s, nil
 }
 
-// Clone returns an independent NetBox with the same state, change log and options.
+// Clone returns an independent NetBox with the same state, change log and options. Its cost does not
+// depend on the inventory.
 func (s *Server) Clone() *Server {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &Server{options: s.options, store: s.clone(), lastStamp: s.lastStamp, requests: s.requests, state: s.state, read: s.read, readAt: s.readAt}
+	clone := &Server{options: s.options, store: s.store, lastID: maps.Clone(s.lastID), lastStamp: s.lastStamp, requests: s.requests}
+	clone.changes = slices.Clip(s.changes)
+	return clone
 }
 
 func (s *Server) stamp() time.Time {

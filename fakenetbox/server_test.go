@@ -14,15 +14,31 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/fakenetbox"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 func newServer(tb testing.TB, options fakenetbox.Options) *fakenetbox.Server {
 	tb.Helper()
-	server, err := fakenetbox.New(recordedInventory(tb), options)
+	return serverOf(tb, recordedInventory(tb), options)
+}
+
+func serverOf(tb testing.TB, inventory string, options fakenetbox.Options) *fakenetbox.Server {
+	tb.Helper()
+	server, err := fakenetbox.New(load(tb, inventory), options)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return server
+}
+
+func load(tb testing.TB, inventory string) *world.State {
+	tb.Helper()
+	state, err := fakenetbox.Load([]byte(inventory))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return state
 }
 
 func send(server http.Handler, method, target, body string) *httptest.ResponseRecorder {
@@ -42,19 +58,36 @@ func mustSend(t *testing.T, server http.Handler, method, target, body string) gj
 	return gjson.Parse(answer.Body.String())
 }
 
-func TestNewNamesWhatIsWrongWithAnInventory(t *testing.T) {
-	for want, spoil := range map[string]func(*fakenetbox.Inventory){
-		"rtr-lab-01: no site has the ID 9":       func(i *fakenetbox.Inventory) { i.Devices[0].Site = 9 },
-		"ge-0/0/0: no tagged VLAN has the ID 99": func(i *fakenetbox.Inventory) { i.Interfaces[0].TaggedVLANs = []int{99, 1} },
-		`ge-0/0/0: unknown mode "trunk"`:         func(i *fakenetbox.Inventory) { i.Interfaces[0].Mode = "trunk" },
-		"ID 2 also belongs to":                   func(i *fakenetbox.Inventory) { i.VLANs[0].ID = 2 },
-		"VLAN mgmt (10): ID 0 is not positive":   func(i *fakenetbox.Inventory) { i.VLANs[0].ID = 0 },
+func TestWhatIsWrongWithAnInventoryIsNamed(t *testing.T) {
+	for _, c := range []struct{ old, spoilt, want string }{
+		{`"rtr-lab-01", "site": 1`, `"rtr-lab-01", "site": 9`, "(rtr-lab-01): site: Related object not found using the provided numeric ID: 9"},
+		{`"rtr-lab-01", "site": 1`, `"rtr-lab-01"`, "(rtr-lab-01): it has no site"},
+		{`"tagged_vlans": [3]`, `"tagged_vlans": [99, 1]`, "(ge-0/0/0): tagged_vlans: Related object not found using the provided numeric ID: 99"},
+		{`"mode": "tagged"`, `"mode": "trunk"`, "(ge-0/0/0): mode: trunk is not a valid choice"},
+		{`"id": 1, "vid"`, `"id": 2, "vid"`, "ipam/vlans 2 (voice (20)): another object has its ID"},
+		{`"id": 1, "vid"`, `"vid"`, "(mgmt (10)): its ID is not positive"},
+		{`"scope_type": "dcim.site", `, "", "(lab-vlans): scope_id: no object of its scope_type has the ID 1"},
+		{`"enabled": false`, `"disabled": true`, `interfaces[6]: NetBox has no field "disabled"`},
+		{`"vid": 10`, `"vid": "10"`, `vlans[0]: vid cannot be "10"`},
+		{`"vlans"`, `"vlan"`, `"vlan" is no list of a kind`},
+		{`"sites": [`, `"sites" [`, "line 2 column 11"},
 	} {
-		inventory := recordedInventory(t)
-		spoil(&inventory)
-		if _, err := fakenetbox.New(inventory, fakenetbox.Options{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error = %v, want one with %q", err, want)
+		state, err := fakenetbox.Load([]byte(strings.Replace(recordedInventory(t), c.old, c.spoilt, 1)))
+		if err == nil {
+			_, err = fakenetbox.New(state, fakenetbox.Options{})
 		}
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("error = %v, want one with %q", err, c.want)
+		}
+	}
+}
+
+// Recordings replay on these times, which count through the kinds in a fixed order.
+func TestSeededETagsDoNotDependOnTheOrderOfKinds(t *testing.T) {
+	server := serverOf(t, `{"interfaces": [{"id": 9, "device": 1, "name": "b"}, {"id": 2, "device": 1, "name": "a"}],
+		"devices": [{"id": 1, "name": "sw", "site": 1}], "sites": [{"id": 1, "name": "lab"}]}`, fakenetbox.Options{})
+	if got, want := send(server, "GET", "/api/dcim/interfaces/2/", "").Header().Get("ETag"), `W/"2026-01-01T00:00:00.000007+00:00"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -105,22 +138,54 @@ func TestCloneIsIndependent(t *testing.T) {
 	}
 }
 
-func TestInterfaceGivesTheStoredState(t *testing.T) {
+func TestStateHoldsWhatWasStored(t *testing.T) {
 	server := newServer(t, fakenetbox.Options{})
 	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tagged_vlans":[3,1],"untagged_vlan":2,"enabled":false,"mtu":9000}`)
 	if refused := send(server, "PATCH", "/api/dcim/interfaces/1/", `{"description":"lost","tagged_vlans":[5]}`); refused.Code != 400 {
 		t.Fatalf("a VLAN of another site got %d", refused.Code)
 	}
-	want := fakenetbox.Interface{
-		ID: 1, Device: 1, Name: "ge-0/0/0", Type: "1000base-t", Description: "Uplink to core",
-		Disabled: true, MTU: 9000, Mode: "tagged", UntaggedVLAN: 2, TaggedVLANs: []int{1, 3},
+	want := world.Object{
+		"device": "1", "name": `"ge-0/0/0"`, "type": `"1000base-t"`, "description": `"Uplink to core"`,
+		"enabled": "false", "mtu": "9000", "mode": `"tagged"`, "untagged_vlan": "2", "tagged_vlans": "[1,3]",
 	}
-	got, _ := server.Interface(1)
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, server.State().Object(world.Ref{Kind: kinds.Interfaces, ID: 1})); diff != "" {
 		t.Error(diff)
 	}
-	if _, found := server.Interface(99); found {
-		t.Error("found interface 99")
+}
+
+func TestStateShowsTheUseOfAnImpliedTagButNotItsDefinition(t *testing.T) {
+	server := newServer(t, fakenetbox.Options{OpenExtras: true})
+	for _, c := range []struct{ method, target, body, want string }{
+		{"PATCH", "/api/dcim/interfaces/1/", `{"tags":[{"name":"a"}],"custom_fields":{"b":null}}`, `dcim/interfaces add tags "a";`},
+		{"PATCH", "/api/dcim/interfaces/1/", `{"custom_fields":{"b":1}}`, `dcim/interfaces set custom_fields.b 1;`},
+		{"PATCH", "/api/extras/tags/1/", `{"color":"ff0000"}`, `extras/tags set color "ff0000";`},
+		{"DELETE", "/api/extras/tags/1/", "", `dcim/interfaces remove tags "a";extras/tags delete  ;`},
+		{"DELETE", "/api/extras/custom-fields/1/", "", `dcim/interfaces set custom_fields.b null;extras/custom-fields delete  ;`},
+	} {
+		before, got := server.State(), ""
+		mustSend(t, server, c.method, c.target, c.body)
+		for _, d := range world.Diff(before, server.State()) {
+			got += fmt.Sprintf("%s %s %s %s;", d.Kind, d.Op, d.Field, d.Value)
+		}
+		if got != c.want {
+			t.Errorf("%s %s %s: got %s, want %s", c.method, c.target, c.body, got, c.want)
+		}
+	}
+}
+
+func TestALongBulkWriteIsStoredWholeOrNotAtAll(t *testing.T) {
+	server := newServer(t, fakenetbox.Options{})
+	before, items := server.State(), ""
+	for vid := 1001; vid <= 1300; vid++ {
+		items += fmt.Sprintf(`{"vid":%d,"name":"v%[1]d","group":3},`, vid)
+	}
+	if got := send(server, "POST", "/api/ipam/vlans/", "["+items+`{"vid":1001,"name":"twin","group":3}]`); got.Code != 400 || world.Diff(before, server.State()) != nil {
+		t.Fatalf("a repeated VID got %d, and changed %d things", got.Code, len(world.Diff(before, server.State())))
+	}
+	mustSend(t, server, "POST", "/api/ipam/vlans/", "["+strings.TrimSuffix(items, ",")+"]")
+	counted := mustSend(t, server, "GET", "/api/ipam/vlan-groups/3/", "").Get("vlan_count").Int()
+	if created := len(server.State().CreatedOf(kinds.VLANs)); created != 300 || counted != 301 {
+		t.Errorf("%d VLANs are new, and the group counts %d", created, counted)
 	}
 }
 
@@ -169,7 +234,7 @@ func FuzzAnswersAreJSON(f *testing.F) {
 }
 
 func BenchmarkNew(b *testing.B) {
-	inventory := recordedInventory(b)
+	inventory := load(b, recordedInventory(b))
 	for b.Loop() {
 		if _, err := fakenetbox.New(inventory, fakenetbox.Options{}); err != nil {
 			b.Fatal(err)

@@ -16,7 +16,7 @@ func readOnly(fields func(*encoder)) func(*request) *response {
 			return r.methodNotAllowed()
 		}
 		e := r.encoder()
-		e.object(view{}, false, fields)
+		e.object(fields)
 		return &response{status: http.StatusOK, body: e.buf}
 	}
 }
@@ -43,16 +43,27 @@ func encodeStatus(e *encoder) {
 
 // encodeUser writes the one user, to whom every token belongs.
 func encodeUser(e *encoder) {
-	e.head(kinds.Users, userID, userName)
+	encodeUserWith(e, false)
+}
+
+func encodeUserWith(e *encoder, displayURL bool) {
+	e.int("id", userID)
+	e.key("url")
+	e.url("/api/", kinds.Users, userID)
+	if displayURL {
+		e.key("display_url")
+		e.url("/", kinds.Users, userID)
+	}
+	e.string("display", userName)
 	e.string("username", userName)
 }
 
 func encodeAccount(e *encoder) {
-	encodeUser(e)
+	encodeUserWith(e, true)
 	e.fixed(`""`, "first_name", "last_name", "email")
-	e.bool("is_active", true)
+	e.fixed("true", "is_active")
 	e.string("date_joined", "2026-01-01T00:00:00Z")
-	e.null("last_login")
+	e.fixed("null", "last_login")
 	e.fixed("[]", "groups", "permissions")
 }
 

@@ -1,208 +1,151 @@
 package fakenetbox
 
 import (
-	"cmp"
-	"maps"
 	"slices"
+	"time"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-// store holds the objects, linked to one another by pointer.
+// store is a NetBox's content. A copy of it is a snapshot: what it refers to is only replaced or appended to.
 type store struct {
-	tags, manufacturers, deviceTypes, roles table[*entry]
+	// state also holds the tags and custom fields that were defined by use.
+	state *world.State
+	// changes is the change log, in order of ID.
+	changes []world.Object
+	// loaded is when the inventory was created, and stamps how many microseconds later each of its objects was saved.
+	loaded time.Time
+	stamps map[world.Ref]int
+	// notes has an entry for each object that is not as it was loaded. A transaction works on its own copy.
+	notes map[world.Ref]note
+	// unindexed counts the writes to objects since state was last indexed.
+	unindexed int
 
-	sites   table[*site]
-	devices table[*device]
-	groups  table[*group]
-	vlans   table[*vlan]
-	ports   table[*port]
-	changes table[*change]
+	// shown is what State returned when state was shownAt. Both are nil while state itself will do.
+	shown, shownAt *world.State
+}
 
-	chassis      table[*chassis]
-	customFields table[*customField]
-	journal      table[*journalEntry]
+// note is what NetBox knows of an object besides its fields.
+type note struct {
+	created, updated time.Time
+	// nulled names the fields that a write has set to null, which NetBox tells from those never set.
+	nulled []string
+	// implied marks a tag or a custom field that was defined by use, and edited one that was written to since.
+	implied, edited bool
+	// untyped marks an implied custom field that has only held null.
+	untyped bool
+}
 
-	// lastID keeps an ID from being given out twice. Its key is an object type, or sharedSequence.
-	lastID map[string]int
+func (db *store) note(ref world.Ref) note {
+	if n, ok := db.notes[ref]; ok {
+		return n
+	}
+	return note{created: db.loaded, updated: db.loaded.Add(time.Duration(db.stamps[ref]) * time.Microsecond)}
+}
+
+// etag is "" for an object that never changes.
+func (db *store) etag(o object) string {
+	if o.model.ReadOnly {
+		return ""
+	}
+	return `W/"` + string(appendTime(nil, db.note(o.Ref).updated)) + `+00:00"`
+}
+
+// get returns none if the object does not exist.
+func (db *store) get(kind kinds.Path, id int) object {
+	ref := world.Ref{Kind: kind, ID: id}
+	switch {
+	case kind == kinds.Changes && 1 <= id && id <= len(db.changes):
+		return object{ref, models[kind], db.changes[id-1]}
+	case db.state.Exists(ref):
+		return object{ref, models[kind], db.state.Object(ref)}
+	}
+	return object{}
+}
+
+func (db *store) objects(refs []world.Ref) []object {
+	return mapped(refs, func(ref world.Ref) object { return db.get(ref.Kind, ref.ID) })
+}
+
+// all lists the objects of a kind, in no order.
+func (db *store) all(kind kinds.Path) []object {
+	if kind != kinds.Changes {
+		return db.objects(db.state.All(kind))
+	}
+	list := make([]object, len(db.changes))
+	for i := range list {
+		list[i] = db.get(kind, i+1)
+	}
+	return list
+}
+
+// having lists the objects whose stored field has the value in any letter case.
+func (db *store) having(kind kinds.Path, field string, value world.Value) (refs []world.Ref) {
+	if kind != kinds.Changes {
+		return db.state.Having(kind, field, value)
+	}
+	for i, change := range db.changes {
+		if sameButForCase(change[field], value) {
+			refs = append(refs, world.Ref{Kind: kind, ID: i + 1})
+		}
+	}
+	return refs
+}
+
+// exactly is having, in the same letter case.
+func (db *store) exactly(kind kinds.Path, field string, value world.Value) []object {
+	return slices.DeleteFunc(db.objects(db.having(kind, field, value)), func(o object) bool { return o.fields.Get(kind, field) != value })
+}
+
+// advance moves on to a state in which some objects are new or changed. A State indexes only its
+// inventory, so after many writes, as in a long bulk request, it is made the inventory of a new one.
+func (db *store) advance(next *world.State, objects int) {
+	const fewest = 128
+	db.state, db.unindexed = next, db.unindexed+objects
+	if db.unindexed > fewest && db.unindexed*db.unindexed > 16*(len(db.stamps)+len(db.notes)) {
+		db.diverge()
+		db.state, db.unindexed = world.NewState(next.Entries()), 0
+	}
+}
+
+// diverge must be called before state becomes something that State may not return.
+func (db *store) diverge() {
+	if db.shown == nil {
+		db.shown, db.shownAt = db.state, db.state
+	}
+}
+
+// State is what the NetBox holds now, as it follows from the inventory. It leaves out the tags and
+// custom fields that were defined by use, but for what requests have done to them. It does not
+// count as a request.
+func (s *Server) State() *world.State {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shown == nil {
+		return s.state
+	}
+	deltas := slices.DeleteFunc(world.Diff(s.shownAt, s.state), func(d world.Delta) bool {
+		n := s.notes[d.Ref]
+		return n.implied && (!n.edited || d.Op == world.OpCreate)
+	})
+	s.shown, s.shownAt = s.shown.With(deltas), s.state
+	return s.shown
+}
+
+// nextID is the ID that the next new object of a kind gets.
+func (s *Server) nextID(kind kinds.Path) int { return s.lastID[s.sequence(kind)] + 1 }
+
+func (s *Server) useID(ref world.Ref) {
+	s.lastID[s.sequence(ref.Kind)] = max(s.lastID[s.sequence(ref.Kind)], ref.ID)
 }
 
 // sharedSequence is present in lastID if all kinds take their IDs from one sequence.
-const sharedSequence = ""
+const sharedSequence kinds.Path = ""
 
-func (db *store) reserveID(sequence string, id int) {
-	if db.lastID == nil {
-		db.lastID = map[string]int{}
+func (s *Server) sequence(kind kinds.Path) kinds.Path {
+	if _, shared := s.lastID[sharedSequence]; shared {
+		return sharedSequence
 	}
-	db.lastID[sequence] = max(db.lastID[sequence], id)
-}
-
-// insert gives a new row the next ID, and adds it to its table.
-func insert[T object](db *store, rows *table[T], row T) {
-	sequence := row.kind().ObjectType
-	if _, shared := db.lastID[sharedSequence]; shared {
-		sequence = sharedSequence
-	}
-	row.base().id = max(db.lastID[sequence], rows.lastID()) + 1
-	db.reserveID(sequence, row.base().id)
-	*rows = append(*rows, row)
-}
-
-// anyTable is a table of any kind.
-type anyTable interface {
-	get(id int) stored
-	all() []stored
-	lastID() int
-}
-
-// table returns an empty table for a collection that is not modelled.
-func (db *store) table(path kinds.Path) anyTable {
-	switch path {
-	case kinds.Tags:
-		return db.tags
-	case kinds.CustomFields:
-		return db.customFields
-	case kinds.Manufacturers:
-		return db.manufacturers
-	case kinds.DeviceTypes:
-		return db.deviceTypes
-	case kinds.DeviceRoles:
-		return db.roles
-	case kinds.Sites:
-		return db.sites
-	case kinds.Devices:
-		return db.devices
-	case kinds.VirtualChassis:
-		return db.chassis
-	case kinds.VLANGroups:
-		return db.groups
-	case kinds.VLANs:
-		return db.vlans
-	case kinds.Interfaces:
-		return db.ports
-	case kinds.JournalEntries:
-		return db.journal
-	case kinds.Changes:
-		return db.changes
-	}
-	return table[*entry]{}
-}
-
-// clone returns a store that shares nothing that can change with db.
-func (db *store) clone() store {
-	c := store{
-		tags: copyRows(db.tags), manufacturers: copyRows(db.manufacturers),
-		deviceTypes: copyRows(db.deviceTypes), roles: copyRows(db.roles),
-		sites: copyRows(db.sites), devices: copyRows(db.devices), groups: copyRows(db.groups),
-		vlans: copyRows(db.vlans), ports: copyRows(db.ports),
-		chassis: copyRows(db.chassis), customFields: copyRows(db.customFields), journal: copyRows(db.journal),
-		changes: slices.Clip(db.changes), lastID: maps.Clone(db.lastID),
-	}
-	for _, t := range c.deviceTypes {
-		t.manufacturer = c.manufacturers.copyOf(t.manufacturer)
-	}
-	for _, d := range c.devices {
-		d.site, d.deviceType, d.role = c.sites.copyOf(d.site), c.deviceTypes.copyOf(d.deviceType), c.roles.copyOf(d.role)
-		d.chassis = c.chassis.copyOf(d.chassis)
-	}
-	for _, vc := range c.chassis {
-		vc.master = c.devices.copyOf(vc.master)
-	}
-	for _, g := range c.groups {
-		g.site = c.sites.copyOf(g.site)
-	}
-	for _, v := range c.vlans {
-		v.site, v.group = c.sites.copyOf(v.site), c.groups.copyOf(v.group)
-	}
-	for _, p := range c.ports {
-		p.device, p.lag = c.devices.copyOf(p.device), c.ports.copyOf(p.lag)
-		p.parent, p.bridge = c.ports.copyOf(p.parent), c.ports.copyOf(p.bridge)
-		p.untagged, p.svlan, p.tagged = c.vlans.copyOf(p.untagged), c.vlans.copyOf(p.svlan), mapped(p.tagged, c.vlans.copyOf)
-	}
-	for _, r := range c.taggedRecords() {
-		r.tags = mapped(r.tags, c.tags.copyOf)
-	}
-	return c
-}
-
-// taggedRecords returns every object that has a tag.
-func (db *store) taggedRecords() []*record {
-	if len(db.tags) == 0 {
-		return nil
-	}
-	return slices.Concat(db.manufacturers.tagged(), db.deviceTypes.tagged(), db.roles.tagged(),
-		db.sites.tagged(), db.devices.tagged(), db.groups.tagged(), db.vlans.tagged(), db.ports.tagged(),
-		db.chassis.tagged(), db.journal.tagged())
-}
-
-func copyRows[S any](rows []*S) []*S {
-	copies, pointers := make([]S, len(rows)), make([]*S, len(rows))
-	for i, row := range rows {
-		copies[i] = *row
-		pointers[i] = &copies[i]
-	}
-	return pointers
-}
-
-// table holds the objects of one kind, in order of ID.
-type table[T object] []T
-
-func (t table[T]) find(id int) (row T, ok bool) {
-	i, ok := slices.BinarySearchFunc(t, id, func(row T, id int) int { return cmp.Compare(row.base().id, id) })
-	if ok {
-		row = t[i]
-	}
-	return row, ok
-}
-
-// get returns nil if no row has the ID.
-func (t table[T]) get(id int) stored {
-	if row, ok := t.find(id); ok {
-		return row
-	}
-	return nil
-}
-
-func (t table[T]) all() []stored { return mapped(t, func(row T) stored { return row }) }
-
-// copyOf returns this table's copy of a row from another store, and nil for nil.
-func (t table[T]) copyOf(row T) T {
-	if !isNil(row) {
-		row, _ = t.find(row.base().id)
-	}
-	return row
-}
-
-func (t table[T]) where(match func(T) bool) []T {
-	var rows []T
-	for _, row := range t {
-		if match(row) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func (t table[T]) count(match func(T) bool) int { return len(t.where(match)) }
-
-func (t table[T]) tagged() []*record {
-	return mapped(t.where(func(row T) bool { return len(row.base().tags) > 0 }), T.base)
-}
-
-func (t table[T]) lastID() int {
-	if len(t) == 0 {
-		return 0
-	}
-	return t[len(t)-1].base().id
-}
-
-func mapped[In, Out any](in []In, convert func(In) Out) []Out {
-	if len(in) == 0 {
-		return nil
-	}
-	out := make([]Out, len(in))
-	for i := range in {
-		out[i] = convert(in[i])
-	}
-	return out
+	return kind
 }

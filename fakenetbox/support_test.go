@@ -1,7 +1,6 @@
 package fakenetbox_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -77,18 +76,15 @@ func TestNoFieldOfNetBoxIsIgnored(t *testing.T) {
 }
 
 func TestInventoryCarriesStacksTagsAndCustomFields(t *testing.T) {
-	server, err := fakenetbox.New(fakenetbox.Inventory{
-		Sites:          []fakenetbox.Site{{ID: 1, Name: "lab"}},
-		VirtualChassis: []fakenetbox.VirtualChassis{{ID: 9, Name: "stack", Master: 1}},
-		Devices:        []fakenetbox.Device{{ID: 1, Name: "a", Site: 1, VirtualChassis: 9, VCPosition: 1}, {ID: 2, Name: "b", Site: 1, VirtualChassis: 9, VCPosition: 2}},
-		Interfaces: []fakenetbox.Interface{
-			{ID: 1, Device: 1, Name: "ae0", Type: "lag", Tags: []string{"Core Link"}, CustomFields: map[string]json.RawMessage{"circuit": []byte(`"C-17"`)}},
-			{ID: 2, Device: 2, Name: "eth0", LAG: 1},
-		},
-	}, fakenetbox.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	server := serverOf(t, `{
+		"sites": [{"id": 1, "name": "lab"}],
+		"virtual_chassis": [{"id": 9, "name": "stack", "master": 1}],
+		"devices": [
+			{"id": 1, "name": "a", "site": 1, "virtual_chassis": 9, "vc_position": 1},
+			{"id": 2, "name": "b", "site": 1, "virtual_chassis": 9, "vc_position": 2}],
+		"interfaces": [
+			{"id": 1, "device": 1, "name": "ae0", "type": "lag", "tags": ["Core Link"], "custom_fields": {"circuit": "C-17"}},
+			{"id": 2, "device": 2, "name": "eth0", "lag": 1}]}`, fakenetbox.Options{})
 	got := mustSend(t, server.Clone(), "GET", "/api/dcim/interfaces/?virtual_chassis_member_id=2", "").Get("results.#.[name,tags.#.slug,custom_fields]").Raw
 	if want := `[["ae0",["core-link"],{"circuit":"C-17"}],["eth0",[],{"circuit":null}]]`; got != want {
 		t.Errorf("got %s, want %s", got, want)

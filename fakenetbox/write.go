@@ -2,6 +2,7 @@ package fakenetbox
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,10 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
-func (c *collection[T]) write(r *request, id string) *response {
-	handle := c.writer(r.Method, id)
+func (m *model) write(r *request, id string) *response {
+	handle := m.writer(r.Method, id)
 	if handle == nil {
 		return r.methodNotAllowed()
 	}
@@ -24,30 +26,30 @@ func (c *collection[T]) write(r *request, id string) *response {
 
 // transaction answers a write so that a refusal leaves nothing changed.
 func (r *request) transaction(handle func(*request) *response) *response {
-	before := r.server.clone()
+	before := r.server.store
+	r.server.notes = maps.Clone(before.notes)
 	res := handle(r)
 	if res.status >= http.StatusBadRequest || r.lacking != nil {
-		before.lastID = r.server.lastID // as in PostgreSQL, IDs stay used up
 		r.server.store = before
 	}
 	return res
 }
 
-func (c *collection[T]) writer(method, id string) func(*request) *response {
+func (m *model) writer(method, id string) func(*request) *response {
 	updates := method == http.MethodPatch || method == http.MethodPut
 	switch {
-	case c.kind.ReadOnly:
+	case m.ReadOnly:
 		return nil
 	case method == http.MethodPost && id == "":
-		return c.create
+		return m.create
 	case updates && id == "":
-		return c.updateMany
+		return m.updateMany
 	case method == http.MethodDelete && id == "":
-		return c.deleteMany
+		return m.deleteMany
 	case updates:
-		return func(r *request) *response { return c.updateOne(r, id) }
+		return func(r *request) *response { return m.updateOne(r, id) }
 	case method == http.MethodDelete:
-		return func(r *request) *response { return c.deleteOne(r, id) }
+		return func(r *request) *response { return m.deleteOne(r, id) }
 	}
 	return nil
 }
@@ -68,94 +70,80 @@ func (r *request) json() (gjson.Result, *response) {
 }
 
 // precondition returns nil unless If-Match names only other versions of the object.
-func (r *request) precondition(object *record) *response {
+func (r *request) precondition(o object) *response {
 	header := r.Header.Get("If-Match")
-	if header == "" || header == "*" || slices.Contains(mapped(strings.Split(header, ","), strings.TrimSpace), object.etag()) {
+	if header == "" || header == "*" || slices.Contains(mapped(strings.Split(header, ","), strings.TrimSpace), r.server.etag(o)) {
 		return nil
 	}
 	res := refuse(http.StatusPreconditionFailed, "Precondition failed.")
-	res.etag = object.etag()
+	res.etag = r.server.etag(o)
 	return res
 }
 
-// save applies a body to a row, stamps it and logs the change. A row without an ID is a new one.
-func (c *collection[T]) save(r *request, row T, body gjson.Result) fieldErrors {
+// save applies a body to an object, or creates one if the ID is 0. It returns the object as it is then.
+func (m *model) save(r *request, id int, body gjson.Result) (object, fieldErrors) {
 	if !body.IsObject() {
-		return notAnObject(body)
+		return object{}, notAnObject(body)
 	}
-	s, base := r.server, row.base()
-	f := newForm(r, c.kind, body, c.view(r))
-	f.creating = base.id == 0
+	ref := world.Ref{Kind: m.Path, ID: id}
+	f := newForm(r, object{ref, m, r.server.state.Object(ref)}, body, m.view(r))
 	if r.Method != http.MethodPatch {
-		f.complete(c.view(r))
+		f.complete(m.view(r))
 	}
-	action, before := "create", ""
-	if !f.creating {
-		action, before = "update", r.snapshot(row.snapshot)
+	if f.read(); f.problems != nil {
+		return object{}, f.problems
 	}
-	c.read(f, row)
-	f.rest(row, c.plain)
-	if !f.failed() {
-		f.checkCustomValues(row)
-	}
-	if !f.failed() && c.check != nil {
-		c.check(f, row)
-	}
-	if f.failed() {
-		return f.problems
-	}
-	base.updated = s.stamp()
+	asked := slices.Insert(f.asked, 0, world.Delta{Op: world.OpSet})
 	if f.creating {
-		base.created = base.updated
-		insert(&s.store, c.rows(&s.store), row)
+		ref.ID, asked[0].Op = r.server.nextID(m.Path), world.OpCreate
 	}
-	if after := r.snapshot(row.snapshot); after != before || f.logAlways {
-		r.log(row, &change{action: action, before: before, after: after, message: body.Get(kinds.ChangelogMessage).String()})
+	for i := range asked {
+		asked[i].Ref = ref
 	}
-	if f.creating && c.created != nil {
-		c.created(r, row)
+	if refusal := r.perform(asked, body.Get(kinds.ChangelogMessage).String()); refusal != nil {
+		return object{}, refusal.Problems
 	}
-	return nil
+	return r.server.get(m.Path, ref.ID), nil
 }
 
 func notAnObject(v gjson.Result) fieldErrors {
 	if v.Type == gjson.Null {
-		return fieldErrors{"__all__": {"No data provided"}}
+		return fieldErrors{world.WholeObject: {"No data provided"}}
 	}
-	return fieldErrors{"__all__": {fmt.Sprintf("Invalid data. Expected a dictionary, but got %s.", typeName(v))}}
+	return fieldErrors{world.WholeObject: {fmt.Sprintf("Invalid data. Expected a dictionary, but got %s.", typeName(v))}}
 }
 
-func (c *collection[T]) create(r *request) *response {
+func (m *model) create(r *request) *response {
 	body, refusal := r.json()
 	if refusal != nil {
 		return refusal
 	}
 	if body.IsArray() {
-		return c.createMany(r, body.Array())
+		return m.createMany(r, body.Array())
 	}
-	row := c.blank()
-	if problems := c.save(r, row, body); problems != nil {
+	row, problems := m.save(r, 0, body)
+	if problems != nil {
 		return reply(http.StatusBadRequest, problems)
 	}
-	res := c.show(r, row)
+	res := m.show(r, row)
 	res.status = http.StatusCreated
-	if c.view(r).shows("url") {
-		res.location = fmt.Sprintf("%s%s%d/", r.server.options.BaseURL, r.URL.Path, row.base().id)
+	if m.view(r).shows("url") {
+		res.location = fmt.Sprintf("%s%s%d/", r.server.options.BaseURL, r.URL.Path, row.ID)
 	}
 	return res
 }
 
 // target finds the object of a PUT, a PATCH or a DELETE, and holds If-Match against it.
-func (c *collection[T]) target(r *request, id string) (T, *response) {
-	row, refusal := c.lookup(r, id)
+func (m *model) target(r *request, id string) (object, *response) {
+	row, refusal := m.lookup(r, id)
 	if refusal != nil {
 		return row, refusal
 	}
-	return row, r.precondition(row.base())
+	return row, r.precondition(row)
 }
 
-func (c *collection[T]) updateOne(r *request, id string) *response {
-	row, refusal := c.target(r, id)
+func (m *model) updateOne(r *request, id string) *response {
+	row, refusal := m.target(r, id)
 	if refusal != nil {
 		return refusal
 	}
@@ -166,10 +154,11 @@ func (c *collection[T]) updateOne(r *request, id string) *response {
 	if body.IsArray() {
 		return refuseList(body.Array())
 	}
-	if problems := c.save(r, row, body); problems != nil {
+	row, problems := m.save(r, row.ID, body)
+	if problems != nil {
 		return reply(http.StatusBadRequest, problems)
 	}
-	return c.show(r, row)
+	return m.show(r, row)
 }
 
 // refuseList answers a list that was sent to one object's URL. A list of objects crashes NetBox.
@@ -191,8 +180,8 @@ func refuseList(items []gjson.Result) *response {
 	})
 }
 
-func (c *collection[T]) deleteOne(r *request, id string) *response {
-	row, refusal := c.target(r, id)
+func (m *model) deleteOne(r *request, id string) *response {
+	row, refusal := m.target(r, id)
 	if refusal != nil {
 		return refusal
 	}
@@ -200,37 +189,17 @@ func (c *collection[T]) deleteOne(r *request, id string) *response {
 	if refusal != nil {
 		return refusal
 	}
-	if held := c.delete(r, row, body.Get(kinds.ChangelogMessage).String()); held != nil {
+	if holders := r.delete(row, body); holders != nil {
+		held := mapped(holders, func(ref world.Ref) string { return fmt.Sprintf("%s (%d)", r.server.state.Display(ref), ref.ID) })
 		return refuse(http.StatusConflict, "Unable to delete object. %d dependent objects were found: %s", len(held), strings.Join(held, ", "))
 	}
 	return &response{status: http.StatusNoContent}
 }
 
-// delete removes a row, or names the objects that protect it.
-func (c *collection[T]) delete(r *request, row T, message string) (held []string) {
-	if c.release != nil {
-		if held = c.release(r, row); held != nil {
-			return held
-		}
+// delete removes an object, or returns those that protect it.
+func (r *request) delete(o object, body gjson.Result) (holders []world.Ref) {
+	if refusal := r.perform([]world.Delta{{Ref: o.Ref, Op: world.OpDelete}}, body.Get(kinds.ChangelogMessage).String()); refusal != nil {
+		return refusal.Holders
 	}
-	if c.kind != journalKind {
-		journal.deleteWhere(r, func(j *journalEntry) bool { return j.concerns(row) })
-	}
-	r.log(row, &change{action: "delete", before: r.snapshot(row.snapshot), message: message})
-	rows := c.rows(&r.server.store)
-	r.server.reserveID(c.kind.ObjectType, rows.lastID())
-	*rows = slices.DeleteFunc(*rows, func(other T) bool { return other == row })
 	return nil
-}
-
-// deleteWhere removes the rows that go with their parent. Nothing protects them.
-func (c *collection[T]) deleteWhere(r *request, match func(T) bool) {
-	for _, row := range c.rows(&r.server.store).where(match) {
-		c.delete(r, row, "")
-	}
-}
-
-// holders names the rows that keep another from being deleted.
-func holders[T object](rows table[T], holds func(T) bool) []string {
-	return mapped(rows.where(holds), func(row T) string { return fmt.Sprintf("%s (%d)", row, row.base().id) })
 }

@@ -104,7 +104,11 @@ func newPair(t *testing.T) *pair {
 	}
 	p.requireEmpty(t)
 	t.Cleanup(func() { p.deleteCreated(t) })
-	fake, err := fakenetbox.New(p.seed(t), fakenetbox.Options{BaseURL: url, Token: token})
+	inventory, err := fakenetbox.Load(p.seed(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	fake, err := fakenetbox.New(inventory, fakenetbox.Options{BaseURL: url, Token: token})
 	if err != nil {
 		t.Fatal(err)
 	}

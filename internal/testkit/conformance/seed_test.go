@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/fakenetbox"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/netbox"
 )
 
@@ -69,6 +69,8 @@ func (p *pair) deleteCreated(t *testing.T) {
 type seeder struct {
 	*pair
 	t *testing.T
+	// inventory is in the form that fakenetbox.Load takes.
+	inventory map[string][]map[string]json.RawMessage
 }
 
 // create makes the objects of a JSON list, and returns the list with their IDs. An item's "as" is
@@ -89,36 +91,39 @@ func (s seeder) create(collection, list string) []byte {
 	return []byte("[" + strings.Join(items, ",") + "]")
 }
 
-func seedAll[T any](s seeder, collection, list string) []T {
+// add is create for objects that the fake is to hold too.
+func (s seeder) add(path kinds.Path, list string) {
 	s.t.Helper()
-	var objects []T
-	if err := json.Unmarshal(s.create(collection, list), &objects); err != nil {
-		s.t.Fatal(err)
+	for _, item := range gjson.ParseBytes(s.create(string(path)+"/", list)).Array() {
+		var fields map[string]json.RawMessage
+		if err := json.Unmarshal([]byte(item.Raw), &fields); err != nil {
+			s.t.Fatal(err)
+		}
+		delete(fields, "as")
+		s.inventory[kinds.Find(path).Plural] = append(s.inventory[kinds.Find(path).Plural], fields)
 	}
-	return objects
 }
 
 // seed has twins, VLANs in every kind of scope, every mode, and names that only a natural sort orders.
-func (p *pair) seed(t *testing.T) fakenetbox.Inventory {
+func (p *pair) seed(t *testing.T) []byte {
 	t.Helper()
-	s := seeder{p, t}
-	s.create("dcim/manufacturers/", `[{"name":"Generic","slug":"generic"}]`)
-	s.create("dcim/device-types/", `[{"as":"Box","manufacturer":<Generic>,"model":"Box","slug":"box"}]`)
-	s.create("dcim/device-roles/", `[{"name":"Router","slug":"router"}]`)
+	s := seeder{p, t, map[string][]map[string]json.RawMessage{}}
+	s.add(kinds.Manufacturers, `[{"name":"Generic","slug":"generic"}]`)
+	s.add(kinds.DeviceTypes, `[{"as":"Box","manufacturer":<Generic>,"model":"Box","slug":"box"}]`)
+	s.add(kinds.DeviceRoles, `[{"name":"Router","slug":"router"}]`)
 
-	var inventory fakenetbox.Inventory
-	inventory.Sites = seedAll[fakenetbox.Site](s, "dcim/sites/", `[
+	s.add(kinds.Sites, `[
 		{"name":"lab","slug":"lab"}, {"as":"edge","name":"Edge 10","slug":"edge"}, {"name":"edge 9","slug":"edge-9"}]`)
-	inventory.Devices = seedAll[fakenetbox.Device](s, "dcim/devices/", strings.ReplaceAll(`[
+	s.add(kinds.Devices, strings.ReplaceAll(`[
 		{"as":"router","name":"rtr-lab-01","site":<lab>}, {"name":"sw10","site":<lab>},
 		{"as":"lab-switch","name":"sw2","site":<lab>}, {"as":"edge-switch","name":"sw2","site":<edge>},
 		{"name":"SW_3","site":<edge>}, {"name":"sw-3","site":<edge>}]`,
 		`"site"`, `"device_type":<Box>,"role":<Router>,"site"`))
-	inventory.VLANGroups = seedAll[fakenetbox.VLANGroup](s, "ipam/vlan-groups/", `[
+	s.add(kinds.VLANGroups, `[
 		{"name":"lab-vlans","slug":"lab-vlans","scope_type":"dcim.site","scope_id":<lab>},
 		{"name":"edge-vlans","slug":"edge-vlans","scope_type":"dcim.site","scope_id":<edge>},
 		{"name":"anywhere","slug":"anywhere"}]`)
-	inventory.VLANs = seedAll[fakenetbox.VLAN](s, "ipam/vlans/", `[
+	s.add(kinds.VLANs, `[
 		{"vid":10,"name":"mgmt"}, {"vid":20,"name":"voice","description":"Téléphones & \"phones\""},
 		{"as":"data","vid":30,"name":"Data","site":<lab>}, {"as":"edge-data","vid":30,"name":"Data","site":<edge>},
 		{"vid":40,"name":"guest","group":<lab-vlans>}, {"vid":60,"name":"edge-guest","group":<edge-vlans>},
@@ -126,8 +131,8 @@ func (p *pair) seed(t *testing.T) fakenetbox.Inventory {
 		{"vid":70,"name":"future","status":"reserved"}, {"vid":80,"name":"legacy","status":"deprecated"},
 		{"vid":25,"name":"floor 20"}, {"vid":90,"name":"twin-b","site":<lab>}, {"vid":90,"name":"twin-a","site":<lab>},
 		{"vid":100,"name":"carrier","group":<anywhere>,"qinq_role":"svlan"}]`)
-	inventory.Interfaces = seedAll[fakenetbox.Interface](s, "dcim/interfaces/", `[{"device":<router>,"name":"ae0","type":"lag"}]`)
-	inventory.Interfaces = append(inventory.Interfaces, seedAll[fakenetbox.Interface](s, "dcim/interfaces/", strings.ReplaceAll(`[
+	s.add(kinds.Interfaces, `[{"device":<router>,"name":"ae0","type":"lag"}]`)
+	s.add(kinds.Interfaces, strings.ReplaceAll(`[
 		{"as":"trunk","device":<router>,"name":"ge-0/0/0","mode":"tagged","tagged_vlans":[<data>],"description":"Uplink to core"},
 		{"as":"member","device":<router>,"name":"ge-0/0/10","mode":"tagged","lag":<ae0>},
 		{"as":"access","device":<router>,"name":"ge-0/0/2","mode":"access","untagged_vlan":<voice>},
@@ -137,6 +142,10 @@ func (p *pair) seed(t *testing.T) fakenetbox.Inventory {
 		{"device":<router>,"name":"1.10"}, {"device":<router>,"name":"mgmt 2 b"},
 		{"as":"lab-port","device":<lab-switch>,"name":"Gi0/1","mode":"tagged"},
 		{"as":"edge-port","device":<edge-switch>,"name":"Gi0/1","mode":"tagged","tagged_vlans":[<edge-data>]}]`,
-		`"name"`, `"type":"1000base-t","name"`))...)
+		`"name"`, `"type":"1000base-t","name"`))
+	inventory, err := json.Marshal(s.inventory)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return inventory
 }

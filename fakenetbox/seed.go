@@ -1,0 +1,107 @@
+package fakenetbox
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
+)
+
+// stampedFirst is the order in which the kinds of an inventory get their times of change. Those are
+// in the answers on which users' recordings replay, so any other kind comes after these.
+var stampedFirst = []kinds.Path{
+	kinds.Manufacturers, kinds.DeviceTypes, kinds.DeviceRoles, kinds.Sites, kinds.VirtualChassis,
+	kinds.Devices, kinds.VLANGroups, kinds.VLANs, kinds.Interfaces,
+}
+
+// seed fills an empty Server.
+func (s *Server) seed(inventory *world.State) error {
+	entries := inventory.Entries()
+	s.store = store{state: inventory, loaded: s.stamp(), stamps: make(map[world.Ref]int, len(entries)), notes: map[world.Ref]note{}}
+	s.lastID = map[kinds.Path]int{}
+	var problems []error
+	for _, e := range byStampOrder(entries) {
+		if problem := s.checkEntry(e); problem != "" {
+			problems = append(problems, fmt.Errorf("%s %d (%s): %s", e.Kind, e.ID, inventory.Display(e.Ref), problem))
+		}
+		s.stamps[e.Ref] = len(s.stamps) + 1
+		s.useID(e.Ref)
+	}
+	if problems != nil {
+		return errors.Join(problems...)
+	}
+	s.lastStamp = s.loaded.Add(time.Duration(len(entries)) * time.Microsecond)
+	for _, e := range entries {
+		s.defineExtras(e)
+	}
+	if s.options.FirstID > 0 {
+		s.lastID[sharedSequence] = slices.Max(slices.AppendSeq([]int{s.options.FirstID - 1}, maps.Values(s.lastID)))
+	}
+	return nil
+}
+
+func byStampOrder(entries []world.Entry) []world.Entry {
+	groups := make([][]world.Entry, len(stampedFirst)+1)
+	for _, e := range entries {
+		i := slices.Index(stampedFirst, e.Kind)
+		if i < 0 {
+			i = len(stampedFirst)
+		}
+		groups[i] = append(groups[i], e)
+	}
+	return slices.Concat(groups...)
+}
+
+// checkEntry looks only for what the fake could not serve. An inventory may break NetBox's other rules.
+func (s *Server) checkEntry(e world.Entry) string {
+	m := models[e.Kind]
+	switch {
+	case m == nil || m.ReadOnly:
+		return "the fake holds no such kind"
+	case e.ID < 1:
+		return "its ID is not positive"
+	case s.stamps[e.Ref] != 0:
+		return "another object has its ID"
+	}
+	for _, c := range m.columns {
+		if c.To == "" && c.TypeField == "" && c.Type != kinds.Choice {
+			continue
+		}
+		switch value, given := e.Object[c.Name]; {
+		case !given && c.Required && c.Default == "":
+			return "it has no " + c.Name
+		case !given:
+		case c.TypeField != "" && !s.state.Exists(s.state.Follow(e.Ref, c.Name)):
+			return fmt.Sprintf("%s: no object of its %s has the ID %s", c.Name, c.TypeField, value)
+		case c.To != kinds.Users:
+			if problem := s.state.CheckValue(e.Ref, c.Field, value); problem != "" {
+				return c.Name + ": " + problem
+			}
+		}
+	}
+	return ""
+}
+
+// defineExtras defines the tags and custom fields that an object of the inventory only names.
+func (s *Server) defineExtras(e world.Entry) {
+	for _, name := range e.Object["tags"].Members() {
+		if !s.tag(name).exists() {
+			s.defineTag(name.Plain(), plainSlug(name.Plain()), s.loaded)
+		}
+	}
+	var custom []string
+	for field := range e.Object {
+		if name, ok := strings.CutPrefix(field, world.CustomPrefix); ok {
+			custom = append(custom, name)
+		}
+	}
+	slices.Sort(custom)
+	for _, name := range custom {
+		s.defineCustomField(models[e.Kind], name, e.Object[world.CustomPrefix+name], s.loaded)
+	}
+}
