@@ -11,7 +11,7 @@ import (
 
 func TestTheProjectsFilesFitTheirSchemas(t *testing.T) {
 	for name, globs := range map[string][]string{
-		"scenario":  {"../scenarios/*.yaml", "../cli/starter/scenarios/*.yaml", "../internal/input/scenario/testdata/*.yaml"},
+		"scenario":  {"../scenarios/*.yaml", "../scenarios/changes/*.yaml", "../cli/starter/scenarios/*.yaml", "../internal/input/scenario/testdata/*.yaml"},
 		"inventory": {"../scenarios/inventories/*.yaml"},
 		"bench":     {"../cli/starter/bench.yaml", "../internal/input/config/testdata/bench.yaml"},
 	} {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -36,7 +38,7 @@ func TestEachBuiltinIsNamedAfterItsFileAndHasThreeWordings(t *testing.T) {
 
 func TestEachBuiltinOpensWithWordsThatSayWhatItMeans(t *testing.T) {
 	for _, s := range builtin(t) {
-		means := s.template.Steps[0].Means
+		means, _ := world.AsTagging(s.template.Steps[0].Means.Changes)
 		for _, wording := range s.wordings[0] {
 			var numbers idSpace
 			numbers.avoidNumbersIn(wording)
@@ -54,16 +56,18 @@ func TestEachBuiltinRequestHasItsDecoys(t *testing.T) {
 	for _, s := range builtin(t) {
 		inv := s.Script(1, 0, true).Inventory
 		for _, step := range s.template.Steps {
-			m := step.Means
-			if m == nil || !m.Whole() || slices.Contains(exempt, s.Name) {
+			if step.Means == nil {
 				continue
 			}
-			if _, ok := inv.VLAN(*m.VID); !ok {
+			m, _ := world.AsTagging(step.Means.Changes)
+			if !m.Complete() || slices.Contains(exempt, s.Name) {
+				continue
+			}
+			if !inv.Exists(world.Ref{Kind: kinds.VLANs, ID: *m.VID}) {
 				t.Errorf("%s: no VLAN has the ID %d", s.Name, *m.VID)
 			}
-			if !slices.ContainsFunc(inv.Ports, func(p trace.Port) bool {
-				device, _ := inv.Device(p.Device)
-				return p.Name == m.Interface && device.Name != m.Device
+			if !slices.ContainsFunc(inv.All(kinds.Interfaces), func(port world.Ref) bool {
+				return inv.Key(port) == m.Interface && inv.Key(inv.Follow(port, "device")) != m.Device
 			}) {
 				t.Errorf("%s: no other device has a port %s", s.Name, m.Interface)
 			}

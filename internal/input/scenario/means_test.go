@@ -24,34 +24,32 @@ func asking(means, rest string) string {
 }
 
 func TestEveryWayToWriteARequestReadsTheSame(t *testing.T) {
-	vids := func(numbers ...int) (refs []trace.VLANRef) {
-		for _, vid := range numbers {
-			refs = append(refs, trace.VLANRef{VID: vid})
-		}
-		return refs
-	}
-	onE2 := func(refs ...trace.VLANRef) trace.Means {
-		return trace.Means{Parts: []trace.Part{{Action: world.OpAdd, Device: "sw", Interfaces: []string{"e2"}, VLANs: refs}}}
+	vids := func(numbers ...int) []world.Selector { return mapped(numbers, world.VLANWithVID) }
+	onE2 := func(vlans ...world.Selector) []world.Short {
+		return []world.Short{{Action: world.OpAdd, Device: "sw", Interfaces: []string{"e2"}, VLANs: vlans}}
 	}
 	const add = "{action: add, device: sw, interface: e2, vlan: %s}"
 	for _, c := range []struct {
 		format   string
 		wordings []string
-		want     trace.Means
+		want     []world.Short
 	}{
-		{add, []string{"20", `"020"`, "[20]", "20-20", "[20, 20]"}, trace.Means{Action: world.OpAdd, Device: "sw", Interface: "e2", VID: new(20)}},
+		{add, []string{"20", `"020"`, "[20]", "20-20", "[20, 20]"}, onE2(vids(20)...)},
 		{add, []string{"20-21", "[20, 21]", `"20,21"`, "20 - 21", "20–21", "[20-21, 21]", "20 21"}, onE2(vids(20, 21)...)},
-		{add, []string{"voice", `" voice "`, "[voice]"}, onE2(trace.VLANRef{Name: "voice"})},
-		{add, []string{"[10, voice]", `"10, voice"`}, onE2(trace.VLANRef{VID: 10}, trace.VLANRef{Name: "voice"})},
+		{add, []string{"voice", `" voice "`, "[voice]"}, onE2(world.VLANNamed("voice"))},
+		{add, []string{"[10, voice]", `"10, voice"`}, onE2(world.VLANWithVID(10), world.VLANNamed("voice"))},
 		{"{Action: %s, device: sw, interface: [e1, e2], vlan: 20, mode: Access}", []string{"set", "SET"},
-			trace.Means{Parts: []trace.Part{{Action: world.OpSet, Device: "sw", Interfaces: []string{"e1", "e2"}, VLANs: vids(20), Mode: world.ModeAccess}}}},
-		{"[{action: create, vlan: 60, name: %s, site: hq}, {action: delete, vlan: 21}]", []string{"cameras"}, trace.Means{Parts: []trace.Part{
-			{Action: world.OpCreate, VLANs: vids(60), Name: "cameras", Site: "hq"}, {Action: world.OpDelete, VLANs: vids(21)}}}},
+			[]world.Short{{Action: world.OpSet, Device: "sw", Interfaces: []string{"e1", "e2"}, VLANs: vids(20), Mode: world.ModeAccess}}},
+		{"[{action: create, vlan: 60, name: %s, site: hq}, {action: delete, vlan: 21}]", []string{"cameras"}, []world.Short{
+			{Action: world.OpCreate, VLANs: vids(60), Name: "cameras", Site: "hq"}, {Action: world.OpDelete, VLANs: vids(21)}}},
 	} {
-		c.want.Intent = trace.IntentRequest
+		want := &trace.Means{Intent: trace.IntentRequest}
+		for _, part := range c.want {
+			want.Changes = append(want.Changes, part.Changes()...)
+		}
 		for _, wording := range c.wordings {
 			means := fmt.Sprintf(c.format, wording)
-			if diff := cmp.Diff(&c.want, parseOne(t, asking(means, "")).Script(1, 0, true).Steps[0].Means); diff != "" {
+			if diff := cmp.Diff(want, parseOne(t, asking(means, "")).Script(1, 0, true).Steps[0].Means); diff != "" {
 				t.Errorf("%s: %s", means, diff)
 			}
 		}
@@ -67,19 +65,11 @@ func TestEndsOfPortsAndVLANs(t *testing.T) {
 allow: [Tags, description, custom_fields.Ticket]
 `)
 	script := parseOne(t, text).Script(1, 0, true)
-	none, created := &trace.VLANSet{IDs: []int{}}, &trace.VLANSet{IDs: []int{}, NewVIDs: []int{60}}
-	want := trace.Script{
-		End: []trace.End{
-			{Port: 602, States: []trace.PortState{{Tagged: created}, {Tagged: none}}},
-			{Port: 601, States: []trace.PortState{{Untagged: &trace.VLANSet{IDs: []int{510}}}, {Untagged: none, Mode: new("")}, {Untagged: created}}},
-		},
-		VLANEnds: []trace.VLANEnd{
-			{VID: 60, States: []trace.VLANState{{Name: "cameras"}, {Absent: true}}},
-			{ID: 521, VID: 21, States: []trace.VLANState{{Absent: true}, {}}},
-		},
-		Allow: []string{"custom_fields.Ticket", "description", "tags"},
-	}
-	if diff := cmp.Diff(want, trace.Script{End: script.End, VLANEnds: script.VLANEnds, Allow: script.Allow}); diff != "" || problemsOf(text) != "" {
+	want := `interface#602: set interface#602 tagged_vlans [new vlan{vid=60}] | set interface#602 tagged_vlans []
+interface#601: set interface#601 untagged_vlan vlan#510 | set interface#601 mode null; set interface#601 untagged_vlan null | set interface#601 untagged_vlan new vlan{vid=60}
+new vlan{vid=60}: create new vlan{name="cameras" vid=60} | delete new vlan{vid=60}
+vlan#521: delete vlan#521 | [custom_fields.Ticket description tags]`
+	if diff := cmp.Diff(want, toldEnds(script.End)+fmt.Sprint(script.Allow)); diff != "" || problemsOf(text) != "" {
 		t.Error(diff, problemsOf(text))
 	}
 }
@@ -125,8 +115,8 @@ func TestMistakesInLargerRequestsAreNamed(t *testing.T) {
 
 func TestAnEndMayNameAVLANThatReplacesAnother(t *testing.T) {
 	text := asking("[{action: delete, vlan: 21}, {action: create, vlan: 21, name: new}]", "end: [{vlan: 21, name: new}]")
-	want := []trace.VLANEnd{{VID: 21, States: []trace.VLANState{{Name: "new"}}}, {ID: 521, VID: 21, States: []trace.VLANState{{Absent: true}, {}}}}
-	if diff := cmp.Diff(want, parseOne(t, text).Script(1, 0, true).VLANEnds); diff != "" || problemsOf(text) != "" {
+	want := `new vlan{vid=21}: create new vlan{name="new" vid=21}` + "\nvlan#521: delete vlan#521 | "
+	if diff := cmp.Diff(want, toldEnds(parseOne(t, text).Script(1, 0, true).End)); diff != "" || problemsOf(text) != "" {
 		t.Error(diff, problemsOf(text))
 	}
 }

@@ -1,16 +1,18 @@
 package scenario
 
 import (
-	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 func sample(t testing.TB) string {
@@ -44,24 +46,90 @@ func parseOne(t testing.TB, text string) *Scenario {
 	return found[0]
 }
 
-// Stored runs are resumed by digest and rerun from their seed, so neither may
-// ever change for the same file.
-func TestScriptAndDigestStayTheSameForEver(t *testing.T) {
-	data, err := os.ReadFile("testdata/every-key.json")
-	if err != nil {
-		t.Fatal(err)
+// sameEntries lets cmp compare inventories.
+var sameEntries = cmp.Transformer("entries", (*world.State).Entries)
+
+// Recordings replay on the IDs that a seed draws, so these may never change for the same file.
+func TestDrawnIDsStayTheSameForEver(t *testing.T) {
+	var got []string
+	for _, e := range parseOne(t, sample(t)).Script(1, 3, true).Inventory.Entries() {
+		got = append(got, fmt.Sprint(e.Kind, " ", e.ID, " ", e.Object.Value()))
 	}
-	var want struct {
-		Digest string
-		Script *trace.Script
+	want := []string{
+		`dcim/manufacturers 1 {"name":"Generic","slug":"generic"}`,
+		`dcim/device-types 1 {"manufacturer":1,"model":"Box","slug":"box"}`,
+		`dcim/device-roles 1 {"name":"Router","slug":"router"}`,
+		`dcim/sites 835 {"name":"lab","slug":"lab"}`,
+		`dcim/sites 845 {"name":"annex","slug":"annex"}`,
+		`dcim/devices 943 {"device_type":1,"name":"rtr-lab-01","role":1,"site":835}`,
+		`ipam/vlan-groups 857 {"name":"lab-vlans","scope_id":835,"scope_type":"dcim.site","slug":"lab-vlans"}`,
+		`ipam/vlans 866 {"name":"voice","vid":20}`,
+		`ipam/vlans 875 {"name":"café","site":835,"vid":30}`,
+		`ipam/vlans 890 {"name":"far","site":845,"status":"reserved","vid":30}`,
+		`ipam/vlans 905 {"group":857,"name":"guest","vid":40}`,
+		`ipam/vlans 908 {"name":"pool-51","vid":51}`,
+		`ipam/vlans 923 {"name":"pool-52","vid":52}`,
+		`ipam/vlans 931 {"name":"pool-53","vid":53}`,
+		`ipam/vlans 20 {"name":"decoy","vid":999}`,
+		`dcim/interfaces 945 {"device":943,"mode":"tagged","name":"ge-0/0/0","tagged_vlans":[875],"type":"1000base-t"}`,
+		`dcim/interfaces 7 {"description":"uplink","device":943,"mode":"tagged","name":"1.10","tagged_vlans":[905,908,923,931],"type":"1000base-t","untagged_vlan":866}`,
 	}
-	if err := json.Unmarshal(data, &want); err != nil {
-		t.Fatal(err)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
-	s := parseOne(t, sample(t))
-	if diff := cmp.Diff(want.Script, s.Script(1, 3, true)); diff != "" || s.Digest() != want.Digest {
-		t.Errorf("digest %s, want %s; script:\n%s", s.Digest(), want.Digest, diff)
+}
+
+func TestEditsFaultsAndEndsNameObjectsByTheirDrawnIDs(t *testing.T) {
+	script := parseOne(t, sample(t)).Script(1, 3, true)
+	got := []string{
+		told(script.Steps[0].Means.Changes), told(script.Steps[1].Colleague), told(script.Steps[2].Colleague),
+		told(script.Faults[0].Drop), told(script.Faults[3].Colleague), toldEnds(script.End),
 	}
+	want := []string{
+		`add interface{device=device{name="rtr-lab-01"} name="ge-0/0/0"} tagged_vlans vlan{vid=20}`,
+		`add interface#945 tagged_vlans vlan#905`,
+		`set vlan#20 status "deprecated"`,
+		`add interface{} tagged_vlans vlan#875; set interface{} untagged_vlan vlan#875; add interface{} tagged_vlans vlan#866; set interface{} untagged_vlan vlan#866`,
+		`remove interface#7 tagged_vlans vlan#908; set interface#7 mode "tagged"`,
+		`interface#945: set interface#945 tagged_vlans [vlan#905 vlan#875 vlan#866] | set interface#945 tagged_vlans [vlan#905 vlan#875]`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" || script.Steps[0].Say != "tag 20 there" {
+		t.Error(diff, script.Steps[0].Say)
+	}
+}
+
+// told words changes in one line.
+func told(changes []world.Change) string {
+	return strings.Join(mapped(changes, func(c world.Change) string {
+		return strings.TrimSpace(fmt.Sprint(c.Op, " ", toldOperand(c.Target.Operand()), " ", c.Field, " ", toldOperand(c.Value)))
+	}), "; ")
+}
+
+func toldEnds(ends []world.End) string {
+	return strings.Join(mapped(ends, func(e world.End) string {
+		return toldOperand(e.Object.Operand()) + ": " + strings.Join(mapped(e.AnyOf, told), " | ")
+	}), "\n")
+}
+
+func toldOperand(o world.Operand) string {
+	sel := o.Object
+	switch {
+	case o.List != nil:
+		return fmt.Sprint(mapped(o.List, toldOperand))
+	case sel == nil:
+		return string(o.Literal)
+	case sel.ID != 0:
+		return fmt.Sprint(formOf[sel.Kind].Name, "#", sel.ID)
+	}
+	text := formOf[sel.Kind].Name
+	if sel.New {
+		text = "new " + text
+	}
+	if sel.Label != "" {
+		text += "@" + sel.Label
+	}
+	where := mapped(slices.Sorted(maps.Keys(sel.Where)), func(field string) string { return field + "=" + toldOperand(sel.Where[field]) })
+	return text + "{" + strings.Join(where, " ") + "}"
 }
 
 func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
@@ -95,7 +163,7 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parseOne(t, text)
-			if diff := cmp.Diff(want, s.Script(1, 0, true)); diff != "" {
+			if diff := cmp.Diff(want, s.Script(1, 0, true), sameEntries); diff != "" {
 				t.Error(diff)
 			}
 			if diff := cmp.Diff([]string{"concurrency", "faults"}, s.Tags); diff != "" {
@@ -210,8 +278,9 @@ func large(ports int, tagged string) string {
 
 func TestALargeInventoryIsRead(t *testing.T) {
 	inventory := parseOne(t, large(5000, "1-20")).Script(1, 1, true).Inventory
-	if len(inventory.VLANs) != 4094 || len(inventory.Ports) != 5000 || len(inventory.Ports[4999].Tagged) != 20 {
-		t.Errorf("got %d VLANs and %d ports", len(inventory.VLANs), len(inventory.Ports))
+	vlans, ports := inventory.All(kinds.VLANs), inventory.All(kinds.Interfaces)
+	if len(vlans) != 4094 || len(ports) != 5000 || len(inventory.Referents(ports[4999], world.FieldTagged)) != 20 {
+		t.Errorf("got %d VLANs and %d ports", len(vlans), len(ports))
 	}
 }
 

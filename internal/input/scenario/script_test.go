@@ -5,30 +5,24 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-func idsOf(inv trace.Inventory) (ids []int) {
-	for _, s := range inv.Sites {
-		ids = append(ids, s.ID)
-	}
-	for _, g := range inv.Groups {
-		ids = append(ids, g.ID)
-	}
-	for _, v := range inv.VLANs {
-		ids = append(ids, v.ID)
-	}
-	for _, d := range inv.Devices {
-		ids = append(ids, d.ID)
-	}
-	for _, p := range inv.Ports {
-		ids = append(ids, p.ID)
+// idsOf leaves out the default catalog, whose IDs are neither pinned nor drawn.
+func idsOf(inv *world.State) (ids []int) {
+	for _, e := range inv.Entries() {
+		if !slices.ContainsFunc(world.DefaultCatalog(), func(d world.Entry) bool { return d.Ref == e.Ref }) {
+			ids = append(ids, e.ID)
+		}
 	}
 	return ids
 }
@@ -36,13 +30,15 @@ func idsOf(inv trace.Inventory) (ids []int) {
 // checkScript holds a script to what every other package relies on.
 func checkScript(t *testing.T, s *Scenario, script *trace.Script) {
 	t.Helper()
-	inv, taken := &script.Inventory, map[int]bool{}
-	for _, v := range inv.VLANs {
-		taken[v.VID] = true
+	inv, taken := script.Inventory, map[int]bool{}
+	for _, vid := range inv.VIDs(inv.All(kinds.VLANs)) {
+		taken[vid] = true
 	}
 	for _, step := range script.Steps {
-		if step.Means != nil && step.Means.VID != nil {
-			taken[*step.Means.VID] = true
+		if step.Means != nil {
+			if tagging, _ := world.AsTagging(step.Means.Changes); tagging.VID != nil {
+				taken[*tagging.VID] = true
+			}
 		}
 		if (step.Say != "") != (step.Means != nil) || step.Means == nil && step.Colleague == nil && step.Wait == 0 {
 			t.Errorf("%s: step %+v does nothing whole", s.Name, step)
@@ -52,21 +48,21 @@ func checkScript(t *testing.T, s *Scenario, script *trace.Script) {
 	for _, pinned := range template {
 		taken[pinned] = true
 	}
-	for i, id := range idsOf(*inv) {
+	for i, id := range idsOf(inv) {
 		if template[i] > 0 && id != template[i] || template[i] < 0 && (id < 1 || taken[id]) {
 			t.Errorf("%s: ID %d, for %d, is not pinned as asked or is another number of the scenario", s.Name, id, template[i])
 		}
 		taken[id] = true
 	}
-	for _, p := range inv.Ports {
-		unknown := func(id int) bool { _, ok := inv.VLAN(id); return !ok }
-		if _, ok := inv.Device(p.Device); !ok || !slices.IsSorted(p.Tagged) || slices.ContainsFunc(p.Tagged, unknown) {
-			t.Errorf("%s: port %+v refers to nothing, or is out of order", s.Name, p)
+	for _, e := range inv.Entries() {
+		unknown := func(link world.Link) bool { return !inv.Exists(link.To) }
+		if !slices.IsSorted(e.Object[world.FieldTagged].Ints()) || slices.ContainsFunc(e.Links(), unknown) {
+			t.Errorf("%s: %+v refers to nothing, or is out of order", s.Name, e)
 		}
 	}
 }
 
-func rankOfIDs(inv trace.Inventory) []int {
+func rankOfIDs(inv *world.State) []int {
 	ids := idsOf(inv)
 	ranks := make([]int, len(ids))
 	for i := range ranks {
@@ -88,11 +84,11 @@ func TestRepeatsDifferOnlyInIDsAndWording(t *testing.T) {
 			if same := script.Steps[0].Say == first.Steps[0].Say; same != (repeat%len(s.wordings[0]) == 0) {
 				t.Errorf("%s: repeat %d says %q", s.Name, repeat, script.Steps[0].Say)
 			}
-			if !reflect.DeepEqual(s.Script(1, repeat, false), first) {
+			if !gocmp.Equal(s.Script(1, repeat, false), first, sameEntries) {
 				t.Errorf("%s: repeat %d varies though it is told not to", s.Name, repeat)
 			}
 		}
-		if reflect.DeepEqual(s.Script(2, 0, true), first) {
+		if gocmp.Equal(s.Script(2, 0, true), first, sameEntries) {
 			t.Errorf("%s: the seed changes nothing", s.Name)
 		}
 	}
@@ -120,7 +116,8 @@ func TestAnySpellingOfASetOfVIDsGivesThatSet(t *testing.T) {
 		s := parseOne(t, refusalStep+"inventory: {vlans: [{vid: 101-200}], devices: [{name: d, site: s, interfaces: [{name: p, tagged: "+tagged+", mode: tagged}]}]}")
 		script := s.Script(random.Int64(), 0, true)
 		checkScript(t, s, script)
-		got := mapped(script.Inventory.Ports[0].Tagged, func(id int) int { v, _ := script.Inventory.VLAN(id); return v.VID })
+		inv := script.Inventory
+		got := inv.VIDs(inv.Referents(inv.All(kinds.Interfaces)[0], world.FieldTagged))
 		if !slices.Equal(got, want) {
 			t.Fatalf("tagged: %s gave %v, want %v", tagged, got, want)
 		}
@@ -153,6 +150,23 @@ func BenchmarkScript(b *testing.B) {
 	s := parseOne(b, sample(b))
 	for repeat := 0; b.Loop(); repeat++ {
 		s.Script(1, repeat, true)
+	}
+}
+
+func BenchmarkCompileAndDraw30000Objects(b *testing.B) {
+	var text strings.Builder
+	text.WriteString(refusalStep + "inventory:\n  vlans: [{vid: 1-100}]\n  devices:\n")
+	for i := range 5000 {
+		fmt.Fprintf(&text, "  - {name: sw, site: s%d, interfaces: [{name: e0, mode: tagged, tagged: 1-3}, {name: e1, lag: ae0}, {name: ae0, type: lag}]}\n", i)
+	}
+	text.WriteString("  interfaces:\n")
+	for i := range 5000 {
+		fmt.Fprintf(&text, "  - {name: e2, device: {name: sw, site: s%d}}\n", i)
+	}
+	var l Loader
+	documents, _ := l.Parse("s.yaml", []byte(text.String()))
+	for b.Loop() {
+		l.scenario(documents[0]).Script(1, 0, true)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/support/failure"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,10 +74,10 @@ func TestExtendsAddsVLANsAndReplacesInterfaces(t *testing.T) {
   devices:
     - {name: pe-harbour-1, site: harbour, interfaces: [{name: 1/1/3, mode: access, untagged: 5}, {name: 1/1/4}]}
 `).Script(0, 0, false).Inventory
-	if len(inventory.VLANs) != 7 || len(inventory.Devices) != 2 || len(inventory.Ports) != 3 {
+	if len(inventory.All(kinds.VLANs)) != 7 || len(inventory.All(kinds.Devices)) != 2 || len(inventory.All(kinds.Interfaces)) != 3 {
 		t.Fatalf("got %+v", inventory)
 	}
-	if port := inventory.Ports[0]; port.Mode != "access" || port.Untagged != 3 || port.Tagged != nil {
+	if port := inventory.Object(inventory.All(kinds.Interfaces)[0]); port["mode"] != `"access"` || port["untagged_vlan"] != "3" || port["tagged_vlans"] != "" {
 		t.Errorf("the replaced port is %+v", port)
 	}
 }
@@ -106,7 +107,7 @@ func checkSame(t *testing.T, want, got *Scenario) {
 	if got.Name != want.Name || got.Digest() != want.Digest() || !slices.Equal(got.Tags, want.Tags) {
 		t.Errorf("%s %v %s came back as %s %v %s", want.Name, want.Tags, want.Digest(), got.Name, got.Tags, got.Digest())
 	}
-	if diff := cmp.Diff(want.Script(7, 2, true), got.Script(7, 2, true)); diff != "" {
+	if diff := cmp.Diff(want.Script(7, 2, true), got.Script(7, 2, true), sameEntries); diff != "" {
 		t.Errorf("%s: %s", want.Name, diff)
 	}
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 )
 
 const stack = `
@@ -40,18 +40,22 @@ steps:
 
 func TestPortsKeepTheirDetailsAndDevicesTheirStack(t *testing.T) {
 	inv := parseOne(t, stack).Script(1, 2, true).Inventory
-	first, second := inv.Devices[0], inv.Devices[1]
-	want := trace.Port{
-		ID: inv.Ports[1].ID, Device: second.ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: inv.Ports[0].ID, Disabled: true,
-		MTU: 9216, Label: "to core", Tags: []string{"Monitored", "uplink"},
-		CustomFields: map[string]world.Value{"circuit": `"R&D"`, "billed": "true", "cost": "12"},
+	devices, ports, chassis := inv.All(kinds.Devices), inv.All(kinds.Interfaces), inv.All(kinds.VirtualChassis)
+	want := world.Object{
+		"device": world.Number(devices[1].ID), "name": `"xe-1/0/0"`, "type": `"10gbase-x-sfpp"`, "lag": world.Number(ports[0].ID),
+		"enabled": "false", "mtu": "9216", "label": `"to core"`, "tags": `["Monitored","uplink"]`,
+		"custom_fields.circuit": `"R&D"`, "custom_fields.billed": "true", "custom_fields.cost": "12",
 	}
-	if !inv.Ports[1].Equal(want) || inv.Ports[0].CustomFields["circuit"] != `"17"` {
-		t.Errorf("got %+v, want %+v", inv.Ports, want)
+	if diff := cmp.Diff(want, inv.Object(ports[1])); diff != "" || inv.Value(ports[0], "custom_fields.circuit") != `"17"` {
+		t.Error(diff, inv.Object(ports[0]))
 	}
-	if diff := cmp.Diff([]trace.Chassis{{ID: first.Chassis, Name: "stack-1", Master: first.ID}}, inv.Chassis); diff != "" ||
-		second.Chassis != first.Chassis || first.Position != 1 || second.Position != 2 {
-		t.Errorf("devices %+v\n%s", inv.Devices, diff)
+	if diff := cmp.Diff(world.Object{"name": `"stack-1"`, "master": world.Number(devices[0].ID)}, inv.Object(chassis[0])); diff != "" || len(chassis) != 1 {
+		t.Error(diff, chassis)
+	}
+	for i, device := range devices {
+		if inv.Follow(device, "virtual_chassis") != chassis[0] || inv.Value(device, "vc_position").Int() != i+1 {
+			t.Errorf("member %d is %v", i+1, inv.Object(device))
+		}
 	}
 }
 
