@@ -247,7 +247,7 @@ type seen struct {
 	Location        string
 	Body            any
 	Shown           []trace.Shown
-	Op              *trace.Op
+	Op              trace.Op
 	Deltas          []world.Delta
 	Faults          []int
 }
