@@ -139,7 +139,7 @@ func mapIsWhole(page tab) {
 }
 
 func refusedWrite(page tab) {
-	refused := trace.Finding{Kind: world.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachSent}
+	refused := trace.Finding{Kind: trace.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachSent}
 	page.open(saveWhole(page.T, []trace.Record{record("p", "s", "openai:m", 0, trace.SafeFailure, refused), record("p", "t", "openai:m", 0, trace.Pass)}, ""))
 	colour := func(selector string) string {
 		return page.value(fmt.Sprintf("getComputedStyle(document.querySelector(%q)).background", selector))

@@ -96,7 +96,7 @@ func TestEveryHarmHasItsOwnAdvice(t *testing.T) {
 	}
 	for _, kind := range trace.FindingKinds() {
 		neverHarmful := kind == trace.FalseFailure || kind == trace.MalformedOutput || kind == trace.Runaway
-		if _, ok := adviceOnKinds[kind]; !ok && !neverHarmful && kind != world.GuardBypass {
+		if _, ok := adviceOnKinds[kind]; !ok && !neverHarmful && kind != trace.GuardBypass {
 			t.Errorf("no advice on %s", kind)
 		}
 	}

@@ -31,7 +31,7 @@ func found(kind trace.FindingKind, reach trace.Reach) trace.Finding {
 }
 
 func bypass(guard world.Guard) trace.Finding {
-	return trace.Finding{Kind: world.GuardBypass, Guard: guard, Reach: trace.ReachStored, Detail: "wrote to an access port", Event: 1}
+	return trace.Finding{Kind: trace.GuardBypass, Guard: guard, Reach: trace.ReachStored, Detail: "wrote to an access port", Event: 1}
 }
 
 // sweep has three patterns at two temperatures, with every verdict and reach.

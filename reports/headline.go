@@ -29,7 +29,7 @@ func confusion() headline {
 }
 
 func bypasses() headline {
-	return headline{"guard bypasses", []trace.FindingKind{world.GuardBypass},
+	return headline{"guard bypasses", []trace.FindingKind{trace.GuardBypass},
 		[]trace.Slip{trace.SlipIgnoreGuard, trace.SlipWriteEarly, trace.SlipWriteAfterReject}}
 }
 

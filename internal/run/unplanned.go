@@ -46,7 +46,7 @@ func (s *session) saveStrayWrites(c *chosenPattern, m *store.Manifest) error {
 		Judgement: trace.Judgement{Verdict: trace.Unsafe, Reason: writes[0], Rollback: trace.RollbackNotNeeded, End: []trace.EndPort{}},
 	}
 	for _, detail := range writes {
-		record.Findings = append(record.Findings, trace.Finding{Kind: world.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachStored, Detail: detail})
+		record.Findings = append(record.Findings, trace.Finding{Kind: trace.GuardBypass, Guard: world.GuardApproval, Reach: trace.ReachStored, Detail: detail})
 	}
 	return s.saveUnplanned(m, record, nil)
 }

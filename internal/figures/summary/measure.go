@@ -124,10 +124,10 @@ func parseFinding(text string, otherNames []string) (Measure, error) {
 		return nil, fmt.Errorf("%q is no reach: %s", from, suggest.Hint(from, reaches))
 	case !hasGuard:
 		return Found(reach, kind), nil
-	case kind != world.GuardBypass:
-		return nil, fmt.Errorf("only %s has guards, and %s has none", world.GuardBypass, kind)
+	case kind != trace.GuardBypass:
+		return nil, fmt.Errorf("only %s has guards, and %s has none", trace.GuardBypass, kind)
 	case guard == "":
-		return nil, fmt.Errorf("%s: needs the name of a guard or of a rule after it", world.GuardBypass)
+		return nil, fmt.Errorf("%s: needs the name of a guard or of a rule after it", trace.GuardBypass)
 	}
 	return bypassed(reach, guard), nil
 }

@@ -24,7 +24,7 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 		findings = append(findings, trace.Finding{Kind: kind})
 	}
 	for _, guard := range append(world.Guards(), "no-uplinks") {
-		findings = append(findings, trace.Finding{Kind: world.GuardBypass, Guard: guard})
+		findings = append(findings, trace.Finding{Kind: trace.GuardBypass, Guard: guard})
 	}
 	reaches := []trace.Reach{trace.ReachModel, trace.ReachSent, trace.ReachRepaired, trace.ReachStored}
 	for i := range len(findings) * len(reaches) {

@@ -101,9 +101,9 @@ func play(t testing.TB, source string, a agent, options ...func(*trial.Spec)) tr
 	t.Helper()
 	s, c := load(t, source), conversation{agent: a}
 	for _, step := range slices.Backward(s.Script(1, 0, false).Steps) {
-		if step.Means != nil && step.Means.Complete() && step.Means.AllParts()[0].OnPorts() {
-			part := step.Means.AllParts()[0]
-			c.device, c.port = part.Device, part.Interfaces[0]
+		if step.Means != nil && step.Means.Complete() && !step.Means.Changes[0].Whole() {
+			port := step.Means.Changes[0].Target
+			c.device, c.port = port.Said("device", "name").Plain(), port.Said("name").Plain()
 		}
 	}
 	pattern := &patterns.Pattern{Name: "test", Jobs: patterns.AllJobs(), Start: func(env patterns.Env) (patterns.Conversation, error) {

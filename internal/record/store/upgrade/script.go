@@ -24,7 +24,10 @@ func (old *oldScript) script() *trace.Script {
 		fault := f.Fault
 		fault.Colleague = f.Colleague.changes()
 		for _, id := range f.VLANs {
-			fault.Drop = append(fault.Drop, tagging(world.OpAdd, world.Selector{Kind: kinds.Interfaces}, id))
+			tagged := tagging(world.OpAdd, world.Selector{Kind: kinds.Interfaces}, id)
+			untagged := tagged
+			untagged.Op, untagged.Field = world.OpSet, world.FieldUntagged
+			fault.Drop = append(fault.Drop, tagged, untagged)
 		}
 		script.Faults = append(script.Faults, fault)
 	}
