@@ -186,7 +186,12 @@ func (s *State) With(deltas []Delta) *State {
 }
 
 // MarshalJSON writes the Entries.
-func (s *State) MarshalJSON() ([]byte, error) { return json.Marshal(s.Entries()) }
+func (s *State) MarshalJSON() ([]byte, error) {
+	if entries := s.Entries(); entries != nil {
+		return json.Marshal(entries)
+	}
+	return []byte("[]"), nil // Null would be read back as no State.
+}
 
 // UnmarshalJSON reads an inventory.
 func (s *State) UnmarshalJSON(text []byte) error {

@@ -16,7 +16,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store/upgrade"
 	"vlanbench/internal/record/trace"
 )
@@ -89,9 +88,6 @@ func (t *Traces) Get(id string) (*trace.Trace, error) {
 	found, err := upgrade.Trace(line, t.manifest.designOf)
 	if err != nil || found.ID != id || found.Script == nil {
 		return nil, damaged(t.file, t.frames[at.frame].offset)
-	}
-	if found.Script.Inventory == nil {
-		found.Script.Inventory = world.NewState(nil) // An empty one is written as null.
 	}
 	return found, nil
 }
