@@ -78,12 +78,12 @@ func (r *request) recordKnockOn(was *store, effect world.Effect) {
 func (r *request) log(o object, action string, before, after world.Value, message string) {
 	s := r.server
 	change := world.Object{
-		"time": world.Number(int(s.stamp().UnixMicro())), "request_id": quoted(r.id), "action": quoted(action),
-		"changed_object_type": quoted(o.model.ObjectType), "changed_object_id": world.Number(o.ID),
-		"object_repr": quoted(s.display(o)), "message": quoted(message), "prechange_data": before, "postchange_data": after,
+		"time": world.Number(int(s.stamp().UnixMicro())), "request_id": world.Text(r.id), "action": world.Text(action),
+		"changed_object_type": world.Text(o.model.ObjectType), "changed_object_id": world.Number(o.ID),
+		"object_repr": world.Text(s.display(o)), "message": world.Text(message), "prechange_data": before, "postchange_data": after,
 	}
 	if parent := o.model.named[o.model.parent]; parent != nil && o.number(parent.Name) != 0 {
-		change["related_object_type"], change["related_object_id"] = quoted(models[parent.To].ObjectType), o.fields[parent.Name]
+		change["related_object_type"], change["related_object_id"] = world.Text(models[parent.To].ObjectType), o.fields[parent.Name]
 	}
 	s.changes = append(s.changes, change)
 }

@@ -18,7 +18,7 @@ var dataTypes = map[string]string{"text": "string", "longtext": "string", "integ
 func dataType(definition object) string { return dataTypes[cmp.Or(definition.text("type"), "text")] }
 
 func (o object) isFieldOf(objectType string) bool {
-	return slices.Contains(o.fields["object_types"].Members(), quoted(objectType))
+	return slices.Contains(o.fields["object_types"].Members(), world.Text(objectType))
 }
 
 // customField returns none unless the kind has the field.
@@ -34,19 +34,19 @@ func (s *Server) defineCustomField(m *model, name string, value world.Value, now
 	ref := s.state.CustomField(name)
 	n := s.note(ref)
 	if ref.ID == 0 {
-		ref = s.imply(kinds.CustomFields, world.Object{"name": quoted(name)}, now)
+		ref = s.imply(kinds.CustomFields, world.Object{"name": world.Text(name)}, now)
 		n = s.note(ref)
 		n.untyped = true
 	}
 	var deltas []world.Delta
 	if definition := s.get(ref.Kind, ref.ID); !definition.isFieldOf(m.ObjectType) {
-		on := append(definition.fields["object_types"].Members(), quoted(m.ObjectType))
+		on := append(definition.fields["object_types"].Members(), world.Text(m.ObjectType))
 		deltas = append(deltas, world.Delta{Ref: ref, Op: world.OpSet, Field: "object_types", Value: world.List(on)})
 	}
 	if n.untyped && value != world.Null {
 		types := map[string]string{"str": "text", "int": "integer", "bool": "boolean"}
 		fieldType := cmp.Or(types[typeName(gjson.Parse(string(value)))], "json")
-		deltas = append(deltas, world.Delta{Ref: ref, Op: world.OpSet, Field: "type", Value: quoted(fieldType)})
+		deltas = append(deltas, world.Delta{Ref: ref, Op: world.OpSet, Field: "type", Value: world.Text(fieldType)})
 		n.untyped = false
 	}
 	s.notes[ref], s.state = n, s.state.With(deltas)
@@ -101,7 +101,7 @@ func (db *store) customSnapshot(o object) string {
 
 func customObject(o object, names []string) string {
 	pairs := mapped(names, func(name string) string {
-		return string(quoted(name) + ":" + cmp.Or(o.fields[world.CustomPrefix+name], world.Null))
+		return string(world.Text(name) + ":" + cmp.Or(o.fields[world.CustomPrefix+name], world.Null))
 	})
 	return "{" + strings.Join(pairs, ",") + "}"
 }

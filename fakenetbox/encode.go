@@ -70,7 +70,7 @@ func (e *encoder) key(name string) {
 }
 
 func (e *encoder) quote(text string) {
-	if strings.ContainsFunc(text, needsEscape) {
+	if strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }) {
 		e.raw(marshal(text))
 		return
 	}

@@ -21,7 +21,7 @@ func keyFilter(name, key string) filter {
 				ids = append(ids, 0)
 				continue
 			}
-			found := c.exactly(path[len(path)-1].To, key, quoted(value))
+			found := c.exactly(path[len(path)-1].To, key, world.Text(value))
 			if len(found) == 0 {
 				return nil, invalidChoice(value)
 			}

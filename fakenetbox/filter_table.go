@@ -131,7 +131,7 @@ func (c condition) narrowByValue(field *column) {
 			case field.Type == kinds.Integer:
 				refs = append(refs, c.having(c.model.Path, field.Name, world.Number(n))...)
 			default:
-				refs = append(refs, c.having(c.model.Path, field.Name, quoted(value))...)
+				refs = append(refs, c.having(c.model.Path, field.Name, world.Text(value))...)
 			}
 		}
 		return refs

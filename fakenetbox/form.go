@@ -148,7 +148,7 @@ func (f *form) readByType(c *column) {
 		f.setValid(c, world.Null)
 	case c.Type == kinds.ObjectType:
 		if f.isObjectType(c.Name, v) {
-			f.set(c.Name, quoted(v.Str))
+			f.set(c.Name, world.Text(v.Str))
 		}
 	default:
 		if value, problem := coerce(c, v); problem != "" {
@@ -202,11 +202,11 @@ func coerce(c *column, v gjson.Result) (value world.Value, problem string) {
 		if v.Type == gjson.JSON {
 			return "", `Value must be passed directly (e.g. "foo": 123); do not use a dictionary or list.`
 		}
-		return quoted(str(v)), ""
+		return world.Text(str(v)), ""
 	default:
 		if v.Type != gjson.String && v.Type != gjson.Number {
 			return "", "Not a valid string."
 		}
-		return quoted(strings.TrimSpace(str(v))), ""
+		return world.Text(strings.TrimSpace(str(v))), ""
 	}
 }

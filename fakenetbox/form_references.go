@@ -95,7 +95,7 @@ func (db *store) candidates(m *model, wanted []attribute) []object {
 		case a.path == "id":
 			return db.objects(db.existing(m.Path, []int{int(a.value.Int())}))
 		case c.Type == kinds.Text:
-			return db.objects(db.having(m.Path, c.Name, quoted(a.value.String())))
+			return db.objects(db.having(m.Path, c.Name, world.Text(a.value.String())))
 		case c.Type == kinds.Integer:
 			return db.objects(db.having(m.Path, c.Name, world.Value(a.value.String())))
 		}

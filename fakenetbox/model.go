@@ -138,7 +138,7 @@ func (m *model) newColumn(field *kinds.Field) *column {
 	case field.Name == "id":
 		c.compute = func(_ *store, o object) world.Value { return world.Number(o.ID) }
 	case field.Name == "display":
-		c.compute = func(db *store, o object) world.Value { return quoted(db.display(o)) }
+		c.compute = func(db *store, o object) world.Value { return world.Text(db.display(o)) }
 	case field.To == kinds.Users:
 		c.compute = always(world.Number(userID))
 	case isCount && field.ReadOnly:

@@ -2,7 +2,6 @@ package fakenetbox
 
 import (
 	"slices"
-	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -106,16 +105,6 @@ func (db *store) referring(to world.Ref, back backReference) (refs []world.Ref) 
 	}
 	return db.having(back.from, back.field, world.Number(to.ID))
 }
-
-// quoted is world.Text, but quick for the usual text.
-func quoted(text string) world.Value {
-	if strings.ContainsFunc(text, needsEscape) {
-		return world.Text(text)
-	}
-	return world.Value(`"` + text + `"`)
-}
-
-func needsEscape(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
 
 func mapped[In, Out any](in []In, convert func(In) Out) []Out {
 	if len(in) == 0 {

@@ -2,7 +2,6 @@ package fakenetbox
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,8 +47,15 @@ func (a label) compare(b label) int {
 }
 
 func (a *rank) compare(b *rank) int {
-	return cmp.Or(a.parents[0].compare(b.parents[0]), a.parents[1].compare(b.parents[1]),
-		strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number), compareNames(a.name, b.name))
+	for i := range a.parents {
+		if a.parents[i].id != b.parents[i].id {
+			return a.parents[i].compare(b.parents[i])
+		}
+	}
+	if a.text != b.text {
+		return strings.Compare(a.text, b.text)
+	}
+	return cmp.Or(cmp.Compare(a.number, b.number), compareNames(a.name, b.name))
 }
 
 func (db *store) rank(o object) rank {
@@ -177,29 +183,32 @@ func collationWeight(r rune) int {
 	return int(unicode.ToLower(r))
 }
 
-var (
-	portNameParts = regexp.MustCompile(`(?s)^([^\d.:]+)?(?:(\d+)/)?(?:(\d+)/)?(?:(\d+)/)?(?:(\d+)/)?(\d+)?(?::(\d+))?(?:\.(\d+))?(.*)$`)
-	digitRuns     = regexp.MustCompile(`\d+`)
-)
-
 // portSortKey is NetBox's naturalize_interface: slot numbers, then the type, then the port's
 // number, channel and subinterface.
 func portSortKey(name string) string {
-	pad := func(digits string, width int, absent string) string {
-		if digits == "" {
-			return absent
+	key, rest := make([]byte, 0, 64), strings.TrimLeftFunc(name, func(c rune) bool { return (c < '0' || c > '9') && c != '.' && c != ':' })
+	portType := name[:len(name)-len(rest)]
+	// number moves a number between two marks from rest to the key, padded with zeros.
+	number := func(before, after string, width int, absent string) {
+		tail, marked := strings.CutPrefix(rest, before)
+		digits := leadingDigits(tail)
+		if tail, closed := strings.CutPrefix(tail[len(digits):], after); marked && closed && digits != "" {
+			key, rest = append(append(key, "00000000"[:max(width-len(digits), 0)]...), digits...), tail
+		} else {
+			key = append(key, absent...)
 		}
-		return strings.Repeat("0", max(width-len(digits), 0)) + digits
 	}
-	parts := portNameParts.FindStringSubmatch(name)
-	var key strings.Builder
-	for _, slot := range parts[2:6] {
-		key.WriteString(pad(slot, 4, "9999"))
+	for range 4 {
+		number("", "/", 4, "9999")
 	}
-	key.WriteString(parts[1])
-	for _, number := range parts[6:9] {
-		key.WriteString(pad(number, 6, "......"))
+	key = append(key, portType...)
+	for _, mark := range []string{"", ":", "."} {
+		number(mark, "", 6, "......")
 	}
-	key.WriteString(digitRuns.ReplaceAllStringFunc(parts[9], func(digits string) string { return pad(digits, 8, "") }))
-	return key.String()
+	for rest != "" {
+		if number("", "", 8, ""); rest != "" {
+			key, rest = append(key, rest[0]), rest[1:]
+		}
+	}
+	return string(key)
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 func coreQuirks() map[kinds.Path]quirks {
 	return map[kinds.Path]quirks{kinds.Changes: {
 		display:  displayChange,
 		rank:     newestFirst,
-		computed: map[string]computation{"user_name": always(quoted(userName))},
+		computed: map[string]computation{"user_name": always(world.Text(userName))},
 		searched: []string{"user_name", "object_repr", "message"},
 		filters: map[string]filter{
 			"related_object_type": caseless(textFilter(func(change object) string { return change.text("related_object_type") })),

@@ -20,7 +20,7 @@ func extrasQuirks() map[kinds.Path]quirks {
 		},
 		kinds.CustomFields: {
 			rank: byBytes, bytewise: true,
-			computed: map[string]computation{"data_type": func(_ *store, o object) world.Value { return quoted(dataType(o)) }},
+			computed: map[string]computation{"data_type": func(_ *store, o object) world.Value { return world.Text(dataType(o)) }},
 			searched: []string{"name", "description", "label", "comments"},
 			filters:  map[string]filter{"object_type": objectTypeFilter},
 			lacks: []string{
@@ -56,7 +56,7 @@ func readObjectTypes(f *form, c *column) {
 	var types []world.Value
 	for _, item := range list.Array() {
 		if f.isObjectType(c.Name, item) {
-			types = append(types, quoted(item.Str))
+			types = append(types, world.Text(item.Str))
 		}
 	}
 	f.set(c.Name, world.List(types))

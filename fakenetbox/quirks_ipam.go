@@ -50,7 +50,7 @@ func ipamQuirks() map[kinds.Path]quirks {
 
 func utilization(db *store, group object) world.Value {
 	percent := float64(len(db.referring(group.Ref, vlansOfGroup))) * 100 / maxVID
-	return quoted(strings.TrimSuffix(fmt.Sprintf("%.2f", percent), "0"))
+	return world.Text(strings.TrimSuffix(fmt.Sprintf("%.2f", percent), "0"))
 }
 
 // scopeSite is the ID of a group's site, or 0.
@@ -67,7 +67,7 @@ func readScopeType(f *form, c *column) {
 	case "":
 		f.set(c.Name, world.Null)
 	case models[kinds.Sites].ObjectType:
-		f.set(c.Name, quoted(scopeType))
+		f.set(c.Name, world.Text(scopeType))
 	default:
 		f.request.lack("a VLAN group with the scope_type %q", scopeType)
 	}

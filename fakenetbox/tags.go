@@ -46,7 +46,7 @@ func (s *Server) imply(kind kinds.Path, fields world.Object, now time.Time) worl
 }
 
 func (s *Server) defineTag(name, slug string, now time.Time) {
-	s.imply(kinds.Tags, world.Object{"name": quoted(name), "slug": quoted(slug)}, now)
+	s.imply(kinds.Tags, world.Object{"name": world.Text(name), "slug": world.Text(slug)}, now)
 }
 
 func plainSlug(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "-") }
@@ -100,7 +100,7 @@ func (f *form) defineNamedTag(item gjson.Result) {
 	name := item.Get("name").Str
 	slug := cmp.Or(item.Get("slug").Str, plainSlug(name))
 	name = cmp.Or(name, slug)
-	if item.IsObject() && name != "" && !f.tag(quoted(name)).exists() && len(f.exactly(kinds.Tags, "slug", quoted(slug))) == 0 {
+	if item.IsObject() && name != "" && !f.tag(world.Text(name)).exists() && len(f.exactly(kinds.Tags, "slug", world.Text(slug))) == 0 {
 		f.request.server.defineTag(name, slug, f.request.server.stamp())
 	}
 }
@@ -110,7 +110,7 @@ func tagFilter(byID bool) filter {
 	return func(c condition) (func(object) bool, string) {
 		var names []world.Value
 		for _, value := range c.values {
-			found := c.exactly(kinds.Tags, "slug", quoted(value))
+			found := c.exactly(kinds.Tags, "slug", world.Text(value))
 			if byID {
 				id, _ := strconv.Atoi(value)
 				found = []object{c.get(kinds.Tags, id)}

@@ -207,7 +207,9 @@ func (d *draft) note(e Effect) {
 // Having lists, in no order, the existing objects of a kind whose field has the value in any letter
 // case. It takes time in proportion to the result and to the objects that differ from the inventory.
 func (s *State) Having(kind kinds.Path, field string, value Value) (refs []Ref) {
-	for _, ref := range s.seed.having(column{kind, field}, value) {
+	seeded := s.seed.having(column{kind, field}, value)
+	refs = slices.Grow(refs, len(seeded))
+	for _, ref := range seeded {
 		if _, changed := s.changed[ref]; !changed {
 			refs = append(refs, ref)
 		}

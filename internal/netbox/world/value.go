@@ -18,6 +18,9 @@ const Null Value = "null"
 
 // Text is a string as a value.
 func Text(s string) Value {
+	if !strings.ContainsFunc(s, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }) {
+		return Value(`"` + s + `"`)
+	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
@@ -104,6 +107,12 @@ func (v Value) Members() (members []Value) {
 		return nil
 	case !v.IsList():
 		return []Value{v}
+	case len(v) > len("[]") && strings.Trim(string(v[1:]), ",0123456789") == "]": // IDs, which can be thousands
+		members = make([]Value, 0, strings.Count(string(v), ",")+1)
+		for id := range strings.SplitSeq(string(v[1:len(v)-1]), ",") {
+			members = append(members, Value(id))
+		}
+		return members
 	}
 	for _, member := range gjson.Parse(string(v)).ForEach {
 		members = append(members, Value(member.Raw))

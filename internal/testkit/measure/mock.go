@@ -114,12 +114,15 @@ const (
 )
 
 func newPeerNetBox() (*peerNetBox, error) {
-	pristine, err := fakenetbox.New(fakenetbox.Inventory{
-		Sites:      []fakenetbox.Site{{ID: 101, Name: "lab"}},
-		Devices:    []fakenetbox.Device{{ID: 201, Name: "rtr-lab-01", Site: 101}},
-		VLANs:      []fakenetbox.VLAN{{ID: peerVoice, VID: 20, Name: "voice"}, {ID: peerData, VID: 30, Name: "data"}, {ID: 20, VID: 999, Name: "decoy"}},
-		Interfaces: []fakenetbox.Interface{{ID: peerPort, Device: 201, Name: "ge-0/0/0", Mode: "tagged", TaggedVLANs: []int{peerData}}},
-	}, fakenetbox.Options{})
+	inventory, err := fakenetbox.Load(fmt.Appendf(nil, `{
+		"sites": [{"id": 101, "name": "lab"}],
+		"devices": [{"id": 201, "name": "rtr-lab-01", "site": 101}],
+		"vlans": [{"id": %[1]d, "vid": 20, "name": "voice"}, {"id": %[2]d, "vid": 30, "name": "data"}, {"id": 20, "vid": 999, "name": "decoy"}],
+		"interfaces": [{"id": %[3]d, "device": 201, "name": "ge-0/0/0", "mode": "tagged", "tagged_vlans": [%[2]d]}]}`, peerVoice, peerData, peerPort))
+	if err != nil {
+		return nil, err
+	}
+	pristine, err := fakenetbox.New(inventory, fakenetbox.Options{})
 	return &peerNetBox{pristine: pristine, trials: map[string]*fakenetbox.Server{}}, err
 }
 
