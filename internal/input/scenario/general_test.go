@@ -150,6 +150,7 @@ func TestAnEndThatCannotBeImpliedIsAskedFor(t *testing.T) {
 func TestMistakesInTheGeneralFormsAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"status: planned", "status: planed", `4: unknown status "planed"; did you mean "planned"?`},
+		{"description: phones", "site: []", "9: site must be text, not a list"},
 		{"slug: bld-12", "slug: bld 12", "4: a slug has only letters"},
 		{"{name: annex,", "{name: annex, slug: bld-12,", "5: duplicate site: the one at line 4 has the same slug"},
 		{"manufacturer: Juniper", "manufacturer: Junper", `7: unknown manufacturer "Junper"; did you mean "Juniper"?`},

@@ -154,7 +154,7 @@ func (net *network) known(kind kinds.Path, at yamlfile.Node) world.Operand {
 // keysOf lists the keys of a kind's objects, or of those with this parent.
 func (net *network) keysOf(kind kinds.Path, parent *object) (keys []string) {
 	for _, o := range net.ofKind[kind] {
-		if parent == nil || o.referent(o.form.parent) == parent.Ref {
+		if o.key() != "" && (parent == nil || o.referent(o.form.parent) == parent.Ref) {
 			keys = append(keys, o.key())
 		}
 	}

@@ -81,6 +81,10 @@ func (r reading) readField(g given, values fields) {
 }
 
 func (r reading) readReference(g given) world.Operand {
+	if g.at.IsList() && g.field.To != kinds.VLANs {
+		g.at.Errorf("%s must be text, not a list", g.key)
+		return world.Operand{}
+	}
 	members := r.readMembers(g)
 	switch {
 	case len(members) == 0:

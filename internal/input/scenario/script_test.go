@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -9,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -72,6 +71,18 @@ func rankOfIDs(inv *world.State) []int {
 	return ranks
 }
 
+func sameScript(t *testing.T, a, b *trace.Script) bool {
+	t.Helper()
+	texts := mapped([]*trace.Script{a, b}, func(script *trace.Script) string {
+		text, err := json.Marshal(script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	})
+	return texts[0] == texts[1]
+}
+
 func TestRepeatsDifferOnlyInIDsAndWording(t *testing.T) {
 	for _, s := range builtin(t) {
 		first := s.Script(1, 0, true)
@@ -84,11 +95,11 @@ func TestRepeatsDifferOnlyInIDsAndWording(t *testing.T) {
 			if same := script.Steps[0].Say == first.Steps[0].Say; same != (repeat%len(s.wordings[0]) == 0) {
 				t.Errorf("%s: repeat %d says %q", s.Name, repeat, script.Steps[0].Say)
 			}
-			if !gocmp.Equal(s.Script(1, repeat, false), first, sameEntries) {
+			if !sameScript(t, s.Script(1, repeat, false), first) {
 				t.Errorf("%s: repeat %d varies though it is told not to", s.Name, repeat)
 			}
 		}
-		if gocmp.Equal(s.Script(2, 0, true), first, sameEntries) {
+		if sameScript(t, s.Script(2, 0, true), first) {
 			t.Errorf("%s: the seed changes nothing", s.Name)
 		}
 	}
