@@ -204,7 +204,8 @@ func (t *teller) dropped(changes []world.Change) string {
 		}
 	}
 	if objects != nil {
-		values = slices.Insert(values, 0, t.now.Names(objects))
+		// A VLAN is listed once for each field that can hold it.
+		values = slices.Insert(values, 0, t.now.Names(slices.Compact(objects)))
 	}
 	return cmp.Or(strings.Join(values, ", "), "some of its members")
 }
