@@ -5,7 +5,6 @@ import (
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
 )
