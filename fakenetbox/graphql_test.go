@@ -30,7 +30,7 @@ func TestGraphQL(t *testing.T) {
 		{`{ vlan(id: 99) { id } }`, "null", `200 {"data":null,"errors":[{"message":"VLAN matching query does not exist."`},
 		{`{ vlan_list { nope } }`, "null", `200 {"data":null,"errors":[{"message":"Cannot query field 'nope' on type 'VLANType'.`},
 		{`mutation { x }`, "null", `200 {"data":null,"errors":[`},
-		{`{ vlan_list(filters: {tenant: {name: {exact: "x"}}}) { id } }`, "null", `501 {"detail":"The fake NetBox does not support the GraphQL filter \"tenant\"`},
+		{`{ vlan_list(filters: {l2vpn_terminations: {id: {exact: 1}}}) { id } }`, "null", `501 {"detail":"The fake NetBox does not support the GraphQL filter \"l2vpn_terminations\"`},
 		{`{ interface_list { _name } }`, "null", `501 {"detail":"The fake NetBox does not support the GraphQL field \"_name\"`},
 		{"{ device_list {" + strings.Repeat("interfaces { device {", 20) + strings.Repeat("x", 5000) + ": id" + strings.Repeat("}", 42), "null", "501 "},
 	} {
@@ -42,10 +42,7 @@ func TestGraphQL(t *testing.T) {
 }
 
 func TestEveryGraphQLFieldIsAnsweredOrNamed(t *testing.T) {
-	server := newServer(t, fakenetbox.Options{OpenExtras: true})
-	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tags":[{"name":"a"}],"custom_fields":{"b":1}}`)
-	mustSend(t, server, "POST", "/api/dcim/virtual-chassis/", `{"name":"stack","master":1}`)
-	mustSend(t, server, "POST", "/api/extras/journal-entries/", `{"assigned_object_type":"dcim.site","assigned_object_id":1,"comments":"c"}`)
+	server := serverWithEveryKind(t)
 	query := func(text string) *httptest.ResponseRecorder {
 		return send(server, "POST", "/graphql/", fmt.Sprintf(`{"query":%q}`, text))
 	}

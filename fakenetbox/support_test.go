@@ -32,12 +32,24 @@ func TestWhatTheFakeLacksIsNamedAndChangesNothing(t *testing.T) {
 	}
 }
 
-// A filter that is ignored passes every object, both with a value that none has and with its opposite.
-func TestNoFilterOfNetBoxIsIgnored(t *testing.T) {
+// serverWithEveryKind holds an object of each kind. One that takes more than a name needs a line here.
+func serverWithEveryKind(t *testing.T) *fakenetbox.Server {
+	t.Helper()
 	server := newServer(t, fakenetbox.Options{OpenExtras: true})
 	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tags":[{"name":"a"}],"custom_fields":{"b":1}}`)
 	mustSend(t, server, "POST", "/api/dcim/virtual-chassis/", `{"name":"stack","master":1}`)
 	mustSend(t, server, "POST", "/api/extras/journal-entries/", `{"assigned_object_type":"dcim.site","assigned_object_id":1,"comments":"c"}`)
+	for _, kind := range kinds.All() {
+		if mustSend(t, server, "GET", kind.Path.List(), "").Get("count").Int() == 0 {
+			mustSend(t, server, "POST", kind.Path.List(), `{"name":"a","slug":"a"}`)
+		}
+	}
+	return server
+}
+
+// A filter that is ignored passes every object, both with a value that none has and with its opposite.
+func TestNoFilterOfNetBoxIsIgnored(t *testing.T) {
+	server := serverWithEveryKind(t)
 	for _, kind := range kinds.All() {
 		whole := mustSend(t, server, "GET", kind.Path.List()+"?fields=id", "").Raw
 		for _, filter := range kind.Filters {

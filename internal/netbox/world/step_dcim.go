@@ -8,8 +8,8 @@ import (
 
 var dcimHabits = map[kinds.Path]habits{
 	kinds.DeviceRoles: {clashes: map[string]clash{
-		"parent,name": {problem: "A top-level device role with this name already exists."},
-		"parent,slug": {problem: "A top-level device role with this slug already exists."},
+		"parent,name": {problem: "A device role with this name already exists."},
+		"parent,slug": {problem: "A device role with this slug already exists."},
 	}},
 	kinds.Devices: {
 		check:       checkDevice,
