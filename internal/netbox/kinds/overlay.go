@@ -29,6 +29,11 @@ var overlays = []Overlay{
 		Defaults: values{"color": grey, "vm_role": "true"},
 	},
 	{
+		Of: "tenancy/tenants", Name: "tenant", Plural: "tenants", Key: byName,
+		Unique: sets{{"group", "name"}, {"group", "slug"}}, NullIsValue: names{"group"},
+		Clears: names{"group"},
+	},
+	{
 		Of: Sites, Name: "site", Plural: "sites", Key: byName, Unique: nameAndSlug, FoldCase: true,
 		Clears:   names{"region", "group"},
 		Defaults: values{"status": active},
