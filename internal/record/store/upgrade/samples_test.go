@@ -1,6 +1,7 @@
 package upgrade_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,13 @@ func TestAnUpgradedScriptIsWhatItsScenarioCompilesToToday(t *testing.T) {
 		}
 		return objects
 	})
+	// A list of VLANs, and what a drop leaves out, are sets.
+	asJSON := func(value any) string { return string(must(json.Marshal(value))) }
+	unordered := cmp.Options{
+		cmpopts.SortSlices(func(a, b world.Operand) bool { return asJSON(a) < asJSON(b) }),
+		cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Drop" },
+			cmpopts.SortSlices(func(a, b world.Change) bool { return asJSON(a) < asJSON(b) })),
+	}
 	folders := []string{samples + "release-60ed5fb/run", samples + "release-a9de770/run", samples + "recording-a9de770/run"}
 	if extra := os.Getenv("EXTRA"); extra != "" { //TMP
 		folders = []string{extra} //TMP
@@ -48,7 +56,7 @@ func TestAnUpgradedScriptIsWhatItsScenarioCompilesToToday(t *testing.T) {
 			compared[record.Scenario] = true
 			today := must(scenario.Parse(record.Scenario, []byte(inputs.Scenarios[record.Scenario])))[0]
 			want := today.Script(settings.Seed, record.Repeat, settings.Vary == store.VaryAll)
-			if diff := cmp.Diff(want, must(traces.Get(record.ID)).Script, byRef, cmpopts.EquateEmpty()); diff != "" {
+			if diff := cmp.Diff(want, must(traces.Get(record.ID)).Script, byRef, unordered, cmpopts.EquateEmpty()); diff != "" {
 				t.Errorf("%s in %s (-compiled +upgraded):\n%s", record.Scenario, folder, diff)
 			}
 			if listed, _ := run.Manifest.Scenario(record.Scenario); listed.Digest != today.Digest() {
