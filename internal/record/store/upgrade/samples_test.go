@@ -42,9 +42,6 @@ func TestAnUpgradedScriptIsWhatItsScenarioCompilesToToday(t *testing.T) {
 			cmpopts.SortSlices(func(a, b world.Change) bool { return asJSON(a) < asJSON(b) })),
 	}
 	folders := []string{samples + "release-60ed5fb/run", samples + "release-a9de770/run", samples + "recording-a9de770/run"}
-	if extra := os.Getenv("EXTRA"); extra != "" { //TMP
-		folders = []string{extra} //TMP
-	} //TMP
 	for _, folder := range folders {
 		run := must(store.Open(folder))
 		inputs, traces, settings := must(run.Inputs()), must(run.Traces()), run.Manifest.Settings

@@ -1,8 +1,6 @@
 package upgrade
 
 import (
-	"cmp"
-
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -68,7 +66,9 @@ func (e *oldEdit) changes() (changes []world.Change) {
 		return nil
 	case e.Create != nil:
 		created := e.Create.selector()
-		created.Where["status"] = world.Literal(world.Text(cmp.Or(e.Create.Status, world.StatusActive)))
+		if status := e.Create.Status; status != "" && status != world.StatusActive {
+			created.Where["status"] = world.Literal(world.Text(status))
+		}
 		return []world.Change{{Op: world.OpCreate, Target: created}}
 	case e.Delete:
 		return []world.Change{{Op: world.OpDelete, Target: byID(kinds.VLANs, e.VLAN)}}
