@@ -19,8 +19,12 @@ func TestImportRules(t *testing.T) {
 			return under(from, "internal/judge/check") && (under(to, "patterns") || under(to, "agent") || under(to, "internal/model/sim"))
 		},
 		"only cli knows exit codes": func(from, to string) bool { return under(to, "internal/support/exit") && !under(from, "cli") },
-		"stats and trace stand alone": func(from, _ string) bool {
-			return under(from, "internal/figures/stats") || under(from, "internal/record/trace")
+		"stats stands alone":        func(from, _ string) bool { return under(from, "internal/figures/stats") },
+		"the model of NetBox knows nothing of trials": func(from, to string) bool {
+			return under(from, "internal/netbox/world") && to != "internal/netbox/kinds" && !under(to, "internal/support")
+		},
+		"trace needs only the model of NetBox": func(from, to string) bool {
+			return under(from, "internal/record/trace") && to != "internal/netbox/kinds" && to != "internal/netbox/world"
 		},
 		"only a main names a concrete pattern": func(from, to string) bool {
 			return strings.HasPrefix(to, "patterns/") && !under(from, "patterns") && !under(from, "cmd") && !under(from, "examples")
