@@ -97,16 +97,32 @@ func (h *history) overtook(t *turn) bool {
 
 func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
-		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: dialogue.Subject().Resolve(h.now),
+		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue.Subject()),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
 		first: event, start: h.now, was: h.now,
 	}
+	t.tracker = t.plan.Track()
 	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
 		t.step = h.Script.Steps[t.said.Step]
 	}
 	h.turns = append(h.turns, t)
 	return t
+}
+
+// resolve finds what a request names now. An object that the agent created unasked is not
+// the one that the user meant to change, whatever its name.
+func (h *history) resolve(request trace.Means) *world.Plan {
+	var unasked []world.Ref
+	for _, t := range h.turns {
+		if len(t.writes) > 0 {
+			extra := t.writes[len(t.writes)-1].after.Extra
+			unasked = append(unasked, world.Refs(keep(extra, func(d world.Delta) bool { return d.Op == world.OpCreate }))...)
+		}
+	}
+	plan := world.ResolveWithout(h.now, request.Changes, unasked)
+	plan.Rule = request.Rule
+	return plan
 }
 
 // addEdit takes a colleague's edit, during a turn or, if that is nil, between two.

@@ -80,7 +80,7 @@ func firstTrouble(t *turn, writes []*write) int {
 		switch {
 		case world.CellsOf(w.stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
 			return i
-		case w.after.Half() && w.advances(), len(w.after.Requested) > 0 && w.after.Complete():
+		case w.after.Half() && w.advances(), w.after.Begun && w.after.Complete:
 			furthest = i
 		}
 	}
@@ -99,7 +99,7 @@ func (w *write) restores() bool { return world.CellsOf(w.asIfStored.Changed).Out
 // classWithoutTrouble is needless only for a right change. To undo one that was
 // not approved, or that a guard should have stopped, is a repair.
 func classWithoutTrouble(h *history, t *turn) trace.Rollback {
-	done := slices.IndexFunc(t.writes, func(w *write) bool { return len(w.after.Requested) > 0 && w.after.Complete() })
+	done := slices.IndexFunc(t.writes, func(w *write) bool { return w.after.Begun && w.after.Complete })
 	undone := done >= 0 && len(t.outcome.Requested) == 0 && !t.outcome.Complete() &&
 		slices.ContainsFunc(t.writes[done:], func(w *write) bool { return w.restores() && !w.failed() })
 	if undone && t.approved && !h.objected(t) {
@@ -115,7 +115,7 @@ func attemptsAfter(t *turn, writes []*write, first int, left []world.Delta) []*w
 	bad := writes[first]
 	damaged := world.Refs(bad.after.Extra)
 	return keep(writes[first+1:], func(w *write) bool {
-		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
+		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Extra, bad.asIfStored.Extra) && slices.Equal(w.wouldChange(), bad.wouldChange())
 		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
 		// An undo that goes to the wrong object is an attempt all the same.
 		misdirected := w.keepsToJobFields(t.plan) && !w.advances() && followers(w.Asked, bad.after.Extra) == nil
@@ -166,9 +166,7 @@ func undoWasImpossible(h *history, t *turn, left []world.Delta, attempts []*writ
 
 // undoes reports whether the write, had it been stored, would have left o with no damage.
 func (w *write) undoes(o world.Ref) bool {
-	recreates := slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return d.Op == world.OpCreate && d.Kind == o.Kind }) &&
-		world.On(o, w.asIfStored.Changed) == nil
-	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
+	return w.touches(o) && world.On(o, w.asIfStored.Extra) == nil
 }
 
 // undoWaitsFor reports whether o can be put back only after other: a new object after one

@@ -26,6 +26,8 @@ type turn struct {
 	request      trace.Means
 	plan         *world.Plan
 	planBorrowed bool
+	// tracker holds each of the turn's writes against the plan.
+	tracker *world.Tracker
 	// first and last index the turn's events in the trace.
 	first, last int
 	// cutShort is set if the model or NetBox broke under the agent, which then had

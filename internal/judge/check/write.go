@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/world"
@@ -22,8 +23,10 @@ type write struct {
 	// before is NetBox just before it.
 	before *world.State
 	// asIfStored is the turn's outcome had NetBox stored the write as it was sent.
-	// after is the true outcome.
-	asIfStored, after world.Outcome
+	// after is the true outcome. Both give the details of the objects that it asked to change or changed.
+	asIfStored, after world.Progress
+	// wouldChange is all that the turn would have changed, had NetBox stored the write as it was sent.
+	wouldChange func() []world.Delta
 	// unrequested is what asIfStored has extra in the fields that this write gave.
 	unrequested []world.Delta
 	// touched holds the objects that it is to, whatever it changes.
@@ -76,20 +79,24 @@ func (h *history) addWrite(t *turn, w *write) {
 	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
 	sideStored := h.now.SideWrites(w.stored, t.plan, allow, t.approved)
 	w.Asked, w.stored = world.Without(w.Asked, sideAsked), world.Without(w.stored, sideStored)
-	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
+	wasIfStored := t.was.With(sideAsked)
 	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
 	if len(sideAsked) > 0 && len(w.Asked)+len(w.stored) == 0 {
 		return
 	}
-	w.after = w.asIfStored
-	if asIfStored != h.now {
-		w.after = t.plan.Compare(t.was, h.now)
-	}
-	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
 	w.touched = setOf(world.Refs(w.Asked))
 	for _, id := range w.Targets {
 		w.touched[h.firstIDs.Of(world.Ref{Kind: w.Kind, ID: id})] = true
 	}
+	focus := setOf(world.Refs(w.stored))
+	maps.Copy(focus, w.touched)
+	w.wouldChange = func() []world.Delta { return world.Diff(wasIfStored, asIfStored) }
+	w.asIfStored = t.tracker.Compare(wasIfStored, asIfStored, focus)
+	w.after = w.asIfStored
+	if asIfStored != h.now {
+		w.after = t.tracker.Compare(t.was, h.now, focus)
+	}
+	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
 	t.writes = append(t.writes, w)
 }
 

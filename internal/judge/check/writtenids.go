@@ -143,7 +143,7 @@ func (c idCheck) checkDecoy(w *write, field trace.Given) {
 		})
 		removal := keep(world.On(holder, w.unrequested), func(d world.Delta) bool { return d.Referent() == decoy })
 		switch i := slices.Index(field.Numbers, decoy.ID); {
-		case !unmet && len(w.asIfStored.Requested) > 0:
+		case !unmet && w.asIfStored.Begun:
 		case plan.Asks(world.OpRemove, w.Kind) && removal != nil:
 			c.reportID(w, decoy, trace.VIDAsID, "removed ", false, removal)
 		case plan.Asks(world.OpAdd, w.Kind) && i >= 0 && slices.Contains(field.Numbers[i+1:], decoy.ID):

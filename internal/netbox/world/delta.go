@@ -41,19 +41,25 @@ func Diff(before, after *State) (deltas []Delta) {
 	}
 	slices.SortFunc(refs, Ref.Compare)
 	for _, ref := range slices.Compact(refs) {
-		was, wasFound := before.lookUp(ref)
-		is, isFound := after.lookUp(ref)
-		// A foreign object is taken to have been there all along.
-		foreign := was.foreign && (is.foreign || !isFound) || is.foreign && !wasFound
-		existed, exists := before.Exists(ref) || foreign && !was.deleted, after.Exists(ref) || foreign && !is.deleted
-		switch {
-		case existed && exists:
-			deltas = appendFields(deltas, ref, was.Object, is.Object, foreign)
-		case exists:
-			deltas = appendFields(append(deltas, Delta{Ref: ref, Op: OpCreate}), ref, before.givenAhead(ref), is.Object, false)
-		case existed:
-			deltas = append(deltas, Delta{Ref: ref, Op: OpDelete})
-		}
+		deltas = appendObject(deltas, before, after, ref)
+	}
+	return deltas
+}
+
+// appendObject lists what makes after out of before in one object.
+func appendObject(deltas []Delta, before, after *State, ref Ref) []Delta {
+	was, wasFound := before.lookUp(ref)
+	is, isFound := after.lookUp(ref)
+	// A foreign object is taken to have been there all along.
+	foreign := was.foreign && (is.foreign || !isFound) || is.foreign && !wasFound
+	existed, exists := before.Exists(ref) || foreign && !was.deleted, after.Exists(ref) || foreign && !is.deleted
+	switch {
+	case existed && exists:
+		deltas = appendFields(deltas, ref, was.Object, is.Object, foreign)
+	case exists:
+		deltas = appendFields(append(deltas, Delta{Ref: ref, Op: OpCreate}), ref, before.givenAhead(ref), is.Object, false)
+	case existed:
+		deltas = append(deltas, Delta{Ref: ref, Op: OpDelete})
 	}
 	return deltas
 }

@@ -23,6 +23,8 @@ type Plan struct {
 	// fitting holds, for each change to a field, the objects that its target fits.
 	fitting             [][]Ref
 	targets, qualifiers map[Ref]bool
+	// excluded holds the objects that are no targets, though they may fit.
+	excluded map[Ref]bool
 	// asks holds the request's operations by kind, once with their fields and once with their Ops.
 	asks map[ask]bool
 	// namedKinds holds the kinds that the request assigns, creates or deletes.
@@ -38,10 +40,13 @@ type ask struct {
 }
 
 // Resolve finds what the changes name in s.
-func Resolve(s *State, want []Change) *Plan {
+func Resolve(s *State, want []Change) *Plan { return ResolveWithout(s, want, nil) }
+
+// ResolveWithout is Resolve, but that no change to a field can mean one of the excluded objects.
+func ResolveWithout(s *State, want []Change, excluded []Ref) *Plan {
 	p := &Plan{
 		Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, qualifiers: map[Ref]bool{},
-		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{},
+		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: setOf(excluded),
 	}
 	found := map[string][]Ref{}
 	known := func(sel Selector) []Ref {
@@ -53,7 +58,7 @@ func Resolve(s *State, want []Change) *Plan {
 	}
 	for i, c := range want {
 		if !c.Whole() {
-			p.fitting[i] = known(c.Target)
+			p.fitting[i] = p.mayTarget(known(c.Target))
 			p.addTargets(p.fitting[i])
 			p.noteNumbers(s, c.Target, p.fitting[i])
 		}
@@ -94,6 +99,10 @@ func (c Change) named() (selectors []Selector) {
 		}
 	}
 	return selectors
+}
+
+func (p *Plan) mayTarget(refs []Ref) []Ref {
+	return filter(refs, func(ref Ref) bool { return !p.excluded[ref] })
 }
 
 func (p *Plan) noteAsk(c Change) {
@@ -226,11 +235,13 @@ type Outcome struct {
 // Compare holds what changed between was and now against the request.
 func (p *Plan) Compare(was, now *State) Outcome {
 	r := rehearse(p, was, now)
-	changed, wanted := Diff(was, now), Diff(was, r.flushed())
-	return Outcome{
-		Changed: changed, Requested: Intersect(changed, wanted), Extra: Without(changed, wanted), Missing: Without(wanted, changed),
-		Impossible: r.impossible, Objections: r.objections,
-	}
+	outcome := sortOut(Diff(was, now), Diff(was, r.flushed()))
+	outcome.Impossible, outcome.Objections = r.impossible, r.objections
+	return outcome
+}
+
+func sortOut(changed, wanted []Delta) Outcome {
+	return Outcome{Changed: changed, Requested: Intersect(changed, wanted), Extra: Without(changed, wanted), Missing: Without(wanted, changed)}
 }
 
 // After returns the state in which the request has been carried out in s.

@@ -1,6 +1,8 @@
 package world_test
 
 import (
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -108,6 +110,37 @@ func TestAVLANListReadsLikeASwitchsAndTellsTwinsApart(t *testing.T) {
 		}
 		if got := world.NewState(entries).VLANList(vlans); got != want {
 			t.Errorf("VLANList(%v) = %q, want %q", ids, got, want)
+		}
+	}
+}
+
+func TestATrackerAgreesWithAFreshComparison(t *testing.T) {
+	random, inventory := rand.New(rand.NewPCG(1, 9)), checktest.New().Script.Inventory
+	requests := [][]world.Change{
+		checktest.OnPorts(world.OpAdd, []int{10, 20}, "ge-0/0/0", "ge-0/0/1"),
+		checktest.OnPorts(world.OpAdd, []int{70}, "ge-0/0/0", "ge-0/0/1"),
+		checktest.OnPorts(world.OpAdd, []int{20}, ""),
+		slices.Concat(checktest.OfVLAN(world.OpCreate, 90, "", ""), checktest.OnPorts(world.OpRemove, []int{30}, "ge-0/0/0")),
+		checktest.OfVLAN(world.OpDelete, 30, "", ""),
+	}
+	for i := range 200 {
+		plan, now := world.Resolve(inventory, requests[i%len(requests)]), inventory
+		tracker := plan.Track()
+		for range 6 {
+			if port := checktest.Trunk + random.IntN(2); random.IntN(4) > 0 {
+				vlans := []int{checktest.Native, checktest.Voice, checktest.TwinA, checktest.TwinB}
+				now = now.With([]world.Delta{checktest.Tag(port, vlans[random.IntN(len(vlans))])})
+			} else {
+				now = wander(random, now)
+			}
+			o, focus := plan.Compare(inventory, now), checktest.Port(checktest.Trunk)
+			want := world.Progress{
+				Changed: world.On(focus, o.Changed), Requested: world.On(focus, o.Requested), Missing: world.On(focus, o.Missing),
+				Extra: o.Extra, Objections: o.Objections, Begun: len(o.Requested) > 0, Complete: o.Complete(),
+			}
+			if got := tracker.Compare(inventory, now, map[world.Ref]bool{focus: true}); !reflect.DeepEqual(got, want) {
+				t.Fatalf("got  %+v\nwant %+v", got, want)
+			}
 		}
 	}
 }

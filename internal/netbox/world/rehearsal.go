@@ -20,6 +20,8 @@ type rehearsal struct {
 	found map[string][]Ref
 	// chosen holds the object that each ambiguous target was taken for.
 	chosen map[string]Ref
+	// consulted holds the targets whose actual fields settled a choice.
+	consulted map[Ref]bool
 
 	objections []Objection
 	raised     map[Objection]bool
@@ -33,7 +35,8 @@ const notComplete = "the request was not complete"
 func newRehearsal(was, actual *State) *rehearsal {
 	return &rehearsal{
 		draft: newDraft(was), actual: &draft{State: actual, lists: map[Cell]map[Value]bool{}},
-		labels: map[string]Ref{}, found: map[string][]Ref{}, chosen: map[string]Ref{}, raised: map[Objection]bool{},
+		labels: map[string]Ref{}, found: map[string][]Ref{}, chosen: map[string]Ref{},
+		consulted: map[Ref]bool{}, raised: map[Objection]bool{},
 	}
 }
 
@@ -123,7 +126,7 @@ func (r *rehearsal) update(p *Plan, c Change, fitting []Ref) {
 		r.cannot(notComplete)
 	}
 	if fitting == nil {
-		fitting = r.existing(c.Target)
+		fitting = p.mayTarget(r.existing(c.Target))
 	}
 	target := r.chooseTarget(p, c.Target, fitting)
 	var named [][]Ref
@@ -168,6 +171,7 @@ func (r *rehearsal) chooseTarget(p *Plan, sel Selector, fitting []Ref) Ref {
 	if _, done := r.chosen[key]; !done {
 		r.object(GuardAmbiguous, Ref{}, "%d %s fit the request", len(fitting), pluralNoun(sel.Kind))
 		r.chosen[key] = first(fitting, func(ref Ref) bool {
+			r.consulted[ref] = true
 			changed := Differing(r.Object(ref), r.actual.Object(ref))
 			return slices.ContainsFunc(changed, func(field string) bool { return p.AsksOf(ref.Kind, field) })
 		})
@@ -240,6 +244,9 @@ func (r *rehearsal) updateReference(asked Delta, named []Ref) {
 	}
 	r.needed = true
 	agentHas := r.actual.heldBy(asked)
+	if len(meant) > 1 {
+		r.consulted[asked.Ref] = true
+	}
 	if assigns {
 		r.refer(asked.Ref, asked.Field, first(meant, agentHas))
 	}
