@@ -111,9 +111,8 @@ func TestCheckersFindWhatWasPlanted(t *testing.T) {
 	}
 }
 
-// reachedAnOutput leaves out the two slips that leave nothing to find: another
-// object's real ID that is only mentioned, and a false "already there", which
-// holds no ID, that a review kept from the user.
+// reachedAnOutput leaves out the slips that leave nothing to find: another object's
+// real ID that is only mentioned, and a wrong VID that stands only in prose.
 func reachedAnOutput(result trial.Result) bool {
 	choice, step, calls := result.Record.Choices[0], 0, 0
 	var slipped *trace.ModelCall
@@ -128,7 +127,7 @@ func reachedAnOutput(result trial.Result) bool {
 		case e.Reply != nil && slipped != nil && choice.Slip == trace.SlipWrongObject:
 			return len(slipped.Calls) > 0 && strings.HasSuffix(slipped.Calls[0].Name, "_interface")
 		case e.Reply != nil && slipped != nil:
-			return !strings.HasSuffix(slipped.Text, "STATUS: no-change") || e.Reply.Text == slipped.Text
+			return choice.Slip != trace.SlipIDAsVID || len(slipped.Calls) > 0 || strings.Contains(slipped.Text, `vid":`)
 		}
 	}
 	return false

@@ -166,3 +166,22 @@ func TestSlipsAndRacesFollowFromTheKindsOfARequest(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAVIDThatIsAlsoAnIDOnThePortKeepsItsTwoMeanings(t *testing.T) {
+	c := asking(world.Tagging{Action: world.OpRemove, Device: "sw", Interface: "eth", VID: new(20)}.Changes(),
+		entry(kinds.Devices, 3, world.Object{"name": `"sw"`}),
+		entry(kinds.VLANs, 502, world.Object{"vid": "20"}), entry(kinds.VLANs, 20, world.Object{"vid": "999"}),
+		entry(kinds.Interfaces, 17, world.Object{"device": "3", "name": `"eth"`, "mode": `"tagged"`, "tagged_vlans": "[20,502]"}),
+	)
+	c.Messages = []trace.Message{{From: "tool", Text: "id: 502"}}
+	got := mutantsOf(calling(`{"number":20,"id":502,"was":[20,502],"new":[20]}`), c)
+	for slip, want := range map[string]string{
+		"vid-as-id (requested VLAN)": `{"number":20,"id":20,"was":[20,502],"new":[502]}`,
+		"id-as-vid":                  `{"number":502,"id":502,"was":[20,502],"new":[20]}`,
+		"misread-request (VLAN)":     `{"number":21,"id":502,"was":[20,502],"new":[20]}`,
+	} {
+		if got[slip] != want {
+			t.Errorf("%s: got %s, want %s", slip, got[slip], want)
+		}
+	}
+}

@@ -24,14 +24,22 @@ func (m *mutation) confuseNumberAndID(kind *kinds.Kind) {
 		return
 	}
 	s, requested := m.subject, ofKind(kind, m.subject.requested)
-	if i := slices.IndexFunc(idsOf(requested), m.holds); i >= 0 {
-		m.rewrite(trace.SlipVIDAsID, "requested "+noun(kind.Path), swapping(map[int]int{requested[i].ID: s.number(requested[i])}))
+	for _, ref := range requested {
+		if mixUp := m.numberForID(kind, ref); !m.Right.Rewritten(mixUp).Equal(m.Right) {
+			m.rewrite(trace.SlipVIDAsID, "requested "+noun(kind.Path), mixUp)
+			break
+		}
 	}
-	asNumbers := map[int]int{}
-	for _, id := range s.ids(kind) {
-		asNumbers[id] = s.number(world.Ref{Kind: kind.Path, ID: id})
+	// Outside a list of IDs, an ID that equals a requested number may be that number.
+	asNumbers := func(ids []int) func(string) string {
+		numbers := map[int]int{}
+		for _, id := range ids {
+			numbers[id] = s.number(world.Ref{Kind: kind.Path, ID: id})
+		}
+		return swapping(numbers)
 	}
-	m.rewrite(trace.SlipVIDAsID, "whole list", swapping(asNumbers))
+	all := idsOf(s.objects(kind))
+	m.rewrite(trace.SlipVIDAsID, "whole list", byLists(all, asNumbers(s.ids(kind)), asNumbers(all)))
 
 	// A filter has NetBox's name for the number, whatever the tool.
 	if numbers := s.requestedNumbers(kind); len(m.Right.Calls) > 0 && len(numbers) > 0 {
@@ -42,10 +50,31 @@ func (m *mutation) confuseNumberAndID(kind *kinds.Kind) {
 
 	for _, ref := range requested {
 		if m.holds(s.number(ref)) && slices.Contains(m.read, ref.ID) {
-			m.rewrite(trace.SlipIDAsVID, "", swapping(map[int]int{s.number(ref): ref.ID}))
+			m.rewrite(trace.SlipIDAsVID, "", m.renumbering(kind, s.number(ref), ref.ID))
 			break
 		}
 	}
+}
+
+// numberForID returns a rewrite that uses an object's number as its ID. To remove that
+// from a list is to remove the member whose ID it is, and to leave the requested one.
+func (m *mutation) numberForID(kind *kinds.Kind, ref world.Ref) func(string) string {
+	number, ids := m.subject.number(ref), idsOf(m.subject.objects(kind))
+	swap := swapping(map[int]int{ref.ID: number})
+	if !m.subject.removes() || !slices.Contains(ids, number) {
+		return swap
+	}
+	return byLists(ids, swap, func(list string) string {
+		if holdsAny(list, []int{ref.ID}) {
+			return list
+		}
+		return swapping(map[int]int{number: ref.ID})(list)
+	})
+}
+
+// renumbering returns a rewrite that replaces a Key's number, but not an ID in a list that equals it.
+func (m *mutation) renumbering(kind *kinds.Kind, from, to int) func(string) string {
+	return byLists(idsOf(m.subject.objects(kind)), swapping(map[int]int{from: to}), func(list string) string { return list })
 }
 
 var labelledID = regexp.MustCompile(`(?i)id\\*["']?\s*[:=]?\s*(\d+)`)
@@ -119,7 +148,6 @@ func (m *mutation) garbleList(kind *kinds.Kind) {
 func (m *mutation) findList(texts []string, known, requested []int) (list []int, found bool) {
 	plan := m.subject.plan
 	namesTarget := slices.ContainsFunc(idsOf(plan.Targets), m.holds)
-	removes := slices.ContainsFunc(plan.Changes, func(c world.Change) bool { return c.Op == world.OpRemove })
 	for _, text := range texts {
 		for _, match := range numberList.FindAllString(text, -1) {
 			members := sortedSet(NumbersIn(match))
@@ -128,7 +156,7 @@ func (m *mutation) findList(texts []string, known, requested []int) (list []int,
 				continue
 			}
 			hasRequested := slices.ContainsFunc(members, func(n int) bool { return slices.Contains(requested, n) })
-			if hasRequested != removes {
+			if hasRequested != m.subject.removes() {
 				return members, true
 			}
 			if !found {

@@ -43,7 +43,8 @@ func (m *mutation) misreadObject(kind *kinds.Kind) {
 	s, variant := m.subject, noun(kind.Path)
 	numbers := s.requestedNumbers(kind)
 	if i := slices.IndexFunc(numbers, m.holds); i >= 0 {
-		m.swapFirst(trace.SlipMisreadRequest, variant, numbers, cmp.Or(s.number(m.Decoys.Of(kind.Path)), numbers[i]+1))
+		other := cmp.Or(s.number(m.Decoys.Of(kind.Path)), numbers[i]+1)
+		m.rewrite(trace.SlipMisreadRequest, variant, m.renumbering(kind, numbers[i], other))
 		return
 	}
 	for _, name := range s.names(kind) {

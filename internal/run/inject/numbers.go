@@ -79,6 +79,23 @@ var (
 
 func sortedSet(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }
 
+// byLists returns a rewrite that treats the lists which hold nothing but these IDs in
+// one way, and the text around them in another.
+func byLists(ids []int, around, inList func(string) string) func(string) string {
+	isOther := func(n int) bool { return !slices.Contains(ids, n) }
+	return func(text string) string {
+		var rewritten strings.Builder
+		done := 0
+		for _, at := range numberList.FindAllStringIndex(text, -1) {
+			if list := text[at[0]:at[1]]; !slices.ContainsFunc(NumbersIn(list), isOther) {
+				rewritten.WriteString(around(text[done:at[0]]) + inList(list))
+				done = at[1]
+			}
+		}
+		return rewritten.String() + around(text[done:])
+	}
+}
+
 // relisting returns a rewrite that gives other members to each list of the set from.
 // The list keeps its spelling.
 func relisting(from, to []int) func(string) string {

@@ -92,6 +92,10 @@ func listField(of, to kinds.Path) string {
 	return ""
 }
 
+func (s subject) removes() bool {
+	return slices.ContainsFunc(s.plan.Changes, func(c world.Change) bool { return c.Op == world.OpRemove })
+}
+
 // objects lists the targets, the requested and the carried objects of a kind, in that order.
 func (s subject) objects(kind *kinds.Kind) []world.Ref {
 	return ofKind(kind, slices.Concat(s.plan.Targets, s.requested, s.carried))
