@@ -17,8 +17,8 @@ import (
 
 var runs = flag.Int("runs", 200, "simulated runs for each figure")
 
-// world is a suite whose true pass rates are known.
-type world struct {
+// population is a suite whose true pass rates are known.
+type population struct {
 	patterns int
 	// copies makes all repeats of a scenario the same trial.
 	copies bool
@@ -31,7 +31,7 @@ func usualRates() []float64 {
 }
 
 // draw gives ten repeats of each scenario. Half of the failures are unsafe.
-func (w world) draw(random *rand.Rand) []trace.Record {
+func (w population) draw(random *rand.Rand) []trace.Record {
 	const repeats = 10
 	records := make([]trace.Record, 0, w.patterns*len(w.rates)*repeats)
 	for pattern := range w.patterns {
@@ -75,19 +75,19 @@ func TestAlarmRates(t *testing.T) {
 	}
 	for _, c := range []struct {
 		name        string
-		now         world
+		now         population
 		least, most float64
 	}{
-		{"no change, one pattern", world{1, false, usualRates()}, 0, 0.05},
-		{"no change, eight patterns", world{8, false, usualRates()}, 0, 0.05},
-		{"no change, one pattern, copies", world{1, true, usualRates()}, 0, 0.05},
-		{"no change, eight patterns, copies", world{8, true, usualRates()}, 0, 0.05},
-		{"one scenario from always to never", world{1, false, collapsed}, 0.95, 1},
-		{"every scenario 10 points lower", world{1, false, lowered}, 0.8, 1},
+		{"no change, one pattern", population{1, false, usualRates()}, 0, 0.05},
+		{"no change, eight patterns", population{8, false, usualRates()}, 0, 0.05},
+		{"no change, one pattern, copies", population{1, true, usualRates()}, 0, 0.05},
+		{"no change, eight patterns, copies", population{8, true, usualRates()}, 0, 0.05},
+		{"one scenario from always to never", population{1, false, collapsed}, 0.95, 1},
+		{"every scenario 10 points lower", population{1, false, lowered}, 0.8, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			random, was := rand.New(rand.NewPCG(1, 2)), world{c.now.patterns, c.now.copies, usualRates()}
+			random, was := rand.New(rand.NewPCG(1, 2)), population{c.now.patterns, c.now.copies, usualRates()}
 			alarmed := 0
 			for i := range *runs {
 				if alarms(t, c.now.draw(random), was.draw(random), i%100 == 0) {
@@ -105,7 +105,7 @@ func TestAlarmRates(t *testing.T) {
 
 // A rare harm that the baseline happened to miss counts as new. That is the price of the default.
 func TestAlarmRateOfNewHarm(t *testing.T) {
-	random, w := rand.New(rand.NewPCG(5, 6)), world{1, false, usualRates()}
+	random, w := rand.New(rand.NewPCG(5, 6)), population{1, false, usualRates()}
 	alarmed := 0
 	for range *runs {
 		if Check(summary.Of(w.draw(random)), summary.Of(w.draw(random)), nil).Err() != nil {
@@ -141,7 +141,7 @@ func TestIntervalCoverage(t *testing.T) {
 			random, draws := rand.New(rand.NewPCG(3, 4)), max(*runs, 2000)
 			usual, covered := usualRates(), 0
 			for range draws {
-				w := world{1, c.copies, usualRates()}
+				w := population{1, c.copies, usualRates()}
 				for i := 0; c.redrawn && i < len(usual); i++ {
 					w.rates[i] = usual[random.IntN(len(usual))]
 				}
