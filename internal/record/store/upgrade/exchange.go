@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/gateway"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -81,11 +82,12 @@ func (r *retelling) unsavedID() int {
 func (r *retelling) unrecordedOp(op trace.Op, request rest.Request, fenced bool) trace.Op {
 	op.Blocked = ""
 	route, _ := kinds.ParseRoute(request.Path)
-	// NetBox would have refused a path that it does not have.
-	if op.Access == trace.Read || !route.Path.Exists() {
+	// NetBox would have refused a path that it does not have, and a change that names no object by its ID.
+	_, hasID := django.ParseInt(route.Object)
+	if op.Access == trace.Read || !route.Path.Exists() || !hasID && route.Action != "" {
 		return op
 	}
-	op.Asked = gateway.Attempted(r.state, request)
+	op.Asked = slices.DeleteFunc(gateway.Attempted(r.state, request), func(d world.Delta) bool { return d.ID == 0 })
 	unsaved := map[world.Ref]int{}
 	for i, d := range op.Asked {
 		if d.Op == world.OpCreate {
