@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,6 +46,33 @@ func Attempted(s *world.State, r rest.Request) []world.Delta {
 		return []world.Delta{{Ref: world.Ref{Kind: op.Kind, ID: cmp.Or(op.Targets...)}, Op: world.OpSet}}
 	}
 	return []world.Delta{{Ref: world.Ref{Kind: op.Kind}, Op: world.OpSet, Field: "unknown fields", Value: "{}"}}
+}
+
+// stateWithTags is the session's state. For a write that gives tags by their IDs, it also has
+// those that the backend has defined, so that the IDs can be read as names.
+func (g *Gateway) stateWithTags(ctx context.Context, op trace.Op) (*world.State, error) {
+	state := g.session.State()
+	if !slices.ContainsFunc(op.Given, func(given trace.Given) bool { return given.InBody && given.Numbers != nil && isTagList(given.Name) }) {
+		return state, nil
+	}
+	netbox := g.session.Copy()
+	defer netbox.Close()
+	answer, err := netbox.Do(ctx, rest.Request{Method: http.MethodGet, Path: kinds.Tags.List(), Query: "limit=0"})
+	if err != nil {
+		return nil, err
+	}
+	var defined []world.Delta
+	for _, tag := range gjson.GetBytes(answer.Body, "results").Array() {
+		if ref := (world.Ref{Kind: kinds.Tags, ID: int(tag.Get("id").Int())}); !state.Exists(ref) {
+			object := world.Object{"name": world.Compact(tag.Get("name")), "slug": world.Compact(tag.Get("slug"))}
+			defined = append(defined, world.Creation(world.Entry{Ref: ref, Object: object})...)
+		}
+	}
+	return state.With(defined), nil
+}
+
+func isTagList(field string) bool {
+	return field == "tags" || field == kinds.AddTags || field == kinds.RemoveTags
 }
 
 // numberUnstored gives each object that a write asked to create, and did not store, the trial's

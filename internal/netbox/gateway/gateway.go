@@ -189,7 +189,11 @@ func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, e
 			x.Method, x.Target, gjson.GetBytes(answer.Body, "detail").Str))
 	}
 	if !accepted && !c.Reads() {
-		x.Op.Asked = Attempted(g.session.State(), c.Request)
+		state, err := g.stateWithTags(ctx, x.Op)
+		if err != nil {
+			return answer, err
+		}
+		x.Op.Asked = Attempted(state, c.Request)
 	}
 	x.Op.Asked = g.numberUnstored(x.Op.Asked, x.Deltas)
 	g.patternChanged = g.patternChanged || len(x.Deltas) > 0
