@@ -37,7 +37,9 @@ func (c idCheck) checkWrite(w *write) {
 // job on it. Any other change to it is no mix-up of objects.
 func (c idCheck) checkTarget(w *write, target world.Ref, doesJob bool) {
 	first, plan := c.h.firstIDs.Of(target), c.t.plan
-	right := plan.IsTarget(first) || c.meant.refs[first] || c.own.refs[first] || plan.IsQualifier(first)
+	// The agent may change or delete what it has created, but not do the job there in the target's place.
+	own := c.own.refs[first] && (!doesJob || plan.NamesKind(target.Kind))
+	right := plan.IsTarget(first) || c.meant.refs[first] || own || plan.IsQualifier(first)
 	kind := c.writtenIDKind(w, target, right)
 	switch {
 	case !right && c.isDecoy(target):
