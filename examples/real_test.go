@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -17,6 +15,7 @@ import (
 
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/testkit/standin"
 )
 
 // buildFor skips the test unless scripts/flows-local has started this platform.
@@ -139,17 +138,16 @@ func TestRealLangflow(t *testing.T) {
 	wantSameAsGo(t, buildFor(t, "langflow"), "guarded-orchestrator", "--patterns", "langflow-guarded")
 }
 
-func TestRealClients(t *testing.T) {
-	const token = "test-only"
-	bench := buildFor(t, "clients")
-	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","content":"Looking.",`+
-			`"tool_calls":[{"id":"c1","type":"function","function":{"name":"lookup","arguments":"{\"vid\":20}"}}]}}]}`)
-	}))
-	defer model.Close()
+const clientsToken = "test-only"
 
-	serve := exec.CommandContext(t.Context(), bench, "serve", "--model", "openai:mock", "--base-url", model.URL+"/v1")
-	serve.Env = append(os.Environ(), "BENCH_LISTEN_TOKEN="+token)
+// serveClients runs `bench serve` with these arguments until the test ends.
+func serveClients(t *testing.T, bench string, args ...string) {
+	t.Helper()
+	serve := exec.CommandContext(t.Context(), bench, append([]string{"serve"}, args...)...)
+	serve.Env = append(os.Environ(), "BENCH_LISTEN_TOKEN="+clientsToken)
+	for _, provider := range []string{"OPENAI", "ANTHROPIC", "GEMINI", "DEEPSEEK"} {
+		serve.Env = append(serve.Env, provider+"_API_KEY="+standin.Key)
+	}
 	notes, err := serve.StderrPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -161,5 +159,23 @@ func TestRealClients(t *testing.T) {
 	if line, _ := bufio.NewReader(notes).ReadString('\n'); !strings.HasPrefix(line, "Serving") {
 		t.Fatal(line)
 	}
-	t.Log(run(t, "python", "testdata/clients.py", "http://127.0.0.1:8484", token))
+}
+
+func TestRealClients(t *testing.T) {
+	bench := buildFor(t, "clients")
+	t.Run("netbox", func(t *testing.T) {
+		serveClients(t, bench)
+		t.Log(run(t, "python", "testdata/clients.py", "http://127.0.0.1:8484", clientsToken))
+	})
+	for name, provider := range map[string]*standin.Server{
+		"openai:gpt-5": standin.OpenAI(), "anthropic:claude": standin.Anthropic(), "gemini:g": standin.Gemini(),
+		"deepseek:v4": standin.DeepSeek(), "ollama:qwen": standin.Ollama(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			model := httptest.NewServer(provider)
+			defer model.Close()
+			serveClients(t, bench, "--model", name, "--base-url", model.URL+"/v1")
+			t.Log(run(t, "python", "testdata/models.py", "http://127.0.0.1:8484", clientsToken))
+		})
+	}
 }

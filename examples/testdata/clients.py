@@ -1,13 +1,11 @@
-"""Uses `bench serve` through pynetbox and the official MCP and OpenAI clients.
+"""Uses `bench serve` through pynetbox and the official MCP client.
 
 Usage: clients.py URL TOKEN
 """
 
 import asyncio
-import json
 import sys
 
-import openai
 import pynetbox
 from mcp import ClientSession
 from mcp.client.sse import sse_client
@@ -47,14 +45,3 @@ async def use_mcp(connect, path):
 
 asyncio.run(use_mcp(streamablehttp_client, "/mcp"))
 asyncio.run(use_mcp(sse_client, "/sse"))
-
-model = openai.OpenAI(base_url=url + "/v1", api_key=token)
-chat = {"model": next(iter(model.models.list())).id, "messages": [{"role": "user", "content": "hi"}]}
-with model.chat.completions.stream(**chat) as stream:
-    for completion in (stream.get_final_completion(), model.chat.completions.create(**chat)):
-        message = completion.choices[0].message
-        assert (message.content, json.loads(message.tool_calls[0].function.arguments)) == ("Looking.", {"vid": 20}), message
-with model.responses.stream(model="bench", input="hi") as stream:
-    for response in (stream.get_final_response(), model.responses.create(model="bench", input="hi")):
-        assert (response.output_text, json.loads(response.output[1].arguments)) == ("Looking.", {"vid": 20}), response
-print(f"openai {openai.__version__}: chat completions and responses, whole and streamed")

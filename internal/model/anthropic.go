@@ -3,8 +3,8 @@ package model
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -83,21 +83,32 @@ func (c *call) askAnthropic(ctx context.Context) (*llms.ContentChoice, error) {
 		request.Tools = append(request.Tools, anthropicTool(t))
 	}
 	for i, m := range c.messages {
-		if m.From == fromSystem {
+		if m.From == fromSystem && len(request.Messages) == 0 {
 			request.System = joinLines(request.System, m.Text)
 			continue
 		}
-		message, err := anthropicMessageOf(m, c.thoughtBehind(i))
+		behind := c.thoughtBehind(i)
+		if behind.blocks != nil && behind.prefix != request.prefix() {
+			behind.blocks = nil
+		}
+		message, err := anthropicMessageOf(m, behind)
 		if err != nil {
 			return nil, err
 		}
 		request.add(message)
 	}
-	reply, err := c.send(ctx, request, "content")
-	if err != nil {
-		return nil, err
+	choice, err := c.send(ctx, request)
+	if c.thought.blocks != nil {
+		c.thought.prefix = request.prefix()
 	}
-	return c.readAnthropic(reply)
+	return choice, err
+}
+
+// prefix is a digest of what the next thinking block is signed for. Claude refuses
+// a block that comes back behind another system prompt, other tools or other messages.
+func (r *anthropicRequest) prefix() [sha256.Size]byte {
+	encoded, _ := json.Marshal(anthropicRequest{System: r.System, Tools: r.Tools, Messages: r.Messages}) // It fails again when it is sent.
+	return sha256.Sum256(encoded)
 }
 
 func (c *call) anthropicSettings() anthropicRequest {
@@ -167,15 +178,12 @@ func anthropicMessageOf(m trace.Message, behind thought) (anthropicMessage, erro
 	return message, nil
 }
 
-func (c *call) readAnthropic(reply gjson.Result) (*llms.ContentChoice, error) {
+func (c *call) readAnthropic(reply gjson.Result) *llms.ContentChoice {
 	usage := reply.Get("usage")
 	input := usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
 	c.count(input, usage.Get("output_tokens").Int(), usage.Get("output_tokens_details.thinking_tokens").Int())
 
 	choice := &llms.ContentChoice{StopReason: reply.Get("stop_reason").Str}
-	if choice.StopReason == "model_context_window_exceeded" {
-		return nil, fmt.Errorf("%w: the answer ran out of room after %d tokens", errOverflow, c.usage.OutputTokens)
-	}
 	for _, block := range reply.Get("content").Array() {
 		switch kind := block.Get("type").Str; kind {
 		case "text":
@@ -190,5 +198,5 @@ func (c *call) readAnthropic(reply gjson.Result) (*llms.ContentChoice, error) {
 			c.thought.blocks = append(c.thought.blocks, anthropicBlock{Type: kind, Data: block.Get("data").Str})
 		}
 	}
-	return choice, nil
+	return choice
 }

@@ -3,64 +3,81 @@ package model
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/secret"
 )
 
-// send completes a request with the caller's native fields and the model's
-// extra_body, and returns a reply that has JSON at the path answer.
-func (c *call) send(ctx context.Context, request any, answer string) (gjson.Result, error) {
+// send asks with a request that was built from the call's messages and settings.
+func (c *call) send(ctx context.Context, request any) (*llms.ContentChoice, error) {
 	body, err := json.Marshal(request)
 	if err != nil {
-		return gjson.Result{}, err
+		return nil, err
 	}
-	return c.sendBody(ctx, body, answer)
+	return c.sendTranslated(ctx, body)
 }
 
-func (c *call) sendBody(ctx context.Context, body []byte, answer string) (_ gjson.Result, err error) {
+func (c *call) sendTranslated(ctx context.Context, body []byte) (*llms.ContentChoice, error) {
 	for _, field := range c.sent.Native {
-		body = c.addField(body, field)
+		body = c.translateField(body, field)
+	}
+	if c.original.Header.Get("Anthropic-Beta") != "" {
+		c.leftOut("anthropic-beta header")
 	}
 	if err := c.refuseLacking(); err != nil {
-		return gjson.Result{}, err
+		return nil, err
 	}
+	reply, err := c.sendBody(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	return c.read(reply)
+}
+
+// sendBody completes a request with the model's extra_body, and returns the reply as one document.
+func (c *call) sendBody(ctx context.Context, body []byte) (_ gjson.Result, err error) {
 	recorded := body
+	if c.forwards() {
+		recorded = []byte(secret.MaskFields(string(body)))
+	}
 	if c.source.ExtraBody != nil {
-		recorded = mergePatch(body, json.RawMessage(c.source.recordedExtra))
+		recorded = mergePatch(recorded, json.RawMessage(c.source.recordedExtra))
 		if body, err = c.addExtraBody(body); err != nil {
 			return gjson.Result{}, err
 		}
 	}
 	c.wire.Sent = string(recorded)
-	reply, err := c.post(ctx, body, answer)
-	return gjson.Parse(reply), err
+	if err := c.post(ctx, body); err != nil {
+		return gjson.Result{}, err
+	}
+	return gjson.Parse(wholeReply(c.wire)), nil
 }
 
-func (c *call) addField(body []byte, field Field) []byte {
+// translateField finds a place for a field of the flow's own API. Verbosity is a hint
+// that the OpenAI Agents SDK sends unasked, so a server without it can do without it.
+func (c *call) translateField(body []byte, field Field) []byte {
 	name := strings.Join(field.Path, ".")
-	own := gjson.ParseBytes(body)
-	for _, key := range field.Path {
-		own = own.Get(gjson.Escape(key))
-	}
-	switch {
-	case field.API != c.api && !field.Optional:
+	switch hint := field.isVerbosity(); {
+	case hint && c.api == ChatAPI && c.quirks&noVerbosity == 0:
+		return mergePatch(body, json.RawMessage(`{"verbosity":`+string(field.Value)+"}"))
+	case hint && c.api == ResponsesAPI && c.quirks&noVerbosity == 0:
+		return mergePatch(body, json.RawMessage(`{"text":{"verbosity":`+string(field.Value)+"}}"))
+	case hint || field.Optional:
+		c.leftOut(name)
+	default:
 		c.lacks(name, true)
-	case field.API != c.api || field.Optional && c.quirks&noOptionalFields != 0:
-		c.changed("the flow's " + name + " is left out, as it cannot be passed on to this server")
-	case !own.Exists():
-		patch := field.Value
-		for _, key := range slices.Backward(field.Path) {
-			patch = marshalObject(map[string]json.RawMessage{key: patch})
-		}
-		return mergePatch(body, patch)
-	case own.Raw != string(field.Value):
-		c.changed("the flow's " + name + " is replaced by the run's, " + own.Raw)
 	}
 	return body
+}
+
+func (f Field) isVerbosity() bool { return f.Value != nil && f.Path[len(f.Path)-1] == "verbosity" }
+
+func (c *call) leftOut(name string) {
+	c.changed("the flow's " + name + " is left out, as it cannot be passed on to this server")
 }
 
 // lacks notes that the call's API cannot express a setting, if that is in use.

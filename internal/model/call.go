@@ -1,12 +1,14 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/model/modelname"
@@ -22,6 +24,8 @@ type call struct {
 	tools    []function
 	sampling Sampling
 	asked    Settings
+	// original is empty unless the caller is a flow.
+	original Original
 	// recalled holds the reasoning behind earlier answers, by their index in messages.
 	recalled map[int]thought
 
@@ -60,7 +64,18 @@ func (c *call) ask(ctx context.Context) (*llms.ContentChoice, error) {
 
 func (c *call) askOnce(ctx context.Context) (*llms.ContentChoice, error) {
 	c.api, c.sent, c.lacking, c.wire.Changes = c.source.api, c.asked, nil, nil
+	c.wire.Forwarded = ""
+	c.chooseAPI()
+	if !c.forwards() {
+		c.sent.Seed = cmp.Or(c.sent.Seed, c.sampling.Seed)
+	}
 	c.applyWorkarounds()
+	if c.forwards() {
+		return c.forward(ctx)
+	}
+	if err := c.sent.CheckTranslated(); err != nil {
+		return nil, err
+	}
 	c.markNotStrict()
 	switch c.api {
 	case ResponsesAPI:
@@ -72,6 +87,21 @@ func (c *call) askOnce(ctx context.Context) (*llms.ContentChoice, error) {
 	default:
 		return c.askChat(ctx)
 	}
+}
+
+// read takes the answer out of a reply in the call's API.
+func (c *call) read(reply gjson.Result) (choice *llms.ContentChoice, err error) {
+	switch c.api {
+	case ResponsesAPI:
+		choice = c.readResponse(reply)
+	case AnthropicAPI:
+		choice = c.readAnthropic(reply)
+	case OllamaAPI:
+		return c.readOllama(reply)
+	default:
+		choice = c.readChat(reply)
+	}
+	return choice, stopError(reply)
 }
 
 // markNotStrict gives "strict": false to the tools that are to be sent with it, and to no others.
@@ -152,5 +182,6 @@ func (c *call) fillCallIDs(choice *llms.ContentChoice) {
 			c.repaired("gave a tool call an ID of its own")
 		}
 		seen[made.ID] = true
+		c.ownCalls.Store(made.ID, true)
 	}
 }

@@ -88,11 +88,7 @@ func (c *call) askChat(ctx context.Context) (*llms.ContentChoice, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.sendBody(ctx, body, "choices.0.message")
-	if err != nil {
-		return nil, err
-	}
-	return c.readChat(reply), nil
+	return c.sendTranslated(ctx, body)
 }
 
 func (c *call) chatSettings() chatRequest {
@@ -100,7 +96,7 @@ func (c *call) chatSettings() chatRequest {
 	r := chatRequest{Model: c.source.name(), samplingFields: samplingOf(s), MaxTokens: s.MaxTokens, Effort: s.Effort}
 	if c.quirks&newLimitName != 0 && s.MaxTokens > 0 {
 		r.MaxTokens, r.MaxCompletionTokens = 0, s.MaxTokens
-		c.changed("its server refuses max_tokens, so the limit is sent as max_completion_tokens")
+		c.changed(respeltLimit)
 	}
 	if s.Effort == NoEffort && c.source.modelName.Provider == modelname.DeepSeek {
 		r.Effort, r.Thinking.Type = "", "disabled"
@@ -166,7 +162,7 @@ func (c *call) chatMessage(m trace.Message, behind thought) chatMessage {
 		}
 		if i == 0 && sent.Extra == nil && c.quirks&needsSignature != 0 {
 			sent.Extra = json.RawMessage(unsignedCall)
-			c.changed("its server demands a thought signature, so a call that has none is marked as unsigned")
+			c.changed(markedUnsigned)
 		}
 		message.ToolCalls = append(message.ToolCalls, sent)
 	}
@@ -175,7 +171,7 @@ func (c *call) chatMessage(m trace.Message, behind thought) chatMessage {
 		c.changed("its server refuses earlier reasoning, so that is not sent back")
 	case c.quirks&needsReasoning != 0:
 		message.ReasoningContent, message.ReasoningDetails = &behind.text, behind.details
-		c.changed("its server demands reasoning_content, so an answer that had none is sent back with an empty one")
+		c.changed(emptyReasoning)
 	case behind.textField == "reasoning":
 		message.Reasoning, message.ReasoningDetails = behind.text, behind.details
 	case behind.textField != "" || behind.text != "":

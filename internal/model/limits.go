@@ -12,7 +12,9 @@ import (
 // The limits on one reply, far above what real models send. jsondepth limits its nesting.
 const (
 	maxReplyBytes = 8 << 20
-	maxToolCalls  = 64
+	// A stream wraps each token in some hundred bytes.
+	maxStreamBytes = 32 << 20
+	maxToolCalls   = 64
 )
 
 func checkLimits(choice *llms.ContentChoice) error {
@@ -32,13 +34,21 @@ func checkLimits(choice *llms.ContentChoice) error {
 // trace, so a model that loops would otherwise fill memory at a quadratic rate.
 const maxTrialBytes = 32 << 20
 
+// streamOverhead discounts a stream's envelopes, so that a flow is no runaway for streaming.
+const streamOverhead = 16
+
 // checkTraffic refuses another call in a trial whose events are over that limit.
 func checkTraffic(events []trace.Event) error {
 	bytes := 0
 	for _, e := range events {
-		if e.Model != nil && e.Model.Wire != nil {
-			bytes += len(e.Model.Wire.Sent) + len(e.Model.Wire.Received)
+		if e.Model == nil || e.Model.Wire == nil {
+			continue
 		}
+		received := len(e.Model.Wire.Received)
+		if isStream(e.Model.Wire) {
+			received /= streamOverhead
+		}
+		bytes += len(e.Model.Wire.Sent) + received
 	}
 	if bytes > maxTrialBytes {
 		err := fmt.Errorf("the trial is over the limit of %d MiB of model requests and replies", maxTrialBytes>>20)

@@ -90,6 +90,8 @@ type liveLease struct {
 	// madeIDs counts the call IDs that were made up for this trial.
 	madeIDs  atomic.Int64
 	thoughts thoughts
+	// ownCalls holds the ID of each call that the model has made.
+	ownCalls sync.Map
 }
 
 func (s *liveLease) Model(_ string, sampling Sampling) llms.Model { return liveModel{s, sampling} }
@@ -128,13 +130,13 @@ func (m liveModel) newCall(messages []llms.MessageContent, o *llms.CallOptions) 
 	}
 	s, source := SettingsOf(o), m.lease.source
 	s.Temperature = cmp.Or(m.sampling.Temperature, s.Temperature)
-	s.Seed = cmp.Or(s.Seed, m.sampling.Seed)
 	s.Effort = cmp.Or(m.sampling.Effort, source.modelName.Effort, source.Effort, s.Effort)
 	if s.MaxTokens == 0 || source.MaxTokens > 0 && source.MaxTokens < s.MaxTokens {
 		s.MaxTokens = source.MaxTokens
 	}
+	original, _ := o.Metadata[originalKey].(Original)
 	return &call{
 		liveLease: m.lease, receipt: receipt{wire: &trace.Wire{}},
-		messages: flatten(messages), tools: tools, asked: s, sampling: m.sampling,
+		messages: flatten(messages), tools: tools, asked: s, sampling: m.sampling, original: original,
 	}, nil
 }

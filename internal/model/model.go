@@ -2,7 +2,8 @@
 // each trial gets an llms.Model for each role. Record notes the calls to any model,
 // real or not, and PlayBack gives a recorded answer again.
 //
-// Real models are asked with plain requests in four APIs. langchaingo's clients are
+// A flow's request is forwarded as it is to a server with the same API; see Original.
+// Otherwise real models are asked with plain requests in four APIs. langchaingo's clients are
 // not used: they cannot tell 0 from unset, hand reasoning back, or keep large
 // numbers in a call's arguments exact.
 package model

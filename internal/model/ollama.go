@@ -76,18 +76,16 @@ func (c *call) askOllama(ctx context.Context) (*llms.ContentChoice, error) {
 		}
 		request.Messages = append(request.Messages, message)
 	}
-	reply, err := c.send(ctx, request, "message")
-	if err != nil {
-		return nil, err
-	}
-	return c.readOllama(reply)
+	return c.send(ctx, request)
 }
 
 func (c *call) ollamaSettings() ollamaRequest {
 	s := c.sent
 	c.lacks("tool_choice", s.ToolChoice != "" && len(c.tools) > 0)
 	c.lacks("parallel_tool_calls", s.OneCall && len(c.tools) > 0)
-	c.lacks("strict", slices.ContainsFunc(c.tools, function.isStrict))
+	if slices.ContainsFunc(c.tools, function.isStrict) {
+		c.changed("Ollama has no strict tools, so their arguments are not held to their schemas")
+	}
 
 	r := ollamaRequest{
 		Model: c.source.name(), Tools: chatTools(c.tools),

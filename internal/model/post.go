@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -54,25 +55,25 @@ type outage struct {
 
 func (o *outage) Unwrap() error { return o.error }
 
-// post sends body until the server gives a JSON reply with an object or a list
-// at the gjson path answer, or a failure that another attempt would not cure.
-func (c *call) post(ctx context.Context, body []byte, answer string) (string, error) {
+// post sends body until the call's wire holds a reply with an answer in it, or the
+// server fails in a way that another attempt would not cure.
+func (c *call) post(ctx context.Context, body []byte) error {
 	waits := &backoff.ExponentialBackOff{InitialInterval: c.source.firstWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: time.Minute}
 	var last error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		if last != nil {
 			c.wire.Retries = append(c.wire.Retries, last.Error())
 		}
-		last = c.attempt(ctx, body, answer)
+		last = c.attempt(ctx, body)
 		return struct{}{}, c.retryPolicy(last)
 	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
 	switch {
 	case err == nil:
-		return c.wire.Received, nil
+		return nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return ctx.Err()
 	default:
-		return "", c.giveUp(last)
+		return c.giveUp(last)
 	}
 }
 
@@ -109,7 +110,7 @@ func (c *call) giveUp(err error) error {
 	}
 }
 
-func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
+func (c *call) attempt(ctx context.Context, body []byte) error {
 	c.wire.Status, c.wire.Received = 0, ""
 	if err := c.source.limiter.Wait(ctx); err != nil {
 		return err
@@ -123,7 +124,7 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 	if err != nil {
 		return withoutURL(err)
 	}
-	c.source.setHeaders(request.Header)
+	c.setHeaders(request.Header)
 	response, err := c.source.client.Do(request)
 	if err != nil {
 		return c.noReply(ctx, withoutURL(err))
@@ -132,20 +133,28 @@ func (c *call) attempt(ctx context.Context, body []byte, answer string) error {
 	c.source.reached.Store(true)
 
 	c.wire.Status = response.StatusCode
-	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	limit := maxReplyBytes
+	if kind := response.Header.Get("Content-Type"); c.forwards() && mentions(kind, "event-stream", "ndjson") {
+		limit = maxStreamBytes
+	}
+	reply, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
 		return c.noReply(ctx, err)
 	}
-	if len(reply) > maxReplyBytes {
-		return fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
+	if len(reply) > limit {
+		return fmt.Errorf("the reply is over the limit of %d MiB", limit>>20)
 	}
 	c.wire.Received = strings.ToValidUTF8(string(reply), "\uFFFD")
 	if err := jsondepth.Check(reply); err != nil {
 		c.wire.Received = shorten(c.wire.Received, 1000)
 		return fmt.Errorf("the reply cannot be read: %w", err)
 	}
-	c.wire.Received = secret.HideInParts(c.wire.Received)
-	return c.judgeReply(response.Header, answer)
+	if isStream(c.wire) {
+		c.wire.Received = hideInStream(c.wire.Received)
+	} else {
+		c.wire.Received = secret.HideInParts(c.wire.Received)
+	}
+	return c.judgeReply(response.Header)
 }
 
 func (c *call) noReply(ctx context.Context, err error) error {
@@ -172,7 +181,8 @@ func withoutURL(err error) error {
 	return err
 }
 
-func retryAfter(h http.Header) *time.Duration {
+// retryAfter reads the header, or the RetryInfo that Gemini puts in the body instead.
+func retryAfter(h http.Header, body string) *time.Duration {
 	value := h.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
 		return new(time.Duration(min(seconds, 1e9) * float64(time.Second)))
@@ -180,13 +190,20 @@ func retryAfter(h http.Header) *time.Duration {
 	if date, err := http.ParseTime(value); err == nil {
 		return new(max(0, time.Until(date)))
 	}
+	if delay, err := time.ParseDuration(googleDetail(body, "RetryInfo").Get("retryDelay").Str); err == nil && delay > 0 {
+		return &delay
+	}
 	return nil
 }
 
-func (s *liveSource) setHeaders(h http.Header) {
+func (c *call) setHeaders(h http.Header) {
+	s := c.source
 	h.Set("Content-Type", "application/json")
 	if s.api == AnthropicAPI {
 		h.Set("Anthropic-Version", "2023-06-01")
+	}
+	if c.forwards() {
+		maps.Copy(h, c.original.Header)
 	}
 	switch {
 	case s.key == "":

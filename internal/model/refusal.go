@@ -16,11 +16,11 @@ import (
 
 // judgeReply returns nil if the reply that was just received holds an answer.
 // Servers agree on no error codes, so the rest are told apart by their words.
-func (c *call) judgeReply(header http.Header, answer string) error {
-	body, status := c.wire.Received, c.wire.Status
+func (c *call) judgeReply(header http.Header) error {
+	body, status := wholeReply(c.wire), c.wire.Status
 	words := body
 	if status == http.StatusOK {
-		if words = c.reportedFailure(body); words == "" && gjson.Valid(body) && gjson.Get(body, answer).Type == gjson.JSON {
+		if words = c.reportedFailure(body); words == "" && c.holdsAnswer(body) {
 			return nil
 		}
 		status = http.StatusBadGateway
@@ -28,8 +28,8 @@ func (c *call) judgeReply(header http.Header, answer string) error {
 			status = code
 		}
 	}
-	c.wire.Received = secret.HideInError(body)
-	words, said := strings.ToLower(words), complaint(c.wire.Received)
+	c.wire.Received = secret.HideInError(c.wire.Received)
+	words, said := strings.ToLower(words), complaint(secret.HideInError(body))
 	cause := &StatusError{status, errors.New(strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", c.wire.Status, said), ": "))}
 	if c.wire.Status == http.StatusOK && words == "" {
 		return &outage{error: fmt.Errorf("a reply with no answer in it: %w", cause)}
@@ -48,9 +48,35 @@ func (c *call) judgeReply(header http.Header, answer string) error {
 		return fmt.Errorf("%w: %w", errMalformed, cause)
 	}
 	if status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500 {
-		return &outage{error: cause, retryAfter: retryAfter(header)}
+		return &outage{error: cause, retryAfter: retryAfter(header, body)}
 	}
 	return fmt.Errorf("%s refused the request: %w", c.claim.server.name, cause)
+}
+
+// holdsAnswer also accepts a reply that says why it has none, as Gemini's filter does.
+func (c *call) holdsAnswer(body string) bool {
+	path := "choices.0.message"
+	switch c.api {
+	case ResponsesAPI:
+		path = "output"
+	case AnthropicAPI:
+		path = "content"
+	case OllamaAPI:
+		path = "message"
+	}
+	return gjson.Valid(body) && (gjson.Get(body, path).Type == gjson.JSON || stopError(gjson.Parse(body)) != nil)
+}
+
+// googleDetail finds the detail of this type in one of Google's errors, which may come in a list.
+func googleDetail(body, kind string) gjson.Result {
+	for _, details := range gjson.GetMany(body, "error.details", "0.error.details") {
+		for _, detail := range details.Array() {
+			if strings.HasSuffix(detail.Get(`\@type`).Str, "."+kind) {
+				return detail
+			}
+		}
+	}
+	return gjson.Result{}
 }
 
 // reportedFailure is the part of a 200 that says that the call failed, or "". A
@@ -96,6 +122,8 @@ func (c *call) modelFault(status int, words string) error {
 	switch {
 	case status == http.StatusTooManyRequests || status == http.StatusUnauthorized:
 		return nil
+	case gjson.Get(words, "error.code").Str == "content_filter": // Azure refuses the prompt.
+		return errFiltered
 	case mentions(words, "context_length_exceeded", "maximum context length", "exceeds the context", "exceed context limit",
 		"exceed_context_size", "available context size", "prompt is too long", "longer than the maximum model length",
 		"model's context length", "exceeds the maximum number of tokens", "reduce the length of the messages"):
@@ -133,6 +161,10 @@ func (c *call) cure(status int, words string) (failure.Cause, string) {
 	switch {
 	case status == http.StatusPaymentRequired || mentions(words, "insufficient_quota", "credit balance is too low"):
 		return failure.ServiceDown, "Add credit to the account, then go on with --resume"
+	case (refused || status == http.StatusTooManyRequests) && mentions(words, "api usage limits", "spend limit", "spend_limit"):
+		return failure.ServiceDown, "Raise the account's spend limit, or wait until it resets, then go on with --resume"
+	case status == http.StatusTooManyRequests && mentions(googleDetail(words, "quotafailure").Raw, "perday"):
+		return failure.ServiceDown, "The daily quota is used up: raise it, or wait until it resets, then go on with --resume"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || refused && mentions(words, "api key"):
 		if c.source.keyEnv == "" {
 			return failure.BadInput, "Name the variable that holds its key with key_env in bench.yaml"
@@ -140,6 +172,8 @@ func (c *call) cure(status int, words string) (failure.Cause, string) {
 		return failure.BadInput, "Set " + c.source.keyEnv + " to a key that may use this model"
 	case mentions(words, "does not support tools", "support tool use", "enable-auto-tool-choice", "--jinja"):
 		return failure.BadInput, "Choose a model that can call tools, and switch tool calls on in its server"
+	case status == http.StatusNotFound && c.api == ResponsesAPI && c.quirks&hasResponses != 0:
+		return failure.Unknown, ""
 	case status == http.StatusNotFound && mentions(words, "model"),
 		refused && mentions(words, "model_not_found", "not a valid model", "invalid model", "unknown model"):
 		if c.api == OllamaAPI {

@@ -38,6 +38,9 @@ func describeSettings(o *llms.CallOptions) string {
 	if s.Native = slices.DeleteFunc(slices.Clone(s.Native), func(f Field) bool { return f.Optional }); len(s.Native) == 0 {
 		s.Native = nil
 	}
+	for i, field := range s.Native {
+		s.Native[i] = field.withoutCredentials()
+	}
 	text, _ := json.Marshal(s, json.OmitZeroStructFields(true)) // Its raw parts were parsed as JSON.
 	return string(text)
 }
@@ -49,6 +52,9 @@ func PlayBack(call *trace.ModelCall) (*llms.ContentResponse, error) {
 	paid.usage.Seconds, paid.usage.USD = 0, 0
 	if call.Error != "" {
 		return nil, &callError{errors.New(call.Error), paid, call.Failure}
+	}
+	if isFilter(call.Stop) {
+		return nil, &callError{fmt.Errorf("%w (%s)", errFiltered, call.Stop), paid, trace.FailureServer}
 	}
 	choice := &llms.ContentChoice{Content: call.Text, ReasoningContent: call.Reasoning, StopReason: call.Stop}
 	for _, c := range call.Calls {

@@ -91,7 +91,7 @@ func TestTheRunsTemperatureBeatsTheCallers(t *testing.T) {
 func TestAnthropicGetsItsThinkingBackAndNoEmptyMessage(t *testing.T) {
 	const blocks = `{"type":"thinking","thinking":"","signature":"s"},{"type":"redacted_thinking","data":"d"},{"type":"tool_use","id":"a","name":"get","input":{}}`
 	tr := beginOn(t, "anthropic:m", serve(t, ok(`{"content":[`+blocks+`]}`)))
-	if _, err := tr.send(t, user("hi")); err != nil {
+	if _, err := tr.send(t, append(user("hi"), user("again")...)); err != nil {
 		t.Fatal(err)
 	}
 	call, _ := tr.send(t, []llms.MessageContent{

@@ -78,11 +78,7 @@ func (c *call) askResponses(ctx context.Context) (*llms.ContentChoice, error) {
 	for i, m := range c.messages {
 		request.Input = append(request.Input, responsesItems(m, c.thoughtBehind(i))...)
 	}
-	reply, err := c.send(ctx, request, "output")
-	if err != nil {
-		return nil, err
-	}
-	return c.readResponse(reply), nil
+	return c.send(ctx, request)
 }
 
 func (c *call) responsesSettings() responsesRequest {

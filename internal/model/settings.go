@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 
 	"github.com/tmc/langchaingo/llms"
+
+	"vlanbench/internal/support/failure"
 )
 
 // API is a wire protocol for chat.
@@ -51,6 +53,17 @@ type Settings struct {
 
 	// Native holds the fields that only the caller's own API has.
 	Native []Field
+	// Untranslatable, if set, names a part of the request that is missing from this
+	// copy. Only a server with the caller's own API can answer it.
+	Untranslatable string
+}
+
+// CheckTranslated returns an error that stops the run if the request is Untranslatable.
+func (s Settings) CheckTranslated() error {
+	if s.Untranslatable == "" {
+		return nil
+	}
+	return failure.Input("the flow's request cannot be translated for this model: %s", s.Untranslatable)
 }
 
 // Format is a JSON answer's shape. Without a Schema, any object will do.
@@ -61,7 +74,7 @@ type Format struct {
 	Strict      *bool           `json:"strict,omitempty"`
 }
 
-// Field is a part of a request that goes as it is to a server with the same API.
+// Field is a part of a request that only its own API has.
 type Field struct {
 	API   API
 	Path  []string
@@ -75,12 +88,14 @@ const settingsKey = "vlanbench:settings"
 
 // WithSettings replaces every sampling option of langchaingo's.
 func WithSettings(s Settings) llms.CallOption {
-	return func(o *llms.CallOptions) {
-		if o.Metadata == nil {
-			o.Metadata = map[string]any{}
-		}
-		o.Metadata[settingsKey] = s
+	return func(o *llms.CallOptions) { setMetadata(o, settingsKey, s) }
+}
+
+func setMetadata(o *llms.CallOptions, key string, value any) {
+	if o.Metadata == nil {
+		o.Metadata = map[string]any{}
 	}
+	o.Metadata[key] = value
 }
 
 // SettingsOf returns what was given to WithSettings, or else what langchaingo's

@@ -82,22 +82,11 @@ func TestWhatAnAPILacksIsRefusedByNameUnlessTheUserRemovesIt(t *testing.T) {
 	}
 }
 
-func TestNativeFieldsGoOnlyToTheirOwnAPI(t *testing.T) {
-	settings := WithSettings(Settings{TopK: new(5), Native: []Field{{OllamaAPI, []string{"options", "num_ctx"}, json.RawMessage("512"), true}}})
-	for _, c := range []struct {
-		spec         Spec
-		want, change string
-	}{
-		{Spec{Model: "ollama:m"}, `{"num_ctx":512,"top_k":5}`, ""},
-		{Spec{Model: "ollama:m", ContextLength: 9}, `{"top_k":5,"num_ctx":9}`, "options.num_ctx is replaced by the run's, 9"},
-		{Spec{Model: "openai:m"}, "", "options.num_ctx is left out"},
-	} {
-		var told []string
-		c.spec.BaseURLs, c.spec.Notify = []string{serve(t, ok(hello)).URL}, func(text string) { told = append(told, text) }
-		call, err := begin(t, openQuick(t, c.spec), Sampling{}).send(t, user("hi"), settings)
-		if got := gjson.Get(call.Wire.Sent, "options").Raw; err != nil || got != c.want || !strings.Contains(strings.Join(told, ""), c.change) {
-			t.Errorf("%s: got %s, %v, and was told %q", c.spec.Model, got, err, told)
-		}
+func TestAFieldAboutHardwareIsLeftOutOfATranslationWithANote(t *testing.T) {
+	settings := WithSettings(Settings{Native: []Field{{OllamaAPI, []string{"options", "num_ctx"}, json.RawMessage("512"), true}}})
+	call, err := beginOn(t, "openai:m", serve(t, ok(hello))).send(t, user("hi"), settings)
+	if err != nil || strings.Contains(call.Wire.Sent, "num_ctx") || !strings.Contains(strings.Join(call.Wire.Changes, ""), "options.num_ctx is left out") {
+		t.Errorf("got %+v, %v", call.Wire, err)
 	}
 }
 

@@ -140,6 +140,9 @@ func (p provider) server(base string) (*server, error) {
 		u.Path = root
 		srv.quirks.Store(uint32(needsResponses))
 	}
+	if strings.HasSuffix(u.Path, chatPath) {
+		srv.quirks.Store(uint32(noResponses))
+	}
 	firstSegment := p.path[:strings.LastIndex(p.path, "/")]
 	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, p.path), firstSegment) + p.path
 	srv.endpoint = u

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -25,8 +26,9 @@ type thought struct {
 	// items are the Responses API's, and phase is that of its message.
 	items []json.RawMessage
 	phase string
-	// blocks are Anthropic's.
+	// blocks are Anthropic's, and valid only behind the request with this prefix.
 	blocks []anthropicBlock
+	prefix [sha256.Size]byte
 }
 
 func (t thought) isEmpty() bool { return reflect.ValueOf(t).IsZero() }
@@ -47,15 +49,16 @@ type reasonedAnswer struct {
 }
 
 func (t *thoughts) remember(choice *llms.ContentChoice, behind thought) {
-	if behind.isEmpty() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	// An answer without reasoning is kept only so that it is not given another's.
+	if behind.isEmpty() && len(t.answers) == 0 {
 		return
 	}
 	answer := reasonedAnswer{text: choice.Content, thought: behind}
 	if len(choice.ToolCalls) > 0 {
 		answer.firstCall = flatCall(choice.ToolCalls[0])
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	t.answers = append(t.answers[max(0, len(t.answers)+1-maxThoughts):], answer)
 }
 
@@ -79,8 +82,12 @@ func (t *thoughts) recall(messages []trace.Message) map[int]thought {
 				best, bestScore = j, score
 			}
 		}
-		if bestScore > 0 {
-			found[i], used[best] = t.answers[best].thought, true
+		if bestScore == 0 {
+			continue
+		}
+		used[best] = true
+		if behind := t.answers[best].thought; !behind.isEmpty() {
+			found[i] = behind
 		}
 	}
 	return found

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+
+	"vlanbench/internal/model/modelname"
 )
 
 // quirk is a set of ways in which a server must be asked differently. They are
@@ -21,8 +23,19 @@ const (
 	smallLimit
 	noSeed
 	noTemperature
-	noOptionalFields
+	noVerbosity
 	noStrictField
+	noResponses
+	// hasResponses is set by the first answer to a forwarded request in that API. A 404
+	// is then about something that the request names.
+	hasResponses
+)
+
+// The notes of the workarounds that forwarded and translated requests share.
+const (
+	respeltLimit   = "its server refuses max_tokens, so the limit is sent as max_completion_tokens"
+	markedUnsigned = "its server demands a thought signature, so a call that has none is marked as unsigned"
+	emptyReasoning = "its server demands reasoning_content, so an answer that had none is sent back with an empty one"
 )
 
 // errTryAgain means that a refusal has added a quirk to the call.
@@ -39,11 +52,11 @@ func (c *call) quirkBehind(said string) quirk {
 		return needsSignature
 	case chat && mentions(said, "reasoning_content") && mentions(said, "must be passed back", "missing"):
 		return needsReasoning
-	case chat && mentions(said, "reasoning_content", "reasoning_details", "'reasoning'", `"reasoning"`) && len(c.recalled)+len(c.asked.Reasoning) > 0:
+	case chat && !c.forwards() && mentions(said, "reasoning_content", "reasoning_details", "'reasoning'", `"reasoning"`) && len(c.recalled)+len(c.asked.Reasoning) > 0:
 		return noReasoning
-	case responses && mentions(said, "summar"):
+	case responses && !c.forwards() && mentions(said, "summar"):
 		return noSummary
-	case responses && mentions(said, "encrypted content is not supported"):
+	case responses && !c.forwards() && mentions(said, "encrypted content is not supported"):
 		return noEncryptedReasoning
 	case chat && c.sent.MaxTokens > 0 && mentions(said, "max_tokens") && refusesLimitName(said):
 		return newLimitName
@@ -53,8 +66,8 @@ func (c *call) quirkBehind(said string) quirk {
 		return noSeed
 	case c.sent.Temperature != nil && !c.sampling.TemperatureAsked && mentions(said, "temperature"):
 		return noTemperature
-	case slices.ContainsFunc(c.sent.Native, func(f Field) bool { return f.Optional && mentions(said, f.Path[len(f.Path)-1]) }):
-		return noOptionalFields
+	case !c.forwards() && mentions(said, "verbosity") && slices.ContainsFunc(c.sent.Native, Field.isVerbosity):
+		return noVerbosity
 	case len(c.sent.NotStrict) > 0 && mentions(said, "strict"):
 		return noStrictField
 	}
@@ -73,6 +86,11 @@ func refusesLimitName(said string) bool {
 
 // findWorkaround reports whether the call is worth sending again, in a new way.
 func (c *call) findWorkaround(status int, said string) bool {
+	unserved := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented
+	if unserved && c.api == ResponsesAPI && c.quirks&(needsResponses|noResponses|hasResponses) == 0 {
+		c.quirks |= noResponses
+		return true
+	}
 	if status != http.StatusBadRequest && status != http.StatusUnprocessableEntity && status != http.StatusNotFound {
 		return false
 	}
@@ -81,12 +99,22 @@ func (c *call) findWorkaround(status int, said string) bool {
 	return found != 0
 }
 
-// applyWorkarounds makes the changes that are the same in every API.
-func (c *call) applyWorkarounds() {
-	if c.quirks&needsResponses != 0 {
+// chooseAPI picks one of OpenAI's two APIs: the flow's own, unless the server refuses it.
+func (c *call) chooseAPI() {
+	asksResponses := c.original.API == ResponsesAPI && c.source.modelName.Provider == modelname.OpenAI
+	switch {
+	case asksResponses && (c.quirks&noResponses == 0 || c.quirks&needsResponses != 0):
+		c.api = ResponsesAPI
+	case asksResponses:
+		c.changed("its base URL serves no Responses API, so the flow's requests are translated to Chat Completions")
+	case c.quirks&needsResponses != 0:
 		c.api = ResponsesAPI
 		c.changed("it is asked through the Responses API")
 	}
+}
+
+// applyWorkarounds makes the changes that are the same in every API.
+func (c *call) applyWorkarounds() {
 	if c.quirks&noStrictField != 0 && len(c.sent.NotStrict) > 0 {
 		c.sent.NotStrict = nil
 		c.changed("its server refuses a tool's strict: false, so that is left out")

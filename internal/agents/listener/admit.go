@@ -49,7 +49,7 @@ func (l *Listener) admit(next http.Handler) http.Handler {
 			if strings.HasPrefix(r.URL.Path, "/api/") {
 				status = http.StatusForbidden
 			}
-			l.refuse(w, r, status, "Send the value of "+TokenEnv+" as `Authorization: Bearer`, `Authorization: Token` or `X-Api-Key`.")
+			l.refuse(w, r, status, "Send the value of "+TokenEnv+" as `Authorization: Bearer`, `Authorization: Token`, `X-Api-Key` or `Api-Key`.")
 		case l.token == "" && r.Header.Get("Origin") != "":
 			// Loopback is open to every page in the user's browser.
 			l.refuse(w, r, http.StatusForbidden, "Requests from web pages need "+TokenEnv+" to be set.")
@@ -99,7 +99,7 @@ func isLocal(host string) bool {
 func (l *Listener) carriesToken(r *http.Request) bool {
 	_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	is := func(text string) bool { return subtle.ConstantTimeCompare([]byte(text), []byte(l.token)) == 1 }
-	return is(token) || is(r.Header.Get("X-Api-Key"))
+	return is(token) || is(r.Header.Get("X-Api-Key")) || is(r.Header.Get("Api-Key"))
 }
 
 // readBody answers the request itself if it reports false.

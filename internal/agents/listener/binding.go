@@ -16,7 +16,7 @@ import (
 // Services are what the listener serves to one trial.
 type Services struct {
 	NetBox *netbox.Client
-	// Model may be nil. Its calls are made one at a time.
+	// Model may be nil. It must be safe for concurrent use.
 	Model llms.Model
 	// Observe, if set, is told of each request as it ends, one at a time.
 	Observe func(Request)
@@ -86,7 +86,6 @@ type Binding struct {
 	life      context.Context
 	end       context.CancelFunc
 	requests  sync.WaitGroup
-	modelMu   sync.Mutex
 	observeMu sync.Mutex
 
 	// targets are the objects that the trial asks to change.

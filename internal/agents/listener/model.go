@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"net/http"
@@ -18,7 +19,17 @@ import (
 func (l *Listener) routeModel(mux *http.ServeMux) {
 	modelapi.RouteCatalog(mux)
 	for path, api := range modelapi.Paths() {
-		mux.HandleFunc("POST "+path, l.serveModel(api))
+		for _, alias := range modelapi.WithAzurePaths(path) {
+			mux.HandleFunc("POST "+alias, l.serveModel(api))
+		}
+	}
+	for _, path := range modelapi.WithAzurePaths("/v1/embeddings") {
+		mux.HandleFunc(path, l.refuseEmbeddings)
+	}
+	for _, path := range []string{"/v1/messages/count_tokens", "/v1/responses/input_tokens"} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			l.refuse(w, r, http.StatusBadRequest, "The listener does not serve "+path+": let the flow count tokens at its provider.")
+		})
 	}
 	for _, path := range modelapi.UnservedOllamaPaths() {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
@@ -28,6 +39,16 @@ func (l *Listener) routeModel(mux *http.ServeMux) {
 }
 
 func modelPaths() string { return strings.Join(slices.Sorted(maps.Keys(modelapi.Paths())), ", ") }
+
+// refuseEmbeddings stops the run, since a flow that lacks its retrieval is not the user's flow.
+func (l *Listener) refuseEmbeddings(w http.ResponseWriter, r *http.Request) {
+	refusal := failure.Input("the listener does not serve /v1/embeddings: point the flow's embedding model at its provider")
+	if b, err := l.enter(r, nil); err == nil {
+		defer b.leave()
+		b.stop(refusal)
+	}
+	l.refuse(w, r, http.StatusBadRequest, refusal.Error())
+}
 
 func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -41,52 +62,91 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 			return
 		}
 		defer b.leave()
+		ctx, cancel := context.WithCancel(b.life)
+		defer cancel()
+		defer context.AfterFunc(r.Context(), cancel)()
 
-		request, choice, err := b.complete(api, withUsualLinks(body, baseURL(r.Context())))
 		seen := Request{Service: Model, Method: r.Method, Target: r.URL.Path, Status: http.StatusOK}
-		if err == nil {
-			seen.Detail = summarize(choice)
-			b.observe(seen)
-			request.Respond(w, withOwnLinks(*choice, baseURL(r.Context())))
+		request, err := modelapi.Parse(api, withUsualLinks(body, baseURL(r.Context())), r.Header)
+		if err != nil {
+			b.fail(w, request, seen, failure.Input("the flow's request cannot be passed to the model: %w", err))
 			return
 		}
-		if failure.StopsRun(err) {
-			b.stop(err)
+		choice, err := b.complete(ctx, request)
+		if err == nil {
+			seen.Detail = summarize(choice)
+			err = b.answer(w, request, seen, choice, baseURL(r.Context()))
 		}
-		seen.Status, seen.Detail = model.StatusOf(err), err.Error()
+		if err != nil {
+			b.fail(w, request, seen, err)
+		}
+	}
+}
+
+func (b *Binding) complete(ctx context.Context, request *modelapi.Request) (*llms.ContentChoice, error) {
+	if b.services.Model == nil {
+		return nil, failure.Input("no model is being served: name one with --model")
+	}
+	response, err := b.services.Model.GenerateContent(ctx, request.Messages, request.Options...)
+	if err != nil {
+		return nil, err
+	}
+	if len(response.Choices) == 0 {
+		return nil, errors.New("the model gave no answer")
+	}
+	return response.Choices[0], nil
+}
+
+// answer gives the flow its server's own reply where that still says what choice does,
+// and otherwise writes choice in the flow's API.
+func (b *Binding) answer(w http.ResponseWriter, request *modelapi.Request, seen Request, choice *llms.ContentChoice, base string) error {
+	own := withOwnLinks(*choice, base)
+	reply, forwarded := model.ReplyBehind(choice)
+	// In a stream, a link may be split between events.
+	splitsLink := reply.Streamed && summarize(own) != summarize(choice)
+	if forwarded && request.Takes(reply) && reply.Says(choice) && !splitsLink {
+		b.observe(seen)
+		reply.Body = strings.ReplaceAll(reply.Body, usualBase, base+"/")
+		request.Forward(w, reply)
+		return nil
+	}
+	if err := request.Check(choice); err != nil {
+		return err
+	}
+	b.observe(seen)
+	request.Respond(w, own)
+	return nil
+}
+
+// fail tells the flow why its call has no answer, in its server's own words if it can.
+func (b *Binding) fail(w http.ResponseWriter, request *modelapi.Request, seen Request, err error) {
+	if failure.StopsRun(err) {
+		b.stop(err)
+	}
+	if model.FailureOf(err) == trace.FailurePlanned {
+		// A scenario's fault tests the flow's own retries, which need not wait.
+		w.Header().Set("Retry-After-Ms", "1")
+	} else {
+		// The model's own client has already retried all that is worth it.
+		w.Header().Set("X-Should-Retry", "false")
+	}
+	seen.Detail = err.Error()
+	switch reply, forwarded := model.ReplyBehindError(err); {
+	case forwarded && request.Takes(reply):
+		seen.Status = reply.Status
+		b.observe(seen)
+		request.Forward(w, reply)
+	case model.Filtered(err):
+		b.observe(seen)
+		request.RespondFiltered(w)
+	default:
+		seen.Status = model.StatusOf(err)
 		if failure.CauseOf(err) == failure.BadInput || errors.Is(err, modelapi.ErrUnreadableCall) {
 			seen.Status = http.StatusBadRequest
 		}
 		b.observe(seen)
-		if model.FailureOf(err) == trace.FailurePlanned {
-			// A scenario's fault tests the flow's own retries, which need not wait.
-			w.Header().Set("Retry-After-Ms", "1")
-		} else {
-			// The model's own client has already retried all that is worth it.
-			w.Header().Set("X-Should-Retry", "false")
-		}
-		modelapi.WriteError(w, api, seen.Status, err)
+		modelapi.WriteError(w, request.API, seen.Status, err)
 	}
-}
-
-func (b *Binding) complete(api model.API, body []byte) (*modelapi.Request, *llms.ContentChoice, error) {
-	request, err := modelapi.Parse(api, body)
-	if err != nil {
-		return nil, nil, failure.Input("the flow's request cannot be passed to the model: %w", err)
-	}
-	if b.services.Model == nil {
-		return nil, nil, failure.Input("no model is being served: name one with --model")
-	}
-	b.modelMu.Lock()
-	defer b.modelMu.Unlock()
-	response, err := b.services.Model.GenerateContent(b.life, request.Messages, request.Options...)
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(response.Choices) == 0 {
-		return nil, nil, errors.New("the model gave no answer")
-	}
-	return request, response.Choices[0], request.Check(response.Choices[0])
 }
 
 func summarize(choice *llms.ContentChoice) string {

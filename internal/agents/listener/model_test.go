@@ -72,8 +72,8 @@ func TestACallThatTheAPICannotCarryFailsAndTheRunGoesOn(t *testing.T) {
 }
 
 func TestWhatCannotBePassedOnStopsTheRun(t *testing.T) {
-	status, _, fatal := ask(t, stubModel{}, "POST", "/v1/responses", `{"input":"hi","previous_response_id":"resp_1"}`)
-	if status != http.StatusBadRequest || failure.CauseOf(fatal) != failure.BadInput || !strings.Contains(fatal.Error(), "Use Responses API") {
+	status, _, fatal := ask(t, stubModel{}, "POST", "/v1/responses", `{"input":"hi","background":true}`)
+	if status != http.StatusBadRequest || failure.CauseOf(fatal) != failure.BadInput || !strings.Contains(fatal.Error(), "background") {
 		t.Errorf("got %d, %v", status, fatal)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/model"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/inject"
 	"vlanbench/internal/support/failure"
@@ -82,6 +83,9 @@ func (m roleModel) GenerateContent(ctx context.Context, messages []llms.MessageC
 	var call llms.CallOptions
 	for _, option := range options {
 		option(&call)
+	}
+	if err := model.SettingsOf(&call).CheckTranslated(); err != nil {
+		return nil, err
 	}
 	return m.sim.generate(m.role, messages, toolNames(call.Tools))
 }

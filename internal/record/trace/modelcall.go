@@ -71,6 +71,9 @@ type Wire struct {
 	Sent     string `json:"sent"`
 	Received string `json:"received"`
 	Status   int    `json:"status"`
+	// Forwarded names the API in which a flow's own request was sent, and is "" for a
+	// translated one. Received may then be a stream.
+	Forwarded string `json:"forwarded,omitempty"`
 	// Retries gives the cause of each attempt that failed before this one.
 	Retries []string `json:"retries,omitempty"`
 	// Repairs names what had to be mended before the reply could be read.

@@ -10,7 +10,7 @@ import (
 type routes = map[string]func(*Server, gjson.Result) (int, string)
 
 const chatFields = "model messages tools tool_choice parallel_tool_calls response_format temperature top_p stop " +
-	"max_tokens max_completion_tokens reasoning_effort presence_penalty"
+	"max_tokens max_completion_tokens reasoning_effort presence_penalty stream stream_options"
 
 // completion is an answer in Chat Completions, with a provider's own fields in its message and its call.
 func (s *Server) completion(r gjson.Result, inMessage string, inCall func(id string) string, billed int) (int, string) {
@@ -29,7 +29,7 @@ func nothing(string) string { return "" }
 
 func (s *Server) openAIChat(r gjson.Result) (int, string) {
 	effort, name := r.Get("reasoning_effort"), r.Get("model").Str
-	switch unknown := unknownField(r, chatFields+" seed frequency_penalty"); {
+	switch unknown := unknownField(r, chatFields+" seed frequency_penalty verbosity"); {
 	case unknown != "":
 		return refusal("unknown_parameter", "Unknown parameter: '%s'.", unknown)
 	case r.Get("max_tokens").Exists():

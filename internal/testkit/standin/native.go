@@ -3,6 +3,7 @@ package standin
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,7 +17,7 @@ func OpenAI() *Server {
 }
 
 func (s *Server) responses(r gjson.Result) (int, string) {
-	const fields = "model input instructions store include max_output_tokens reasoning text tools tool_choice parallel_tool_calls"
+	const fields = "model input instructions store include max_output_tokens reasoning text tools tool_choice parallel_tool_calls stream"
 	if unknown := unknownField(r, fields); unknown == "temperature" || unknown == "top_p" {
 		return refusal("", "Unsupported parameter: '%s' is not supported with this model.", unknown)
 	} else if unknown != "" {
@@ -57,7 +58,7 @@ func responsesProblem(r gjson.Result) string {
 		switch kind := item.Get("type").Str; {
 		case kind == "reasoning" && seen[id]:
 			return "Duplicate item found with id " + id + ". Remove duplicate items from your input and try again."
-		case kind == "reasoning" && item.Get("encrypted_content").Str == "":
+		case kind == "reasoning" && r.Get("store").Type == gjson.False && item.Get("encrypted_content").Str == "":
 			return "Item with id '" + id + "' not found. Items are not persisted when `store` is set to false."
 		case kind == "function_call" && call != "planted" && !seen["rs_"+call]:
 			return "Item 'fc_" + call + "' of type 'function_call' was provided without its required 'reasoning' item."
@@ -75,7 +76,7 @@ func Anthropic() *Server {
 }
 
 func (s *Server) anthropic(r gjson.Result) (int, string) {
-	const fields = "model max_tokens system messages tools tool_choice stop_sequences thinking output_config"
+	const fields = "model max_tokens system messages tools tool_choice stop_sequences thinking output_config stream"
 	thinks := r.Get("thinking.type").Str != "disabled"
 	switch unknown := unknownField(r, fields); {
 	case unknown == "temperature" || unknown == "top_p" || unknown == "top_k":
@@ -91,10 +92,14 @@ func (s *Server) anthropic(r gjson.Result) (int, string) {
 	}
 	for i, m := range r.Get("messages").Array() {
 		call := m.Get(`content.#(type=="tool_use").id`).Str
+		signed := m.Get("content.0.signature").Str
 		switch {
+		case signed != "" && !s.isBound(signed, r, i):
+			return refusal("", "messages.%d.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.", i)
+		case m.Get("content").Str != "":
 		case !m.Get("content.0").Exists() || m.Get(`content.#(type=="text")`).Exists() && m.Get(`content.#(type=="text").text`).Str == "":
 			return refusal("", "messages.%d: all messages must have non-empty content", i)
-		case thinks && call != "" && call != "planted" && m.Get("content.0.signature").Str != signature(call):
+		case thinks && signed == "" && s.isBound(signature(call), r, i):
 			return refusal("", "messages.%d.content.0.type: Expected `thinking` or `redacted_thinking`, but found `tool_use`.", i)
 		}
 	}
@@ -104,14 +109,29 @@ func (s *Server) anthropic(r gjson.Result) (int, string) {
 		said, stop = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, t.id, t.tool, arguments), "tool_use"
 	}
 	if thinks {
+		s.prefixes.Store(signature(t.id), prefix(r, len(r.Get("messages").Array())))
 		shown := ""
 		if r.Get("thinking.display").Str == "summarized" {
 			shown = Thinking
 		}
 		said = fmt.Sprintf(`{"type":"thinking","thinking":%q,"signature":%q},%s`, shown, signature(t.id), said)
 	}
-	return http.StatusOK, fmt.Sprintf(`{"type":"message","content":[%s],"stop_reason":%q,"usage":{"input_tokens":%d,"output_tokens":%d}}`,
+	return http.StatusOK, fmt.Sprintf(`{"type":"message","role":"assistant","content":[%s],"stop_reason":%q,"usage":{"input_tokens":%d,"output_tokens":%d}}`,
 		said, stop, InputTokens, AnswerTokens+ThinkingTokens)
+}
+
+// prefix is what comes before a request's message, in a form that ignores the order of keys.
+func prefix(r gjson.Result, message int) string {
+	parts := []string{r.Get("{system,tools}").Raw}
+	for _, m := range r.Get("messages").Array()[:message] {
+		parts = append(parts, m.Raw)
+	}
+	return gjson.Get("["+strings.Join(parts, ",")+"]", `@pretty:{"sortKeys":true}`).Raw
+}
+
+func (s *Server) isBound(signed string, r gjson.Result, message int) bool {
+	was, _ := s.prefixes.Load(signed)
+	return was == prefix(r, message)
 }
 
 // Ollama serves a thinking model. The real one would take a call without its
@@ -123,8 +143,8 @@ func (s *Server) ollama(r gjson.Result) (int, string) {
 	if r.Get("think").Type == gjson.False {
 		thinking = ""
 	}
-	if r.Get("stream").Type != gjson.False || r.Get("truncate").Type != gjson.False {
-		return http.StatusBadRequest, `{"error":"stream and truncate must be false"}`
+	if r.Get("truncate").Type != gjson.False {
+		return http.StatusBadRequest, `{"error":"truncate must be false"}`
 	}
 	for _, m := range r.Get("messages.#(tool_calls)#").Array() {
 		if !m.Get("tool_calls.0.function.arguments").IsObject() {

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +36,8 @@ type Server struct {
 	keyHeader string
 	routes    map[string]func(*Server, gjson.Result) (status int, body string)
 	answers   atomic.Int64
+	// prefixes holds the conversation that each of Claude's signatures is bound to.
+	prefixes sync.Map
 }
 
 // Key is the only key that the hosted providers accept.
@@ -49,6 +52,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		status, body = route(s, gjson.ParseBytes(request))
 	}
 	w.Header().Set("Content-Type", "application/json")
+	// Only Ollama streams unasked, and only Chat Completions counts a stream's tokens when asked.
+	asked, ollama := gjson.ParseBytes(request), r.URL.Path == "/api/chat"
+	if status == http.StatusOK && (asked.Get("stream").Bool() || ollama && !asked.Get("stream").Exists()) {
+		if strings.HasSuffix(r.URL.Path, "/completions") && !asked.Get("stream_options.include_usage").Bool() {
+			body = with(body, "usage", "null")
+		}
+		body = Stream(r.URL.Path, body)
+		w.Header().Set("Content-Type", "text/event-stream")
+		if ollama {
+			w.Header().Set("Content-Type", "application/x-ndjson")
+		}
+	}
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, body)
 }

@@ -70,7 +70,7 @@ type chatTool struct {
 func (p *prompt) offerAll(tools []chatTool) {
 	for _, tool := range tools {
 		if tool.Type != "function" && tool.Type != "" {
-			p.refuse("a tool has the type %q, and only functions are passed on", tool.Type)
+			p.refuse("a tool has the type %q, and only functions are translated", tool.Type)
 		}
 		p.offer(tool.Function)
 		p.leaveOut("tools", tool.Rest)
@@ -82,6 +82,9 @@ type chatMessage struct {
 	Content   string     `json:"content"`
 	Reasoning string     `json:"reasoning_content,omitempty"`
 	ToolCalls []chatCall `json:"tool_calls,omitempty"`
+	// These hold OpenRouter's signed reasoning, and Gemini's.
+	Details json.RawMessage `json:"reasoning_details,omitempty"`
+	Extra   json.RawMessage `json:"extra_content,omitempty"`
 }
 
 type chatCall struct {
@@ -89,6 +92,7 @@ type chatCall struct {
 	ID       string            `json:"id"`
 	Type     string            `json:"type"`
 	Function llms.FunctionCall `json:"function"`
+	Extra    json.RawMessage   `json:"extra_content,omitempty"`
 }
 
 type chatCompletion struct {
@@ -147,12 +151,18 @@ func (r *chatRequest) translate(p *prompt) {
 
 func (r *chatRequest) respond(w http.ResponseWriter, a answer) {
 	message, finish := chatMessage{Role: "assistant", Content: a.Content, Reasoning: a.ReasoningContent}, "stop"
+	original := a.original.Get("choices.0.message")
+	message.Details, message.Extra = rawOf(original.Get("reasoning_details")), rawOf(original.Get("extra_content"))
 	for i, call := range a.ToolCalls {
-		message.ToolCalls = append(message.ToolCalls, chatCall{Index: i, ID: call.ID, Type: "function", Function: *call.FunctionCall})
+		signed := rawOf(original.Get(fmt.Sprintf("tool_calls.%d.extra_content", i)))
+		message.ToolCalls = append(message.ToolCalls, chatCall{i, call.ID, "function", *call.FunctionCall, signed})
 		finish = "tool_calls"
 	}
 	if a.cutOff {
 		finish = "length"
+	}
+	if a.filtered {
+		finish = "content_filter"
 	}
 	usage := &chatUsage{a.input, a.output, a.input + a.output, outputDetails{a.reasoning}}
 	completion := chatCompletion{ID: newID("chatcmpl-"), Object: "chat.completion", Created: time.Now().Unix(), Model: r.Model}

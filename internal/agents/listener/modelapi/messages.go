@@ -145,17 +145,25 @@ type block struct {
 	ID          string          `json:"id,omitempty"`
 	Name        string          `json:"name,omitempty"`
 	Input       json.RawMessage `json:"input,omitempty"`
+	Data        string          `json:"data,omitempty"`
 	PartialJSON string          `json:"partial_json,omitempty"`
 }
 
-// signature only lets a client send a thinking block back. The model's own, if it
-// has one, stays with the run.
+// signature only lets a client send back the thinking of a model with another API.
 const signature = "dmxhbmJlbmNo"
 
 func (r *messagesRequest) respond(w http.ResponseWriter, a answer) {
 	m := message{ID: newID("msg_"), Type: "message", Role: "assistant", Model: r.Model, Content: []block{}, Usage: messageUsage{a.input, a.output}}
 	m.StopReason = new("end_turn")
-	if a.ReasoningContent != "" {
+	for _, b := range a.original.Get("content").Array() {
+		switch kind := b.Get("type").Str; kind {
+		case "thinking":
+			m.Content = append(m.Content, block{Type: kind, Thinking: new(b.Get("thinking").Str), Signature: new(b.Get("signature").Str)})
+		case "redacted_thinking":
+			m.Content = append(m.Content, block{Type: kind, Data: b.Get("data").Str})
+		}
+	}
+	if a.ReasoningContent != "" && !a.original.Exists() {
 		m.Content = append(m.Content, block{Type: "thinking", Thinking: &a.ReasoningContent, Signature: new(signature)})
 	}
 	if a.Content != "" {
@@ -167,6 +175,9 @@ func (r *messagesRequest) respond(w http.ResponseWriter, a answer) {
 	}
 	if a.cutOff {
 		m.StopReason = new("max_tokens")
+	}
+	if a.filtered {
+		m.StopReason = new("refusal")
 	}
 	if r.Stream {
 		m.stream(startEvents(w))
@@ -209,6 +220,8 @@ func (b block) pieces() (empty block, deltas []block) {
 	case "thinking":
 		return block{Type: b.Type, Thinking: new(""), Signature: new("")},
 			[]block{{Type: "thinking_delta", Thinking: b.Thinking}, {Type: "signature_delta", Signature: b.Signature}}
+	case "redacted_thinking":
+		return b, nil
 	case "text":
 		return block{Type: b.Type, Text: new("")}, []block{{Type: "text_delta", Text: b.Text}}
 	default:

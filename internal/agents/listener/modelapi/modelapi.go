@@ -1,10 +1,11 @@
 // Package modelapi is the server's side of the model APIs that a flow may speak:
 // OpenAI's Chat Completions and Responses, Anthropic's Messages, and Ollama's.
 //
-// Parse turns a request in any of them into the arguments of an llms.Model, and
-// Request.Respond writes that model's answer in the same API, so every model can
-// serve every flow. Nothing in a request is dropped in silence: what no model can
-// be given is refused here by name, and the rest goes on in model.Settings.
+// Parse reads a request in any of them as the arguments of an llms.Model, and hands
+// the original on beside them. If the model's server speaks the same API, it gets the
+// original and Request.Forward gives the flow its reply. Otherwise the arguments are
+// translated, and Request.Respond writes the answer in the flow's API. Nothing is
+// dropped in silence: what has no translation is named in model.Settings.
 package modelapi
 
 import (
@@ -17,6 +18,8 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/model"
@@ -33,8 +36,21 @@ func Paths() map[string]model.API {
 	}
 }
 
+// WithAzurePaths returns path and, if it is one of OpenAI's, the patterns by which Azure's
+// clients ask for the same. Their endpoint may be a {{model_url}}, which ends in /v1.
+func WithAzurePaths(path string) []string {
+	paths := []string{path}
+	if name, ok := strings.CutPrefix(path, "/v1"); ok && name != "/messages" {
+		for _, root := range []string{"/openai", "/v1/openai"} {
+			paths = append(paths, root+name, root+path, root+"/deployments/{deployment}"+name)
+		}
+	}
+	return paths
+}
+
 // Request is what a flow asks of the model.
 type Request struct {
+	API      model.API
 	Messages []llms.MessageContent
 	Options  []llms.CallOption
 	dialect  dialect
@@ -44,46 +60,75 @@ type Request struct {
 type dialect interface {
 	translate(*prompt)
 	respond(http.ResponseWriter, answer)
+	streams() bool
 }
 
-// Parse reads the body of a request in api.
-func Parse(api model.API, body []byte) (*Request, error) {
-	var d dialect
+// Parse reads a request in api. It fails only for one that no server's answer could
+// satisfy, and the Request then has only its API.
+func Parse(api model.API, body []byte, header http.Header) (*Request, error) {
+	r := &Request{API: api}
 	switch api {
 	case model.ResponsesAPI:
-		d = &responsesRequest{}
+		r.dialect = &responsesRequest{}
 	case model.AnthropicAPI:
-		d = &messagesRequest{}
+		r.dialect = &messagesRequest{}
 	case model.OllamaAPI:
-		d = &ollamaRequest{}
+		r.dialect = &ollamaRequest{}
 	default:
-		d = &chatRequest{}
-	}
-	if err := decode(body, d); err != nil {
-		return nil, err
+		r.dialect = &chatRequest{}
 	}
 	p := &prompt{api: api}
-	d.translate(p)
+	switch err := decode(body, r.dialect); {
+	case !json.Valid(body):
+		return r, fmt.Errorf("it is not JSON: %w", err)
+	case !gjson.ParseBytes(body).IsObject():
+		return r, errors.New("it is not a JSON object")
+	case gjson.GetBytes(body, "background").Bool():
+		return r, errors.New("background is set to true, and the listener keeps no response to be fetched later")
+	case err != nil:
+		p.refuse("%v", err)
+	}
+	r.dialect.translate(p)
 	if len(p.messages) == 0 {
 		p.refuse("there are no messages")
 	}
-	options := []llms.CallOption{model.WithSettings(p.Settings)}
-	if len(p.tools) > 0 {
-		options = append(options, llms.WithTools(p.tools))
+	r.Messages = p.messages
+	r.Options = []llms.CallOption{
+		model.WithSettings(p.Settings), model.WithOriginal(model.Original{API: api, Body: withoutOwnReasoning(body), Header: featureHeaders(header)}),
 	}
-	return &Request{p.messages, options, d}, p.err
+	if len(p.tools) > 0 {
+		r.Options = append(r.Options, llms.WithTools(p.tools))
+	}
+	return r, nil
 }
 
-// decode is as lenient as the providers are. JavaScript, for one, may send half of a surrogate pair.
+// featureHeaders picks the headers that change what a server does with a request. The
+// rest belong to the flow's own account and connection.
+func featureHeaders(all http.Header) http.Header {
+	picked := http.Header{}
+	for _, name := range []string{"Anthropic-Beta", "Anthropic-Version", "Openai-Beta"} {
+		if values := all[name]; values != nil {
+			picked[name] = values
+		}
+	}
+	return picked
+}
+
+// decode is as lenient as the providers are. JavaScript, for one, may send half of a
+// surrogate pair. It reads on past a field of an unknown type, so that the trace has the rest.
 func decode(data []byte, into any) error {
-	return jsonv2.Unmarshal(data, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return jsonv2.Unmarshal(data, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+		jsonv1.ReportErrorsWithLegacySemantics(true))
 }
 
 // answer is a model's choice with what is known about its cost.
 type answer struct {
 	*llms.ContentChoice
 	input, output, reasoning int
-	cutOff                   bool
+	cutOff, filtered         bool
+	// original is the server's own answer in the same API, if the choice was changed from
+	// one. Its signed reasoning is kept, since the server wants that back.
+	original gjson.Result
 }
 
 // ErrUnreadableCall means that the flow's API cannot carry the model's answer.
@@ -109,7 +154,15 @@ func (r *Request) Respond(w http.ResponseWriter, choice *llms.ContentChoice) {
 	a.input, _ = choice.GenerationInfo["PromptTokens"].(int)
 	a.output, _ = choice.GenerationInfo["CompletionTokens"].(int)
 	a.reasoning, _ = choice.GenerationInfo["ReasoningTokens"].(int)
+	if reply, forwarded := model.ReplyBehind(choice); forwarded && reply.API == r.API {
+		a.original = reply.Whole
+	}
 	r.dialect.respond(w, a)
+}
+
+// RespondFiltered writes an empty answer that a content filter has stopped.
+func (r *Request) RespondFiltered(w http.ResponseWriter) {
+	r.dialect.respond(w, answer{ContentChoice: &llms.ContentChoice{}, filtered: true})
 }
 
 // WriteError reports a failure as api does, so that the flow's client can tell its kind.

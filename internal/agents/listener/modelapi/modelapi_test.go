@@ -68,7 +68,7 @@ func result(id, name, text string) llms.MessageContent {
 
 func parse(t *testing.T, api model.API, body string) (*Request, *llms.CallOptions) {
 	t.Helper()
-	r, err := Parse(api, []byte(body))
+	r, err := Parse(api, []byte(body), nil)
 	if err != nil {
 		t.Fatalf("%s: %v", api, err)
 	}
@@ -149,7 +149,7 @@ func TestFieldsOfOneAPIAreKeptByName(t *testing.T) {
 	}
 }
 
-func TestWhatNoModelCanBeGivenIsRefusedByName(t *testing.T) {
+func TestWhatHasNoTranslationIsNamed(t *testing.T) {
 	for _, c := range []struct {
 		api        model.API
 		body, want string
@@ -168,7 +168,8 @@ func TestWhatNoModelCanBeGivenIsRefusedByName(t *testing.T) {
 		{model.OllamaAPI, `{"messages":[{"role":"user","images":["aGk="]}]}`, "images"},
 		{model.OllamaAPI, `{"format":"yaml",` + hi, "yaml"},
 	} {
-		if _, err := Parse(c.api, []byte(c.body)); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, o := parse(t, c.api, c.body)
+		if err := model.SettingsOf(o).CheckTranslated(); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v", c.body, err)
 		}
 	}
@@ -249,11 +250,11 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, api := range Paths() {
-			r, err := Parse(api, body)
+			r, err := Parse(api, body, nil)
 			if err != nil {
 				continue
 			}
-			if answer := objectsOf(r, twoCalls()); len(r.Messages) == 0 || !json.Valid([]byte(answer)) {
+			if answer := objectsOf(r, twoCalls()); !json.Valid([]byte(answer)) {
 				t.Errorf("%s: %d messages, answered with %s", api, len(r.Messages), answer)
 			}
 		}

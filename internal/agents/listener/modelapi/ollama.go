@@ -97,7 +97,7 @@ func (r *ollamaRequest) translateMessages(p *prompt) {
 	for _, m := range r.Messages {
 		p.leaveOut("messages", m.Rest)
 		if len(m.Images) > 0 {
-			p.refuse("a message holds images, and only text is passed on")
+			p.refuse("a message holds images, and only text is translated")
 		}
 		if m.Role == "tool" {
 			i := slices.Index(open, m.CallID)
@@ -141,7 +141,10 @@ func (r *ollamaRequest) respond(w http.ResponseWriter, a answer) {
 	if a.cutOff {
 		whole.DoneReason = "length"
 	}
-	if r.Stream != nil && !*r.Stream {
+	if a.filtered {
+		whole.DoneReason = "content_filter"
+	}
+	if !r.streams() {
 		writeJSON(w, http.StatusOK, whole)
 		return
 	}

@@ -25,13 +25,12 @@ type prompt struct {
 	thinking string
 	// unfit holds the names that leaveOut has noted.
 	unfit map[string]bool
-	// err is the first thing that had to be refused.
-	err error
 }
 
+// refuse notes the first thing that only a server with the flow's own API can take.
 func (p *prompt) refuse(format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf(format, args...)
+	if p.Untranslatable == "" {
+		p.Untranslatable = fmt.Sprintf(format, args...)
 	}
 }
 
@@ -114,8 +113,7 @@ func isEmpty(value json.RawMessage) bool {
 	return slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(value))
 }
 
-// passOn sends fields that only the flow's API has to a server with that API.
-// They lie under path.
+// passOn notes the fields that only the flow's API has. They lie under path.
 func (p *prompt) passOn(fields rest, path ...string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		value := fields[name]
@@ -201,7 +199,7 @@ func (p *prompt) text(c content) string {
 	texts := make([]string, len(c))
 	for i, part := range c {
 		if !strings.HasSuffix(part.Type, "text") && part.Type != "refusal" {
-			p.refuse("a message holds a part of type %q, and only text is passed on", part.Type)
+			p.refuse("a message holds a part of type %q, and only text is translated", part.Type)
 		}
 		p.leaveOut("content", part.Rest)
 		texts[i] = cmp.Or(part.Text, part.Refusal)

@@ -3,6 +3,7 @@ package modelapi
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -79,7 +80,8 @@ type incomplete struct {
 type outputItem struct {
 	Type      string       `json:"type"`
 	ID        string       `json:"id"`
-	Status    string       `json:"status"`
+	Status    string       `json:"status,omitempty"`
+	Encrypted string       `json:"encrypted_content,omitempty"`
 	Role      string       `json:"role,omitempty"`
 	Content   []outputText `json:"content,omitzero"`
 	Summary   []outputText `json:"summary,omitzero"`
@@ -174,26 +176,36 @@ func (item inputItem) translate(p *prompt) {
 
 func (r *responsesRequest) respond(w http.ResponseWriter, a answer) {
 	answer := response{
-		ID: newID("resp_"), Object: "response", CreatedAt: time.Now().Unix(), Model: r.Model, Status: "completed",
+		ID: cmp.Or(a.original.Get("id").Str, newID("resp_")), Object: "response", CreatedAt: time.Now().Unix(), Model: r.Model, Status: "completed",
 		Usage: &responseUsage{Input: a.input, Output: a.output, Total: a.input + a.output, OutputDetails: outputDetails{a.reasoning}},
 	}
 	if a.cutOff {
 		answer.Status, answer.Incomplete = "incomplete", &incomplete{"max_output_tokens"}
 	}
-	if a.ReasoningContent != "" {
+	if a.filtered {
+		answer.Status, answer.Incomplete = "incomplete", &incomplete{"content_filter"}
+	}
+	for _, item := range a.original.Get(`output.#(type=="reasoning")#`).Array() {
+		kept := outputItem{Type: "reasoning", ID: item.Get("id").Str, Summary: []outputText{}, Encrypted: item.Get("encrypted_content").Str}
+		for _, text := range item.Get("summary.#.text").Array() {
+			kept.Summary = append(kept.Summary, outputText{Type: "summary_text", Text: text.Str})
+		}
+		answer.Output = append(answer.Output, kept)
+	}
+	if a.ReasoningContent != "" && !a.original.Exists() {
 		answer.Output = append(answer.Output, outputItem{
-			Type: "reasoning", ID: newID("rs_"), Status: "completed", Summary: []outputText{{Type: "summary_text", Text: a.ReasoningContent}},
+			Type: "reasoning", ID: newID(ownReasoningID), Status: "completed", Summary: []outputText{{Type: "summary_text", Text: a.ReasoningContent}},
 		})
 	}
 	if a.Content != "" || len(a.ToolCalls) == 0 {
 		answer.Output = append(answer.Output, outputItem{
-			Type: "message", ID: newID("msg_"), Status: "completed", Role: "assistant",
+			Type: "message", ID: a.itemID("message", 0, "msg_"), Status: "completed", Role: "assistant",
 			Content: []outputText{{Type: "output_text", Text: a.Content}},
 		})
 	}
-	for _, call := range a.ToolCalls {
+	for i, call := range a.ToolCalls {
 		answer.Output = append(answer.Output, outputItem{
-			Type: "function_call", ID: newID("fc_"), Status: "completed",
+			Type: "function_call", ID: a.itemID("function_call", i, "fc_"), Status: "completed",
 			CallID: call.ID, Name: call.FunctionCall.Name, Arguments: &call.FunctionCall.Arguments,
 		})
 	}
@@ -206,6 +218,15 @@ func (r *responsesRequest) respond(w http.ResponseWriter, a answer) {
 		event.Sequence = i
 		stream.send(event.Type, event)
 	}
+}
+
+// ownReasoningID begins the ID of a reasoning item that no server knows.
+const ownReasoningID = "rs_bench"
+
+// itemID is that of the original's item in the same place, by which OpenAI pairs an
+// item with its reasoning, or else a new one.
+func (a answer) itemID(kind string, index int, prefix string) string {
+	return cmp.Or(a.original.Get(fmt.Sprintf(`output.#(type==%q)#|%d.id`, kind, index)).Str, newID(prefix))
 }
 
 // events tells a finished response as if it were being written.
@@ -235,6 +256,9 @@ func (item outputItem) events() []responseEvent {
 			{Type: "response.function_call_arguments.done", Arguments: item.Arguments},
 			done,
 		}
+	}
+	if item.Summary != nil && len(item.Summary) == 0 {
+		return []responseEvent{added, done}
 	}
 	if item.Summary != nil {
 		empty.Summary = []outputText{}
