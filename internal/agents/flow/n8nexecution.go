@@ -19,15 +19,8 @@ import (
 	"vlanbench/patterns"
 )
 
-// The control frames of n8n's chat socket.
 const (
-	frameHeartbeat    = "n8n|heartbeat"
-	frameHeartbeatAck = "n8n|heartbeat-ack"
-	frameContinue     = "n8n|continue"
-)
-
-const (
-	// continueWait is how long a message may be followed by frameContinue. n8n
+	// continueWait is how long a message may be followed by a continueFrame. n8n
 	// has no frame for "your turn": it sends both at once, or waits for the user.
 	continueWait = 300 * time.Millisecond
 
@@ -41,9 +34,11 @@ type execution struct {
 	client *client
 	conn   *websocket.Conn
 	close  context.CancelFunc
-	frames chan string   // closed when the socket is, after ended is set
+	frames chan frame    // closed when the socket is, after ended is set
 	over   chan struct{} // closed just before frames
 	ended  error
+	// failure is set in place of ended if a frame made us hang up.
+	failure error
 	// prompt is the last message if it had buttons, and otherwise empty.
 	prompt gjson.Result
 }
@@ -78,7 +73,7 @@ func (c *client) attach(ctx context.Context, session string, started []byte) (*e
 
 	// The socket outlives the turn that opened it.
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	e := &execution{client: c, conn: conn, close: cancel, frames: make(chan string, 16), over: make(chan struct{})}
+	e := &execution{client: c, conn: conn, close: cancel, frames: make(chan frame, 16), over: make(chan struct{})}
 	go e.listen(life)
 	return e, nil
 }
@@ -89,18 +84,31 @@ func (e *execution) listen(ctx context.Context) {
 	defer close(e.frames)
 	defer close(e.over)
 	defer e.conn.CloseNow() //nolint:errcheck // Nothing is left to say.
+	form := unsettledForm
 	for e.ended == nil {
-		var frame []byte
-		if _, frame, e.ended = e.conn.Read(ctx); e.ended != nil {
+		var raw []byte
+		if _, raw, e.ended = e.conn.Read(ctx); e.ended != nil {
 			return
 		}
-		if string(frame) == frameHeartbeat {
+		if err := jsondepth.Check(raw); err != nil {
+			e.failure = e.client.unreadable(err)
+			return
+		}
+		f := form.read(secret.Hide(string(raw)))
+		switch {
+		case f.kind == heartbeatFrame:
 			// If this fails, the next read says why.
-			_ = e.conn.Write(ctx, websocket.MessageText, []byte(frameHeartbeatAck))
+			_ = e.conn.Write(ctx, websocket.MessageText, []byte(form.ack()))
 			continue
+		case f.kind == errorFrame && form == unsettledForm:
+			e.failure = fmt.Errorf("%w: %s refused the chat socket (%.200s)", trial.ErrTurnedAway, e.client.spec.Address(), f.text)
+			return
+		case f.kind == errorFrame:
+			e.failure = threw(f.text)
+			return
 		}
 		select {
-		case e.frames <- secret.Hide(string(frame)):
+		case e.frames <- f:
 		case <-ctx.Done():
 			e.ended = ctx.Err()
 		}
@@ -117,21 +125,15 @@ func (e *execution) reply(ctx context.Context) (patterns.Reply, error) {
 			return patterns.Reply{}, ctx.Err()
 		case <-usersTurn:
 			return patterns.Reply{Text: strings.Join(said, "\n\n")}, nil
-		case frame, open := <-e.frames:
+		case f, open := <-e.frames:
 			if !open {
 				return e.lastReply(strings.Join(said, "\n\n"))
 			}
-			usersTurn, e.prompt = nil, gjson.Result{}
-			if frame == frameContinue {
+			usersTurn, e.prompt = nil, f.prompt
+			if f.kind == continueFrame {
 				continue
 			}
-			if err := jsondepth.Check([]byte(frame)); err != nil {
-				return patterns.Reply{}, e.client.unreadable(err)
-			}
-			if message := gjson.Parse(frame); message.IsObject() && message.Get("type").Str == "with-buttons" {
-				e.prompt, frame = message, message.Get("text").String()
-			}
-			said, size = append(said, frame), size+len(frame)
+			said, size = append(said, f.text), size+len(f.text)
 			usersTurn = time.After(continueWait)
 		}
 	}
@@ -139,6 +141,9 @@ func (e *execution) reply(ctx context.Context) (patterns.Reply, error) {
 }
 
 func (e *execution) lastReply(text string) (patterns.Reply, error) {
+	if e.failure != nil {
+		return patterns.Reply{Text: text}, e.failure
+	}
 	switch websocket.CloseStatus(e.ended) {
 	case websocket.StatusNormalClosure, websocket.StatusNoStatusRcvd:
 		return patterns.Reply{Text: text}, nil
