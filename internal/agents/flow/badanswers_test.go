@@ -65,7 +65,7 @@ func FuzzAnswers(f *testing.F) {
 			t.Skip() // An execution opens a socket.
 		}
 		for _, p := range protocols {
-			c := &client{spec: Spec{Kind: p.kind, URL: "http://flow.invalid"}, http: &http.Client{Transport: canned{status, []byte(body)}}}
+			c := &client{spec: Spec{Kind: p.kind, URL: "http://flow.invalid"}, http: &http.Client{Transport: canned{status: status, body: []byte(body)}}}
 			reply, _ := c.converse("", noRequests).Say(t.Context(), addVLAN())
 			// A number such as 1e308 is written out in full.
 			if len(reply.Text) > 100*len(body) {

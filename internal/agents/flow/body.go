@@ -23,6 +23,8 @@ var (
 type turn struct {
 	patterns.Message
 	session string
+	// thread is the flow's own ID for the chat, and nil until it has given one.
+	thread json.RawMessage
 	// history is the chat so far, with this message last.
 	history []chatMessage
 	// listenerURL is where the flow finds this trial's NetBox and model.
@@ -48,6 +50,9 @@ func (p protocol) values(t turn) map[string]json.RawMessage {
 	if p.needs == "messages" {
 		values[p.needs] = toJSON(t.history)
 	}
+	if p.kind == Chat {
+		values["thread"] = t.thread
+	}
 	return values
 }
 
@@ -58,7 +63,7 @@ func toJSON[T string | int | bool | []chatMessage](value T) json.RawMessage {
 
 // render fills in a body template. A placeholder inside a JSON string becomes
 // escaped text, and one outside becomes a JSON value, so that no message can
-// break the body.
+// break the body. A nil value becomes no text, or null.
 func render(template string, values map[string]json.RawMessage) ([]byte, error) {
 	var err error
 	body := stringOrHolder.ReplaceAllStringFunc(template, func(token string) string {
@@ -68,7 +73,10 @@ func render(template string, values map[string]json.RawMessage) ([]byte, error) 
 				err = fmt.Errorf("the body template has %s: use %s", holder, strings.Join(slices.Sorted(maps.Keys(values)), ", "))
 				return holder
 			}
-			if token[0] == '"' && value[0] == '"' {
+			switch inString := token[0] == '"'; {
+			case value == nil && !inString:
+				return "null"
+			case value != nil && inString && value[0] == '"':
 				value = value[1 : len(value)-1]
 			}
 			return string(value)

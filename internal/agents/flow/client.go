@@ -41,12 +41,14 @@ func newClient(s Spec) (*client, error) {
 		secret.AddURL(address)
 	}
 	// A key may be written in the body, which errors quote.
-	secret.ReplaceStrings(s.Body, func(name, value string) string {
-		if !placeholder.MatchString(value) {
-			secret.AddNamed(name, value)
-		}
-		return value
-	})
+	for _, body := range []string{s.Body, s.FirstBody} {
+		secret.ReplaceStrings(body, func(name, value string) string {
+			if !placeholder.MatchString(value) {
+				secret.AddNamed(name, value)
+			}
+			return value
+		})
+	}
 	return &client{spec: s, header: header, http: &http.Client{
 		Transport: secret.Transport(http.DefaultTransport),
 		// A redirect would carry the key to another host, and turn a POST into a GET.
@@ -61,22 +63,29 @@ func threw(cause string) error {
 
 // answer is a flow's HTTP response.
 type answer struct {
-	status int
-	body   []byte
+	status      int
+	contentType string
+	body        []byte
 }
 
 // ask sends a chat's message, and returns the body of a successful answer.
 func (c *client) ask(ctx context.Context, address string, body []byte) ([]byte, error) {
+	a, err := c.exchange(ctx, address, body)
+	return a.body, err
+}
+
+// exchange is ask for a caller that needs the whole answer.
+func (c *client) exchange(ctx context.Context, address string, body []byte) (answer, error) {
 	a, err := c.post(ctx, address, body)
 	switch {
 	case err != nil:
-		return nil, err
+		return answer{}, err
 	case !a.ran():
-		return nil, c.turnedAway(a)
+		return answer{}, c.turnedAway(a)
 	case a.status == http.StatusInternalServerError:
-		return nil, threw(c.text(a.body, causePaths...))
+		return answer{}, threw(c.text(a.body, causePaths...))
 	}
-	return a.body, nil
+	return a, nil
 }
 
 // causePaths are where platforms put the cause of an error.
@@ -114,13 +123,17 @@ func (c *client) do(req *http.Request) (answer, error) {
 	if resp.StatusCode/100 == 2 && cutOff(resp.Header, body) {
 		return answer{}, threw("its answer breaks off: " + string(body))
 	}
-	return answer{resp.StatusCode, body}, nil
+	return answer{resp.StatusCode, resp.Header.Get("Content-Type"), body}, nil
 }
 
 // cutOff reports whether an answer is labelled JSON, and ends inside its object. Where
 // no length is sent, that is the only sign of a flow that died while it answered.
 func cutOff(header http.Header, body []byte) bool {
-	if !strings.HasPrefix(header.Get("Content-Type"), "application/json") || !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+	return strings.HasPrefix(header.Get("Content-Type"), "application/json") && endsInsideObject(body)
+}
+
+func endsInsideObject(body []byte) bool {
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		return false
 	}
 	return errors.Is(json.NewDecoder(bytes.NewReader(body)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)

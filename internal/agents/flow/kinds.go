@@ -49,7 +49,7 @@ var protocols = []protocol{
 		body:       `{"message":{{message}},"session":{{session}}}`,
 		needs:      "message",
 		notFound:   "check the URL's path",
-		converse:   func(s *session) patterns.Conversation { return chat{s} },
+		converse:   newChat,
 	},
 	{
 		kind:       OpenAI,
@@ -99,6 +99,9 @@ func Kinds() []string {
 
 // ExampleURL is where a flow of this kind usually is.
 func (k Kind) ExampleURL() string { return k.protocol().exampleURL }
+
+// KeyVariable names the variable that holds such a flow's key by default, if any does.
+func (k Kind) KeyVariable() string { return k.protocol().keyEnv }
 
 // Structured reports whether the kind is sent requests as data, and not as words.
 func (k Kind) Structured() bool { return k.protocol().structured }

@@ -30,8 +30,11 @@ func (c *client) converse(listenerURL string, requests func() int) patterns.Conv
 // id is the session ID of one of the trial's chats.
 func (s *session) id(chat string) string { return fmt.Sprintf("%s-%x", s.prefix, chat) }
 
+func (s *session) turn(m patterns.Message, history ...chatMessage) turn {
+	return turn{Message: m, session: s.id(m.Chat), history: history, listenerURL: s.listenerURL}
+}
+
 // body is the request that carries a message.
 func (s *session) body(m patterns.Message, history ...chatMessage) ([]byte, error) {
-	t := turn{Message: m, session: s.id(m.Chat), history: history, listenerURL: s.listenerURL}
-	return render(s.spec.template(), s.spec.Kind.protocol().values(t))
+	return render(s.spec.template(), s.spec.Kind.protocol().values(s.turn(m, history...)))
 }

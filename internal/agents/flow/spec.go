@@ -49,8 +49,13 @@ type Spec struct {
 	// kind has a default.
 	Body string
 	// ReplyPath is the gjson path of the reply's text in the flow's answer.
-	ReplyPath  string
-	ReplyRules []trace.ReplyRule
+	ReplyPath string
+	// ReplyEvent names the server-sent events that hold a chat's reply.
+	ReplyEvent string
+	// ThreadPath is the gjson path of the ID that a chat gives its own thread, which
+	// {{thread}} sends back. FirstBody, if set, replaces Body until there is one.
+	ThreadPath, FirstBody string
+	ReplyRules            []trace.ReplyRule
 	// AddsOnly marks a webhook that cannot remove a VLAN.
 	AddsOnly bool
 	// Timeout bounds one turn, and the wait for a started flow.
@@ -127,7 +132,7 @@ func (s Spec) Validate() error {
 	if err := s.CheckLanes(); err != nil {
 		return err
 	}
-	return s.Kind.CheckBody(s.Body)
+	return cmp.Or(s.Kind.CheckBody(s.Body), s.Kind.CheckBody(s.FirstBody), s.CheckThread())
 }
 
 // CheckLanes reports why the flow cannot have as many lanes as the spec says.
@@ -172,7 +177,12 @@ func (s Spec) Describe() patterns.Pattern {
 // Digest changes with any setting that could change a verdict. It cannot see
 // the flow itself.
 func (s Spec) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t %s", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, rulesKey(s.ReplyRules)))
+	settings := fmt.Appendf(nil, "%q %q %q %q %t %s", s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, rulesKey(s.ReplyRules))
+	// Appended only where set, so that the digests in released run folders hold.
+	if cmp.Or(s.ReplyEvent, s.ThreadPath, s.FirstBody) != "" {
+		settings = fmt.Appendf(settings, " %q %q %q", s.ReplyEvent, s.ThreadPath, s.FirstBody)
+	}
+	sum := sha256.Sum256(settings)
 	return hex.EncodeToString(sum[:8])
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_rules", "adds_only",
-		"timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
+	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_event", "thread_path", "first_body",
+		"reply_rules", "adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
 	copyKeys = []string{"url", "listen", "start"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
@@ -34,6 +34,11 @@ func readFlow(n yamlfile.Node) *Flow {
 	}
 	if kind := f.Kind; kind != "" {
 		f.Body = readBody(n.Get("body"), kind)
+		if kind == flow.Chat {
+			readChat(n, f)
+		} else {
+			n.Refuse("is only for flow: chat", "reply_event", "thread_path", "first_body")
+		}
 		if !kind.Structured() {
 			n.Refuse("is only for flow: webhook", "adds_only")
 		}
@@ -51,6 +56,15 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 	}
 	return f
+}
+
+// readChat reads how a chat streams, and how it names its threads.
+func readChat(n yamlfile.Node, f *Flow) {
+	f.ReplyEvent, f.ThreadPath = n.Get("reply_event").Text(), n.Get("thread_path").Text()
+	f.FirstBody = readBody(n.Get("first_body"), f.Kind)
+	if err := f.CheckThread(); err != nil {
+		n.Errorf("%v", err)
+	}
 }
 
 // readLanes reads the flow's URL with a number of lanes, or else a list of copies.
