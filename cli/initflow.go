@@ -11,6 +11,7 @@ import (
 	"text/template"
 
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/model"
 	"vlanbench/internal/model/modelname"
 )
 
@@ -28,12 +29,14 @@ type flowStarter struct {
 	Kind           flow.Kind
 	URL, Body      string
 	Model, BaseURL string
+	// Keys are the variables that the CI job needs: the model's key and the flow's, if they take one.
+	Keys []string
 	// Example is set if the example agent stands in for the user's own.
 	Example bool
 }
 
 // newFlowStarter reads KIND or KIND=URL.
-func newFlowStarter(value, model, baseURL string) (flowStarter, error) {
+func newFlowStarter(value, modelName, baseURL string) (flowStarter, error) {
 	kind, _, hasURL := strings.Cut(value, "=")
 	if !hasURL && !strings.Contains(value, "://") {
 		value += "=" + flow.Kind(strings.ToLower(strings.TrimSpace(kind))).ExampleURL()
@@ -42,7 +45,7 @@ func newFlowStarter(value, model, baseURL string) (flowStarter, error) {
 	if err != nil {
 		return flowStarter{}, fmt.Errorf("--flow: %w", err)
 	}
-	name := modelname.Split(cmp.Or(model, starterModel))
+	name := modelname.Split(cmp.Or(modelName, starterModel))
 	if err := name.Check(); err != nil {
 		return flowStarter{}, fmt.Errorf("--model: %w", err)
 	}
@@ -50,6 +53,7 @@ func newFlowStarter(value, model, baseURL string) (flowStarter, error) {
 		return flowStarter{}, err
 	}
 	s := flowStarter{Kind: spec.Kind, URL: spec.URL, Body: spec.Kind.DefaultBody(), Model: name.String(), BaseURL: baseURL}
+	s.Keys = slices.DeleteFunc([]string{model.KeyVariable(name.Provider), s.Kind.KeyVariable()}, func(key string) bool { return key == "" })
 	if s.Example = !hasURL && (s.Kind == flow.Chat || s.Kind == flow.OpenAI); s.Example {
 		s.Body = strings.TrimSuffix(s.Body, "}") + `,"netbox_url":{{netbox_url}},"model_url":{{model_url}}}`
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +43,38 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 			_, err = os.Stat(filepath.Join(folder, "example-agent", "agent.py"))
 			if want := value == "chat" || value == "openai"; (err == nil) != want {
 				t.Errorf("%s: the example agent: %v", value, err)
+			}
+		}
+	}
+}
+
+func TestInitGivesTheJobTheChosenModelsKeyAndNoOther(t *testing.T) {
+	for _, c := range []struct{ kind, model, want string }{
+		{"chat", "gemini:x", "GEMINI_API_KEY"},
+		{"chat", "DeepSeek:x", "DEEPSEEK_API_KEY"},
+		{"chat", "openai:x@effort=low", "OPENAI_API_KEY"},
+		{"chat", "anthropic:x", "ANTHROPIC_API_KEY"},
+		{"chat", "ollama:x", ""},
+		{"chat", "replay:runs/first", ""},
+		{"langflow", "gemini:x", "GEMINI_API_KEY LANGFLOW_API_KEY"},
+		{"langflow", "sim", "LANGFLOW_API_KEY"},
+	} {
+		for ci, job := range ciJobs {
+			folder := t.TempDir()
+			wantExit(t, exit.Done, "init", folder, "--flow", c.kind, "--ci", ci, "--model", c.model)
+			text, err := os.ReadFile(filepath.Join(folder, job.path))
+			if err == nil {
+				err = yaml.Unmarshal(text, new(yaml.Node))
+			}
+			named := regexp.MustCompile(`\w+_API_KEY`).FindAllString(string(text), -1)
+			slices.Sort(named)
+			if got := strings.Join(slices.Compact(named), " "); err != nil || got != c.want {
+				t.Errorf("%v on %s: the job names %q (%v)", c, ci, got, err)
+			}
+			for key := range strings.FieldsSeq(c.want) {
+				if ci == "github" && !strings.Contains(string(text), "\n          "+key+": ${{ secrets."+key+" }}\n") {
+					t.Errorf("%v: the run is not given %s in\n%s", c, key, text)
+				}
 			}
 		}
 	}

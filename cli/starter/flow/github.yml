@@ -1,6 +1,9 @@
 # Gates each pull request on the agent in bench.yaml. Before the first run:
 #   - set the repository variable VLANBENCH_REPOSITORY to the OWNER/NAME of a vlanbench repository,
 #     VLANBENCH_REF to the commit to use and, if it is private, the secret VLANBENCH_TOKEN
+[[- range .Keys]]
+#   - set the secret [[.]]
+[[- end]]
 #   - make sure that the runner can reach the model in bench.yaml
 name: vlanbench
 on: pull_request
@@ -31,11 +34,11 @@ jobs:
       # Install here what `start` in bench.yaml needs.
 [[- end]]
       - run: bench run --out runs/ci
+[[- if .Keys]]
         env:
-          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
-[[- if eq .Kind "langflow"]]
-          LANGFLOW_API_KEY: ${{ secrets.LANGFLOW_API_KEY }}
+[[- range .Keys]]
+          [[.]]: ${{ secrets.[[.]] }}
+[[- end]]
 [[- end]]
       - run: bench gate runs/ci $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
       - if: ${{ !cancelled() }}

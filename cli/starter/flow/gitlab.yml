@@ -1,7 +1,10 @@
 # Gates each pipeline on the agent in bench.yaml. Before the first run:
 #   - add `include: vlanbench.gitlab-ci.yml` to .gitlab-ci.yml
-#   - set the CI/CD variable VLANBENCH_URL to the git URL of a vlanbench repository, VLANBENCH_REF to the
-#     commit to use, and the model's key as a masked variable
+#   - set the CI/CD variable VLANBENCH_URL to the git URL of a vlanbench repository, and VLANBENCH_REF to the
+#     commit to use
+[[- range .Keys]]
+#   - set the masked variable [[.]]
+[[- end]]
 #   - make sure that the runner can reach the model in bench.yaml
 vlanbench:
   image: golang:1.26
