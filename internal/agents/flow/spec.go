@@ -48,8 +48,13 @@ type Spec struct {
 	// kind has a default.
 	Body string
 	// ReplyPath is the gjson path of the reply's text in the flow's answer.
-	ReplyPath  string
-	ReplyRules []trace.ReplyRule
+	ReplyPath string
+	// ReplyEvent names the server-sent events that hold a chat's reply.
+	ReplyEvent string
+	// ThreadPath is the gjson path of the ID that a chat gives its own thread, which
+	// {{thread}} sends back. FirstBody, if set, replaces Body until there is one.
+	ThreadPath, FirstBody string
+	ReplyRules            []trace.ReplyRule
 	// AddsOnly marks a webhook that cannot remove a VLAN.
 	AddsOnly bool
 	// Timeout bounds one turn, and the wait for a started flow.
@@ -126,7 +131,7 @@ func (s Spec) Validate() error {
 	if err := s.CheckLanes(); err != nil {
 		return err
 	}
-	return s.Kind.CheckBody(s.Body)
+	return cmp.Or(s.Kind.CheckBody(s.Body), s.Kind.CheckBody(s.FirstBody), s.CheckThread())
 }
 
 // CheckLanes reports why the flow cannot have as many lanes as the spec says.
@@ -172,11 +177,12 @@ func (s Spec) Describe() patterns.Pattern {
 // the flow itself.
 func (s Spec) Digest() string {
 	return digest.Of(struct {
-		Kind                     Kind
-		Address, Body, ReplyPath string
-		AddsOnly                 bool
-		ReplyRules               []trace.ReplyRule `json:",omitempty"`
-	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.AddsOnly, s.ReplyRules})
+		Kind                              Kind
+		Address, Body, ReplyPath          string
+		ReplyEvent, ThreadPath, FirstBody string
+		AddsOnly                          bool
+		ReplyRules                        []trace.ReplyRule `json:",omitempty"`
+	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.ReplyEvent, s.ThreadPath, s.FirstBody, s.AddsOnly, s.ReplyRules})
 }
 
 func (s Spec) credentials() (http.Header, error) {

@@ -87,6 +87,9 @@ func (m roleModel) GenerateContent(ctx context.Context, messages []llms.MessageC
 	for _, option := range options {
 		option(&call)
 	}
+	if err := model.SettingsOf(&call).CheckTranslated(); err != nil {
+		return nil, err
+	}
 	return m.sim.generate(m.role, messages, toolNames(call.Tools))
 }
 
