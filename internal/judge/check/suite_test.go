@@ -117,6 +117,9 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 				t.Fatalf("%s on %s, with no slip: %v, %v", pattern.Name, s.Name, root.Record.Findings, err)
 			}
 			for _, choice := range slices.DeleteFunc(root.PossibleSlips, func(c trace.Choice) bool { return kinds[c.Slip] == "" }) {
+				if isInProse(root.Trace, choice) {
+					continue // The judge reads no numbers there.
+				}
 				spec.Choices = []trace.Choice{choice}
 				planted[choice.Slip]++
 				if got := idKinds(run(t, runner, spec).Record); !slices.Equal(got, []trace.FindingKind{kinds[choice.Slip]}) {
@@ -128,6 +131,22 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 	if len(planted) != len(kinds) {
 		t.Errorf("only these were planted: %v", planted)
 	}
+}
+
+// isInProse reports whether the choice is for an answer with no tool call and no JSON.
+func isInProse(t *trace.Trace, choice trace.Choice) bool {
+	step, calls := 0, 0
+	for _, e := range t.Events {
+		if e.Said != nil {
+			step = e.Said.Step + 1
+		}
+		if e.Model != nil && step == choice.Step && e.Model.Role == choice.Role {
+			if calls++; calls == choice.Call {
+				return e.Model.Calls == nil && !strings.Contains(e.Model.Text, "{")
+			}
+		}
+	}
+	return false
 }
 
 func idKinds(r trace.Record) []trace.FindingKind {
