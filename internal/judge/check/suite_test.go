@@ -12,6 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/inject"
 	"vlanbench/internal/run/trial"
 	"vlanbench/patterns"
 	"vlanbench/patterns/guarded"
@@ -121,6 +122,10 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 					continue // The judge reads no numbers there.
 				}
 				spec.Choices = []trace.Choice{choice}
+				right := root.Trace.Events[inject.EventOf(root.Trace, spec.Choices, 0)].Model
+				if len(right.Calls) == 0 && !strings.Contains(right.Text, "{") {
+					continue // A number in prose is not declared to be an ID or a VID.
+				}
 				planted[choice.Slip]++
 				if got := idKinds(run(t, runner, spec).Record); !slices.Equal(got, []trace.FindingKind{kinds[choice.Slip]}) {
 					t.Errorf("%s on %s: %s is reported as %v", pattern.Name, s.Name, choice, got)
