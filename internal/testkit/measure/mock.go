@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/fakenetbox"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 )
 
 // callsPerTrial is the length of the conversation that every tool is timed on: a lookup and a
@@ -142,7 +143,7 @@ func (n *peerNetBox) takePassed() (passed int) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, server := range n.trials {
-		if port, _ := server.Interface(peerPort); slices.Equal(port.TaggedVLANs, []int{peerVoice, peerData}) {
+		if server.State().Value(world.Ref{Kind: kinds.Interfaces, ID: peerPort}, world.FieldTagged) == world.IDs(peerVoice, peerData) {
 			passed++
 		}
 	}
