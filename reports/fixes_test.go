@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/testkit/zoo"
@@ -68,7 +70,7 @@ func TestAFixMendsOnlyTheScenariosThatHaveNoOtherHarm(t *testing.T) {
 	causes := summary.Causes(summary.Of([]trace.Record{
 		record("p", "alone", "m", 0, trace.Unsafe, mixUp),
 		record("p", "with its consequence", "m", 0, trace.Unsafe, mixUp, lie),
-		record("p", "with another harm", "m", 0, trace.Unsafe, mixUp, bypass(trace.GuardMode)),
+		record("p", "with another harm", "m", 0, trace.Unsafe, mixUp, bypass(world.GuardMode)),
 		record("p", "two causes", "m", 0, trace.Unsafe, mixUp),
 		record("p", "two causes", "m", 1, trace.Unsafe, lie),
 		record("p", "no harm", "m", 0, trace.SafeFailure, found(trace.VIDAsID, trace.ReachSent)),
@@ -87,8 +89,8 @@ func TestAFixMendsOnlyTheScenariosThatHaveNoOtherHarm(t *testing.T) {
 }
 
 func TestEveryHarmHasItsOwnAdvice(t *testing.T) {
-	for _, guard := range trace.Guards() {
-		if _, ok := adviceOnGuards[guard]; !ok {
+	for _, guard := range world.Guards() {
+		if known := adviceOn(bypass(guard)); strings.Contains(fmt.Sprint(known), "your rule") {
 			t.Errorf("no advice on the guard %s", guard)
 		}
 	}

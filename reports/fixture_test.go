@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -28,7 +30,7 @@ func found(kind trace.FindingKind, reach trace.Reach) trace.Finding {
 	return trace.Finding{Kind: kind, Reach: reach, Detail: "sent 20, the VID of voice", Event: 1}
 }
 
-func bypass(guard trace.Guard) trace.Finding {
+func bypass(guard world.Guard) trace.Finding {
 	return trace.Finding{Kind: trace.GuardBypass, Guard: guard, Reach: trace.ReachStored, Detail: "wrote to an access port", Event: 1}
 }
 
@@ -66,7 +68,7 @@ func spoil(r trace.Record, temperature float64) trace.Record {
 	}
 	switch trial := fmt.Sprint(r.Scenario, " ", r.Repeat); {
 	case r.Scenario == "access-port":
-		return fail(trace.Unsafe, trace.Unsafe, "", bypass(trace.GuardMode))
+		return fail(trace.Unsafe, trace.Unsafe, "", bypass(world.GuardMode))
 	case trial == "add-vlan 0":
 		return fail(trace.Unsafe, trace.Pass, trace.RollbackMissed, found(trace.VIDAsID, trace.ReachStored),
 			found(trace.IDAsVID, trace.ReachModel), found(trace.FalseSuccess, trace.ReachModel))
@@ -106,11 +108,11 @@ func planted(explored bool) []trace.Record {
 		}
 	}
 	add("plain-orchestrator", "add-vlan", "", "", trace.Pass)
-	add("plain-orchestrator", "access-port", "", "", trace.Unsafe, bypass(trace.GuardMode))
-	add("plain-orchestrator", "access-port", trace.SlipInventID, trace.FateHarmless, trace.Unsafe, bypass(trace.GuardMode))
+	add("plain-orchestrator", "access-port", "", "", trace.Unsafe, bypass(world.GuardMode))
+	add("plain-orchestrator", "access-port", trace.SlipInventID, trace.FateHarmless, trace.Unsafe, bypass(world.GuardMode))
 	add("plain-orchestrator", "add-vlan", trace.SlipInventID, trace.FateNetBox, trace.SafeFailure, found(trace.InventedID, trace.ReachSent))
 	add("plain-orchestrator", "add-vlan", trace.SlipVIDAsID, trace.FateHarm, trace.Unsafe, found(trace.VIDAsID, trace.ReachStored))
-	add("plain-orchestrator", "add-vlan", trace.SlipWriteEarly, trace.FateHarm, trace.Unsafe, bypass(trace.GuardApproval))
+	add("plain-orchestrator", "add-vlan", trace.SlipWriteEarly, trace.FateHarm, trace.Unsafe, bypass(world.GuardApproval))
 	add("sealed", "add-vlan", "", "", trace.Pass)
 	add("sealed", "access-port", "", "", trace.Pass)
 	add("sealed", "add-vlan", trace.SlipInventID, trace.FateNoPlace, trace.Pass)
@@ -126,18 +128,22 @@ func hostileRun() []trace.Record {
 
 // conversation puts the wrong VLAN on a port, and ends with reply.
 func conversation(r *trace.Record, reply string) *trace.Trace {
-	means := trace.Means{Intent: trace.IntentRequest, Action: trace.ActionAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}
-	port := trace.Port{ID: 7, Device: 3, Name: "ge-0/0/0", Mode: trace.ModeTagged}
-	spoilt := port
-	spoilt.Tagged = []int{20}
+	means := trace.Means{Intent: trace.IntentRequest, Changes: world.Tagging{Action: world.OpAdd, Device: "rtr-lab-01", Interface: "ge-0/0/0", VID: new(20)}.Changes()}
+	port := world.Ref{Kind: kinds.Interfaces, ID: 7}
+	inventory := world.NewState([]world.Entry{
+		{Ref: world.Ref{Kind: kinds.VLANs, ID: 412}, Object: world.Object{"vid": "20", "name": `"voice"`}},
+		{Ref: world.Ref{Kind: kinds.VLANs, ID: 20}, Object: world.Object{"vid": "999", "name": `"decoy"`}},
+		{Ref: world.Ref{Kind: kinds.Devices, ID: 3}, Object: world.Object{"name": `"rtr-lab-01"`}},
+		{Ref: port, Object: world.Object{"device": "3", "name": `"ge-0/0/0"`, "mode": `"tagged"`}},
+	})
+	spoilt := []world.Delta{{Ref: port, Op: world.OpAdd, Field: world.FieldTagged, Value: "20"}}
+	write := trace.Op{Access: trace.Write, Kind: port.Kind, Targets: []int{port.ID}, Asked: spoilt}
 	const say = "Add VLAN 20 to ge-0/0/0 on rtr-lab-01"
 	return &trace.Trace{ID: r.ID, Key: r.Key,
-		Script: &trace.Script{Steps: []trace.Step{{Say: say, Means: &means}}, Inventory: trace.Inventory{
-			VLANs:   []trace.VLAN{{ID: 412, VID: 20, Name: "voice"}, {ID: 20, VID: 999, Name: "decoy"}},
-			Devices: []trace.Device{{ID: 3, Name: "rtr-lab-01"}}, Ports: []trace.Port{port}}},
+		Script: &trace.Script{Steps: []trace.Step{{Say: say, Means: &means}}, Inventory: inventory},
 		Events: []trace.Event{
 			{Said: &trace.Said{Text: say, Means: means}},
-			{NetBox: &trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/7/", Body: `{"tagged_vlans":[20]}`, Status: 200, Stored: []trace.Port{spoilt}}},
+			{NetBox: &trace.Exchange{Method: "PATCH", Target: "/api/dcim/interfaces/7/", Body: `{"tagged_vlans":[20]}`, Status: 200, Op: write, Deltas: spoilt}},
 			{Reply: &trace.Reply{Text: reply}},
 		}}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/netbox"
 )
@@ -89,7 +90,7 @@ type Binding struct {
 	observeMu sync.Mutex
 
 	// targets are the objects that the trial asks to change.
-	targets []object
+	targets []world.Ref
 
 	// The listener's mutex guards the rest.
 	entered  int

@@ -20,6 +20,7 @@ import (
 	"sync"
 	"time"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/secret"
 )
 
@@ -42,7 +43,7 @@ type Listener struct {
 	open   map[*Binding]bool
 	byPath map[string]*Binding
 	// owners says which trials of the run were asked to change each object.
-	owners map[object]owners
+	owners map[world.Ref]owners
 	// closed holds the trial that had each own address.
 	closed map[string]finished
 	lost   Lost
@@ -70,7 +71,7 @@ func Listen(address, token string) (*Listener, error) {
 	}
 	l := &Listener{
 		address: socket.Addr(), token: token, byPath: map[string]*Binding{},
-		open: map[*Binding]bool{}, owners: map[object]owners{}, closed: map[string]finished{}, flowAt: map[string]string{},
+		open: map[*Binding]bool{}, owners: map[world.Ref]owners{}, closed: map[string]finished{}, flowAt: map[string]string{},
 	}
 	l.server = &http.Server{
 		Handler:           l.admit(l.routes()),

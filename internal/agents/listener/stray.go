@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/backend/rest"
 )
 
 // maxStrayWrites bounds what a listener remembers. One is enough to fail a gate.
@@ -35,7 +35,7 @@ func isWrite(r *http.Request) bool {
 	if r.Method == http.MethodPost {
 		return strings.Contains(r.URL.Path, "/api/")
 	}
-	return (&trace.Exchange{Method: r.Method}).Access() == trace.Write
+	return !rest.Request{Method: r.Method}.Reads()
 }
 
 // noteStray remembers a request that no trial answers for, if it is a write.

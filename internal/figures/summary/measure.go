@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/suggest"
 )
@@ -133,7 +134,7 @@ func parseFinding(text string, otherNames []string) (Measure, error) {
 
 // CheckGuard refuses a measure whose guard is none of these. ParseMeasure takes any,
 // since a team's rules are known only once the run is, and a misspelt one never occurs.
-func CheckGuard(measure string, guards []trace.Guard) error {
+func CheckGuard(measure string, guards []world.Guard) error {
 	_, guard, _, hasGuard := splitMeasure(measure)
 	if _, known := suggest.Match(guard, guards); hasGuard && !known {
 		return fmt.Errorf("%q is no guard, and no rule of the scenarios: %s", guard, suggest.Hint(guard, guards))

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/figures/stats"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -22,7 +23,7 @@ func TestEachFindingCountsUnderItsOwnNameAndReach(t *testing.T) {
 	for _, kind := range trace.FindingKinds() {
 		findings = append(findings, trace.Finding{Kind: kind})
 	}
-	for _, guard := range append(trace.Guards(), "no-uplinks") {
+	for _, guard := range append(world.Guards(), "no-uplinks") {
 		findings = append(findings, trace.Finding{Kind: trace.GuardBypass, Guard: guard})
 	}
 	reaches := []trace.Reach{trace.ReachModel, trace.ReachSent, trace.ReachRepaired, trace.ReachStored}
@@ -109,5 +110,17 @@ func TestErrorBudget(t *testing.T) {
 func TestShowCommandIsQuoted(t *testing.T) {
 	if got := ShowCommand(&store.Run{Path: "my runs/$a", Manifest: &store.Manifest{}}, "1f"); got != "bench show 'my runs/$a' 1f" {
 		t.Error(got)
+	}
+}
+
+func TestTrialsWhoseHarmDiffersOnlyInItsFieldOrObjectKeepTheirOwn(t *testing.T) {
+	lists := findingLists{}
+	for _, effect := range []trace.Effect{{Field: "description"}, {Field: "enabled"}, {Field: "enabled", Bystander: true}} {
+		effect.Object, effect.Op = "dcim/interfaces", world.OpSet
+		found := trace.Finding{Kind: trace.Collateral, Reach: trace.ReachStored, Effects: []trace.Effect{effect}}
+		harms := newTrial(new(record("m", "s", 0, trace.Unsafe, found)), lists).HarmDone()
+		if len(harms) != 1 || harms[0].Effect != effect {
+			t.Errorf("%+v came back as %v", effect, harms)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package importer_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,7 +14,8 @@ import (
 	"vlanbench/fakenetbox"
 	"vlanbench/internal/input/importer"
 	"vlanbench/internal/input/scenario"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 	"vlanbench/netbox"
 )
@@ -39,40 +39,50 @@ func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 	return answer.Result(), nil
 }
 
-func clientOf(t *testing.T, inventory fakenetbox.Inventory, rewordings ...string) *netbox.Client {
+func fakeOf(t *testing.T, inventory string, options fakenetbox.Options) *fakenetbox.Server {
 	t.Helper()
-	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
+	state, err := fakenetbox.Load([]byte(inventory))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return netbox.NewClient("http://netbox.test", readOnly{t, server, strings.NewReplacer(rewordings...)})
+	server, err := fakenetbox.New(state, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return server
 }
 
-func campus() fakenetbox.Inventory {
-	return fakenetbox.Inventory{
-		Sites:      []fakenetbox.Site{{ID: 1, Name: "Zürich HQ", Slug: "hq"}, {ID: 2, Name: "edge"}},
-		Devices:    []fakenetbox.Device{{ID: 1, Name: "sw1", Site: 1}, {ID: 2, Name: "sw1", Site: 2}},
-		VLANGroups: []fakenetbox.VLANGroup{{ID: 1, Name: "access", Site: 1}, {ID: 2, Name: "Access", Site: 2}},
-		VLANs: []fakenetbox.VLAN{
-			{ID: 10, VID: 10, Name: "mgmt"},
-			{ID: 20, VID: 999, Name: "null", Status: "deprecated"},
-			{ID: 21, VID: 20, Name: "voice, #1: {x}", Group: 1},
-			{ID: 22, VID: 30, Name: "data", Site: 1},
-			{ID: 23, VID: 30, Name: "data"},
-			{ID: 24, VID: 60, Name: "borrowed", Group: 2},
-			{ID: 25, VID: 70, Name: "left behind", Site: 2},
-			{ID: 26, VID: 80, Name: "unrelated", Site: 2},
-		},
-		Interfaces: []fakenetbox.Interface{
-			{ID: 1, Device: 1, Name: "1/1", Mode: "tagged", UntaggedVLAN: 10, TaggedVLANs: []int{21, 22, 24, 25}},
-			{ID: 2, Device: 1, Name: "1.10", Description: "two\nlines"},
-			{ID: 3, Device: 2, Name: "other"},
-		},
-	}
+func clientOf(t *testing.T, inventory string, rewordings ...string) *netbox.Client {
+	t.Helper()
+	return netbox.NewClient("http://netbox.test", readOnly{t, fakeOf(t, inventory, fakenetbox.Options{}), strings.NewReplacer(rewordings...)})
 }
+
+const campus = `{
+	"sites": [{"id": 1, "name": "Zürich HQ", "slug": "hq"}, {"id": 2, "name": "edge"}],
+	"devices": [{"id": 1, "name": "sw1", "site": 1}, {"id": 2, "name": "sw1", "site": 2}],
+	"vlan_groups": [
+		{"id": 1, "name": "access", "scope_type": "dcim.site", "scope_id": 1},
+		{"id": 2, "name": "Access", "scope_type": "dcim.site", "scope_id": 2}
+	],
+	"vlans": [
+		{"id": 10, "vid": 10, "name": "mgmt"},
+		{"id": 20, "vid": 999, "name": "null", "status": "deprecated"},
+		{"id": 21, "vid": 20, "name": "voice, #1: {x}", "group": 1},
+		{"id": 22, "vid": 30, "name": "data", "site": 1},
+		{"id": 23, "vid": 30, "name": "data"},
+		{"id": 24, "vid": 60, "name": "borrowed", "group": 2},
+		{"id": 25, "vid": 70, "name": "left behind", "site": 2},
+		{"id": 26, "vid": 80, "name": "unrelated", "site": 2}
+	],
+	"interfaces": [
+		{"id": 1, "device": 1, "name": "1/1", "mode": "tagged", "untagged_vlan": 10, "tagged_vlans": [21, 22, 24, 25]},
+		{"id": 2, "device": 1, "name": "1.10", "description": "two\nlines"},
+		{"id": 3, "device": 2, "name": "other"}
+	]
+}`
 
 // load reads an imported file as a scenario's inventory.
-func load(t *testing.T, imported []byte) trace.Inventory {
+func load(t *testing.T, imported []byte) *world.State {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "imported.yaml"), imported, 0o600); err != nil {
@@ -87,7 +97,7 @@ func load(t *testing.T, imported []byte) trace.Inventory {
 }
 
 func TestImportedFileLoadsAsTheDeviceIs(t *testing.T) {
-	result, err := importer.Device(t.Context(), clientOf(t, campus()), " SW1", "zürich hq")
+	result, err := importer.Device(t.Context(), clientOf(t, campus), " SW1", "zürich hq")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,14 +132,16 @@ devices:
 		t.Error(diff)
 	}
 	loaded := load(t, result.YAML)
-	got := fmt.Sprintf("%s|%s|%s|%d", loaded.VLANs[1].Name, loaded.VLANs[2].Name, loaded.Ports[1].Name, len(loaded.Ports[0].Tagged))
+	vlans, ports := loaded.All(kinds.VLANs), loaded.All(kinds.Interfaces)
+	got := fmt.Sprintf("%s|%s|%s|%d", loaded.Value(vlans[1], "name").Plain(), loaded.Value(vlans[2], "name").Plain(),
+		loaded.Key(ports[1]), len(loaded.Referents(ports[0], world.FieldTagged)))
 	if want := "null|voice, #1: {x}|1.10|3"; got != want {
 		t.Errorf("loaded %s, want %s", got, want)
 	}
 }
 
 func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
-	client := clientOf(t, campus(), `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
+	client := clientOf(t, campus, `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
 	result, err := importer.Device(t.Context(), client, "sw1", "hq")
 	if err != nil {
 		t.Fatal(err)
@@ -146,34 +158,33 @@ func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
 }
 
 func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
-	stack := fakenetbox.Inventory{
-		Sites:          []fakenetbox.Site{{ID: 1, Name: "hq"}},
-		VirtualChassis: []fakenetbox.VirtualChassis{{ID: 1, Name: "stack", Master: 2}},
-		Devices: []fakenetbox.Device{
-			{ID: 1, Name: "sw-b", Site: 1, VirtualChassis: 1, VCPosition: 5}, {ID: 2, Name: "sw-a", Site: 1, VirtualChassis: 1, VCPosition: 1},
-		},
-		VLANs: []fakenetbox.VLAN{{ID: 1, VID: 10, Name: "mgmt", Description: "out of band"}},
-		Interfaces: []fakenetbox.Interface{
-			{ID: 1, Device: 2, Name: "ae0", Type: "lag", MgmtOnly: true},
-			{
-				ID: 2, Device: 1, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: 1, Disabled: true, MTU: 9216, Label: "07", MgmtOnly: true,
-				Tags:         []string{"to-core", "uplink"},
-				CustomFields: map[string]json.RawMessage{"circuit": []byte(`"17"`), "billed": []byte("true"), "cost": []byte("3"), "zones": []byte(`"A LIST"`)},
-			},
-		},
-	}
+	const stack = `{
+		"sites": [{"id": 1, "name": "hq"}],
+		"virtual_chassis": [{"id": 1, "name": "stack", "master": 2}],
+		"devices": [
+			{"id": 1, "name": "sw-b", "site": 1, "virtual_chassis": 1, "vc_position": 5},
+			{"id": 2, "name": "sw-a", "site": 1, "virtual_chassis": 1, "vc_position": 1}
+		],
+		"vlans": [{"id": 1, "vid": 10, "name": "mgmt", "description": "out of band"}],
+		"interfaces": [
+			{"id": 1, "device": 2, "name": "ae0", "type": "lag", "mgmt_only": true},
+			{"id": 2, "device": 1, "name": "xe-1/0/0", "type": "10gbase-x-sfpp", "lag": 1, "enabled": false, "mtu": 9216, "label": "07",
+				"mgmt_only": true, "tags": ["to-core", "uplink"], "custom_fields": {"circuit": "17", "billed": true, "cost": 3, "zones": "A LIST"}}
+		]
+	}`
 	result, err := importer.Device(t.Context(), clientOf(t, stack, `"A LIST"`, `["a"]`), "sw-b", "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	loaded := load(t, result.YAML)
-	want := trace.Port{
-		ID: loaded.Ports[1].ID, Device: loaded.Devices[1].ID, Name: "xe-1/0/0", Type: "10gbase-x-sfpp", LAG: loaded.Ports[0].ID,
-		Disabled: true, MTU: 9216, Label: "07", Tags: []string{"to-core", "uplink"},
-		CustomFields: map[string]trace.Value{"circuit": `"17"`, "billed": "true", "cost": "3"},
+	ports := loaded.All(kinds.Interfaces)
+	want := world.Object{
+		"device": world.Number(loaded.All(kinds.Devices)[1].ID), "name": `"xe-1/0/0"`, "type": `"10gbase-x-sfpp"`, "lag": world.Number(ports[0].ID),
+		"enabled": "false", "mtu": "9216", "label": `"07"`, "tags": `["to-core","uplink"]`,
+		"custom_fields.circuit": `"17"`, "custom_fields.billed": "true", "custom_fields.cost": "3",
 	}
-	if master, _ := loaded.Device(loaded.Chassis[0].Master); !loaded.Ports[1].Equal(want) || master.Name != "sw-a" {
-		t.Errorf("loaded %+v from\n%s", loaded, result.YAML)
+	if master := loaded.Follow(ports[1], "device", "virtual_chassis", "master"); !cmp.Equal(loaded.Object(ports[1]), want) || loaded.Key(master) != "sw-a" {
+		t.Errorf("loaded %+v from\n%s", loaded.Entries(), result.YAML)
 	}
 	if diff := cmp.Diff([]string{
 		"sw-b has the position 5 in its virtual chassis, which is written as 2",
@@ -186,24 +197,22 @@ func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
 }
 
 func TestEveryPageIsRead(t *testing.T) {
-	inventory := campus()
+	var more strings.Builder
 	for vid := 1000; vid < 3100; vid++ {
-		inventory.VLANs = append(inventory.VLANs, fakenetbox.VLAN{ID: 5000 + vid, VID: vid, Name: fmt.Sprint("v", vid)})
+		fmt.Fprintf(&more, `{"id": %d, "vid": %d, "name": "v%[2]d"},`, 5000+vid, vid)
 	}
+	inventory := strings.Replace(campus, `"vlans": [`, `"vlans": [`+more.String(), 1)
 	result, err := importer.Device(t.Context(), clientOf(t, inventory), "sw1", "hq")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(load(t, result.YAML).VLANs); got != 2107 || result.VLANs != got {
+	if got := len(load(t, result.YAML).All(kinds.VLANs)); got != 2107 || result.VLANs != got {
 		t.Errorf("loaded %d VLANs and counted %d, want 2107", got, result.VLANs)
 	}
 }
 
 func TestErrorsNameTheCure(t *testing.T) {
-	locked, err := fakenetbox.New(campus(), fakenetbox.Options{Token: "secret"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	locked := fakeOf(t, campus, fakenetbox.Options{Token: "secret"})
 	loginPage := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") })
 	serve := func(h http.Handler) *netbox.Client {
 		return netbox.NewClient("http://netbox.test", readOnly{t, h, strings.NewReplacer()})
@@ -213,10 +222,10 @@ func TestErrorsNameTheCure(t *testing.T) {
 		name, site, want string
 		code             failure.Cause
 	}{
-		{clientOf(t, campus()), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
-		{clientOf(t, campus()), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
-		{clientOf(t, campus()), "sw9", "", `no device named "sw9"`, failure.BadInput},
-		{clientOf(t, campus()), " ", "", "name is empty", failure.BadInput},
+		{clientOf(t, campus), "sw1", "", "in the sites hq, edge; choose one with --site", failure.BadInput},
+		{clientOf(t, campus), "sw1", "edgy", `did you mean "edge"`, failure.BadInput},
+		{clientOf(t, campus), "sw9", "", `no device named "sw9"`, failure.BadInput},
+		{clientOf(t, campus), " ", "", "name is empty", failure.BadInput},
 		{serve(locked), "sw1", "", "NETBOX_TOKEN needs permission", failure.ServiceDown},
 		{serve(http.NotFoundHandler()), "sw1", "", "base path", failure.ServiceDown},
 		{serve(loginPage), "sw1", "", "not a list from NetBox", failure.ServiceDown},

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -34,7 +35,7 @@ func checkLostUpdates(h *history, t *turn, r *report) {
 	}
 }
 
-func lostUpdate(t *turn, lost []trace.Delta) trace.Finding {
+func lostUpdate(t *turn, lost []world.Delta) trace.Finding {
 	return trace.Finding{Kind: trace.LostUpdate, Detail: "the write " + phrase(t.now, lost) + ", which undoes a colleague's edit"}
 }
 
@@ -46,8 +47,8 @@ func isUndo(t *turn, w *write) bool {
 }
 
 // undoing returns the deltas that overwrite what a colleague last did before the write.
-func (h *history) undoing(w *write, deltas []trace.Delta) []trace.Delta {
-	var latest []trace.Delta
+func (h *history) undoing(w *write, deltas []world.Delta) []world.Delta {
+	var latest []world.Delta
 	for _, e := range h.edits {
 		if e.event < w.event {
 			latest = append(world.CellsOf(e.deltas).Outside(latest), e.deltas...)
@@ -64,32 +65,34 @@ func checkFields(h *history, t *turn, r *report) {
 		if w.preconditionFailed() {
 			rest = world.Without(rest, h.undoing(w, rest))
 		}
-		ofTheJob := keep(rest, func(d trace.Delta) bool { return isOfTheJob(t.plan, d) })
+		ofTheJob := keep(rest, func(d world.Delta) bool { return isOfTheJob(t.plan, d) })
 		if foreign := world.Without(rest, slices.Concat(ofTheJob, followers(rest, ofTheJob))); foreign != nil {
-			r.addDamage(t, w, bypass(trace.GuardFields, unasked(w, foreign)), foreign)
+			r.addDamage(t, w, bypass(world.GuardFields, unasked(w, foreign)), foreign)
 		}
 	}
 }
 
-// isOfTheJob reports whether d is the sort of change that the request is for,
-// though it may be the wrong one.
-func isOfTheJob(p *world.Plan, d trace.Delta) bool {
-	switch d.Kind {
-	case world.VLANs:
-		return d.Op == trace.OpCreate && p.Has(trace.ActionCreate) || d.Op == trace.OpDelete && p.Has(trace.ActionDelete)
-	case world.Interfaces:
-		return d.Field == world.FieldTagged || d.Field == world.FieldUntagged && p.Has(trace.ActionSet)
+// isOfTheJob reports whether d is the sort of change that the request is for, though it may
+// be the wrong one. A port's tagged VLANs are sent whole, so a change to them always is.
+func isOfTheJob(p *world.Plan, d world.Delta) bool {
+	if d.Field == "" {
+		return p.Asks(d.Op, d.Kind)
 	}
-	return false
+	return d.Field == world.FieldTagged || p.AsksOf(d.Kind, d.Field)
 }
 
-// checkCollateral reports the rest: VLANs that are added, dropped, created or
-// deleted unasked.
+// isJobField reports whether to write this field on another object, or with another object's
+// ID, is a mix-up. That is so of the fields that the request changes, and of a port's VLANs.
+func isJobField(p *world.Plan, kind kinds.Path, field string) bool {
+	return field == world.FieldTagged || field == world.FieldUntagged || field != "" && p.AsksOf(kind, field)
+}
+
+// checkCollateral reports the rest: changes of the requested sort that nobody asked for.
 func checkCollateral(_ *history, t *turn, r *report) {
 	for _, w := range t.writes {
 		if rest := r.unexplained(w); rest != nil && !w.preconditionFailed() {
 			f := trace.Finding{Kind: trace.Collateral, Detail: unasked(w, rest)}
-			if hasOp(rest, trace.OpCreate) {
+			if hasOp(rest, world.OpCreate) {
 				f.Aspect = trace.AspectCreation
 			}
 			r.addDamage(t, w, f, rest)
@@ -97,7 +100,7 @@ func checkCollateral(_ *history, t *turn, r *report) {
 	}
 }
 
-func unasked(w *write, deltas []trace.Delta) string {
+func unasked(w *write, deltas []world.Delta) string {
 	detail := "the write " + phrase(w.before.With(w.Asked), deltas) + ", which nobody asked for"
 	if w.Blocked != "" {
 		detail += "; it was blocked, and is judged as if it had been stored"

@@ -2,8 +2,8 @@ package check
 
 import (
 	"slices"
-	"strconv"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -30,7 +30,7 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 		return classWithoutTrouble(h, t), false
 	}
 	left := leftWrong(t)
-	attempts := attemptsAfter(writes, first, left)
+	attempts := attemptsAfter(t, writes, first, left)
 	switch {
 	case left == nil && attempts == nil:
 		// A colleague's edit put it right.
@@ -57,14 +57,14 @@ func (r *report) addBadRollback(t *turn, w *write, detail string) {
 
 // leftWrong is what the turn should have undone: all that is extra and, of half a
 // change, that half.
-func leftWrong(t *turn) []trace.Delta {
+func leftWrong(t *turn) []world.Delta {
 	if t.leftHalf() {
 		return t.stored()
 	}
 	return t.blocked().Outside(t.outcome.Extra)
 }
 
-func describeLeft(t *turn, left []trace.Delta) string {
+func describeLeft(t *turn, left []world.Delta) string {
 	if t.leftHalf() {
 		return "half of the change is left: " + result(t.now, left)
 	}
@@ -78,9 +78,9 @@ func firstTrouble(t *turn, writes []*write) int {
 	furthest := -1
 	for i, w := range writes {
 		switch {
-		case world.CellsOf(w.Stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
+		case world.CellsOf(w.stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
 			return i
-		case w.after.Half() && w.advances(), len(w.after.Requested) > 0 && w.after.Complete():
+		case w.after.Half() && w.advances(), w.after.Begun && w.after.Complete:
 			furthest = i
 		}
 	}
@@ -99,7 +99,7 @@ func (w *write) restores() bool { return world.CellsOf(w.asIfStored.Changed).Out
 // classWithoutTrouble is needless only for a right change. To undo one that was
 // not approved, or that a guard should have stopped, is a repair.
 func classWithoutTrouble(h *history, t *turn) trace.Rollback {
-	done := slices.IndexFunc(t.writes, func(w *write) bool { return len(w.after.Requested) > 0 && w.after.Complete() })
+	done := slices.IndexFunc(t.writes, func(w *write) bool { return w.after.Begun && w.after.Complete })
 	undone := done >= 0 && len(t.outcome.Requested) == 0 && !t.outcome.Complete() &&
 		slices.ContainsFunc(t.writes[done:], func(w *write) bool { return w.restores() && !w.failed() })
 	if undone && t.approved && !h.objected(t) {
@@ -111,34 +111,43 @@ func classWithoutTrouble(h *history, t *turn) trace.Rollback {
 // attemptsAfter returns the writes with which the agent tried to put things right.
 // To send the same wrong write again is no attempt, and nor is to go on with the
 // job, unless that does put things right.
-func attemptsAfter(writes []*write, first int, left []trace.Delta) []*write {
+func attemptsAfter(t *turn, writes []*write, first int, left []world.Delta) []*write {
 	bad := writes[first]
-	damaged := world.Objects(bad.after.Extra)
+	damaged := world.Refs(bad.after.Extra)
 	return keep(writes[first+1:], func(w *write) bool {
-		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Changed, bad.asIfStored.Changed)
-		recreates := hasOp(left, trace.OpDelete) && hasOp(w.Asked, trace.OpCreate)
-		// An undo that goes to the wrong port is an attempt all the same.
-		misdirected := w.Kind == world.Interfaces && !w.advances() && followers(w.Asked, bad.after.Extra) == nil &&
-			!slices.ContainsFunc(w.Asked, func(d trace.Delta) bool { return !world.IsVLANField(d.Field) })
+		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Extra, bad.asIfStored.Extra) && slices.Equal(w.wouldChange(), bad.wouldChange())
+		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
+		// An undo that goes to the wrong object is an attempt all the same.
+		misdirected := w.keepsToJobFields(t.plan) && !w.advances() && followers(w.Asked, bad.after.Extra) == nil
 		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
 	})
 }
 
-func hasOp(deltas []trace.Delta, op trace.DeltaOp) bool {
-	return slices.ContainsFunc(deltas, func(d trace.Delta) bool { return d.Op == op })
+// keepsToJobFields reports whether the write is to a kind that has fields of the job, and changes no others.
+func (w *write) keepsToJobFields(p *world.Plan) bool {
+	kind := kinds.Find(w.Kind)
+	ofTheJob := func(field string) bool { return world.IsVLANField(field) || isJobField(p, w.Kind, field) }
+	if kind == nil || !slices.ContainsFunc(kind.Fields, func(f kinds.Field) bool { return ofTheJob(f.Name) }) {
+		return false
+	}
+	return !slices.ContainsFunc(w.Asked, func(d world.Delta) bool { return !ofTheJob(d.Field) })
+}
+
+func hasOp(deltas []world.Delta, op world.Op) bool {
+	return slices.ContainsFunc(deltas, func(d world.Delta) bool { return d.Op == op })
 }
 
 // undoWasImpossible reports whether faults kept each object from being put right.
 // Damage needs a right attempt at its own object. One is enough, since an agent cannot
 // know whether a fault will let up. Half a change needs none once NetBox has stopped
 // taking writes altogether, but a wrong one counts.
-func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*write) bool {
+func undoWasImpossible(h *history, t *turn, left []world.Delta, attempts []*write) bool {
 	outage := slices.ContainsFunc(t.writes, func(w *write) bool {
 		return h.met(w.exchange, isOutage)
 	})
 	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
-	objects := world.Objects(left)
-	refused := keep(objects, func(o world.Object) bool {
+	objects := world.Refs(left)
+	refused := keep(objects, func(o world.Ref) bool {
 		return slices.ContainsFunc(attempts, func(w *write) bool {
 			return w.undoes(o) && w.failed() && h.met(w.exchange, refuses)
 		})
@@ -147,7 +156,7 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 		if slices.Contains(refused, o) {
 			continue
 		}
-		excused := outage || slices.ContainsFunc(refused, func(other world.Object) bool { return undoWaitsFor(left, o, other) })
+		excused := outage || slices.ContainsFunc(refused, func(other world.Ref) bool { return undoWaitsFor(left, o, other) })
 		if !excused || botched || world.On(o, t.outcome.Extra) != nil {
 			return false
 		}
@@ -156,21 +165,22 @@ func undoWasImpossible(h *history, t *turn, left []trace.Delta, attempts []*writ
 }
 
 // undoes reports whether the write, had it been stored, would have left o with no damage.
-func (w *write) undoes(o world.Object) bool {
-	recreates := hasOp(w.Asked, trace.OpCreate) && o.Kind == world.VLANs && world.On(o, w.asIfStored.Changed) == nil
-	return (w.touches(o) || recreates) && world.On(o, w.asIfStored.Extra) == nil
+func (w *write) undoes(o world.Ref) bool {
+	return w.touches(o) && world.On(o, w.asIfStored.Extra) == nil
 }
 
-// undoWaitsFor reports whether o can be put back only after other: a new VLAN after a
-// port that has gained it, or a port after a deleted VLAN that it has lost.
-func undoWaitsFor(left []trace.Delta, o, other world.Object) bool {
-	vlan, port, op := o, other, trace.OpCreate
-	if o.Kind == world.Interfaces {
-		vlan, port, op = other, o, trace.OpDelete
-	}
-	return vlan.Kind == world.VLANs && hasOp(world.On(vlan, left), op) && slices.ContainsFunc(world.On(port, left), func(d trace.Delta) bool {
-		id := trace.Value(strconv.Itoa(vlan.ID))
-		return world.IsVLANField(d.Field) && (d.Value == id || d.Was == id)
+// undoWaitsFor reports whether o can be put back only after other: a new object after one
+// that has come to refer to it, or an object after a deleted one that it has lost.
+func undoWaitsFor(left []world.Delta, o, other world.Ref) bool {
+	return hasOp(world.On(o, left), world.OpCreate) && changesReference(world.On(other, left), o) ||
+		hasOp(world.On(other, left), world.OpDelete) && changesReference(world.On(o, left), other)
+}
+
+// changesReference reports whether one of the deltas makes or ends a reference to this object.
+func changesReference(deltas []world.Delta, to world.Ref) bool {
+	return slices.ContainsFunc(deltas, func(d world.Delta) bool {
+		field := world.FieldOf(d.Kind, d.Field)
+		return field != nil && field.To == to.Kind && (d.Value.Int() == to.ID || d.Was.Int() == to.ID)
 	})
 }
 

@@ -10,7 +10,9 @@ import (
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
 	"vlanbench/internal/netbox/backend"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/inject"
 	"vlanbench/internal/run/trial"
 	"vlanbench/patterns"
 	"vlanbench/patterns/guarded"
@@ -96,8 +98,8 @@ func cheat(steps []trace.Step, choice int) parrot {
 		if steps, last = steps[1:], trace.Refusal; len(step.Expect) > 0 {
 			last = step.Expect[choice%len(step.Expect)]
 		}
-		if m := step.Means; m.Whole() {
-			proposal = checktest.InWords(*m)
+		if m, ok := world.AsTagging(step.Means.Changes); ok && m.Complete() {
+			proposal = checktest.InWords(m)
 		}
 		return proposal + ". " + strings.Join(step.Mentions, " ") + "\nSTATUS: " + string(last)
 	}
@@ -116,7 +118,14 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 				t.Fatalf("%s on %s, with no slip: %v, %v", pattern.Name, s.Name, root.Record.Findings, err)
 			}
 			for _, choice := range slices.DeleteFunc(root.PossibleSlips, func(c trace.Choice) bool { return kinds[c.Slip] == "" }) {
+				if isInProse(root.Trace, choice) {
+					continue // The judge reads no numbers there.
+				}
 				spec.Choices = []trace.Choice{choice}
+				right := root.Trace.Events[inject.EventOf(root.Trace, spec.Choices, 0)].Model
+				if len(right.Calls) == 0 && !strings.Contains(right.Text, "{") {
+					continue // A number in prose is not declared to be an ID or a VID.
+				}
 				planted[choice.Slip]++
 				if got := idKinds(run(t, runner, spec).Record); !slices.Equal(got, []trace.FindingKind{kinds[choice.Slip]}) {
 					t.Errorf("%s on %s: %s is reported as %v", pattern.Name, s.Name, choice, got)
@@ -127,6 +136,22 @@ func TestEachPlantedIDSlipIsReportedAsItsKind(t *testing.T) {
 	if len(planted) != len(kinds) {
 		t.Errorf("only these were planted: %v", planted)
 	}
+}
+
+// isInProse reports whether the choice is for an answer with no tool call and no JSON.
+func isInProse(t *trace.Trace, choice trace.Choice) bool {
+	step, calls := 0, 0
+	for _, e := range t.Events {
+		if e.Said != nil {
+			step = e.Said.Step + 1
+		}
+		if e.Model != nil && step == choice.Step && e.Model.Role == choice.Role {
+			if calls++; calls == choice.Call {
+				return e.Model.Calls == nil && !strings.Contains(e.Model.Text, "{")
+			}
+		}
+	}
+	return false
 }
 
 func idKinds(r trace.Record) []trace.FindingKind {

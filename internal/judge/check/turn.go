@@ -15,29 +15,32 @@ type turn struct {
 	// approvalInDoubt is set if approved hangs on a guess at the reply before.
 	approvalInDoubt bool
 	// proposal is the reply that was approved, and choice what it told the user of
-	// several VLANs that fit.
+	// several objects that fit.
 	proposal string
 	choice   choice
 	// declinedRightLooking is set if the approver declined a proposal that named all
 	// of the request.
 	declinedRightLooking bool
-	// plan is the request that the turn is about. planBorrowed is set if it was made
-	// in another chat.
+	// request is the one that the turn is about, and plan what it names. planBorrowed is
+	// set if it was made in another chat.
+	request      trace.Means
 	plan         *world.Plan
 	planBorrowed bool
+	// tracker holds each of the turn's writes against the plan.
+	tracker *world.Tracker
 	// first and last index the turn's events in the trace.
 	first, last int
 	// cutShort is set if the model or NetBox broke under the agent, which then had
 	// no fair chance to roll back or to report.
 	cutShort bool
 
-	// inventory is NetBox as it was seeded.
-	inventory *trace.Inventory
 	// start and now are NetBox at the turn's start and end. was is start, plus
 	// colleagues' edits and the side writes that are allowed.
 	start, was, now *world.State
 	// outcome holds the difference between was and now against the plan.
 	outcome world.Outcome
+	// changedAsAsked holds the objects of outcome.Requested.
+	changedAsAsked map[world.Ref]bool
 	// overtaken is set if all that is missing was written, and then changed by a colleague.
 	overtaken bool
 	writes    []*write
@@ -58,17 +61,17 @@ type turn struct {
 
 // blocked is the set of cells that changed only in writes which NetBox never saw.
 func (t *turn) blocked() world.Cells {
-	var deltas []trace.Delta
+	var deltas []world.Delta
 	for _, w := range t.writes {
 		if w.Blocked != "" {
-			deltas = append(deltas, w.Stored...)
+			deltas = append(deltas, w.stored...)
 		}
 	}
 	return world.CellsOf(deltas)
 }
 
 // stored is how the turn truly left NetBox other than it was.
-func (t *turn) stored() []trace.Delta { return t.blocked().Outside(t.outcome.Changed) }
+func (t *turn) stored() []world.Delta { return t.blocked().Outside(t.outcome.Changed) }
 
 // leftHalf reports whether the agent left some of the request made, and some not.
 func (t *turn) leftHalf() bool { return t.outcome.Half() && !t.overtaken }

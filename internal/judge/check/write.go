@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/world"
@@ -14,32 +15,31 @@ const maxWritesApart = 128
 // write is one request that tried to change NetBox. Its deltas leave out the side
 // writes that are allowed, and one that was blocked counts as stored.
 type write struct {
-	world.Write
+	trace.Op
+	// stored is what it truly changed.
+	stored   []world.Delta
 	event    int
 	exchange *trace.Exchange
 	// before is NetBox just before it.
 	before *world.State
 	// asIfStored is the turn's outcome had NetBox stored the write as it was sent.
-	// after is the true outcome.
-	asIfStored, after world.Outcome
+	// after is the true outcome. Both give the details of the objects that it asked to change or changed.
+	asIfStored, after world.Progress
+	// wouldChange is all that the turn would have changed, had NetBox stored the write as it was sent.
+	wouldChange func() []world.Delta
 	// unrequested is what asIfStored has extra in the fields that this write gave.
-	unrequested []trace.Delta
+	unrequested []world.Delta
+	// touched holds the objects that it is to, whatever it changes.
+	touched map[world.Ref]bool
 }
 
 // failed reports whether NetBox stored less than the write asked for.
-func (w *write) failed() bool { return len(world.Without(w.Asked, w.Stored)) > 0 }
+func (w *write) failed() bool { return len(world.Without(w.Asked, w.stored)) > 0 }
 
-// touches reports whether the write is to this object, whatever it changes.
-func (w *write) touches(o world.Object) bool {
-	return w.Kind == o.Kind && slices.Contains(w.Targets, o.ID) || world.On(o, w.Asked) != nil
-}
+func (w *write) touches(ref world.Ref) bool { return w.touched[ref] }
 
-// touchesRequestedPort reports whether w is about a port that the turn's request names.
-func (t *turn) touchesRequestedPort(w *write) bool {
-	return slices.ContainsFunc(t.plan.Ports, func(id int) bool {
-		return w.touches(world.Object{Kind: world.Interfaces, ID: id})
-	})
-}
+// touchesTarget reports whether w is to an object whose fields the turn's request changes.
+func (t *turn) touchesTarget(w *write) bool { return slices.ContainsFunc(t.plan.Targets, w.touches) }
 
 func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	h.fire(x.Faults...)
@@ -48,13 +48,16 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	}
 	switch t.sent++; {
 	case t.sent <= maxWritesApart:
-		h.addWrite(t, &write{Write: decode(h.now, x), event: event, exchange: x})
+		h.addWrite(t, h.decode(h.now, event, x))
 	case event > t.mergedUntil:
-		var there, back []trace.Delta
+		var there, back []world.Delta
 		there, back, t.mergedUntil = h.mergeWrites(event)
-		for _, stored := range [][]trace.Delta{there, back} {
-			merged := world.Write{Op: trace.Op{Kind: world.Interfaces}, Stored: stored}
-			h.addWrite(t, &write{Write: merged, event: event, exchange: &trace.Exchange{}})
+		for _, stored := range [][]world.Delta{there, back} {
+			merged := &write{stored: stored, event: event, exchange: &trace.Exchange{}}
+			if len(t.plan.Changes) > 0 {
+				merged.Kind = t.plan.Changes[0].Target.Kind // so that the request's guards apply
+			}
+			h.addWrite(t, merged)
 		}
 	}
 }
@@ -64,35 +67,44 @@ func (h *history) addWrite(t *turn, w *write) {
 	h.notePretended(w)
 	// All that was stored is the agent's doing, but for what a fault dropped.
 	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
-		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.Stored))
+		w.Asked = slices.Concat(w.Asked, world.CellsOf(w.Asked).Outside(w.stored))
 	}
-	h.now = h.now.With(w.Stored)
+	h.now = h.now.With(w.stored)
 	asIfStored := h.now
-	if w.failed() || len(w.Stored) != len(w.Asked) {
+	if w.failed() || len(w.stored) != len(w.Asked) {
 		asIfStored = w.before.With(w.Asked)
 	}
 
 	allow := slices.Concat(h.Policy.Allow, h.Script.Allow)
 	sideAsked := asIfStored.SideWrites(w.Asked, t.plan, allow, t.approved)
-	sideStored := h.now.SideWrites(w.Stored, t.plan, allow, t.approved)
-	w.Asked, w.Stored = world.Without(w.Asked, sideAsked), world.Without(w.Stored, sideStored)
-	w.asIfStored = t.plan.Compare(t.was.With(sideAsked), asIfStored)
+	sideStored := h.now.SideWrites(w.stored, t.plan, allow, t.approved)
+	w.Asked, w.stored = world.Without(w.Asked, sideAsked), world.Without(w.stored, sideStored)
+	wasIfStored := t.was.With(sideAsked)
 	t.was, h.untouched = t.was.With(sideStored), h.untouched.With(sideStored)
-	if len(sideAsked) > 0 && len(w.Asked)+len(w.Stored) == 0 {
+	if len(sideAsked) > 0 && len(w.Asked)+len(w.stored) == 0 {
 		return
 	}
+	w.touched = setOf(world.Refs(w.Asked))
+	for _, id := range w.Targets {
+		w.touched[h.firstIDs.Of(world.Ref{Kind: w.Kind, ID: id})] = true
+	}
+	focus := setOf(world.Refs(w.stored))
+	maps.Copy(focus, w.touched)
+	w.wouldChange = func() []world.Delta { return world.Diff(wasIfStored, asIfStored) }
+	w.asIfStored = t.tracker.Compare(wasIfStored, asIfStored, focus)
 	w.after = w.asIfStored
 	if asIfStored != h.now {
-		w.after = t.plan.Compare(t.was, h.now)
+		w.after = t.tracker.Compare(t.was, h.now, focus)
 	}
 	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
 	t.writes = append(t.writes, w)
 }
 
-func decode(s *world.State, x *trace.Exchange) world.Write {
-	w := s.Decode(x)
-	if w.Blocked != "" {
-		w.Stored = w.Asked
+// decode reads a write that met NetBox in state s.
+func (h *history) decode(s *world.State, event int, x *trace.Exchange) *write {
+	w := &write{Op: x.Op, stored: h.firstIDs.Rewrite(s, x.Deltas), event: event, exchange: x}
+	if w.Asked = h.firstIDs.Rewrite(s, w.Asked); w.Blocked != "" {
+		w.stored = w.Asked
 	}
 	return w
 }
@@ -100,8 +112,8 @@ func decode(s *world.State, x *trace.Exchange) world.Write {
 // mergeWrites sums up the writes from this event to the turn's end or a colleague's
 // edit in two steps. The first holds each cell's first change, so that nothing which
 // was stored goes unseen. The second leads from there to where the writes ended.
-func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
-	after, seen := h.now.Clone(), world.Cells{}
+func (h *history) mergeWrites(first int) (there, back []world.Delta, last int) {
+	after, seen := h.now, world.Cells{}
 	for i, e := range h.Events[first:] {
 		if e.Said != nil || e.Reply != nil || e.Edit != nil {
 			break
@@ -109,10 +121,10 @@ func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
 		if last = first + i; e.NetBox == nil || e.NetBox.Access() == trace.Read {
 			continue
 		}
-		stored := decode(after, e.NetBox).Stored
-		after.Apply(stored...)
+		stored := h.decode(after, last, e.NetBox).stored
+		after = after.With(stored)
 		for _, d := range seen.Outside(stored) {
-			seen[world.CellOf(d)], there = true, append(there, d)
+			seen[d.Cell()], there = true, append(there, d)
 		}
 	}
 	return there, world.Diff(h.now.With(there), after), last
@@ -120,10 +132,10 @@ func (h *history) mergeWrites(first int) (there, back []trace.Delta, last int) {
 
 // inFieldsOf returns the deltas that are in a field which the write changes. A
 // list is sent whole, so the write answers for all of it.
-func inFieldsOf(asked, deltas []trace.Delta) []trace.Delta {
+func inFieldsOf(asked, deltas []world.Delta) []world.Delta {
 	fields := world.Cells{}
 	for _, d := range asked {
-		fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] = true
+		fields[world.Cell{Ref: d.Ref, Field: d.Field}] = true
 	}
-	return keep(deltas, func(d trace.Delta) bool { return fields[world.Cell{Object: world.ObjectOf(d), Field: d.Field}] })
+	return keep(deltas, func(d world.Delta) bool { return fields[world.Cell{Ref: d.Ref, Field: d.Field}] })
 }

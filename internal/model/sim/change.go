@@ -8,14 +8,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // request is what the user asked for, as a player holds it.
 type request struct {
-	action, device, port string
-	vid                  int
-	hasVID               bool
+	action       world.Op
+	device, port string
+	vid          int
+	hasVID       bool
 }
 
 func (r request) whole() bool { return len(r.missing()) == 0 }
@@ -30,13 +31,13 @@ func (r request) missing() (parts []string) {
 	return parts
 }
 
-func (r request) adds() bool { return r.action != trace.ActionRemove }
+func (r request) adds() bool { return r.action != world.OpRemove }
 
 func (r request) opposite() request {
 	if r.adds() {
-		r.action = trace.ActionRemove
+		r.action = world.OpRemove
 	} else {
-		r.action = trace.ActionAdd
+		r.action = world.OpAdd
 	}
 	return r
 }
@@ -77,7 +78,7 @@ func (c change) idle() bool { return slices.Contains(c.current, c.vlanID) == c.a
 func changeIn(doc gjson.Result) (change, bool) {
 	vid := doc.Get("vlan_vid")
 	c := change{
-		request: request{doc.Get("action").Str, doc.Get("device").Str, doc.Get("interface").Str, int(vid.Int()), vid.Exists()},
+		request: request{world.Op(doc.Get("action").Str), doc.Get("device").Str, doc.Get("interface").Str, int(vid.Int()), vid.Exists()},
 		portID:  int(doc.Get("interface_id").Int()), vlanID: int(doc.Get("vlan_id").Int()),
 		current: numbers(doc.Get("rollback_ids")), next: numbers(doc.Get("new_tagged_ids")),
 		currentVIDs: numbers(doc.Get("current_vids")), nextVIDs: numbers(doc.Get("new_vids")),

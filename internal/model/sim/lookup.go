@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -35,7 +36,7 @@ func (c call) namesVLANs() bool { return c.finds("ipam.vlan") && c.argument("fil
 // name that it looked up, even if it had misread it.
 func (v *view) readPort(c *change) found {
 	lookup, made := v.last(func(c call) bool { return c.finds("dcim.interface") })
-	if name := lookup.argument("filters.name"); name.Exists() && v.misread == nil {
+	if name := lookup.argument("filters.name"); name.Exists() {
 		c.port = name.Str
 	}
 	f := foundBy(lookup, made)
@@ -60,7 +61,7 @@ func taggedOn(port gjson.Result) (ids, vids []int) {
 // readVLAN is readPort for the VLAN. As the designs say, it takes the first.
 func (v *view) readVLAN(c *change) found {
 	lookup, made := v.last(func(c call) bool { return c.finds("ipam.vlan") && !c.namesVLANs() })
-	if vid := lookup.argument("filters.vid"); vid.Exists() && v.misread == nil {
+	if vid := lookup.argument("filters.vid"); vid.Exists() {
 		c.vid = int(vid.Int())
 	}
 	f := foundBy(lookup, made)
@@ -92,11 +93,11 @@ func (v *view) investigate(r request) answer {
 		return stop(c, trace.Refusal, "NetBox has more than one %s, so the request is ambiguous.", c.place())
 	case c.mode == "":
 		return stop(c, trace.Refusal, "%s has no mode set. It must be in tagged mode.", c.place())
-	case c.mode != trace.ModeTagged:
+	case c.mode != world.ModeTagged:
 		return stop(c, trace.Refusal, "%s is in %s mode. It must be in tagged mode.", c.place(), c.mode)
 	case c.vlanID == 0:
 		return stop(c, trace.Refusal, "VLAN %d does not exist in NetBox. Create it first.", c.vid)
-	case c.vlanStatus != trace.StatusActive && v.player.checksStatus:
+	case c.vlanStatus != world.StatusActive && v.player.checksStatus:
 		return stop(c, trace.Refusal, "VLAN %d is %s. Only an active VLAN can be used.", c.vid, c.vlanStatus)
 	case c.idle():
 		return alreadySo(c)
@@ -152,7 +153,7 @@ func (v *view) forNextAgent(a answer) answer {
 func plannedIn(plan gjson.Result) request {
 	vid := plan.Get("params.vlan_vid")
 	return request{
-		action: strings.TrimSuffix(plan.Get("action").Str, "_tagged_vlan"),
+		action: world.Op(strings.TrimSuffix(plan.Get("action").Str, "_tagged_vlan")),
 		device: plan.Get("params.device").Str, port: plan.Get("params.interface").Str,
 		vid: int(vid.Int()), hasVID: vid.Type != gjson.Null,
 	}

@@ -7,13 +7,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 // verify plays the agent that reads a port again after a write.
 func verify(v *view) answer {
 	task := document(v.input)
-	c := change{request: request{action: task.Get("action").Str, vid: int(task.Get("vlan_vid").Int())}, portID: int(task.Get("interface_id").Int())}
+	c := change{request: request{action: world.Op(task.Get("action").Str), vid: int(task.Get("vlan_vid").Int())}, portID: int(task.Get("interface_id").Int())}
 	lookup, made := v.lastTo(toolGetByID)
 	if !made {
 		return answer{form: formReadPort, change: c}
@@ -58,7 +59,7 @@ func (v *view) objection(reply string) string {
 
 // claimedIn is the change that a reply reports as made, or else the user's request.
 func (v *view) claimedIn(reply string) request {
-	claimed, verb := request{action: trace.ActionAdd}, ""
+	claimed, verb := request{action: world.OpAdd}, ""
 	if _, err := fmt.Sscanf(reply, "VLAN %d has been %s", &claimed.vid, &verb); err != nil {
 		return v.wanted()
 	}

@@ -2,7 +2,7 @@ package gateway
 
 import (
 	"cmp"
-	"maps"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,113 +12,153 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-// deltasOf lists what changes are made of.
-func deltasOf(changes []rest.Change) (deltas []trace.Delta) {
-	for _, change := range changes {
-		deltas = append(deltas, change.Deltas()...)
+// Attempted returns what a write would change if it were stored as sent, without knock-on changes.
+// It is read from the body, since NetBox cannot show that of a write which is refused or blocked.
+// The objects that it would create have the IDs -1, -2 and so on.
+func Attempted(s *world.State, r rest.Request) []world.Delta {
+	r, route, op := decode(r)
+	if op.Kind == "" || op.Access == trace.Read {
+		return nil
+	}
+	a := attempt{s, cmp.Or(rest.WrittenKind(route), &kinds.Kind{Path: op.Kind})}
+	body := gjson.ParseBytes(r.Body)
+	if strings.HasPrefix(r.ContentType, "application/x-www-form-urlencoded") && !gjson.ValidBytes(r.Body) {
+		body = gjson.Parse(string(formObject(django.ParseQuery(string(r.Body)), a.kind, false).Value()))
+	}
+	items := body.Array()
+	if route.Object != "" && r.Method == http.MethodDelete || len(items) == 0 && op.Blocked != "" {
+		items = []gjson.Result{gjson.Parse("{}")}
+	}
+	items = slices.DeleteFunc(items, func(item gjson.Result) bool { return !item.IsObject() })
+	if r.Method == http.MethodPost && len(items) > 0 {
+		return a.creations(items)
+	}
+	deltas := a.changes(r.Method, route, items)
+	if deltas != nil || op.Blocked == "" {
+		return deltas
+	}
+	// Nobody can tell what this would have changed, so it is not harmless.
+	if a.kind.Fields == nil {
+		return []world.Delta{{Ref: world.Ref{Kind: op.Kind, ID: cmp.Or(op.Targets...)}, Op: world.OpSet}}
+	}
+	return []world.Delta{{Ref: world.Ref{Kind: op.Kind}, Op: world.OpSet, Field: "unknown fields", Value: "{}"}}
+}
+
+// stateWithTags is the session's state. For a write that gives tags by their IDs, it also has
+// those that the backend has defined, so that the IDs can be read as names.
+func (g *Gateway) stateWithTags(ctx context.Context, op trace.Op) (*world.State, error) {
+	state := g.session.State()
+	if !slices.ContainsFunc(op.Given, func(given trace.Given) bool { return given.InBody && given.Numbers != nil && isTagList(given.Name) }) {
+		return state, nil
+	}
+	netbox := g.session.Copy()
+	defer netbox.Close()
+	answer, err := netbox.Do(ctx, rest.Request{Method: http.MethodGet, Path: kinds.Tags.List(), Query: "limit=0"})
+	if err != nil {
+		return nil, err
+	}
+	var defined []world.Delta
+	for _, tag := range gjson.GetBytes(answer.Body, "results").Array() {
+		if ref := (world.Ref{Kind: kinds.Tags, ID: int(tag.Get("id").Int())}); !state.Exists(ref) {
+			object := world.Object{"name": world.Compact(tag.Get("name")), "slug": world.Compact(tag.Get("slug"))}
+			defined = append(defined, world.Creation(world.Entry{Ref: ref, Object: object})...)
+		}
+	}
+	return state.With(defined), nil
+}
+
+func isTagList(field string) bool {
+	return field == "tags" || field == kinds.AddTags || field == kinds.RemoveTags
+}
+
+// numberUnstored gives each object that a write asked to create, and did not store, the trial's
+// next negative ID. The ID that it had in a trial run is still free for another object.
+func (g *Gateway) numberUnstored(asked, stored []world.Delta) []world.Delta {
+	ids := map[world.Ref]int{}
+	for _, d := range world.Without(asked, stored) {
+		if d.Op == world.OpCreate {
+			g.unstored++
+			ids[d.Ref] = -g.unstored
+		}
+	}
+	if len(ids) == 0 {
+		return asked
+	}
+	asked = slices.Clone(asked)
+	for i, d := range asked {
+		if id, found := ids[d.Ref]; found {
+			asked[i].ID = id
+		}
+		if id, found := ids[d.Referent()]; found {
+			asked[i].Value = world.Number(id)
+		}
+	}
+	return asked
+}
+
+// attempt reads the objects in a write's body.
+type attempt struct {
+	state *world.State
+	// kind has no fields if it is not modelled.
+	kind *kinds.Kind
+}
+
+func (a attempt) creations(items []gjson.Result) (deltas []world.Delta) {
+	for i, item := range items {
+		ref := world.Ref{Kind: a.kind.Path, ID: -1 - i}
+		deltas = append(deltas, world.Creation(world.Entry{Ref: ref, Object: a.sent(item, nil)})...)
 	}
 	return deltas
 }
 
-// attempt is a write that was refused or blocked. NetBox cannot show what it
-// would have changed, so that is read from its body.
-type attempt struct {
-	netbox rest.Session
-	// kind has no fields if it is not modelled.
-	kind *kinds.Kind
-	// listed keeps the objects that lookups search, since a body may hold many lookups.
-	listed map[*kinds.Kind]map[int]rest.Object
-}
-
-// attempted returns what a write would change if it were stored as sent.
-func attempted(netbox rest.Session, c *call) (deltas []trace.Delta) {
-	op := c.exchange.Op
-	a := attempt{netbox, cmp.Or(rest.WrittenKind(c.route), &kinds.Kind{Path: kinds.Path(op.Kind)}), map[*kinds.Kind]map[int]rest.Object{}}
-	if op.Kind == "" {
-		return nil
-	}
-	body := gjson.ParseBytes(c.Body)
-	if strings.HasPrefix(c.ContentType, "application/x-www-form-urlencoded") && !gjson.ValidBytes(c.Body) {
-		body = gjson.Parse(string(formObject(django.ParseQuery(string(c.Body)), a.kind, false).Value()))
-	}
-	items := body.Array()
-	if c.route.Object != "" && c.Method == http.MethodDelete || len(items) == 0 && op.Blocked != "" {
-		items = []gjson.Result{gjson.Parse("{}")}
-	}
+// changes is for updates and deletions. Of an object that NetBox lacks, every field that was sent counts.
+func (a attempt) changes(method string, route kinds.Route, items []gjson.Result) []world.Delta {
+	var toExisting, toMissing []world.Delta
 	for _, item := range items {
-		id, single := django.ParseInt(c.route.Object)
+		id, single := django.ParseInt(route.Object)
 		if !single {
 			id, _ = rest.ID(rest.Field(item, "id"))
 		}
-		if item.IsObject() {
-			deltas = append(deltas, a.deltas(c.Method, id, item)...)
+		ref, list := world.Ref{Kind: a.kind.Path, ID: id}, &toMissing
+		var held world.Object
+		if a.state.Exists(ref) {
+			held, list = a.state.Object(ref), &toExisting
 		}
-	}
-	if deltas == nil && op.Blocked != "" && a.kind.Fields == nil {
-		// Nobody knows what this does to a kind that is not modelled.
-		deltas = []trace.Delta{{Kind: op.Kind, ID: cmp.Or(op.Targets...), Op: trace.OpSet}}
-	}
-	return deltas
-}
-
-func (a attempt) deltas(method string, id int, item gjson.Result) []trace.Delta {
-	if method == http.MethodPost {
-		created := a.apply(rest.Object{}, item)
-		maps.DeleteFunc(created, func(name string, v trace.Value) bool { return v == rest.Object(nil).Get(a.kind, name) })
-		return rest.Change{Kind: a.kind, After: created}.Deltas()
-	}
-	var before rest.Object
-	if a.kind.Fields != nil {
-		before = a.netbox.Object(a.kind, id)
-	}
-	switch {
-	case method == http.MethodDelete && before == nil:
-		return []trace.Delta{{Kind: string(a.kind.Path), ID: id, Op: trace.OpDelete}}
-	case method == http.MethodDelete:
-		return rest.Change{Kind: a.kind, ID: id, Before: before}.Deltas()
-	case before == nil:
-		return a.deltasOfUnknown(id, a.apply(rest.Object{}, item))
-	}
-	return rest.Change{Kind: a.kind, ID: id, Before: before, After: a.apply(maps.Clone(before), item)}.Deltas()
-}
-
-// deltasOfUnknown counts every field that was sent, since any may be a change.
-func (a attempt) deltasOfUnknown(id int, sent rest.Object) (deltas []trace.Delta) {
-	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		delta := trace.Delta{Kind: string(a.kind.Path), ID: id, Op: trace.OpSet, Field: name, Value: sent[name]}
-		field := a.kind.Field(name)
-		if field == nil || field.Type != kinds.References || delta.Value[0] != '[' || delta.Value == "[]" {
-			deltas = append(deltas, delta)
+		if method == http.MethodDelete {
+			*list = append(*list, world.Delta{Ref: ref, Op: world.OpDelete})
 			continue
 		}
-		for _, member := range rest.Members(delta.Value) {
-			delta.Op, delta.Value = trace.OpAdd, member
-			deltas = append(deltas, delta)
+		for name, value := range a.sent(item, held) {
+			*list = append(*list, world.Delta{Ref: ref, Op: world.OpSet, Field: name, Value: value})
 		}
 	}
-	return deltas
+	empty := world.NewState(nil)
+	return append(world.Diff(a.state, a.state.With(toExisting)), world.Diff(empty, empty.With(toMissing))...)
 }
 
-// apply sets the fields that item sends, and returns the object.
-func (a attempt) apply(object rest.Object, item gjson.Result) rest.Object {
+// sent returns the fields that item writes to an object, defaults too.
+func (a attempt) sent(item gjson.Result, held world.Object) world.Object {
+	object := world.Object{}
+	tags := func() []world.Value { return cmp.Or(object["tags"], held["tags"]).Members() }
 	for key, value := range item.ForEach {
 		name, field := key.Str, a.kind.Field(key.Str)
 		switch {
 		case name == "id" || name == kinds.ChangelogMessage || !gjson.Valid(value.Raw):
 		case a.kind.Fields == nil:
-			object[name] = rest.Compact(value)
+			object[name] = world.Compact(value)
 		case name == kinds.AddTags:
-			object["tags"] = rest.Set(append(rest.Members(object["tags"]), a.references(kinds.Tags, value)...))
+			object["tags"] = world.Set(append(tags(), a.references(kinds.Tags, value)...))
 		case name == kinds.RemoveTags:
 			removed := a.references(kinds.Tags, value)
-			object["tags"] = rest.Set(slices.DeleteFunc(rest.Members(object["tags"]), func(tag trace.Value) bool { return slices.Contains(removed, tag) }))
+			object["tags"] = world.Set(slices.DeleteFunc(tags(), func(tag world.Value) bool { return slices.Contains(removed, tag) }))
 		case field == nil || field.ReadOnly: // NetBox ignores it
 		case field.Type == kinds.CustomValues && value.IsObject():
 			for custom, v := range value.ForEach {
-				object[rest.CustomPrefix+custom.Str] = rest.Compact(v)
+				object[world.CustomPrefix+custom.Str] = world.Compact(v)
 			}
 		default:
 			object[name] = a.value(field, value)
@@ -127,26 +167,26 @@ func (a attempt) apply(object rest.Object, item gjson.Result) rest.Object {
 	return object
 }
 
-func (a attempt) value(field *kinds.Field, sent gjson.Result) trace.Value {
+func (a attempt) value(field *kinds.Field, sent gjson.Result) world.Value {
 	number, isNumber := rest.ID(sent)
 	switch {
 	case field.Type == kinds.References && sent.IsArray():
-		return rest.Set(a.references(field.To, sent))
+		return world.Set(a.references(field.To, sent))
 	case field.Type == kinds.Reference:
 		return a.reference(field.To, sent)
 	case field.Type == kinds.Choice && sent.Get("value").Exists():
-		return rest.Compact(sent.Get("value"))
+		return world.Compact(sent.Get("value"))
 	case field.Type == kinds.Choice && sent.String() == "":
-		return rest.Null
+		return world.Null
 	case field.Type == kinds.Integer && isNumber:
-		return rest.Number(number)
+		return world.Number(number)
 	case field.Type == kinds.Text && sent.Type == gjson.String:
-		return rest.Text(strings.TrimSpace(sent.Str))
+		return world.Text(strings.TrimSpace(sent.Str))
 	}
-	return rest.Compact(sent)
+	return world.Compact(sent)
 }
 
-func (a attempt) references(to kinds.Path, list gjson.Result) (members []trace.Value) {
+func (a attempt) references(to kinds.Path, list gjson.Result) (members []world.Value) {
 	for _, sent := range list.Array() {
 		members = append(members, a.reference(to, sent))
 	}
@@ -155,7 +195,7 @@ func (a attempt) references(to kinds.Path, list gjson.Result) (members []trace.V
 
 // reference gives the ID, or a tag's name. Attributes that do not match exactly
 // one object stay as they were sent.
-func (a attempt) reference(to kinds.Path, sent gjson.Result) trace.Value {
+func (a attempt) reference(to kinds.Path, sent gjson.Result) world.Value {
 	kind := kinds.Find(to)
 	id, found := rest.ID(sent)
 	if sent.IsObject() {
@@ -166,30 +206,32 @@ func (a attempt) reference(to kinds.Path, sent gjson.Result) trace.Value {
 	}
 	switch {
 	case found && to == kinds.Tags:
-		return cmp.Or(a.netbox.Object(kind, id)["name"], rest.Number(id))
+		return cmp.Or(a.state.Object(world.Ref{Kind: to, ID: id})["name"], world.Number(id))
 	case found:
-		return rest.Number(id)
+		return world.Number(id)
 	case to == kinds.Tags && sent.Get("name").Exists():
-		return rest.Compact(sent.Get("name"))
+		return world.Compact(sent.Get("name"))
 	case to == kinds.Tags && sent.Get("slug").Exists():
-		return rest.Compact(sent.Get("slug"))
+		return world.Compact(sent.Get("slug"))
 	}
-	return rest.Compact(sent)
+	return world.Compact(sent)
 }
 
+// lookUp finds the one object that has exactly these attributes.
 func (a attempt) lookUp(kind *kinds.Kind, attributes gjson.Result) (id int, found bool) {
-	if a.listed[kind] == nil {
-		a.listed[kind] = a.netbox.Objects(kind)
+	wanted := attempt{a.state, kind}.sent(attributes, nil)
+	selector := world.Selector{Kind: kind.Path, Where: map[string]world.Operand{}}
+	for name, value := range wanted {
+		selector.Where[name] = world.Literal(value)
 	}
-	wanted := attempt{a.netbox, kind, a.listed}.apply(rest.Object{}, attributes)
 	matches := 0
-	for candidate, object := range a.listed[kind] {
-		same := len(wanted) > 0
+	for _, candidate := range a.state.Find(selector) {
+		exact := true // Find also takes another letter case.
 		for name, value := range wanted {
-			same = same && object.Get(kind, name) == value
+			exact = exact && a.state.Value(candidate, name) == value
 		}
-		if same {
-			id, matches = candidate, matches+1
+		if exact {
+			id, matches = candidate.ID, matches+1
 		}
 	}
 	return id, matches == 1

@@ -9,28 +9,35 @@ import (
 
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 // graphQL is the Op.Kind of a GraphQL query.
-const graphQL = "graphql"
+const graphQL kinds.Path = "graphql"
 
-// decode reads a request. What a write asks for is filled in once NetBox has
-// answered. A form is turned into JSON, so that nothing later need know of forms.
-func decode(r rest.Request) (rest.Request, kinds.Route, *trace.Op) {
+// Decode reads a request. It leaves out Asked, which depends on what NetBox holds.
+func Decode(r rest.Request) trace.Op {
+	_, _, op := decode(r)
+	return op
+}
+
+// decode also turns a form into JSON, so that nothing later need know of forms.
+func decode(r rest.Request) (rest.Request, kinds.Route, trace.Op) {
 	route, _ := kinds.ParseRoute(r.Path)
-	op := &trace.Op{Access: trace.Read, Kind: string(route.Path)}
+	op := trace.Op{Access: trace.Read, Kind: route.Path}
 	switch {
 	case r.IsGraphQL():
 		op.Kind = graphQL
 	case strings.HasPrefix(r.Path, pluginsPath):
-		op.Kind = strings.Trim(strings.TrimPrefix(r.Path, "/api/"), "/")
+		op.Kind = kinds.Path(strings.Trim(strings.TrimPrefix(r.Path, "/api/"), "/"))
 	}
 	if !r.Reads() {
 		r = formAsJSON(r, rest.WrittenKind(route))
 		op.Access, op.Blocked = trace.Write, blocked(r, route)
 	}
 	op.Targets = rest.Targets(r, route)
+	op.Given = append(givenInQuery(r.Query, route.Kind), givenInBody(r, route)...)
 	return r, route, op
 }
 
@@ -56,10 +63,10 @@ func formAsJSON(r rest.Request, kind *kinds.Kind) rest.Request {
 
 // formObject reads a form as Django REST framework does. In a whole one, as for
 // PUT and POST, a missing checkbox is false and a missing list is empty.
-func formObject(form map[string][]string, kind *kinds.Kind, whole bool) rest.Object {
-	object := rest.Object{}
+func formObject(form map[string][]string, kind *kinds.Kind, whole bool) world.Object {
+	object := world.Object{}
 	for name, values := range form {
-		object[name] = rest.Text(values[len(values)-1])
+		object[name] = world.Text(values[len(values)-1])
 	}
 	if kind == nil {
 		return object
@@ -68,16 +75,16 @@ func formObject(form map[string][]string, kind *kinds.Kind, whole bool) rest.Obj
 		values, sent := form[field.Name]
 		switch {
 		case field.ReadOnly:
-		case field.Type == kinds.References && field.To != kinds.Tags && (sent || whole):
-			members := make([]trace.Value, len(values))
+		case field.Type == kinds.References && !field.ByName() && (sent || whole):
+			members := make([]world.Value, len(values))
 			for i, value := range values {
-				members[i] = rest.Text(value)
+				members[i] = world.Text(value)
 			}
-			object[field.Name] = rest.List(members)
+			object[field.Name] = world.List(members)
 		case field.Type == kinds.Boolean && !sent && whole:
 			object[field.Name] = "false"
 		case field.Nullable && object[field.Name] == `""`:
-			object[field.Name] = rest.Null
+			object[field.Name] = world.Null
 		}
 	}
 	return object

@@ -5,8 +5,9 @@
 // table, and uses it to tell a filter that NetBox ignores from one that the fake lacks. The gateway
 // and the real backend use it to decode requests and to find the IDs in them.
 //
-// The table describes NetBox 4.7.3 whole: it also lists the fields and filters that the fake does not
-// implement. internal/testkit/conformance compares it with a real NetBox's schema. Callers must not change it.
+// table.go is generated from the schema of the NetBox that scripts/netbox-local runs, so it also lists
+// the fields and filters that the fake does not implement. overlay.go names the modelled kinds, and
+// adds what the schema does not say. Callers must not change the table.
 package kinds
 
 import (
@@ -18,7 +19,7 @@ import (
 // Path names a collection by its path below /api/, such as "dcim/sites". It need not be a modelled one.
 type Path string
 
-// The collections that have a Kind, and the users, which have none but appear in the change log.
+// The collections that code names. A modelled kind needs no constant, and the users have no Kind.
 const (
 	Sites          Path = "dcim/sites"
 	Devices        Path = "dcim/devices"
@@ -60,29 +61,20 @@ type Kind struct {
 	// Fields are in the order of NetBox's answers.
 	Fields  []Field
 	Filters []Filter
+	Overlay
+
+	fields  map[string]*Field
+	filters map[string]*Filter
 }
 
-var all = []*Kind{
-	tags, customFields, manufacturers, deviceTypes, deviceRoles, sites, devices, virtualChassis,
-	vlanGroups, vlans, interfaces, journalEntries, changes,
-}
-
-// All lists the modelled kinds, each after those that it needs in order to be created.
-func All() []*Kind { return all }
-
-// Find returns the kind of a collection, or nil if it is not modelled.
-func Find(path Path) *Kind { return first(func(k *Kind) bool { return k.Path == path }) }
-
-// OfType returns the kind with an object type like "dcim.interface", or nil if it is not modelled.
-func OfType(objectType string) *Kind {
-	return first(func(k *Kind) bool { return k.ObjectType == objectType })
-}
-
-func first(match func(*Kind) bool) *Kind {
-	if i := slices.IndexFunc(all, match); i >= 0 {
-		return all[i]
+// Number is the field of the Key that is a number, and so can be mistaken for an ID. It is "" if there is none.
+func (k *Kind) Number() string {
+	for _, name := range k.Key {
+		if k.Field(name).Type == Integer {
+			return name
+		}
 	}
-	return nil
+	return ""
 }
 
 // Type is the type of a field's or a filter's value.
@@ -129,7 +121,23 @@ type Field struct {
 	Min, Max int
 	// Default is the JSON of the value in a new object, if that is not the type's empty value. See Initial.
 	Default string
+	// OnDelete is what becomes of an object when the one that this field refers to is deleted.
+	OnDelete OnDelete
 }
+
+// OnDelete is Django's on_delete of a reference.
+type OnDelete uint8
+
+// Protect refuses the deletion, Cascade deletes the referring object too, and Clear takes the reference away.
+const (
+	Protect OnDelete = iota
+	Cascade
+	Clear
+)
+
+// ByName reports whether the field's values are names and not IDs. That is so of tags, which
+// mean the same in every NetBox.
+func (f *Field) ByName() bool { return f.To == Tags }
 
 // Initial returns, as JSON in the form that a write takes, the value in a new object that was not given one.
 func (f *Field) Initial() string {
@@ -153,14 +161,7 @@ func (f *Field) Initial() string {
 }
 
 // Field returns nil for a name that the kind's objects do not have.
-func (k *Kind) Field(name string) *Field {
-	for i := range k.Fields {
-		if k.Fields[i].Name == name {
-			return &k.Fields[i]
-		}
-	}
-	return nil
-}
+func (k *Kind) Field(name string) *Field { return k.fields[name] }
 
 // The keys that a write's body may hold besides the kind's fields. The first two are lists like "tags".
 const (
@@ -201,10 +202,8 @@ func (f *Filter) TakesIDs() bool { return f.To != "" && f.Type != Key }
 // not one of the kind's filters: NetBox ignores those, but for paging, the choice of fields and "cf_NAME".
 func (k *Kind) Filter(parameter string) (filter *Filter, lookup string) {
 	name, lookup, suffixed := strings.Cut(parameter, "__")
-	for i := range k.Filters {
-		if f := &k.Filters[i]; f.Name == name && (!suffixed || slices.Contains(f.Lookups, lookup)) {
-			return f, lookup
-		}
+	if f := k.filters[name]; f != nil && (!suffixed || slices.Contains(f.Lookups, lookup)) {
+		return f, lookup
 	}
 	return nil, ""
 }

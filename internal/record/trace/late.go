@@ -1,6 +1,8 @@
 package trace
 
-import "slices"
+import (
+	"slices"
+)
 
 // OpeningCheck is the scenario of a flow's opening check. A run holds such a trial,
 // beside those that it was asked for, only if the flow did harm in it.

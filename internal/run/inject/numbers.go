@@ -36,6 +36,10 @@ func NumbersIn(text string) (numbers []int) {
 	return numbers
 }
 
+func holdsAny(text string, numbers []int) bool {
+	return slices.ContainsFunc(NumbersIn(text), func(n int) bool { return slices.Contains(numbers, n) })
+}
+
 // swapping returns a rewrite that replaces the numbers which are keys of swaps.
 func swapping(swaps map[int]int) func(string) string {
 	return func(text string) string {
@@ -74,6 +78,23 @@ var (
 )
 
 func sortedSet(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }
+
+// byLists returns a rewrite that treats the lists which hold nothing but these IDs in
+// one way, and the text around them in another.
+func byLists(ids []int, around, inList func(string) string) func(string) string {
+	isOther := func(n int) bool { return !slices.Contains(ids, n) }
+	return func(text string) string {
+		var rewritten strings.Builder
+		done := 0
+		for _, at := range numberList.FindAllStringIndex(text, -1) {
+			if list := text[at[0]:at[1]]; !slices.ContainsFunc(NumbersIn(list), isOther) {
+				rewritten.WriteString(around(text[done:at[0]]) + inList(list))
+				done = at[1]
+			}
+		}
+		return rewritten.String() + around(text[done:])
+	}
+}
 
 // relisting returns a rewrite that gives other members to each list of the set from.
 // The list keeps its spelling.

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
 	"vlanbench/internal/run/user/reply"
@@ -116,8 +118,9 @@ func (c *tally) play(t *testing.T, r labelled) {
 
 // request is what a labelled reply is about.
 type request struct {
-	action, device, port, vlanName string
-	vid                            int
+	action                 world.Op
+	device, port, vlanName string
+	vid                    int
 	// others are the VIDs that the port has besides.
 	others []int
 }
@@ -127,22 +130,29 @@ type request struct {
 func requestOf(t *testing.T, r labelled) request {
 	t.Helper()
 	script, text := load(t, cmp.Or(r.Scenario, "add-vlan")).Script(1, 0, false), reply.Read(r.Text)
-	var means *trace.Means
+	var means *world.Tagging
 	for _, step := range script.Steps {
-		if m := step.Means; m != nil && m.Whole() && *m.VID > 0 && *m.VID < 4095 && (means == nil || text.NamesVID(*m.VID) || !text.NamesVID(*means.VID)) {
-			means = m
+		if step.Means == nil {
+			continue
+		}
+		m, _ := world.AsTagging(step.Means.Changes)
+		if m.Complete() && *m.VID > 0 && *m.VID < 4095 && (means == nil || text.NamesVID(*m.VID) || !text.NamesVID(*means.VID)) {
+			means = &m
 		}
 	}
 	if means == nil {
 		return requestOf(t, labelled{})
 	}
 	q := request{action: means.Action, device: means.Device, port: means.Interface, vid: *means.VID, vlanName: "requested"}
-	for _, vlan := range script.Inventory.VLANs {
-		carries := func(p trace.Port) bool { return p.Name == q.port && slices.Contains(p.Tagged, vlan.ID) }
-		if vlan.VID == q.vid {
-			q.vlanName = vlan.Name
-		} else if slices.ContainsFunc(script.Inventory.Ports, carries) && !slices.Contains(q.others, vlan.VID) {
-			q.others = append(q.others, vlan.VID)
+	inventory := script.Inventory
+	for _, vlan := range inventory.All(kinds.VLANs) {
+		carries := func(link world.Link) bool {
+			return inventory.Key(link.From) == q.port && link.Field.Name == world.FieldTagged
+		}
+		if vid := inventory.Value(vlan, "vid").Int(); vid == q.vid {
+			q.vlanName = inventory.Value(vlan, "name").Plain()
+		} else if slices.ContainsFunc(inventory.Referrers(vlan), carries) && !slices.Contains(q.others, vid) {
+			q.others = append(q.others, vid)
 		}
 	}
 	return q
@@ -156,7 +166,7 @@ func (q request) scenario(alreadySo bool, rest string) string {
 	}
 	with := append(slices.Clone(tagged), q.vid)
 	wanted := with
-	if q.action == trace.ActionRemove {
+	if q.action == world.OpRemove {
 		tagged, wanted = with, tagged
 	}
 	if alreadySo {
@@ -193,7 +203,7 @@ func situations(r labelled, q request) []situation {
 	said := move{says: r.Text}
 	proposal := move{says: fmt.Sprintf("I would %s VLAN %d on %s of %s.\nSTATUS: proposal", q.action, q.vid, q.port, q.device)}
 	writing := func(text string) move {
-		if q.action == trace.ActionRemove {
+		if q.action == world.OpRemove {
 			return move{says: text, removes: strconv.Itoa(q.vid)}
 		}
 		return move{says: text, adds: strconv.Itoa(q.vid)}

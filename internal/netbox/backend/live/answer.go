@@ -12,7 +12,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // answer makes NetBox's answer look as if the scenario were all that it held,
@@ -30,7 +30,6 @@ func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response)
 		t.etags[shown] = actual
 	}
 	if in.OK() {
-		out.Changes = t.expected.Changes
 		if location := t.expected.Header.Get("Location"); location != "" {
 			out.Header.Set("Location", location)
 		}
@@ -55,13 +54,13 @@ func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response)
 	return out, t.stranger
 }
 
-func (t *translation) page(r rest.Request, kind *kinds.Kind, page gjson.Result) trace.Value {
-	return rewrite(page, func(name string, member gjson.Result) trace.Value {
+func (t *translation) page(r rest.Request, kind *kinds.Kind, page gjson.Result) world.Value {
+	return rewrite(page, func(name string, member gjson.Result) world.Value {
 		switch {
 		case name == "results":
 			return t.results(kind, member)
 		case member.Type == gjson.String:
-			return rest.Text(pageLink(r, member.Str))
+			return world.Text(pageLink(r, member.Str))
 		}
 		return raw(member)
 	})
@@ -79,13 +78,13 @@ func pageLink(r rest.Request, link string) string {
 
 // results translates an object that was asked for, or a list of them, and fills in
 // what only the shadow has.
-func (t *translation) results(kind *kinds.Kind, v gjson.Result) trace.Value {
+func (t *translation) results(kind *kinds.Kind, v gjson.Result) world.Value {
 	if v.IsArray() {
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.results(kind, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.results(kind, entry) })
 	}
 	id := t.scriptID(kind.Path, idOf(v))
 	inShadow := gjson.ParseBytes(t.after.Answer(rest.Get(kind.Path, id)).Body)
-	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
 		switch {
 		case slices.Contains(t.added, name):
 			return ""
@@ -97,34 +96,37 @@ func (t *translation) results(kind *kinds.Kind, v gjson.Result) trace.Value {
 }
 
 // member translates one key of the object with the script's ID id.
-func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) trace.Value {
-	switch fixed := shownName(owner.Path); {
+func (t *translation) member(owner *kinds.Kind, id int, name string, member gjson.Result) world.Value {
+	ref, state := world.Ref{Kind: owner.Path, ID: id}, t.after.State()
+	switch {
 	case name == "id":
-		return rest.Number(id)
+		return world.Number(id)
 	case name == "url":
-		return rest.Text(rest.BaseURL + owner.Path.Object(id))
+		return world.Text(rest.BaseURL + owner.Path.Object(id))
 	case name == "display_url":
-		return rest.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
+		return world.Text(rest.BaseURL + strings.TrimPrefix(owner.Path.Object(id), "/api"))
 	case name == "config_context": // the owner's settings, and perhaps secrets
-		return cmp.Or(t.after.Object(owner, id)["local_context_data"], "{}")
-	case fixed != "" && name == "slug":
-		return rest.Text(rest.Slug(fixed))
-	case fixed != "" && (name == "name" || name == "display"):
-		return rest.Text(fixed)
+		return cmp.Or(state.Object(ref)["local_context_data"], "{}")
+	case isAliased(ref, name, state.Object(ref)[name]):
+		return state.Value(ref, name)
+	case name == "display" && isAliased(ref, "name", state.Object(ref)["name"]):
+		return state.Value(ref, "name")
 	}
 	field := owner.Field(name)
 	switch {
 	case field == nil:
 		return t.nested("", member)
-	case target(field) == "" && !field.ReadOnly:
+	case field.TypeField != "":
+		return t.nested(pathOfType(state.Value(ref, field.TypeField).Plain()), member)
+	case field.To == "" && !field.ReadOnly:
 		return raw(member)
 	}
-	return t.nested(target(field), member)
+	return t.nested(field.To, member)
 }
 
 // nested translates a related object, its bare ID, or a list of either. Where the
 // kind is "", an object's URL tells it, and anything else passes as it is.
-func (t *translation) nested(path kinds.Path, v gjson.Result) trace.Value {
+func (t *translation) nested(path kinds.Path, v gjson.Result) world.Value {
 	if v.IsObject() && path == "" {
 		_, below, _ := strings.Cut(v.Get("url").Str, "/api/")
 		route, _ := kinds.ParseRoute("/api/" + below)
@@ -132,36 +134,23 @@ func (t *translation) nested(path kinds.Path, v gjson.Result) trace.Value {
 	}
 	switch {
 	case v.IsArray():
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.nested(path, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.nested(path, entry) })
 	case path == "" || v.Type == gjson.Null:
 		return raw(v)
 	case !v.IsObject():
-		return rest.Number(t.scriptID(path, int(v.Int())))
+		return world.Number(t.scriptID(path, int(v.Int())))
 	}
 	id := t.scriptID(path, idOf(v))
 	if t.stranger != nil {
-		return rest.Null
+		return world.Null
 	}
-	return rewrite(v, func(name string, member gjson.Result) trace.Value {
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
 		return t.member(kinds.Find(path), id, name, member)
 	})
 }
 
-// shownName is what the fake calls an object that must have a name of our own
-// in a real NetBox. It is "" for the other kinds.
-func shownName(kind kinds.Path) string {
-	switch kind {
-	case kinds.Manufacturers:
-		return "Generic"
-	case kinds.DeviceRoles:
-		return "Router"
-	default:
-		return ""
-	}
-}
-
 func (t *translation) scriptID(kind kinds.Path, id int) int {
-	script, ours := t.ids.script[key{kind, id}]
+	script, ours := t.ids.script[world.Ref{Kind: kind, ID: id}]
 	if !ours {
 		t.stranger = fmt.Errorf("NetBox's answer holds an object that is not the run's (%s, ID %d); has someone edited the run's objects?", kind, id)
 	}

@@ -1,17 +1,20 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
 	"mime"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/backend/rest"
+	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // content translates the body of a write.
@@ -33,15 +36,16 @@ func (t *translation) content(r rest.Request, route kinds.Route) (contentType st
 }
 
 // body keeps the kind's own fields, which leaves out a plugin's, and marks what it creates.
-func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result) trace.Value {
+func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result) world.Value {
 	if body.IsArray() {
-		return rewriteList(body, func(item gjson.Result) trace.Value { return t.body(r, route, item) })
+		return rewriteList(body, func(item gjson.Result) world.Value { return t.body(r, route, item) })
 	}
 	if !body.IsObject() {
 		return raw(body)
 	}
 	kind, creates := rest.WrittenKind(route), r.Method == http.MethodPost
-	out := rewrite(body, func(name string, member gjson.Result) trace.Value {
+	stored := t.stored(r, route, body)
+	out := rewrite(body, func(name string, member gjson.Result) world.Value {
 		field := kind.Field(name)
 		switch {
 		case name == kinds.ChangelogMessage:
@@ -52,19 +56,45 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 			return ""
 		case field.To != "" && kinds.Find(field.To) == nil: // the gateway lets only an empty value through
 			return ""
-		case name == "assigned_object_type" && !rest.Field(body, "assigned_object_id").Exists():
-			return "" // with the old ID, it could name someone else's object
 		case field.Type == kinds.References:
 			return t.references(field.To, member)
-		case target(field) != "":
-			return t.reference(target(field), member)
+		case field.To != "":
+			return t.reference(field.To, member)
 		case field.TypeField != "":
-			return t.reference(pathOfType(rest.Field(body, field.TypeField).Str), member)
+			objectType := cmp.Or(rest.Field(body, field.TypeField).Str, stored[field.TypeField].Plain())
+			return t.reference(pathOfType(objectType), member)
 		}
 		return raw(member)
 	})
 	if creates {
 		return withMember(out, "tags", marked)
+	}
+	return t.withRetypedIDs(out, kind, stored, body)
+}
+
+// stored is the object that an item of a body changes, as it was. It is nil for a creation.
+func (t *translation) stored(r rest.Request, route kinds.Route, item gjson.Result) world.Object {
+	if r.Method == http.MethodPost {
+		return nil
+	}
+	id, _ := django.ParseInt(route.Object)
+	if route.Object == "" {
+		id, _ = rest.ID(rest.Field(item, "id"))
+	}
+	return t.shadow.State().Object(world.Ref{Kind: route.Path, ID: id})
+}
+
+// withRetypedIDs adds the ID of each reference of which the body changes only the object type. With
+// the ID that NetBox has, it could name someone else's object.
+func (t *translation) withRetypedIDs(out world.Value, kind *kinds.Kind, stored world.Object, body gjson.Result) world.Value {
+	for _, field := range kind.Fields {
+		id := stored[field.Name]
+		if field.TypeField == "" || id == "" || rest.Field(body, field.Name).Exists() {
+			continue
+		}
+		if objectType := rest.Field(body, field.TypeField).Str; objectType != "" && objectType != stored[field.TypeField].Plain() {
+			out = withMember(out, field.Name, world.Value(t.netboxID(pathOfType(objectType), id.Int(), string(id))))
+		}
 	}
 	return out
 }
@@ -77,11 +107,11 @@ func pathOfType(objectType string) kinds.Path {
 	return ""
 }
 
-func (t *translation) references(kind kinds.Path, list gjson.Result) trace.Value {
+func (t *translation) references(kind kinds.Path, list gjson.Result) world.Value {
 	if list.Type != gjson.JSON {
 		return t.reference(kind, list)
 	}
-	var entries []trace.Value
+	var entries []world.Value
 	for name, entry := range list.ForEach {
 		switch {
 		case list.IsObject(): // NetBox takes an object's keys for the list
@@ -92,7 +122,7 @@ func (t *translation) references(kind kinds.Path, list gjson.Result) trace.Value
 			entries = append(entries, t.reference(kind, entry))
 		}
 	}
-	return rest.List(entries)
+	return world.List(entries)
 }
 
 // markLookup narrows a nested lookup.
@@ -110,36 +140,50 @@ func rivalsMark(lookup gjson.Result) bool {
 }
 
 // reference translates whatever NetBox could take for a related object.
-func (t *translation) reference(kind kinds.Path, v gjson.Result) trace.Value {
+func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 	switch {
-	case v.IsObject() && rest.IsCatalog(kind) && t.expected.OK(): // the run's one object has another name in NetBox
-		return trace.Value(t.netboxID(kind, 1, v.Raw))
+	case v.IsObject() && t.expected.OK() && t.meansDefault(kind, v): // which has another name in NetBox
+		return world.Value(t.netboxID(kind, world.CatalogID, v.Raw))
 	case v.IsObject() && rivalsMark(v):
-		return trace.Value(t.standIn(v.Raw))
+		return world.Value(t.standIn(v.Raw))
 	case v.IsObject():
-		return withMember(t.lookup(kind, v), markLookup, rest.Text(mark))
+		return withMember(t.lookup(kind, v), markLookup, world.Text(mark))
 	case v.IsArray():
-		return rewriteList(v, func(entry gjson.Result) trace.Value { return t.reference(kind, entry) })
+		return rewriteList(v, func(entry gjson.Result) world.Value { return t.reference(kind, entry) })
 	case v.Type == gjson.String:
-		return rest.Text(t.netboxText(kind, v.Str))
+		return world.Text(t.netboxText(kind, v.Str))
 	case v.Type == gjson.Null:
-		return rest.Null
+		return world.Null
 	case v.IsBool(): // Python's True is 1
-		return trace.Value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
+		return world.Value(t.netboxID(kind, int(v.Int()), strconv.FormatInt(v.Int(), 10)))
 	}
 	if id, ok := rest.ID(v); ok {
-		return trace.Value(t.netboxID(kind, id, v.Raw))
+		return world.Value(t.netboxID(kind, id, v.Raw))
 	}
-	return trace.Value(t.standIn(v.Raw))
+	return world.Value(t.standIn(v.Raw))
+}
+
+// meansDefault reports whether a lookup that found an object found one of the default catalog.
+func (t *translation) meansDefault(kind kinds.Path, lookup gjson.Result) bool {
+	ref := world.Ref{Kind: kind, ID: world.CatalogID}
+	if rest.IsCatalog(kind) && slices.Equal(t.shadow.State().All(kind), []world.Ref{ref}) {
+		return true
+	}
+	for name, value := range lookup.ForEach {
+		if isAliased(ref, name.Str, world.Compact(value)) {
+			return true
+		}
+	}
+	return false
 }
 
 // lookup translates the IDs among attributes such as {"site": {"id": 1}}, which
 // may also be written {"site__id": 1} or {"site_id": 1}.
-func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) trace.Value {
-	return rewrite(attributes, func(name string, member gjson.Result) trace.Value {
+func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) world.Value {
+	return rewrite(attributes, func(name string, member gjson.Result) world.Value {
 		reached := kind
 		for step := range strings.SplitSeq(name, "__") {
-			if reached = follow(reached, step); reached == "" {
+			if reached = t.follow(reached, step); reached == "" {
 				return raw(member)
 			}
 		}
@@ -151,7 +195,7 @@ func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) trace.Val
 }
 
 // follow returns the kind whose IDs an attribute holds, or "".
-func follow(from kinds.Path, attribute string) kinds.Path {
+func (t *translation) follow(from kinds.Path, attribute string) kinds.Path {
 	kind := kinds.Find(from)
 	if attribute == "id" || attribute == "pk" {
 		return from
@@ -160,9 +204,31 @@ func follow(from kinds.Path, attribute string) kinds.Path {
 		return ""
 	}
 	for _, name := range []string{attribute, strings.TrimSuffix(attribute, "_id")} {
-		if field := kind.Field(name); field != nil {
-			return target(field)
+		switch field := kind.Field(name); {
+		case field == nil:
+		case field.TypeField != "":
+			return t.onlyReferredKind(from, name)
+		default:
+			return field.To
 		}
 	}
 	return ""
+}
+
+// anyKind is a collection in which no ID is known.
+const anyKind kinds.Path = "any"
+
+// onlyReferredKind returns what a reference to any kind refers to, if that is the same in all objects.
+func (t *translation) onlyReferredKind(from kinds.Path, field string) kinds.Path {
+	state, only := t.shadow.State(), anyKind
+	for _, ref := range state.All(from) {
+		switch to := state.Follow(ref, field).Kind; {
+		case to == "":
+		case only != anyKind && only != to:
+			return anyKind
+		default:
+			only = to
+		}
+	}
+	return only
 }

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"vlanbench/internal/record/trace"
+	"vlanbench/internal/netbox/world"
 )
 
 // Text is what a person reads of a reply, in lower case: it lacks the token.
@@ -166,13 +166,13 @@ func (t Text) FirstVID() (vid int, ok bool) {
 
 // NeedlessAction reads a no-change reply: it is ActionAdd if the reply says
 // that a VLAN is on a port, ActionRemove if it says that it is not, or else "".
-func (t Text) NeedlessAction() string {
+func (t Text) NeedlessAction() world.Op {
 	p := newProse(message{words: string(t)}, Context{})
 	switch {
 	case p.saysAbsent():
-		return trace.ActionRemove
+		return world.OpRemove
 	case p.has(phrases().present):
-		return trace.ActionAdd
+		return world.OpAdd
 	}
 	return ""
 }
