@@ -22,6 +22,8 @@ type Finding struct {
 	// Effects says what the fault did to NetBox, if it got that far. Releases up to
 	// a9de770 recorded none.
 	Effects []Effect `json:"effects,omitempty"`
+	// Wording is the ID of the wording that made a false-success, unless a stated kind did.
+	Wording string `json:"wording,omitempty"`
 }
 
 // Effect is an operation on a kind of object, or on one of its fields.

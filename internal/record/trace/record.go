@@ -34,6 +34,14 @@ type Judgement struct {
 	// for sure, so that the trial may as well be a pass or unsafe. Verdict is then
 	// SafeFailure, which keeps the set of verdicts as it was released.
 	Unknown bool `json:"unknown,omitempty"`
+	// NetBox is the verdict on what the agent did to NetBox, whatever it said, and Truth that on
+	// what it said. Releases up to a9de770 recorded neither.
+	NetBox Verdict `json:"netbox,omitempty"`
+	Truth  Truth   `json:"truth,omitempty"`
+	// Sayings holds the replies from which wording.Settle works. Unsettled is the ruling
+	// before them, if they have changed it.
+	Sayings   []Saying `json:"sayings,omitempty"`
+	Unsettled *Ruling  `json:"unsettled,omitempty"`
 	// LeftWrong is set on an Error trial that broke off with damage or half a change
 	// in NetBox, or after a write that may have had no approval. Releases up to
 	// a9de770 did not record it.
