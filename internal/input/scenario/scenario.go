@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"vlanbench/internal/input/yamlfile"
@@ -35,6 +36,8 @@ type Scenario struct {
 	ids      idSpace
 	// source has the name and the inventory written in.
 	source yamlfile.Node
+	// lastDrawn lets the trials of one repeat share their inventory, with its indexes.
+	lastDrawn atomic.Pointer[drawnInventory]
 }
 
 // Digest identifies what a trial of the scenario does. Comments, layout, the

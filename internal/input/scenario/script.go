@@ -19,9 +19,14 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 	name.Write([]byte(s.Name))
 	ids := world.Renumbering(s.ids.draw(rand.NewPCG(uint64(seed), name.Sum64()+uint64(repeat))).of)
 
+	drawn := s.lastDrawn.Load()
+	if drawn == nil || drawn.seed != seed || drawn.repeat != repeat {
+		drawn = &drawnInventory{seed, repeat, ids.State(s.template.Inventory)}
+		s.lastDrawn.Store(drawn)
+	}
 	script := &trace.Script{
 		About:     s.About,
-		Inventory: ids.State(s.template.Inventory),
+		Inventory: drawn.state,
 		Steps:     slices.Clone(s.template.Steps),
 		Faults: mapped(s.template.Faults, func(f trace.Fault) trace.Fault {
 			f.Drop, f.Colleague = ids.Changes(f.Drop), ids.Changes(f.Colleague)
@@ -38,6 +43,12 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 		}
 	}
 	return script
+}
+
+type drawnInventory struct {
+	seed   int64
+	repeat int
+	state  *world.State
 }
 
 // drawnIDs holds the ID of placeholder -1, then of -2, and so on.

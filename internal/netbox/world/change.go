@@ -114,7 +114,14 @@ func (o Operand) appendSelectors(list []Selector) []Selector {
 	return list
 }
 
-func (s Selector) fields() []string { return slices.Sorted(maps.Keys(s.Where)) }
+func (s Selector) fields() []string {
+	names := make([]string, 0, len(s.Where))
+	for name := range s.Where {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
 
 // only keeps the conditions on these fields.
 func (s Selector) only(keep func(field string) bool) Selector {
@@ -126,6 +133,7 @@ func (s Selector) only(keep func(field string) bool) Selector {
 // key is the same for selectors that are the same.
 func (s Selector) key() string {
 	var key strings.Builder
+	key.Grow(128)
 	s.Operand().writeKey(&key)
 	return key.String()
 }

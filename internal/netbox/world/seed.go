@@ -1,6 +1,7 @@
 package world
 
 import (
+	"encoding/json"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ type seed struct {
 	position map[Ref]int
 	byKind   map[kinds.Path][]Ref
 	linksTo  func() map[Ref][]Link
+	json     func() ([]byte, error)
 
 	mu      sync.Mutex
 	byValue map[column]map[string][]Ref
@@ -29,6 +31,7 @@ func newSeed(entries []Entry) *seed {
 		s.position[entry.Ref] = i
 		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry.Ref)
 	}
+	s.json = sync.OnceValues(func() ([]byte, error) { return json.Marshal(append([]Entry{}, entries...)) })
 	s.linksTo = sync.OnceValue(func() map[Ref][]Link {
 		index := map[Ref][]Link{}
 		for _, entry := range entries {

@@ -88,18 +88,31 @@ func (r Short) vlanChanges() (changes []Change) {
 
 // ShortVLAN returns the VLAN of a change, and false if a Short could not have worded the change.
 func ShortVLAN(c Change) (vlan Selector, ok bool) {
-	within := func(sel Selector, fields ...string) bool {
-		return len(sel.only(func(field string) bool { return slices.Contains(fields, field) }).Where) == len(sel.Where)
-	}
 	if c.Whole() {
 		return c.Target, c.Target.Kind == kinds.VLANs && within(c.Target, "vid", "name", "site", "group")
 	}
 	if c.Value.Object != nil {
 		vlan = *c.Value.Object
 	}
-	port := Port(c.Target.Said("device", "name").Plain(), c.Target.Said("name").Plain())
 	fitsField := c.Field == FieldUntagged || c.Field == FieldTagged && c.Op != OpSet
-	return vlan, fitsField && port.key() == c.Target.key() && (c.Value.IsZero() || c.Value.Object != nil && within(vlan, "vid", "name"))
+	return vlan, fitsField && isShortPort(c.Target) && (c.Value.IsZero() || c.Value.Object != nil && within(vlan, "vid", "name"))
+}
+
+// within reports whether a selector has conditions on no other fields than these.
+func within(sel Selector, fields ...string) bool {
+	for field := range sel.Where {
+		if !slices.Contains(fields, field) {
+			return false
+		}
+	}
+	return true
+}
+
+// isShortPort reports whether Port could have made the selector.
+func isShortPort(sel Selector) bool {
+	device := sel.Where["device"]
+	byName := device.IsZero() || device.Said("name") != "" && len(device.Object.Where) == 1
+	return sel.Kind == kinds.Interfaces && len(sel.Where) == 2 && within(sel, "device", "name") && byName
 }
 
 // Tagging is a request to add or remove one VID on one port, the job that every agent takes.

@@ -187,10 +187,10 @@ func (s *State) With(deltas []Delta) *State {
 
 // MarshalJSON writes the Entries.
 func (s *State) MarshalJSON() ([]byte, error) {
-	if entries := s.Entries(); entries != nil {
-		return json.Marshal(entries)
+	if len(s.changed) > 0 {
+		s = NewState(s.Entries())
 	}
-	return []byte("[]"), nil // Null would be read back as no State.
+	return s.seed.json()
 }
 
 // UnmarshalJSON reads an inventory.

@@ -5,35 +5,85 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
-// token matches whatever a number can be a part of, so that a match of digits alone
-// is a number in its own right: not the 1 of ge-0/0/1, of rtr-1 or of 1.5.
-var token = regexp.MustCompile(`\\[nrt]|\w+(?:[-.]\w+|/\d+(?:/\d+)+)*(?:/\d+)?`)
-
-// ReplaceNumbers returns text with replace applied to each number that stands alone.
-// The ID in /interfaces/17/ stands alone.
+// ReplaceNumbers returns text with replace applied to each number that stands alone: not the 1
+// of ge-0/0/1, of rtr-1 or of 1.5. The ID in /interfaces/17/ stands alone.
 func ReplaceNumbers(text string, replace func(int) int) string {
-	return token.ReplaceAllStringFunc(text, func(word string) string {
-		before, digits := "", word
-		if collection, id, found := strings.Cut(word, "/"); found && !strings.ContainsAny(collection, "0123456789") {
-			before, digits = collection+"/", id
+	var rewritten []byte
+	done := 0
+	eachNumber(text, func(n, start, end int) {
+		if to := replace(n); to != n {
+			rewritten = strconv.AppendInt(append(rewritten, text[done:start]...), int64(to), 10)
+			done = end
 		}
-		n, err := strconv.Atoi(digits)
-		if err != nil || strconv.Itoa(n) != digits {
-			return word
-		}
-		return before + strconv.Itoa(replace(n))
 	})
+	if done == 0 {
+		return text
+	}
+	return string(rewritten) + text[done:]
 }
 
 // NumbersIn lists the numbers that stand alone in a text.
 func NumbersIn(text string) (numbers []int) {
-	ReplaceNumbers(text, func(n int) int {
-		numbers = append(numbers, n)
-		return n
-	})
+	eachNumber(text, func(n, _, _ int) { numbers = append(numbers, n) })
 	return numbers
+}
+
+// eachNumber is on the path of every planted slip, where a regular expression would take most of the time.
+func eachNumber(text string, found func(n, start, end int)) {
+	for start := 0; start < len(text); {
+		if text[start] == '\\' && start+1 < len(text) && strings.IndexByte("nrt", text[start+1]) >= 0 {
+			start += len(`\n`)
+			continue
+		}
+		end := tokenEnd(text, start)
+		if end > start && isDigit(text[end-1]) {
+			if collection, _, cut := strings.Cut(text[start:end], "/"); cut && !strings.ContainsAny(collection, "0123456789") {
+				start += len(collection) + 1
+			}
+			if n, err := strconv.Atoi(text[start:end]); err == nil && strconv.Itoa(n) == text[start:end] {
+				found(n, start, end)
+			}
+		}
+		start = max(end, start+1)
+	}
+}
+
+// tokenEnd finds the end of whatever a number can be a part of: words joined by hyphens, dots or
+// a run such as /0/1, and perhaps one last /17.
+func tokenEnd(text string, start int) int {
+	skip := func(i int, holds func(byte) bool) int {
+		for i < len(text) && holds(text[i]) {
+			i++
+		}
+		return i
+	}
+	follows := func(i int, marks string, holds func(byte) bool) bool {
+		return i+1 < len(text) && strings.IndexByte(marks, text[i]) >= 0 && holds(text[i+1])
+	}
+	end := skip(start, isWordByte)
+	for end > start {
+		if follows(end, "-.", isWordByte) {
+			end = skip(end+1, isWordByte)
+			continue
+		}
+		slashes := 0
+		for ; follows(end, "/", isDigit); slashes++ {
+			end = skip(end+1, isDigit)
+		}
+		if slashes < 2 {
+			break
+		}
+	}
+	return end
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isWordByte(b byte) bool {
+	return isDigit(b) || b == '_' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
 }
 
 func holdsAny(text string, numbers []int) bool {
@@ -54,9 +104,14 @@ func swapping(swaps map[int]int) func(string) string {
 
 // renaming returns a rewrite that replaces a name, but not a longer one that holds it.
 func renaming(from, to string) func(string) string {
-	whole := regexp.MustCompile(`[\w./-]*` + regexp.QuoteMeta(from) + `(?:[./-]?\w)*`)
+	whole := sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\w./-]*` + regexp.QuoteMeta(from) + `(?:[./-]?\w)*`)
+	})
 	return func(text string) string {
-		return whole.ReplaceAllStringFunc(text, func(name string) string {
+		if !strings.Contains(text, from) {
+			return text
+		}
+		return whole().ReplaceAllStringFunc(text, func(name string) string {
 			if name == from {
 				return to
 			}
