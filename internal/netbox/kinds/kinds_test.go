@@ -83,7 +83,7 @@ func TestParseRoute(t *testing.T) {
 		"/api/ipam/vlans/":                         {Path: VLANs, Kind: Find(VLANs), Slash: true},
 		"/api/ipam/vlans/12 ":                      {Path: VLANs, Kind: Find(VLANs), Object: "12 "},
 		"/api/ipam/vlan-groups/3/available-vlans/": {Path: VLANGroups, Kind: Find(VLANGroups), Object: "3", Action: AvailableVLANs, Slash: true},
-		"/api/ipam/prefixes/1/":                    {Path: "ipam/prefixes", Object: "1", Slash: true},
+		"/api/ipam/aggregates/1/":                  {Path: "ipam/aggregates", Object: "1", Slash: true},
 		"/api/ipam/vlans//":                        {},
 		"/api/ipam/vlan/":                          {},
 		"/api/ipam/":                               {},

@@ -29,13 +29,41 @@ var overlays = []Overlay{
 		Defaults: values{"color": grey, "vm_role": "true"},
 	},
 	{
-		Of: "tenancy/tenants", Name: "tenant", Plural: "tenants", Key: byName,
+		Of: Tenants, Name: "tenant", Plural: "tenants", Key: byName,
 		Unique: sets{{"group", "name"}, {"group", "slug"}}, NullIsValue: names{"group"},
 		Clears: names{"group"},
 	},
 	{
+		Of: Regions, Name: "region", Plural: "regions", Key: byName, Scope: names{"parent"},
+		Unique: sets{{"parent", "name"}, {"parent", "slug"}}, NullIsValue: names{"parent"},
+		Cascades: names{"parent"},
+	},
+	{
+		Of: SiteGroups, Name: "site_group", Plural: "site_groups", Key: byName, Scope: names{"parent"},
+		Unique: sets{{"parent", "name"}, {"parent", "slug"}}, NullIsValue: names{"parent"},
+		Cascades: names{"parent"},
+	},
+	{
 		Of: Sites, Name: "site", Plural: "sites", Key: byName, Unique: nameAndSlug, FoldCase: true,
 		Clears:   names{"region", "group"},
+		Defaults: values{"status": active},
+	},
+	{
+		Of: Locations, Name: "location", Plural: "locations", Key: byName, Scope: names{"site", "parent"},
+		Unique: sets{{"site", "parent", "name"}, {"site", "parent", "slug"}}, NullIsValue: names{"parent"},
+		Cascades: names{"site", "parent"},
+		Defaults: values{"status": active},
+	},
+	{
+		Of: Racks, Name: "rack", Plural: "racks", Key: byName, Scope: names{"site", "location"},
+		Unique:   sets{{"asset_tag"}, {"location", "name"}, {"location", "facility_id"}},
+		Clears:   names{"location"},
+		Defaults: values{"status": active, "width": "19", "u_height": "42", "starting_unit": "1"},
+	},
+	{Of: ClusterTypes, Name: "cluster_type", Plural: "cluster_types", Key: byName, Unique: nameAndSlug},
+	{
+		Of: Clusters, Name: "cluster", Plural: "clusters", Key: byName, Scope: names{"scope_id"},
+		Cascades: names{"scope_id"},
 		Defaults: values{"status": active},
 	},
 	{
@@ -50,6 +78,25 @@ var overlays = []Overlay{
 	{
 		Of: VirtualChassis, Name: "virtual_chassis", Plural: "virtual_chassis", Key: byName, Unique: sets{{"master"}}, FoldCase: true,
 		ResetByPUT: names{"master"},
+	},
+	{
+		Of: VirtualMachines, Name: "virtual_machine", Plural: "virtual_machines", Key: byName, Scope: names{"site", "cluster", "tenant"}, FoldCase: true,
+		Unique: sets{{"name", "cluster", "tenant"}}, NullIsValue: names{"tenant"},
+		Clears:   names{"platform", "primary_ip4", "primary_ip6"},
+		Defaults: values{"status": active, "start_on_boot": `"off"`, "config_context": "{}"},
+	},
+	{
+		Of: Roles, Name: "role", Plural: "roles", Key: byName, Unique: nameAndSlug,
+		Defaults: values{"weight": "1000"},
+		InBrief:  names{"id", "url", "display", "name", "slug", "description", "prefix_count", "vlan_count", "asn_count"},
+	},
+	{
+		Of: VRFs, Name: "vrf", Plural: "vrfs", Key: byName, Scope: names{"tenant"}, Unique: sets{{"rd"}},
+		Defaults: values{"enforce_unique": "true"},
+		InBrief:  names{"id", "url", "display", "name", "rd", "description", "prefix_count"},
+		Refers: targets{
+			"import_target": routeTargets, "import_target_id": routeTargets, "export_target": routeTargets, "export_target_id": routeTargets,
+		},
 	},
 	{
 		Of: VLANGroups, Name: "vlan_group", Plural: "vlan_groups", Key: byName, Scope: names{"scope_id"}, FoldCase: true,
@@ -78,6 +125,28 @@ var overlays = []Overlay{
 		},
 	},
 	{
+		Of: VMInterfaces, Name: "vm_interface", Plural: "vm_interfaces", Key: names{"virtual_machine", "name"}, Unique: sets{{"virtual_machine", "name"}},
+		Cascades: names{"virtual_machine"},
+		Clears:   names{"bridge", "untagged_vlan", "qinq_svlan", "vrf", "primary_mac_address"},
+		Defaults: values{"enabled": "true"},
+	},
+	{Of: Cables, Name: "cable", Plural: "cables", Key: names{"label"}, Clears: names{"bundle"}, Defaults: values{"status": `"connected"`}},
+	{
+		Of: Prefixes, Name: "prefix", Plural: "prefixes", Key: names{"prefix"}, Scope: names{"vrf"},
+		Cascades:   names{"scope_id"},
+		Clears:     names{"role"},
+		ResetByPUT: names{"scope_type", "scope_id"},
+		InBrief:    names{"id", "url", "display", "family", "prefix", "description", "_depth"},
+		Defaults:   values{"status": active},
+	},
+	{
+		Of: IPAddresses, Name: "ip_address", Plural: "ip_addresses", Key: names{"address"}, Scope: names{"vrf"},
+		Cascades: names{"assigned_object_id"},
+		Clears:   names{"nat_inside"},
+		InBrief:  names{"id", "url", "display", "family", "address", "description"},
+		Defaults: values{"status": active},
+	},
+	{
 		Of: JournalEntries, Name: "journal_entry", Plural: "journal_entries",
 		Cascades: names{"assigned_object_id"},
 		Defaults: values{"kind": `"info"`},
@@ -99,6 +168,7 @@ const (
 	grey   = `"9e9e9e"`
 
 	objectTypes    Path = "core/object-types"
+	routeTargets   Path = "ipam/route-targets"
 	deviceContexts Path = "dcim/virtual-device-contexts"
 )
 

@@ -2,8 +2,12 @@ package kinds
 
 import "strings"
 
-// AvailableVLANs is the action of a VLAN group that lists its free VIDs, and creates VLANs with them.
-const AvailableVLANs = "available-vlans"
+// The actions that list what is free in a VLAN group or a prefix, and create objects with it.
+const (
+	AvailableVLANs    = "available-vlans"
+	AvailableIPs      = "available-ips"
+	AvailablePrefixes = "available-prefixes"
+)
 
 // Route is a URL path in one of NetBox's collections, taken apart.
 type Route struct {
@@ -16,6 +20,19 @@ type Route struct {
 	Action string
 	// Slash is false for a path without its last slash, which NetBox redirects for a read and refuses for a write.
 	Slash bool
+}
+
+// Allocates returns the kind that a POST to the route creates from what is free in its object, or nil.
+func (r Route) Allocates() *Kind {
+	switch {
+	case r.Path == VLANGroups && r.Action == AvailableVLANs:
+		return Find(VLANs)
+	case r.Path == Prefixes && r.Action == AvailableIPs:
+		return Find(IPAddresses)
+	case r.Path == Prefixes && r.Action == AvailablePrefixes:
+		return Find(Prefixes)
+	}
+	return nil
 }
 
 // ParseRoute takes an unescaped URL path. It reports false unless the path lies in a collection that NetBox has.

@@ -50,8 +50,8 @@ func Targets(r Request, route kinds.Route) (ids []int) {
 // WrittenKind is the kind of the objects that a write to the route holds. It is
 // nil if that kind is not modelled.
 func WrittenKind(route kinds.Route) *kinds.Kind {
-	if route.Path == kinds.VLANGroups && route.Action == kinds.AvailableVLANs {
-		return kinds.Find(kinds.VLANs)
+	if allocated := route.Allocates(); allocated != nil {
+		return allocated
 	}
 	return route.Kind
 }
