@@ -121,13 +121,17 @@ func Differing(a, b Object) (names []string) {
 }
 
 // Referent is the object that d puts in a reference or takes out of it. It is zero for any other
-// delta, and for a reference to any kind, whose ID does not say what it is.
+// delta, and for a single reference to any kind, whose ID does not say what it is.
 func (d Delta) Referent() Ref {
 	value := d.Value
 	if value == Null {
 		value = d.Was
 	}
-	if field := FieldOf(d.Kind, d.Field); field != nil && field.To != "" && !field.ByName() && value.Int() != 0 {
+	switch field := FieldOf(d.Kind, d.Field); {
+	case field == nil:
+	case field.Type == kinds.AnyReferences:
+		return value.Referent()
+	case field.To != "" && !field.ByName() && value.Int() != 0:
 		return Ref{field.To, value.Int()}
 	}
 	return Ref{}

@@ -100,8 +100,8 @@ func (d *draft) settle(delta Delta) {
 // refer sets a reference, or adds one to a list. A reference to any kind has its object type set with it.
 func (d *draft) refer(from Ref, name string, to Ref) {
 	field := FieldOf(from.Kind, name)
-	if field.Type == kinds.References {
-		d.apply(Delta{Ref: from, Op: OpAdd, Field: name, Value: Number(to.ID)})
+	if field.IsList() {
+		d.apply(Delta{Ref: from, Op: OpAdd, Field: name, Value: ReferenceTo(field, to)})
 		return
 	}
 	d.put(from, name, Number(to.ID))

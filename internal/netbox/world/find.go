@@ -109,8 +109,18 @@ func (f finder) shortlist(kind kinds.Path, conditions []condition) []Ref {
 	return f.inOrder(refs)
 }
 
+// meets also tries the object the other way round, if its kind has Sides.
 func (s *State) meets(ref Ref, conditions []condition, same func(a, b string) bool) bool {
-	return !slices.ContainsFunc(conditions, func(c condition) bool { return !s.meetsOne(ref, c, same) })
+	if !slices.ContainsFunc(conditions, func(c condition) bool { return !s.meetsOne(ref, c, same) }) {
+		return true
+	}
+	sides := kinds.Find(ref.Kind).Sides
+	return sides != nil && !slices.ContainsFunc(conditions, func(c condition) bool {
+		if i := slices.Index(sides, c.field); i >= 0 {
+			c.field = sides[1-i]
+		}
+		return !s.meetsOne(ref, c, same)
+	})
 }
 
 func (s *State) meetsOne(ref Ref, c condition, same func(a, b string) bool) bool {

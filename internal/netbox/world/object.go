@@ -78,7 +78,7 @@ func initial(kind kinds.Path, name string) Value {
 
 func isList(kind kinds.Path, name string) bool {
 	field := FieldOf(kind, name)
-	return field != nil && field.Type == kinds.References
+	return field != nil && field.IsList()
 }
 
 // Link is a reference in a field of one object to another.
@@ -101,6 +101,13 @@ func (e Entry) Links() (links []Link) {
 
 // referents returns the objects that a field refers to by ID. The field may be nil.
 func (o Object) referents(field *kinds.Field) (refs []Ref) {
+	if field != nil && field.Type == kinds.AnyReferences {
+		for _, member := range o[field.Name].Members() {
+			if to := member.Referent(); to.Kind != "" {
+				refs = append(refs, to)
+			}
+		}
+	}
 	if kind := o.referredKind(field); kind != "" {
 		for _, id := range o[field.Name].Ints() {
 			refs = append(refs, Ref{kind, id})
@@ -109,7 +116,7 @@ func (o Object) referents(field *kinds.Field) (refs []Ref) {
 	return refs
 }
 
-// referredKind is "" unless the field holds IDs.
+// referredKind is "" unless the field holds bare IDs.
 func (o Object) referredKind(field *kinds.Field) kinds.Path {
 	switch {
 	case field == nil || field.ByName():

@@ -37,6 +37,8 @@ func storedValue(field *kinds.Field, value gjson.Result) world.Value {
 		return world.Null
 	case field.Type == kinds.Reference && value.IsObject():
 		return world.Compact(value.Get("id"))
+	case field.Type == kinds.AnyReferences:
+		return world.AnyReferences(value)
 	case field.Type != kinds.References:
 		return world.Compact(value)
 	}
