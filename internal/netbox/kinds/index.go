@@ -22,6 +22,8 @@ type Overlay struct {
 	FoldCase bool
 	// AlsoNamedBy is a reference whose object's name stands for this one, as a stack's does for its members.
 	AlsoNamedBy string
+	// Sides names two fields that may change places without changing what the object means, as a cable's ends may.
+	Sides []string
 	// Cascades and Clears name the references with that OnDelete. A list is always cleared, and the rest protect.
 	Cascades, Clears []string
 	// Defaults holds the Default of each field that has one, and ResetByPUT names the fields with that flag.
@@ -71,7 +73,7 @@ func (k *Kind) complete(o Overlay) {
 		switch {
 		case slices.Contains(o.Cascades, field.Name):
 			field.OnDelete = Cascade
-		case slices.Contains(o.Clears, field.Name), field.Type == References:
+		case slices.Contains(o.Clears, field.Name), field.IsList():
 			field.OnDelete = Clear
 		}
 	}

@@ -107,6 +107,8 @@ const (
 	Reference
 	// References is a list of Reference.
 	References
+	// AnyReferences is a list of objects of any kinds, each written as {"object_type": "dcim.interface", "object_id": 7}.
+	AnyReferences
 	// Key is for filters only: the name or slug of a related object, which must exist.
 	Key
 	// ObjectType is like "dcim.site".
@@ -153,12 +155,15 @@ const (
 // mean the same in every NetBox.
 func (f *Field) ByName() bool { return f.To == Tags }
 
+// IsList reports whether the field holds a set of references.
+func (f *Field) IsList() bool { return f.Type == References || f.Type == AnyReferences }
+
 // Initial returns, as JSON in the form that a write takes, the value in a new object that was not given one.
 func (f *Field) Initial() string {
 	switch {
 	case f.Default != "":
 		return f.Default
-	case f.Type == References || f.Type == List:
+	case f.IsList() || f.Type == List:
 		return "[]"
 	case f.Nullable:
 		return "null"

@@ -25,8 +25,9 @@ var overlays = []Overlay{
 	{
 		Of: DeviceRoles, Name: "device_role", Plural: "device_roles", Key: byName,
 		Unique: sets{{"parent", "name"}, {"parent", "slug"}}, NullIsValue: names{"parent"},
-		Cascades: names{"parent"},
-		Defaults: values{"color": grey, "vm_role": "true"},
+		Cascades:   names{"parent"},
+		ResetByPUT: names{"parent"},
+		Defaults:   values{"color": grey, "vm_role": "true"},
 	},
 	{
 		Of: Tenants, Name: "tenant", Plural: "tenants", Key: byName,
@@ -36,12 +37,14 @@ var overlays = []Overlay{
 	{
 		Of: Regions, Name: "region", Plural: "regions", Key: byName, Scope: names{"parent"},
 		Unique: sets{{"parent", "name"}, {"parent", "slug"}}, NullIsValue: names{"parent"},
-		Cascades: names{"parent"},
+		Cascades:   names{"parent"},
+		ResetByPUT: names{"parent"},
 	},
 	{
 		Of: SiteGroups, Name: "site_group", Plural: "site_groups", Key: byName, Scope: names{"parent"},
 		Unique: sets{{"parent", "name"}, {"parent", "slug"}}, NullIsValue: names{"parent"},
-		Cascades: names{"parent"},
+		Cascades:   names{"parent"},
+		ResetByPUT: names{"parent"},
 	},
 	{
 		Of: Sites, Name: "site", Plural: "sites", Key: byName, Unique: nameAndSlug, FoldCase: true,
@@ -51,20 +54,23 @@ var overlays = []Overlay{
 	{
 		Of: Locations, Name: "location", Plural: "locations", Key: byName, Scope: names{"site", "parent"},
 		Unique: sets{{"site", "parent", "name"}, {"site", "parent", "slug"}}, NullIsValue: names{"parent"},
-		Cascades: names{"site", "parent"},
-		Defaults: values{"status": active},
+		Cascades:   names{"site", "parent"},
+		ResetByPUT: names{"parent"},
+		Defaults:   values{"status": active},
 	},
 	{
 		Of: Racks, Name: "rack", Plural: "racks", Key: byName, Scope: names{"site", "location"},
-		Unique:   sets{{"asset_tag"}, {"location", "name"}, {"location", "facility_id"}},
-		Clears:   names{"location"},
-		Defaults: values{"status": active, "width": "19", "u_height": "42", "starting_unit": "1"},
+		Unique:     sets{{"asset_tag"}, {"location", "name"}, {"location", "facility_id"}},
+		Clears:     names{"location"},
+		Defaults:   values{"status": active, "width": "19", "u_height": "42", "starting_unit": "1"},
+		ResetByPUT: names{"facility_id", "location"},
 	},
 	{Of: ClusterTypes, Name: "cluster_type", Plural: "cluster_types", Key: byName, Unique: nameAndSlug},
 	{
 		Of: Clusters, Name: "cluster", Plural: "clusters", Key: byName, Scope: names{"scope_id"},
-		Cascades: names{"scope_id"},
-		Defaults: values{"status": active},
+		ResetByPUT: names{"scope_type", "scope_id"},
+		Cascades:   names{"scope_id"},
+		Defaults:   values{"status": active},
 	},
 	{
 		Of: Devices, Name: "device", Plural: "devices", Key: byName, Scope: names{"site", "tenant"}, FoldCase: true, AlsoNamedBy: "virtual_chassis",
@@ -82,8 +88,9 @@ var overlays = []Overlay{
 	{
 		Of: VirtualMachines, Name: "virtual_machine", Plural: "virtual_machines", Key: byName, Scope: names{"site", "cluster", "tenant"}, FoldCase: true,
 		Unique: sets{{"name", "cluster", "tenant"}}, NullIsValue: names{"tenant"},
-		Clears:   names{"platform", "primary_ip4", "primary_ip6"},
-		Defaults: values{"status": active, "start_on_boot": `"off"`, "config_context": "{}"},
+		Clears:     names{"platform", "primary_ip4", "primary_ip6"},
+		Defaults:   values{"status": active, "start_on_boot": `"off"`, "config_context": "{}"},
+		ResetByPUT: names{"site", "cluster", "device", "tenant"},
 	},
 	{
 		Of: Roles, Name: "role", Plural: "roles", Key: byName, Unique: nameAndSlug,
@@ -129,8 +136,13 @@ var overlays = []Overlay{
 		Cascades: names{"virtual_machine"},
 		Clears:   names{"bridge", "untagged_vlan", "qinq_svlan", "vrf", "primary_mac_address"},
 		Defaults: values{"enabled": "true"},
+		InBrief:  names{"id", "url", "display", "virtual_machine", "name", "description"},
 	},
-	{Of: Cables, Name: "cable", Plural: "cables", Key: names{"label"}, Clears: names{"bundle"}, Defaults: values{"status": `"connected"`}},
+	{
+		Of: Cables, Name: "cable", Plural: "cables", Key: names{"label"}, Sides: names{"a_terminations", "b_terminations"},
+		Clears:   names{"bundle"},
+		Defaults: values{"status": `"connected"`},
+	},
 	{
 		Of: Prefixes, Name: "prefix", Plural: "prefixes", Key: names{"prefix"}, Scope: names{"vrf"},
 		Cascades:   names{"scope_id"},

@@ -1792,8 +1792,8 @@ var generated = map[Path]*Kind{
 				{"smf-os1", "Single-mode Fiber (OS1)"}, {"smf-os2", "Single-mode Fiber (OS2)"}, {"aoc", "Active Optical Cabling (AOC)"}, {"power", "Power"},
 				{"usb", "USB"},
 			}},
-			{Name: "a_terminations", Type: List},
-			{Name: "b_terminations", Type: List},
+			{Name: "a_terminations", Type: AnyReferences},
+			{Name: "b_terminations", Type: AnyReferences},
 			{Name: "status", Type: Choice, Choices: Choices{
 				{"connected", "Connected"}, {"planned", "Planned"}, {"decommissioning", "Decommissioning"},
 			}},

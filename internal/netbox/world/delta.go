@@ -3,6 +3,8 @@ package world
 import (
 	"maps"
 	"slices"
+
+	"vlanbench/internal/netbox/kinds"
 )
 
 // Delta is one difference between two states of NetBox. A creation is followed by a Delta for

@@ -61,7 +61,7 @@ func equal(a, b string) bool { return a == b }
 
 func (f finder) conditions(sel Selector) (conditions []condition) {
 	for name, operand := range sel.Where {
-		c := condition{field: name, literal: operand.Literal, whole: operand.List != nil}
+		c := condition{field: name, literal: Canonical(sel.Kind, name, operand.Literal), whole: operand.List != nil}
 		for _, member := range operand.members() {
 			if member.Object != nil {
 				c.objects = append(c.objects, f.known(*member.Object))

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
@@ -45,11 +47,26 @@ func (o Object) Get(kind kinds.Path, name string) Value {
 
 // Put sets a field of an object that is being built, and leaves out a default.
 func (o Object) Put(kind kinds.Path, name string, value Value) {
-	if value == initial(kind, name) {
+	if value = Canonical(kind, name, value); value == initial(kind, name) {
 		delete(o, name)
 	} else {
 		o[name] = value
 	}
+}
+
+// Canonical spells a value as the field stores it, where a write may spell it in several ways: a decimal, and a
+// choice among numbers, such as a rack's width.
+func Canonical(kind kinds.Path, name string, value Value) Value {
+	switch field := FieldOf(kind, name); {
+	case field == nil:
+	case field.Type == kinds.Decimal:
+		if n, err := strconv.ParseFloat(value.Plain(), 64); err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
+			return Decimal(n)
+		}
+	case field.Type == kinds.Choice && field.Default != "" && field.Default[0] != '"' && field.Choices.Label(value.Plain()) != "":
+		return Value(value.Plain())
+	}
+	return value
 }
 
 // Value is the object as JSON with sorted keys.

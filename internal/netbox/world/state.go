@@ -148,7 +148,7 @@ func (s *State) Referrers(to Ref) (links []Link) {
 	for ref, v := range s.changed {
 		for name := range v.Object {
 			field := FieldOf(ref.Kind, name)
-			if v.referredKind(field) == to.Kind && s.Exists(ref) && slices.Contains(v.referents(field), to) {
+			if v.mayReferTo(field, to.Kind) && s.Exists(ref) && slices.Contains(v.referents(field), to) {
 				links = append(links, Link{ref, field, to})
 			}
 		}

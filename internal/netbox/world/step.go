@@ -95,7 +95,7 @@ type habits struct {
 var habitsOf = map[kinds.Path]habits{}
 
 func init() {
-	for _, app := range []map[kinds.Path]habits{dcimHabits, ipamHabits, extrasHabits} {
+	for _, app := range []map[kinds.Path]habits{dcimHabits, virtualizationHabits, ipamHabits, extrasHabits} {
 		maps.Copy(habitsOf, app)
 	}
 }

@@ -7,12 +7,17 @@ import (
 )
 
 var dcimHabits = map[kinds.Path]habits{
-	kinds.DeviceRoles: {clashes: map[string]clash{
-		"parent,name": {problem: "A device role with this name already exists."},
-		"parent,slug": {problem: "A device role with this slug already exists."},
-	}},
+	kinds.Regions:     treeHabits("region", "", ""),
+	kinds.SiteGroups:  treeHabits("site group", "", ""),
+	kinds.DeviceRoles: treeHabits("device role", "", ""),
+	kinds.Locations:   locationHabits(),
+	kinds.Racks:       {display: displayRack, check: checkRack, saving: dropStrayOuterUnit, saved: moveRackContents},
+	kinds.DeviceTypes: {check: checkDeviceType},
+	kinds.Cables:      {display: displayCable, check: checkCable, saving: dropStrayLengthUnit, saved: saveCabledPorts, deleting: saveUncabledPorts},
 	kinds.Devices: {
-		check:       checkDevice,
+		display:     displayDevice,
+		check:       inTurn(checkDevicePlace, checkDeviceCluster, checkDeviceStack),
+		saving:      inheritFromRackAndType,
 		clashes:     map[string]clash{"name,site,tenant": {problem: "Device name must be unique per site and tenant.", foldCase: true}},
 		clearedWith: map[string][]string{"virtual_chassis": {"vc_position", "vc_priority"}},
 	},
@@ -20,7 +25,7 @@ var dcimHabits = map[kinds.Path]habits{
 	kinds.Interfaces:     {display: displayPort, check: checkPort, uniqueLast: true, saving: dropStrayTagged},
 }
 
-func checkDevice(w *write) {
+func checkDeviceStack(w *write) {
 	chassis, led := w.referent("virtual_chassis"), cmp.Or(w.Having(kinds.VirtualChassis, "master", Number(w.ref.ID))...)
 	if chassis.ID != 0 && !w.has("vc_position") {
 		w.fail("vc_position", "A device assigned to a virtual chassis must have its position defined.")
@@ -56,10 +61,7 @@ func spanningLAGMembers(s *State, chassis Ref) (ports []Ref) {
 
 func displayPort(s *State, ref Ref) string {
 	port := s.Object(ref)
-	if label := port["label"].Plain(); label != "" {
-		return port["name"].Plain() + " (" + label + ")"
-	}
-	return port["name"].Plain()
+	return withAside(port["name"].Plain(), port["label"].Plain())
 }
 
 // IsVirtualType reports whether ports of this type have no connector.
@@ -81,7 +83,8 @@ func checkPort(w *write) {
 	if checkMode(w); w.failed() {
 		return
 	}
-	if checkTaggedSites(w, home); w.failed() {
+	if vlan := w.strayTagged(home); vlan.ID != 0 {
+		w.fail(FieldTagged, "VLAN %s %s", w.Display(vlan), sameSiteRule)
 		return
 	}
 	checkPortLinks(w, home)
@@ -108,19 +111,19 @@ func (s *State) atOtherSite(vlan, device Ref) bool {
 	return site != "" && site != s.Value(device, "site")
 }
 
-// checkTaggedSites looks only at VLANs that were sent, in the order in which they were.
-func checkTaggedSites(w *write, home Ref) {
+// strayTagged is the first of the tagged VLANs that were sent which is at another site than the port's home, if any is.
+func (w *write) strayTagged(home Ref) Ref {
 	for _, d := range w.asked {
 		if d.Field != FieldTagged || d.Op == OpRemove {
 			continue
 		}
 		for _, id := range d.Value.Ints() {
 			if vlan := (Ref{kinds.VLANs, id}); w.atOtherSite(vlan, home) {
-				w.fail(FieldTagged, "VLAN %s %s", w.Display(vlan), sameSiteRule)
-				return
+				return vlan
 			}
 		}
 	}
+	return Ref{}
 }
 
 func checkPortLinks(w *write, home Ref) {
@@ -129,6 +132,8 @@ func checkPortLinks(w *write, home Ref) {
 	switch virtual := IsVirtualType(portType); {
 	case w.referent("device") != home:
 		w.fail("device", "Components cannot be moved to a different device.")
+	case w.value("mark_connected") == "true" && w.Cable(w.ref).Field != nil:
+		w.fail("mark_connected", "Cannot mark as connected with a cable attached.")
 	case parent == w.ref:
 		w.fail("parent", "An interface cannot be its own parent.")
 	case parent.ID != 0 && portType != "virtual":
@@ -143,6 +148,8 @@ func checkPortLinks(w *write, home Ref) {
 		w.fail("poe_type", "Virtual interfaces cannot have a PoE type.")
 	case w.has("poe_type") && !w.has("poe_mode"):
 		w.fail("poe_type", "Must specify PoE mode when designating a PoE type.")
+	case virtual && w.Cable(w.ref).Field != nil:
+		w.fail("type", "%s interfaces cannot have a cable attached.", w.kind.Field("type").Choices.Label(portType))
 	case virtual && w.value("mark_connected") == "true":
 		w.fail("mark_connected", "%s interfaces cannot be marked as connected.", w.kind.Field("type").Choices.Label(portType))
 	case w.outside(parent, home):

@@ -72,6 +72,8 @@ func (s *State) CheckValue(ref Ref, field *kinds.Field, value Value) string {
 		return "Must be a valid boolean."
 	case field.Type == kinds.Choice && field.Choices.Label(value.Plain()) == "":
 		return value.Plain() + " is not a valid choice."
+	case field.Type == kinds.AnyReferences && slices.ContainsFunc(value.Members(), func(member Value) bool { return !s.Exists(member.Referent()) }):
+		return "Related object not found."
 	case field.To == "" || field.ByName():
 		return ""
 	}
@@ -139,7 +141,9 @@ type clash struct {
 func (w *write) checkUnique(clashes map[string]clash) {
 	for _, set := range w.kind.Unique {
 		own := clashes[strings.Join(set, ",")]
-		if !w.hasTwin(set, own.foldCase) {
+		// Django leaves out a constraint on a field that has already been refused.
+		refused := slices.ContainsFunc(set, func(name string) bool { return w.problems[name] != nil })
+		if refused || !w.hasTwin(set, own.foldCase) {
 			continue
 		}
 		field := WholeObject
@@ -172,7 +176,7 @@ func (w *write) hasTwin(fields []string, foldCase bool) bool {
 }
 
 // verboseNames holds the fields that NetBox's messages do not call by their names.
-var verboseNames = map[string]string{"vid": "VLAN ID", "vc_position": "VC position"}
+var verboseNames = map[string]string{"vid": "VLAN ID", "vc_position": "VC position", "facility_id": "Facility ID"}
 
 // labels reads like "Scope type, Scope id and Name".
 func labels(fields []string) string {

@@ -97,6 +97,21 @@ func (v Value) Int() int {
 	return n
 }
 
+// Float is 0 for anything but a number.
+func (v Value) Float() float64 {
+	n, _ := strconv.ParseFloat(string(v), 64)
+	return n
+}
+
+// Decimal is a number as NetBox shows one in a decimal field: 10 is 10.0.
+func Decimal(n float64) Value {
+	text := strconv.FormatFloat(n, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return Value(text)
+}
+
 // IsList reports whether the value is a JSON array.
 func (v Value) IsList() bool { return strings.HasPrefix(string(v), "[") }
 

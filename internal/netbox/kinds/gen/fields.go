@@ -58,6 +58,8 @@ func (n *netbox) field(name string, property gjson.Result) kinds.Field {
 		field.Type, field.To = kinds.Reference, n.collectionOf(component(property))
 	case member != "":
 		field.Type, field.To = kinds.References, member
+	case component(property.Get("items")) == "GenericObject":
+		field.Type = kinds.AnyReferences
 	case name == "custom_fields":
 		field.Type = kinds.CustomValues
 	case property.Get("properties.value.enum").Exists():

@@ -13,7 +13,7 @@ import (
 var typeNames = map[kinds.Type]string{
 	kinds.Text: "Text", kinds.Integer: "Integer", kinds.Decimal: "Decimal", kinds.Boolean: "Boolean", kinds.Time: "Time",
 	kinds.Choice: "Choice", kinds.Reference: "Reference", kinds.References: "References", kinds.Key: "Key",
-	kinds.ObjectType: "ObjectType", kinds.CustomValues: "CustomValues", kinds.List: "List", kinds.JSON: "JSON",
+	kinds.AnyReferences: "AnyReferences", kinds.ObjectType: "ObjectType", kinds.CustomValues: "CustomValues", kinds.List: "List", kinds.JSON: "JSON",
 }
 
 // render writes the source of table.go, with a line for each field and filter.
