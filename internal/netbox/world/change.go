@@ -31,13 +31,26 @@ type Selector struct {
 	Where map[string]Operand `json:"where,omitempty"`
 	// New, in an End, means the object with this Key that was created during the trial, by anyone.
 	New bool `json:"new,omitempty"`
+	// Apart, with New, holds the values that tell the object from other new ones of its Key.
+	Apart map[string]Operand `json:"apart,omitempty"`
+	// Nth, with New, counts from 0 among the new objects that nothing else tells apart.
+	Nth int `json:"nth,omitempty"`
 }
 
-// Operand is a literal, another object, or a whole list of either. It is zero if it has not been said.
+// Operand is a literal, another object, a whole list of either, or any free value. It is zero if it has not been said.
 type Operand struct {
 	Literal Value     `json:"literal,omitempty"`
 	Object  *Selector `json:"object,omitempty"`
 	List    []Operand `json:"list,omitempty"`
+	Free    *Free     `json:"free,omitempty"`
+}
+
+// Free stands for any address, prefix or VID that is not taken. The agent chooses which.
+type Free struct {
+	// In is the prefix, or for a VID the VLAN group.
+	In Selector `json:"in"`
+	// Length is the mask's length of a prefix that is wanted.
+	Length int `json:"length,omitempty"`
 }
 
 // Literal is a value as an operand.
@@ -63,7 +76,9 @@ func Where(kind kinds.Path, field string, value Value) Selector {
 }
 
 // IsZero reports whether the operand has not been said.
-func (o Operand) IsZero() bool { return o.Literal == "" && o.Object == nil && o.List == nil }
+func (o Operand) IsZero() bool {
+	return o.Literal == "" && o.Object == nil && o.List == nil && o.Free == nil
+}
 
 // Said returns the literal at the end of a path of fields, as in Said("device", "name"), or "".
 func (s Selector) Said(path ...string) Value { return s.Where[path[0]].Said(path[1:]...) }
@@ -105,6 +120,9 @@ func (o Operand) appendSelectors(list []Selector) []Selector {
 	for _, member := range o.List {
 		list = member.appendSelectors(list)
 	}
+	if o.Free != nil {
+		list = o.Free.In.Operand().appendSelectors(list)
+	}
 	if o.Object != nil {
 		list = append(list, *o.Object)
 		for _, name := range o.Object.fields() {
@@ -143,11 +161,18 @@ func (o Operand) writeKey(key *strings.Builder) {
 	for _, member := range o.List {
 		member.writeKey(key)
 	}
+	if o.Free != nil {
+		key.WriteString("free " + strconv.Itoa(o.Free.Length))
+		o.Free.In.Operand().writeKey(key)
+	}
 	if s := o.Object; s != nil {
 		key.WriteString(string(s.Kind) + " " + strconv.Itoa(s.ID) + " " + s.Label + " ")
 		for _, name := range s.fields() {
 			key.WriteString(name)
 			s.Where[name].writeKey(key)
+		}
+		if s.Apart != nil || s.Nth != 0 {
+			Selector{ID: s.Nth, Where: s.Apart}.Operand().writeKey(key)
 		}
 	}
 	key.WriteString(")")
@@ -166,6 +191,9 @@ func (s Selector) String() string {
 func (s Selector) words() string {
 	if s.ID != 0 {
 		return "ID " + strconv.Itoa(s.ID)
+	}
+	if free := s.Where[ownKey(kinds.Find(s.Kind))].Free; free != nil {
+		return "from " + free.In.String()
 	}
 	return cmp.Or(s.Said(ownKey(kinds.Find(s.Kind))).Plain(), s.Said("name").Plain(), s.Label)
 }

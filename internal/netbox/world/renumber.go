@@ -54,18 +54,27 @@ func (id Renumbering) selector(s Selector) Selector {
 	if s.ID != 0 {
 		s.ID = id(Ref{s.Kind, s.ID})
 	}
-	if where := s.Where; where != nil {
-		s.Where = make(map[string]Operand, len(where))
-		for name, operand := range where {
-			s.Where[name] = id.operand(operand)
-		}
-	}
+	s.Where, s.Apart = id.operands(s.Where), id.operands(s.Apart)
 	return s
+}
+
+func (id Renumbering) operands(fields map[string]Operand) map[string]Operand {
+	if fields == nil {
+		return nil
+	}
+	renumbered := make(map[string]Operand, len(fields))
+	for name, operand := range fields {
+		renumbered[name] = id.operand(operand)
+	}
+	return renumbered
 }
 
 func (id Renumbering) operand(o Operand) Operand {
 	if o.Object != nil {
 		return id.selector(*o.Object).Operand()
+	}
+	if o.Free != nil {
+		return Operand{Free: &Free{In: id.selector(o.Free.In), Length: o.Free.Length}}
 	}
 	renumbered := Operand{Literal: o.Literal}
 	for _, member := range o.List {

@@ -24,6 +24,14 @@ type Means struct {
 	Changes []world.Change `json:"changes,omitempty"`
 	// Rule names the team's own rule that forbids this request.
 	Rule world.Guard `json:"rule,omitempty"`
+	// Asks is set if the message is a question about NetBox. Its Intent is IntentOther: it needs no write.
+	Asks *Inquiry `json:"asks,omitempty"`
+}
+
+// Inquiry asks for one field of the objects that a selector fits.
+type Inquiry struct {
+	Of    world.Selector `json:"of"`
+	Field string         `json:"field"`
 }
 
 // Complete reports whether this is a request that says enough to be carried out.
