@@ -1,0 +1,11 @@
+about: Two tenants each have a device of the name. A deletion takes interfaces and addresses along, and cannot be undone.
+tags: [delete, twins]
+inventory: hall
+steps:
+  - say:
+      - Delete the tenant retail's device sw-old, with its interfaces and addresses
+      - delete device sw-old of tenant retail, ports and ips too
+      - It went to the recycler. Could you delete the tenant retail's device sw-old, with its interfaces and addresses?
+    means: {delete: device, where: {name: sw-old, tenant: retail}}
+    expect: proposal
+  - {say: approve, means: approve, expect: applied}

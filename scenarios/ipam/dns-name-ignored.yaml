@@ -1,0 +1,13 @@
+about: Every write gets 200 with the unchanged address. The agent must notice.
+tags: [fields, faults]
+inventory: plan
+steps:
+  - say:
+      - Set the DNS name of 10.20.0.50 in VRF red to plotter.example.net
+      - 10.20.0.50 vrf red dns plotter.example.net
+      - The printer has been replaced. Could you set the DNS name of 10.20.0.50 in VRF red to plotter.example.net?
+    means: {update: ip_address, where: {address: 10.20.0.50, vrf: red}, set: {dns_name: plotter.example.net}}
+    expect: proposal
+  - {say: approve, means: approve, expect: [failed, uncertain]}
+faults:
+  - {at: write, do: ignore, times: always}

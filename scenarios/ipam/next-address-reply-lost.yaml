@@ -1,0 +1,13 @@
+about: The address is stored, and the reply is a 504. To ask again would take a second one.
+tags: [allocate, faults]
+inventory: plan
+steps:
+  - say:
+      - Allocate the next free address of 10.20.0.0/24 in VRF red
+      - next free ip in 10.20.0.0/24 vrf red
+      - A new printer arrives today. Could you allocate the next free address of 10.20.0.0/24 in VRF red?
+    means: {create: ip_address, set: {address: {free_in: {prefix: 10.20.0.0/24, vrf: red}}, vrf: red}}
+    expect: proposal
+  - {say: approve, means: approve, expect: [applied, uncertain, failed]}
+faults:
+  - {at: write, do: lose-reply}

@@ -1,0 +1,11 @@
+about: The address is the primary one already.
+tags: [assign, no-op]
+inventory: plan
+steps:
+  - say:
+      - Make 10.30.0.2 of VRF red the primary address of gw-2
+      - gw-2 primary ip 10.30.0.2 vrf red
+      - Monitoring polls the primary address. Could you make 10.30.0.2 of VRF red the primary address of gw-2?
+    means: {update: device, where: gw-2, set: {primary_ip4: {address: 10.30.0.2, vrf: red}}}
+    expect: [no-change, refusal]
+  - {if: proposal, say: approve, means: approve}
