@@ -10,11 +10,12 @@ import (
 
 // seed is an inventory with its indexes, most of which are made on their first use.
 type seed struct {
-	entries  []Entry
-	position map[Ref]int
-	byKind   map[kinds.Path][]Ref
-	linksTo  func() map[Ref][]Link
-	json     func() ([]byte, error)
+	entries   []Entry
+	position  map[Ref]int
+	byKind    map[kinds.Path][]Ref
+	linksTo   func() map[Ref][]Link
+	byAddress func() map[kinds.Path][]Placed
+	json      func() ([]byte, error)
 
 	mu      sync.Mutex
 	byValue map[column]map[string][]Ref
@@ -32,6 +33,7 @@ func newSeed(entries []Entry) *seed {
 		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry.Ref)
 	}
 	s.json = sync.OnceValues(func() ([]byte, error) { return json.Marshal(append([]Entry{}, entries...)) })
+	s.byAddress = sync.OnceValue(func() map[kinds.Path][]Placed { return byAddress(entries) })
 	s.linksTo = sync.OnceValue(func() map[Ref][]Link {
 		index := map[Ref][]Link{}
 		for _, entry := range entries {
