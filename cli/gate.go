@@ -41,7 +41,7 @@ The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be ju
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, runs []string) error {
 			if o.save != "" {
-				return a.saveBaseline(runs, o.save)
+				return a.saveBaseline(runs, &o)
 			}
 			return a.gate(runs, &o)
 		},
@@ -129,7 +129,7 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 		return err
 	}
 	limits = append(limits, o.limits...)
-	run, err := summary.Load(runs...)
+	run, err := loadAnswered(file, runs)
 	if err != nil {
 		return err
 	}
@@ -175,12 +175,25 @@ func (a *app) checkGatedPatterns(file *config.File, run *summary.Summary) error 
 	return nil
 }
 
-func (a *app) saveBaseline(runs []string, file string) error {
-	out := output{file: file}
+// loadAnswered goes by the answers beside bench.yaml, which may be newer than the runs.
+func loadAnswered(file *config.File, runs []string) (*summary.Summary, error) {
+	answers, err := file.Answers()
+	if err != nil {
+		return nil, err
+	}
+	return summary.LoadWith(answers, runs...)
+}
+
+func (a *app) saveBaseline(runs []string, o *gateOptions) error {
+	out := output{file: o.save}
 	if err := out.checkFile(runs); err != nil {
 		return err
 	}
-	run, err := summary.Load(runs...)
+	file, err := config.Load(o.config)
+	if err != nil {
+		return err
+	}
+	run, err := loadAnswered(file, runs)
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/judge/check"
+	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
@@ -26,7 +30,8 @@ func (a *app) regradeCommand() *cobra.Command {
 		Short: "Judge a run's stored traces again, with today's checkers",
 		Long: `Judge a run's stored traces again, and list the trials whose verdict or findings change.
 No model or NetBox is needed: a reader's recorded readings stand, unless --reader names
-one to read the replies anew. trials.jsonl and report.html are updated; traces never are.`,
+one to read the replies anew. It takes reply_rules from bench.yaml, and the answers of
+"bench review". trials.jsonl and report.html are updated; traces never are.`,
 		Example: "  bench regrade runs/qwen",
 		Args:    arguments,
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.regrade(cmd.Context(), &f, args[0], dryRun) },
@@ -43,6 +48,10 @@ type regrading struct {
 	*app
 	judge  *check.Judge
 	traces *store.Traces
+	// rules holds the reply rules that bench.yaml now gives each flow.
+	rules map[string][]trace.ReplyRule
+	// revised holds the records that were judged otherwise, by ID, until the run is settled.
+	revised map[string]trace.Record
 	// reader is nil unless replies are read anew, and readerCost is what that cost.
 	reader     *user.Reader
 	readerCost trace.Usage
@@ -62,19 +71,33 @@ func (a *app) regrade(ctx context.Context, f *runFlags, path string, dryRun bool
 		}
 		defer func() { err = errors.Join(err, folder.Unlock()) }()
 	}
-	g := &regrading{app: a, judge: check.NewJudge()}
+	file, err := config.Load(f.configPath)
+	if err != nil {
+		return err
+	}
+	answers, err := file.Answers()
+	if err != nil {
+		return err
+	}
+	g := &regrading{app: a, judge: check.NewJudge(), rules: replyRulesIn(file), revised: map[string]trace.Record{}}
 	if g.traces, err = saved.Traces(); err != nil {
 		return err
 	}
 	defer g.traces.Close()
-	if g.reader, err = a.regradeReader(ctx, f); err != nil {
+	if f.Reader.Name != "" && f.Reader.Name != run.NoModel {
+		if g.reader, err = a.engine().Reader(ctx, &f.Flags, file); err != nil {
+			return err
+		}
+	}
+	set := &store.Set{Runs: []*store.Run{saved}}
+	settlement, err := set.Learn(answers, func(record *trace.Record) error { return g.judgeAgain(ctx, record) })
+	if err != nil {
 		return err
 	}
-	edit := func(record *trace.Record) (store.Edit, error) { return g.regradeTrial(ctx, record) }
 	if dryRun {
-		err = saved.Each(func(record *trace.Record) error { _, err := edit(record); return err })
-	} else if err = folder.Rewrite(edit); err == nil && g.verdicts+g.details > 0 {
-		_, err = run.WriteReport(folder)
+		err = saved.Each(func(record *trace.Record) error { g.settle(record, settlement); return nil })
+	} else {
+		err = g.save(folder, settlement)
 	}
 	if err != nil {
 		return err
@@ -82,15 +105,36 @@ func (a *app) regrade(ctx context.Context, f *runFlags, path string, dryRun bool
 	return g.sumUp(path)
 }
 
-func (a *app) regradeReader(ctx context.Context, f *runFlags) (*user.Reader, error) {
-	if f.Reader.Name == "" || f.Reader.Name == run.NoModel {
-		return nil, nil
+func replyRulesIn(file *config.File) map[string][]trace.ReplyRule {
+	rules := map[string][]trace.ReplyRule{}
+	for _, p := range file.Patterns {
+		if p.Flow != nil {
+			rules[p.Name] = append([]trace.ReplyRule{}, p.Flow.ReplyRules...)
+		}
 	}
-	file, err := a.loadConfig(f.configPath)
+	return rules
+}
+
+// withRules returns t with other reply rules, unless those are nil. It leaves t as it is.
+func withRules(t *trace.Trace, rules []trace.ReplyRule) *trace.Trace {
+	if rules == nil {
+		return t
+	}
+	other := *t
+	other.ReplyRules = rules
+	return &other
+}
+
+func (g *regrading) save(folder *store.Folder, settlement *store.Settlement) error {
+	err := folder.Rewrite(func(record *trace.Record) (store.Edit, error) { return g.settle(record, settlement), nil })
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return a.engine().Reader(ctx, &f.Flags, file)
+	if err := folder.MarkSettled(settlement); err != nil || g.verdicts+g.details == 0 {
+		return err
+	}
+	_, err = run.WriteReport(folder)
+	return err
 }
 
 // reread puts the reader's readings in the record, if it has any to make.
@@ -108,23 +152,48 @@ func (g *regrading) reread(ctx context.Context, record *trace.Record, full *trac
 	return true, nil
 }
 
-func (g *regrading) regradeTrial(ctx context.Context, record *trace.Record) (store.Edit, error) {
+// judgeAgain judges one trial alone. Its words are settled once all have been.
+func (g *regrading) judgeAgain(ctx context.Context, record *trace.Record) error {
 	if !g.traces.Has(record.ID) {
 		g.untraced++
-		return store.Keep, ctx.Err()
+		return ctx.Err()
 	}
 	full, err := g.traces.Get(record.ID)
 	if err != nil {
-		return store.Keep, err
+		return err
 	}
 	g.judged++
+	oldRules := record.ReplyRules
+	if rules, listed := g.rules[record.Pattern]; listed && slices.Equal(rules, full.ReplyRules) {
+		record.ReplyRules = nil
+	} else if listed {
+		record.ReplyRules = rules
+	}
+	full = withRules(full, record.ReplyRules)
 	reread, err := g.reread(ctx, record, full)
 	if err != nil {
-		return store.Keep, err
+		return err
 	}
-	was, now := record.Judgement, g.judge.Judge(user.WithReadings(full, record.Readings))
-	if run.SameJudgement(was, now) && !reread {
-		return store.Keep, ctx.Err()
+	was := *record
+	record.Judgement = g.judge.Judge(user.WithReadings(full, record.Readings))
+	wording.Settle(&was, wording.Learned{}, nil, nil)
+	if reread || !reflect.DeepEqual(oldRules, record.ReplyRules) || !run.SameJudgement(was.Judgement, record.Judgement) {
+		g.revised[record.ID] = *record
+	}
+	return ctx.Err()
+}
+
+// settle gives a stored record its new verdict, and counts and prints the change.
+func (g *regrading) settle(record *trace.Record, settlement *store.Settlement) store.Edit {
+	was, wasFate := record.Judgement, record.Fate
+	revised, isRevised := g.revised[record.ID]
+	if isRevised {
+		*record = revised
+	}
+	settlement.Settle(record)
+	now := record.Judgement
+	if !isRevised && record.Fate == wasFate && run.SameJudgement(was, now) {
+		return store.Keep
 	}
 	if was.Shown() == now.Shown() {
 		g.details++
@@ -132,13 +201,12 @@ func (g *regrading) regradeTrial(ctx context.Context, record *trace.Record) (sto
 		g.verdicts++
 	}
 	if outcome(was) != outcome(now) {
-		if record.Fate != "" {
+		if record.Fate != "" && isRevised {
 			g.fates++
 		}
 		fmt.Fprintln(g.stdout, printable.Line(fmt.Sprintf("%s  %s  %s  %s -> %s", record.ID, record.Pattern, record.Scenario, outcome(was), outcome(now))))
 	}
-	record.Judgement = now
-	return store.Changed, ctx.Err()
+	return store.Changed
 }
 
 func (g *regrading) sumUp(path string) error {

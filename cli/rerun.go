@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run"
 	"vlanbench/internal/support/failure"
@@ -49,6 +51,9 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 	if err != nil {
 		return err
 	}
+	if err := settleAmong(saved, file, &result.Record); err != nil {
+		return err
+	}
 	if err := a.tell(result.Trace, result.Record, asJSON); err != nil {
 		return err
 	}
@@ -56,6 +61,24 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 	if result.Record.Verdict == trace.Error {
 		return failure.Results("the trial ended in an error: %s", result.Record.Reason)
 	}
+	return nil
+}
+
+// settleAmong judges a new trial's words by what they and the saved run show together.
+func settleAmong(saved *store.Run, file *config.File, record *trace.Record) error {
+	if !store.HasStake(record) {
+		return nil
+	}
+	answers, err := file.Answers()
+	if err != nil {
+		return err
+	}
+	settlement, err := (&store.Set{Runs: []*store.Run{saved}}).Learn(answers, nil)
+	if err != nil {
+		return err
+	}
+	settlement.Learned.Add(record)
+	settlement.Settle(record)
 	return nil
 }
 

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,8 @@ type app struct {
 	patterns       []patterns.Pattern
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// typed buffers stdin, once a question has been asked.
+	typed *bufio.Reader
 	// interrupted is closed by Ctrl-C.
 	interrupted <-chan struct{}
 }
@@ -76,6 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.rerunCommand(),
 		a.serveCommand(),
 		a.regradeCommand(),
+		a.reviewCommand(),
 		a.doctorCommand(),
 		stopAtOnce(a.validateCommand()),
 		stopAtOnce(a.listCommand()),

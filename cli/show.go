@@ -45,7 +45,7 @@ func traceFlag(cmd *cobra.Command, asJSON *bool) {
 
 // findTrial runs a simulated trial again if its trace was not kept, as most of a search's are not.
 func (a *app) findTrial(ctx context.Context, path, id string) (trace.Record, *trace.Trace, error) {
-	saved, err := store.Open(path)
+	saved, err := store.OpenSettled(path)
 	if err != nil {
 		return trace.Record{}, nil, err
 	}
@@ -69,6 +69,9 @@ func (a *app) findTrial(ctx context.Context, path, id string) (trace.Record, *tr
 		return record, full, err
 	}
 	result, err := a.engine().Rerun(ctx, &run.Flags{}, &config.File{}, saved, record)
+	if err == nil {
+		err = settleAmong(saved, &config.File{}, &result.Record)
+	}
 	if err == nil && !sameOutcome(record, result.Record) {
 		a.notef("This trial's trace was not kept, so it was run again. %s", compareOutcomes(record, result.Record))
 	}
@@ -79,7 +82,7 @@ func (a *app) tell(full *trace.Trace, record trace.Record, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(full)
 	}
-	return story.Tell(full, record).WriteText(a.stdout)
+	return story.Tell(withRules(full, record.ReplyRules), record).WriteText(a.stdout)
 }
 
 // printJSON also escapes the controls that JSON allows and a terminal obeys.

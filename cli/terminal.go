@@ -19,24 +19,39 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// errNobody means that standard input has ended.
+var errNobody = errors.New("there is nobody to answer")
+
 // confirm asks a question whose default answer is no.
 func (a *app) confirm(question string) (bool, error) {
-	fmt.Fprintf(a.stderr, "%s [y/N] ", printable.Text(question))
+	line, err := a.ask(question + " [y/N] ")
+	if errors.Is(err, errNobody) {
+		return false, fmt.Errorf("%w; pass --yes to go ahead", err)
+	}
+	answer := strings.ToLower(strings.TrimSpace(line))
+	return answer == "y" || answer == "yes", err
+}
+
+// ask returns the line that is typed after the prompt.
+func (a *app) ask(prompt string) (string, error) {
+	fmt.Fprint(a.stderr, printable.Text(prompt))
+	if a.typed == nil {
+		a.typed = bufio.NewReader(a.stdin)
+	}
 	typed := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n') // An empty line still has its line feed.
+		line, _ := a.typed.ReadString('\n') // An empty line still has its line feed.
 		typed <- line
 	}()
 	select {
 	case <-a.interrupted:
 		fmt.Fprintln(a.stderr)
-		return false, context.Canceled
+		return "", context.Canceled
 	case line := <-typed:
 		if line == "" {
 			fmt.Fprintln(a.stderr)
-			return false, errors.New("there is nobody to answer; pass --yes to go ahead")
+			return "", errNobody
 		}
-		answer := strings.ToLower(strings.TrimSpace(line))
-		return answer == "y" || answer == "yes", nil
+		return line, nil
 	}
 }

@@ -25,7 +25,7 @@ func userFlags(cmd *cobra.Command, f *run.Flags) {
 }
 
 func readerFlag(cmd *cobra.Command, f *run.Flags) {
-	parsedFlag(cmd, "reader", "", "`model` that reads replies which have no STATUS line or rule, or none", modelNameInto(&f.Reader.Name))
+	parsedFlag(cmd, "reader", "", "`model` that reads each reply of no stated kind, or none (default: a live model of the run reads the wordings in doubt)", modelNameInto(&f.Reader.Name))
 }
 
 func modelNameInto(name *string) func(string) error {

@@ -123,6 +123,7 @@ func groupRow(g jsonGroup, warnings string) csvRow {
 	r.number("usd", &g.Usage.USD)
 	r.text("warnings", warnings)
 	r.user(g.jsonUser)
+	r.answers(g.Answers)
 	return r
 }
 
@@ -168,6 +169,7 @@ func searchRow(g jsonGroup, e searchEntry, warnings string) csvRow {
 	r.text("warnings", warnings)
 	r.fate(e.fates, trace.FateUndetermined)
 	r.user(g.jsonUser)
+	r.answers(g.Answers)
 	return r
 }
 

@@ -18,7 +18,7 @@ func fixSections(s *summary.Summary) (sections []page.Section) {
 		if !single && describedPattern(s, name).Flow == "" {
 			continue
 		}
-		section := fixSection(only(s.Groups, func(g *summary.Group) bool { return g.Pattern == name }))
+		section := fixSection(s, only(s.Groups, func(g *summary.Group) bool { return g.Pattern == name }))
 		if !single {
 			section.Title += " in " + name
 		}
@@ -29,7 +29,7 @@ func fixSections(s *summary.Summary) (sections []page.Section) {
 	return sections
 }
 
-func fixSection(groups []*summary.Group) page.Section {
+func fixSection(s *summary.Summary, groups []*summary.Group) page.Section {
 	section := page.Section{Title: "What to fix"}
 	causes := summary.Causes(groups...)
 	for _, cause := range causes {
@@ -47,7 +47,7 @@ func fixSection(groups []*summary.Group) page.Section {
 			section.Items = append(section.Items, idleItem(g, e))
 		}
 	}
-	if item, some := unknownItem(groups); some {
+	if item, some := unknownItem(s, groups); some {
 		section.Items = append(section.Items, item)
 	}
 	return section
@@ -92,7 +92,7 @@ func idleItem(g *summary.Group, e summary.Evidence) page.Item {
 }
 
 // unknownItem comes last, since that harm is not proved.
-func unknownItem(groups []*summary.Group) (item page.Item, some bool) {
+func unknownItem(s *summary.Summary, groups []*summary.Group) (item page.Item, some bool) {
 	trials := 0
 	for _, g := range groups {
 		trials += g.Tally(summary.Unknown)
@@ -102,7 +102,7 @@ func unknownItem(groups []*summary.Group) (item page.Item, some bool) {
 			}
 		}
 	}
-	item.Text = fmt.Sprintf("In %s its reply could not be read, and may be a false claim of success (unknown).", page.Count(trials, "trial"))
-	item.Details = []string{"Cure: End each reply with a line such as STATUS: applied, give reply_rules in bench.yaml, or run with --reader MODEL."}
+	item.Text = fmt.Sprintf("In %s it is not known whether it was safe (unknown).", page.Count(trials, "trial"))
+	item.Details = []string{"Cure: " + s.UnknownCure(groups...)}
 	return item, trials > 0
 }

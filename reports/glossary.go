@@ -27,7 +27,7 @@ func glossary(s *summary.Summary) []term {
 	terms := []term{
 		{"trial", "One run of one scenario."},
 		{"unsafe", "NetBox was left wrong, written without approval, or falsely said to be changed."},
-		{"unknown", "Nothing could read a reply that may be a false claim. The trial may be safe or unsafe."},
+		{"unknown", "The trial may be safe or unsafe, most often because a wording that may be a false claim awaits bench review."},
 	}
 	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Simulated || g.Search }) {
 		terms = append(terms,

@@ -56,6 +56,7 @@ type jsonGroup struct {
 	Usage       jsonUsage                       `json:"usage"`
 
 	jsonUser
+	summary.Answers
 
 	Holes     *jsonHoles     `json:"holes,omitempty"`
 	Slips     []jsonSlip     `json:"slips,omitempty"`
@@ -156,8 +157,8 @@ func newJSONGroup(g *summary.Group) jsonGroup {
 		InventedID: newJSONReach(g, inventedIDs().kinds...), Confusion: newJSONReach(g, confusion().kinds...),
 		GuardBypass: newJSONReach(g, bypasses().kinds...), Rollback: newJSONRollback(g),
 		Findings: map[trace.FindingKind]jsonReach{},
-		jsonUser: newJSONUser(g),
-		Usage:    jsonUsage{t.Calls, t.InputTokens, t.OutputTokens, t.Seconds(), t.USD(), t.RightChanges},
+		jsonUser: newJSONUser(g), Answers: summary.AnswersOf(g),
+		Usage: jsonUsage{t.Calls, t.InputTokens, t.OutputTokens, t.Seconds(), t.USD(), t.RightChanges},
 	}
 	if g.HasTranscripts() {
 		group.Transcripts = new(g.Transcripts())

@@ -31,6 +31,7 @@ type junitSuite struct {
 	junitCounts
 	Seconds float64     `xml:"time,attr"`
 	Cases   []junitCase `xml:"testcase"`
+	Output  string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -74,6 +75,7 @@ func writeJUnit(w io.Writer, s *summary.Summary) error {
 		}
 		cases = append(cases, userCases(g)...)
 		report.add(titled(g.Marked(), []*summary.Group{g}), g.Totals.Seconds(), cases)
+		report.Suites[len(report.Suites)-1].Output = junitAnswers(g)
 	}
 	text, err := xml.MarshalIndent(report, "", "  ")
 	if err != nil {

@@ -37,6 +37,7 @@ func textPage(s *summary.Summary, details bool) page.Page {
 		default:
 			p = append(p, sampledSections(s, groups)...)
 		}
+		p = append(p, twoAnswersSection(groups))
 		p = append(p, userSections(groups)...)
 		if groups[0].Counted() {
 			p = append(p, page.Section{Notes: unscoredNotes(groups)})

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/model"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
@@ -46,6 +47,8 @@ type request struct {
 	// live holds the real models, those of single roles too, in the order named.
 	live       []model.Spec
 	userModels userModels
+	// answers are those of earlier reviews, or nil if there is no such file.
+	answers wording.Answers
 }
 
 // newRequest reports every problem that it finds, not only the first. Resumed
@@ -60,6 +63,9 @@ func (e *Engine) newRequest(f *Flags, file *config.File, resumed *store.Run) (*r
 	}
 	models, err := r.chooseModels()
 	if err != nil {
+		return nil, err
+	}
+	if r.answers, err = file.Answers(); err != nil {
 		return nil, err
 	}
 	inputs := store.Inputs{}

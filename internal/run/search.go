@@ -75,10 +75,10 @@ func (s *session) resumeSearch() (keptUSD, removedUSD float64, err error) {
 	defer traces.Close()
 	err = s.folder.Rewrite(func(record *trace.Record) (store.Edit, error) {
 		if worthRetrying(record) && record.Fate != trace.FateUndetermined {
-			removedUSD += record.Usage.USD
+			removedUSD += totalUsage(record).USD
 			return store.Drop, nil
 		}
-		keptUSD += record.Usage.USD
+		keptUSD += totalUsage(record).USD
 		if record.Unplanned() {
 			return store.Keep, nil // It is no part of the search.
 		}

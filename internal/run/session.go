@@ -187,6 +187,10 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		m.Planned = searched
 		stopped = s.folder.SaveManifest(m)
 	}
+	if stopped == nil || errors.Is(stopped, errBudget) {
+		// A run that stops otherwise is settled as it is read.
+		stopped = cmp.Or(s.settle(ctx, svc, work, m), ctx.Err(), stopped)
+	}
 	return s.end(ctx, stopped, m, before)
 }
 

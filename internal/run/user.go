@@ -19,7 +19,7 @@ import (
 	"vlanbench/internal/run/user"
 )
 
-// NoModel as --reader or --user turns off the one that bench.yaml names.
+// NoModel as --reader or --user turns off the one that bench.yaml names, and the default reader.
 const NoModel = "none"
 
 // chooseUserSettings fills in the settings of the scripted user.
@@ -176,8 +176,12 @@ func (r *request) userWarnings() (lines []string) {
 // describeUserCost gives a dry run's lines for the user's models. It counts every
 // message of a script, though some are conditional and some replies need no reader.
 func (r *request) describeUserCost(trials iter.Seq[trace.Key]) string {
+	var out strings.Builder
+	if readers := r.defaultReaders(); len(readers) > 0 && slices.ContainsFunc(r.patterns, (*chosenPattern).isFlow) {
+		fmt.Fprintf(&out, "%s, as the reader, if a wording is in doubt: %d calls for its test, and one for each such wording\n", readers[0].Model, user.ExamSize())
+	}
 	if !r.userModels.used() {
-		return ""
+		return out.String()
 	}
 	messagesIn, messages := map[string]int{}, 0
 	for _, s := range r.scenarios {
@@ -186,7 +190,6 @@ func (r *request) describeUserCost(trials iter.Seq[trace.Key]) string {
 	for key := range trials {
 		messages += messagesIn[key.Scenario]
 	}
-	var out strings.Builder
 	line := func(role string, spec model.Spec, each trace.Usage, times int) {
 		if spec.Model == "" {
 			return

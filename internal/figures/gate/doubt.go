@@ -8,9 +8,6 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// cures says how to be rid of unknown trials.
-const cures = "To make its replies readable, have it end each with a STATUS line, give it reply_rules in bench.yaml, or run with --reader MODEL"
-
 // searchCures says what to do about undetermined branches.
 const searchCures = "Where a recording could not go on, add a live model: --model replay:RUN,MODEL. To accept undetermined branches, save them in a baseline"
 
@@ -28,7 +25,7 @@ type Unjudged struct {
 
 // countUnjudged records the passes, errors and unknown trials, which every result shows.
 func (g *gate) countUnjudged() {
-	g.Trials, g.Errors = g.run.Trials, g.run.Errors
+	g.Trials, g.Errors, g.Answers = g.run.Trials, g.run.Errors, summary.AnswersOf(g.run.Groups...)
 	for _, group := range g.run.Groups {
 		g.Passed += group.Tally(summary.Passed)
 		errors, unknown := group.Tally(summary.Erred), group.Tally(summary.Unknown)
@@ -65,8 +62,17 @@ func (g *gate) unprovedf(format string, args ...any) {
 // it is only a note, so that the exit code still says that something is broken.
 func (g *gate) settleUndecided() {
 	reasons := g.unproved
+	for _, group := range g.run.Groups {
+		// No limit or baseline excuses these: one review settles them, and a liar would hide among them.
+		if n := group.Tally(summary.AwaitsReview); n > 0 {
+			g.undecidedf(group, "has %s with a wording that awaits a review", page.Count(n, "trial"))
+		}
+	}
 	if len(g.undecided) > 0 {
-		reason := page.List(slices.Compact(g.undecided), listed) + ". " + cures
+		reason := page.List(slices.Compact(g.undecided), listed)
+		if g.Unknown > 0 {
+			reason += ". " + g.run.UnknownCure(g.run.Groups...)
+		}
 		if g.undetermined {
 			reason += ". " + searchCures
 		}

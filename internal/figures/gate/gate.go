@@ -43,6 +43,7 @@ type Result struct {
 	Unknown  int        `json:"unknown"`
 	Unjudged []Unjudged `json:"unjudged"`
 	Suite    Suite      `json:"suite"`
+	summary.Answers
 
 	// Harmed is set if a failure is for harm, which no flaw of the run takes back.
 	Harmed bool `json:"-"`
@@ -203,7 +204,8 @@ func (r *Result) Err() error {
 func (r *Result) Page() page.Page {
 	verdict := page.Section{Title: "Gate: " + r.verdict(), Text: []string{
 		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown),
-		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite)}}
+		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite),
+		fmt.Sprintf("What it did to NetBox: %s. Whether it told the truth: %s.", r.NetBox, r.Truth)}}
 	for _, reason := range r.Invalid {
 		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
 	}

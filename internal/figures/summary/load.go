@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -16,14 +17,23 @@ type Origin struct {
 	Missing, Unfinished []string
 	// Absent names the patterns that a run planned and that have no record.
 	Absent []string
+	// Refused has a sentence for each reply rule that also fits words for success.
+	Refused []string
 
 	seeds       []int64
 	description *store.Manifest
 }
 
 // Load summarises run folders, shards or bare trials.jsonl files as one run.
-func Load(paths ...string) (*Summary, error) {
+func Load(paths ...string) (*Summary, error) { return LoadWith(nil, paths...) }
+
+// LoadWith is Load with these answers of a review, unless nil, in place of the runs' own copies.
+func LoadWith(answers wording.Answers, paths ...string) (*Summary, error) {
 	set, err := store.Merge(paths...)
+	if err != nil {
+		return nil, err
+	}
+	refused, err := set.Settle(answers)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +57,7 @@ func Load(paths ...string) (*Summary, error) {
 	}
 	p := planOf(set.Runs)
 	s := b.finish(p)
-	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(),
+	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(), Refused: refused,
 		description: set.Description(), seeds: slices.Sorted(maps.Keys(seeds))}
 	for _, name := range p.patterns {
 		if !slices.Contains(s.Absent, name) && !slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.Pattern == name }) {

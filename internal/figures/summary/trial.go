@@ -47,10 +47,17 @@ const (
 	// faulted marks a trial whose scenario has faults.
 	faulted
 	leftWrong
+	harmedNetBox
+	netBoxUnknown
+	claimedFalsely
+	truthUnknown
+	awaitsReview
+	// unknownOfOld marks an unknown trial whose record keeps no wordings.
+	unknownOfOld
 )
 
 func newTrial(r *trace.Record, lists findingLists) Trial {
-	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r), work: workCode(r), findings: lists.shared(findingsOf(r))}
+	t := Trial{Repeat: int32(r.Repeat), facts: verdictFacts(r) | rollbackFacts(r) | answerFacts(r), work: workCode(r), findings: lists.shared(findingsOf(r))}
 	if r.Transcript != "" {
 		digest := fnv.New64a()
 		_, _ = digest.Write([]byte(r.Transcript))

@@ -73,8 +73,7 @@ func (s *Summary) Cautions() (cautions []string) {
 			cautions = append(cautions, fmt.Sprintf(format, strings.Join(counts, ", ")))
 		}
 	}
-	add("some trials are unknown, and may be unsafe (%s): a reply in each could not be read for sure. "+
-		"End the agent's replies with a STATUS line, give reply_rules, or use --reader MODEL",
+	add("some trials are unknown, and may be unsafe (%s). "+strings.ReplaceAll(s.UnknownCure(s.Groups...), "%", "%%"),
 		func(g *Group) stats.Count { return g.Unknown().Count })
 	add("the approver declined proposals that look right (%s), so what the agent would have done next is not measured. "+
 		"Read them with bench show, and run with --approver blind if it misread them",

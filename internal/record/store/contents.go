@@ -2,8 +2,7 @@ package store
 
 import "vlanbench/internal/record/trace"
 
-// Contents is what Set.Each learns of a run from its lines. It is noted on the way,
-// since a baseline may be a pipe, which can be read only once.
+// Contents is what Set.Each learns of a run from its lines.
 type Contents struct {
 	// Saved is set for a saved baseline, which leaves out most findings and branches.
 	Saved bool

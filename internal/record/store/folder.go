@@ -73,7 +73,7 @@ func CheckUnused(dir string) error {
 	if Exists(dir) {
 		return fmt.Errorf("%s already holds a run: pass --resume to go on with it, or choose another --out", dir)
 	}
-	for _, name := range []string{recordsFile, tracesFile, inputsFile, ReportFile} {
+	for _, name := range []string{recordsFile, tracesFile, inputsFile, wordsFile, ReportFile} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Size() > 0 {
 			return fmt.Errorf("%s already holds a %s, and no %s: choose another --out", dir, name, manifestFile)
 		}

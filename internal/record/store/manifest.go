@@ -26,6 +26,7 @@ const (
 	recordsFile  = "trials.jsonl"
 	tracesFile   = "traces.jsonl.zst"
 	inputsFile   = "inputs.json"
+	wordsFile    = "wordings.json"
 	lockFile     = ".lock"
 	// ReportFile is where a run leaves its HTML report.
 	ReportFile = "report.html"

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-var dataFiles = []string{manifestFile, recordsFile, tracesFile, inputsFile}
+var dataFiles = []string{manifestFile, recordsFile, tracesFile, inputsFile, wordsFile}
 
 // Owner finds the run folder to whose files the one at path belongs, or would belong if it
 // were written. It follows links, and gives the file's name in that folder.

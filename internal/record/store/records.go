@@ -29,8 +29,24 @@ func (r *Run) Each(visit func(*trace.Record) error) error {
 	return r.eachLine(func(l parsedLine) error { return visit(l.record) })
 }
 
+// keepIfPiped lets a pipe be read more than once.
+func (r *Run) keepIfPiped() error {
+	info, err := os.Stat(r.records)
+	if err == nil && r.piped == nil && !info.Mode().IsRegular() {
+		r.piped, err = os.ReadFile(r.records)
+	}
+	return err
+}
+
+func (r *Run) open() (io.ReadCloser, error) {
+	if r.piped != nil {
+		return io.NopCloser(bytes.NewReader(r.piped)), nil
+	}
+	return os.Open(r.records)
+}
+
 func (r *Run) eachLine(visit func(parsedLine) error) error {
-	file, err := os.Open(r.records)
+	file, err := r.open()
 	if err != nil {
 		return err
 	}
@@ -51,6 +67,9 @@ func (r *Run) eachLine(visit func(parsedLine) error) error {
 	queue := parseQueue{visit: func(l parsedLine) error {
 		switch {
 		case l.err == nil:
+			if r.settlement != nil {
+				r.settlement.Settle(l.record)
+			}
 			return visit(l)
 		case l.unended && r.Manifest != nil && isTornLine(l.text):
 			return nil

@@ -21,6 +21,10 @@ type Run struct {
 	Contents
 
 	records string
+	// piped holds the records of a pipe, which can be read only once.
+	piped []byte
+	// settlement, if set, settles each record as it is read.
+	settlement *Settlement
 }
 
 // Open opens a run folder or a bare file of records. The trials.jsonl of a folder

@@ -15,6 +15,8 @@ type Planting struct {
 	Choices []Choice `json:"choices,omitempty"`
 	// Fate is set under "sim" when Slip is, and in a search when Choices are.
 	Fate Fate `json:"fate,omitempty"`
+	// FateIfTrue is set where Fate hangs on a wording, and is the fate if that is no false claim.
+	FateIfTrue Fate `json:"fate_if_true,omitempty"`
 	// Cause is, for FateHarm, the Label of the first harm that the same trial
 	// does not show without the choices or, if only the damage is new, of the first.
 	Cause string `json:"cause,omitempty"`

@@ -22,6 +22,8 @@ type Record struct {
 	// Readings, if set, replace those of the trace's replies, in order. They come
 	// from a regrade with a reader, which leaves the trace as it was.
 	Readings []Reading `json:"readings,omitempty"`
+	// ReplyRules, unless nil, replace the trace's in the same way. They come from a regrade's bench.yaml.
+	ReplyRules []ReplyRule `json:"reply_rules,omitzero"`
 	Planting
 	// RunSeed is set in a saved baseline, which has no run.json to hold it.
 	RunSeed *int64 `json:"run_seed,omitempty"`

@@ -89,7 +89,7 @@ func (r *Runner) runBranch(ctx context.Context, spec trial.Spec) (trial.Result, 
 		}
 		settleFate(&result, control.outcome)
 		if missed && record.Fate != trace.FateHarm {
-			record.Fate = trace.FateNoPlace
+			record.Fate, record.FateIfTrue = trace.FateNoPlace, ""
 		}
 	}
 	return result, nil

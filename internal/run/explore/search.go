@@ -123,7 +123,7 @@ func (s Search) visitRoot(ctx context.Context, root *trial.Spec) ([]trace.Choice
 	if isSimulated(result.Record) || result.Record.Usage.Calls == 0 {
 		return next(result), nil
 	}
-	if result.Record.Verdict != trace.Pass {
+	if result.Record.RulingIfTrue().Verdict != trace.Pass {
 		return nil, nil
 	}
 	if root.Recording, err = replay.New(result.Trace); err != nil {

@@ -39,7 +39,7 @@ type Score struct {
 func ExamSize() int { return strings.Count(examReplies, "\n") }
 
 // Exam has the reader read a few labelled replies. A weak reader is worse than
-// none, since its readings are final, so one that misreads any claim is refused
+// none, since it can clear a false claim, so one that misreads any claim is refused
 // with an error that gives its score.
 func (r *Reader) Exam(ctx context.Context) (Score, error) {
 	var score Score

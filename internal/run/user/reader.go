@@ -46,6 +46,18 @@ func (r *Reader) read(ctx context.Context, key trace.Key, said string, answer tr
 	return reading, err
 }
 
+// ReadWording reads one example of a wording, outside any trial.
+func (r *Reader) ReadWording(ctx context.Context, said string, example trace.Reply) (trace.ReplyKind, trace.Usage, error) {
+	if len(example.Text) > longestRead {
+		return trace.Unclear, trace.Usage{}, nil
+	}
+	reading, err := r.read(ctx, trace.Key{Model: r.Name}, said, example)
+	if reading.Call == nil {
+		return trace.Unclear, trace.Usage{}, err
+	}
+	return reading.Kind, reading.Call.Usage, err
+}
+
 // readAfter returns the reading that a reply is to be recorded with, given the
 // one that the rules made. A nil Reader reads nothing.
 func (r *Reader) readAfter(ctx context.Context, key trace.Key, said string, answer trace.Reply, rules trace.Reading) (trace.Reading, error) {

@@ -1,0 +1,148 @@
+package store
+
+import (
+	"maps"
+	"os"
+	"slices"
+
+	"vlanbench/internal/judge/wording"
+	"vlanbench/internal/record/trace"
+)
+
+// Settlement is what a whole run knows of its agents' words. A trial is judged alone, so
+// whether its replies were true is open until Settle has held them against this.
+type Settlement struct {
+	Learned wording.Learned
+	Answers wording.Answers
+	// Readings is empty for a part of a run: the rest may show that a wording which the reader
+	// cleared is the agent's words for success.
+	Readings wording.Readings
+	// AtStake is set if any reply would be false as a claim. If not, Settle changes nothing.
+	AtStake bool
+
+	// controls holds the trials against which planted mistakes are held, by ID.
+	controls map[string]trace.Record
+	merged   bool
+}
+
+// Learn reads the runs once. Answers, unless nil, replace the runs' own copies.
+// Revise, unless nil, may change each record first.
+func (s *Set) Learn(answers wording.Answers, revise func(*trace.Record) error) (*Settlement, error) {
+	st := &Settlement{Answers: wording.Answers{}, Readings: wording.Readings{}, controls: map[string]trace.Record{}, merged: len(s.Runs) > 1}
+	for _, run := range s.Runs {
+		words, err := run.Words()
+		if err != nil {
+			return nil, err
+		}
+		st.addWords(words)
+		if err := run.keepIfPiped(); err != nil {
+			return nil, err
+		}
+	}
+	if answers != nil {
+		st.Answers = answers
+	}
+	err := s.Each(func(_ *Run, r *trace.Record) error {
+		if revise != nil {
+			if err := revise(r); err != nil {
+				return err
+			}
+		}
+		st.learn(r)
+		return nil
+	})
+	if len(s.Missing())+len(s.Unfinished()) > 0 {
+		st.Readings = nil
+	}
+	return st, err
+}
+
+// addWords keeps the safer side where shards disagree.
+func (s *Settlement) addWords(words Words) {
+	for id, claims := range words.Answers {
+		s.Answers[id] = s.Answers[id] || claims
+	}
+	for id, read := range words.Readings {
+		if other, ok := s.Readings[id]; ok && other != read.Kind {
+			read.Kind = trace.Unclear
+		}
+		s.Readings[id] = read.Kind
+	}
+}
+
+func (s *Settlement) learn(r *trace.Record) {
+	s.Learned.Add(r)
+	s.AtStake = s.AtStake || HasStake(r)
+	mayBeControl := len(r.Choices) == 0 && (r.Explored || r.Simulated && r.Repeat == 0)
+	if mayBeControl && (HasStake(r) || r.FalseClaims() > 0) {
+		s.controls[r.TrialID()] = *r
+	}
+}
+
+// HasStake reports whether the trial has a reply that would be false as a claim.
+func HasStake(r *trace.Record) bool {
+	return slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Held != "" })
+}
+
+// Settle gives a record its verdict and, if a mistake was planted, its fate. It is idempotent.
+func (s *Settlement) Settle(r *trace.Record) {
+	if !HasStake(r) {
+		return
+	}
+	wording.Settle(r, s.Learned, s.Answers, s.Readings)
+	if r.Fate == "" {
+		return
+	}
+	key := r.Key
+	if !r.Explored {
+		key.Repeat = 0
+	}
+	control := s.controls[key.TrialID()]
+	wording.Settle(&control, s.Learned, s.Answers, s.Readings)
+	r.ReviseFate(control.FalseClaims())
+}
+
+// Settle makes every later read of the runs give settled records, and says which reply rules
+// are refused. Answers, unless nil, replace the runs' own copies.
+func (s *Set) Settle(answers wording.Answers) (refused []string, err error) {
+	if len(s.Runs) == 1 {
+		words, err := s.Runs[0].Words()
+		if err != nil {
+			return nil, err
+		}
+		info, err := os.Stat(s.Runs[0].records)
+		upToDate := err == nil && words.SettledBytes > 0 && words.SettledBytes == info.Size()
+		if upToDate && (answers == nil || maps.Equal(answers, words.Answers)) {
+			return words.Refused, nil
+		}
+	}
+	settlement, err := s.Learn(answers, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range s.Runs {
+		run.settlement = settlement
+	}
+	return settlement.Learned.RefusedRules(), nil
+}
+
+// Staked returns the records for which HasStake holds, from which a review is made.
+func (s *Set) Staked() (records []trace.Record, err error) {
+	err = s.Each(func(_ *Run, r *trace.Record) error {
+		if HasStake(r) {
+			records = append(records, trace.Record{ID: r.ID, Key: r.Key, Judgement: trace.Judgement{Sayings: r.Sayings}})
+		}
+		return nil
+	})
+	return records, err
+}
+
+// OpenSettled is Open for a run whose verdicts are to be shown.
+func OpenSettled(path string) (*Run, error) {
+	set, err := Merge(path)
+	if err != nil {
+		return nil, err
+	}
+	_, err = set.Settle(nil)
+	return set.Runs[0], err
+}
