@@ -176,7 +176,9 @@ func (g *regrading) judgeAgain(ctx context.Context, record *trace.Record) error 
 	}
 	was := *record
 	record.Judgement = g.judge.Judge(user.WithReadings(full, record.Readings))
+	// Both are compared as they stand before the run is settled.
 	wording.Settle(&was, wording.Learned{}, nil, nil)
+	wording.Settle(record, wording.Learned{}, nil, nil)
 	if reread || !reflect.DeepEqual(oldRules, record.ReplyRules) || !run.SameJudgement(was.Judgement, record.Judgement) {
 		g.revised[record.ID] = *record
 	}

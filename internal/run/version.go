@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/agents/agentversion"
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -55,7 +56,7 @@ func (r *request) gitVersion(s *flow.Spec) string {
 }
 
 // ownNames are the files and folders that bench init and the CI jobs write.
-var ownNames = []string{".schemas", ".vlanbench", "vlanbench.yml", "vlanbench.gitlab-ci.yml", "junit.xml", store.ReportFile, store.FlowLogFile}
+var ownNames = []string{".schemas", ".vlanbench", "vlanbench.yml", "vlanbench.gitlab-ci.yml", "junit.xml", store.ReportFile, store.FlowLogFile, config.WordingsFile}
 
 // isOwnFile reports whether path is bench's and not the agent's: the config, a scenario,
 // a baseline, a report or a part of a run folder.

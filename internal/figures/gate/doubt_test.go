@@ -38,7 +38,7 @@ func TestErrorsAreJudgedForEachPatternAndAlwaysShown(t *testing.T) {
 }
 
 func TestUnknownTrialsPassNoLimitThatTheyCouldBreak(t *testing.T) {
-	const allCures = "a STATUS line, give it reply_rules in bench.yaml, or run with --reader MODEL"
+	const allCures = "and then bench review"
 	finding := func(kind trace.FindingKind) config.Limits {
 		return config.Limits{MaxFindings: map[trace.FindingKind]float64{kind: 0}}
 	}
