@@ -67,6 +67,8 @@ func (e *encoder) reference(o object, asLink bool) {
 func (m *model) fieldWriter(field *kinds.Field) func(*encoder, *column, object) {
 	asLink := field.To == m.Path || field.ByName() || slices.Contains(m.linked, field.Name)
 	switch id := m.Field(field.Name + "_id"); {
+	case m.writers[field.Name] != nil:
+		return m.writers[field.Name]
 	case field.Name == "id":
 		return func(e *encoder, _ *column, o object) { e.buf = strconv.AppendInt(e.buf, int64(o.ID), 10) }
 	case field.Name == "url":
@@ -89,6 +91,8 @@ func (m *model) fieldWriter(field *kinds.Field) func(*encoder, *column, object) 
 		return func(e *encoder, c *column, o object) {
 			e.list(e.related(o, c), func(member object) { e.reference(member, asLink) })
 		}
+	case field.Type == kinds.AnyReferences:
+		return writeAnyReferences
 	case field.Type == kinds.Choice:
 		return writeChoice
 	case field.Type == kinds.Time && field.ReadOnly:

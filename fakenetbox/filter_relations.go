@@ -15,20 +15,25 @@ import (
 func keyFilter(name, key string) filter {
 	return func(c condition) (func(object) bool, string) {
 		path := c.model.pathTo(name)
-		var ids []int
-		for _, value := range c.values {
-			if value == "null" {
-				ids = append(ids, 0)
-				continue
-			}
-			found := c.exactly(path[len(path)-1].To, key, world.Text(value))
-			if len(found) == 0 {
-				return nil, invalidChoice(value)
-			}
-			ids = append(ids, mapped(found, func(o object) int { return o.ID })...)
-		}
-		return c.leadingTo(path, ids), ""
+		ids, problem := c.keyed(path[len(path)-1].To, key)
+		return c.leadingTo(path, ids), problem
 	}
+}
+
+// keyed reads the values as those of a field in objects that must exist, and returns their IDs. "null" is 0.
+func (c condition) keyed(kind kinds.Path, key string) (ids []int, problem string) {
+	for _, value := range c.values {
+		if value == "null" {
+			ids = append(ids, 0)
+			continue
+		}
+		found := c.exactly(kind, key, world.Text(value))
+		if len(found) == 0 {
+			return nil, invalidChoice(value)
+		}
+		ids = append(ids, mapped(found, func(o object) int { return o.ID })...)
+	}
+	return ids, ""
 }
 
 // idFilter is keyFilter for the related object's ID.

@@ -60,6 +60,8 @@ func (m *model) tableFilter(known *kinds.Filter) filter {
 		return nil
 	case known.Type == kinds.ObjectType:
 		return caseless(fieldFilter(known.Name))
+	case known.Type == kinds.Decimal && len(path) == 1:
+		return decimalFieldFilter(path[0])
 	case isScalar(known.Type):
 		return fieldFilter(known.Name)
 	}
@@ -68,6 +70,9 @@ func (m *model) tableFilter(known *kinds.Filter) filter {
 
 // relationFilter is one like "site" or "site_id".
 func (m *model) relationFilter(known *kinds.Filter) filter {
+	if byPlace := m.placeFilter(known); byPlace != nil {
+		return byPlace
+	}
 	name := strings.TrimSuffix(known.Name, "_id")
 	switch path := m.pathTo(name); {
 	case path == nil || path[len(path)-1].To != known.To || models[known.To] == nil:

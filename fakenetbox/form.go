@@ -142,6 +142,8 @@ func (f *form) readByType(c *column) {
 		f.readReference(c, c.To)
 	case c.Type == kinds.References && models[c.To] != nil:
 		f.readIDs(c)
+	case c.Type == kinds.AnyReferences:
+		f.readAnyReferences(c)
 	case !isScalar(c.Type) && c.Type != kinds.ObjectType:
 		f.requireInitial(c)
 	case v.Type == gjson.Null, c.Type == kinds.Choice && v.String() == "":

@@ -32,7 +32,7 @@ func (x *execution) condition(m *model, name string, input gjson.Result) func(ob
 		return func(o object) bool { return slices.ContainsFunc(related(o), matches) }
 	}
 	if own := m.graphFilters[name]; own != nil {
-		return own(world.Compact(input))
+		return own(x.store, world.Compact(input))
 	}
 	field, reference := m.named[name], m.named[strings.TrimSuffix(name, "_id")]
 	switch {

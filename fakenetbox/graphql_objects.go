@@ -69,6 +69,9 @@ func (x *execution) resolveField(o object, field *ast.Field) graphValue {
 	if own := m.graphFields[name]; own != nil {
 		return graphValue{scalar: string(own(x.store, o))}
 	}
+	if own := m.graphLists[name]; own != nil {
+		return graphList(own(x.store, o), x.graphObject)
+	}
 	switch name {
 	case "id":
 		return graphText(strconv.Itoa(o.ID))
@@ -87,6 +90,8 @@ func (x *execution) resolveField(o object, field *ast.Field) graphValue {
 	switch {
 	case id != nil && id.TypeField != "" && graphSchema().Types[typeName].Kind == ast.Union:
 		return x.graphObject(x.follow(o, id.Name))
+	case known != nil && known.Type == kinds.AnyReferences:
+		return graphList(x.related(o, known), x.graphObject)
 	case isStub(typeName) && !slices.Contains([]string{"UserType", "ContentTypeType", "DjangoModelType"}, typeName):
 		if isList {
 			return graphValue{items: []graphValue{}}

@@ -63,7 +63,9 @@ func loadEntry(kind *kinds.Kind, item gjson.Result) (world.Entry, error) {
 			}
 		case field.Type == kinds.References:
 			entry.Object.Put(kind.Path, key.Str, world.Set(world.Compact(value).Members()))
-		case field.Type != kinds.Choice || value.Str != "":
+		case field.Type == kinds.AnyReferences:
+			entry.Object.Put(kind.Path, key.Str, world.AnyReferences(value))
+		case field.Type != kinds.Choice || value.String() != "":
 			entry.Object.Put(kind.Path, key.Str, world.Compact(value))
 		}
 	}
@@ -80,8 +82,14 @@ func loadEntry(kind *kinds.Kind, item gjson.Result) (world.Entry, error) {
 
 func fitsType(field *kinds.Field, value gjson.Result) bool {
 	switch field.Type {
-	case kinds.Text, kinds.Choice, kinds.ObjectType:
+	case kinds.Text, kinds.ObjectType:
 		return typeName(value) == "str"
+	case kinds.Choice:
+		return typeName(value) == "str" || field.Choices.Label(value.Raw) != ""
+	case kinds.Decimal:
+		return value.Type == gjson.Number
+	case kinds.AnyReferences:
+		return value.IsArray()
 	case kinds.Integer, kinds.Reference:
 		return typeName(value) == "int"
 	case kinds.Boolean:

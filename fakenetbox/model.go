@@ -26,6 +26,10 @@ type quirks struct {
 	reverse map[string]backReference
 	// linked names the references to other kinds that are shown as those to its own kind are.
 	linked []string
+	// inLink names the fields of a link to such an object, if they are not the linkFields.
+	inLink []string
+	// writers write the fields that their types do not describe.
+	writers map[string]func(*encoder, *column, object)
 	// uncounted names the counts that a nested object shows as 0. It leaves out any other that is not computed.
 	uncounted []string
 	// searched names the fields in which "q" looks.
@@ -44,7 +48,9 @@ type quirks struct {
 	logsAnyway func(before, after world.Object) bool
 	// graphFields and graphFilters answer the parts of GraphQL that differ from REST.
 	graphFields  map[string]computation
-	graphFilters map[string]func(input world.Value) func(object) bool
+	graphFilters map[string]func(db *store, input world.Value) func(object) bool
+	// graphLists gives the lists of objects of any kinds that no field holds.
+	graphLists map[string]func(*store, object) []object
 }
 
 type computation func(*store, object) world.Value
@@ -87,9 +93,11 @@ var models = map[kinds.Path]*model{}
 
 var linkFields = []string{"id", "url", "display_url", "display", "device", "name", "slug", "color", "cable", "_occupied", "_depth"}
 
+var bareLink = []string{"id", "url", "display_url", "display", "name"}
+
 func init() {
 	own := map[kinds.Path]quirks{}
-	for _, app := range []map[kinds.Path]quirks{coreQuirks(), dcimQuirks(), extrasQuirks(), ipamQuirks()} {
+	for _, app := range []map[kinds.Path]quirks{coreQuirks(), dcimQuirks(), extrasQuirks(), ipamQuirks(), virtualizationQuirks()} {
 		maps.Copy(own, app)
 	}
 	for _, kind := range kinds.All() {
@@ -109,7 +117,7 @@ func newModel(kind *kinds.Kind, q quirks) *model {
 	for i := range kind.Fields {
 		c := m.newColumn(&kind.Fields[i])
 		m.columns, m.named[c.Name] = append(m.columns, c), c
-		if slices.Contains(linkFields, c.Name) {
+		if slices.Contains(q.inLink, c.Name) || q.inLink == nil && slices.Contains(linkFields, c.Name) {
 			m.link = append(m.link, c)
 		}
 		switch {

@@ -81,8 +81,10 @@ func (db *store) related(o object, c *column) []object {
 		list = db.objects(db.referring(o.Ref, back))
 	case c.ByName():
 		list = mapped(o.fields[c.Name].Members(), db.tag)
+	case c.Type == kinds.AnyReferences:
+		return db.objects(db.state.Referents(o.Ref, c.Name))
 	default:
-		list = mapped(o.fields[c.Name].Ints(), func(id int) object { return db.get(c.To, id) })
+		list = mapped(db.value(o, c).Ints(), func(id int) object { return db.get(c.To, id) })
 	}
 	return db.inOrder(slices.DeleteFunc(list, func(other object) bool { return !other.exists() }))
 }

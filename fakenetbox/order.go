@@ -31,7 +31,7 @@ func (db *store) label(o object) label {
 	if !o.exists() {
 		return label{}
 	}
-	return label{o.text(o.model.nameField), o.ID}
+	return label{db.sortName(o), o.ID}
 }
 
 func (a label) compare(b label) int {
@@ -43,7 +43,15 @@ func (a label) compare(b label) int {
 	case b.id == 0:
 		return -1
 	}
-	return cmp.Or(compareNames(a.name, b.name), cmp.Compare(a.id, b.id))
+	return cmp.Or(compareOptionalNames(a.name, b.name), cmp.Compare(a.id, b.id))
+}
+
+// compareOptionalNames puts an object without a name last.
+func compareOptionalNames(a, b string) int {
+	if a == "" || b == "" {
+		return strings.Compare(b, a)
+	}
+	return compareNames(a, b)
 }
 
 func (a *rank) compare(b *rank) int {
@@ -55,14 +63,14 @@ func (a *rank) compare(b *rank) int {
 	if a.text != b.text {
 		return strings.Compare(a.text, b.text)
 	}
-	return cmp.Or(cmp.Compare(a.number, b.number), compareNames(a.name, b.name))
+	return cmp.Or(cmp.Compare(a.number, b.number), compareOptionalNames(a.name, b.name))
 }
 
 func (db *store) rank(o object) rank {
 	if o.model.rank != nil {
 		return o.model.rank(db, o)
 	}
-	return rank{parents: [2]label{db.label(db.follow(o, o.model.parent))}, name: o.text(o.model.nameField)}
+	return rank{parents: [2]label{db.label(db.follow(o, o.model.parent))}, name: db.sortName(o)}
 }
 
 func newestFirst(_ *store, o object) rank { return rank{number: -o.ID} }
@@ -117,12 +125,12 @@ func (m *model) byField(r *request, name string) comparison {
 	case c.Type == kinds.Time && c.ReadOnly:
 		return func(db *store, a, b object) int { return db.timeOf(a, name).Compare(db.timeOf(b, name)) }
 	case name == m.nameField && c.Type == kinds.Text && !m.bytewise:
-		return func(_ *store, a, b object) int { return compareNames(a.text(name), b.text(name)) }
+		return func(_ *store, a, b object) int { return compareOptionalNames(a.text(name), b.text(name)) }
 	case c.Type == kinds.Reference && models[c.To].rank == nil:
 		return func(db *store, a, b object) int {
 			return db.label(db.follow(a, name)).compare(db.label(db.follow(b, name)))
 		}
-	case isScalar(c.Type):
+	case isScalar(c.Type), c.Type == kinds.Decimal:
 		return func(db *store, a, b object) int { return compareValues(db.value(a, c), db.value(b, c)) }
 	}
 	r.lack("ordering %s by %q", m.Path, name)
@@ -176,7 +184,7 @@ func leadingDigits(s string) string {
 }
 
 func collationWeight(r rune) int {
-	const punctuation = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$" // in ICU's order, before digits and letters
+	const punctuation = "\t _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$" // in ICU's order, before digits and letters
 	if i := strings.IndexRune(punctuation, r); i >= 0 {
 		return i - len(punctuation)
 	}

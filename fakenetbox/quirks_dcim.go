@@ -1,7 +1,7 @@
 package fakenetbox
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,13 +18,24 @@ func dcimQuirks() map[kinds.Path]quirks {
 	return map[kinds.Path]quirks{
 		kinds.DeviceTypes: {
 			computed: map[string]computation{"device_count": countOf(backReference{kinds.Devices, "device_type"})},
-			lacks: []string{
-				"exclude_from_utilization", "is_full_depth", "subdevice_role", "airflow", "cooling_method",
-				"weight_unit", "end_of_life", "front_image", "rear_image",
-			},
+			readers:  map[string]func(*form, *column){"u_height": readUnits, "weight": readMeasure},
+			lacks:    []string{"subdevice_role", "cooling_method", "end_of_life", "front_image", "rear_image"},
 		},
-		kinds.DeviceRoles: {uncounted: []string{"device_count", "virtualmachine_count"}, lacks: []string{"parent"}},
+		kinds.DeviceRoles: roleQuirks(),
+		kinds.Regions:     regionQuirks("region"),
+		kinds.SiteGroups:  regionQuirks("group"),
+		kinds.Locations:   locationQuirks(),
+		kinds.Racks: {
+			rank: func(db *store, rack object) rank {
+				return rank{parents: [2]label{db.label(db.follow(rack, "site")), db.label(db.follow(rack, "location"))}, name: rack.text("name")}
+			},
+			searched: []string{"name", "facility_id", "serial", "asset_tag", "description", "comments"},
+			filters:  map[string]filter{"serial": caseless(fieldFilter("serial"))},
+			readers:  map[string]func(*form, *column){"weight": readMeasure},
+		},
+		kinds.Cables: cableQuirks(),
 		kinds.Sites: {
+			computed: map[string]computation{"prefix_count": countPrefixesIn},
 			searched: []string{"name", "description", "facility", "physical_address", "shipping_address", "comments"},
 			lacks:    []string{"time_zone"},
 			logged: []string{
@@ -33,8 +44,8 @@ func dcimQuirks() map[kinds.Path]quirks {
 		},
 		kinds.Devices: {
 			filters: deviceFilters(),
-			lacks:   []string{"asset_tag", "face", "cooling_method"},
-			read:    requireDeviceName,
+			lacks:   []string{"cooling_method"},
+			readers: map[string]func(*form, *column){"position": decimalReader(4, 1, 0.5)},
 			logged: []string{
 				"name", "role", "site", "tags", "serial", "status", "airflow", "comments", "description",
 				"device_type", "vc_position", "vc_priority", "custom_fields", "virtual_chassis",
@@ -55,19 +66,21 @@ func dcimQuirks() map[kinds.Path]quirks {
 func deviceFilters() map[string]filter {
 	filters := map[string]filter{
 		"q": searchFilter(func(db *store, d object, q string) bool {
-			return db.mentions(q, d, "name", "description", "serial", "comments") || mentions(q, db.follow(d, "virtual_chassis").text("name"))
+			return db.mentions(q, d, "name", "description", "serial", "asset_tag", "comments") || mentions(q, db.follow(d, "virtual_chassis").text("name"))
 		}),
 		"name":                   caseless(fieldFilter("name")),
 		"serial":                 caseless(fieldFilter("serial")),
 		"model":                  keyFilter("device_type", "slug"),
-		"mac_address":            textFilter(func(object) string { return "" }),
+		"mac_address":            noMACAddress,
+		"has_primary_ip":         flagFilter(hasPrimaryIP),
+		"has_oob_ip":             flagFilter(func(d object) bool { return d.number("oob_ip") != 0 }),
 		"virtual_chassis_member": flagFilter(func(d object) bool { return d.number("virtual_chassis") != 0 }),
 		"interfaces": func(c condition) (func(object) bool, string) {
 			return flagTest(c, func(d object) bool { return len(c.referring(d.Ref, portsOfDevice)) > 0 }), ""
 		},
 	}
 	for _, name := range []string{
-		"local_context_data", "has_primary_ip", "has_oob_ip", "has_virtual_device_context", "console_ports",
+		"local_context_data", "has_virtual_device_context", "console_ports",
 		"console_server_ports", "power_ports", "power_outlets", "pass_through_ports", "module_bays", "device_bays",
 	} {
 		filters[name] = flagFilter(never[object])
@@ -75,10 +88,31 @@ func deviceFilters() map[string]filter {
 	return filters
 }
 
-func requireDeviceName(f *form) {
-	if f.cleared("name") || f.creating && !f.has("name") {
-		f.request.lack("a device without a name")
+var noMACAddress = textFilter(func(object) string { return "" })
+
+func hasPrimaryIP(o object) bool { return o.number("primary_ip4") != 0 || o.number("primary_ip6") != 0 }
+
+func roleQuirks() quirks {
+	q := treeQuirks(map[string]backReference{"device_count": {kinds.Devices, "role"}, "virtualmachine_count": {kinds.VirtualMachines, "role"}})
+	q.inLink = bareLink
+	return q
+}
+
+// regionQuirks is for site groups too. field is the one by which a site is in such an object.
+func regionQuirks(field string) quirks {
+	q := treeQuirks(map[string]backReference{"site_count": {kinds.Sites, field}})
+	q.computed["prefix_count"] = countPrefixesIn
+	return q
+}
+
+func locationQuirks() quirks {
+	q := treeQuirks(map[string]backReference{"rack_count": {kinds.Racks, "location"}, "device_count": {kinds.Devices, "location"}})
+	q.computed["prefix_count"] = countPrefixesIn
+	q.searched = []string{"name", "slug", "description", "comments", "facility"}
+	q.rank = func(db *store, location object) rank {
+		return rank{parents: [2]label{db.label(db.follow(location, "site"))}, name: db.sortName(location)}
 	}
+	return q
 }
 
 func mentionsChassis(db *store, chassis object, q string) bool {
@@ -88,17 +122,18 @@ func mentionsChassis(db *store, chassis object, q string) bool {
 
 func portQuirks() quirks {
 	logged := loggedFields(kinds.Find(kinds.Interfaces), "cable", "cable_end", "cable_connector", "cable_positions", "wireless_link")
-	uncabled := func(input world.Value) func(object) bool { return func(object) bool { return input != "true" } }
+	flag := func(test func(*store, object) bool) func(*store, world.Value) func(object) bool {
+		return func(db *store, input world.Value) func(object) bool {
+			return func(port object) bool { return test(db, port) == (input == "true") }
+		}
+	}
 	return quirks{
-		rank: func(db *store, port object) rank {
-			return rank{parents: [2]label{db.label(db.follow(port, "device"))}, text: portSortKey(port.text("name"))}
-		},
+		rank: rankPort,
 		orderings: map[string]comparison{
 			world.FieldMode: func(db *store, a, b object) int { return compareValues(storedMode(db, a), storedMode(db, b)) },
 		},
-		computed: map[string]computation{
-			"_occupied": func(_ *store, port object) world.Value { return cmp.Or(port.fields["mark_connected"], "false") },
-		},
+		computed: cabledFields(),
+		writers:  map[string]func(*encoder, *column, object){"cable": writeCable, "link_peers": writePeers, "connected_endpoints": writePeers},
 		reverse: map[string]backReference{
 			"bridge_interfaces": {kinds.Interfaces, "bridge"},
 			"member_interfaces": {kinds.Interfaces, "lag"},
@@ -112,10 +147,11 @@ func portQuirks() quirks {
 		logsAnyway: func(before, after world.Object) bool {
 			return before[world.FieldTagged] != "" && after[world.FieldMode].Plain() != world.ModeTagged
 		},
-		graphFields: map[string]computation{world.FieldMode: storedMode, "connected_endpoints": always("[]")},
-		graphFilters: map[string]func(world.Value) func(object) bool{
-			"cabled": uncabled, "connected": uncabled,
-			"kind": func(input world.Value) func(object) bool {
+		graphFields: map[string]computation{world.FieldMode: storedMode},
+		graphLists:  map[string]func(*store, object) []object{"link_peers": (*store).peers, "connected_endpoints": (*store).peers},
+		graphFilters: map[string]func(*store, world.Value) func(object) bool{
+			"cabled": flag((*store).isCabled), "connected": flag((*store).isConnected),
+			"kind": func(_ *store, input world.Value) func(object) bool {
 				return func(port object) bool { return isOfKind(port, strings.TrimPrefix(input.Plain(), "KIND_")) }
 			},
 		},
@@ -134,31 +170,41 @@ func storedMode(db *store, port object) world.Value {
 	return world.Null
 }
 
-func portFilters() map[string]filter {
-	deviceByName := textFilter(func(device object) string { return device.text("name") })
-	deviceByID := numberFilter(func(device object) int { return device.ID })
+func rankPort(db *store, port object) rank {
+	return rank{parents: [2]label{db.label(db.follow(port, port.model.parent))}, text: portSortKey(port.text("name"))}
+}
+
+// vlanPortFilters are those that the ports of devices and of virtual machines share.
+func vlanPortFilters() map[string]filter {
 	return map[string]filter{
 		world.FieldMode: func(c condition) (func(object) bool, string) {
 			mode := func(port object) string { return port.text(world.FieldMode) }
 			isNull := func(port object) bool { return storedMode(c.store, port) == world.Null }
 			return choiceFilter(c.model.named[world.FieldMode].Choices, mode, isNull)(c)
 		},
-		"kind":        searchFilter(func(_ *store, port object, kind string) bool { return isOfKind(port, kind) }),
-		"device_type": keyFilter("device_type", "model"),
-		"cabled":      flagFilter(never[object]),
-		"connected":   flagFilter(never[object]),
-		"occupied":    flagFilter(func(port object) bool { return port.fields["mark_connected"] == "true" }),
-		"vlan_id":     decimalFilter(func(port object, id int) bool { return slices.Contains(carried(port), id) }),
+		"vlan_id": decimalFilter(func(port object, id int) bool { return slices.Contains(carried(port), id) }),
 		"vlan": func(c condition) (func(object) bool, string) {
 			return decimalFilter(func(port object, vid int) bool {
 				return slices.ContainsFunc(carried(port), func(id int) bool { return c.get(kinds.VLANs, id).number("vid") == vid })
 			})(c)
 		},
-		"virtual_chassis_member":              memberFilter(deviceByName, false),
-		"virtual_chassis_member_id":           memberFilter(deviceByID, false),
-		"virtual_chassis_member_or_master":    memberFilter(deviceByName, true),
-		"virtual_chassis_member_or_master_id": memberFilter(deviceByID, true),
 	}
+}
+
+func portFilters() map[string]filter {
+	filters, deviceByName := vlanPortFilters(), byText("name")
+	maps.Copy(filters, map[string]filter{
+		"kind":                                searchFilter(func(_ *store, port object, kind string) bool { return isOfKind(port, kind) }),
+		"device_type":                         keyFilter("device_type", "model"),
+		"cabled":                              storeFlagFilter((*store).isCabled),
+		"connected":                           storeFlagFilter((*store).isConnected),
+		"occupied":                            storeFlagFilter((*store).isOccupied),
+		"virtual_chassis_member":              memberFilter(deviceByName, false),
+		"virtual_chassis_member_id":           memberFilter(byOwnID, false),
+		"virtual_chassis_member_or_master":    memberFilter(deviceByName, true),
+		"virtual_chassis_member_or_master_id": memberFilter(byOwnID, true),
+	})
+	return filters
 }
 
 // carried lists the IDs of all of a port's VLANs.
@@ -193,7 +239,7 @@ func memberFilter(deviceFilter filter, masterOnly bool) filter {
 
 func isOfKind(port object, kind string) bool {
 	portType := port.text("type")
-	wireless := strings.HasPrefix(portType, "ieee802.1") || slices.Contains([]string{"other-wireless", "gsm", "cdma", "lte", "4g", "5g"}, portType)
+	wireless := world.IsWirelessType(portType)
 	switch strings.ToLower(kind) {
 	case "physical":
 		return !world.IsVirtualType(portType) && !wireless

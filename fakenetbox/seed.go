@@ -69,7 +69,7 @@ func (s *Server) checkEntry(e world.Entry) string {
 		return "another object has its ID"
 	}
 	for _, c := range m.columns {
-		if c.To == "" && c.TypeField == "" && c.Type != kinds.Choice {
+		if c.To == "" && c.TypeField == "" && c.Type != kinds.Choice && !c.IsList() {
 			continue
 		}
 		switch value, given := e.Object[c.Name]; {
@@ -91,7 +91,7 @@ func (s *Server) checkEntry(e world.Entry) string {
 func (s *Server) defineExtras(e world.Entry) {
 	for _, name := range e.Object["tags"].Members() {
 		if !s.tag(name).exists() {
-			s.defineTag(name.Plain(), plainSlug(name.Plain()), s.loaded)
+			s.defineTag(name.Plain(), s.freeTagSlug(name.Plain()), s.loaded)
 		}
 	}
 	var custom []string

@@ -49,7 +49,13 @@ func (s *Server) defineTag(name, slug string, now time.Time) {
 	s.imply(kinds.Tags, world.Object{"name": world.Text(name), "slug": world.Text(slug)}, now)
 }
 
-func plainSlug(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "-") }
+// freeTagSlug is the slug that NetBox's form offers for a name, unless that is empty or another tag has it.
+func (db *store) freeTagSlug(name string) string {
+	if slug := world.PlainSlug(name); slug != "" && len(db.exactly(kinds.Tags, "slug", world.Text(slug))) == 0 {
+		return slug
+	}
+	return world.Slug(name)
+}
 
 // readTags applies "tags", "add_tags" and "remove_tags".
 func (f *form) readTags() {
@@ -98,7 +104,7 @@ func (f *form) tagList(field string) (names []world.Value) {
 // defineNamedTag creates the tag that a body names by its name or slug, if there is none.
 func (f *form) defineNamedTag(item gjson.Result) {
 	name := item.Get("name").Str
-	slug := cmp.Or(item.Get("slug").Str, plainSlug(name))
+	slug := cmp.Or(item.Get("slug").Str, world.PlainSlug(name), world.Slug(name))
 	name = cmp.Or(name, slug)
 	if item.IsObject() && name != "" && !f.tag(world.Text(name)).exists() && len(f.exactly(kinds.Tags, "slug", world.Text(slug))) == 0 {
 		f.request.server.defineTag(name, slug, f.request.server.stamp())

@@ -159,19 +159,24 @@ func DefaultCatalog() []Entry {
 	}
 }
 
-// Slug is the slug of an object that an inventory gives only a name: the name in lower case, with
-// hyphens for spaces. Where that is no valid slug, a checksum keeps names apart that differ only
-// in what had to go.
-func Slug(name string) string {
-	const room = 90 // NetBox allows 100
-	plain := strings.ReplaceAll(strings.ToLower(name), " ", "-")
-	slug := strings.Map(func(r rune) rune {
+// PlainSlug is a name in lower case, with hyphens for spaces and without what no slug may hold. It may be empty.
+func PlainSlug(name string) string {
+	return strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' || r == '_' {
 			return r
 		}
 		return -1
-	}, plain)
-	if slug == plain {
+	}, hyphenated(name))
+}
+
+func hyphenated(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "-") }
+
+// Slug is the slug of an object that an inventory gives only a name: its PlainSlug, with a checksum
+// that keeps names apart which differ only in what had to go.
+func Slug(name string) string {
+	const room = 90 // NetBox allows 100
+	slug := PlainSlug(name)
+	if slug == hyphenated(name) {
 		return slug
 	}
 	return fmt.Sprintf("%.*s-%08x", room, slug, crc32.ChecksumIEEE([]byte(name)))

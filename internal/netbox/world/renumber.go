@@ -16,17 +16,18 @@ func (id Renumbering) State(s *State) *State {
 func (id Renumbering) Entry(e Entry) Entry {
 	object := make(Object, len(e.Object))
 	for name, value := range e.Object {
-		var ids []int
-		for _, to := range e.Object.referents(FieldOf(e.Kind, name)) {
-			ids = append(ids, id(to))
+		var ids []Value
+		field := FieldOf(e.Kind, name)
+		for _, to := range e.Object.referents(field) {
+			ids = append(ids, ReferenceTo(field, Ref{to.Kind, id(to)}))
 		}
 		switch {
 		case ids == nil:
 			object[name] = value
 		case value.IsList():
-			object[name] = IDs(ids...)
+			object[name] = Set(ids)
 		default:
-			object[name] = Number(ids[0])
+			object[name] = ids[0]
 		}
 	}
 	return Entry{Ref{e.Kind, id(e.Ref)}, object}
