@@ -78,6 +78,7 @@ func networkField(kind kinds.Path) string {
 // Canonical returns a value as NetBox stores it: "2001:DB8:0::1" as "2001:db8::1/128", and a DNS
 // name in lower case. A value that NetBox would refuse comes back as it is.
 func Canonical(kind kinds.Path, field string, value Value) Value {
+	value = canonicalNumber(kind, field, value)
 	switch {
 	case !strings.HasPrefix(string(value), `"`):
 	case field == networkField(kind):

@@ -47,16 +47,16 @@ func (o Object) Get(kind kinds.Path, name string) Value {
 
 // Put sets a field of an object that is being built, and leaves out a default.
 func (o Object) Put(kind kinds.Path, name string, value Value) {
-	if value = Canonical(kind, name, value); value == initial(kind, name) {
+	if value = canonicalNumber(kind, name, value); value == initial(kind, name) {
 		delete(o, name)
 	} else {
 		o[name] = value
 	}
 }
 
-// Canonical spells a value as the field stores it, where a write may spell it in several ways: a decimal, and a
+// canonicalNumber spells a value as the field stores it, where a write may spell it in several ways: a decimal, and a
 // choice among numbers, such as a rack's width.
-func Canonical(kind kinds.Path, name string, value Value) Value {
+func canonicalNumber(kind kinds.Path, name string, value Value) Value {
 	switch field := FieldOf(kind, name); {
 	case field == nil:
 	case field.Type == kinds.Decimal:

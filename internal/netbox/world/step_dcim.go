@@ -16,7 +16,7 @@ var dcimHabits = map[kinds.Path]habits{
 	kinds.Cables:      {display: displayCable, check: checkCable, saving: dropStrayLengthUnit, saved: saveCabledPorts, deleting: saveUncabledPorts},
 	kinds.Devices: {
 		display:     displayDevice,
-		check:       inTurn(checkDevicePlace, checkDeviceCluster, checkDeviceStack),
+		check:       inTurn(checkDevicePlace, checkHostAddresses, checkDeviceCluster, checkDeviceStack),
 		saving:      inheritFromRackAndType,
 		clashes:     map[string]clash{"name,site,tenant": {problem: "Device name must be unique per site and tenant.", foldCase: true}},
 		clearedWith: map[string][]string{"virtual_chassis": {"vc_position", "vc_priority"}},

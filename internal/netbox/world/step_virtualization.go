@@ -11,7 +11,7 @@ import (
 var virtualizationHabits = map[kinds.Path]habits{
 	kinds.Clusters: {check: checkCluster, saved: moveClusterMachines},
 	kinds.VirtualMachines: {
-		check: checkMachinePlace, saving: inheritSite,
+		check: inTurn(checkMachinePlace, checkHostAddresses), saving: inheritSite,
 		clashes: map[string]clash{"name,cluster,tenant": {problem: "Virtual machine name must be unique per cluster and tenant.", foldCase: true}},
 	},
 	kinds.VMInterfaces: {check: checkVMPort, uniqueLast: true, saving: dropStrayVLANs},
