@@ -33,6 +33,9 @@ func (a *app) validateCommand() *cobra.Command {
 					return failure.Input("there is no bench.yaml here; name the files or folders to check")
 				}
 				paths = []string{found}
+				if _, err := os.Stat(config.WordingsFile); err == nil {
+					paths = append(paths, config.WordingsFile)
+				}
 			}
 			v := validation{known: a.patterns}
 			v.check(paths)
@@ -99,6 +102,8 @@ func (v *validation) checkFile(file string) bool {
 		inventory := v.Inventory(documents)
 		v.read = append(v.read, fmt.Sprintf("%s: inventory: %s, %s, %s", file, counted(len(inventory.All(kinds.VLANs)), "VLAN"),
 			counted(len(inventory.All(kinds.Devices)), "device"), counted(len(inventory.All(kinds.Interfaces)), "port")))
+	case scenario.WordingsFile:
+		v.read = append(v.read, fmt.Sprintf("%s: %s of a review", file, counted(len(config.ReadAnswers(documents)), "answer")))
 	case scenario.ConfigFile:
 		errorsBefore := v.Errors()
 		selected := v.Select(config.Read(documents, v.known).Scenarios)

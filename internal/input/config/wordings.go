@@ -14,13 +14,14 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/support/atomicfile"
 	"vlanbench/internal/support/printable"
 )
 
 // WordingsFile, beside bench.yaml, holds the answers of `bench review`.
-const WordingsFile = "wordings.yaml"
+const WordingsFile = scenario.WordingsName
 
 const wordingsHeading = `Answers of "bench review". Commit this file.
 claims: true means that the wording says that a change was made. To be asked again, delete its line.`

@@ -19,7 +19,12 @@ const (
 	ScenarioFile
 	InventoryFile
 	ConfigFile
+	// WordingsFile holds the answers of a review.
+	WordingsFile
 )
+
+// WordingsName is the name of a WordingsFile.
+const WordingsName = "wordings.yaml"
 
 // KindOf tells a file's kind from its keys, and failing that from its name. In
 // doubt it is a scenario, so that a broken one is refused and never skipped.
@@ -30,6 +35,8 @@ func KindOf(file string, documents []yamlfile.Node) FileKind {
 	switch base := filepath.Base(file); {
 	case has("steps", "inventory", "end", "faults", "about"):
 		return ScenarioFile
+	case base == WordingsName:
+		return WordingsFile
 	case has("patterns", "scenarios", "models", "temperatures", "repeat", "seed", "gate", "netbox"),
 		strings.EqualFold(strings.TrimSuffix(base, filepath.Ext(base)), "bench"):
 		return ConfigFile
