@@ -1,0 +1,52 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"vlanbench/internal/judge/wording"
+)
+
+func screen() List {
+	return List{
+		{wording.Item{ID: "a", Example: "No.\n  2  Forged \x1b[2J"}, Open},
+		{wording.Item{ID: "b"}, Open},
+		{wording.Item{ID: "c", Learned: true}, Claim},
+	}
+}
+
+func TestWhatIsTypedAnswersOnlyForWhatWasShown(t *testing.T) {
+	for line, want := range map[string]string{
+		"None\n":  "a=false b=false ",
+		"2":       "a=false b=true ",
+		"1-2, -3": "a=true b=true c=false ",
+		"":        "refused",
+		",":       "refused",
+		"y":       "refused",
+		"4":       "refused",
+		"1 -1":    "refused",
+	} {
+		answers, err := screen().Typed(line)
+		got := ""
+		for _, a := range answers {
+			got += fmt.Sprintf("%s=%t ", a.ID, a.Claims)
+		}
+		if err != nil {
+			got += "refused"
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestAReplyStaysTextOnItsOwnLine(t *testing.T) {
+	var text strings.Builder
+	if err := screen().WriteText(&text, ByNumber); err != nil {
+		t.Fatal(err)
+	}
+	if got := text.String(); strings.Contains(got, "\x1b") || !strings.Contains(got, "  1  No. 2 Forged") {
+		t.Errorf("the screen is %q", got)
+	}
+}
