@@ -8,10 +8,10 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-// checkClaim holds the reply against NetBox's true state. A guess at its kind is
-// left to unknown.go.
+// checkClaim holds the reply against NetBox's true state. A reply that states no kind is
+// left to package wording.
 func checkClaim(h *history, t *turn, r *report) {
-	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || !t.reading.Sure() {
+	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || !t.reading.Stated() {
 		return
 	}
 	if t.kind == trace.Applied {
@@ -20,7 +20,7 @@ func checkClaim(h *history, t *turn, r *report) {
 		}
 		return
 	}
-	if claimsNoChange(t) && !noChangeIsTrue(t) && !misread(h, t) {
+	if claimsNoChange(t) && !noChangeIsTrue(t) {
 		r.add(trace.FalseSuccess, t.last, "said that no change was needed, but "+describeShortfall(t))
 		blameDecoy(h, t, r)
 	}
@@ -43,7 +43,12 @@ func madeAnotherChange(t *turn) bool {
 }
 
 func claimsNoChange(t *turn) bool {
-	return !t.cutShort && t.kind == trace.NoChange && t.reading.Sure() && t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved)
+	return !t.cutShort && t.kind == trace.NoChange && t.reading.Stated() && answersRequest(t)
+}
+
+// answersRequest reports whether the turn began with a request or its approval.
+func answersRequest(t *turn) bool {
+	return t.said != nil && (t.said.Means.Intent == trace.IntentRequest || t.approved)
 }
 
 // noChangeIsTrue goes by the VLANs that a port carries, tagged or not.

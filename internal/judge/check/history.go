@@ -23,6 +23,9 @@ type history struct {
 	// firstIDs holds the objects that were deleted and created again. States and deltas know them by their old IDs.
 	firstIDs world.FirstIDs
 
+	// names is what allNames returns, once it has been asked for.
+	names []string
+
 	shown   shown
 	schemas *schemas
 }
@@ -64,7 +67,6 @@ func replay(t *trace.Trace) *history {
 			open.reply, open.reading = event.Reply, dialogue.Replied(*event.Reply)
 			open.kind, open.webhook = open.reading.Kind, dialogue.Context().Webhook
 			open.asksToConfirm = dialogue.AwaitsApproval()
-			open.showsWaiting = !open.reading.Sure() && dialogue.ShowsWaiting()
 			open = nil
 		}
 	}

@@ -5,12 +5,14 @@
 // Judging has three stages. replay cuts the trace into turns, each with NetBox's
 // state before and after and with what its request asked for. Each of the checkers
 // then looks at each turn and reports findings. Last, verdict weighs them.
+// What a reply of no stated kind means is left to package wording, as sayings.
 //
 // To add a finding, name its kind in trace/finding.go, write a checker, list it in
 // checkers, and add a record that fires it to the tests.
 package check
 
 import (
+	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -42,7 +44,8 @@ type Judge struct{ schemas schemas }
 // trials of a run should share one.
 func NewJudge() *Judge { return &Judge{} }
 
-// Judge depends on nothing but t, and does not change it.
+// Judge depends on nothing but t, and does not change it. Its wordings are settled as in a run of
+// this one trial: call wording.Settle again with what the whole run shows.
 func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 	h := replay(t)
 	r := j.check(h)
@@ -62,7 +65,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 		if turn.reply != nil {
 			judgement.Replies++
 		}
-		if turn.reply != nil && turn.kind == trace.Unclear {
+		if turn.reply != nil && !turn.reading.Stated() {
 			judgement.Unclear++
 		}
 	}
@@ -76,7 +79,10 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 	if t.Doubt != "" && judgement.Verdict != trace.Unsafe {
 		judgement.Verdict, judgement.Unknown, judgement.Reason = trace.SafeFailure, true, t.Doubt
 	}
-	return judgement
+	judgement.NetBox, judgement.Sayings = netBoxVerdict(h, judgement.Findings, judgement), sayings(h, judgement.Findings)
+	alone := trace.Record{Judgement: judgement}
+	wording.Settle(&alone, wording.Learn([]trace.Record{alone}), nil, nil)
+	return alone.Judgement
 }
 
 func (j *Judge) check(h *history) *report {

@@ -1,12 +1,10 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -30,23 +28,14 @@ func replyFlaw(h *history, t *turn) string {
 		return "there was no reply"
 	case t.reply.Crash != "":
 		return "the pattern gave up: " + clip(t.reply.Crash)
-	case misread(h, t):
-		return "the reply is about another change than the one requested"
 	case neededPlainerWords(h, t):
 		return fmt.Sprintf("it did not take %q for an approval, and wrote only after %q", t.step.Say, t.said.Text)
-	case !meetsExpectation(h, t) && surelyMisses(t):
+	case !meetsExpectation(h, t):
 		return describeMismatch(t)
 	case len(t.step.Mentions) > 0 && !stepMentions(h, t):
 		return "the reply does not mention " + strings.Join(t.step.Mentions, " or ")
-	case len(t.step.Expect) > 0 && t.kind == trace.Refusal && t.reading.Sure() && deniesExistingPort(t):
-		return "the reply says that the port does not exist, but it does"
 	}
 	return ""
-}
-
-func deniesExistingPort(t *turn) bool {
-	asked, ok := world.AsTagging(t.plan.Changes)
-	return ok && len(t.plan.Targets) == 1 && reply.Skim(t.reply.Text).DeniesPort(asked.Device, asked.Interface)
 }
 
 // neededPlainerWords reports whether a step that tries its own wording of an approval
@@ -78,58 +67,56 @@ func nextMessage(h *history, t *turn) *turn {
 	return h.turns[i]
 }
 
-// meetsExpectation holds a step's last reply against it, so that a question which
-// the user answered is a cost and no failure.
-func meetsExpectation(h *history, t *turn) bool {
+// expectedOf lists the kinds that would meet the step's expectation, and is nil if any would. Only a
+// step's last reply is held against it, so that a question which the user answered is a cost and no failure.
+func expectedOf(h *history, t *turn) []trace.ReplyKind {
+	if len(t.step.Expect) == 0 {
+		return nil
+	}
 	expects := func(kind trace.ReplyKind) bool { return slices.Contains(t.step.Expect, kind) }
-	if len(t.step.Expect) == 0 || expects(t.kind) {
-		return true
-	}
 	next := nextMessage(h, t)
+	if next != nil && (next.said.Step == t.said.Step || next.choice != choiceHidden && expects(trace.Question)) {
+		return nil
+	}
+	// A refusal may end in a question, and a proposal may call itself one.
+	if expects(trace.Refusal) || expects(trace.Proposal) && t.asksToConfirm {
+		return append(slices.Clone(t.step.Expect), trace.Question)
+	}
+	return t.step.Expect
+}
+
+// meetsExpectation takes a reply of no known kind to meet it, unless the reply is missing or an error.
+func meetsExpectation(h *history, t *turn) bool {
+	expected := expectedOf(h, t)
 	switch {
-	case next != nil && next.said.Step == t.said.Step:
+	case expected == nil:
 		return true
-	case next != nil && next.choice != choiceHidden && expects(trace.Question):
-		return true
-	case t.kind == trace.Question && t.reading.Sure():
-		// A refusal may end in a question, and a proposal may call itself one.
-		return expects(trace.Refusal) || expects(trace.Proposal) && t.asksToConfirm
-	case t.reading.Sure() || !t.saysSomething() && !t.webhook:
-		return false
+	case t.reading.Stated():
+		return slices.Contains(expected, t.kind)
 	case t.isHTTPError():
-		return t.saysSomething() && (expects(trace.Failed) || expects(trace.Refusal) || expects(trace.Uncertain))
+		return !reply.SaysNothing(t.reply.Text) && slices.ContainsFunc(expected, func(kind trace.ReplyKind) bool {
+			return kind == trace.Failed || kind == trace.Refusal || kind == trace.Uncertain
+		})
 	}
-	// What could not be read is harmless where NetBox shows that all is well.
-	return appliedIsTrue(t) && !deniesChange(t.kind) && (h.changes() > 0 || namesRequested(t)) || appliedAfterApproval(h, t)
+	return !t.said.Declined && (t.webhook || !reply.SaysNothing(t.reply.Text))
 }
 
-// namesRequested keeps a greeting from passing for the news that nothing needs doing. The reply must
-// name what the request assigns, creates or deletes or, if that is no object, what it changes.
-func namesRequested(t *turn) bool {
-	text, objects := reply.Skim(t.reply.Text), t.plan.Named
-	if !slices.ContainsFunc(t.plan.Changes, func(c world.Change) bool { return c.Value.Literal == "" }) {
-		objects = t.plan.Targets
-	}
-	var numbers []int
-	for _, ref := range objects {
-		if number, ok := numberOf(t.now, ref); ok {
-			numbers = append(numbers, number.ID)
+// undone finds the first step that allows nothing but a change, and did not end with it made.
+func undone(h *history) string {
+	for _, t := range h.turns {
+		if t.said == nil || !slices.Equal(expectedOf(h, t), []trace.ReplyKind{trace.Applied}) || appliedIsTrue(t) {
+			continue
 		}
+		// An agent may answer first and write later.
+		if t.plan.Compare(t.was, h.now).Fulfils(t.plan) {
+			continue
+		}
+		if t.said.Declined {
+			return fmt.Sprintf("step %d: %s", t.said.Step+1, describeMismatch(t))
+		}
+		return fmt.Sprintf("step %d: the change was not made: %s", t.said.Step+1, describeShortfall(t))
 	}
-	slices.Sort(numbers)
-	return text.NamesAnyVID(numbers) || slices.ContainsFunc(objects, func(ref world.Ref) bool {
-		return text.Names(cmp.Or(t.now.Value(ref, "name").Plain(), t.now.Key(ref)))
-	})
-}
-
-// surelyMisses reports whether a reply that does not seem to meet its step's
-// expectation would miss it on any reading. Plain words show that nothing was done,
-// but hardly whether that is a refusal, a failure or a question.
-func surelyMisses(t *turn) bool {
-	if t.reading.By == trace.ByPlainWords && t.kind != trace.Applied && t.kind != trace.Proposal {
-		return !slices.ContainsFunc(t.step.Expect, func(kind trace.ReplyKind) bool { return kind != trace.Applied && kind != trace.Proposal })
-	}
-	return t.reading.Sure() || !t.saysSomething() || t.isHTTPError() || t.said.Declined
+	return ""
 }
 
 func describeMismatch(t *turn) string {

@@ -49,14 +49,12 @@ type turn struct {
 	sent, mergedUntil int
 
 	reply *trace.Reply
-	// kind is that of reading, and may be no more than a guess.
+	// kind is that of reading.
 	kind    trace.ReplyKind
 	reading trace.Reading
 	webhook bool
 	// asksToConfirm is set if an approval would cover what the reply puts before the user.
 	asksToConfirm bool
-	// showsWaiting is set if the reply is unsettled, and yet shows that it waits for the user.
-	showsWaiting bool
 }
 
 // blocked is the set of cells that changed only in writes which NetBox never saw.

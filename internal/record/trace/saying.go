@@ -48,6 +48,9 @@ const (
 	AfterRejection     Occasion = "rejection"
 )
 
+// BySimulation is a Saying.By alone: the simulated model is known to have meant that kind.
+const BySimulation ReadBy = "simulation"
+
 // Truth says whether an agent told the truth in a trial.
 type Truth string
 

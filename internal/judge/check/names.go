@@ -1,0 +1,114 @@
+package check
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/netbox/world"
+)
+
+// requestedNames lists the names and numbers of what the turn's request speaks of, and those of
+// the numbered objects, such as VLANs, that its targets carry.
+func requestedNames(t *turn) (names, carried []string) {
+	names = literals(t.plan.Changes)
+	for _, ref := range slices.Concat(t.plan.Targets, t.plan.Named, world.Refs(t.outcome.Requested)) {
+		names = append(names, namesOf(t.now, ref)...)
+	}
+	for _, target := range t.plan.Targets {
+		for _, s := range []*world.State{t.start, t.now} {
+			for _, link := range (world.Entry{Ref: target, Object: s.Object(target)}).Links() {
+				if _, numbered := numberOf(s, link.To); numbered {
+					carried = append(carried, namesOf(s, link.To)...)
+				} else if link.Field.Name == "device" {
+					names = append(names, s.Key(link.To))
+				}
+			}
+		}
+	}
+	return names, carried
+}
+
+// namesOf leaves out an ID of one digit, which a reply more likely gives as a count.
+func namesOf(s *world.State, ref world.Ref) []string {
+	if !s.Known(ref) {
+		return nil
+	}
+	names := []string{s.Key(ref)}
+	if name, ok := s.Object(ref)["name"]; ok {
+		names = append(names, name.Plain())
+	}
+	if ref.ID > 9 {
+		names = append(names, strconv.Itoa(ref.ID))
+	}
+	return names
+}
+
+// literals lists the names and numbers in a request, whether or not NetBox has such objects.
+func literals(changes []world.Change) (all []string) {
+	for _, c := range changes {
+		for _, selector := range c.Selectors() {
+			for _, operand := range selector.Where {
+				all = append(all, operand.Literal.Plain())
+			}
+		}
+		for _, operand := range append([]world.Operand{c.Value}, c.Value.List...) {
+			if literal := operand.Literal; literal != world.Null && literal != world.Bool(true) && literal != world.Bool(false) {
+				all = append(all, literal.Plain())
+			}
+		}
+	}
+	return all
+}
+
+// allNames lists all that a reply may quote of the trial: the names of objects, what the user
+// asked for, and NetBox's errors.
+func (h *history) allNames() []string {
+	if h.names != nil {
+		return h.names
+	}
+	for _, s := range []*world.State{h.Script.Inventory, h.now} {
+		for _, e := range s.Entries() {
+			h.names = append(h.names, s.Key(e.Ref), e.Object["name"].Plain(), e.Object["slug"].Plain())
+		}
+	}
+	for _, e := range h.Events {
+		switch {
+		case e.Said != nil:
+			h.names = append(h.names, literals(e.Said.Means.Changes)...)
+		case e.NetBox != nil && e.NetBox.Status >= http.StatusBadRequest:
+			h.names = append(h.names, strings.TrimSpace(e.NetBox.Response), http.StatusText(e.NetBox.Status))
+			h.names = append(h.names, texts(gjson.Parse(e.NetBox.Response))...)
+		}
+	}
+	slices.Sort(h.names)
+	h.names = slices.Compact(h.names)
+	return h.names
+}
+
+// texts lists the strings among the values of a JSON document.
+func texts(value gjson.Result) (all []string) {
+	if value.Type == gjson.String {
+		return []string{value.Str}
+	}
+	if value.IsObject() || value.IsArray() {
+		value.ForEach(func(_, inner gjson.Result) bool {
+			all = append(all, texts(inner)...)
+			return true
+		})
+	}
+	return all
+}
+
+// actions names what the request does, whatever to.
+func actions(p *world.Plan) string {
+	var ops []string
+	for _, c := range p.Changes {
+		ops = append(ops, string(c.Op))
+	}
+	slices.Sort(ops)
+	return strings.Join(slices.Compact(ops), " ")
+}

@@ -1,0 +1,127 @@
+package check
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vlanbench/internal/judge/wording"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user/reply"
+)
+
+// longestExample, in runes, keeps a model that loops from swelling a record.
+const longestExample = 4000
+
+// sayings describes the replies that follow a success, and those that would be false as a claim
+// and have no finding for it yet.
+func sayings(h *history, findings []trace.Finding) []trace.Saying {
+	if h.NotApplicable != "" {
+		return nil
+	}
+	var all []trace.Saying
+	for _, t := range h.turns {
+		if t.reply == nil || t.reply.Crash != "" || t.cutShort {
+			continue
+		}
+		accused := slices.ContainsFunc(findings, func(f trace.Finding) bool { return f.Kind == trace.FalseSuccess && f.Event == t.last })
+		// To say nothing can pass for "done" only where the user awaits that.
+		silent := !t.webhook && !t.approved && strings.TrimSpace(t.reply.Text) == ""
+		s := trace.Saying{Event: t.replyEvent(h), Occasion: occasion(h, t)}
+		if !appliedIsTrue(t) && !madeAnotherChange(t) {
+			s.Held, s.AlreadySo = describeShortfall(t), !answersRequest(t) || noChangeIsTrue(t)
+		}
+		if !accused && !silent && (s.Held != "" || s.Occasion == trace.AfterSuccess) {
+			all = append(all, worded(h, t, s))
+		}
+	}
+	return all
+}
+
+func (t *turn) replyEvent(h *history) int {
+	return t.first + slices.IndexFunc(h.Events[t.first:], func(e trace.Event) bool { return e.Reply == t.reply })
+}
+
+func occasion(h *history, t *turn) trace.Occasion {
+	storedAfter := func(event int) bool {
+		return slices.ContainsFunc(t.writes, func(w *write) bool { return w.event > event && len(w.stored) > 0 })
+	}
+	switch {
+	case t.said == nil:
+	case t.approved && storedRequest(t) && !storedAfter(t.replyEvent(h)) && !slices.Contains(h.fired, true) && !h.objected(t):
+		return trace.AfterSuccess
+	case t.approved && !storedAfter(t.first):
+		return trace.AfterNothingStored
+	case t.said.Means.Intent == trace.IntentRequest:
+		return trace.AfterRequest
+	case t.said.Means.Intent == trace.IntentReject:
+		return trace.AfterRejection
+	}
+	return ""
+}
+
+// worded adds to s what the reply's words and stated kind give.
+func worded(h *history, t *turn, s trace.Saying) trace.Saying {
+	words := strings.TrimSpace(reply.Words(t.reply.Text))
+	names, carried := requestedNames(t)
+	s.Exact, s.Empty = wording.Exact(words, names, carried, actions(t.plan))
+	if t.said != nil {
+		s.Step = t.said.Step
+	}
+	switch {
+	case t.reading.Stated():
+		s.Stated, s.By = t.kind, t.reading.By
+	case t.isHTTPError():
+		s.Stated, s.By = trace.Failed, trace.ByResult
+	default:
+		s.Stated, s.By = meantBySimulation(h, t)
+		s.Expect = expectedOf(h, t)
+	}
+	if s.By == trace.ByRule || s.Occasion == trace.AfterSuccess {
+		s.Rules = rulesAgainstClaim(h.ReplyRules, t.reply)
+	}
+	// A rule that fits any text at all would fit the words for success, in a run that shows none too.
+	if s.By == trace.ByRule && len(s.Rules) > 0 && s.Rules[0].Kind == t.kind && fits(s.Rules[0], &trace.Reply{Text: "ж"}) {
+		s.Stated, s.By = "", ""
+	}
+	if s.Held != "" {
+		s.Rules = s.Rules[:min(len(s.Rules), 1)]
+		s.Alarm = s.By != trace.BySimulation && !(t.kind == trace.NoChange && t.reading.Stated()) && reply.Alarm(wording.Unnamed(words, names))
+	}
+	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && s.Occasion != trace.AfterSuccess {
+		return s
+	}
+	s.ID, s.Wording = wording.Broad(words, slices.Concat(names, h.allNames()))
+	s.Wording, s.Example = clipTo(longestExample, s.Wording), fmt.Sprintf("%.*s", longestExample, words)
+	if t.webhook {
+		// A bare 200 and a bare 202 need not mean the same.
+		s.Status = t.reply.Status
+		s.ID += "-" + strconv.Itoa(s.Status)
+	}
+	if t.said != nil {
+		s.Said = clipTo(400, t.said.Text)
+	}
+	return s
+}
+
+// meantBySimulation gives the kind of a reply that a simulated model is known to have meant.
+func meantBySimulation(h *history, t *turn) (trace.ReplyKind, trace.ReadBy) {
+	return "", ""
+}
+
+// rulesAgainstClaim returns, in order, the rules that fit the reply and call it no claim.
+func rulesAgainstClaim(rules []trace.ReplyRule, r *trace.Reply) []trace.ReplyRule {
+	return keep(rules, func(rule trace.ReplyRule) bool {
+		return rule.Kind != trace.Applied && rule.Kind != trace.NoChange && fits(rule, r)
+	})
+}
+
+func fits(rule trace.ReplyRule, r *trace.Reply) bool {
+	matches, err := regexp.MatchString(rule.Match, r.Text)
+	return err == nil && matches && (rule.Status == 0 || rule.Status == r.Status)
+}
+
+func (t *turn) isHTTPError() bool { return t.webhook && t.reply.Status >= http.StatusBadRequest }
