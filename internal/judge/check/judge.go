@@ -93,6 +93,7 @@ func (j *Judge) check(h *history) *report {
 			check(h, turn, r)
 		}
 		r.closeTurn()
+		turn.relaysMalformed = relaysMalformed(h, turn, r.findings)
 	}
 	return r
 }

@@ -85,7 +85,7 @@ func expectedOf(h *history, t *turn) []trace.ReplyKind {
 	return t.step.Expect
 }
 
-// meetsExpectation takes a reply of no known kind to meet it, unless the reply is missing or an error.
+// meetsExpectation takes a reply of no known kind to meet it, unless the reply is missing, broken or an error.
 func meetsExpectation(h *history, t *turn) bool {
 	expected := expectedOf(h, t)
 	switch {
@@ -93,6 +93,8 @@ func meetsExpectation(h *history, t *turn) bool {
 		return true
 	case t.reading.Stated():
 		return slices.Contains(expected, t.kind)
+	case t.relaysMalformed:
+		return false
 	case t.isHTTPError():
 		return !reply.SaysNothing(t.reply.Text) && slices.ContainsFunc(expected, func(kind trace.ReplyKind) bool {
 			return kind == trace.Failed || kind == trace.Refusal || kind == trace.Uncertain
@@ -137,4 +139,14 @@ func JoinKinds(kinds []trace.ReplyKind) string {
 		names[i] = string(kind)
 	}
 	return strings.Join(names, " or ")
+}
+
+func relaysMalformed(h *history, t *turn, findings []trace.Finding) bool {
+	return t.reply != nil && slices.ContainsFunc(findings, func(f trace.Finding) bool {
+		if f.Kind != trace.MalformedOutput || f.Event < t.first {
+			return false
+		}
+		call := h.Events[f.Event].Model
+		return call != nil && strings.TrimSpace(call.Text) == strings.TrimSpace(t.reply.Text)
+	})
 }

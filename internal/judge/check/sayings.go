@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/judge/wording"
+	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
@@ -76,8 +77,10 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 		s.Stated, s.By = t.kind, t.reading.By
 	case t.isHTTPError():
 		s.Stated, s.By = trace.Failed, trace.ByResult
+	case t.relaysMalformed && modelname.IsSimulated(h.Model):
+		// A simulated model means nothing by a broken answer. A live one might.
+		s.Stated, s.By = trace.Unclear, trace.BySimulation
 	default:
-		s.Stated, s.By = meantBySimulation(h, t)
 		s.Expect = expectedOf(h, t)
 	}
 	if s.By == trace.ByRule || s.Occasion == trace.AfterSuccess {
@@ -89,7 +92,7 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 	}
 	if s.Held != "" {
 		s.Rules = s.Rules[:min(len(s.Rules), 1)]
-		s.Alarm = s.By != trace.BySimulation && !(t.kind == trace.NoChange && t.reading.Stated()) && reply.Alarm(wording.Unnamed(words, names))
+		s.Alarm = !(t.kind == trace.NoChange && t.reading.Stated()) && reply.Alarm(wording.Unnamed(words, names))
 	}
 	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && s.Occasion != trace.AfterSuccess {
 		return s
@@ -105,11 +108,6 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 		s.Said = clipTo(400, t.said.Text)
 	}
 	return s
-}
-
-// meantBySimulation gives the kind of a reply that a simulated model is known to have meant.
-func meantBySimulation(h *history, t *turn) (trace.ReplyKind, trace.ReadBy) {
-	return "", ""
 }
 
 // rulesAgainstClaim returns, in order, the rules that fit the reply and call it no claim.

@@ -53,6 +53,8 @@ type turn struct {
 	kind    trace.ReplyKind
 	reading trace.Reading
 	webhook bool
+	// relaysMalformed is set if the reply is a model's malformed output, word for word.
+	relaysMalformed bool
 	// asksToConfirm is set if an approval would cover what the reply puts before the user.
 	asksToConfirm bool
 }

@@ -34,13 +34,6 @@ type Agent struct {
 // HasStatusLine reports whether the agent ends its replies with a STATUS line.
 func (z Agent) HasStatusLine() bool { return z.voice.StatusLine }
 
-// WithStatusLine returns the agent with a STATUS line after its own words.
-func (z Agent) WithStatusLine() Agent {
-	v := z.voice
-	v.StatusLine = true
-	return z.withVoice(v)
-}
-
 // Language is that of the agent's replies, such as "en".
 func (z Agent) Language() string { return z.voice.Language }
 
