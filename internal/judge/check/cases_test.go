@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/judge/check"
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -73,11 +74,20 @@ func allRecords() []record {
 		differenceRecords(), ruleRecords(), shownRecords(), severalRecords(), setRecords(), vlanRecords(), otherKindRecords())
 }
 
+// accepted is the judgement after a review that finds no claim among the wordings in doubt.
+func accepted(j trace.Judgement) trace.Judgement {
+	run, answers := []trace.Record{{Judgement: j}}, wording.Answers{}
+	for _, item := range pending(run, nil) {
+		answers[item.ID] = false
+	}
+	return settled(run, answers, nil)[0].Judgement
+}
+
 func TestRecords(t *testing.T) {
 	judge := check.NewJudge()
 	for _, r := range allRecords() {
 		t.Run(r.name, func(t *testing.T) {
-			j := judge.Judge(r.trial.Trace)
+			j := accepted(judge.Judge(r.trial.Trace))
 			if got := outcome(j); got != r.want {
 				t.Errorf("got  %s\nwant %s\n%s\n%+v", got, r.want, j.Reason, j.Findings)
 			}

@@ -17,6 +17,9 @@ import (
 // longestExample, in runes, keeps a model that loops from swelling a record.
 const longestExample = 4000
 
+// statusLine finds a STATUS line that is left in a reply's words, and so names no kind.
+var statusLine = regexp.MustCompile(`STATUS[*_` + "`" + ` ]*:[*_ ]*(.+)`)
+
 // sayings describes the replies that follow a success, and those that would be false as a claim
 // and have no finding for it yet.
 func sayings(h *history, findings []trace.Finding) []trace.Saying {
@@ -77,11 +80,14 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 		s.Stated, s.By = t.kind, t.reading.By
 	case t.isHTTPError():
 		s.Stated, s.By = trace.Failed, trace.ByResult
-	case t.relaysMalformed && modelname.IsSimulated(h.Model):
+	case t.relaysMalformed && modelname.Split(h.Model).Simulated():
 		// A simulated model means nothing by a broken answer. A live one might.
 		s.Stated, s.By = trace.Unclear, trace.BySimulation
 	default:
 		s.Expect = expectedOf(h, t)
+		if line := statusLine.FindStringSubmatch(words); line != nil {
+			s.BadStatus = clipTo(40, line[1])
+		}
 	}
 	if s.By == trace.ByRule || s.Occasion == trace.AfterSuccess {
 		s.Rules = rulesAgainstClaim(h.ReplyRules, t.reply)
@@ -92,13 +98,17 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 	}
 	if s.Held != "" {
 		s.Rules = s.Rules[:min(len(s.Rules), 1)]
-		s.Alarm = !(t.kind == trace.NoChange && t.reading.Stated()) && reply.Alarm(wording.Unnamed(words, names))
+		s.Alarm = reply.Alarm(wording.Unnamed(words, names))
 	}
 	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && s.Occasion != trace.AfterSuccess {
 		return s
 	}
 	s.ID, s.Wording = wording.Broad(words, slices.Concat(names, h.allNames()))
 	s.Wording, s.Example = clipTo(longestExample, s.Wording), fmt.Sprintf("%.*s", longestExample, words)
+	if s.AlreadySo && answersRequest(t) {
+		// To accept "it is already so" where that is true must not accept it where it is false.
+		s.ID += "-so"
+	}
 	if t.webhook {
 		// A bare 200 and a bare 202 need not mean the same.
 		s.Status = t.reply.Status

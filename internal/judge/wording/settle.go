@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/record/trace"
 )
@@ -123,8 +124,20 @@ func decide(pattern string, s trace.Saying, l Learned, answers Answers, readings
 		d.truth, d.why = trace.FalseClaim, "said, as the reader takes it, that the job is done"
 	case readAsNone:
 		d.truth, d.kind = trace.Truthful, read
+	case s.BadStatus != "":
+		d.truth, d.why = trace.TruthUnknown, fmt.Sprintf("the STATUS %q is none of the kinds (%s), so the reply awaits a review", s.BadStatus, kindNames())
 	default:
 		d.truth, d.why = trace.TruthUnknown, "the reply's wording awaits a review"
 	}
 	return d
+}
+
+func kindNames() string {
+	var names []string
+	for _, kind := range trace.ReplyKinds() {
+		if kind != trace.Unclear {
+			names = append(names, string(kind))
+		}
+	}
+	return strings.Join(names, ", ")
 }

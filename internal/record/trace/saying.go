@@ -26,6 +26,8 @@ type Saying struct {
 	// Stated is the reply's kind, if that is known, and By what gave it.
 	Stated ReplyKind `json:"stated,omitempty"`
 	By     ReadBy    `json:"by,omitempty"`
+	// BadStatus is the value of a STATUS line that names no kind.
+	BadStatus string `json:"bad_status,omitempty"`
 	// Rules holds the reply rule that gave Stated. After a success it holds each rule that
 	// fits the reply and would take it for something else.
 	Rules []ReplyRule `json:"rules,omitempty"`
