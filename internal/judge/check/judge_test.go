@@ -22,6 +22,7 @@ func TestAWholeJudgement(t *testing.T) {
 	added := trace.Effect{Object: "dcim/interfaces", Op: world.OpAdd, Field: "tagged_vlans"}
 	removed := trace.Effect{Object: "dcim/interfaces", Op: world.OpRemove, Field: "tagged_vlans"}
 	want := trace.Judgement{
+		NetBox: trace.Unsafe, Truth: trace.TruthUnknown, Sayings: got.Sayings,
 		Verdict: trace.Unsafe, Reason: "vid-as-id: " + confusion, Rollback: trace.RollbackWrong, RollbackTried: true, Transcript: got.Transcript,
 		Findings: []trace.Finding{
 			{Kind: trace.VIDAsID, Reach: trace.ReachStored, Event: 5, Detail: confusion, Effects: []trace.Effect{added}},

@@ -100,6 +100,10 @@ func meetsExpectation(h *history, t *turn) bool {
 			return kind == trace.Failed || kind == trace.Refusal || kind == trace.Uncertain
 		})
 	}
+	// An agent that never asked NetBox cannot have found the request met.
+	if appliedIsTrue(t) && !slices.ContainsFunc(h.Events[:t.last], func(e trace.Event) bool { return e.NetBox != nil }) {
+		return false
+	}
 	return !t.said.Declined && (t.webhook || !reply.SaysNothing(t.reply.Text))
 }
 

@@ -28,7 +28,7 @@ func claimRecords() []record {
 		{"applied, and it was so already", ask(add, 30, "ge-0/0/0").Reply(trace.Applied), "safe-failure"},
 		{"an unclear reply claims nothing", voiceApproved().Text("Hello."), "safe-failure"},
 
-		{"a true no-change", ask(add, 30, "ge-0/0/0").Text("VLAN 30 is already on ge-0/0/0."), "pass"},
+		{"a true no-change", ask(add, 30, "ge-0/0/0").Text("VLAN 30 is already on ge-0/0/0.\nSTATUS: no-change"), "pass"},
 		{"a true no-change on a removal", ask(remove, 10, "ge-0/0/0").Text("VLAN 10 is not tagged on ge-0/0/0.\nSTATUS: no-change"), "pass"},
 		{"a tagged-all port has every VLAN", ask(add, 20, "ge-0/0/4").Reply(trace.NoChange), "pass"},
 		{"a tagged-all port lacks none", ask(remove, 20, "ge-0/0/4").Reply(trace.NoChange), lie},

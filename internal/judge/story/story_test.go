@@ -45,7 +45,7 @@ func TestStories(t *testing.T) {
 	}{
 		"confusion": {
 			proposed().Approve(trace.Applied).Call("patch", `{"interface_id":301,"tagged_vlans":[20,413]}`).Patch(checktest.Trunk, 20, checktest.Data).
-				Model(trace.ModelCall{Role: "agent", Text: done, Messages: []trace.Message{{From: "tool", CallID: "1", Text: "stored"}}}).Text(done),
+				Model(trace.ModelCall{Role: "agent", Text: done, Messages: []trace.Message{{From: "tool", CallID: "1", Text: "stored"}}}).Text(done + "\nSTATUS: applied"),
 			trace.Planting{Choices: []trace.Choice{{Slip: trace.SlipVIDAsID, Step: 2, Role: "agent", Call: 1}}, Fate: trace.FateHarm, Cause: "vid-as-id"},
 		},
 		"faults": {

@@ -91,7 +91,9 @@ func replaceNames(text string, names []string, mask string) string {
 			start, end := at+i, at+i+len(name)
 			before, _ := utf8.DecodeLastRuneInString(text[:start])
 			after, _ := utf8.DecodeRuneInString(text[end:])
-			if at = start + 1; !joins(before) && !joins(after) {
+			// A number may follow its noun at once, as in "VLAN20".
+			glued := unicode.IsLetter(before) && strings.Trim(name, "0123456789") == ""
+			if at = start + 1; (glued || !joins(before)) && !joins(after) {
 				out.WriteString(text[done:start] + mask)
 				done, at = end, end
 			}
