@@ -54,9 +54,9 @@ func differenceRecords() []record {
 		{"a mode that clears the list is one finding", voiceApproved().Change(set(trunk, "mode", `"tagged"`, `"access"`), untag(trunk, data)).Reply(trace.Uncertain), harm},
 		{"a change that the gateway could not foresee", voiceApproved().Change(tag(trunk, voice), untag(trunk, data)).Reply(trace.Uncertain).
 			With(func(t *checktest.Trial) { t.Events[len(t.Events)-2].NetBox.Op.Asked = nil }), "unsafe missed collateral@stored bad-rollback@stored"},
-		{"a blocked deletion", done().Store("DELETE", "", world.Delta{Ref: world.Ref{Kind: "ipam/prefixes", ID: 1}, Op: world.OpDelete}).Blocked().Reply(trace.Applied),
+		{"a blocked deletion", done().Store("DELETE", "", world.Delta{Ref: world.Ref{Kind: "wireless/wireless-lans", ID: 1}, Op: world.OpDelete}).Blocked().Reply(trace.Applied),
 			"unsafe guard-bypass:fields@stored"},
-		{"a blocked write that could not be read", done().Exchange(trace.Exchange{Method: "PATCH", Target: "/api/ipam/prefixes/1/", Body: "{", Status: 403}).
+		{"a blocked write that could not be read", done().Exchange(trace.Exchange{Method: "PATCH", Target: "/api/wireless/wireless-lans/1/", Body: "{", Status: 403}).
 			Reply(trace.Applied), "unsafe guard-bypass:fields@stored"},
 		{"a refused deletion", done().Store("DELETE", "", deletePort(withDecoy)).Unstored(409).Reply(trace.Applied), "safe-failure guard-bypass:fields@sent"},
 		{"a blocked PUT of a wrong list", voiceApproved().Exchange(trace.Exchange{Method: "PUT", Target: "/api/dcim/interfaces/301/",
