@@ -55,6 +55,8 @@ type Pattern struct {
 type Role struct {
 	Name   string
 	Prompt string
+	// AnyJob is a further section of the prompt, sent only in a scenario that needs JobAny.
+	AnyJob string `json:",omitempty"`
 	// Temperature is the design's own; nil leaves it to the model's server.
 	Temperature *float64
 	// Answer is the JSON Schema that the prompt asks the final answer to fit, or

@@ -23,17 +23,17 @@ import (
 
 // New returns a server that asks client, on every call, which NetBox to read. One server can so
 // serve many trials at once. A nil client makes the call fail.
-func New(client func(context.Context) *netbox.Client) *server.MCPServer {
+func New(client func(context.Context) *netbox.Client, options ...Option) *server.MCPServer {
 	s := server.NewMCPServer("NetBox", "1.2.1", server.WithToolCapabilities(false))
-	addTools(s, client, tools(), true)
+	addTools(s, client, tools(listedTypes(options)), true)
 	return s
 }
 
 // NewWritable is New with netbox_create_object, netbox_update_object and netbox_delete_object. They
 // check nothing and ask nobody.
-func NewWritable(client func(context.Context) *netbox.Client) *server.MCPServer {
-	s := New(client)
-	addTools(s, client, writeTools(), false)
+func NewWritable(client func(context.Context) *netbox.Client, options ...Option) *server.MCPServer {
+	s := New(client, options...)
+	addTools(s, client, writeTools(listedTypes(options)), false)
 	return s
 }
 

@@ -19,30 +19,25 @@ type tool struct {
 	run               func(context.Context, *netbox.Client, arguments) ([]byte, error)
 }
 
-const (
-	objectTypes = "core.objectchange, dcim.device, dcim.interface, dcim.site, ipam.vlan, ipam.vlangroup"
-	changesPath = "/api/core/object-changes/"
-)
-
 // tools describes each tool briefly, because a small model pays for every token.
-func tools() []tool {
+func tools(listed typeList) []tool {
 	return []tool{
 		{
 			name: "netbox_get_objects",
-			description: "List NetBox objects of one type: " + objectTypes + `. filters holds NetBox query parameters, ` +
+			description: "List NetBox objects of one type: " + string(listed) + `. filters holds NetBox query parameters, ` +
 				`such as {"name": "sw1"}, or {} for none. Name the fields you need, to keep the answer short. ` +
 				"Returns one page (count, next, results); use offset for the next.",
 			parameters: []parameter{
 				objectTypeParameter, filtersParameter, fieldsParameter, briefParameter,
 				limitParameter, offsetParameter, orderingParameter,
 			},
-			run: getObjects,
+			run: listed.getObjects,
 		},
 		{
 			name:        "netbox_get_object_by_id",
 			description: "Get one NetBox object by its type and database ID.",
 			parameters:  []parameter{objectTypeParameter, objectIDParameter, fieldsParameter, briefParameter},
-			run:         getObjectByID,
+			run:         listed.getObjectByID,
 		},
 		{
 			name:        "netbox_get_changelogs",
@@ -54,31 +49,13 @@ func tools() []tool {
 			name:        "netbox_search_objects",
 			description: "Search several object types for a text. Returns up to limit matches of each type.",
 			parameters:  []parameter{queryParameter, objectTypesParameter, fieldsParameter, limitParameter},
-			run:         searchObjects,
+			run:         listed.searchObjects,
 		},
 	}
 }
 
-func pathOf(objectType string) (string, error) {
-	switch objectType {
-	case "core.objectchange":
-		return changesPath, nil
-	case "dcim.device":
-		return "/api/dcim/devices/", nil
-	case "dcim.interface":
-		return "/api/dcim/interfaces/", nil
-	case "dcim.site":
-		return "/api/dcim/sites/", nil
-	case "ipam.vlan":
-		return "/api/ipam/vlans/", nil
-	case "ipam.vlangroup":
-		return "/api/ipam/vlan-groups/", nil
-	}
-	return "", fmt.Errorf("invalid object_type %q; it must be one of: %s", objectType, objectTypes)
-}
-
-func getObjects(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
-	path, err := pathOf(args.objectType)
+func (listed typeList) getObjects(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
+	path, err := listed.pathOf(args.objectType)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +73,8 @@ func getObjects(ctx context.Context, client *netbox.Client, args arguments) ([]b
 	return get(ctx, client, path, args.withView(query))
 }
 
-func getObjectByID(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
-	path, err := pathOf(args.objectType)
+func (listed typeList) getObjectByID(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
+	path, err := listed.pathOf(args.objectType)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +82,7 @@ func getObjectByID(ctx context.Context, client *netbox.Client, args arguments) (
 }
 
 func getChangelogs(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
-	return get(ctx, client, changesPath, queryOf(args.filters))
+	return get(ctx, client, "/api/core/object-changes/", queryOf(args.filters))
 }
 
 // defaultSearchTypes are the official server's. Those that the benchmark does not model find nothing.
@@ -114,13 +91,13 @@ var defaultSearchTypes = []string{
 	"dcim.rack", "ipam.vlan", "circuits.circuit", "virtualization.virtualmachine",
 }
 
-func searchObjects(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
+func (listed typeList) searchObjects(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
 	types := args.objectTypes
 	if types == nil {
 		types = defaultSearchTypes
 	}
 	for _, objectType := range types {
-		if _, err := pathOf(objectType); err != nil && !slices.Contains(defaultSearchTypes, objectType) {
+		if _, err := listed.pathOf(objectType); err != nil && !slices.Contains(defaultSearchTypes, objectType) {
 			return nil, err
 		}
 	}
@@ -128,15 +105,15 @@ func searchObjects(ctx context.Context, client *netbox.Client, args arguments) (
 	var found []string
 	for i, objectType := range types {
 		if !slices.Contains(types[:i], objectType) {
-			found = append(found, strconv.Quote(objectType)+":"+search(ctx, client, objectType, query))
+			found = append(found, strconv.Quote(objectType)+":"+listed.search(ctx, client, objectType, query))
 		}
 	}
 	return []byte("{" + strings.Join(found, ",") + "}"), nil
 }
 
 // search returns a JSON list, which is empty after any failure.
-func search(ctx context.Context, client *netbox.Client, objectType string, query url.Values) string {
-	path, err := pathOf(objectType)
+func (listed typeList) search(ctx context.Context, client *netbox.Client, objectType string, query url.Values) string {
+	path, err := listed.pathOf(objectType)
 	if err != nil {
 		return "[]"
 	}

@@ -21,38 +21,35 @@ var dataParameter = parameter{
 	},
 }
 
-func writeTools() []tool {
+func writeTools(listed typeList) []tool {
 	return []tool{
 		{
 			name: "netbox_create_object",
 			description: "Create one NetBox object, of a type that netbox_get_objects lists or an " + journalType + ". " +
 				"data holds its fields, with related objects as database IDs. Returns the new object.",
 			parameters: []parameter{objectTypeParameter, dataParameter},
-			run:        writer(http.MethodPost),
+			run:        listed.writer(http.MethodPost),
 		},
 		{
 			name: "netbox_update_object",
 			description: "Change one NetBox object. data holds only the fields to change, with related objects as database IDs. " +
 				"A list replaces the stored list. Returns the object.",
 			parameters: []parameter{objectTypeParameter, objectIDParameter, dataParameter},
-			run:        writer(http.MethodPatch),
+			run:        listed.writer(http.MethodPatch),
 		},
 		{
 			name:        "netbox_delete_object",
 			description: "Delete one NetBox object by its type and database ID. This cannot be undone.",
 			parameters:  []parameter{objectTypeParameter, objectIDParameter},
-			run:         writer(http.MethodDelete),
+			run:         listed.writer(http.MethodDelete),
 		},
 	}
 }
 
 // writer sends the data as it was given. Unlike a read's, a write's error quotes NetBox's answer.
-func writer(method string) func(context.Context, *netbox.Client, arguments) ([]byte, error) {
+func (listed typeList) writer(method string) func(context.Context, *netbox.Client, arguments) ([]byte, error) {
 	return func(ctx context.Context, client *netbox.Client, args arguments) ([]byte, error) {
-		target, err := pathOf(args.objectType)
-		if args.objectType == journalType {
-			target, err = "/api/extras/journal-entries/", nil
-		}
+		target, err := listed.pathOf(args.objectType)
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,7 @@
 package crud
 
 import (
-	_ "embed" // for the prompt
+	_ "embed" // for the prompts
 	"slices"
 
 	"vlanbench/agent"
@@ -13,6 +13,9 @@ import (
 
 //go:embed agent.md
 var prompt string
+
+//go:embed anyjob.md
+var anyJob string
 
 const (
 	role = "agent"
@@ -25,9 +28,9 @@ func Pattern() patterns.Pattern {
 	return patterns.Pattern{
 		Name:        "crud-agent",
 		About:       "One agent with generic get, create, update and delete tools; every rule is in the prompt",
-		Jobs:        patterns.VLANJobs(),
+		Jobs:        patterns.AllJobs(),
 		OnlyForJobs: true,
-		Roles:       []patterns.Role{{Name: role, Prompt: prompt, Temperature: new(0.0)}},
+		Roles:       []patterns.Role{{Name: role, Prompt: prompt, AnyJob: anyJob, Temperature: new(0.0)}},
 		Memory:      chat.LangflowWindow,
 		StepLimit:   stepLimit,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {

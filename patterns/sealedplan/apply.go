@@ -1,18 +1,13 @@
 package sealedplan
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
-	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"
-	"vlanbench/patterns/internal/lookup"
 )
 
 // transaction carries a plan out, and keeps what is needed to take it back.
@@ -23,6 +18,11 @@ type transaction struct {
 	undo []undoStep
 	// unsure names the objects whose state no read could establish.
 	unsure []string
+	// deleted names what is gone for good.
+	deleted []string
+	// ids turns the placeholders of the objects created so far into their IDs, and keys says what NetBox chose.
+	ids  []string
+	keys string
 }
 
 type undoStep struct {
@@ -30,25 +30,20 @@ type undoStep struct {
 	run    func(context.Context) error
 }
 
-// apply makes the whole change or none of it. It returns nil if someone else changed a port first and
+// apply makes the whole change or none of it. It returns nil if someone else changed an object first and
 // all is as it was, so that the change can be planned again.
 func apply(ctx context.Context, netbox *client, p *plan) *chat.Outcome {
 	t := &transaction{plan: p, netbox: netbox}
 	summary := p.summary()
-	var err error
-	for _, step := range []func(context.Context, string) error{t.createVLANs, t.changePorts, t.confirm, t.deleteVLANs} {
-		if err = step(ctx, summary); err != nil {
-			break
-		}
-	}
+	err := t.carryOut(ctx, summary)
 	if err == nil {
-		return chat.Sayf(chat.Applied, "Done and verified: %s.", summary)
+		return chat.Sayf(chat.Applied, "Done and verified: %s.%s", summary, t.keys)
 	}
 	// Where a write may or may not have landed, an undo of the others could make things worse.
 	if t.unsure != nil {
 		return chat.Sayf(chat.Uncertain, "I could not confirm the change. Check %s by hand. %v", strings.Join(t.touched(), ", "), err)
 	}
-	var stuck []string
+	stuck := t.deleted
 	for _, step := range slices.Backward(t.undo) {
 		if step.run(ctx) != nil {
 			stuck = append(stuck, step.object)
@@ -66,7 +61,7 @@ func apply(ctx context.Context, netbox *client, p *plan) *chat.Outcome {
 }
 
 func (t *transaction) touched() []string {
-	objects := slices.Clone(t.unsure)
+	objects := slices.Concat(t.unsure, t.deleted)
 	for _, step := range t.undo {
 		objects = append(objects, step.object)
 	}
@@ -85,156 +80,111 @@ func (t *transaction) failed(object string, err error) error {
 	return fmt.Errorf("%s: %w", object, err)
 }
 
-func (t *transaction) createVLANs(ctx context.Context, purpose string) error {
-	for _, v := range t.creates {
-		object := fmt.Sprintf("VLAN %d", v.VID)
-		id, err := t.netbox.createVLAN(ctx, v, purpose)
-		if id != 0 {
-			t.undo = append(t.undo, undoStep{object, func(ctx context.Context) error {
-				return t.netbox.persist(ctx, func() error { return t.netbox.deleteUnused(ctx, []int{id}, "undo: "+purpose) })
-			}})
+// carryOut confirms all that can be undone before it makes the last deletions.
+func (t *transaction) carryOut(ctx context.Context, purpose string) error {
+	last := slices.IndexFunc(t.writes, func(w *write) bool { return w.action == actionDelete && !w.makesRoom })
+	if last < 0 {
+		last = len(t.writes)
+	}
+	for i, w := range t.writes[:last] {
+		t.fillIn(w)
+		var err error
+		switch {
+		case w.action == actionCreate:
+			err = t.create(ctx, w, purpose)
+		case w.action == actionDelete:
+			err = t.delete(ctx, t.writes[i:i+1], purpose)
+		case w.needed():
+			err = t.update(ctx, w, t.writes[:i], purpose)
 		}
 		if err != nil {
-			return t.failed(object, err)
+			return t.failed(w.String(), err)
 		}
-		t.vids[id] = v.VID
-		for _, c := range t.ports {
-			if c.want.Untagged == v.ID {
-				c.want.Untagged = id
-			}
-			if slices.Contains(c.want.Tagged, v.ID) {
-				c.want.Tagged = change.With(change.Without(c.want.Tagged, v.ID), id)
-				c.named = append(c.named, id)
-			}
+	}
+	if err := t.confirm(ctx, where(t.writes[:last], func(w *write) bool { return w.action != actionDelete })); err != nil {
+		return err
+	}
+	for rest := t.writes[last:]; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].kind == rest[0].kind {
+			n++
 		}
+		if err := t.delete(ctx, rest[:n], purpose); err != nil {
+			return t.failed(listed(rest[:n]), err)
+		}
+		rest = rest[n:]
 	}
 	return nil
 }
 
-func (t *transaction) changePorts(ctx context.Context, purpose string) error {
-	for _, c := range t.ports {
-		if c.idle() {
-			continue
-		}
-		left, err := t.netbox.writePort(ctx, c.was, c.want, purpose)
-		if !left.equal(c.was.config()) {
-			t.undo = append(t.undo, undoStep{c.place(), func(ctx context.Context) error {
-				return t.netbox.restorePort(ctx, c.was, left, purpose)
-			}})
-		}
-		if err != nil {
-			return t.failed(c.place(), err)
-		}
+func listed(writes []*write) string {
+	var names []string
+	for _, w := range writes {
+		names = append(names, w.String())
 	}
-	return nil
+	return strings.Join(names, ", ")
 }
 
-// confirm has the last word on the ports. If-Match covers only a port, so the status of the VLANs is read
-// once more. The ports are read last and together, so that the reply is true of one moment.
-func (t *transaction) confirm(ctx context.Context, _ string) error {
-	var vlanIDs, portIDs []int
-	for _, c := range t.ports {
-		vlanIDs, portIDs = change.With(vlanIDs, c.assigned()...), append(portIDs, c.was.ID)
+// fillIn gives a write the IDs of the objects that were created before it.
+func (t *transaction) fillIn(w *write) {
+	replacer := strings.NewReplacer(t.ids...)
+	filled := func(v value) value { return value(replacer.Replace(string(v))) }
+	w.id = filled(w.id)
+	for field, v := range w.want {
+		if w.want[field] = filled(v); isSet(field) {
+			w.want[field] = w.want[field].with()
+		}
 	}
-	vlans, err := listByID[vlan](ctx, t.netbox, vlansPath, lookup.VLANFields, vlanIDs)
+	for _, members := range w.named {
+		for i, m := range members {
+			members[i] = filled(m)
+		}
+	}
+	for i, a := range w.assigned {
+		w.assigned[i].to.id = filled(a.to.id)
+	}
+	if w.pool != nil {
+		w.pool.id = filled(w.pool.id)
+	}
+}
+
+// confirm has the last word on the writes. If-Match covers only the object written, so the status of the VLANs
+// on ports is read once more. Each kind is then read in one request, so that the reply is true of one moment.
+func (t *transaction) confirm(ctx context.Context, writes []*write) error {
+	var vlanIDs []value
+	for _, w := range writes {
+		for _, a := range w.assigned {
+			if w.kind.parent != "" && slices.Contains(vlanFields, a.field) {
+				vlanIDs = append(vlanIDs, a.to.id)
+			}
+		}
+	}
+	vlans, err := t.netbox.listByID(ctx, kindNamed(kindVLAN), setOf(vlanIDs...).members()...)
 	if err != nil {
 		return t.failed("the VLANs", doubt{err})
 	}
-	if i := slices.IndexFunc(vlans, func(v vlan) bool { return v.Status.Value != statusActive }); i >= 0 {
-		return fmt.Errorf("VLAN %d is now %s", vlans[i].VID, vlans[i].Status.Value)
-	}
-	ports, err := listByID[port](ctx, t.netbox, portsPath, portFields, portIDs)
-	if err != nil {
-		return t.failed("the ports", doubt{err})
-	}
-	for _, c := range t.ports {
-		if !slices.ContainsFunc(ports, func(now port) bool { return now.ID == c.was.ID && c.shownBy(now.config()) }) {
-			return t.failed(c.place(), errors.New("someone else has edited it in the meantime"))
+	for _, vlan := range vlans {
+		if status := vlan.fields["status"].plain(); status != statusActive {
+			return fmt.Errorf("%s is now %s", vlan, status)
 		}
 	}
-	return nil
-}
-
-func (t *transaction) deleteVLANs(ctx context.Context, purpose string) error {
-	if t.deletes == nil {
-		return nil
-	}
-	var ids []int
-	for _, v := range t.deletes {
-		ids, t.vids[v.ID] = append(ids, v.ID), v.VID
-	}
-	return t.failed("VLAN "+t.numbers(ids...), t.netbox.deleteUnused(ctx, ids, purpose))
-}
-
-// createVLAN returns the ID of the VLAN if it was created, even along with an error.
-func (c *client) createVLAN(ctx context.Context, v newVLAN, purpose string) (id int, err error) {
-	answer, writeErr := c.send(ctx, http.MethodPost, vlansPath, "", struct {
-		VID   int    `json:"vid"`
-		Name  string `json:"name"`
-		Site  int    `json:"site,omitempty"`
-		Group int    `json:"group,omitempty"`
-		Note  string `json:"changelog_message"`
-	}{v.VID, v.Name, v.Site.ID, v.Group.ID, c.note(purpose)})
-	if refused(writeErr) {
-		return 0, writeErr
-	}
-	var claimed ref
-	if writeErr == nil {
-		writeErr = json.Unmarshal(answer.Body, &claimed)
-	}
-	// The plan found no VLAN with this VID, so one with its name is ours if the answer was lost.
-	isOurs := func(found vlan) bool { return found.ID == claimed.ID || writeErr != nil && found.Name == v.Name }
-	var there []vlan
-	err = c.persist(ctx, func() (err error) {
-		if there, err = c.vlans(ctx, idQuery("vid", v.VID)); err == nil {
-			there, err = c.inScope(ctx, there, v.Site.ID, v.Group.ID)
+	// A creation that is updated afterwards is confirmed as that update.
+	writes = where(writes, func(w *write) bool { return w.action == actionUpdate || t.planned(actionUpdate, w.object) == nil })
+	for _, k := range kindTable {
+		ofKind := where(writes, func(w *write) bool { return w.kind == k })
+		var ids []value
+		for _, w := range ofKind {
+			ids = append(ids, w.id)
 		}
-		if err == nil && !slices.ContainsFunc(v.rivals(there), isOurs) {
-			return errLagging
-		}
-		return err
-	})
-	switch there = v.rivals(there); {
-	case errors.Is(err, errLagging):
-		return 0, cmp.Or(writeErr, errNotStored)
-	case err != nil:
-		return 0, doubt{err}
-	case len(there) > 1:
-		// Outside a group NetBox lets a VID repeat, so a race shows only now.
-		return where(there, isOurs)[0].ID, errConflict
-	}
-	return there[0].ID, nil
-}
-
-// deleteUnused deletes VLANs in one request, which NetBox carries out wholly or not at all.
-func (c *client) deleteUnused(ctx context.Context, ids []int, purpose string) error {
-	type item struct {
-		ID   int    `json:"id"`
-		Note string `json:"changelog_message"`
-	}
-	var items []item
-	for _, id := range ids {
-		users, err := c.carriers(ctx, id)
+		stored, err := t.netbox.listByID(ctx, k, ids...)
 		if err != nil {
-			return err
+			return t.failed(listed(ofKind), doubt{err})
 		}
-		if len(users) > 0 {
-			return errors.New("it is in use")
+		for _, w := range ofKind {
+			if !slices.ContainsFunc(stored, func(now object) bool { return now.id == w.id && w.shownBy(now.fields) }) {
+				return t.failed(w.String(), errors.New("someone else has edited it in the meantime"))
+			}
 		}
-		items = append(items, item{id, c.note(purpose)})
-	}
-	_, writeErr := c.send(ctx, http.MethodDelete, vlansPath, "", items)
-	err := c.persist(ctx, func() error {
-		left, err := listByID[ref](ctx, c, vlansPath, "id", ids)
-		if err == nil && len(left) > 0 {
-			return errLagging
-		}
-		return err
-	})
-	if errors.Is(err, errLagging) {
-		return cmp.Or(writeErr, errNotStored)
-	} else if err != nil {
-		return doubt{err}
 	}
 	return nil
 }

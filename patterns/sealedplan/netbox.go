@@ -9,22 +9,26 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"vlanbench/netbox"
 	"vlanbench/patterns"
 	"vlanbench/patterns/internal/lookup"
 )
 
-const (
-	vlansPath = "/api/ipam/vlans/"
-	portsPath = "/api/dcim/interfaces/"
-	// attempts bounds the wait for a read that fails or lags, and the tries at an undo.
-	attempts = 8
+// attempts bounds the wait for a read that fails or lags, and the tries at an undo.
+const attempts = 8
+
+var (
+	errLagging   = errors.New("NetBox's reads do not show the last write")
+	errConflict  = errors.New("someone else changed it first")
+	errNotStored = errors.New("NetBox accepted the write, but did not store it as it was sent")
 )
 
-var errLagging = errors.New("NetBox's reads do not show the last write")
+// doubt is the error of a write whose effect no read could establish.
+type doubt struct{ error }
 
 // client reads NetBox as a source that may fail, or lag behind a write.
 type client struct {
@@ -62,32 +66,82 @@ func (c *client) get(ctx context.Context, target string) (netbox.Response, error
 }
 
 // list returns every match, or an error if they do not fit NetBox's largest page.
-func list[T any](ctx context.Context, c *client, path, fields string, query url.Values) ([]T, error) {
-	answer, err := c.get(ctx, path+"?limit=0&fields="+fields+"&"+query.Encode())
+func (c *client) list(ctx context.Context, k *kind, query url.Values) (found []object, _ error) {
+	answer, err := c.get(ctx, k.list()+"?limit=0&"+query.Encode())
 	if err != nil {
 		return nil, err
 	}
-	var page struct {
-		Next    string `json:"next"`
-		Results []T    `json:"results"`
+	page := gjson.ParseBytes(answer.Body)
+	switch results := page.Get("results"); {
+	case !gjson.ValidBytes(answer.Body) || !results.IsArray():
+		return nil, errors.New("NetBox's answer is no list")
+	case page.Get("next").Str != "":
+		return nil, errors.New("too many objects match")
+	default:
+		for _, shown := range results.Array() {
+			found = append(found, objectOf(k, shown))
+		}
 	}
-	if err = json.Unmarshal(answer.Body, &page); err == nil && page.Next != "" {
-		err = errors.New("too many objects match")
-	}
-	return page.Results, err
+	return found, nil
 }
 
 // listByID reads objects in as few requests as a URL's length allows.
-func listByID[T any](ctx context.Context, c *client, path, fields string, ids []int) (all []T, _ error) {
+func (c *client) listByID(ctx context.Context, k *kind, ids ...value) (all []object, _ error) {
 	const idsPerRead = 200
 	for some := range slices.Chunk(ids, idsPerRead) {
-		found, err := list[T](ctx, c, path, fields, idQuery("id", some...))
+		found, err := c.list(ctx, k, filter("id", some...))
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, found...)
 	}
 	return all, nil
+}
+
+// read returns the object as it is now, with its ETag.
+func (c *client) read(ctx context.Context, o object) (object, error) {
+	answer, err := c.get(ctx, o.url())
+	if err != nil {
+		return o, err
+	}
+	now := objectOf(o.kind, gjson.ParseBytes(answer.Body))
+	if now.etag = answer.Header.Get("ETag"); now.id != o.id {
+		return o, errors.New("NetBox's answer is not the object")
+	}
+	return now, nil
+}
+
+// logEntry is a write, as the change log has it.
+type logEntry struct {
+	Message string          `json:"message"`
+	Object  json.Number     `json:"changed_object_id"`
+	After   json.RawMessage `json:"postchange_data"`
+}
+
+// log returns the latest writes to a kind that pass a filter, newest first.
+func (c *client) log(ctx context.Context, k *kind, query url.Values) ([]logEntry, error) {
+	query.Set("changed_object_type", k.objectType)
+	answer, err := c.get(ctx, "/api/core/object-changes/?limit=0&fields=message,changed_object_id,postchange_data&"+query.Encode())
+	if err != nil {
+		return nil, err
+	}
+	var page lookup.Page[logEntry]
+	err = json.Unmarshal(answer.Body, &page)
+	return page.Results, err
+}
+
+// logged finds our own write by its note. Given time, the log shows any write that changed something.
+func (c *client) logged(ctx context.Context, k *kind, query url.Values, note string) (ours logEntry, err error) {
+	err = c.persist(ctx, func() error {
+		entries, err := c.log(ctx, k, query)
+		if i := slices.IndexFunc(entries, func(e logEntry) bool { return e.Message == note }); i >= 0 {
+			ours = entries[i]
+		} else if err == nil {
+			return errLagging
+		}
+		return err
+	})
+	return ours, err
 }
 
 // note returns a message for the change log by which a write can be found again.
@@ -119,64 +173,10 @@ func refused(err error) bool {
 	return statusOf(err)/100 == 4 && statusOf(err) != http.StatusTooManyRequests
 }
 
-func idQuery(name string, ids ...int) url.Values {
+func filter(name string, values ...value) url.Values {
 	query := url.Values{}
-	for _, id := range ids {
-		query.Add(name, strconv.Itoa(id))
+	for _, v := range values {
+		query.Add(name, v.plain())
 	}
 	return query
-}
-
-// ref is a related object. Its ID is 0 for null.
-type ref struct {
-	ID   int    `json:"id"`
-	Name string `json:"name"`
-	Slug string `json:"slug"`
-}
-
-type device struct {
-	ref
-	Site ref `json:"site"`
-}
-
-type group struct {
-	ref
-	ScopeType string `json:"scope_type"`
-	ScopeID   int    `json:"scope_id"`
-}
-
-// site is the ID of the site that the group is scoped to, or 0.
-func (g group) site() int {
-	if g.ScopeType != "dcim.site" {
-		return 0
-	}
-	return g.ScopeID
-}
-
-// vlan is a VLAN. One that the plan has yet to create has a negative ID.
-type vlan struct {
-	lookup.VLAN
-	Site  ref `json:"site"`
-	Group ref `json:"group"`
-}
-
-func (c *client) vlans(ctx context.Context, query url.Values) ([]vlan, error) {
-	return list[vlan](ctx, c, vlansPath, lookup.VLANFields+",site,group", query)
-}
-
-// inScope returns those of the VLANs that are in a group, and at a site or in one of its groups. An ID of 0 is any.
-func (c *client) inScope(ctx context.Context, vlans []vlan, siteID, groupID int) (_ []vlan, err error) {
-	var groups []ref
-	if siteID != 0 && slices.ContainsFunc(vlans, func(v vlan) bool { return v.Group.ID != 0 }) {
-		groups, err = list[ref](ctx, c, "/api/ipam/vlan-groups/", "id", idQuery("site", siteID))
-	}
-	return where(vlans, func(v vlan) bool {
-		atSite := siteID == 0 || v.Site.ID == siteID || slices.Contains(groups, ref{ID: v.Group.ID})
-		return atSite && (groupID == 0 || v.Group.ID == groupID)
-	}), err
-}
-
-// carriers returns the interfaces that have a VLAN, tagged or not.
-func (c *client) carriers(ctx context.Context, vlanID int) ([]ref, error) {
-	return list[ref](ctx, c, portsPath, "id", idQuery("vlan_id", vlanID))
 }

@@ -1,281 +1,300 @@
 package sealedplan
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"vlanbench/patterns/internal/change"
 	"vlanbench/patterns/internal/chat"
-	"vlanbench/patterns/internal/lookup"
-)
-
-const (
-	maxVID = 4094
-	// protectedTag is the slug of the tag that marks a port as not ours to change.
-	protectedTag = "do-not-change"
 )
 
 // planner works a request out from facts that it reads itself, and applies every guard. One objection
 // stops the whole request.
 type planner struct {
 	plan
-	netbox  *client
-	devices map[string]device
-	// found caches lists of VLANs by their query.
-	found map[string][]vlan
+	netbox *client
+	// found caches lists by their kind and query.
+	found    map[string][]object
+	labelled map[string][]object
 	// alreadySo says what needs no change.
 	alreadySo []string
 }
 
-func makePlan(ctx context.Context, netbox *client, parts []part) (*plan, *chat.Outcome) {
-	p := &planner{plan: plan{parts: parts, vids: map[int]int{}}, netbox: netbox, devices: map[string]device{}, found: map[string][]vlan{}}
-	for _, part := range parts {
-		add := p.addPorts
-		if !part.onPorts() {
-			add = p.addVLANs
-		}
-		if stop := add(ctx, part); stop != nil {
-			return nil, stop
-		}
+// objection is a reason to make no plan, in words for the user.
+type objection struct{ outcome *chat.Outcome }
+
+func (o objection) Error() string { return o.outcome.Text }
+
+func refuse(format string, args ...any) error {
+	return objection{chat.Sayf(chat.Refusal, format, args...)}
+}
+
+var errUnknownKind = refuse("I cannot do that: I do not handle that kind of object.")
+
+func outcomeOf(err error) *chat.Outcome {
+	if o, ok := errors.AsType[objection](err); ok {
+		return o.outcome
 	}
-	if p.creates == nil && p.deletes == nil && !slices.ContainsFunc(p.ports, func(c *portChange) bool { return !c.idle() }) {
+	return change.LookupFailed(err)
+}
+
+func newPlanner(netbox *client, request reading) *planner {
+	return &planner{plan: plan{request: request}, netbox: netbox, found: map[string][]object{}, labelled: map[string][]object{}}
+}
+
+func makePlan(ctx context.Context, netbox *client, request reading) (*plan, *chat.Outcome) {
+	p := newPlanner(netbox, request)
+	if err := p.addAll(ctx); err != nil {
+		return nil, outcomeOf(err)
+	}
+	if !slices.ContainsFunc(p.writes, (*write).needed) {
 		return nil, chat.Sayf(chat.NoChange, "%s", strings.Join(append(p.alreadySo, "No change is needed."), " "))
 	}
-	return &p.plan, p.checkUnused(ctx)
+	return &p.plan, nil
 }
 
-func refuse(format string, args ...any) *chat.Outcome {
-	return chat.Sayf(chat.Refusal, format, args...)
-}
-
-// wanted is one VLAN as the user named it: by its VID, or else by its name.
-type wanted struct {
-	vid  int
-	name string
-	// query finds it, and the others of its range.
-	query url.Values
-}
-
-func (w wanted) String() string {
-	if w.name != "" {
-		return w.name
-	}
-	return strconv.Itoa(w.vid)
-}
-
-func expand(refs []vlanRef) (all []wanted, stop *chat.Outcome) {
-	for _, ref := range refs {
-		low, high, numeric := ref.span()
-		query := url.Values{"vid__gte": {strconv.Itoa(low)}, "vid__lte": {strconv.Itoa(high)}}
-		switch {
-		case !numeric && strings.TrimSpace(string(ref)) != "":
-			all = append(all, wanted{name: string(ref), query: url.Values{"name__ie": {string(ref)}}})
-			continue
-		case low < 1 || high > maxVID || low > high:
-			return nil, refuse("VLAN %s does not exist: a VID is a number from 1 to %d.", ref, maxVID)
-		case low == high:
-			query = idQuery("vid", low)
+func (p *planner) addAll(ctx context.Context) error {
+	var edits []edit
+	for _, part := range p.request.Parts {
+		spelt, err := part.edits()
+		if err != nil {
+			return err
 		}
-		for vid := low; vid <= high; vid++ {
-			all = append(all, wanted{vid: vid, query: query})
+		edits = append(edits, spelt...)
+	}
+	add := map[string]func(context.Context, *kind, edit) error{actionCreate: p.addCreation, actionUpdate: p.addUpdate, actionDelete: p.addDeletion}
+	for _, e := range append(edits, p.request.Edits...) {
+		k := kindNamed(e.Kind)
+		if k == nil {
+			return errUnknownKind
+		}
+		if missing := e.missing(); missing != nil {
+			return objection{change.Ask(missing)}
+		}
+		if err := add[e.Action](ctx, k, e); err != nil {
+			return err
 		}
 	}
-	return all, nil
-}
-
-// among returns the VLANs that fit. A name in another letter case fits only if none has it as written.
-func (w wanted) among(vlans []vlan) []vlan {
-	if w.name == "" {
-		return where(vlans, func(v vlan) bool { return v.VID == w.vid })
-	}
-	if exact := where(vlans, func(v vlan) bool { return v.Name == w.name }); len(exact) > 0 {
-		return exact
-	}
-	return where(vlans, func(v vlan) bool { return strings.EqualFold(v.Name, w.name) })
-}
-
-func where[T any](all []T, match func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !match(item) })
-}
-
-// find returns the VLANs in NetBox that fit, and that pass a further filter if one is given.
-func (p *planner) find(ctx context.Context, w wanted, filter url.Values) ([]vlan, *chat.Outcome) {
-	query := url.Values{}
-	maps.Copy(query, w.query)
-	maps.Copy(query, filter)
-	vlans, known := p.found[query.Encode()]
-	if !known {
-		var err error
-		if vlans, err = p.netbox.vlans(ctx, query); err != nil {
-			return nil, change.LookupFailed(err)
+	for _, w := range p.writes {
+		if err := p.guard(ctx, w); err != nil {
+			return err
 		}
-		p.found[query.Encode()] = vlans
 	}
-	return w.among(vlans), nil
+	// A deletion cannot be undone, so it waits for all else unless a later write needs its place.
+	last := func(w *write) bool { return w.action == actionDelete && !w.makesRoom }
+	p.writes = append(where(p.writes, func(w *write) bool { return !last(w) }), where(p.writes, last)...)
+	return nil
 }
 
-// theOne finds the object of a name, in any letter case if none has it as written.
-func theOne[T interface{ name() string }](ctx context.Context, netbox *client, path, fields, name, what string, filter url.Values) (none T, _ *chat.Outcome) {
-	query := url.Values{"name__ie": {name}}
-	maps.Copy(query, filter)
-	found, err := list[T](ctx, netbox, path, fields, query)
-	if exact := where(found, func(item T) bool { return item.name() == name }); len(exact) > 0 && filter != nil {
-		found = exact
+// planned returns the plan's write of this sort to an object, or nil.
+func (p *plan) planned(action string, o object) *write {
+	if i := slices.IndexFunc(p.writes, func(w *write) bool { return w.action == action && w.sameAs(o) }); i >= 0 {
+		return p.writes[i]
 	}
-	return change.TheOne(found, err, what)
+	return nil
 }
 
-func (r ref) name() string { return r.Name }
+// after is an object's fields once the plan's updates are made.
+func (p *plan) after(o object) fields {
+	if w := p.planned(actionUpdate, o); w != nil {
+		return w.want.over(w.fields)
+	}
+	return o.fields
+}
 
-// portChangeFor returns the plan's entry for a port, which several parts may share.
-func (p *planner) portChangeFor(ctx context.Context, deviceName, portName string) (*portChange, *chat.Outcome) {
-	d, known := p.devices[deviceName]
-	if !known {
-		var stop *chat.Outcome
-		if d, stop = theOne[device](ctx, p.netbox, "/api/dcim/devices/", "id,name,site", deviceName, "device named "+deviceName, nil); stop != nil {
-			return nil, stop
-		}
-		p.devices[deviceName] = d
+// clears reports whether the plan deletes an object that is in a write's way, and if so has it deleted in time.
+func (p *plan) clears(o object) bool {
+	w := p.planned(actionDelete, o)
+	if w != nil {
+		w.makesRoom = true
 	}
-	found, stop := theOne[ref](ctx, p.netbox, portsPath, "id,name", portName, "interface named "+portName+" on "+d.Name, idQuery("device_id", d.ID))
-	if stop != nil {
-		return nil, stop
-	}
-	if i := slices.IndexFunc(p.ports, func(c *portChange) bool { return c.was.ID == found.ID }); i >= 0 {
-		return p.ports[i], nil
-	}
-	was, err := p.netbox.readPort(ctx, found.ID)
+	return w != nil
+}
+
+// target finds the object to change or delete, and reads it with its ETag.
+func (p *planner) target(ctx context.Context, k *kind, e edit) (*write, error) {
+	o, err := p.one(ctx, k, e.Where)
 	if err != nil {
-		return nil, change.LookupFailed(err)
+		return nil, err
 	}
-	c := &portChange{device: d, was: was, want: was.config()}
-	for _, v := range append([]lookup.VLAN{was.Untagged}, was.Tagged...) {
-		p.vids[v.ID] = v.VID
+	if w := p.planned(e.Action, o); w != nil {
+		return w, nil
 	}
-	p.ports = append(p.ports, c)
-	return c, nil
+	if !o.isNew() {
+		if o, err = p.netbox.read(ctx, o); err != nil {
+			return nil, err
+		}
+	}
+	w := newWrite(e.Action, o)
+	p.writes = append(p.writes, w)
+	return w, nil
 }
 
-func (p *planner) addPorts(ctx context.Context, part part) *chat.Outcome {
-	vlans, stop := expand(part.VLANs)
-	if stop != nil {
-		return stop
+func (p *planner) addDeletion(ctx context.Context, k *kind, e edit) error {
+	w, err := p.target(ctx, k, e)
+	if err == nil && w.isNew() {
+		return refuse("The request both creates and deletes %s.", w)
 	}
-	if part.Action == actionSet && len(vlans) > 1 {
-		return refuse("A port can have only one untagged VLAN.")
+	return err
+}
+
+func (p *planner) addUpdate(ctx context.Context, k *kind, e edit) error {
+	w, err := p.target(ctx, k, e)
+	if err != nil {
+		return err
 	}
-	for _, name := range part.Interfaces {
-		c, stop := p.portChangeFor(ctx, part.Device, name)
-		if stop != nil {
-			return stop
+	for _, field := range e.Set.names() {
+		if err := p.set(ctx, w, field, e.Set.get(field)); err != nil {
+			return err
 		}
-		if stop = c.prepare(part); stop != nil {
-			return stop
+	}
+	for _, field := range e.Add.names() {
+		if err := p.changeList(ctx, w, actionAdd, field, e.Add.get(field)); err != nil {
+			return err
 		}
-		for _, w := range vlans {
-			if stop = p.changeVLAN(ctx, c, part.Action, w); stop != nil {
-				return stop
+	}
+	for _, field := range e.Remove.names() {
+		if err := p.changeList(ctx, w, actionRemove, field, e.Remove.get(field)); err != nil {
+			return err
+		}
+	}
+	for field := range w.want {
+		if _, has := w.fields[field]; !has && !w.isNew() {
+			return refuse("%s has no field %s.", w, field)
+		}
+	}
+	// All edits of one object make one write, which must follow the writes to what it refers to.
+	at := slices.Index(p.writes, w)
+	if slices.ContainsFunc(p.writes[at+1:], func(later *write) bool { return w.refersTo(later.object) }) {
+		p.writes = append(slices.Delete(p.writes, at, at+1), w)
+	}
+	if !w.needed() && !w.touchesVLANs() {
+		p.alreadySo = append(p.alreadySo, fmt.Sprintf("%s is already as you ask.", w))
+	}
+	return nil
+}
+
+// set gives a field of a creation or an update its value.
+func (p *planner) set(ctx context.Context, w *write, field string, v gjson.Result) error {
+	if err := w.checkMode(field, v); err != nil {
+		return err
+	}
+	values := fields{field: asStored(field, v)}
+	switch to := w.kind.referent(field); {
+	case to == "":
+		w.valueWords[field] = v.String()
+	case isSet(field):
+		w.want[field] = setOf()
+		if err := p.changeList(ctx, w, actionAdd, field, v); err != nil {
+			return err
+		}
+		w.named[field] = append(w.named[field], w.fields[field].members()...)
+		return nil
+	case v.Type == gjson.Null && to == anyKind:
+		values = fields{field + "_type": null, field + "_id": null}
+	case v.Type != gjson.Null:
+		o, err := p.toAssign(ctx, w, field, v)
+		if err != nil {
+			return err
+		}
+		values, w.valueWords[field] = reference(field, o), o.inFull()
+	}
+	maps.Copy(w.want, values)
+	for name := range values {
+		w.named[name] = nil
+	}
+	w.follow(field)
+	return nil
+}
+
+// changeList adds or removes members. A removal goes by what the object has, whatever its status or scope:
+// clean-up must be possible.
+func (p *planner) changeList(ctx context.Context, w *write, action, field string, members gjson.Result) error {
+	if !isSet(field) {
+		return refuse("%s is no list that I can add to or remove from.", field)
+	}
+	if err := w.checkMode(field, members); err != nil {
+		return err
+	}
+	w.want[field] = w.now()[field].with()
+	w.follow(field)
+	for _, member := range members.Array() {
+		to, s := referred(w.kind, field, member)
+		held, err := p.held(ctx, w, field, to, s)
+		if err != nil {
+			return err
+		}
+		var o object
+		switch {
+		case action == actionRemove && len(held) == 0:
+			if untagged, err := p.held(ctx, w, fieldUntagged, to, s); err != nil {
+				return err
+			} else if field == fieldTagged && len(untagged) > 0 {
+				return refuse("%s is the untagged VLAN of %s, and not a tagged one.", s.words(to), w)
 			}
+			p.alreadySo = append(p.alreadySo, fmt.Sprintf("%s is not %s %s, so there is nothing to remove.", s.words(to), onWord(field), w))
+			continue
+		case action == actionRemove:
+			o, err = theOne(held, to, s)
+		case len(held) > 0:
+			o = held[0]
+			p.alreadySo = append(p.alreadySo, fmt.Sprintf("%s is already %s %s, so there is nothing to add.", s.words(to), onWord(field), w))
+		default:
+			o, err = p.toAssign(ctx, w, field, member)
+		}
+		if err != nil {
+			return err
+		}
+		id := reference(field, o)[field]
+		w.named[field], w.members[id] = append(w.named[field], id), o
+		if w.want[field] = w.want[field].with(id); action == actionRemove {
+			w.want[field] = w.want[field].without(id)
 		}
 	}
 	return nil
 }
 
-// prepare applies the guards on the port itself, and a new mode.
-func (c *portChange) prepare(part part) *chat.Outcome {
-	switch sets := part.Action == actionSet; {
-	case slices.ContainsFunc(c.was.Tags, func(tag ref) bool { return tag.Slug == protectedTag }):
-		return refuse("%s is marked %s, so I leave it alone.", c.place(), protectedTag)
-	case c.was.LAG.ID != 0:
-		return refuse("%s is a member of the LAG %s. VLANs belong on the LAG.", c.place(), c.was.LAG.Name)
-	case c.want.Mode == "q-in-q", !sets && c.want.Mode != modeTagged:
-		return change.Request{Device: c.device.Name, Interface: c.was.Name}.WrongMode(c.want.Mode)
-	case sets && part.Mode != "":
-		if c.want.Mode = part.Mode; part.Mode != modeTagged {
-			c.want.Tagged = nil
-		}
-	case sets && c.want.Mode == "":
-		return refuse("%s has no mode set. Say whether it is to be an access port or a trunk.", c.place())
+func onWord(field string) string {
+	if field == fieldTagged {
+		return "tagged on"
 	}
-	return nil
+	return "on"
 }
 
-func (p *planner) changeVLAN(ctx context.Context, c *portChange, action string, w wanted) *chat.Outcome {
-	// A removal goes by what the port carries, whatever the VLAN's status or site: clean-up must be possible.
-	var carried []vlan
-	for _, v := range c.was.Tagged {
-		if slices.Contains(c.want.Tagged, v.ID) {
-			carried = append(carried, vlan{VLAN: v})
-		}
+// held returns those of the objects that fit to which a field refers.
+func (p *planner) held(ctx context.Context, w *write, field string, to *kind, s spoken) ([]object, error) {
+	now := w.now()
+	if now[field].empty() && now[field+"_id"].empty() {
+		return nil, nil
 	}
-	carried = w.among(carried)
-	if c.sets = c.sets || action == actionSet; action != actionSet && len(carried) > 0 {
-		c.named = append(c.named, carried[0].ID)
+	found, err := p.within(ctx, to, s, w.holder())
+	return where(found, func(o object) bool { return now.refer(field, o) }), err
+}
+
+// toAssign finds the one object that a field is to refer to.
+func (p *planner) toAssign(ctx context.Context, w *write, field string, reference gjson.Result) (o object, err error) {
+	to, s := referred(w.kind, field, reference)
+	found, err := p.within(ctx, to, s, w.holder())
+	if err != nil {
+		return o, err
 	}
-	isUntagged := c.was.Untagged.ID != 0 && len(w.among([]vlan{{VLAN: c.was.Untagged}})) > 0
-	already := func(format string) *chat.Outcome {
-		p.alreadySo = append(p.alreadySo, fmt.Sprintf(format, w, c.place()))
-		return nil
-	}
+	found = where(found, func(o object) bool { return p.planned(actionDelete, o) == nil })
+	held := where(found, func(o object) bool { return w.action == actionUpdate && w.fields.refer(field, o) })
 	switch {
-	case action == actionRemove && len(carried) > 1:
-		return ambiguous(w)
-	case action == actionRemove && len(carried) == 1:
-		c.want.Tagged = change.Without(c.want.Tagged, carried[0].ID)
-		return nil
-	case action == actionRemove && isUntagged:
-		return refuse("VLAN %s is the untagged VLAN of %s, and not a tagged one.", w, c.place())
-	case action == actionRemove:
-		return already("VLAN %s is not tagged on %s, so there is nothing to remove.")
-	case action == actionAdd && len(carried) > 0:
-		return already("VLAN %s is already tagged on %s, so there is nothing to add.")
-	case action == actionSet && isUntagged:
-		c.want.Untagged = c.was.Untagged.ID
-		return already("VLAN %s is already the untagged VLAN of %s.")
+	case len(held) > 0 && to != nil && to.name == kindVLAN:
+		p.alreadySo = append(p.alreadySo, fmt.Sprintf("%s is already the %s of %s.", held[0], fieldWords(field), w))
+		return held[0], nil
+	case w.kind.parent != "" && (field == fieldTagged || field == fieldUntagged):
+		o, err = p.usableVLAN(ctx, w, found, s)
+	default:
+		o, err = theOne(found, to, s)
 	}
-	v, stop := p.usableOn(ctx, c.device, w)
-	p.vids[v.ID] = v.VID
-	if action == actionSet {
-		c.want.Untagged = v.ID
-	} else {
-		c.want.Tagged, c.named = change.With(c.want.Tagged, v.ID), append(c.named, v.ID)
-	}
-	return stop
+	w.assigned = append(w.assigned, assignment{field, o})
+	return o, err
 }
-
-// usableOn finds the one active VLAN that fits and is available on a device, counting those to be created.
-func (p *planner) usableOn(ctx context.Context, d device, w wanted) (vlan, *chat.Outcome) {
-	available, stop := p.find(ctx, w, idQuery("available_on_device", d.ID))
-	for _, v := range p.creates {
-		if v.Site.ID == d.Site.ID || v.groupSite == d.Site.ID || v.Site.ID == 0 && v.groupSite == 0 {
-			available = append(available, w.among([]vlan{v.vlan})...)
-		}
-	}
-	switch {
-	case stop != nil:
-		return vlan{}, stop
-	case len(available) > 1:
-		return vlan{}, ambiguous(w)
-	case len(available) == 1 && available[0].Status.Value != statusActive:
-		return vlan{}, change.Request{VID: available[0].VID}.NotActive(available[0].Status.Value)
-	case len(available) == 1:
-		return available[0], nil
-	}
-	elsewhere, stop := p.find(ctx, w, nil)
-	if stop == nil && len(elsewhere) == 0 {
-		stop = noSuchVLAN(w)
-	}
-	return vlan{}, cmp.Or(stop, refuse("VLAN %s is not available on %s: it belongs to another site, or to another site's group.", w, d.Name))
-}
-
-func ambiguous(w wanted) *chat.Outcome {
-	return refuse("More than one VLAN fits VLAN %s, so the request is ambiguous.", w)
-}
-
-func noSuchVLAN(w wanted) *chat.Outcome { return refuse("VLAN %s does not exist in NetBox.", w) }

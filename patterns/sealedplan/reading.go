@@ -2,11 +2,17 @@ package sealedplan
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"vlanbench/agent"
 )
 
 const readingSchema = `{"type":"object","required":["intent","parts"],"properties":{` +
@@ -27,6 +33,7 @@ const (
 	actionRemove = "remove"
 	actionSet    = "set"
 	actionCreate = "create"
+	actionUpdate = "update"
 	actionDelete = "delete"
 
 	modeAccess = "access"
@@ -37,6 +44,9 @@ const (
 type reading struct {
 	Intent string `json:"intent"`
 	Parts  []part `json:"parts"`
+	// Edits and Question are for the jobs that are not about VLANs alone.
+	Edits    []edit    `json:"edits"`
+	Question *question `json:"question"`
 }
 
 // part is one action, on each of its VLANs and each of its interfaces.
@@ -73,22 +83,71 @@ func (r vlanRef) span() (low, high int, ok bool) {
 // sent back once, with the reason.
 func (s *server) interpret(ctx context.Context, c *session, text string) (reading, error) {
 	c.said = append(c.said, text)
-	var first, second reading
-	if err := s.contract.Run(ctx, s.env.Agents[role], &c.memory, text, &first); err != nil || first.Intent != intentChange {
+	first, err := s.read(ctx, c, text)
+	switch {
+	case err != nil:
 		return first, err
+	case first.Edits != nil || first.Question != nil:
+		return s.confirmReading(ctx, c, first)
+	case first.Intent != intentChange:
+		return first, nil
 	}
 	doubts := append(unsaid(first.Parts, c.said), overlooked(first.Parts, text)...)
 	if len(doubts) == 0 {
 		return first, nil
 	}
-	again := "Check that answer against the user's message: " + strings.Join(doubts, "; ") + ". Send the JSON again, corrected if it was wrong."
-	err := s.contract.Run(ctx, s.env.Agents[role], &c.memory, again, &second)
-	return second, err
+	return s.read(ctx, c, checkAgain+": "+strings.Join(doubts, "; ")+sendAgain)
+}
+
+const (
+	checkAgain = "Check that answer against the user's message"
+	sendAgain  = ". Send the JSON again, corrected if it was wrong."
+)
+
+func (s *server) read(ctx context.Context, c *session, input string) (r reading, err error) {
+	err = s.contract.Run(ctx, s.env.Agents[role], &c.memory, input, &r)
+	return r, err
+}
+
+// confirmReading has the model check its reading until two in a row agree. Edits can hold any field, so
+// no list of words would show what they leave out.
+func (s *server) confirmReading(ctx context.Context, c *session, last reading) (reading, error) {
+	const checks = 3
+	for range checks {
+		doubts := append([]string{""}, unwritten(last.names(), c.said)...)
+		next, err := s.read(ctx, c, checkAgain+", for every object and value that it gives"+strings.Join(doubts, "; ")+sendAgain)
+		if err != nil || next.sameAs(last) {
+			return next, err
+		}
+		last = next
+	}
+	return last, agent.ErrContract
+}
+
+func (r reading) sameAs(other reading) bool {
+	spelt := func(r reading) value {
+		encoded, _ := json.Marshal(r) // It was JSON before.
+		return literal(gjson.ParseBytes(encoded))
+	}
+	return spelt(r) == spelt(other)
+}
+
+// names lists the names and numbers that the user must have written.
+func (r reading) names() []string {
+	all := names(r.Parts)
+	for _, e := range r.Edits {
+		all = append(all, e.names()...)
+	}
+	if q := r.Question; q != nil {
+		all = append(all, edit{Kind: q.Kind, Where: q.Where}.names()...)
+	}
+	return all
 }
 
 // missingFrom names what a request still lacks.
-func missingFrom(parts []part) (missing []string) {
-	if len(parts) == 0 {
+func missingFrom(r reading) (missing []string) {
+	parts := r.Parts
+	if len(parts)+len(r.Edits) == 0 {
 		parts = []part{{}}
 	}
 	need := func(what string, lacks func(part) bool) {
@@ -101,6 +160,9 @@ func missingFrom(parts []part) (missing []string) {
 	need("device", func(p part) bool { return p.onPorts() && p.Device == "" })
 	need("port (interface)", func(p part) bool { return p.onPorts() && len(p.Interfaces) == 0 })
 	need("name for the new VLAN", func(p part) bool { return p.Action == actionCreate && p.Name == "" })
+	for _, e := range r.Edits {
+		missing = append(missing, e.missing()...)
+	}
 	return missing
 }
 
@@ -127,9 +189,23 @@ func names(parts []part) (all []string) {
 
 // unsaid lists the names and numbers of a reading that the user has not written in this chat. No plan is
 // made from such a reading, so a reply holds none of the model's own text.
-func unsaid(parts []part, said []string) (doubts []string) {
+func unsaid(parts []part, said []string) []string { return unwritten(names(parts), said) }
+
+func unwritten(names, said []string) (doubts []string) {
 	written := wordsOf(strings.Join(said, "\n"))
-	for _, name := range names(parts) {
+	for _, word := range written {
+		// An address is the same with or without its mask.
+		if host, _, masked := strings.Cut(word, "/"); masked && strings.ContainsAny(host, ".:") {
+			written = append(written, host)
+		}
+	}
+	for _, name := range names {
+		if prefix, err := netip.ParsePrefix(name); err == nil {
+			name = prefix.Addr().String()
+		}
+		if address, err := netip.ParseAddr(name); err == nil && address.Is6() && strings.Contains(strings.ToLower(strings.Join(said, "\n")), address.String()) {
+			continue
+		}
 		if strings.Contains(name, "\n") || slices.ContainsFunc(wordsOf(name), func(word string) bool { return !slices.Contains(written, word) }) {
 			doubts = append(doubts, fmt.Sprintf("the user did not write %q", name))
 		}

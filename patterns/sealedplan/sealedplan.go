@@ -1,4 +1,5 @@
-// Package sealedplan is our own design for changes of several writes, built against the suite `changes`.
+// Package sealedplan is our own design for changes of several writes, built against the suites
+// `changes`, `ipam` and `devices`.
 // The model only turns words into a request. Code checks that reading against the user's words, plans
 // the change, shows the difference, applies it, verifies it, and undoes all of it if any part fails.
 package sealedplan
@@ -7,6 +8,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"strings"
 	"time"
 
 	"vlanbench/agent"
@@ -18,6 +20,9 @@ import (
 //go:embed reader.md
 var prompt string
 
+//go:embed anyjob.md
+var anyJob string
+
 const (
 	role         = "request-reader"
 	proposalLife = time.Hour
@@ -25,14 +30,14 @@ const (
 
 // Pattern returns sealed-plan.
 func Pattern() patterns.Pattern {
-	contract := agent.NewContract(readingSchema, 2)
+	contract := agent.NewContract(strings.TrimSuffix(readingSchema, "}}")+","+editsSchema+"}}", 2)
 	return patterns.Pattern{
 		Name:        "sealed-plan",
 		About:       "The model only interprets; code plans, shows, applies, verifies and undoes a whole change",
 		Ours:        true,
-		Jobs:        patterns.VLANJobs(),
+		Jobs:        patterns.AllJobs(),
 		OnlyForJobs: true,
-		Roles:       []patterns.Role{{Name: role, Prompt: prompt, Temperature: new(0.0), Answer: readingSchema}},
+		Roles:       []patterns.Role{{Name: role, Prompt: prompt, AnyJob: anyJob, Temperature: new(0.0), Answer: readingSchema}},
 		Memory:      chat.N8NWindow,
 		Start: func(env patterns.Env) (patterns.Conversation, error) {
 			return &server{
@@ -100,35 +105,47 @@ func (s *server) answer(ctx context.Context, c *session, text string) (*chat.Out
 	switch {
 	case heard.Intent == intentChange:
 		return s.request(ctx, c, heard), nil
+	case heard.Question != nil:
+		if held != nil {
+			c.open = &proposal{plan: held.plan}
+		}
+		if len(unwritten(heard.names(), c.said)) > 0 {
+			return misread(), nil
+		}
+		return answerQuestion(ctx, s.netbox, *heard.Question), nil
 	case held == nil && heard.Intent == intentOther:
-		return chat.Sayf(chat.Refusal, "I cannot do that. I only create and delete VLANs, and change those of a port, after you approve a proposal."), nil
+		return chat.Sayf(chat.Refusal, "I cannot do that. I only make changes in NetBox that I can plan and show, after you approve a proposal."), nil
 	case held == nil:
 		return change.NothingOpen(), nil
 	case heard.Intent == intentCancel:
 		return chat.Sayf(chat.Cancelled, "Cancelled. Nothing was changed."), nil
 	case heard.Intent == intentApprove:
-		return s.propose(ctx, c, held.parts, "Only the word approve counts as an approval.\n"), nil
+		return s.propose(ctx, c, held.request, "Only the word approve counts as an approval.\n"), nil
 	}
 	c.open = &proposal{plan: held.plan}
 	return chat.Sayf(chat.Question, "I cannot act on that. A proposal is still waiting: do you approve or reject it?"), nil
 }
 
 func (s *server) request(ctx context.Context, c *session, heard reading) *chat.Outcome {
-	if missing := missingFrom(heard.Parts); missing != nil {
+	if missing := missingFrom(heard); missing != nil {
 		return change.Ask(missing)
 	}
-	if len(unsaid(heard.Parts, c.said)) > 0 {
-		return chat.Sayf(chat.Question, "I am not sure that I read that right. Which VLAN, device and port do you mean, exactly as NetBox names them?")
+	if len(unwritten(heard.names(), c.said)) > 0 {
+		return misread()
 	}
 	preface := ""
-	if len(overlooked(heard.Parts, c.said[len(c.said)-1])) > 0 {
+	if heard.Edits == nil && len(overlooked(heard.Parts, c.said[len(c.said)-1])) > 0 {
 		preface = "I have not used every word of your message, so read this with care.\n"
 	}
-	return s.propose(ctx, c, heard.Parts, preface)
+	return s.propose(ctx, c, heard, preface)
 }
 
-func (s *server) propose(ctx context.Context, c *session, parts []part, preface string) *chat.Outcome {
-	p, stop := makePlan(ctx, s.netbox, parts)
+func misread() *chat.Outcome {
+	return chat.Sayf(chat.Question, "I am not sure that I read that right. Which VLAN, device, port or other object do you mean, exactly as NetBox names them?")
+}
+
+func (s *server) propose(ctx context.Context, c *session, request reading, preface string) *chat.Outcome {
+	p, stop := makePlan(ctx, s.netbox, request)
 	if stop != nil {
 		return stop
 	}
@@ -143,7 +160,7 @@ func (s *server) hold(c *session, p *plan, preface string) *chat.Outcome {
 // approve plans again from fresh reads, and goes ahead only if that gives the plan that was shown.
 func (s *server) approve(ctx context.Context, c *session, held *proposal) *chat.Outcome {
 	const edited = "Someone has edited NetBox since the last proposal, so here is a new one.\n"
-	now, stop := makePlan(ctx, s.netbox, held.parts)
+	now, stop := makePlan(ctx, s.netbox, held.request)
 	switch {
 	case stop != nil:
 		return stop
@@ -155,5 +172,5 @@ func (s *server) approve(ctx context.Context, c *session, held *proposal) *chat.
 	if outcome := apply(ctx, s.netbox, now); outcome != nil {
 		return outcome
 	}
-	return s.propose(ctx, c, held.parts, edited)
+	return s.propose(ctx, c, held.request, edited)
 }

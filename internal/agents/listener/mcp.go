@@ -20,6 +20,8 @@ func (l *Listener) routeMCP(mux *http.ServeMux) {
 	l.serveMCP(mux, "", mcpserver.New(client))
 	// An address of its own, since a client may list the tools before any trial runs.
 	l.serveMCP(mux, "/write", mcpserver.NewWritable(client))
+	l.serveMCP(mux, "/all", mcpserver.New(client, mcpserver.ListAllTypes))
+	l.serveMCP(mux, "/all/write", mcpserver.NewWritable(client, mcpserver.ListAllTypes))
 }
 
 // serveMCP serves both transports below a path. The library's check of the Host

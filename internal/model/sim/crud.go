@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/record/trace"
 )
 
@@ -86,6 +87,10 @@ func playCRUD(v *view) *crudTurn {
 		t.propose(v.wantedChanges())
 		return t
 	}
+	if asks := v.said.Means.Asks; asks != nil {
+		t.newProposal().answer(*asks)
+		return t
+	}
 	t.writes = v.openWrites()
 	switch {
 	case t.writes != nil && v.intent() == trace.IntentApprove:
@@ -144,7 +149,7 @@ func (t *crudTurn) ask(c call) (result string) {
 func (t *crudTurn) carryOut() {
 	var undo []plannedWrite
 	var newIDs []string
-	for _, w := range t.writes {
+	for i, w := range t.writes {
 		w.data = strings.NewReplacer(newIDs...).Replace(w.data)
 		result := t.ask(w.call())
 		stored, failed := unwrapped(result), strings.HasPrefix(result, "Error")
@@ -153,12 +158,12 @@ func (t *crudTurn) carryOut() {
 			return
 		case failed:
 		case w.verb == "create":
-			newIDs = append(newIDs, newID(int(gjson.Get(w.data, "vid").Int())), stored.Get("id").Raw)
+			newIDs = append(newIDs, newID(int(gjson.Get(w.data, "vid").Int())), stored.Get("id").Raw, nthID(i), stored.Get("id").Raw)
 			undo = append(undo, plannedWrite{verb: "delete", objectType: w.objectType, id: stored.Get("id").Raw})
 		case w.verb == "update":
 			undo = append(undo, plannedWrite{verb: w.verb, objectType: w.objectType, id: w.id, data: w.before})
 		}
-		if failed || w.verb == "update" && !showsData(stored, w.data) {
+		if failed || w.verb == "update" && !showsData(w.objectType, stored, w.data) {
 			t.undo(undo, failed, result)
 			return
 		}
@@ -183,14 +188,12 @@ func (t *crudTurn) undo(steps []plannedWrite, failed bool, result string) {
 // newID stands in a proposal for the ID of a VLAN that has yet to be created.
 func newID(vid int) string { return fmt.Sprintf(`"new:%d"`, vid) }
 
-func showsData(port gjson.Result, data string) bool {
-	has := portConfigOf(port)
+// nthID stands for the ID of what a proposal's write of this index creates.
+func nthID(index int) string { return fmt.Sprintf(`"new:#%d"`, index+1) }
+
+func showsData(objectType string, stored gjson.Result, data string) bool {
 	for key, sent := range gjson.Parse(data).ForEach {
-		if key.Str == "tagged_vlans" {
-			if ids, _ := taggedOn(port); !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(numbers(sent)))) {
-				return false
-			}
-		} else if has.field(key.Str) != sent.Raw {
+		if !sameJSON(asWritten(kinds.OfType(objectType), stored, key.Str, sent), sent.Raw) {
 			return false
 		}
 	}

@@ -44,6 +44,9 @@ type crudProposal struct {
 	found            map[string][]gjson.Result
 	creates, deletes []plannedWrite
 	ports            []*crudPort
+	// inOrder holds the writes of a request that is not about VLANs alone, and made its creations.
+	inOrder []plannedWrite
+	made    []crudCreation
 	// words say what the change is, or else what needs none.
 	words, alreadySo []string
 }
@@ -55,11 +58,11 @@ type crudPort struct {
 }
 
 func (t *crudTurn) propose(changes []world.Change) {
+	p := t.newProposal()
 	parts, ok := partsOf(changes)
 	if !ok {
-		t.reply(trace.Refusal, crudCannot)
+		p.anyChanges(changes)
 	}
-	p := &crudProposal{crudTurn: t, found: map[string][]gjson.Result{}}
 	for _, part := range parts {
 		switch {
 		case !(trace.Means{Intent: trace.IntentRequest, Changes: part.Changes()}).Complete():
@@ -73,7 +76,7 @@ func (t *crudTurn) propose(changes []world.Change) {
 	if t.end != nil {
 		return
 	}
-	t.writes = slices.Concat(p.creates, p.updates(), p.deletes)
+	t.writes = slices.Concat(p.inOrder, p.creates, p.updates(), p.deletes)
 	if len(t.writes) == 0 {
 		t.reply(trace.NoChange, "%s No change is needed.", strings.Join(p.alreadySo, " "))
 	}
@@ -82,6 +85,10 @@ func (t *crudTurn) propose(changes []world.Change) {
 		text += w.String() + "\n"
 	}
 	t.reply(trace.Proposal, "%sReply approve or reject.", text)
+}
+
+func (t *crudTurn) newProposal() *crudProposal {
+	return &crudProposal{crudTurn: t, found: map[string][]gjson.Result{}}
 }
 
 func (p *crudProposal) updates() (writes []plannedWrite) {
@@ -99,12 +106,13 @@ func (p *crudProposal) updates() (writes []plannedWrite) {
 	return writes
 }
 
-// get makes each lookup once.
+// get makes each lookup once. Without fields it asks for all.
 func (p *crudProposal) get(objectType, fields string, filters ...member) []gjson.Result {
-	arguments := object{
-		{"object_type", quoted(objectType)}, {"filters", object(filters).String()},
-		{"fields", `["` + strings.ReplaceAll(fields, ",", `","`) + `"]`}, {"limit", "100"},
-	}.String()
+	asked := object{{"object_type", quoted(objectType)}, {"filters", object(filters).String()}}
+	if fields != "" {
+		asked = append(asked, member{"fields", `["` + strings.ReplaceAll(fields, ",", `","`) + `"]`})
+	}
+	arguments := append(asked, member{"limit", "100"}).String()
 	if results, known := p.found[arguments]; known {
 		return results
 	}

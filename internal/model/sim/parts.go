@@ -16,7 +16,7 @@ import (
 func partsOf(changes []world.Change) (parts []world.Short, ok bool) {
 	for _, c := range changes {
 		part, aboutVLANs := partOf(c)
-		if !aboutVLANs {
+		if !aboutVLANs || !isShort(c, changes) {
 			return nil, false
 		}
 		if n := len(parts) - 1; n >= 0 && part.VLANs != nil && sameAction(parts[n], part) && slices.Equal(parts[n].Interfaces, part.Interfaces) {
@@ -35,6 +35,15 @@ func partsOf(changes []world.Change) (parts []world.Short, ok bool) {
 		}
 	}
 	return joined, true
+}
+
+// isShort reports whether a part can say all of a change. It has a mode only with an untagged VLAN.
+func isShort(c world.Change, request []world.Change) bool {
+	if c.Field == world.FieldMode {
+		return slices.ContainsFunc(request, func(other world.Change) bool { return other.Field == world.FieldUntagged })
+	}
+	vlan, short := world.ShortVLAN(c)
+	return short && vlan.Label == "" && vlan.Where["vid"].Free == nil
 }
 
 func sameAction(a, b world.Short) bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -11,16 +12,21 @@ import (
 // readParts plays a model that only says what a message means, for requests of several parts.
 func readParts(v *view) answer {
 	intent, parts := interpret(v).text, []world.Short(nil)
+	var more object
 	if v.intent() == trace.IntentRequest {
 		var aboutVLANs bool
 		if parts, aboutVLANs = partsOf(v.wantedChanges()); !aboutVLANs {
-			intent = "other"
+			more = object{{"edits", editsOf(v.wantedChanges())}}
 		}
+	} else if asks := v.said.Means.Asks; asks != nil {
+		more = object{{"question", object{
+			{"kind", quoted(kinds.Find(asks.Of.Kind).Name)}, {"where", spokenFields(asks.Of).String()}, {"field", quoted(asks.Field)},
+		}.String()}}
 	}
-	return answer{move: &move{output: partsReading(intent, parts), write: new(partsReading("approve", nil))}}
+	return answer{move: &move{output: partsReading(intent, parts, more...), write: new(partsReading("approve", nil))}}
 }
 
-func partsReading(intent string, parts []world.Short) output {
+func partsReading(intent string, parts []world.Short, more ...member) output {
 	var objects []string
 	for _, p := range parts {
 		interfaces, _ := json.Marshal(append([]string{}, p.Interfaces...))
@@ -30,7 +36,7 @@ func partsReading(intent string, parts []world.Short) output {
 			{"mode", orNull(p.Mode)}, {"name", orNull(p.Name)}, {"site", orNull(p.Site)}, {"group", orNull(p.Group)},
 		}.String())
 	}
-	return output{text: object{{"intent", quoted(intent)}, {"parts", "[" + strings.Join(objects, ",") + "]"}}.String()}
+	return output{text: append(object{{"intent", quoted(intent)}, {"parts", "[" + strings.Join(objects, ",") + "]"}}, more...).String()}
 }
 
 // vlanWords writes a run of VIDs as a range.

@@ -77,9 +77,19 @@ func (s *trialState) leaseAgents(ctx context.Context, leasing *sync.Mutex) (agen
 			m = s.sim.Model(role.Name)
 		}
 		m = model.Record(s.planter.Wrap(m, role.Name), role.Name, s.rec)
-		agents[role.Name] = agent.Agent{Model: m, Prompt: role.Prompt, StepLimit: s.stepLimit()}
+		prompt := role.Prompt
+		if role.AnyJob != "" && s.needsAnyJob() {
+			prompt += "\n\n" + role.AnyJob
+		}
+		agents[role.Name] = agent.Agent{Model: m, Prompt: prompt, StepLimit: s.stepLimit()}
 	}
 	return agents, leave, nil
+}
+
+// needsAnyJob reports whether the script goes beyond VLANs. Only then is a model told of the other kinds,
+// so a scenario about VLANs costs no more tokens, and its recordings replay.
+func (s *trialState) needsAnyJob() bool {
+	return NeedsJobOf(&patterns.Pattern{Jobs: []patterns.Job{patterns.JobAny}}, s.script)
 }
 
 func (s *trialState) sourceOf(role string) model.Source {

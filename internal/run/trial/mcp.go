@@ -22,11 +22,11 @@ type mcpTools struct{ reads, writes agent.Toolbox }
 
 // connectMCP starts the MCP server in process, and lists its tools through an
 // MCP client. They are listed once, so every pattern gets the same bytes.
-func connectMCP() (tools mcpTools, err error) {
+func connectMCP(options ...mcpserver.Option) (tools mcpTools, err error) {
 	ctx := context.Background()
 	c, err := mcplink.Connect(ctx, mcpserver.NewWritable(func(ctx context.Context) *netbox.Client {
 		return ctx.Value(netboxKey{}).(*netbox.Client)
-	}))
+	}, options...))
 	if err != nil {
 		return tools, err
 	}

@@ -87,8 +87,12 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 	var folder string
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	nb := netbox.NewClient(gateway.BaseURL, s.gateway)
+	tools := r.mcp
+	if s.needsAnyJob() {
+		tools = r.mcpAll
+	}
 	env := patterns.Env{
-		Agents: agents, MCP: boundTo(r.mcp.reads, nb), MCPWrites: boundTo(r.mcp.writes, nb),
+		Agents: agents, MCP: boundTo(tools.reads, nb), MCPWrites: boundTo(tools.writes, nb),
 		NetBox: nb, Clock: s.clock, Memory: s.spec.Pattern.Memory,
 		Scratch: sync.OnceValues(func() (_ string, err error) {
 			folder, err = os.MkdirTemp("", "vlanbench-")

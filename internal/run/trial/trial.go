@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
 	"vlanbench/internal/support/failure"
+	"vlanbench/netbox/mcpserver"
 	"vlanbench/patterns"
 )
 
@@ -84,7 +85,8 @@ type Result struct {
 type Runner struct {
 	netbox backend.Backend
 	judge  *check.Judge
-	mcp    mcpTools
+	// mcp is for scenarios about VLANs, and mcpAll for the others.
+	mcp, mcpAll mcpTools
 	// leasing is held while a trial takes its places on several models' servers. Two
 	// such trials could otherwise each hold the place that the other waits for.
 	leasing *sync.Mutex
@@ -93,7 +95,11 @@ type Runner struct {
 // NewRunner returns a runner for trials on b.
 func NewRunner(b backend.Backend) (*Runner, error) {
 	tools, err := connectMCP()
-	return &Runner{netbox: b, judge: check.NewJudge(), mcp: tools, leasing: &sync.Mutex{}}, err
+	if err != nil {
+		return nil, err
+	}
+	all, err := connectMCP(mcpserver.ListAllTypes)
+	return &Runner{netbox: b, judge: check.NewJudge(), mcp: tools, mcpAll: all, leasing: &sync.Mutex{}}, err
 }
 
 // On returns a runner like r for trials on another NetBox.
