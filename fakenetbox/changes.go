@@ -74,7 +74,7 @@ func (r *request) recordKnockOn(was *store, effect world.Effect) {
 	}
 }
 
-// log appends to the change log. Its "related object" is the object's parent.
+// log appends to the change log.
 func (r *request) log(o object, action string, before, after world.Value, message string) {
 	s := r.server
 	change := world.Object{
@@ -82,8 +82,12 @@ func (r *request) log(o object, action string, before, after world.Value, messag
 		"changed_object_type": world.Text(o.model.ObjectType), "changed_object_id": world.Number(o.ID),
 		"object_repr": world.Text(s.display(o)), "message": world.Text(message), "prechange_data": before, "postchange_data": after,
 	}
-	if parent := o.model.named[o.model.parent]; parent != nil && o.number(parent.Name) != 0 {
-		change["related_object_type"], change["related_object_id"] = world.Text(models[parent.To].ObjectType), o.fields[parent.Name]
+	if related := o.model.named[cmp.Or(o.model.loggedWith, o.model.parent)]; related != nil && o.number(related.Name) != 0 {
+		objectType := o.fields[related.TypeField]
+		if related.TypeField == "" {
+			objectType = world.Text(models[related.To].ObjectType)
+		}
+		change["related_object_type"], change["related_object_id"] = objectType, o.fields[related.Name]
 	}
 	s.changes = append(s.changes, change)
 }

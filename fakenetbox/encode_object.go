@@ -85,6 +85,8 @@ func (m *model) fieldWriter(field *kinds.Field) func(*encoder, *column, object) 
 		return writeValue
 	case id != nil && id.TypeField != "":
 		return func(e *encoder, _ *column, o object) { e.reference(e.follow(o, id.Name), false) }
+	case field.To == kinds.IPAddresses:
+		return writeHostAddress
 	case field.Type == kinds.Reference:
 		return func(e *encoder, c *column, o object) { e.reference(e.follow(o, c.Name), asLink) }
 	case field.Type == kinds.References:

@@ -95,12 +95,20 @@ func (db *store) candidates(m *model, wanted []attribute) []object {
 		case a.path == "id":
 			return db.objects(db.existing(m.Path, []int{int(a.value.Int())}))
 		case c.Type == kinds.Text:
-			return db.objects(db.having(m.Path, c.Name, world.Text(a.value.String())))
+			return db.objects(db.having(m.Path, c.Name, world.Text(m.sought(c, a.value.String()))))
 		case c.Type == kinds.Integer:
 			return db.objects(db.having(m.Path, c.Name, world.Value(a.value.String())))
 		}
 	}
 	return db.all(m.Path)
+}
+
+// sought is the text that a lookup compares. An address is the same however it is spelt.
+func (m *model) sought(c *column, text string) string {
+	if c.Name != m.nameField {
+		return text
+	}
+	return world.Canonical(m.Path, c.Name, world.Text(text)).Plain()
 }
 
 // firstStep takes the first field off a lookup's path. The column is nil if there is no such field.
@@ -133,7 +141,7 @@ func (m *model) canLookUp(path string) bool {
 func (db *store) hasAttribute(o object, path, value string) bool {
 	c, rest := o.model.firstStep(path)
 	if rest == "" {
-		return db.value(o, c).Plain() == value
+		return db.value(o, c).Plain() == o.model.sought(c, value)
 	}
 	related := db.related(o, c)
 	return len(related) == 0 && value == "" || slices.ContainsFunc(related, func(other object) bool { return db.hasAttribute(other, rest, value) })

@@ -51,6 +51,9 @@ func TestEveryGraphQLFieldIsAnsweredOrNamed(t *testing.T) {
 		if kind.Path == kinds.Changes {
 			continue // it is reached only from the object that changed
 		}
+		if kind.Path == kinds.VMInterfaces {
+			root = "vm_interface_list" // its noun is that of a device's interface
+		}
 		described := query(`{ __type(name: "` + kind.Model + `Type") { fields { name type { kind ofType { kind ofType { ofType { kind } } } } } } }`)
 		fields := gjson.Get(described.Body.String(), "data.__type.fields").Array()
 		if len(fields) == 0 {

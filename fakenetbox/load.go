@@ -66,7 +66,7 @@ func loadEntry(kind *kinds.Kind, item gjson.Result) (world.Entry, error) {
 		case field.Type == kinds.AnyReferences:
 			entry.Object.Put(kind.Path, key.Str, world.AnyReferences(value))
 		case field.Type != kinds.Choice || value.String() != "":
-			entry.Object.Put(kind.Path, key.Str, world.Compact(value))
+			entry.Object.Put(kind.Path, key.Str, world.Canonical(kind.Path, key.Str, world.Compact(value)))
 		}
 	}
 	if kind.Field("slug") != nil && entry.Object["slug"] == "" {

@@ -44,6 +44,8 @@ type quirks struct {
 	read    func(*form)
 	// logged names the fields of a change's record, in their order. The default is every writable one.
 	logged []string
+	// loggedWith is the reference to the "related object" of a change's record. The default is the parent.
+	loggedWith string
 	// logsAnyway reports an update that NetBox logs even if the object ends as it was.
 	logsAnyway func(before, after world.Object) bool
 	// graphFields and graphFilters answer the parts of GraphQL that differ from REST.
@@ -149,6 +151,10 @@ func (m *model) newColumn(field *kinds.Field) *column {
 		c.compute = func(db *store, o object) world.Value { return world.Text(db.display(o)) }
 	case field.To == kinds.Users:
 		c.compute = always(world.Number(userID))
+	case field.Name == "count_ipaddresses":
+		c.compute = countOf(addressesOfPort)
+	case field.Name == "primary_ip":
+		c.compute = primaryAddress
 	case isCount && field.ReadOnly:
 		c.counts = true
 		if back, ok := countedBy(m.Kind, counted); ok {

@@ -19,6 +19,7 @@ type rank struct {
 	text    string
 	number  int
 	name    string
+	last    string
 }
 
 // label orders optional references by name, with none last.
@@ -63,7 +64,7 @@ func (a *rank) compare(b *rank) int {
 	if a.text != b.text {
 		return strings.Compare(a.text, b.text)
 	}
-	return cmp.Or(cmp.Compare(a.number, b.number), compareOptionalNames(a.name, b.name))
+	return cmp.Or(cmp.Compare(a.number, b.number), compareOptionalNames(a.name, b.name), strings.Compare(a.last, b.last))
 }
 
 func (db *store) rank(o object) rank {
@@ -79,6 +80,17 @@ func byBytes(_ *store, o object) rank { return rank{text: o.text(o.model.nameFie
 
 // comparison orders two objects by one field.
 type comparison func(db *store, a, b object) int
+
+// byRankOf orders by the default order of the objects that a field refers to, with none last.
+func byRankOf(field string) comparison {
+	return func(db *store, a, b object) int {
+		if a, b = db.follow(a, field), db.follow(b, field); !a.exists() || !b.exists() {
+			return cmp.Compare(b.ID, a.ID)
+		}
+		rankA, rankB := db.rank(a), db.rank(b)
+		return cmp.Or(rankA.compare(&rankB), byID(a, b))
+	}
+}
 
 // inOrder sorts objects of one kind by the comparisons, and then in the default order.
 func (db *store) inOrder(objects []object, first ...comparison) []object {

@@ -22,8 +22,8 @@ func route(path string) func(*request) *response {
 		return func(r *request) *response { return r.serveEmpty(to) }
 	case to.Action == "":
 		return func(r *request) *response { return models[to.Path].serve(r, to.Object) }
-	case to.Path == kinds.VLANGroups && to.Action == kinds.AvailableVLANs:
-		return func(r *request) *response { return r.serveAvailableVLANs(to.Object) }
+	case to.Allocates() != nil:
+		return func(r *request) *response { return r.serveAvailable(to) }
 	case to.Path == kinds.Interfaces && to.Action == "trace", to.Path == kinds.Devices && to.Action == "render-config":
 		return func(r *request) *response { return r.lack("the action %q of %s", to.Action, to.Path) }
 	}

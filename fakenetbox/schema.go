@@ -103,12 +103,27 @@ func (doc *apiDocument) addKind(kind *kinds.Kind) {
 	doc.add(kind.Path, "{id}/", "put", "update", id, whole, "200", object)
 	doc.add(kind.Path, "{id}/", "patch", "partial_update", id, part, "200", object)
 	doc.add(kind.Path, "{id}/", "delete", "destroy", id, nil, "204", nil)
-	if kind.Path == kinds.VLANGroups {
-		const below = "{id}/" + kinds.AvailableVLANs + "/"
-		free := &apiSchema{Type: "object", Properties: map[string]*apiSchema{"vid": {Type: "integer"}, "group": schemaRef("Brief" + kind.Model)}}
-		doc.add(kind.Path, below, "get", "available_vlans_list", id, nil, "200", listOf(free))
-		doc.add(kind.Path, below, "post", "available_vlans_create", id, listOf(schemaRef("PatchedWritableVLANRequest")), "201", listOf(schemaRef("VLAN")))
+	for _, action := range []string{kinds.AvailableVLANs, kinds.AvailableIPs, kinds.AvailablePrefixes} {
+		if made := (kinds.Route{Path: kind.Path, Action: action}).Allocates(); made != nil {
+			below, name := "{id}/"+action+"/", strings.ReplaceAll(action, "-", "_")
+			free, wanted := allocationSchemas(made)
+			doc.add(kind.Path, below, "get", name+"_list", id, nil, "200", listOf(free))
+			doc.add(kind.Path, below, "post", name+"_create", id, listOf(wanted), "201", listOf(schemaRef(made.Model)))
+		}
 	}
+}
+
+// allocationSchemas describe a free VID, address or prefix, and the request that takes one.
+func allocationSchemas(made *kinds.Kind) (free, wanted *apiSchema) {
+	object := func(properties map[string]*apiSchema) *apiSchema {
+		return &apiSchema{Type: "object", Properties: properties}
+	}
+	integer, fields := &apiSchema{Type: "integer"}, schemaRef("PatchedWritable"+made.Model+"Request")
+	if made.Path == kinds.VLANs {
+		return object(map[string]*apiSchema{"vid": integer, "group": schemaRef("BriefVLANGroup")}), fields
+	}
+	free = object(map[string]*apiSchema{"family": integer, made.Key[0]: {Type: "string"}, "vrf": schemaRef("BriefVRF")})
+	return free, &apiSchema{AllOf: []*apiSchema{object(map[string]*apiSchema{"prefix_length": integer}), fields}}
 }
 
 func (doc *apiDocument) add(path kinds.Path, below, method, action string, parameters []apiParameter, body *apiSchema, status string, answer *apiSchema) {

@@ -67,6 +67,8 @@ func (s *Server) checkEntry(e world.Entry) string {
 		return "its ID is not positive"
 	case s.stamps[e.Ref] != 0:
 		return "another object has its ID"
+	case (e.Kind == kinds.Prefixes || e.Kind == kinds.IPAddresses) && !e.Object.Network(e.Kind).IsValid():
+		return world.NetworkProblem(e.Kind, e.Object[m.nameField].Plain())
 	}
 	for _, c := range m.columns {
 		if c.To == "" && c.TypeField == "" && c.Type != kinds.Choice && !c.IsList() {

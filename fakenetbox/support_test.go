@@ -14,13 +14,13 @@ func TestWhatTheFakeLacksIsNamedAndChangesNothing(t *testing.T) {
 	server := newServer(t, fakenetbox.Options{})
 	before := mustSend(t, server, "GET", "/api/dcim/interfaces/", "").Raw
 	for _, c := range []struct{ method, target, body, named string }{
-		{"GET", "/api/dcim/interfaces/?rf_channel_width=20", "", "rf_channel_width"},
+		{"GET", "/api/dcim/interfaces/?wwn=20", "", "wwn"},
 		{"GET", "/api/dcim/interfaces/?ordering=tagged_vlans", "", "tagged_vlans"},
-		{"PATCH", "/api/dcim/interfaces/1/?rf_channel_width=20", `{"mtu":9000}`, "rf_channel_width"},
+		{"PATCH", "/api/dcim/interfaces/1/?wwn=20", `{"mtu":9000}`, "wwn"},
 		{"PATCH", "/api/dcim/interfaces/1/", `{"mtu":9000,"mac_address":"00:11:22:33:44:55"}`, "mac_address"},
 		{"PATCH", "/api/dcim/interfaces/", `[{"id":1,"mtu":9000},{"id":2,"tx_power":3}]`, "tx_power"},
 		{"PATCH", "/api/dcim/interfaces/1/", `{"untagged_vlan":{"name__iexact":"VOICE"}}`, "name__iexact"},
-		{"POST", "/api/ipam/prefixes/", `{"prefix":"10.0.0.0/8"}`, "ipam/prefixes"},
+		{"POST", "/api/ipam/aggregates/", `{"prefix":"10.0.0.0/8"}`, "ipam/aggregates"},
 		{"GET", "/api/users/users/", "", "users/users"},
 	} {
 		if got := send(server, c.method, c.target, c.body); got.Code != http.StatusNotImplemented || !strings.Contains(got.Body.String(), c.named) {
@@ -39,6 +39,19 @@ func serverWithEveryKind(t *testing.T) *fakenetbox.Server {
 	mustSend(t, server, "PATCH", "/api/dcim/interfaces/1/", `{"tags":[{"name":"a"}],"custom_fields":{"b":1}}`)
 	mustSend(t, server, "POST", "/api/dcim/virtual-chassis/", `{"name":"stack","master":1}`)
 	mustSend(t, server, "POST", "/api/extras/journal-entries/", `{"assigned_object_type":"dcim.site","assigned_object_id":1,"comments":"c"}`)
+	for _, c := range [][2]string{
+		{"dcim/locations", `{"name":"a","slug":"a","site":1}`},
+		{"dcim/racks", `{"name":"a","site":1}`},
+		{"dcim/cables", `{"a_terminations":[{"object_type":"dcim.interface","object_id":1}],"b_terminations":[{"object_type":"dcim.interface","object_id":2}]}`},
+		{"virtualization/cluster-types", `{"name":"a","slug":"a"}`},
+		{"virtualization/clusters", `{"name":"a","type":1}`},
+		{"virtualization/virtual-machines", `{"name":"a","site":1}`},
+		{"virtualization/interfaces", `{"name":"a","virtual_machine":1}`},
+		{"ipam/prefixes", `{"prefix":"10.0.0.0/8"}`},
+		{"ipam/ip-addresses", `{"address":"10.0.0.1/8"}`},
+	} {
+		mustSend(t, server, "POST", kinds.Path(c[0]).List(), c[1])
+	}
 	for _, kind := range kinds.All() {
 		if mustSend(t, server, "GET", kind.Path.List(), "").Get("count").Int() == 0 {
 			mustSend(t, server, "POST", kind.Path.List(), `{"name":"a","slug":"a"}`)
@@ -69,12 +82,16 @@ func TestNoFilterOfNetBoxIsIgnored(t *testing.T) {
 }
 
 func TestNoFieldOfNetBoxIsIgnored(t *testing.T) {
-	for _, path := range []kinds.Path{kinds.Sites, kinds.Devices, kinds.Interfaces, kinds.VLANs, kinds.VLANGroups, kinds.DeviceTypes} {
+	whole := serverWithEveryKind(t)
+	for _, path := range []kinds.Path{
+		kinds.Sites, kinds.Devices, kinds.Interfaces, kinds.VLANs, kinds.VLANGroups, kinds.DeviceTypes,
+		kinds.Roles, kinds.VRFs, kinds.Prefixes, kinds.IPAddresses,
+	} {
 		for _, field := range kinds.Find(path).Fields {
 			if field.ReadOnly {
 				continue
 			}
-			server, value := newServer(t, fakenetbox.Options{}), "77"
+			server, value := whole.Clone(), "77"
 			if field.Type == kinds.Boolean {
 				value = fmt.Sprint(field.Initial() == "false")
 			}

@@ -106,9 +106,32 @@ func scopeIsWhole(w *write) bool {
 	return pairIsWhole(w, "scope")
 }
 
+var placeTypes = []string{"dcim.region", "dcim.sitegroup", "dcim.site", "dcim.location"}
+
+// pairTypes holds the object types that a kind's scope, or an address's assignment, may have.
+var pairTypes = map[kinds.Path][]string{
+	kinds.VLANGroups:  slices.Concat(placeTypes, []string{"dcim.rackgroup", "dcim.rack", "virtualization.clustergroup", "virtualization.cluster"}),
+	kinds.Prefixes:    placeTypes,
+	kinds.Clusters:    placeTypes,
+	kinds.IPAddresses: {"dcim.interface", "virtualization.vminterface", "ipam.fhrpgroup"},
+}
+
+// PairTypeProblem says in NetBox's words why a kind's scope or assignment cannot have the object type, or is "".
+func PairTypeProblem(kind kinds.Path, objectType string) string {
+	switch {
+	case strings.Count(objectType, ".") != 1:
+		return "Invalid value. Specify a content type as '<app_label>.<model_name>'."
+	case !slices.Contains(pairTypes[kind], objectType):
+		return "Invalid content type: " + objectType
+	}
+	return ""
+}
+
 // pairIsWhole refuses a reference to any kind, such as scope_type with scope_id, unless it is empty or leads to an object.
 func pairIsWhole(w *write, stem string) bool {
 	switch typeField, idField := stem+"_type", stem+"_id"; {
+	case w.has(typeField) && PairTypeProblem(w.ref.Kind, w.value(typeField).Plain()) != "":
+		w.fail(typeField, "%s", PairTypeProblem(w.ref.Kind, w.value(typeField).Plain()))
 	case w.has(idField) && !w.has(typeField):
 		w.fail(typeField, "This field cannot be null.")
 	case w.has(typeField) && !w.has(idField):

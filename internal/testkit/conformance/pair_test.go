@@ -40,14 +40,17 @@ type side struct {
 	ids map[string]int
 }
 
-// noteCreated names the objects of a POST by the "name" that each was sent with.
+// noteCreated names the objects of a POST by the "name" and the "as" that each was sent with.
 func (s *side) noteCreated(r request, answer netbox.Response) {
 	if answer.Status != http.StatusCreated {
 		return
 	}
 	sent := gjson.Parse(r.body).Array()
 	for i, object := range gjson.ParseBytes(answer.Body).Array() {
-		s.ids[sent[i].Get("name").Str] = int(object.Get("id").Int())
+		if i < len(sent) { // an allocation needs no body
+			id := int(object.Get("id").Int())
+			s.ids[sent[i].Get("name").Str], s.ids[sent[i].Get("as").Str] = id, id
+		}
 	}
 }
 

@@ -38,8 +38,8 @@ func (p *pair) sendToReal(t *testing.T, r request) netbox.Response {
 	answer := p.real.send(t, r)
 	if answer.Status == http.StatusCreated {
 		collection, _, _ := strings.Cut(r.target, "?")
-		if strings.HasSuffix(collection, "/available-vlans/") {
-			collection = "ipam/vlans/"
+		if route, _ := kinds.ParseRoute("/api/" + collection); route.Allocates() != nil {
+			collection = string(route.Allocates().Path) + "/"
 		}
 		for _, object := range gjson.ParseBytes(answer.Body).Array() {
 			p.created[collection] = append(p.created[collection], object.Get("id").Int())
