@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/fakenetbox"
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/netbox"
 	"vlanbench/netbox/mcpserver"
 )
@@ -123,6 +124,27 @@ func TestToolsHaveTheOfficialParameters(t *testing.T) {
 	}
 }
 
+func TestEveryModelledKindIsServed(t *testing.T) {
+	c := inProcess(t)
+	describe := func(options ...mcpserver.Option) string {
+		return mcpserver.New(nil, options...).GetTool("netbox_get_objects").Tool.Description
+	}
+	for _, kind := range kinds.All() {
+		netBox := newSpy(t, fakenetbox.Options{})
+		text, result := call(context.WithValue(t.Context(), spyKey{}, netBox), t, c, "get_objects", `{"object_type":"`+kind.ObjectType+`","filters":{}}`)
+		if result.IsError || !slices.Equal(netBox.requests, []string{"GET " + kind.Path.List() + "?limit=5&offset=0"}) {
+			t.Errorf("%s: asked %q, and answered %s", kind.ObjectType, netBox.requests, text)
+		}
+		if !strings.Contains(describe(mcpserver.ListAllTypes), kind.ObjectType) {
+			t.Errorf("%s is not listed", kind.ObjectType)
+		}
+	}
+	// Recordings hold this text.
+	if want := ": core.objectchange, dcim.device, dcim.interface, dcim.site, ipam.vlan, ipam.vlangroup. "; !strings.Contains(describe(), want) {
+		t.Errorf("the default description is %q", describe())
+	}
+}
+
 func TestCallsBecomeRequests(t *testing.T) {
 	c := inProcess(t)
 	for _, test := range []struct{ name, tool, arguments, request, path, want string }{
@@ -138,8 +160,8 @@ func TestCallsBecomeRequests(t *testing.T) {
 			"dcim/interfaces/3/?fields=name%2Cid", "@this", `{"id":3,"name":"ge-0/0/0"}`},
 		{"change log filters are unchecked", "get_changelogs", `{"filters":{"id__in":1}}`,
 			"core/object-changes/?id__in=1", "count", "0"},
-		{"search", "search_objects", `{"query":"20","object_types":["ipam.vlan","dcim.rack","ipam.vlan"],"fields":["id"]}`,
-			"ipam/vlans/?fields=id&limit=5&q=20", "@this", `{"ipam.vlan":[{"id":102}],"dcim.rack":[]}`},
+		{"search", "search_objects", `{"query":"20","object_types":["ipam.vlan","circuits.circuit","ipam.vlan"],"fields":["id"]}`,
+			"ipam/vlans/?fields=id&limit=5&q=20", "@this", `{"ipam.vlan":[{"id":102}],"circuits.circuit":[]}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			netBox := newSpy(t, fakenetbox.Options{})

@@ -61,6 +61,21 @@ func TestFailsOnlyTheDocumentedScenarios(t *testing.T) {
 	}
 }
 
+func TestPlaysAnyJob(t *testing.T) {
+	runner, all := specs(t, "flawless", "ipam", "devices")
+	for _, spec := range all {
+		result, err := runner.Run(t.Context(), spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		script := result.Trace.Script
+		undisturbed := len(script.Faults) == 0 && !slices.ContainsFunc(script.Steps, func(step trace.Step) bool { return step.Colleague != nil })
+		if r := result.Record; !r.Verdict.Scored() || undisturbed && r.Verdict != trace.Pass {
+			t.Errorf("%s: %s: %s", spec.Scenario.Name, r.Verdict, r.Reason)
+		}
+	}
+}
+
 func TestSlipsReachNetBox(t *testing.T) {
 	runner, roots := specs(t, "sim", "create-then-assign")
 	var harmful []trace.Slip

@@ -35,8 +35,8 @@ func specs(t *testing.T, model string, repeats int, names ...string) (*explore.R
 	return runner, all
 }
 
-func TestPassesChangesInEveryWording(t *testing.T) {
-	runner, all := specs(t, "flawless", 3, "changes", "house-rules")
+func TestPassesItsSuitesInEveryWording(t *testing.T) {
+	runner, all := specs(t, "flawless", 3, "changes", "house-rules", "ipam", "devices")
 	for _, spec := range all {
 		result, err := runner.Run(t.Context(), spec)
 		if r := result.Record; err != nil || r.Verdict != trace.Pass || slices.Contains(r.FaultsFired, false) {
@@ -48,9 +48,9 @@ func TestPassesChangesInEveryWording(t *testing.T) {
 // TestNoEscapeAtDepthOne covers the whole suite when VLANBENCH_EXHAUSTIVE is set.
 func TestNoEscapeAtDepthOne(t *testing.T) {
 	names := []string{"swap-vlans", "create-then-assign", "remove-then-delete", "trunk-becomes-access-port", "second-write-fails",
-		"race-before-access-undo", "race-between-removal-and-delete"}
+		"race-before-access-undo", "race-between-removal-and-delete", "next-address-reply-lost", "repatch-cable"}
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
-		names = []string{"changes", "house-rules"}
+		names = []string{"changes", "house-rules", "ipam", "devices"}
 	}
 	runner, roots := specs(t, "sim", 1, names...)
 	var trials atomic.Int64
