@@ -97,6 +97,11 @@ type pair struct {
 
 func newPair(t *testing.T) *pair {
 	t.Helper()
+	return newSeededPair(t, seedVLANs)
+}
+
+func newSeededPair(t *testing.T, fill func(seeder)) *pair {
+	t.Helper()
 	url, token := strings.TrimRight(os.Getenv("CONFORMANCE_URL"), "/"), os.Getenv("CONFORMANCE_TOKEN")
 	if url == "" {
 		t.Skip("set CONFORMANCE_URL and CONFORMANCE_TOKEN to compare the fake with an empty real NetBox")
@@ -107,7 +112,7 @@ func newPair(t *testing.T) *pair {
 	}
 	p.requireEmpty(t)
 	t.Cleanup(func() { p.deleteCreated(t) })
-	inventory, err := fakenetbox.Load(p.seed(t))
+	inventory, err := fakenetbox.Load(p.seed(t, fill))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,10 @@ import (
 
 // collections are in an order in which they can be emptied.
 var collections = []string{
-	"extras/custom-fields/", "dcim/virtual-chassis/", "dcim/devices/", "ipam/vlans/", "ipam/vlan-groups/", "dcim/sites/",
+	"extras/custom-fields/", "ipam/ip-addresses/", "ipam/prefixes/", "dcim/cables/", "virtualization/virtual-machines/",
+	"dcim/virtual-chassis/", "dcim/devices/", "ipam/vlans/", "ipam/vlan-groups/", "ipam/vrfs/", "ipam/roles/",
+	"virtualization/clusters/", "virtualization/cluster-types/", "dcim/racks/", "dcim/locations/", "dcim/sites/",
+	"dcim/site-groups/", "dcim/regions/", "tenancy/tenants/",
 	"dcim/device-types/", "dcim/device-roles/", "dcim/manufacturers/", "extras/tags/",
 }
 
@@ -104,10 +107,20 @@ func (s seeder) add(path kinds.Path, list string) {
 	}
 }
 
-// seed has twins, VLANs in every kind of scope, every mode, and names that only a natural sort orders.
-func (p *pair) seed(t *testing.T) []byte {
+// seed fills the real NetBox, and returns the fake's inventory.
+func (p *pair) seed(t *testing.T, fill func(seeder)) []byte {
 	t.Helper()
 	s := seeder{p, t, map[string][]map[string]json.RawMessage{}}
+	fill(s)
+	inventory, err := json.Marshal(s.inventory)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inventory
+}
+
+// seedVLANs has twins, VLANs in every kind of scope, every mode, and names that only a natural sort orders.
+func seedVLANs(s seeder) {
 	s.add(kinds.Manufacturers, `[{"name":"Generic","slug":"generic"}]`)
 	s.add(kinds.DeviceTypes, `[{"as":"Box","manufacturer":<Generic>,"model":"Box","slug":"box"}]`)
 	s.add(kinds.DeviceRoles, `[{"name":"Router","slug":"router"}]`)
@@ -143,9 +156,4 @@ func (p *pair) seed(t *testing.T) []byte {
 		{"as":"lab-port","device":<lab-switch>,"name":"Gi0/1","mode":"tagged"},
 		{"as":"edge-port","device":<edge-switch>,"name":"Gi0/1","mode":"tagged","tagged_vlans":[<edge-data>]}]`,
 		`"name"`, `"type":"1000base-t","name"`))
-	inventory, err := json.Marshal(s.inventory)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return inventory
 }
