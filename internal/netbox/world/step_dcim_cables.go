@@ -20,6 +20,9 @@ func (s *State) Cable(port Ref) Link { return cmp.Or(s.cables(port)...) }
 
 // cables can list several only while a write is being checked.
 func (s *State) cables(port Ref) (links []Link) {
+	if !s.Exists(port) {
+		return nil
+	}
 	if s.seed.byKind[kinds.Cables] != nil {
 		links = filter(s.seed.linksTo()[port], func(link Link) bool {
 			_, changed := s.changed[link.From]
