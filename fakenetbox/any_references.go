@@ -1,6 +1,10 @@
 package fakenetbox
 
 import (
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -16,7 +20,7 @@ func writeAnyReferences(e *encoder, c *column, o object) {
 	})
 }
 
-// readAnyReferences reads a list like a cable's end, and stops at the first member that is wrong.
+// readAnyReferences reads a list like a cable's end.
 func (f *form) readAnyReferences(c *column) {
 	v, ok := f.given(c.Name)
 	if !ok {
@@ -27,23 +31,33 @@ func (f *form) readAnyReferences(c *column) {
 		return
 	}
 	var members []world.Value
-	for _, item := range v.Array() {
-		objectType, given := item.Get("object_type"), item.Get("object_id")
-		switch id, isWhole := parseWhole(str(given)); {
-		case !item.IsObject():
-			f.fail(c.Name, "Invalid data. Expected a dictionary, but got %s.", typeName(item))
-		case !objectType.Exists() || !given.Exists():
-			f.fail(c.Name, "The fields object_type and object_id are required.")
-		case !f.isObjectType(c.Name, objectType):
-		case !isWhole:
-			f.fail(c.Name, "A valid integer is required.")
-		case !f.get(kinds.OfType(objectType.Str).Path, id).exists():
-			f.fail(c.Name, "%s matching query does not exist.", kinds.OfType(objectType.Str).Model)
-		default:
-			members = append(members, world.TypedID(objectType.Str, id))
-			continue
-		}
-		return
+	for i, item := range v.Array() {
+		members = append(members, f.readAnyReference(c.Name+within+strconv.Itoa(i)+within, item))
 	}
 	f.set(c.Name, world.List(members))
+}
+
+// readAnyReference notes its problems under keys that start with at.
+func (f *form) readAnyReference(at string, item gjson.Result) world.Value {
+	if !item.IsObject() {
+		f.fail(at+world.WholeObject, "Invalid data. Expected a dictionary, but got %s.", typeName(item))
+		return world.Null
+	}
+	objectType, given := item.Get("object_type"), item.Get("object_id")
+	if !objectType.Exists() {
+		f.fail(at+"object_type", "This field is required.")
+	}
+	typed := objectType.Exists() && f.isObjectType(at+"object_type", objectType)
+	switch id, isWhole := parseWhole(str(given)); {
+	case !given.Exists():
+		f.fail(at+"object_id", "This field is required.")
+	case !isWhole:
+		f.fail(at+"object_id", "A valid integer is required.")
+	case !typed:
+	case !f.get(kinds.OfType(objectType.Str).Path, id).exists():
+		f.fail(at+"object_id", "%s matching query does not exist.", kinds.OfType(objectType.Str).Model)
+	default:
+		return world.TypedID(objectType.Str, id)
+	}
+	return world.Null
 }

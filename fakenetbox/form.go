@@ -15,15 +15,27 @@ import (
 // fieldErrors is the body of a 400: NetBox's complaints, by field.
 type fieldErrors map[string][]string
 
-// MarshalJSON nests the complaints about custom fields, each of which NetBox gives as bare text.
+// within joins the parts of a key of fieldErrors that is about a part of a field, as in "a_terminations/0/object_id".
+const within = "/"
+
+// MarshalJSON nests the complaints about parts of fields, and those about custom fields, each of which NetBox gives as bare text.
 func (e fieldErrors) MarshalJSON() ([]byte, error) {
 	fields, custom := map[string]json.RawMessage{}, map[string]string{}
+	nested := map[string]fieldErrors{}
 	for field, problems := range e {
 		if name, ok := strings.CutPrefix(field, world.CustomPrefix); ok {
 			custom[name] = problems[0]
+		} else if outer, part, ok := strings.Cut(field, within); ok {
+			if nested[outer] == nil {
+				nested[outer] = fieldErrors{}
+			}
+			nested[outer][part] = problems
 		} else {
 			fields[field] = json.RawMessage(marshal(problems))
 		}
+	}
+	for field, parts := range nested {
+		fields[field] = json.RawMessage(marshal(parts))
 	}
 	if len(custom) > 0 {
 		fields["custom_fields"] = json.RawMessage(marshal(custom))

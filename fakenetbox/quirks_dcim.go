@@ -133,7 +133,7 @@ func portQuirks() quirks {
 			world.FieldMode: func(db *store, a, b object) int { return compareValues(storedMode(db, a), storedMode(db, b)) },
 		},
 		computed: cabledFields(),
-		writers:  map[string]func(*encoder, *column, object){"cable": writeCable, "link_peers": writePeers, "connected_endpoints": writePeers},
+		writers:  map[string]func(*encoder, *column, object){"cable": writeCable, "cable_end": writeValue, "link_peers": writePeers, "connected_endpoints": writePeers},
 		reverse: map[string]backReference{
 			"bridge_interfaces": {kinds.Interfaces, "bridge"},
 			"member_interfaces": {kinds.Interfaces, "lag"},

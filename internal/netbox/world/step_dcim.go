@@ -7,6 +7,10 @@ import (
 )
 
 var dcimHabits = map[kinds.Path]habits{
+	kinds.Tenants: {clashes: map[string]clash{
+		"group,name": {problem: "Tenant name must be unique per group."},
+		"group,slug": {problem: "Tenant slug must be unique per group."},
+	}},
 	kinds.Regions:     treeHabits("region", "", ""),
 	kinds.SiteGroups:  treeHabits("site group", "", ""),
 	kinds.DeviceRoles: treeHabits("device role", "", ""),

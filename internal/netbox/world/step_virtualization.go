@@ -45,7 +45,7 @@ func checkCluster(w *write) {
 	case hostsOutside("location", location) > 0:
 		w.fail("scope", "%d devices are assigned as hosts for this cluster but are not in location %s", hostsOutside("location", location), w.Display(location))
 	case slices.ContainsFunc(w.Having(kinds.Clusters, "name", w.value("name")), isTwin):
-		w.fail(WholeObject, "Cluster with this  site and Name already exists.")
+		w.fail(WholeObject, "Cluster with this Site and Name already exists.")
 	}
 }
 

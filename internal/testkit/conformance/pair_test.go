@@ -175,6 +175,9 @@ func canonical(answer netbox.Response) []string {
 	if gjson.Get(body, "errors.0.locations").Exists() {
 		body = gjson.Get(body, "{data,errors.#.locations}").Raw // the two GraphQL libraries differ in their words
 	}
+	if words, holders, ok := strings.Cut(gjson.Get(body, "detail").Str, " were found: "); ok { // NetBox lists a Python set
+		return slices.Concat([]string{head, words}, slices.Sorted(strings.SplitSeq(holders, ", ")))
+	}
 	body = gjson.Get(body, fmt.Sprintf(`@pretty:{"sortKeys":%t}`, !answer.OK())).Raw
 	return slices.Insert(strings.Split(body, "\n"), 0, head)
 }
