@@ -38,7 +38,7 @@ func (t *translation) answer(r rest.Request, kind *kinds.Kind, in rest.Response)
 	case in.Status == http.StatusNoContent:
 	case !gjson.ValidBytes(in.Body) && in.OK():
 		return out, fmt.Errorf("NetBox's answer is not JSON: %s", in)
-	case in.Status == http.StatusConflict && t.expected.Status == in.Status:
+	case !in.OK() && t.expected.Status == in.Status && (in.Status == http.StatusConflict || kind.Path == kinds.Cables):
 		out.Body = t.expected.Body // NetBox lists the objects in the way, with its own IDs
 	case !gjson.ValidBytes(in.Body) || in.Status == http.StatusConflict:
 		// NetBox's own pages name its address and its user, and a conflict may name anyone's objects.
@@ -111,17 +111,31 @@ func (t *translation) member(owner *kinds.Kind, id int, name string, member gjso
 		return state.Value(ref, name)
 	case name == "display" && isAliased(ref, "name", state.Object(ref)["name"]):
 		return state.Value(ref, "name")
+	case name == "display" && owner.Key != nil && state.Value(ref, owner.Key[len(owner.Key)-1]).Plain() == "": // it is shown by its ID
+		return raw(gjson.GetBytes(t.after.Answer(rest.Get(owner.Path, id)).Body, name))
 	}
 	field := owner.Field(name)
 	switch {
 	case field == nil:
 		return t.nested("", member)
+	case field.Type == kinds.AnyReferences:
+		return rewriteList(member, t.anyReferent)
 	case field.TypeField != "":
 		return t.nested(pathOfType(state.Value(ref, field.TypeField).Plain()), member)
 	case field.To == "" && !field.ReadOnly:
 		return raw(member)
 	}
 	return t.nested(field.To, member)
+}
+
+// anyReferent translates a member of a list such as a cable's ends.
+func (t *translation) anyReferent(v gjson.Result) world.Value {
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
+		if name == "object_id" {
+			return world.Number(t.scriptID(pathOfType(v.Get("object_type").Str), int(member.Int())))
+		}
+		return t.nested("", member)
+	})
 }
 
 // nested translates a related object, its bare ID, or a list of either. Where the
@@ -137,6 +151,8 @@ func (t *translation) nested(path kinds.Path, v gjson.Result) world.Value {
 		return rewriteList(v, func(entry gjson.Result) world.Value { return t.nested(path, entry) })
 	case path == "" || v.Type == gjson.Null:
 		return raw(v)
+	case t.netbox.store.isGlobalVRF(path, cmp.Or(idOf(v), int(v.Int()))):
+		return world.Null
 	case !v.IsObject():
 		return world.Number(t.scriptID(path, int(v.Int())))
 	}

@@ -25,6 +25,8 @@ func (t *translation) content(r rest.Request, route kinds.Route) (contentType st
 		contentType = rest.JSON // another charset could hide an ID
 	}
 	switch {
+	case len(r.Body) == 0 && route.Allocates() != nil: // which creates an object all the same
+		return rest.JSON, []byte(t.body(r, route, gjson.Parse("{}")))
 	case len(r.Body) == 0:
 		return contentType, nil
 	case media == rest.JSON && json.Valid(r.Body):
@@ -48,7 +50,7 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 	out := rewrite(body, func(name string, member gjson.Result) world.Value {
 		field := kind.Field(name)
 		switch {
-		case name == kinds.ChangelogMessage:
+		case name == kinds.ChangelogMessage, name == "prefix_length" && route.Allocates() != nil:
 			return raw(member)
 		case name == "id" && route.Object == "" && !creates:
 			return t.reference(kind.Path, member)
@@ -56,6 +58,10 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 			return ""
 		case field.To != "" && kinds.Find(field.To) == nil: // the gateway lets only an empty value through
 			return ""
+		case meansGlobalTable(kind.Path, name, member):
+			return t.globalVRF()
+		case field.Type == kinds.AnyReferences:
+			return t.anyReferences(member)
 		case field.Type == kinds.References:
 			return t.references(field.To, member)
 		case field.To != "":
@@ -66,6 +72,9 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 		}
 		return raw(member)
 	})
+	if creates && hasGlobalTable(kind.Path) && !rest.Field(body, fieldVRF).Exists() {
+		out = withMember(out, fieldVRF, t.globalVRF())
+	}
 	if creates {
 		return withMember(out, "tags", marked)
 	}
@@ -125,6 +134,25 @@ func (t *translation) references(kind kinds.Path, list gjson.Result) world.Value
 	return world.List(entries)
 }
 
+// anyReferences translates a list such as a cable's ends.
+func (t *translation) anyReferences(v gjson.Result) world.Value {
+	switch {
+	case v.IsArray():
+		return rewriteList(v, t.anyReferences)
+	case !v.IsObject():
+		return t.reference(anyKind, v)
+	}
+	return rewrite(v, func(name string, member gjson.Result) world.Value {
+		switch name {
+		case "object_type":
+			return raw(member)
+		case "object_id":
+			return t.reference(pathOfType(rest.Field(v, "object_type").Str), member)
+		}
+		return ""
+	})
+}
+
 // markLookup narrows a nested lookup.
 const markLookup = "tags__slug"
 
@@ -146,6 +174,9 @@ func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 		return world.Value(t.netboxID(kind, world.CatalogID, v.Raw))
 	case v.IsObject() && rivalsMark(v):
 		return world.Value(t.standIn(v.Raw))
+	case v.IsObject() && kind == kinds.VRFs:
+		ours := withMember(t.lookup(kind, v), markLookup, world.Text(mark))
+		return withMember(ours, afterGlobalVRF, world.Number(t.netbox.store.globalVRF))
 	case v.IsObject():
 		return withMember(t.lookup(kind, v), markLookup, world.Text(mark))
 	case v.IsArray():
@@ -183,6 +214,9 @@ func (t *translation) lookup(kind kinds.Path, attributes gjson.Result) world.Val
 	return rewrite(attributes, func(name string, member gjson.Result) world.Value {
 		reached := kind
 		for step := range strings.SplitSeq(name, "__") {
+			if strings.HasSuffix(name, step) && meansGlobalTable(reached, step, member) {
+				return t.globalVRF()
+			}
 			if reached = t.follow(reached, step); reached == "" {
 				return raw(member)
 			}

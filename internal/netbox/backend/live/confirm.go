@@ -29,7 +29,7 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 		return t.disagreement("it accepts a write that is refused there with %s", t.expected)
 	case !isHeld(kind.Path):
 		return nil
-	case !rest.HasNoKnockOn(r, route):
+	case !hasNoKnockOn(r, kind.Path):
 		return t.confirmAll(ctx)
 	}
 	query := django.ParseQuery(r.Query)
@@ -48,6 +48,12 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 	return nil
 }
 
+// hasNoKnockOn reports whether a write can change only the objects that it names or creates.
+func hasNoKnockOn(r rest.Request, written kinds.Path) bool {
+	plain := []kinds.Path{kinds.Interfaces, kinds.VLANs, kinds.VRFs, kinds.Prefixes, kinds.IPAddresses, kinds.Cables}
+	return r.Method != http.MethodDelete && slices.Contains(plain, written)
+}
+
 // adopt gives the objects that NetBox created the IDs that the shadow gave its own.
 func (t *translation) adopt(ctx context.Context, kind *kinds.Kind, created []gjson.Result) error {
 	if slices.ContainsFunc(created, func(object gjson.Result) bool { return !isMarked(object) }) {
@@ -57,13 +63,17 @@ func (t *translation) adopt(ctx context.Context, kind *kinds.Kind, created []gjs
 		}
 		return fmt.Errorf("NetBox created %s without the run's tag, so they were deleted again", kind.Path)
 	}
-	for _, d := range world.Diff(t.shadow.State(), t.after.State()) {
-		if d.Kind == kind.Path && d.Op == world.OpCreate && len(created) > 0 {
-			t.ids.add(kind.Path, d.ID, idOf(created[0]))
-			created = created[1:]
+	for i, ref := range t.createdInShadow(kind) {
+		if i < len(created) {
+			t.ids.add(kind.Path, ref.ID, idOf(created[i]))
 		}
 	}
 	return nil
+}
+
+// createdInShadow lists the objects of a kind that the request created there, in its order.
+func (t *translation) createdInShadow(kind *kinds.Kind) []world.Ref {
+	return slices.DeleteFunc(t.after.State().CreatedOf(kind.Path), t.shadow.State().Known)
 }
 
 func (t *translation) confirmAll(ctx context.Context) error {
@@ -91,7 +101,7 @@ func (t *translation) confirmAll(ctx context.Context) error {
 // compare fails unless NetBox stored an object as the shadow did.
 func (t *translation) compare(ref world.Ref) error {
 	stored := t.netbox.store.objects[t.ids.inNetBoxRef(ref)]
-	if differing := world.Differing(stored, t.ids.inNetBox(t.after.State(), ref)); len(differing) > 0 {
+	if differing := world.Differing(stored, t.ids.inNetBox(t.after.State(), ref, t.netbox.store.globalVRF)); len(differing) > 0 {
 		return t.disagreement("it stored another %s in %s %d", strings.Join(differing, ", "), kinds.Find(ref.Kind).Noun, ref.ID)
 	}
 	return nil

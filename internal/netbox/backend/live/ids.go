@@ -39,14 +39,17 @@ func (m *idMap) inNetBoxRef(script world.Ref) world.Ref {
 }
 
 // inNetBox gives an object of the shadow as NetBox holds it: with NetBox's IDs,
-// and without what only the shadow has.
-func (m *idMap) inNetBox(s *world.State, ref world.Ref) world.Object {
+// never in the global table, and without what only the shadow has.
+func (m *idMap) inNetBox(s *world.State, ref world.Ref, globalVRF int) world.Object {
 	renumber := world.Renumbering(func(script world.Ref) int { return m.inNetBoxRef(script).ID })
 	out := world.Object{}
 	for name, value := range renumber.Entry(world.Entry{Ref: ref, Object: s.Object(ref)}).Object {
 		if !onlyInShadow(name) {
 			out[name] = heldValue(ref, name, value)
 		}
+	}
+	if hasGlobalTable(ref.Kind) && out[fieldVRF] == "" {
+		out[fieldVRF] = world.Number(globalVRF)
 	}
 	return out
 }
@@ -131,7 +134,7 @@ var idInError = sync.OnceValue(func() *regexp.Regexp {
 // errorText puts the pattern's own words back into an error's body.
 func (t *translation) errorText(body string) string {
 	body = strings.NewReplacer(`, '`+markLookup+`': '`+mark+`'`, "", `'`+markLookup+`': '`+mark+`'`, "").Replace(body)
-	return idInError().ReplaceAllStringFunc(body, func(match string) string {
+	return idInError().ReplaceAllStringFunc(t.withoutGlobalVRF(body), func(match string) string {
 		groups := idInError().FindStringSubmatch(match)
 		before, digits := groups[2], groups[1]+groups[3]
 		if id, ok := t.sent[digits]; ok {

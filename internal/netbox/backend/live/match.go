@@ -32,7 +32,8 @@ func (s *seeding) match() {
 }
 
 // matchKind keeps the order of IDs among objects with the same key. NetBox sorts those by ID, so its
-// IDs must rise as the script's do; after one that must be created, all must be.
+// IDs must rise as the script's do; after one that must be created, all must be. For some kinds that
+// holds whatever the key.
 func (s *seeding) matchKind(kind *kinds.Kind, unfit map[world.Ref]bool) {
 	byKey := map[world.Value][]world.Ref{}
 	for _, ref := range s.all(kind.Path) {
@@ -44,18 +45,25 @@ func (s *seeding) matchKind(kind *kinds.Kind, unfit map[world.Ref]bool) {
 	for _, script := range s.scripted(kind) {
 		desired := s.desired(script)
 		key := keyOf(kind, desired)
+		peers := key
+		if isSortedByID(kind.Path) {
+			peers = ""
+		}
 		isEarly := func(name string) bool { return !isSetLate(kind, kind.Field(name)) }
 		i := slices.IndexFunc(byKey[key], func(existing world.Ref) bool {
-			return existing.ID > last[key] && !slices.ContainsFunc(unpatchable(kind, s.objects[existing], desired), isEarly)
+			return existing.ID > last[peers] && !slices.ContainsFunc(unpatchable(kind, s.objects[existing], desired), isEarly)
 		})
 		if i < 0 {
-			last[key] = math.MaxInt
+			last[peers] = math.MaxInt
 			continue
 		}
-		last[key] = byKey[key][i].ID
-		s.ids.add(kind.Path, script.ID, last[key])
+		last[peers] = byKey[key][i].ID
+		s.ids.add(kind.Path, script.ID, last[peers])
 	}
 }
+
+// isSortedByID reports whether a list's order follows the kind's IDs: that of cables, and that of prefixes by VRF.
+func isSortedByID(kind kinds.Path) bool { return kind == kinds.Cables || kind == kinds.VRFs }
 
 func keyOf(kind *kinds.Kind, object world.Object) world.Value {
 	return world.List(convert(kind.Key, func(name string) world.Value { return object[name] }))

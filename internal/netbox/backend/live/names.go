@@ -82,6 +82,8 @@ func neededNames(kind *kinds.Kind, entries []world.Entry) map[string]map[string]
 func globalFields(kind *kinds.Kind, set []string, object world.Object) (fields []string) {
 	for _, name := range set {
 		switch isNull := object.Get(kind.Path, name) == world.Null; {
+		case name == fieldVRF && hasGlobalTable(kind.Path):
+			return nil
 		case isNull && slices.Contains(kind.NullIsValue, name):
 		case isNull, holdsIDs(kind.Field(name)):
 			return nil

@@ -1,6 +1,7 @@
 // Package live runs trials on a real NetBox that may hold other people's data.
 // It creates a scenario's objects under a tag, shows a trial those and nothing
-// else, under the script's IDs, and deletes them at the end.
+// else, under the script's IDs, and deletes them at the end. A VRF of the run's own stands
+// for the global table.
 //
 // Each trial also has a shadow: a NetBox in memory with the same objects, which
 // gets every request first. The real NetBox answers for the modelled kinds that
@@ -161,7 +162,7 @@ func (n *NetBox) seed(ctx context.Context, inventory *world.State) (*idMap, erro
 		if _, err := n.lease.sweep(ctx); err != nil {
 			return nil, err
 		}
-		clear(n.store.objects)
+		n.store = newStore(n.server)
 	}
 	return n.store.seed(ctx, inventory)
 }

@@ -62,12 +62,15 @@ func hasETags(version string) bool {
 	return err != nil || major > 4 || major == 4 && minor >= 6
 }
 
-// neededKinds lists the held kinds of which an inventory has an object, and the tags.
+// neededKinds lists the held kinds of which an inventory has an object, and those of the run's own objects.
 func neededKinds(inventories []*world.State) (paths []kinds.Path) {
 	for _, kind := range slices.Backward(heldKinds()) {
 		if slices.ContainsFunc(inventories, func(inventory *world.State) bool { return len(inventory.All(kind.Path)) > 0 }) {
 			paths = append(paths, kind.Path)
 		}
+	}
+	if slices.ContainsFunc(paths, needsGlobalVRF) && !slices.Contains(paths, kinds.VRFs) {
+		paths = append(paths, kinds.VRFs)
 	}
 	return append(paths, kinds.Tags)
 }

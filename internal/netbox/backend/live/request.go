@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vlanbench/internal/netbox/backend/rest"
@@ -20,6 +21,9 @@ func (t *translation) request(r rest.Request, route kinds.Route) rest.Request {
 	} else {
 		out.ContentType, out.Body = t.content(r, route)
 	}
+	if t.allocatesAcrossVRFs(r, route) {
+		out.Path, out.Body = route.Allocates().Path.List(), t.asAllocatedInShadow(route.Allocates(), out.Body)
+	}
 	return out
 }
 
@@ -31,8 +35,8 @@ func (t *translation) path(route kinds.Route) string {
 	case route.Object != "":
 		path += t.standInWord(route.Object) + "/"
 	}
-	if route.Action != "" {
-		path += kinds.AvailableVLANs + "/"
+	if route.Allocates() != nil {
+		path += route.Action + "/"
 	}
 	return path
 }
@@ -44,16 +48,19 @@ func (t *translation) query(kind *kinds.Kind, written string) url.Values {
 		switch {
 		case parameterNeedsShadow(kind, name, values): // only in a write, which the shadow has let pass
 		case name == "fields" || name == "omit":
-			out.Set(name, t.selection(name, values[len(values)-1]))
+			out.Set(name, t.selection(kind, name, values[len(values)-1]))
 		case filter != nil && filter.TakesIDs():
-			out[name] = convert(values, func(v string) string { return t.netboxText(filter.To, strings.TrimSuffix(v, ".0")) })
+			out[name] = convert(values, func(v string) string { return t.filterID(kind, filter, v) })
 		default:
 			out[name] = values
 		}
 	}
+	if kind.Path == kinds.VRFs {
+		out.Set(afterGlobalVRF, strconv.Itoa(t.netbox.store.globalVRF))
+	}
 	if selected := out.Get("fields"); selected != "" {
 		out.Del("omit") // NetBox ignores it then
-		t.added = slices.DeleteFunc(alwaysSelected(), func(name string) bool {
+		t.added = slices.DeleteFunc(alwaysSelected(kind), func(name string) bool {
 			wanted := django.ParseQuery(written)["fields"]
 			return slices.Contains(strings.Split(wanted[len(wanted)-1], ","), name)
 		})
@@ -61,19 +68,33 @@ func (t *translation) query(kind *kinds.Kind, written string) url.Values {
 	return out
 }
 
+// filterID translates one value of a filter that takes IDs.
+func (t *translation) filterID(kind *kinds.Kind, filter *kinds.Filter, written string) string {
+	if hasGlobalTable(kind.Path) && filter.To == kinds.VRFs && written == "null" && t.netbox.store.globalVRF != 0 {
+		return string(t.globalVRF())
+	}
+	return t.netboxText(filter.To, strings.TrimSuffix(written, ".0"))
+}
+
 // alwaysSelected are the fields that no query may leave out. The ID finds an object
 // in the shadow. And NetBox applies a selection to the body of a write too, so
-// without the tags it would create an object that lacks the mark.
-func alwaysSelected() []string { return []string{"id", "tags"} }
+// without the tags it would create an object that lacks the mark, and without
+// the VRF one in its global table.
+func alwaysSelected(kind *kinds.Kind) []string {
+	if hasGlobalTable(kind.Path) {
+		return []string{"id", "tags", fieldVRF}
+	}
+	return []string{"id", "tags"}
+}
 
-func (t *translation) selection(parameter, list string) string {
+func (t *translation) selection(kind *kinds.Kind, parameter, list string) string {
 	names := strings.Split(list, ",")
 	switch {
 	case list == "":
 	case parameter == "fields":
-		names = append(names, alwaysSelected()...)
+		names = append(names, alwaysSelected(kind)...)
 	default:
-		t.added = slices.DeleteFunc(alwaysSelected(), func(name string) bool { return !slices.Contains(names, name) })
+		t.added = slices.DeleteFunc(alwaysSelected(kind), func(name string) bool { return !slices.Contains(names, name) })
 		// The stand-in keeps the list from being empty, which would let "brief" count.
 		names = append(slices.DeleteFunc(names, func(name string) bool { return slices.Contains(t.added, name) }), "-")
 	}
@@ -98,12 +119,14 @@ func parameterNeedsShadow(kind *kinds.Kind, name string, values []string) bool {
 	case name == "ordering":
 		return slices.ContainsFunc(strings.Split(strings.Join(values, ","), ","), func(by string) bool {
 			by = strings.TrimLeft(by, "- ")
-			return strings.HasSuffix(by, "_id") || slices.Contains([]string{"id", "pk", "created", "last_updated"}, by)
+			return strings.HasPrefix(by, fieldVRF) || strings.HasSuffix(by, "_id") || slices.Contains([]string{"id", "pk", "created", "last_updated"}, by)
 		})
 	case filter == nil:
 		// A saved filter is the owner's.
 		return name == "start" || name == "filter" || name == "filter_id" || strings.HasPrefix(name, "cf_")
 	case filter.TypeFilter != "" || filter.Type == kinds.Time || strings.HasSuffix(name, "_by_request"):
+		return true
+	case strings.HasPrefix(name, "present_in_vrf"):
 		return true
 	case filter.To != "" && !isForwarded(filter.To):
 		return true

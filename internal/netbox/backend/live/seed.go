@@ -20,6 +20,11 @@ type seeding struct {
 }
 
 func (s *store) seed(ctx context.Context, inventory *world.State) (*idMap, error) {
+	for _, kind := range neededKinds([]*world.State{inventory}) {
+		if err := s.prepareFor(ctx, kind); err != nil {
+			return nil, err
+		}
+	}
 	plan := &seeding{store: s, inventory: inventory}
 	plan.match()
 	for _, kind := range slices.Backward(heldKinds()) {
@@ -46,7 +51,9 @@ func (s *seeding) scripted(kind *kinds.Kind) []world.Ref {
 }
 
 // desired is an object of the inventory with NetBox's IDs, as far as those are known.
-func (s *seeding) desired(ref world.Ref) world.Object { return s.ids.inNetBox(s.inventory, ref) }
+func (s *seeding) desired(ref world.Ref) world.Object {
+	return s.ids.inNetBox(s.inventory, ref, s.globalVRF)
+}
 
 // isSetLate reports whether a field is left out when its object is created, and set once all objects
 // exist. That is so of a reference that may lead round in a circle: to a later kind, to one that refers

@@ -64,8 +64,11 @@ func (t *translation) needsNetBox(r rest.Request, route kinds.Route) bool {
 	if route.Path == kinds.JournalEntries {
 		return t.expected.OK()
 	}
-	if !held || route.Action != "" && rest.WrittenKind(route) == route.Kind {
+	if !held || route.Action != "" && route.Allocates() == nil {
 		return false
+	}
+	if t.allocatesAcrossVRFs(r, route) {
+		return t.expected.OK()
 	}
 	return t.expected.OK() || !queryNeedsShadow(route.Kind, r.Query) && !bodyNeedsShadow(r.Body)
 }
@@ -83,6 +86,11 @@ func bodyNeedsShadow(body []byte) bool {
 
 // forward has NetBox answer the request.
 func (t *translation) forward(ctx context.Context, r rest.Request, route kinds.Route) (answer rest.Response, err error) {
+	if !r.Reads() {
+		if err := t.netbox.store.prepareFor(ctx, route.Path); err != nil {
+			return answer, err
+		}
+	}
 	sent := t.request(r, route)
 	if sent.IfMatch, err = t.ifMatch(ctx, r, route); err != nil {
 		return answer, err

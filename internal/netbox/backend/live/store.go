@@ -17,6 +17,8 @@ import (
 type store struct {
 	server  *Server
 	objects map[world.Ref]world.Object
+	// globalVRF is the ID of the VRF that stands for the global table, or 0. It is not among the objects.
+	globalVRF int
 }
 
 func newStore(s *Server) store { return store{server: s, objects: map[world.Ref]world.Object{}} }
@@ -45,6 +47,7 @@ func (s *store) reload(ctx context.Context, kind kinds.Path) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	found = slices.DeleteFunc(found, func(object gjson.Result) bool { return s.isGlobalVRF(kind, idOf(object)) })
 	maps.DeleteFunc(s.objects, func(ref world.Ref, _ world.Object) bool { return ref.Kind == kind })
 	for _, object := range found {
 		if isMarked(object) {

@@ -61,10 +61,3 @@ func WrittenKind(route kinds.Route) *kinds.Kind {
 func IsCatalog(kind kinds.Path) bool {
 	return kind == kinds.Manufacturers || kind == kinds.DeviceTypes || kind == kinds.DeviceRoles
 }
-
-// HasNoKnockOn reports whether a write can change only the object that it names
-// or creates.
-func HasNoKnockOn(r Request, route kinds.Route) bool {
-	return r.Method != http.MethodDelete &&
-		(route.Path == kinds.Interfaces || route.Path == kinds.VLANs || route.Path == kinds.JournalEntries)
-}
