@@ -17,21 +17,30 @@ import (
 func (a *app) importCommand() *cobra.Command {
 	var address, site, output string
 	cmd := &cobra.Command{
-		Use:   "import DEVICE",
-		Short: "Turn a device of a real NetBox into an inventory for scenarios",
-		Long: `Turn a device of a real NetBox into an inventory for scenarios.
+		Use:   "import {DEVICE | --site SITE}",
+		Short: "Turn a device or a site of a real NetBox into an inventory for scenarios",
+		Long: `Turn a device or a site of a real NetBox into an inventory for scenarios.
 
-It reads the device, its interfaces and the VLANs that they carry or could carry.
+It reads the device with its interfaces, addresses, cables and VLANs, or all that
+lies in the site, and whatever those refer to. It warns of what it leaves out.
 It never writes to NetBox, so a read-only token in NETBOX_TOKEN is enough.`,
 		Example: `  bench import rtr-lab-01 --netbox https://netbox.example.com -o lab.yaml
-  bench import sw1 --site zurich > zurich.yaml`,
-		Args: cobra.ExactArgs(1),
+  bench import --site zurich > zurich.yaml`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !cmd.Flags().Changed("site") {
+				return errors.New("name a device, or a whole site with --site")
+			}
 			client, err := importSource(address)
 			if err != nil {
 				return err
 			}
-			result, err := importer.Device(cmd.Context(), client, args[0], site)
+			var result importer.Result
+			if len(args) == 0 {
+				result, err = importer.Site(cmd.Context(), client, site)
+			} else {
+				result, err = importer.Device(cmd.Context(), client, args[0], site)
+			}
 			if err != nil {
 				return err
 			}
@@ -39,7 +48,7 @@ It never writes to NetBox, so a read-only token in NETBOX_TOKEN is enough.`,
 		},
 	}
 	cmd.Flags().StringVar(&address, "netbox", "", "NetBox's `URL` (default: $NETBOX_URL)")
-	cmd.Flags().StringVar(&site, "site", "", "the device's `SITE`, by name or slug, if several devices have its name")
+	cmd.Flags().StringVar(&site, "site", "", "the `SITE` to import, by name or slug; with a device, the site that it is in")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a new `FILE`, not to standard output")
 	return cmd
 }
@@ -78,6 +87,6 @@ func (a *app) writeImport(result importer.Result, path string) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	a.notef("wrote %s (interfaces: %d, VLANs: %d)", path, result.Interfaces, result.VLANs)
+	a.notef("wrote %s (%s)", path, strings.Join(result.Counts, ", "))
 	return nil
 }

@@ -1,11 +1,10 @@
-// Package importer turns a device of a real NetBox into a scenario's inventory file.
-// Call Device. It only reads, and warns of whatever an inventory cannot hold.
 package importer
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,193 +13,232 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
-	"vlanbench/internal/support/suggest"
 	"vlanbench/netbox"
 )
 
-// source is what NetBox holds about one device and the rest of its stack.
-type source struct {
-	device object
-	// members has the device too, and the stack's master first.
-	members []object
-	ports   []object
-	vlans   []object // in order of ID
-	groups  []object
-	// offered holds the IDs of the VLANs that NetBox counts as available on the device.
-	offered map[int]bool
-	lost    losses
-}
+// valuesPerRequest keeps a URL within the 4 KB that gunicorn allows.
+const valuesPerRequest = 60
 
-// reader reads whole objects, and notes what of them an inventory cannot hold.
+// answer is an object as NetBox shows it.
+type answer = gjson.Result
+
+// reader gathers objects under NetBox's IDs.
 type reader struct {
-	client *netbox.Client
-	lost   losses
+	client  *netbox.Client
+	objects map[world.Ref]world.Object
+	// order has the objects as NetBox listed them.
+	order []world.Ref
+	// briefs holds the short form of each object that another refers to. The token may not be allowed to read more.
+	briefs map[world.Ref]string
+	// forbidden holds the kinds that the token may not view.
+	forbidden map[kinds.Path]bool
+	lost      losses
 }
 
-func read(ctx context.Context, client *netbox.Client, name, site string) (src source, err error) {
-	// Devices of that name at other sites are not imported, so they lose nothing.
-	if src.device, err = findDevice(ctx, &reader{client: client}, name, site); err != nil {
-		return src, err
-	}
-	r := &reader{client: client}
-	if src.members, err = r.stackOf(ctx, src.device); err != nil {
-		return src, err
-	}
-	members := url.Values{}
-	for _, member := range src.members {
-		members.Add("device_id", strconv.Itoa(member.ID))
-	}
-	if src.ports, err = r.list(ctx, kinds.Interfaces, members); err != nil {
-		return src, err
-	}
-	if src.vlans, err = r.list(ctx, kinds.VLANs, url.Values{"available_on_device": {strconv.Itoa(src.device.ID)}}); err != nil {
-		return src, err
-	}
-	src.offered = map[int]bool{}
-	for _, v := range src.vlans {
-		src.offered[v.ID] = true
-	}
-	strays, err := r.listByID(ctx, kinds.VLANs, src.strayVLANs())
-	if err != nil {
-		return src, err
-	}
-	src.vlans = append(src.vlans, strays...)
-	slices.SortFunc(src.vlans, func(a, b object) int { return a.ID - b.ID })
-
-	var groupIDs []int
-	for _, v := range src.vlans {
-		groupIDs = append(groupIDs, v.one("group").ID)
-	}
-	src.groups, err = r.listByID(ctx, kinds.VLANGroups, groupIDs)
-	src.lost = r.lost
-	return src, err
+func newReader(client *netbox.Client) *reader {
+	return &reader{client: client, objects: map[world.Ref]world.Object{}, briefs: map[world.Ref]string{}, forbidden: map[kinds.Path]bool{}}
 }
 
-// stackOf returns the members of the device's virtual chassis, or the device alone.
-func (r *reader) stackOf(ctx context.Context, d object) ([]object, error) {
-	query := url.Values{"id": {strconv.Itoa(d.ID)}}
-	chassis := d.one("virtual_chassis")
-	if chassis.ID != 0 {
-		query = url.Values{"virtual_chassis_id": {strconv.Itoa(chassis.ID)}}
-	}
-	members, err := r.list(ctx, kinds.Devices, query)
-	rank := func(member object) int {
-		if member.ID == chassis.one("master").ID {
-			return -1
+// selection is the objects of a kind that a filter finds for the objects of another that have been read.
+type selection struct {
+	kind   kinds.Path
+	filter string
+	by     kinds.Path
+}
+
+func byIDs(filter string, ids ...string) url.Values { return url.Values{filter: ids} }
+
+func (r *reader) all(kind kinds.Path) (entries []world.Entry) {
+	for _, ref := range r.order {
+		if object := r.objects[ref]; ref.Kind == kind && object != nil {
+			entries = append(entries, world.Entry{Ref: ref, Object: object})
 		}
-		return member.value("vc_position").Int()
 	}
-	slices.SortStableFunc(members, func(a, b object) int { return rank(a) - rank(b) })
-	return members, err
+	return entries
 }
 
-// strayVLANs returns the IDs of VLANs that are on a port although NetBox would not offer them there.
-func (src source) strayVLANs() (ids []int) {
-	for _, p := range src.ports {
-		for _, v := range slices.Concat(p.nested[world.FieldTagged], p.nested[world.FieldUntagged]) {
-			if !src.offered[v.ID] {
-				ids = append(ids, v.ID)
+func (r *reader) addSelection(ctx context.Context, s selection) error {
+	var ids []string
+	for _, entry := range r.all(s.by) {
+		ids = append(ids, strconv.Itoa(entry.ID))
+	}
+	// Of several values, NetBox reads only the last for these filters.
+	size := valuesPerRequest
+	if s.kind == kinds.VLANGroups || strings.HasPrefix(s.filter, "available_") {
+		size = 1
+	}
+	for batch := range slices.Chunk(ids, size) {
+		if err := r.add(ctx, s.kind, byIDs(s.filter, batch...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) addByID(ctx context.Context, kind kinds.Path, ids []string) error {
+	for batch := range slices.Chunk(ids, valuesPerRequest) {
+		if err := r.add(ctx, kind, byIDs("id", batch...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add takes in the objects that a query finds.
+func (r *reader) add(ctx context.Context, kind kinds.Path, query url.Values) error {
+	answers, err := r.listIfAllowed(ctx, kind, query)
+	for _, a := range answers {
+		r.note(kinds.Find(kind), a)
+	}
+	return err
+}
+
+func refOf(kind kinds.Path, a answer) world.Ref {
+	return world.Ref{Kind: kind, ID: int(a.Get("id").Int())}
+}
+
+func (r *reader) note(kind *kinds.Kind, a answer) {
+	entry := world.Entry{Ref: refOf(kind.Path, a)}
+	if r.objects[entry.Ref] != nil {
+		return
+	}
+	entry.Object = rest.ParseObject(kind, a)
+	r.objects[entry.Ref], r.order = entry.Object, append(r.order, entry.Ref)
+	for key, value := range a.ForEach {
+		switch {
+		case strings.HasSuffix(key.Str, "_count") && value.Int() > 0 && !countsModelled(key.Str):
+			r.lost.leftOut(entry, strings.ReplaceAll(strings.TrimSuffix(key.Str, "_count"), "_", " ")+"s")
+		case value.Type == gjson.JSON:
+			r.noteBriefs(entry, key.Str, value)
+		}
+	}
+}
+
+// countsModelled reports whether a field such as "virtualmachine_count" counts objects that an inventory can hold.
+func countsModelled(field string) bool {
+	counted := strings.ReplaceAll(strings.TrimSuffix(field, "_count"), "_", "")
+	return counted == "member" || slices.ContainsFunc(kinds.All(), func(kind *kinds.Kind) bool { return strings.EqualFold(kind.Model, counted) })
+}
+
+func (r *reader) noteBriefs(entry world.Entry, key string, value gjson.Result) {
+	kind := kinds.Find(entry.Kind)
+	var to kinds.Path
+	// A reference to any kind has its ID in "scope_id", and its brief form in "scope".
+	if field := kind.Field(key + "_id"); field != nil && field.TypeField != "" {
+		if other := kinds.OfType(entry.Object[field.TypeField].Plain()); other != nil {
+			to = other.Path
+		}
+	} else if field := kind.Field(key); field != nil && !field.ReadOnly {
+		to = field.To
+	}
+	if kinds.Find(to) == nil {
+		return
+	}
+	for _, brief := range value.Array() {
+		if ref := refOf(to, brief); r.briefs[ref] == "" {
+			r.briefs[ref] = strings.Clone(brief.Raw)
+		}
+	}
+}
+
+// addReferents reads what the objects refer to, and what that refers to in turn.
+func (r *reader) addReferents(ctx context.Context) error {
+	asked := map[world.Ref]bool{}
+	for done := 0; done < len(r.order); {
+		wanted := slices.Collect(maps.Keys(r.briefs)) // which has the tags too
+		for ; done < len(r.order); done++ {
+			for _, link := range (world.Entry{Ref: r.order[done], Object: r.objects[r.order[done]]}).Links() {
+				wanted = append(wanted, link.To)
 			}
 		}
+		wanted = slices.DeleteFunc(wanted, func(ref world.Ref) bool { return asked[ref] || r.objects[ref] != nil || kinds.Find(ref.Kind) == nil })
+		slices.SortFunc(wanted, world.Ref.Compare)
+		wanted = slices.Compact(wanted)
+		ids := map[kinds.Path][]string{}
+		for _, ref := range wanted {
+			asked[ref], ids[ref.Kind] = true, append(ids[ref.Kind], strconv.Itoa(ref.ID))
+		}
+		for _, kind := range kinds.All() {
+			if err := r.addByID(ctx, kind.Path, ids[kind.Path]); err != nil {
+				return err
+			}
+		}
+		for _, ref := range wanted {
+			r.makeDoWithBrief(ref)
+		}
 	}
-	return ids
+	return nil
 }
 
-func findDevice(ctx context.Context, r *reader, name, site string) (object, error) {
-	if name == "" {
-		return object{}, failure.Input("the device's name is empty") // NetBox would list them all
+// makeDoWithBrief keeps the name of an object that the token may not view. A VLAN or an address has
+// no name that would do, since its short form does not say where it lies.
+func (r *reader) makeDoWithBrief(ref world.Ref) {
+	kind := kinds.Find(ref.Kind)
+	if r.objects[ref] == nil && r.briefs[ref] != "" && (ownKey(ref.Kind) == "name" || kind.Field("slug") != nil) {
+		r.note(kind, gjson.Parse(r.briefs[ref]))
+		r.lost.add("the token may not view %s, so only its name is kept", world.Entry{Ref: ref, Object: r.objects[ref]})
 	}
-	named, err := r.list(ctx, kinds.Devices, url.Values{"name": {name}})
-	if err != nil {
-		return object{}, err
-	}
-	var matches []object
-	var sites []string
-	for _, d := range named {
-		at := d.one("site")
-		sites = append(sites, at.text("slug"))
-		if site == "" || strings.EqualFold(site, at.text("slug")) || strings.EqualFold(site, at.name()) {
-			matches = append(matches, d)
-		}
-	}
-	switch {
-	case len(named) == 0:
-		return object{}, failure.Input("NetBox has no device named %q that this token may see", name)
-	case len(matches) == 0:
-		return object{}, failure.Input("site %q has no device named %q; %s", site, name, suggest.Hint(site, sites))
-	case len(matches) > 1:
-		return object{}, failure.Input("%d devices are named %q, in the sites %s; choose one with --site",
-			len(matches), name, strings.Join(sites, ", "))
-	}
-	return matches[0], nil
 }
 
-// listByID ignores repeats and the ID 0, and keeps its URLs short.
-func (r *reader) listByID(ctx context.Context, kind kinds.Path, ids []int) ([]object, error) {
-	const idsPerRequest = 100
-	slices.Sort(ids)
-	ids = slices.DeleteFunc(slices.Compact(ids), func(id int) bool { return id == 0 })
-	var all []object
-	for batch := range slices.Chunk(ids, idsPerRequest) {
-		query := url.Values{}
-		for _, id := range batch {
-			query.Add("id", strconv.Itoa(id))
-		}
-		objects, err := r.list(ctx, kind, query)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, objects...)
+// listIfAllowed takes a kind that the token may not view for empty, and warns of it.
+func (r *reader) listIfAllowed(ctx context.Context, kind kinds.Path, query url.Values) ([]answer, error) {
+	if r.forbidden[kind] {
+		return nil, nil
 	}
-	return all, nil
+	answers, err := r.list(ctx, kind, query)
+	if errors.Is(err, errForbidden) && !slices.Contains(essential, kind) {
+		r.forbidden[kind] = true
+		r.lost.notef("the token may not view %s, so they are missing or incomplete", kind)
+		return nil, nil
+	}
+	return answers, err
 }
+
+// essential holds the kinds without which an import is of no use.
+var essential = []kinds.Path{kinds.Devices, kinds.Interfaces, kinds.VLANs, kinds.VLANGroups}
+
+var errForbidden = errors.New("NETBOX_TOKEN needs permission to view that collection")
 
 // list reads every page. It counts the offset itself, because behind a proxy NetBox's "next" often
 // names a host or a scheme that the user cannot reach.
-func (r *reader) list(ctx context.Context, kind kinds.Path, query url.Values) ([]object, error) {
+func (r *reader) list(ctx context.Context, kind kinds.Path, query url.Values) ([]answer, error) {
 	path := kind.List()
 	query.Set("limit", "1000")
-	var all []object
+	var all []answer
 	for {
 		query.Set("offset", strconv.Itoa(len(all)))
-		answer, err := r.client.Get(ctx, path+"?"+query.Encode())
+		response, err := r.client.Get(ctx, path+"?"+query.Encode())
 		if err != nil {
 			return nil, failure.Service("no answer from NetBox: %w", err)
 		}
-		if !answer.OK() {
-			return nil, refusal(path, answer)
+		if !response.OK() {
+			return nil, refusal(path, response)
 		}
-		var page struct {
-			Next    string            `json:"next"`
-			Results []json.RawMessage `json:"results"`
-		}
-		if err := json.Unmarshal(answer.Body, &page); err != nil || page.Results == nil {
+		page := gjson.ParseBytes(response.Body)
+		results := page.Get("results")
+		if !results.IsArray() || !gjson.ValidBytes(response.Body) {
 			return nil, failure.Service("the answer to %s is not a list from NetBox; check the URL", path)
 		}
-		for _, text := range page.Results {
-			result := gjson.ParseBytes(text)
-			o := parseObject(kind, result)
-			r.lost.note(o, result)
-			all = append(all, o)
-		}
-		if page.Next == "" || len(page.Results) == 0 {
+		listed := results.Array()
+		if all = append(all, listed...); page.Get("next").Str == "" || len(listed) == 0 {
 			return all, nil
 		}
 	}
 }
 
-func refusal(path string, answer netbox.Response) error {
-	message := fmt.Sprintf("NetBox answered %d to %s", answer.Status, path)
-	if detail := gjson.GetBytes(answer.Body, "detail").Str; detail != "" {
+func refusal(path string, response netbox.Response) error {
+	message := fmt.Sprintf("NetBox answered %d to %s", response.Status, path)
+	if detail := gjson.GetBytes(response.Body, "detail").Str; detail != "" {
 		message += fmt.Sprintf(" (%s)", detail)
 	}
 	switch {
-	case answer.Status == http.StatusForbidden:
-		message += "; NETBOX_TOKEN needs permission to view devices, interfaces, VLANs and VLAN groups"
-	case answer.Status == http.StatusNotFound || answer.Status/100 == 3:
+	case response.Status == http.StatusForbidden:
+		return failure.Service("%s; %w", message, errForbidden)
+	case response.Status == http.StatusNotFound || response.Status/100 == 3:
 		message += "; check the URL's scheme and base path"
 	}
 	return failure.Service("%s", message)
