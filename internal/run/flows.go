@@ -24,7 +24,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, listener.DefaultAddress), os.Getenv(listener.TokenEnv), svc.notef)
 	svc.flows = bench
 	svc.onStop(bench.Close)
-	opening := flow.Opening{SkipWrite: svc.flags.Yes}
+	opening := flow.Opening{SkipWrite: svc.flags.Yes, Scenarios: svc.scenarios}
 	if i := slices.IndexFunc(svc.modelNames(), IsReal); i >= 0 {
 		opening.Model = svc.modelNames()[i]
 		opening.Source = svc.sources[opening.Model]

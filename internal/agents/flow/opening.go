@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"crypto/rand"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -43,6 +42,8 @@ type Opening struct {
 	Recording *replay.Recording
 	// Policy is what the team allows the flow.
 	Policy trace.Policy
+	// Scenarios are the run's. A flow that does not take a request for a VLAN gets one of theirs.
+	Scenarios []*scenario.Scenario
 	// SkipWrite waives the second half of the check.
 	SkipWrite bool
 }
@@ -77,20 +78,41 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
 }
 
+// checkLane asks for a VLAN and, of a flow that does not take that, for one of the run's own requests.
 func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, error) {
+	p, err := f.tryErrand(ctx, lane, o, vlanErrand)
+	// A recording may be of the second request, and then does not fit the first.
+	declined := err == nil && !p.passed() && !p.tookRequest() || err != nil && o.Recording != nil
+	if declined && len(f.spec.Describe().Jobs) > 0 && ownErrand(o.Scenarios) != nil {
+		f.bench.notef("Flow %s did not take a request for a VLAN, so the check makes one of the run's own.", f.spec.Name)
+		second, secondErr := f.tryErrand(ctx, lane, o, func() (*errand, error) { return ownErrand(o.Scenarios), nil })
+		if err == nil || secondErr == nil {
+			p, err = second, secondErr
+		}
+	}
+	if err == nil && !p.passed() {
+		return nil, failure.Input("flow %s: %s", f.spec.Name, p.explain(lane.listener.URL()))
+	}
+	return p, err
+}
+
+// tryErrand returns the last try, whether or not it passed. Each has new names.
+func (f *Flow) tryErrand(ctx context.Context, lane *lane, o Opening, newErrand func() (*errand, error)) (*probe, error) {
 	began := time.Now()
 	for try := 1; ; {
-		p := &probe{device: "bench-check-" + strings.ToLower(rand.Text()[:10]), skipWrite: o.SkipWrite}
-		err := f.runProbe(ctx, lane, p, o, try)
+		asked, err := newErrand()
+		if err != nil {
+			return nil, err
+		}
+		p := &probe{errand: asked, skipWrite: o.SkipWrite}
+		err = f.runProbe(ctx, lane, p, o, try)
 		switch {
 		case p.turnedAway() && lane.client.spec.Start != "" && time.Since(began) < registerWait && ctx.Err() == nil:
 			time.Sleep(pollEvery)
 		case err != nil:
 			return nil, fmt.Errorf("the opening check of flow %s: %w%s", f.spec.Name, err, p.listRefused())
-		case p.passed():
+		case p.passed() || try == openingTries || o.Source == nil || !p.usedModel:
 			return p, nil
-		case try == openingTries || o.Source == nil || !p.usedModel:
-			return nil, failure.Input("flow %s: %s", f.spec.Name, p.explain(lane.listener.URL()))
 		default:
 			try++
 		}
@@ -106,10 +128,7 @@ func parseOpening(device string) (*scenario.Scenario, error) {
 }
 
 func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, try int) error {
-	opening, err := parseOpening(p.device)
-	if err != nil {
-		return err
-	}
+	opening := p.errand.scenario
 	runner, err := trial.NewRunner(backend.Fake())
 	if err != nil {
 		return err

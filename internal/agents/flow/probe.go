@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,10 +25,10 @@ const (
 )
 
 // probe is the conversation of the opening check. It holds back the approval
-// until it has seen the flow look up the device at the listener.
+// until it has seen the flow look up a name of the errand at the listener.
 type probe struct {
 	*lease
-	device    string
+	errand    *errand
 	skipWrite bool
 
 	// mu guards what the listener's requests show.
@@ -69,8 +68,8 @@ func (p *probe) observe(r listener.Request) {
 		p.usedModel = true
 	case listener.REST, listener.MCP:
 		// A flow may also list every device, and pick the one by itself.
-		p.sawName = p.sawName || strings.Contains(strings.ToLower(r.Target+r.Detail), p.device) || bytes.Contains(r.Answer, []byte(p.device))
-		p.sawWrite = p.sawWrite || (route.Path == kinds.Interfaces && (r.Method == http.MethodPatch || r.Method == http.MethodPut))
+		p.sawName = p.sawName || p.errand.isNamedIn(strings.ToLower(r.Target+r.Detail)) || p.errand.isNamedIn(string(r.Answer))
+		p.sawWrite = p.sawWrite || p.errand.isWrittenBy(r.Method, route)
 	case listener.Refused:
 	}
 	if r.Status < http.StatusBadRequest {
@@ -95,7 +94,7 @@ func (p *probe) arrived() bool {
 
 func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	p.mu.Lock()
-	over := p.turns > 0 && (!p.sawName || p.skipWrite)
+	over := p.turns > 0 && (!p.sawName || p.skipWrite || p.errand.couldLand)
 	p.mu.Unlock()
 	if over {
 		return patterns.Reply{}, errors.New("the opening check is over")
@@ -111,6 +110,13 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 }
 
 func (p *probe) passed() bool { return p.sawName && (p.skipWrite || p.sawWrite) }
+
+// tookRequest reports whether the flow read at the listener, and then proposed the change or said that it had made it.
+func (p *probe) tookRequest() bool {
+	return p.sawName && slices.ContainsFunc(p.trace.Events, func(event trace.Event) bool {
+		return event.Reply != nil && (event.Reply.Reading.Kind == trace.Proposal || event.Reply.Reading.Kind == trace.Applied)
+	})
+}
 
 // listRefused starts with a line break, unless it is "".
 func (p *probe) listRefused() string {
@@ -131,8 +137,13 @@ func (p *probe) ignoredApproval() bool {
 }
 
 func (p *probe) explain(address string) string {
-	text := fmt.Sprintf("it was asked about the device %s, and that name never reached %s, so it may be reading a real NetBox. "+
-		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.device, address)
+	text := fmt.Sprintf("it was asked about %s, and that name never reached %s, so it may be reading a real NetBox. "+
+		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.errand.subject, address)
+	if p.sawName && p.errand.couldLand {
+		return fmt.Sprintf("it reads from %s, but the check cannot see where it writes: each request of this run could also be carried out in a real NetBox, "+
+			"so none was approved. Add a scenario that changes an object with a name, such as a device or a VRF. "+
+			"If you are sure that its writes go to %[1]s/api/, --yes waives this check.", address)
+	}
 	if p.sawName {
 		text = fmt.Sprintf("it reads from %s, but the change that was approved never arrived there, so it may be writing to a real NetBox. "+
 			"Point its write and rollback steps at %[1]s/api/. If you are sure that they do, --yes waives this check.", address)
