@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ import (
 
 // readOnly fails the test on a write. It can reword answers, for what the fake cannot hold.
 type readOnly struct {
-	t       *testing.T
+	t       testing.TB
 	handler http.Handler
 	reword  *strings.Replacer
 }
@@ -82,7 +83,7 @@ const campus = `{
 }`
 
 // load reads an imported file as a scenario's inventory.
-func load(t *testing.T, imported []byte) *world.State {
+func load(t testing.TB, imported []byte) *world.State {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "imported.yaml"), imported, 0o600); err != nil {
@@ -206,8 +207,8 @@ func TestEveryPageIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(load(t, result.YAML).All(kinds.VLANs)); got != 2107 || result.VLANs != got {
-		t.Errorf("loaded %d VLANs and counted %d, want 2107", got, result.VLANs)
+	if got := len(load(t, result.YAML).All(kinds.VLANs)); got != 2107 || !slices.Contains(result.Counts, "vlans: 2107") {
+		t.Errorf("loaded %d VLANs and counted %q, want 2107", got, result.Counts)
 	}
 }
 

@@ -106,6 +106,34 @@ func (c *crowded) populate(inventories []*world.State, padding int) {
 		ports = append(ports, port(fmt.Sprint("spare", len(ports))))
 	}
 	c.create(kinds.Interfaces, ports...)
+	c.populateAddressSpace(inventories)
+}
+
+// populateAddressSpace puts the inventories' prefixes and addresses in the global table, and again
+// in a VRF that has the name of one of theirs.
+func (c *crowded) populateAddressSpace(inventories []*world.State) {
+	if !slices.ContainsFunc(inventories, func(s *world.State) bool { return len(s.All(kinds.IPAddresses))+len(s.All(kinds.Prefixes)) > 0 }) {
+		return
+	}
+	vrf := c.create(kinds.VRFs, `{"name":"red"}`)[0]
+	for kind, field := range map[kinds.Path]string{kinds.Prefixes: "prefix", kinds.IPAddresses: "address"} {
+		var objects []string
+		seen := map[string]bool{}
+		for _, inventory := range inventories {
+			for _, ref := range inventory.All(kind) {
+				network := inventory.Network(ref)
+				identity := network.String()
+				if kind == kinds.IPAddresses {
+					identity = network.Addr().String()
+				}
+				if network.IsValid() && !seen[identity] && (kind == kinds.IPAddresses || network == network.Masked()) {
+					seen[identity] = true
+					objects = append(objects, fmt.Sprintf(`{%q:"%s"}`, field, network), fmt.Sprintf(`{%q:"%s","vrf":%d}`, field, network, vrf))
+				}
+			}
+		}
+		c.create(kind, objects...)
+	}
 }
 
 func (c *crowded) create(kind kinds.Path, objects ...string) []int {
@@ -176,6 +204,6 @@ func (c *crowded) checkChangeLog(after int64) {
 	if len(changes) == 0 {
 		c.t.Error("the change log shows nothing of the run, so it proves nothing")
 	}
-	c.t.Logf("%d records in the change log were checked against %d VLANs and %d interfaces of someone else's",
-		len(changes), len(c.theirs[kinds.VLANs]), len(c.theirs[kinds.Interfaces]))
+	c.t.Logf("%d records in the change log were checked against %d VLANs, %d interfaces, %d prefixes and %d addresses of someone else's",
+		len(changes), len(c.theirs[kinds.VLANs]), len(c.theirs[kinds.Interfaces]), len(c.theirs[kinds.Prefixes]), len(c.theirs[kinds.IPAddresses]))
 }
