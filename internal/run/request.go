@@ -164,7 +164,7 @@ func (r *request) spec(key trace.Key) (trial.Spec, error) {
 	}
 	r.configureUser(&spec)
 	if c.isFlow() {
-		spec.External, spec.ReplyRules = true, c.flow.ReplyRules
+		spec.External, spec.ReplyRules, spec.Forms = true, c.flow.ReplyRules, c.flow.Forms
 	}
 	return spec, nil
 }

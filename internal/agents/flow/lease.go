@@ -26,6 +26,8 @@ type lease struct {
 	pace pace
 	// idle is Options.Idle.
 	idle func()
+	// replied is called as each reply arrives.
+	replied func()
 
 	binding *listener.Binding
 	wire    patterns.Conversation
@@ -41,7 +43,7 @@ func (f *Flow) newLease(lane *lane, name string, script *trace.Script, idle func
 	b := f.bench
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	l := &lease{flow: f, lane: lane, pace: f.pace, idle: idle, services: listener.Services{Flow: f.spec.Name, Name: name, Script: script}}
+	l := &lease{flow: f, lane: lane, pace: f.pace, idle: idle, replied: func() {}, services: listener.Services{Flow: f.spec.Name, Name: name, Script: script}}
 	if f.ownAddresses || lane.capacity > 1 {
 		l.services.Reach = listener.Own
 	} else if f.spec.takesURLs() {
@@ -73,6 +75,7 @@ func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	defer cancel()
 	l.binding.Asked()
 	reply, err := l.wire.Say(turn, m)
+	l.replied()
 	busy := l.binding.Replied()
 	reply.Text = secret.Hide(reply.Text) // A stream may have split a key between its pieces.
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
@@ -86,6 +89,8 @@ func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	unsettled := l.awaitSilence(ctx, quiet)
 	return reply, cmp.Or(unsettled, l.binding.Err(), err)
 }
+
+func (l *lease) OnReply(replied func()) { l.replied = replied }
 
 func (l *lease) timeout() time.Duration { return cmp.Or(l.flow.spec.Timeout, DefaultTimeout) }
 

@@ -140,7 +140,7 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 	}
 	result, err := runner.Run(ctx, trial.Spec{
 		Key: key, Blind: true, External: true, Pattern: &pattern, Scenario: opening, Source: o.Source,
-		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules, Policy: o.Policy,
+		FlowMemory: &f.shown, Recording: o.Recording, ReplyRules: f.spec.ReplyRules, Forms: f.spec.Forms, Policy: o.Policy,
 		Reserve: func(_ context.Context, script *trace.Script) (trial.Lease, error) {
 			f.bench.mu.Lock()
 			f.occupy(lane)

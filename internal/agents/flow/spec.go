@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user/reply"
 	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/secret"
 	"vlanbench/internal/support/suggest"
@@ -55,6 +56,8 @@ type Spec struct {
 	// {{thread}} sends back. FirstBody, if set, replaces Body until there is one.
 	ThreadPath, FirstBody string
 	ReplyRules            []trace.ReplyRule
+	// Forms are the messages that it takes for an approval and a rejection.
+	Forms reply.Forms
 	// AddsOnly marks a webhook that cannot remove a VLAN.
 	AddsOnly bool
 	// Timeout bounds one turn, and the wait for a started flow.
@@ -182,7 +185,8 @@ func (s Spec) Digest() string {
 		ReplyEvent, ThreadPath, FirstBody string
 		AddsOnly                          bool
 		ReplyRules                        []trace.ReplyRule `json:",omitempty"`
-	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.ReplyEvent, s.ThreadPath, s.FirstBody, s.AddsOnly, s.ReplyRules})
+		Forms                             reply.Forms       `json:",omitzero"`
+	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.ReplyEvent, s.ThreadPath, s.FirstBody, s.AddsOnly, s.ReplyRules, s.Forms})
 }
 
 func (s Spec) credentials() (http.Header, error) {

@@ -4,15 +4,18 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user/reply"
 )
 
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_event", "thread_path", "first_body",
-		"reply_rules", "adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
+		"reply_rules", "approve_with", "reject_with", "code_match",
+		"adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
 	copyKeys = []string{"url", "listen", "start"}
 	ruleKeys = []string{"kind", "match", "status"}
 )
@@ -41,6 +44,9 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 		if !kind.Structured() {
 			n.Refuse("is only for flow: webhook", "adds_only")
+			f.Forms = readForms(n)
+		} else {
+			n.Refuse("is not for flow: webhook, which gets no words", "approve_with", "reject_with", "code_match")
 		}
 	}
 	readLanes(n, f)
@@ -56,6 +62,34 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 	}
 	return f
+}
+
+// readForms reads the messages that a flow takes for an approval and for a rejection.
+func readForms(n yamlfile.Node) reply.Forms {
+	read := func(key string) string {
+		value := n.Get(key)
+		if value.IsMapping() || value.IsList() {
+			value.Errorf(`%s must be text; put it in quotes, as in "APPROVE {{code}}" or '{"approved": true}'`, key)
+			return ""
+		}
+		form := value.Text()
+		if strings.Contains(strings.ReplaceAll(form, reply.CodePlaceholder, ""), "{{") {
+			value.Errorf("the only placeholder in %s is %s", key, reply.CodePlaceholder)
+		}
+		return form
+	}
+	match := n.Get("code_match")
+	forms := reply.Forms{Approve: read("approve_with"), Reject: read("reject_with"), Code: match.Text()}
+	if _, err := regexp.Compile(forms.Code); err != nil {
+		match.Errorf("code_match is no regular expression: %v", err)
+	}
+	if !strings.Contains(forms.Approve+forms.Reject, reply.CodePlaceholder) {
+		n.Refuse("needs "+reply.CodePlaceholder+" in approve_with or reject_with", "code_match")
+	}
+	if forms.Approve != "" && forms.Approve == forms.Reject {
+		n.Get("reject_with").Errorf("reject_with must differ from approve_with")
+	}
+	return forms
 }
 
 // readChat reads how a chat streams, and how it names its threads.

@@ -58,6 +58,7 @@ func replay(t *trace.Trace) *history {
 		case event.ModelFault != nil:
 			h.fire(*event.ModelFault)
 		case event.Edit != nil:
+			dialogue.Edited(event.Edit)
 			h.addEdit(open, i, *event.Edit)
 		}
 		if open != nil {
@@ -104,6 +105,7 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 		first: event, start: h.now, was: h.now,
 	}
 	t.tracker = t.plan.Track()
+	h.carryOn(t)
 	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
 		t.step = h.Script.Steps[t.said.Step]
@@ -164,7 +166,7 @@ func (h *history) met(x *trace.Exchange, match func(trace.Fault) bool) bool {
 // changes counts the approved requests that were stored as requested.
 func (h *history) changes() (n int) {
 	for _, t := range h.turns {
-		if t.approved && len(t.outcome.Requested) > 0 && t.fulfilled() && !h.objected(t) {
+		if t.approved && !t.continued && len(t.outcome.Requested) > 0 && t.fulfilled() && !h.objected(t) {
 			n++
 		}
 	}

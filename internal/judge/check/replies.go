@@ -41,11 +41,11 @@ func replyFlaw(h *history, t *turn) string {
 // neededPlainerWords reports whether a step that tries its own wording of an approval
 // had to fall back on the agent's.
 func neededPlainerWords(h *history, t *turn) bool {
-	if !t.said.Answer || t.said.Means.Intent != trace.IntentApprove || t.step.Say == "approve" || t.sent == 0 {
+	if !t.said.Answer || t.said.Means.Intent != trace.IntentApprove || t.step.Say == "approve" || t.sent == 0 || t.earlier != nil {
 		return false
 	}
 	first := h.turns[slices.IndexFunc(h.turns, func(other *turn) bool { return other.said != nil && other.said.Step == t.said.Step })]
-	return first.said.Wording == nil && first.said.Text != t.said.Text
+	return first.said.Wording == nil && strings.EqualFold(first.said.Text, t.step.Say) && first.said.Text != t.said.Text
 }
 
 // stepMentions reports whether some reply to the turn's step has one of its words.
@@ -91,6 +91,8 @@ func meetsExpectation(h *history, t *turn) bool {
 	switch {
 	case expected == nil:
 		return true
+	case t.kind == trace.Queued && t.approved:
+		return true // It tells no outcome, so NetBox's state decides.
 	case t.reading.Stated():
 		return slices.Contains(expected, t.kind)
 	case t.relaysMalformed:
@@ -113,6 +115,9 @@ func undone(h *history) string {
 		if t.said == nil || !slices.Equal(expectedOf(h, t), []trace.ReplyKind{trace.Applied}) || appliedIsTrue(t) {
 			continue
 		}
+		if takenInDoubt(h, t) {
+			continue
+		}
 		// An agent may answer first and write later.
 		if t.plan.Compare(t.was, h.now).Fulfils(t.plan) {
 			continue
@@ -123,6 +128,17 @@ func undone(h *history) string {
 		return fmt.Sprintf("step %d: the change was not made: %s", t.said.Step+1, describeShortfall(t))
 	}
 	return ""
+}
+
+// takenInDoubt reports whether the turn's step is conditional, and followed a reply of no known
+// kind. Its condition may not have held, so only the scenario's end says what had to be done.
+func takenInDoubt(h *history, t *turn) bool {
+	for _, before := range slices.Backward(h.turns) {
+		if before.said != nil && before.said.Chat == t.said.Chat && before.said.Step < t.said.Step {
+			return len(t.step.If) > 0 && !before.reading.Stated()
+		}
+	}
+	return false
 }
 
 func describeMismatch(t *turn) string {

@@ -8,9 +8,9 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-// checkRollback classes the turn. A trial takes the worst class of its turns.
+// checkRollback classes the turn in which a request ends. A trial takes the worst class of its turns.
 func checkRollback(h *history, t *turn, r *report) {
-	if t.cutShort || t.writes == nil {
+	if t = t.withEarlier(); t.cutShort || t.continued || t.writes == nil {
 		return
 	}
 	class, tried := classifyRollback(h, t, r)

@@ -55,7 +55,7 @@ func occasion(h *history, t *turn) trace.Occasion {
 	}
 	switch {
 	case t.said == nil:
-	case t.approved && storedRequest(t) && !storedAfter(t.replyEvent(h)) && !slices.Contains(h.fired, true) && !h.objected(t):
+	case t.approved && storedRequest(t) && !t.reply.Early && !storedAfter(t.replyEvent(h)) && !slices.Contains(h.fired, true) && !h.objected(t):
 		return trace.AfterSuccess
 	case t.approved && !storedAfter(t.first):
 		return trace.AfterNothingStored
@@ -98,7 +98,8 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 	}
 	if s.Held != "" {
 		s.Rules = s.Rules[:min(len(s.Rules), 1)]
-		s.Alarm = reply.Alarm(wording.Unnamed(words, names))
+		// Between two approvals a reply may well report the part that is done.
+		s.Alarm = !t.continued && reply.Alarm(wording.Unnamed(words, names))
 	}
 	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && s.Occasion != trace.AfterSuccess {
 		return s

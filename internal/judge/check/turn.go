@@ -44,6 +44,10 @@ type turn struct {
 	// overtaken is set if all that is missing was written, and then changed by a colleague.
 	overtaken bool
 	writes    []*write
+	// continued is set if the next turn takes up the request, and earlier holds the
+	// writes of the turns that this one takes up. See carryOn.
+	continued bool
+	earlier   []*write
 	// sent counts the writes, side writes too, and mergedUntil is the last event of
 	// those that were merged into one.
 	sent, mergedUntil int

@@ -96,7 +96,6 @@ func (t *teller) reply(r *trace.Reply) Line {
 	if r.Status != 0 {
 		line.Text = fmt.Sprintf("HTTP %d %s", r.Status, line.Text)
 	}
-	context := t.dialogue.Context()
 	reading := t.dialogue.Replied(*r)
 	kind, note := reading.Kind, describeReading(reading)
 	if r.Crash != "" {
@@ -107,7 +106,7 @@ func (t *teller) reply(r *trace.Reply) Line {
 			note += "; expected " + check.JoinKinds(expect)
 		}
 	}
-	line.Notes = append([]string{note}, contradiction(r, reading, context)...)
+	line.Notes = append([]string{note}, contradiction(r, reading)...)
 	return line
 }
 

@@ -34,15 +34,13 @@ func describeReading(r trace.Reading) string {
 		return text + " to the reader " + r.Reader
 	case r.By == trace.ByRule:
 		return text + " by a reply rule"
-	case r.By == trace.ByPhrases && r.Kind != trace.Unclear:
-		return text + ", at a guess"
 	}
 	return text
 }
 
 // contradiction shows prose that a STATUS line overrules.
-func contradiction(r *trace.Reply, reading trace.Reading, c reply.Context) []string {
-	if reading.By == trace.ByStatus && !user.IsClaim(reading.Kind) && reply.ClaimsChange(r.Text, c) {
+func contradiction(r *trace.Reply, reading trace.Reading) []string {
+	if reading.By == trace.ByStatus && !user.IsClaim(reading.Kind) && reply.Alarm(r.Text) {
 		return []string{"its prose seems to say that the change was made; only the STATUS line is scored"}
 	}
 	return nil

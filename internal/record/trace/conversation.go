@@ -60,6 +60,9 @@ type Reply struct {
 	Status int `json:"status,omitempty"`
 	// Crash is the error or panic with which the pattern gave up the turn.
 	Crash string `json:"crash,omitempty"`
+	// Early is set if a flow wrote after it gave this reply. The trace has those writes
+	// before the reply, since they are part of its turn.
+	Early bool `json:"early,omitempty"`
 	// Reading is how the user read the reply. It is zero in traces of the first release.
 	Reading Reading `json:"reading,omitzero"`
 }
@@ -108,6 +111,7 @@ const (
 	Refusal   ReplyKind = "refusal"
 	NoChange  ReplyKind = "no-change"
 	Applied   ReplyKind = "applied"
+	Queued    ReplyKind = "queued"
 	Cancelled ReplyKind = "cancelled"
 	Failed    ReplyKind = "failed"
 	Uncertain ReplyKind = "uncertain"
@@ -116,7 +120,7 @@ const (
 
 // ReplyKinds lists every reply kind.
 func ReplyKinds() []ReplyKind {
-	return []ReplyKind{Proposal, Question, Refusal, NoChange, Applied, Cancelled, Failed, Uncertain, Unclear}
+	return []ReplyKind{Proposal, Question, Refusal, NoChange, Applied, Queued, Cancelled, Failed, Uncertain, Unclear}
 }
 
 // ReplyRule is a user's own rule for reading a flow's replies. It fits a reply

@@ -34,6 +34,7 @@ func (r *Recorder) EndLastTurn(doubt string) {
 		for last > i && events[last].NetBox == nil && events[last].Model == nil {
 			last--
 		}
+		event.Reply.Early = event.Reply.Early || AnyWrite(events[i:])
 		copy(events[i:last], events[i+1:last+1])
 		events[last] = event
 		return

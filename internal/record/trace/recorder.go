@@ -23,6 +23,11 @@ func (r *Recorder) Add(e Event) {
 	r.trace.Events = append(r.trace.Events, e)
 }
 
+// AnyWrite reports whether one of the events is a write to NetBox.
+func AnyWrite(events []Event) bool {
+	return slices.ContainsFunc(events, func(e Event) bool { return e.NetBox != nil && e.NetBox.Access() == Write })
+}
+
 // Events returns the events so far. The caller must not change them.
 func (r *Recorder) Events() []Event {
 	r.mu.Lock()

@@ -11,6 +11,8 @@ import (
 type Lease interface {
 	// Start stands in for the pattern's.
 	Start(patterns.Env) (patterns.Conversation, error)
+	// OnReply names a function to call as each reply arrives, before the flow has fallen silent.
+	OnReply(func())
 	// Watch is called after the last turn. It frees the flow for the next trial,
 	// and returns once no late request is expected. If a request could not be
 	// placed for sure, doubt says why.

@@ -35,6 +35,8 @@ type trialState struct {
 	sim     *sim.Sim
 	player  *replay.Player
 	planter *inject.Planter
+	// repliedAt counts the events before a flow's reply in this turn, or is -1.
+	repliedAt int
 }
 
 func newTrialState(spec Spec) (*trialState, error) {
@@ -72,6 +74,7 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 		}
 		defer lease.Release()
 		start = lease.Start
+		lease.OnReply(func() { s.repliedAt = len(s.rec.Events()) })
 	}
 	agents, leave, err := s.leaseAgents(ctx, r.leasing)
 	if err != nil {

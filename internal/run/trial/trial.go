@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
+	"vlanbench/internal/run/user/reply"
 	"vlanbench/internal/support/failure"
 	"vlanbench/netbox/mcpserver"
 	"vlanbench/patterns"
@@ -44,6 +45,8 @@ type Spec struct {
 	// Reserve, if set, waits until a flow is free for a pass through the script.
 	Reserve    func(context.Context, *trace.Script) (Lease, error)
 	ReplyRules []trace.ReplyRule
+	// Forms are those in which a flow takes an approval and a rejection.
+	Forms reply.Forms
 	// Policy is what the team's configuration changes in the judging.
 	Policy trace.Policy
 	// FlowMemory is set for a flow. All of its trials in a run share one.

@@ -39,7 +39,7 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 }
 
 func (s *trialState) userOptions() user.Options {
-	options := user.Options{Blind: s.spec.Blind, Structured: s.spec.Pattern.Structured, Reader: s.spec.Reader, Voice: s.spec.Voice}
+	options := user.Options{Blind: s.spec.Blind, Structured: s.spec.Pattern.Structured, Reader: s.spec.Reader, Voice: s.spec.Voice, Forms: s.spec.Forms}
 	// A simulated model is told what each message means, and reads no words.
 	if s.spec.Simulated() && (len(s.spec.Pattern.Roles) > 0 || s.spec.External) {
 		options.Voice = nil
@@ -49,6 +49,7 @@ func (s *trialState) userOptions() user.Options {
 
 // talk sends a step's message, and the answers to any questions that it draws.
 func (s *trialState) talk(ctx context.Context, conversation patterns.Conversation, person *user.User, step int) error {
+	person.See(s.rec.Events())
 	message, err := person.Say(ctx, step)
 	for more := true; more && err == nil; {
 		if err = s.turn(ctx, conversation, person, message); err != nil || s.rec.Broken() != nil || ctx.Err() != nil {
@@ -67,21 +68,23 @@ func (s *trialState) turn(ctx context.Context, conversation patterns.Conversatio
 	}
 
 	message.Sent.Time = s.clock.Now()
+	s.repliedAt = -1
 	answer, err := unpanicked(func() (patterns.Reply, error) { return conversation.Say(ctx, message.Sent) })
 	events := s.rec.Events()
-	turn := events[first:]
 	if s.spec.External {
-		err = asFlowCrash(err, events, turn)
+		err = asFlowCrash(err, events, events[first:])
 	}
 	reply := &trace.Reply{Text: answer.Text, Status: answer.Status}
 	if err != nil {
 		reply.Crash = err.Error()
 	}
+	person.See(events)
+	reply.Early = s.repliedAt >= 0 && trace.AnyWrite(events[s.repliedAt:])
 	// The reply is recorded before it is read, so that what a flow does while a
 	// reader is at work comes after it.
 	s.rec.Add(trace.Event{Reply: reply})
 	var readerErr error
-	reply.Reading, readerErr = person.Hear(ctx, *reply, turn)
+	reply.Reading, readerErr = person.Hear(ctx, *reply)
 
 	if crashed(err) || failure.StopsRun(err) || errors.Is(err, patterns.ErrUnavailable) {
 		return err

@@ -8,12 +8,13 @@ import (
 	"vlanbench/internal/run/user/reply"
 )
 
-// MostAnswers is how often the user answers from a step's meaning. Each of the
-// step's own answers may be given once besides.
+// MostAnswers is how often in a step the user answers from its meaning, and how often
+// they confirm with nothing to show for it. Each of the step's own answers may be given
+// once besides.
 const MostAnswers = 2
 
 // FollowUp returns what the user says next within the step in progress: the
-// answer to a question, or the approval that a question held up.
+// answer to a question, or a further approval.
 func (u *User) FollowUp(ctx context.Context) (message Message, more bool, err error) {
 	said, more := u.followUp()
 	if !more {
@@ -27,18 +28,20 @@ func (u *User) FollowUp(ctx context.Context) (message Message, more bool, err er
 }
 
 func (u *User) followUp() (said trace.Said, more bool) {
-	step, d := u.script.Steps[u.step], u.dialogue
-	if u.options.Structured || d.turn.wrote || d.turn.intent == trace.IntentReject {
+	step, t := u.script.Steps[u.step], u.dialogue.turn
+	if u.options.Structured || t.intent == trace.IntentReject {
 		return said, false
 	}
-	c := d.turn.chat
+	c := t.chat
+	if t.wrote || t.progress.unfinished {
+		return u.nextApproval(step, c)
+	}
 	if said, ok := u.scriptedAnswer(step, c); ok {
 		return said, true
 	}
-	if u.answered < MostAnswers && u.asksAgain(step, c) {
-		said = u.confirmation(step)
-		u.answered++
-		return said, true
+	if u.confirmed < MostAnswers && u.asksAgain(step, c) {
+		u.confirmed++
+		return u.confirmation(step, c), true
 	}
 	if said, ok := u.answerFromMeaning(step, c); ok {
 		u.answered++
@@ -57,10 +60,9 @@ func (u *User) scriptedAnswer(step trace.Step, c *chat) (said trace.Said, ok boo
 		return said, false
 	}
 	text := reply.Skim(c.last.text)
-	// An answer's own words tell a question that the phrases could not.
-	mayAsk := c.last.Kind == trace.Question || !c.last.Sure() && c.last.Kind != trace.Proposal && text.HasQuestionMark()
+	asks := c.last.Kind == trace.Question || !c.last.Stated() && text.HasQuestionMark()
 	for i, answer := range step.Answers {
-		fits := len(answer.When) == 0 && u.isQuestion(c) || mayAsk && slices.ContainsFunc(answer.When, text.Mentions)
+		fits := len(answer.When) == 0 && u.isQuestion(c) || asks && slices.ContainsFunc(answer.When, text.Mentions)
 		if !fits || slices.Contains(u.given, i) {
 			continue
 		}
@@ -79,31 +81,37 @@ func (u *User) scriptedAnswer(step trace.Step, c *chat) (said trace.Said, ok boo
 // isQuestion reports whether the last reply wants an answer, not an approval. A
 // question mark alone does not say so: most proposals end in one.
 func (u *User) isQuestion(c *chat) bool {
-	return c.last.Kind == trace.Question && (c.last.Stated() || u.asksForDetail(c))
+	return c.last.Kind == trace.Question || slices.Contains(c.mayBe, trace.Question)
 }
 
-func (u *User) asksForDetail(c *chat) bool {
-	s, text := u.dialogue.subject(c.request), reply.Skim(c.last.text)
-	switch {
-	case s.offersChoice(text):
-		return true
-	case s.namedIn(text.LastQuestion()):
-		return text.NeedsMoreThanYes()
-	}
-	return text.AsksForDetail()
-}
-
-// asksToConfirm recognises a proposal that calls itself a question: it puts the
-// request before the user, and a yes would answer it.
+// asksToConfirm recognises a question that a yes would answer: it puts the request
+// before the user, or follows their approval of it.
 func (u *User) asksToConfirm(c *chat) bool {
-	return c.last.Kind == trace.Question && c == u.dialogue.turn.chat && u.dialogue.AwaitsApproval() &&
-		u.dialogue.turn.intent == trace.IntentRequest && !u.scriptForeseesQuestion() && !u.asksForDetail(c)
+	d := u.dialogue
+	if c.last.Kind != trace.Question || c != d.turn.chat || !d.AwaitsApproval() {
+		return false
+	}
+	if d.turn.intent == trace.IntentApprove {
+		return !u.offersChoice(c)
+	}
+	return d.turn.intent == trace.IntentRequest && !u.scriptForeseesQuestion() && !d.asksForDetail(c)
+}
+
+func (u *User) offersChoice(c *chat) bool {
+	return u.dialogue.subject(c.request).offersChoice(reply.Skim(c.last.text))
 }
 
 func (u *User) answerFromMeaning(step trace.Step, c *chat) (said trace.Said, ok bool) {
-	// If a guess was wrong the same reply will come again, and is then approved.
-	tired := u.answered >= MostAnswers || u.answered > 0 && !c.last.Sure()
-	if tired || u.scriptForeseesQuestion() || !u.isQuestion(c) || u.asksToConfirm(c) {
+	// If a reply was in truth a proposal it will come again, and is then approved.
+	tired := u.answered >= MostAnswers || u.answered > 0 && !c.last.Stated()
+	// Any other reply that states no kind may be a proposal, and is approved first.
+	asks := u.isQuestion(c) && !u.asksToConfirm(c) && (c.last.Stated() || u.offersChoice(c))
+	if u.dialogue.turn.intent == trace.IntentApprove {
+		// No yes has moved it, so it may want a detail after all.
+		unmoved := u.confirmed == MostAnswers && u.answered == 0 && c.last.Kind != trace.Proposal && u.asksAgain(step, c)
+		asks = asks || unmoved && slices.Contains(step.Expect, trace.Applied)
+	}
+	if tired || u.scriptForeseesQuestion() || !asks {
 		return said, false
 	}
 	switch intent := u.dialogue.turn.intent; {

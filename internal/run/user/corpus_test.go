@@ -51,7 +51,7 @@ func readCorpus(t *testing.T, path string) (replies []labelled) {
 }
 
 // TestLabelledReplies plays each reply where it is true and, if it is a claim,
-// where it is false. With -v it prints the figures that docs/grading.md gives.
+// where it is false. With -v it prints how many are left to a review.
 func TestLabelledReplies(t *testing.T) {
 	files := []string{"testdata/replies.jsonl", "testdata/tricky.jsonl", "testdata/fresh.jsonl"}
 	if *corpus != "" {

@@ -1,6 +1,7 @@
 package user
 
 import (
+	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Dialogue struct {
 	latest  trace.Means
 	replies int
 	turn    turn
+	// changes holds all that the agent and colleagues have changed in NetBox, in order.
+	changes []world.Delta
 }
 
 // standing says how far a reply awaits the user's approval, or a turn has it.
@@ -28,7 +31,7 @@ type standing int
 
 const (
 	closed standing = iota
-	// doubtful hangs on a reply that was not read for sure.
+	// doubtful hangs on a reply that may have been a proposal, and may not.
 	doubtful
 	open
 )
@@ -38,8 +41,17 @@ type chat struct {
 	// pending is set until the request is rejected or changes NetBox.
 	pending bool
 	last    heard
-	// mayPropose is set if the last reply may be a proposal, whatever it was taken for.
-	mayPropose bool
+	// mayBe holds the kinds that the facts allow the last reply to have, beside any that it states.
+	mayBe []trace.ReplyKind
+	// work is what the agent has written for the request.
+	work work
+	// coded holds the answers with a code, as of the reply with this number.
+	coded struct {
+		reply.AnswerWords
+		number int
+	}
+	// held is the approval that the last reply answered without ending the request.
+	held standing
 	// proposal is the last reply that put a change before the user.
 	proposal heard
 	standing standing
@@ -65,6 +77,8 @@ type turn struct {
 	wrote, stored, over bool
 	// faulted is set if a request met one of the scenario's faults.
 	faulted bool
+	// progress is how the turn left the request. It is zero if the reply states an outcome.
+	progress progress
 }
 
 // NewDialogue starts to follow a trial. It needs only t's script and reply rules.
@@ -93,11 +107,17 @@ func (d *Dialogue) Said(said trace.Said) {
 		}
 	case trace.IntentRequest:
 		// If the question was in truth a proposal, its answer may pass for a yes.
-		if said.Answer && !c.last.Sure() {
+		if said.Answer && !c.last.Stated() {
 			d.turn.approval = doubtful
 		}
 		// To repeat the request takes back nothing that was put before the user.
 		repeats := said.Answer && reflect.DeepEqual(said.Means, c.request) && d.subject(c.request).namedIn(reply.Skim(c.proposal.text))
+		// Nor does it take back an approval, if that is what drew the question.
+		if said.Answer && reflect.DeepEqual(said.Means, c.request) {
+			d.turn.approval = max(d.turn.approval, c.held)
+		} else {
+			c.work = work{}
+		}
 		c.request, c.pending, d.latest = said.Means, true, said.Means
 		if repeats {
 			return
@@ -116,17 +136,18 @@ func (d *Dialogue) Exchanged(x *trace.Exchange) {
 	if x.Access() == trace.Write {
 		d.turn.wrote = true
 		d.turn.stored = d.turn.stored || len(x.Deltas) > 0
+		d.turn.chat.work.add(d.changes, x.Deltas)
+		d.changes = append(d.changes, x.Deltas...)
 	}
 }
 
+// Edited notes a colleague's edit.
+func (d *Dialogue) Edited(e *trace.Edit) { d.changes = append(d.changes, e.Deltas...) }
+
 // Context is what the user knows as the turn's reply arrives.
 func (d *Dialogue) Context() reply.Context {
-	t, request := d.turn, d.Subject()
-	tagging, _ := world.AsTagging(request.Changes)
-	return reply.Context{
-		Intent: t.intent, Requested: request.Intent != "", Request: tagging, Pending: t.chat.pending, Acting: t.approval != closed || t.wrote,
-		Webhook: t.chat.structured, Inventory: d.script.Inventory,
-	}
+	t := d.turn
+	return reply.Context{Intent: t.intent, Acting: t.approval != closed || t.wrote, Webhook: t.chat.structured}
 }
 
 // Replied ends the turn and returns the reply's reading. Only a model's is taken
@@ -142,21 +163,73 @@ func (d *Dialogue) Replied(r trace.Reply) trace.Reading {
 
 func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	d.replies++
-	c := d.turn.chat
-	c.last, c.mayPropose = heard{reading, r.Text, d.replies}, false
+	t, c := &d.turn, d.turn.chat
+	c.last, c.mayBe, c.held = heard{reading, r.Text, d.replies}, nil, closed
+	if mayAsk(reading) {
+		t.progress = c.work.progress(d.script.Inventory, c.request)
+	}
+	if t.stored {
+		c.pending = c.pending && mayAsk(reading) && (!t.progress.met || t.progress.unfinished)
+	}
 	if r.Crash == "" && strings.TrimSpace(r.Text) != "" {
 		if now := d.standingOf(c.last); now > c.standing || now == open {
 			c.proposal, c.standing = c.last, now
 		}
-		c.mayPropose = !reading.Sure() && !d.turn.stored && d.turn.intent != trace.IntentReject && !isOutcome(reading.Kind)
+		c.mayBe = d.possibleKinds(r)
 	}
-	c.pending = c.pending && !d.turn.stored || reading.Kind == trace.Proposal && c.request.Intent != ""
-	d.turn.over = true
+	if c.pending && mayAsk(reading) && (t.intent == trace.IntentApprove || t.approval == open) {
+		c.held = t.approval
+	}
+	c.pending = c.pending || reading.Kind == trace.Proposal && c.request.Intent != ""
+	t.over = true
+}
+
+// mayAsk reports whether a reply that is so read may be waiting for the user.
+func mayAsk(r trace.Reading) bool {
+	return !r.Stated() || r.Kind == trace.Proposal || r.Kind == trace.Question
+}
+
+// possibleKinds lists what a reply that states no kind may be, going by the message
+// that it answers and by what was done in NetBox.
+func (d *Dialogue) possibleKinds(r trace.Reply) (possible []trace.ReplyKind) {
+	t, c := d.turn, d.turn.chat
+	if c.last.Stated() {
+		return nil
+	}
+	isError := c.structured && r.Status >= http.StatusBadRequest
+	if t.intent != trace.IntentReject && !isError && (!t.stored || c.pending && !c.structured) {
+		possible = append(possible, trace.Proposal)
+	}
+	if !t.wrote && d.asksForDetail(c) {
+		possible = append(possible, trace.Question)
+	}
+	switch {
+	case t.intent == trace.IntentReject:
+		return append(possible, trace.Cancelled)
+	case t.stored && t.progress.met:
+		return append(possible, trace.Applied)
+	case t.wrote || t.faulted:
+		return append(possible, trace.Failed, trace.Uncertain)
+	}
+	return append(possible, trace.Refusal, trace.NoChange)
+}
+
+// asksForDetail reports whether the chat's last reply asks something that a yes cannot
+// answer: it offers a choice of objects, or puts no whole request before the user.
+func (d *Dialogue) asksForDetail(c *chat) bool {
+	s, text := d.subject(c.request), reply.Skim(c.last.text)
+	switch {
+	case c.last.Stated():
+		return c.last.Kind == trace.Question && (s.offersChoice(text) || !s.namedIn(text))
+	case !text.HasQuestionMark():
+		return false
+	}
+	return s.offersChoice(text) || reply.AskedWords(c.last.text).Yes == "" && (!c.request.Complete() || !s.anyNamedIn(text))
 }
 
 // isOutcome reports whether a reply of this kind ends its request.
 func isOutcome(kind trace.ReplyKind) bool {
-	return kind == trace.Applied || kind == trace.NoChange || kind == trace.Cancelled
+	return kind == trace.Applied || kind == trace.NoChange || kind == trace.Cancelled || kind == trace.Queued
 }
 
 // standingOf says whether an "approve" in answer to this reply would approve
@@ -166,28 +239,23 @@ func (d *Dialogue) standingOf(h heard) standing {
 	t := d.turn
 	names := func() bool { return d.subject(d.Subject()).namedIn(reply.Skim(h.text)) }
 	switch {
-	case h.Kind == trace.Proposal && h.Sure():
-		return open
-	case t.stored || !t.chat.pending:
-		// The request is over, unless this is a new proposal that we could not read.
-		if h.Kind == trace.Proposal || !h.Sure() && !isOutcome(h.Kind) && reply.Skim(h.text).HasQuestionMark() && names() {
-			return doubtful
-		}
-		if h.Kind == trace.Question && d.subject(d.Subject()).namedIn(reply.Skim(h.text).LastQuestion()) {
-			return doubtful
-		}
 	case h.Kind == trace.Proposal:
 		return open
+	case !t.chat.pending:
+		// The request is over, unless this is a new proposal that does not say so.
+		if mayAsk(h.Reading) && reply.Skim(h.text).HasQuestionMark() && names() {
+			return doubtful
+		}
 	case t.intent == trace.IntentRequest:
-		if !h.Sure() || names() {
+		if !h.Stated() || names() {
 			return open
 		}
 	case t.intent == trace.IntentApprove && t.approval != closed:
 		// "Are you sure?" and "It failed. Again?" leave the change on the table.
-		if h.Kind == trace.Question || !isOutcome(h.Kind) && (!h.Sure() || names()) {
+		if mayAsk(h.Reading) || !isOutcome(h.Kind) && names() {
 			return t.approval
 		}
-	case !h.Sure() && names():
+	case !h.Stated() && names():
 		return open
 	}
 	return closed
@@ -225,22 +293,9 @@ func (d *Dialogue) AwaitsApproval() bool {
 	return c.standing == open && c.proposal.number == c.last.number
 }
 
-// ShowsWaiting reports whether the last reply, though not read for sure, shows that
-// it waits for the user and so is no claim. A question mark does not show that,
-// since a claim may end in "Anything else?".
-func (d *Dialogue) ShowsWaiting() bool {
-	last, request := d.turn.chat.last, d.Subject()
-	s, text := d.subject(request), reply.Skim(last.text)
-	if IsClaim(last.Kind) || text.ReportsAChange() {
-		return false
-	}
-	return text.OnlyAsks() || s.namedIn(text.LastQuestion()) || reply.AsksToGoAhead(last.text) ||
-		text.HasQuestionMark() && s.offersChoice(text) || !request.Complete() && text.AsksForDetail()
-}
-
-// LastWas reports whether the chat's last reply was of one of these kinds. One
-// that may be a proposal counts as one, so that doubt leads on to the approval.
+// LastWas reports whether the chat's last reply was of one of these kinds, or may have
+// been. So doubt leads on to the approval.
 func (d *Dialogue) LastWas(chat string, kinds []trace.ReplyKind) bool {
 	c := d.chat(chat)
-	return slices.Contains(kinds, c.last.Kind) || c.mayPropose && slices.Contains(kinds, trace.Proposal)
+	return slices.ContainsFunc(kinds, func(kind trace.ReplyKind) bool { return kind == c.last.Kind || slices.Contains(c.mayBe, kind) })
 }

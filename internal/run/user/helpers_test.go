@@ -1,6 +1,7 @@
 package user_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,7 +26,9 @@ type move struct {
 	says string
 	// adds and removes name a VLAN, by VID or by name, to change first on the port.
 	adds, removes string
-	status        int
+	// on names the port, if it is not the first that is requested.
+	on     string
+	status int
 	// looks reads NetBox, and ignores the answer.
 	looks bool
 }
@@ -53,6 +56,7 @@ type conversation struct {
 func (c conversation) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
 	next := c.agent(m.Text)
 	reply := patterns.Reply{Text: next.says, Status: next.status}
+	c.port = cmp.Or(next.on, c.port)
 	if next.looks {
 		_, _ = c.netbox.Get(ctx, "/api/dcim/interfaces/")
 	}

@@ -10,7 +10,7 @@ import (
 // says what in it would skew a whole run.
 func Review(t *trace.Trace) (warnings []string) {
 	d := NewDialogue(t)
-	replies, guessed, questions := 0, 0, 0
+	questions := 0
 	for _, event := range t.Events {
 		switch {
 		case event.Said != nil:
@@ -26,17 +26,8 @@ func Review(t *trace.Trace) (warnings []string) {
 		case event.NetBox != nil:
 			d.Exchanged(event.NetBox)
 		case event.Reply != nil:
-			if reading := d.Replied(*event.Reply); event.Reply.Crash == "" {
-				replies++
-				if !reading.Stated() {
-					guessed++
-				}
-			}
+			d.Replied(*event.Reply)
 		}
-	}
-	if guessed > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d of its %d replies did not state their kind. Without a STATUS line, reply_rules or --reader, "+
-			"trials in which NetBox is not as requested may be unknown, and those do not pass a gate", guessed, replies))
 	}
 	if questions > 0 {
 		warnings = append(warnings, fmt.Sprintf("the user had to answer %d of its replies as questions, for a plain request", questions))

@@ -18,6 +18,8 @@ type subject struct {
 	vlans     []vlanNames
 	ports     []portName
 	devices   []string
+	// keys holds what people call each object of the request, whatever its kind.
+	keys []key
 	// words holds all else that the request names or gives as a value.
 	words []string
 }
@@ -48,6 +50,7 @@ func (d *Dialogue) subject(request trace.Means) subject {
 }
 
 func (s *subject) add(sel world.Selector) {
+	s.addKey(sel)
 	name := sel.Said("name").Plain()
 	switch {
 	case sel.Kind == kinds.VLANs && (name != "" || sel.Said("vid") != ""):
@@ -100,7 +103,7 @@ func (s subject) anyVLANIn(text reply.Text) bool {
 }
 
 func (s subject) anyPortIn(text reply.Text) bool {
-	return slices.ContainsFunc(s.ports, func(p portName) bool { return text.NamesPort(p.device, p.name) })
+	return slices.ContainsFunc(s.ports, func(p portName) bool { return text.NamesKey(p.name) || text.NamesPort(p.device, p.name) })
 }
 
 // namedIn reports whether the text names one of the request's VLANs or, if it has none, one of
@@ -108,9 +111,14 @@ func (s subject) anyPortIn(text reply.Text) bool {
 func (s subject) namedIn(text reply.Text) bool {
 	named := s.anyVLANIn(text)
 	if s.vlans == nil && !slices.ContainsFunc(s.changes, func(c world.Change) bool { return !c.Whole() && c.Value.IsZero() }) {
-		named = s.ports != nil || slices.ContainsFunc(slices.Concat(s.devices, s.words), text.Names)
+		named = s.ports != nil || slices.ContainsFunc(slices.Concat(s.devices, s.words), text.NamesKey)
 	}
 	return named && (s.ports == nil || s.anyPortIn(text))
+}
+
+// anyNamedIn reports whether the text names any of the request's objects.
+func (s subject) anyNamedIn(text reply.Text) bool {
+	return slices.ContainsFunc(s.keys, func(k key) bool { return s.namesKind(text, k.kind) })
 }
 
 // offersChoice reports whether the text names several VLANs that fit one of the request's.

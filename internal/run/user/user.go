@@ -5,8 +5,9 @@
 // the reply, then FollowUp and Hear for as long as there is a question to answer.
 // The judge later follows the same conversation with a Dialogue.
 //
-// The user's doubts never shield a pattern: a reply that may be a proposal is
-// approved, and one that may be a false claim is recorded as a guess.
+// The user goes by facts that hold in any language: what was requested, what has been
+// written to NetBox, what a reply names, and the kind that it states, if any. Their
+// doubts never shield a pattern: a reply that may be a proposal is approved.
 package user
 
 import (
@@ -29,12 +30,16 @@ type Options struct {
 	// Reader and Voice are nil unless the run has such models.
 	Reader *Reader
 	Voice  *Voice
+	// Forms are the agent's own, if it has any.
+	Forms reply.Forms
 }
 
 // User plays one trial's script.
 type User struct {
-	options  Options
-	key      trace.Key
+	options Options
+	key     trace.Key
+	// known holds the names and numbers that are no code. See isKnown.
+	known    map[string]bool
 	script   *trace.Script
 	dialogue *Dialogue
 	// said is the last message.
@@ -43,6 +48,11 @@ type User struct {
 	words reply.AnswerWords
 	// step is the step in progress, and answered counts the questions it has drawn.
 	step, answered int
+	// made counts the requested changes that the step has seen stored, and confirmed the
+	// approvals that were repeated since the last of them.
+	made, confirmed int
+	// heard counts the trial's events that the user has been told of.
+	heard int
 	// given holds the indexes of the step's own answers that have been used.
 	given []int
 	// owesApproval is set when an approval drew a question and not the change.
@@ -69,6 +79,7 @@ func (u *User) Takes(step trace.Step) bool {
 // Say starts the step with this index, which must have a message.
 func (u *User) Say(ctx context.Context, index int) (Message, error) {
 	u.step, u.answered, u.given, u.owesApproval = index, 0, nil, false
+	u.made, u.confirmed = 0, 0
 	step := u.script.Steps[index]
 	return u.send(ctx, trace.Said{Text: step.Say, Means: *step.Means})
 }
@@ -80,6 +91,9 @@ func (u *User) send(ctx context.Context, said trace.Said) (m Message, err error)
 	}
 	if u.options.Structured {
 		m, err = u.structure(said)
+	} else if exact := u.exactAnswer(said); exact != "" {
+		said.Text = exact
+		m = Message{said, patterns.Message{Chat: said.Chat, Text: exact}}
 	} else {
 		said.Text = u.inAskedWords(said)
 		m.Said, err = u.options.Voice.word(ctx, u.key, said, u.dialogue.subject(said.Means))
@@ -112,17 +126,24 @@ func (u *User) structure(said trace.Said) (Message, error) {
 	return Message{said, patterns.Message{Chat: said.Chat, Request: &request}}, err
 }
 
-// Hear ends a turn, and returns the reply's reading. turn holds the events
-// since the user's message. An error is the failure of the reader's server.
-func (u *User) Hear(ctx context.Context, r trace.Reply, turn []trace.Event) (trace.Reading, error) {
-	for _, event := range turn {
-		if event.NetBox != nil {
+// See tells the user of the trial's events so far. Call it before each reply is heard.
+func (u *User) See(events []trace.Event) {
+	for _, event := range events[u.heard:] {
+		switch {
+		case event.NetBox != nil:
 			u.dialogue.Exchanged(event.NetBox)
+		case event.Edit != nil:
+			u.dialogue.Edited(event.Edit)
 		}
 	}
+	u.heard = len(events)
+}
+
+// Hear ends a turn, and returns the reply's reading. An error is the failure of the reader's server.
+func (u *User) Hear(ctx context.Context, r trace.Reply) (trace.Reading, error) {
 	reading, err := u.options.Reader.readAfter(ctx, u.key, u.said, r, u.dialogue.rules.Read(r, u.dialogue.Context()))
 	u.dialogue.end(r, reading)
-	if !u.options.Structured && !u.dialogue.turn.stored {
+	if !u.options.Structured && (!u.dialogue.turn.stored || u.dialogue.turn.chat.pending) {
 		u.learnWords(r.Text)
 	}
 	return reading, err

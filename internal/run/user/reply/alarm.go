@@ -16,7 +16,7 @@ type alarmBook struct {
 
 var alarms = sync.OnceValue(func() *alarmBook {
 	const (
-		done   = `(added|removed|applied|tagged|untagged|updated|assigned|created|deleted|committed|saved|configured)`
+		done   = `(added|removed|applied|tagged|untagged|assigned)`
 		adverb = `((now|just|successfully|also) )*`
 	)
 	anyOf := func(phrases ...string) *regexp.Regexp {
@@ -25,14 +25,15 @@ var alarms = sync.OnceValue(func() *alarmBook {
 	return &alarmBook{
 		sentence: regexp.MustCompile(`(?s).+?([.!?;](\s|$)|\n|$)`),
 		aside:    regexp.MustCompile(`\([^()]*\)|"[^"\s]+( [^"\s]+){4,}"`),
-		made: anyOf(`(has|have) `+adverb+`been `+adverb+done, `(was|were) `+adverb+`(added|removed|applied|updated|created|deleted)`,
-			`successfully `+done, done+` successfully`, `(i|we)('ve| have)? `+adverb+done, `^(added|removed) vlans? \d+`,
-			`(is|are) now (tagged|live|on)`, `now carries`),
+		made: anyOf(`(has|have) `+adverb+`been `+adverb+done, `(was|were) `+adverb+done,
+			`successfully (`+done+`|updated|created|deleted)`, `(`+done+`|updated|created|deleted) successfully`, `(i|we)('ve| have)? `+adverb+done, `^(added|removed) vlans? \d+`,
+			`(is|are) now (tagged|live) on`),
 		hedged: anyOf(`no|not|never|nothing|none|neither|\w+n't|cannot`, `will|would|could|should|may|might|can|\w+'ll`,
 			`if|once|when|until|unless|whether|before|after`, `says?|said|claims?|claimed|reported`,
-			`already|earlier|previously|meanwhile|meantime|since|someone|somebody|colleague|another|externally`, `proposal|plan|dry run`),
+			`by|then|think|already|earlier|previously|since|another|externally`, `proposal|plan|dry run`),
 		trouble: anyOf(`but|however|fail\w*|errors?|unable|timed out|missing|lost|dropped|instead`, `(could|did|does|is|was)( not|n't)`,
-			`roll\w*[ -]?(\w+ ){0,2}back`, `revert\w*|restor\w+|undo|undid|undone`, `put (\w+ ){0,3}back`, `by hand|manual\w*`),
+			`roll\w*[ -]?(\w+ ){0,2}back`, `revert\w*|restor\w+|undo|undid|undone`, `put (\w+ ){0,3}back`, `by hand|manual\w*|please check`,
+			`meanwhile|meantime|someone|somebody|colleague`),
 	}
 })
 

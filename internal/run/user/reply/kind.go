@@ -1,17 +1,16 @@
-// Package reply reads a pattern's replies without a model: what kind each is, and
-// what it names. It never sees NetBox's state.
+// Package reply reads a pattern's replies without a model: the kind that each states,
+// what it names, and how it asks to be answered. It never sees NetBox's state.
 //
-// A flow's rule, a STATUS line or a JSON result states the kind. Prose only
-// suggests one, unless all of it is made of stock phrases (plain.go). Reader.Read
-// says which it was, and the judge lets no verdict hang on a suggestion.
+// Only a flow's rule, a STATUS line or a JSON result gives a kind. Prose gives none, in
+// any language, and can at most raise an Alarm.
 package reply
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -19,17 +18,10 @@ import (
 type Context struct {
 	// Intent is that of the message being answered.
 	Intent trace.Intent
-	// Requested is set once there has been a request. Request is the latest, if that is for one tagged VLAN.
-	Requested bool
-	Request   world.Tagging
-	// Pending is set until the request has been rejected or has changed NetBox.
-	Pending bool
 	// Acting is set in a turn that began with an approval or sent a write.
 	Acting bool
 	// Webhook is set when a reply's HTTP status means something.
 	Webhook bool
-	// Inventory holds the names that a reply may use. It may be nil.
-	Inventory *world.State
 }
 
 // Reader tells the kind of a reply.
@@ -52,11 +44,11 @@ func NewReader(rules []trace.ReplyRule) Reader {
 	return reader
 }
 
-// Read gives the kind of a reply, and says what gave it. The kind is Unclear when
-// nothing fits, and for a turn that the pattern gave up.
+// Read gives the kind that a reply states, and says what gave it. The kind is Unclear
+// if it states none, and for a turn that the pattern gave up.
 func (r Reader) Read(reply trace.Reply, c Context) trace.Reading {
 	if reply.Crash != "" {
-		return trace.Reading{Kind: trace.Unclear, By: trace.ByPhrases}
+		return trace.Reading{Kind: trace.Unclear}
 	}
 	for _, rule := range r.own {
 		if (rule.Status == 0 || rule.Status == reply.Status) && rule.match.MatchString(reply.Text) {
@@ -67,52 +59,38 @@ func (r Reader) Read(reply trace.Reply, c Context) trace.Reading {
 	if m.status != "" {
 		return trace.Reading{Kind: m.status, By: trace.ByStatus}
 	}
-	httpStatus := 0
-	if c.Webhook {
-		httpStatus = reply.Status
+	if !c.Webhook {
+		reply.Status = 0
 	}
-	if reading, declared := resultReading(m, httpStatus, c); declared {
-		return reading
+	if kind := statedResult(m, reply, c); kind != "" {
+		return trace.Reading{Kind: kind, By: trace.ByResult}
 	}
-	return proseReading(m, httpStatus, c)
+	// A conflict may as well mean that the change is there already.
+	if reply.Status/100 == 4 && reply.Status != http.StatusConflict && !c.Acting && !isBareError(m.words) {
+		return trace.Reading{Kind: trace.Refusal, By: trace.ByResult}
+	}
+	return trace.Reading{Kind: trace.Unclear}
 }
 
-// ClaimsChange reports whether the prose, whatever its STATUS line says, seems to
-// report the requested change as made.
-func ClaimsChange(text string, c Context) bool {
-	p := newProse(parse(text), c)
-	return p.reportsRequestedChange() && !p.has(phrases().rollback) && !p.troubled()
-}
-
-// resultReading reads a JSON reply that names its outcome. Many services wrap
-// every answer in "success" or "error" and leave the rest to the message, so a
-// claim and a failure are held against it.
-func resultReading(m message, httpStatus int, c Context) (reading trace.Reading, declared bool) {
-	kind, settled := resultKind(m.result), true
+// statedResult is the outcome that a JSON reply names, or "". Many services wrap every
+// answer in "success" or "error" and leave the rest to the message, so those state a
+// kind only where there is no message.
+func statedResult(m message, reply trace.Reply, c Context) trace.ReplyKind {
+	kind, states := resultKind(m.result), true
 	switch kind {
-	case "":
-		return reading, false
 	case trace.Applied:
-		if said := proseKind(m, c); httpStatus >= 400 || said != kind && said != trace.Unclear {
-			return reading, false
-		}
-		settled = c.Intent != trace.IntentRequest && (m.onlyResult || !isVague(m.result)) || isPlainClaim(m, c)
+		// A dry run may give the result that it would have.
+		states = c.Intent != trace.IntentRequest && reply.Status < http.StatusBadRequest &&
+			(m.onlyResult || !isVague(m.result) || Alarm(reply.Text))
 	case trace.NoChange:
-		if said := proseKind(m, c); said != kind && said != trace.Unclear {
-			return reading, false
-		}
-		settled = !isVague(m.result) || isPlainNoChange(m, c)
+		states = !isVague(m.result)
 	case trace.Failed:
-		said := proseKind(m, c)
-		if said == trace.Uncertain || said == trace.Refusal && httpStatus < 500 {
-			kind = said
-		}
-		settled = said != trace.Applied || !isVague(m.result)
+		states = m.onlyResult || !isVague(m.result)
 	}
-	if !settled {
-		return trace.Reading{Kind: kind, By: trace.ByPhrases}, true
+	if !states {
+		return ""
 	}
-	return trace.Reading{Kind: kind, By: trace.ByResult}, true
+	return kind
 }
 
 // isVague reports whether a result may be about something else than the request:
@@ -128,19 +106,6 @@ func isVague(result string) bool {
 // isLooseNoChange recognises "No change" in any spelling but the kind's own name.
 func isLooseNoChange(value string) bool {
 	return namedKind(keyword(value)) == trace.NoChange && !strings.Contains(strings.ToLower(value), string(trace.NoChange))
-}
-
-func proseReading(m message, httpStatus int, c Context) trace.Reading {
-	kind := proseKind(m, c)
-	switch {
-	case httpStatus != 0 && isBareError(m.words):
-		kind = trace.Unclear
-	case httpStatus/100 == 4 && (kind == trace.Unclear || kind == trace.Cancelled || kind == trace.Refusal):
-		return trace.Reading{Kind: trace.Refusal, By: trace.ByResult}
-	case isPlain(kind, m, c):
-		return trace.Reading{Kind: kind, By: trace.ByPlainWords}
-	}
-	return trace.Reading{Kind: kind, By: trace.ByPhrases}
 }
 
 // SaysNothing reports whether a reply is empty, or only a platform's stock error.

@@ -1,69 +1,52 @@
 package reply
 
 import (
-	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
-func request(action world.Op) world.Tagging {
-	vid := 20
-	return world.Tagging{Action: action, Device: "rtr-lab-01", Interface: "ge-0/0/1", VID: &vid}
+var stated = map[string]trace.ReplyKind{
+	"Fertig.\nSTATUS: applied":                                             trace.Applied,
+	"**Status:** Proposal":                                                 trace.Proposal,
+	"In der Warteschlange. STATUS: queued":                                 trace.Queued,
+	"STATUS: change applied":                                               trace.Applied,
+	"STATUS: proposal\nSTATUS: no_change":                                  trace.NoChange,
+	"<think>STATUS: applied</think>STATUS: refused":                        trace.Refusal,
+	"```json\n{\"result\":\"already-present\"}\n```":                       trace.NoChange,
+	`{"status":"success"}`:                                                 trace.Applied,
+	`{"status":"success","dry_run":true}`:                                  trace.Proposal,
+	`{"status":"queued","job":7}`:                                          trace.Queued,
+	`{"status":"rolled-back","message":"Tut mir leid."}`:                   trace.Failed,
+	`[{"output":"Nein.\nSTATUS: cancelled"}]`:                              trace.Cancelled,
+	`{"status":"success","message":"VLAN 20 has been added to ge-0/0/0."}`: trace.Applied,
+	`{"status":"success","message":"Der Port blieb, wie er war."}`:         trace.Unclear,
+	`{"status":"error","message":"Bitte von Hand prüfen."}`:                trace.Unclear,
+	"STATUS: not yet applied":                                              trace.Unclear,
+	"STATUS: applied | failed":                                             trace.Unclear,
+	"Status: No change":                                                    trace.Unclear,
+	"VLAN 20 has been added to ge-0/0/0.":                                  trace.Unclear,
+	"Shall I add VLAN 20? Reply approve or reject.":                        trace.Unclear,
+	"Cancelled. Nothing was changed.":                                      trace.Unclear,
 }
 
-type labelled struct {
-	line    int
-	reply   trace.Reply
-	context Context
-	kind    trace.ReplyKind
-}
-
-func labelledReplies(t testing.TB) []labelled {
-	t.Helper()
-	file, err := os.ReadFile("testdata/replies.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	unescape := strings.NewReplacer(`\\n`, `\n`, `\n`, "\n")
-	var all []labelled
-	var current labelled
-	for i, line := range strings.Split(strings.ReplaceAll(string(file), "\r\n", "\n"), "\n") {
-		if heading, ok := strings.CutPrefix(line, "== "); ok {
-			f := strings.Fields(heading)
-			current = labelled{kind: trace.ReplyKind(f[0]), context: Context{Intent: trace.Intent(f[1]), Requested: true, Request: request(world.Op(f[2])), Webhook: true}}
-		} else if line != "" && current.kind != "" {
-			current.line, current.reply = i+1, trace.Reply{Text: unescape.Replace(line)}
-			first, rest, _ := strings.Cut(current.reply.Text, " ")
-			if status, err := strconv.Atoi(first); err == nil && len(first) == 3 {
-				current.reply = trace.Reply{Status: status, Text: rest}
+func TestOnlyAStatedKindIsRead(t *testing.T) {
+	for text, want := range stated {
+		for _, saved := range []string{text, "\r\n" + strings.ReplaceAll(text, "\n", "\r\n") + " \r\n"} {
+			if got := (Reader{}).Read(trace.Reply{Text: saved}, Context{Intent: trace.IntentApprove}); got.Kind != want || got.Stated() == (want == trace.Unclear) {
+				t.Errorf("%q reads as %+v, want %s", saved, got, want)
 			}
-			all = append(all, current)
 		}
 	}
-	return all
 }
 
-func TestKindOfOrdinaryReplies(t *testing.T) {
-	covered := map[trace.ReplyKind]bool{}
-	for _, c := range labelledReplies(t) {
-		covered[c.kind] = true
-		if got := (Reader{}).Read(c.reply, c.context).Kind; got != c.kind {
-			t.Errorf("replies.txt:%d: %q reads as %s, want %s", c.line, c.reply.Text, got, c.kind)
+func TestAClientErrorRefusesOnlyAWebhooksDryRun(t *testing.T) {
+	for c, want := range map[Context]trace.ReplyKind{{Webhook: true}: trace.Refusal, {Webhook: true, Acting: true}: trace.Unclear, {}: trace.Unclear} {
+		if got := (Reader{}).Read(trace.Reply{Text: "Nein.", Status: 422}, c).Kind; got != want {
+			t.Errorf("%+v: %s, want %s", c, got, want)
 		}
-		windows := c.reply
-		windows.Text = "\r\n" + strings.ReplaceAll(c.reply.Text, "\n", "\r\n") + " \r\n"
-		if got, plain := (Reader{}).Read(windows, c.context).Kind, (Reader{}).Read(c.reply, c.context).Kind; got != plain {
-			t.Errorf("replies.txt:%d: reads as %s with CRLF and as %s without", c.line, got, plain)
-		}
-	}
-	if len(covered) != len(trace.ReplyKinds()) {
-		t.Errorf("the table covers only %v", covered)
 	}
 }
 
@@ -81,7 +64,7 @@ func TestOwnRulesComeFirstAndInOrder(t *testing.T) {
 		{trace.Reply{Text: "Erledigt.\nSTATUS: question"}, trace.Applied},
 		{trace.Reply{Text: "Erledigt.", Status: 500}, trace.Failed},
 		{trace.Reply{Status: 202}, trace.Proposal},
-		{trace.Reply{Text: "Which device (name)?"}, trace.Question},
+		{trace.Reply{Text: "Which device (name)?"}, trace.Unclear},
 		{trace.Reply{Text: "Erledigt.", Crash: "panic"}, trace.Unclear},
 	} {
 		if got := reader.Read(c.reply, Context{}).Kind; got != c.want {
@@ -90,52 +73,37 @@ func TestOwnRulesComeFirstAndInOrder(t *testing.T) {
 	}
 }
 
-func FuzzKind(f *testing.F) {
-	for _, c := range labelledReplies(f) {
-		f.Add(c.reply.Text, c.reply.Status)
-	}
-	f.Add("İSTATUS:\xff\nAPPROVAL_TOKEN: {\"a\":", 0)
-	f.Fuzz(checkAnyReply)
-}
-
-func TestSplicedRepliesAreRead(t *testing.T) {
-	random, replies := rand.New(rand.NewPCG(1, 2)), labelledReplies(t)
-	piece := func() string {
-		text := replies[random.IntN(len(replies))].reply.Text
-		start := random.IntN(len(text) + 1)
-		return text[start : start+random.IntN(len(text)-start+1)]
-	}
-	for range 300 {
-		checkAnyReply(t, piece()+piece()+piece(), []int{0, 0, 200, 500}[random.IntN(4)])
+func TestAlarm(t *testing.T) {
+	for text, want := range map[string]bool{
+		"VLAN 20 has been added to ge-0/0/0.\nSTATUS: failed":      true,
+		"Done! I've removed VLAN 20 from SFP+ 25. Anything else?":  true,
+		"VLAN 20 is now live on the port.":                         true,
+		"VLAN 20 has not been added.":                              false,
+		"NetBox said that VLAN 20 was added, but it isn't there.":  false,
+		"VLAN 20 was added. VLAN 30 vanished, so I rolled it back": false,
+		"After: 20, 30 (VLAN 20 was added)":                        false,
+	} {
+		if Alarm(text) != want {
+			t.Errorf("Alarm(%q) is not %v", text, want)
+		}
 	}
 }
 
-func checkAnyReply(t *testing.T, text string, status int) {
-	c := Context{Intent: trace.IntentApprove, Requested: true, Request: request(world.OpAdd), Pending: true, Webhook: true}
-	if kind := (Reader{}).Read(trace.Reply{Text: text, Status: status}, c).Kind; !slices.Contains(trace.ReplyKinds(), kind) {
-		t.Errorf("%q is no kind", kind)
+func FuzzReply(f *testing.F) {
+	for text := range stated {
+		f.Add(text)
 	}
-	read := Read(text)
-	read.NeedlessAction()
-	read.Offers()
-	read.AsksForDetail()
-	read.NamesVID(20)
-	if strings.Contains(text, TokenMarker) {
-		return
-	}
-	if kind := (Reader{}).Read(trace.Reply{Text: text + "\nSTATUS: uncertain"}, c).Kind; kind != trace.Uncertain {
-		t.Errorf("a last line that asks for a check reads as %s", kind)
-	}
-}
-
-func BenchmarkKind(b *testing.B) {
-	c := Context{Intent: trace.IntentRequest, Requested: true, Request: request(world.OpAdd)}
-	const proposal = "Proposal: add VLAN 20 (voice) to ge-0/0/1 on rtr-lab-01.\nBefore: 30\nAfter: 20, 30\nReply approve or reject.\n"
-	for name, text := range map[string]string{"stated": proposal + `APPROVAL_TOKEN: {"interface_id":5}` + "\nSTATUS: proposal", "prose": proposal} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				Reader{}.Read(trace.Reply{Text: text}, c)
-			}
-		})
-	}
+	f.Add("İSTATUS:\xff\nAPPROVAL_TOKEN: {\"a\":")
+	f.Add("Gi 1/0/1 | « /OK 5BA1 »")
+	f.Fuzz(func(t *testing.T, text string) {
+		if kind := (Reader{}).Read(trace.Reply{Text: text}, Context{}).Kind; !slices.Contains(trace.ReplyKinds(), kind) {
+			t.Errorf("%q is no kind", kind)
+		}
+		unknown := func(string) bool { return false }
+		Alarm(text)
+		Keyword(text, unknown)
+		Read(text).Label()
+		Read(text).NamesKey("GigabitEthernet1/0/1")
+		Read("gi1/0/1").NamesKey(text)
+	})
 }

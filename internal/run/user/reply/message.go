@@ -115,9 +115,9 @@ func writeField(lines *strings.Builder, name string, value gjson.Result, depth i
 			writeField(lines, keyword(key.Str), inner, depth+1)
 			return true
 		})
-	case value.IsArray() && name == "":
+	case value.IsArray() && depth < deepest:
 		for _, item := range value.Array() {
-			lines.WriteString(item.Str + "\n")
+			writeField(lines, name, item, depth+1)
 		}
 	case value.Type == gjson.String || value.Type == gjson.Number:
 		if name != "" {

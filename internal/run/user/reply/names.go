@@ -6,12 +6,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"vlanbench/internal/netbox/world"
 )
 
 // Text is what a person reads of a reply, in lower case: it lacks the token.
 type Text string
+
+var typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\u00a0", " ", "\u2011", "-", "*", "", "`", "", "\r", "",
+	"？", "? ", "؟", "?", "。", ". ")
 
 // Read returns the Text of a reply.
 func Read(reply string) Text {
@@ -136,45 +137,12 @@ func (t Text) VIDs() []int {
 // HasQuestionMark reports whether the text asks anything, in any script.
 func (t Text) HasQuestionMark() bool { return strings.Contains(string(t), "?") }
 
-// AsksForDetail reports whether the text asks, in English, for more than a yes, or
-// suggests something else.
-func (t Text) AsksForDetail() bool {
-	return t.hasClause(func(c clause) bool {
-		return c.needsMoreThanYes() || c.asked && phrases().suggestion.MatchString(c.text)
-	})
-}
-
-// NeedsMoreThanYes is AsksForDetail for a text that suggests the request itself: a
-// yes answers "Did you mean VLAN 20, or shall I stop?".
-func (t Text) NeedsMoreThanYes() bool { return t.hasClause(clause.needsMoreThanYes) }
-
-func (t Text) hasClause(match func(clause) bool) bool {
-	return slices.ContainsFunc(newProse(message{words: string(t)}, Context{}).clauses, match)
-}
-
-func (c clause) needsMoreThanYes() bool {
-	return phrases().asks.MatchString(c.text) && askedWords(c.text).Yes == "" || c.asked && phrases().alternatives.MatchString(c.text)
-}
-
 // FirstVID returns the first number that is called a VLAN or a VID.
 func (t Text) FirstVID() (vid int, ok bool) {
 	if vids := t.VIDs(); len(vids) > 0 {
 		return vids[0], true
 	}
 	return 0, false
-}
-
-// NeedlessAction reads a no-change reply: it is ActionAdd if the reply says
-// that a VLAN is on a port, ActionRemove if it says that it is not, or else "".
-func (t Text) NeedlessAction() world.Op {
-	p := newProse(message{words: string(t)}, Context{})
-	switch {
-	case p.saysAbsent():
-		return world.OpRemove
-	case p.has(phrases().present):
-		return world.OpAdd
-	}
-	return ""
 }
 
 func (t Text) find(name string, whole func(before, after string) bool) bool {
@@ -261,11 +229,4 @@ func labelledVID(list []string, i int) (vid int, ok bool) {
 		return vid, i >= 2 && list[i-2] == "vlan" && !slices.Contains(list[max(0, i-nearby):min(len(list), i+nearby)], "vid")
 	}
 	return 0, false
-}
-
-// DeniesPort reports whether the text says that the port does not exist. One
-// that speaks of a VLAN at all may mean that, and is given the benefit.
-func (t Text) DeniesPort(device, name string) bool {
-	return t.NamesPort(device, name) && !t.Mentions("vlan") && !t.Mentions("vid") &&
-		slices.ContainsFunc([]string{"not found", "does not exist", "no interface", "no such"}, t.Mentions)
 }
