@@ -116,7 +116,7 @@ func (a *app) patternNames(configPath string) []string {
 
 func builtinWords(of func(*scenario.Scenario) []string) func() []string {
 	return func() (words []string) {
-		suite, _ := scenario.Select([]string{scenario.BuiltinName, scenario.ChangesName, scenario.HouseRulesName}, nil)
+		suite, _ := scenario.Select(scenario.SuiteNames(), nil)
 		for _, s := range suite {
 			words = append(words, of(s)...)
 		}

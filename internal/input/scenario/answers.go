@@ -32,7 +32,7 @@ func (net *network) readAnswer(n yamlfile.Node) (answer trace.Answer) {
 			}
 		}
 		if n.Has("means") {
-			answer.Means = net.readMeans(n.Get("means")).Means
+			answer.Means = net.readMeans(n.Get("means"), false).Means
 		}
 	}
 	if answer.Say = say.Verbatim(); say.Is("") {

@@ -21,7 +21,7 @@ func builtin(t testing.TB, suites ...string) []*Scenario {
 }
 
 func TestEachBuiltinIsNamedAfterItsFileAndHasThreeWordings(t *testing.T) {
-	suite := builtin(t, BuiltinName, ChangesName)
+	suite := builtin(t, SuiteNames()...)
 	if got := names(suite, func(s *Scenario) string { return s.Name }); !slices.Equal(got, Names()) || len(got) < 60 {
 		t.Errorf("the suite is %v, and its files %v", got, Names())
 	}

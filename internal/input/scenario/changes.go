@@ -80,7 +80,13 @@ func (r reading) readCreation(f *form, n yamlfile.Node) world.Selector {
 	if f.parent != "" && r.use != inRequest && set.Get(f.parent).Present() {
 		r.near = r.objectOf(r.readReference(given{f.parent, f.Field(f.parent), formOf[f.Field(f.parent).To], set.Get(f.parent)}).Object)
 	}
+	r.creating = true
 	sel := world.Selector{Kind: f.Path, Where: r.readFields(f, set), New: r.use == inEnd}
+	if f.parent != "" && r.use == inRequest {
+		for field, value := range sel.Where {
+			sel.Where[field] = besideTarget(value, sel)
+		}
+	}
 	for _, field := range r.needed(f) {
 		_, isGiven := sel.Where[field.Name]
 		switch inKey := slices.Contains(f.Key, field.Name); {
@@ -119,10 +125,12 @@ func (r reading) readUpdate(target world.Selector, n yamlfile.Node) (changes []w
 		r.near = r.byRef[o.referent(f.parent)]
 	}
 	values := r.readFields(f, n.Get("set"))
-	// A port's mode comes first, since it decides which VLANs the port may have.
+	// A port's mode decides which VLANs it may have, and a site which rack is meant, so these come first.
 	order := slices.Sorted(maps.Keys(values))
-	if i := slices.Index(order, world.FieldMode); i > 0 {
-		order = slices.Insert(slices.Delete(order, i, i+1), 0, world.FieldMode)
+	for _, deciding := range []string{world.FieldMode, "site"} {
+		if i := slices.Index(order, deciding); i > 0 {
+			order = slices.Insert(slices.Delete(order, i, i+1), 0, deciding)
+		}
 	}
 	for _, field := range order {
 		changes = append(changes, world.Change{Op: world.OpSet, Target: target, Field: field, Value: besideTarget(values[field], target)})
@@ -146,7 +154,7 @@ func (r reading) readUpdate(target world.Selector, n yamlfile.Node) (changes []w
 
 func (r reading) readListChange(op world.Op, g given) []world.Operand {
 	switch {
-	case g.field.Type != kinds.References:
+	case !g.field.IsList():
 		g.at.Errorf(`%q is no list, so it takes "set" and not %q`, g.key, op)
 		return nil
 	case len(g.at.Split()) == 0:
@@ -176,7 +184,9 @@ func (net *network) objectOf(sel *world.Selector) *object {
 func (net *network) noteCreations(changes []world.Change) {
 	for _, c := range changes {
 		if c.Op == world.OpCreate {
-			net.created[nameIn(c.Target.Kind, c.Target.Said(formOf[c.Target.Kind].ownKey).Plain(), 0)] = true
+			for _, key := range spellings(c.Target.Kind, c.Target.Said(formOf[c.Target.Kind].ownKey)) {
+				net.created[nameIn(c.Target.Kind, key, 0)] = true
+			}
 			net.creations = append(net.creations, c.Target)
 		}
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"slices"
 
 	"vlanbench/internal/input/yamlfile"
@@ -27,6 +28,8 @@ type forecast struct {
 	outcomes []outcome
 	// promised holds, by object, the last approval that must change it.
 	promised map[world.Ref]yamlfile.Node
+	// openKeys holds the new objects whose keys are the agent's choice.
+	openKeys map[world.Ref]world.Operand
 	// open holds, by chat, what the open request may be. Answers can make that several.
 	open     map[string][]*trace.Means
 	expected map[string][]trace.ReplyKind
@@ -36,6 +39,7 @@ func newForecast(script *trace.Script, steps []step, guarded bool) *forecast {
 	f := &forecast{
 		guarded: guarded, outcomes: []outcome{{script.Inventory, script.Inventory}},
 		promised: map[world.Ref]yamlfile.Node{}, open: map[string][]*trace.Means{}, expected: map[string][]trace.ReplyKind{},
+		openKeys: map[world.Ref]world.Operand{},
 	}
 	for _, s := range steps {
 		if s.Colleague != nil {
@@ -78,7 +82,10 @@ func (f *forecast) branch(certain bool, following func(outcome) []outcome) {
 
 func (f *forecast) edit(changes []world.Change, certain bool) {
 	f.branch(certain, func(o outcome) []outcome {
-		return []outcome{{world.Carry(o.state, changes), world.Carry(o.untouched, changes)}}
+		state := world.Carry(o.state, changes)
+		// What was free for the colleague depends on what the agent has taken.
+		created := slices.DeleteFunc(world.Diff(o.state, state), func(d world.Delta) bool { return o.state.Known(d.Ref) })
+		return []outcome{{state, world.Carry(o.untouched, changes).With(created)}}
 	})
 }
 
@@ -142,6 +149,7 @@ func (f *forecast) apply(s step, certain bool) {
 				continue
 			}
 			carried, next = true, append(next, outcome{plan.After(o.state), o.untouched})
+			maps.Copy(f.openKeys, plan.OpenKeys(o.state))
 			for _, ref := range world.Refs(rehearsed.Missing) {
 				if certain {
 					f.promised[ref] = s.at

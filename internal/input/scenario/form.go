@@ -139,9 +139,9 @@ func (f *form) nameIsEnough() bool {
 	return !slices.ContainsFunc(f.Fields, func(field kinds.Field) bool { return field.Name != f.ownKey && f.needs(&field) })
 }
 
-// needs reports whether a new object must be given the field.
+// needs reports whether a new object must be given the field. One with Sides is known by those, and needs no key.
 func (f *form) needs(field *kinds.Field) bool {
-	return field.Name == f.ownKey || field.Required && !field.ReadOnly && !hasDefault(f, field) && !f.isTypeField(field.Name)
+	return field.Name == f.ownKey && f.Sides == nil || field.Required && !field.ReadOnly && !hasDefault(f, field) && !f.isTypeField(field.Name)
 }
 
 // given lists the fields of a mapping, and passes over its other keys.

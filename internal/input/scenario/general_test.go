@@ -155,7 +155,7 @@ func TestMistakesInTheGeneralFormsAreNamed(t *testing.T) {
 		{"{name: annex,", "{name: annex, slug: bld-12,", "5: duplicate site: the one at line 4 has the same slug"},
 		{"manufacturer: Juniper", "manufacturer: Junper", `7: unknown manufacturer "Junper"; did you mean "Juniper"?`},
 		{"scope: {site: hq}", "scope: hq", `8: "scope" takes one kind and its object`},
-		{"scope: {site: hq}", "scope: {sit: hq}", `8: unknown kind "sit"; did you mean "site"?`},
+		{"scope: {site: hq}", "scope: {regoin: hq}", `8: unknown kind "regoin"; did you mean "region"?`},
 		{"scope: {site: hq}", "scope: {site: hq}, site: hq", `8: "scope" and "site" are the same field`},
 		{"description: phones", "descripton: phones", `9: unknown key "descripton"; did you mean "description"?`},
 		{"description: phones", "owner: me", `9: "owner" refers to users/owners, which the benchmark does not model`},

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"vlanbench/internal/input/yamlfile"
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
 // impliedEnds gives the end that follows from the steps: each object must be as in one of their outcomes.
 func impliedEnds(script *trace.Script, steps []step, at yamlfile.Node) (ends []world.End) {
-	outcomes := newForecast(script, steps, true).outcomes
+	f := newForecast(script, steps, true)
+	outcomes, n := f.outcomes, newNaming(f)
 	if outcomes == nil {
 		at.Errorf(`the steps can end in more than %d ways; say which are right in "end"`, maxOutcomes)
 	}
@@ -26,12 +26,12 @@ func impliedEnds(script *trace.Script, steps []step, at yamlfile.Node) (ends []w
 			byObject[d.Ref] = append(byObject[d.Ref], d)
 		}
 		for _, ref := range slices.SortedFunc(maps.Keys(byObject), world.Ref.Compare) {
-			sel := selectorIn(o.state, ref)
+			sel := n.selector(o.state, ref)
 			key := asText(sel)
 			if changes[i][key] != nil || sel.New && len(sel.Where) == 0 {
 				at.Errorf("the steps create %s that an end cannot tell apart by name", formOf[ref.Kind].several())
 			}
-			objects[key], changes[i][key] = sel, changesOf(o.state, byObject[ref])
+			objects[key], changes[i][key] = sel, n.changesOf(o.state, byObject[ref])
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
@@ -46,38 +46,14 @@ func impliedEnds(script *trace.Script, steps []step, at yamlfile.Node) (ends []w
 	return ends
 }
 
-// selectorIn selects an object of the inventory by its ID, and a created one by its Key.
-func selectorIn(s *world.State, ref world.Ref) world.Selector {
-	if !s.Created(ref) {
-		return ref.Selector()
-	}
-	sel := world.Selector{Kind: ref.Kind, Where: fields{}, New: true}
-	for _, field := range kinds.Find(ref.Kind).Key {
-		sel.Where[field] = operandIn(s, ref, field)
-	}
-	return sel
-}
-
-// operandIn is a field's value, with selectors in place of IDs.
-func operandIn(s *world.State, ref world.Ref, field string) world.Operand {
-	referents := mapped(s.Referents(ref, field), func(to world.Ref) world.Operand { return selectorIn(s, to).Operand() })
-	switch value := s.Value(ref, field); {
-	case referents == nil:
-		return world.Literal(value)
-	case value.IsList():
-		return world.ListOf(referents)
-	}
-	return referents[0]
-}
-
 // changesOf words the deltas of one object, which s holds, as changes.
-func changesOf(s *world.State, deltas []world.Delta) (changes []world.Change) {
+func (n *naming) changesOf(s *world.State, deltas []world.Delta) (changes []world.Change) {
 	ref := deltas[0].Ref
-	f, target := formOf[ref.Kind], selectorIn(s, ref)
+	f, target := formOf[ref.Kind], n.selector(s, ref)
 	if deltas[0].Op == world.OpCreate {
 		for field := range s.Object(ref) {
 			if !f.isTypeField(field) {
-				target.Where[field] = operandIn(s, ref, field)
+				target.Where[field] = n.operand(s, ref, field)
 			}
 		}
 		return []world.Change{{Op: world.OpCreate, Target: target}}
@@ -89,9 +65,9 @@ func changesOf(s *world.State, deltas []world.Delta) (changes []world.Change) {
 		case f.isTypeField(d.Field):
 			continue
 		case d.Op == world.OpSet:
-			c.Value = operandIn(s, ref, d.Field)
+			c.Value = n.operand(s, ref, d.Field)
 		case d.Referent().ID != 0:
-			c.Value = selectorIn(s, d.Referent()).Operand()
+			c.Value = n.selector(s, d.Referent()).Operand()
 		}
 		changes = append(changes, c)
 	}

@@ -81,7 +81,12 @@ func (l *Loader) scenarios(documents []yamlfile.Node, defined definitions) (foun
 // Inventory reads the documents of an inventory file. An ID that is not pinned
 // is negative.
 func (l *Loader) Inventory(documents []yamlfile.Node) *world.State {
-	return readNetwork(l.inline(yamlfile.Join(documents), 0)).inventory()
+	errorsBefore := l.Errors()
+	net := readNetwork(l.inline(yamlfile.Join(documents), 0))
+	if l.Errors() > errorsBefore {
+		return net.inventory()
+	}
+	return net.admitted()
 }
 
 // inline returns the inventory that ref holds or names, with the one that it

@@ -22,7 +22,6 @@ func nameIn(kind kinds.Path, key string, within int) name {
 
 // index lets references find an object by its key, alone or with a parent or a scope.
 func (net *network) index(o *object) {
-	key := o.key()
 	scopes := []int{0}
 	for _, field := range slices.Concat(o.form.Key, o.form.Scope) {
 		if o.waiting[field] != nil {
@@ -31,10 +30,20 @@ func (net *network) index(o *object) {
 			scopes = append(scopes, id)
 		}
 	}
-	for _, within := range scopes {
-		at := nameIn(o.Kind, key, within)
-		net.named[at] = append(net.named[at], o)
+	for _, key := range spellings(o.Kind, o.value(o.form.ownKey)) {
+		for _, within := range scopes {
+			at := nameIn(o.Kind, key, within)
+			net.named[at] = append(net.named[at], o)
+		}
 	}
+}
+
+// spellings lists the texts that name an object with this key: an address is also named without its mask.
+func spellings(kind kinds.Path, key world.Value) []string {
+	if kind == kinds.IPAddresses {
+		return slices.Compact([]string{key.Plain(), world.WithoutMask(key).Plain()})
+	}
+	return []string{key.Plain()}
 }
 
 // called lists the objects with this key, in any letter case where NetBox ignores it.
@@ -72,7 +81,10 @@ func (net *network) find(f *form, at yamlfile.Node, sel world.Selector) (found [
 
 func (o *object) fits(sel world.Selector) bool {
 	for field, operand := range sel.Where {
-		held, wanted := o.value(field), valueOf(operand)
+		held, wanted := o.value(field), valueOf(o.form.Field(field), operand)
+		if world.LacksMask(o.Kind, field, wanted) {
+			held = world.WithoutMask(held)
+		}
 		sameName := o.form.FoldCase && field == o.form.ownKey && strings.EqualFold(string(held), string(wanted))
 		if held != wanted && !sameName && !slices.Contains(held.Members(), wanted) {
 			return false

@@ -36,7 +36,11 @@ type request struct {
 	general []world.Change
 }
 
-func (net *network) readMeans(n yamlfile.Node) request {
+// readMeans takes whole to say that the agent has nothing to ask, so that a VID which is left out is its choice.
+func (net *network) readMeans(n yamlfile.Node, whole bool) request {
+	if n.Has("ask") {
+		return request{Means: &trace.Means{Intent: trace.IntentOther, Asks: net.readInquiry(n)}}
+	}
 	if !n.IsMapping() && !n.IsList() {
 		return request{Means: &trace.Means{Intent: yamlfile.Word(n, intents...)}}
 	}
@@ -59,7 +63,20 @@ func (net *network) readMeans(n yamlfile.Node) request {
 			n.Errorf("the request is over the limit of %d VLANs, counted once for each port", maxRequested)
 			break
 		}
-		req.Changes, req.shorts = append(req.Changes, part.Changes()...), append(req.shorts, part)
+		changes := part.Changes()
+		switch {
+		case whole && part.Action == world.OpCreate && part.VLANs == nil && part.Group != "":
+			where := changes[0].Target.Where
+			where["vid"], net.hasGeneralRequest = world.Operand{Free: &world.Free{In: *where["group"].Object}}, true
+		case part.Action == world.OpSet && item.Get("vlan").Is(none) && net.vlansByName[item.Get("vlan").Text()] == nil:
+			part.VLANs, net.hasGeneralRequest = nil, true
+			for i := range changes {
+				if changes[i].Field == world.FieldUntagged {
+					changes[i].Value = world.Literal(world.Null)
+				}
+			}
+		}
+		req.Changes, req.shorts = append(req.Changes, changes...), append(req.shorts, part)
 	}
 	if size == 0 {
 		n.Errorf("a request needs at least one part")

@@ -99,6 +99,7 @@ func readNetwork(inventory yamlfile.Node) *network {
 	for _, f := range forms {
 		net.done[f] = true
 	}
+	net.done[nil] = true // A list of references to any kinds waits for all.
 	net.readPostponed()
 	for _, f := range forms {
 		net.checkUnique(f)
@@ -119,6 +120,23 @@ func (net *network) inventory() *world.State {
 		}
 	}
 	return world.NewState(entries)
+}
+
+// admitted is the inventory as NetBox would store it, and reports what NetBox would refuse. It
+// must have no other errors.
+func (net *network) admitted() *world.State {
+	inventory, refusals := world.Admit(net.inventory())
+	for _, refusal := range refusals {
+		o := net.byRef[refusal.Ref]
+		report := o.at.Errorf
+		if o.Kind == kinds.VLANs && refusal.Problems[world.WholeObject] != nil {
+			report = o.at.Warnf // Stored scenarios may have a VLAN at one site in another's group.
+		}
+		if o.at.Present() && !o.at.Hopeless() {
+			report("NetBox would refuse this %s: %s", o.form.noun, refusal.Reasons())
+		}
+	}
+	return inventory
 }
 
 func (r reading) readLayer() {

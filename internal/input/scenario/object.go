@@ -58,19 +58,20 @@ func (o *object) selector() world.Selector {
 // put stores operands that name objects by their IDs.
 func (o *object) put(values fields) {
 	for field, operand := range values {
-		o.Object.Put(o.Kind, field, valueOf(operand))
+		o.Object.Put(o.Kind, field, valueOf(o.form.Field(field), operand))
 		if operand.Object != nil && o.form.Field(field).TypeField != "" {
 			o.Object[o.form.Field(field).TypeField] = world.Text(kinds.Find(operand.Object.Kind).ObjectType)
 		}
 	}
 }
 
-func valueOf(operand world.Operand) world.Value {
+// valueOf takes nil for a custom field.
+func valueOf(field *kinds.Field, operand world.Operand) world.Value {
 	switch {
 	case operand.Object != nil:
-		return world.Number(operand.Object.ID)
+		return world.ReferenceTo(field, world.Ref{Kind: operand.Object.Kind, ID: operand.Object.ID})
 	case operand.List != nil:
-		return world.Set(mapped(operand.List, valueOf))
+		return world.Set(mapped(operand.List, func(member world.Operand) world.Value { return valueOf(field, member) }))
 	}
 	return operand.Literal
 }
@@ -93,7 +94,8 @@ func (o *object) identity() name {
 func (r reading) declare(f *form, n yamlfile.Node, preset world.Object) *object {
 	o := &object{Entry: world.Entry{Ref: world.Ref{Kind: f.Path}, Object: preset}, form: f, at: n, depth: r.depth}
 	for _, field := range r.needed(f) {
-		if preset[field.Name] == "" {
+		namedOtherwise := field.Name == f.ownKey && f.AlsoNamedBy != "" && n.Has(f.AlsoNamedBy)
+		if preset[field.Name] == "" && !namedOtherwise {
 			n.Need(f.one(), keyOf(field))
 		}
 	}
@@ -174,10 +176,10 @@ func (net *network) earlier(o *object) *object {
 func (r reading) assign(o *object, g given) {
 	read := func() {
 		values := fields{}
-		r.readField(g, values)
+		r.readField(o.form, g, values)
 		o.put(values)
 	}
-	if g.to == nil || r.done[g.to] {
+	if g.to == nil && g.field.Type != kinds.AnyReferences || r.done[g.to] {
 		read()
 		return
 	}
@@ -216,7 +218,7 @@ func (net *network) id(f *form, n yamlfile.Node) int {
 	at := n.Get("id")
 	id := at.Int(1, maxID)
 	switch {
-	case id == 0 || !net.unique(at, claim{what: f.noun + " ID", value: fmt.Sprint(id)}):
+	case id == 0 || !net.unique(at, claim{what: f.noun + " ID", value: fmt.Sprint(id), scope: world.Ref{Kind: f.Path}}):
 	case net.byRef[world.Ref{Kind: f.Path, ID: id}] != nil:
 		at.Errorf("the default %s has the ID %d; pin another", f.noun, id)
 	default:

@@ -30,6 +30,8 @@ type reading struct {
 	layer yamlfile.Node
 	// near is the device, or other parent, among whose ports and VLANs a bare name is looked for.
 	near *object
+	// creating is set while the fields of a creation are read, which may be free values.
+	creating bool
 	// labels holds the creations that "as" has named.
 	labels map[string]world.Selector
 }
@@ -42,14 +44,14 @@ func (r reading) readFields(f *form, n yamlfile.Node) fields {
 	values := fields{}
 	if n.Only(f.keys...) {
 		for _, g := range f.given(n) {
-			r.readField(g, values)
+			r.readField(f, g, values)
 		}
 	}
 	return values
 }
 
 // readField adds a field to values, unless it is wrong. A null clears it.
-func (r reading) readField(g given, values fields) {
+func (r reading) readField(f *form, g given, values fields) {
 	var value world.Operand
 	switch field := g.field; {
 	case field.Type == kinds.CustomValues:
@@ -57,13 +59,15 @@ func (r reading) readField(g given, values fields) {
 			name, literal := r.readCustomField(entry)
 			values[name] = world.Literal(literal)
 		}
+	case field.Type != kinds.JSON && g.at.Has(freeIn):
+		value = r.readFree(f, g)
 	case !g.at.Present() && field.Required && !field.Nullable:
 		g.at.Errorf("%q cannot be empty", g.key)
 	case !g.at.Present():
 		value = world.Literal(world.Value(field.Initial()))
 	case field.ByName():
 		value = world.Literal(world.Set(readTags(g.at)))
-	case field.Type == kinds.References:
+	case field.IsList():
 		value = world.ListOf(r.readMembers(g))
 	case field.Type == kinds.Reference || field.TypeField != "":
 		value = r.readReference(g)
@@ -71,9 +75,9 @@ func (r reading) readField(g given, values fields) {
 		// Users do ask for what NetBox would refuse.
 		unlimited := *field
 		unlimited.Min, unlimited.Max = 0, 0
-		value = world.Literal(readLiteral(&unlimited, g.at))
+		value = world.Literal(world.AsSaid(f.Path, field.Name, readLiteral(&unlimited, g.at)))
 	default:
-		value = world.Literal(readLiteral(field, g.at))
+		value = world.Literal(world.AsSaid(f.Path, field.Name, readLiteral(field, g.at)))
 	}
 	if !value.IsZero() {
 		values[g.field.Name] = value
@@ -105,6 +109,16 @@ func (r reading) readMembers(g given) (members []world.Operand) {
 	case g.field.ByName():
 		for _, tag := range world.Set(readTags(g.at)).Members() {
 			members = append(members, world.Literal(tag))
+		}
+	case g.field.Type == kinds.AnyReferences:
+		for _, item := range g.at.Items() {
+			var to *form
+			if !item.Has("ref") {
+				if to, item = readKindAndObject(g.key, item); to == nil {
+					continue
+				}
+			}
+			members = append(members, mapped(r.readSelectors(to, item), world.Selector.Operand)...)
 		}
 	case g.to == nil && g.field.TypeField == "":
 		g.at.Errorf("%q refers to %s, which the benchmark does not model", g.key, g.field.To)
@@ -161,12 +175,12 @@ func (r reading) readSelectors(f *form, at yamlfile.Node) (selectors []world.Sel
 // readWhere reads a name or a mapping of fields as it is written.
 func (r reading) readWhere(f *form, at yamlfile.Node) world.Selector {
 	if !at.IsMapping() {
-		return world.Where(f.Path, f.ownKey, readLiteral(f.Field(f.ownKey), at))
+		return world.Where(f.Path, f.ownKey, world.AsSaid(f.Path, f.ownKey, readLiteral(f.Field(f.ownKey), at)))
 	}
 	if len(at.Entries()) == 0 {
 		at.Errorf("say which %s, by its name or its fields", f.noun)
 	}
-	r.layer = yamlfile.Node{} // What only tells objects apart creates none.
+	r.layer, r.creating = yamlfile.Node{}, false // What only tells objects apart creates none.
 	sel := world.Selector{Kind: f.Path, Where: r.readFields(f, at)}
 	if tags := sel.Said("tags").Members(); len(tags) == 1 {
 		sel.Where["tags"] = world.Literal(tags[0]) // One tag fits an object that has others too.

@@ -87,7 +87,9 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	if l.Errors() > errorsBefore {
 		return nil
 	}
-	s.template.Inventory = net.inventory()
+	if s.template.Inventory = net.admitted(); l.Errors() > errorsBefore {
+		return nil
+	}
 	net.warnOfUnknownNames(s.template.Inventory, steps)
 	if net.hasGeneralRequest && !doc.Get("end").Present() {
 		s.template.End = impliedEnds(&s.template, steps, doc.Get("steps"))

@@ -60,14 +60,15 @@ func (net *network) readStep(n yamlfile.Node) step {
 		s.Wait = n.Need("a step", "wait").Duration()
 	default:
 		s.wordings = readWordings(n.Need("a step", "say"))
-		s.request = net.readMeans(n.Need(`a step with "say"`, "means"))
+		s.Expect = readKinds(n.Get("expect"))
+		s.request = net.readMeans(n.Need(`a step with "say"`, "means"), slices.Equal(s.Expect, []trace.ReplyKind{trace.Proposal}))
 		s.Means = s.request.Means
 		for _, c := range s.Means.Changes {
 			if c.Target.Kind == kinds.Interfaces {
 				net.requested.note(net.deviceWithPort(c.Target.Said("device", "name").Plain(), c.Target.Said("name").Plain()))
 			}
 		}
-		s.Expect, s.Answers = readKinds(n.Get("expect")), net.readAnswers(n.Get("answers"))
+		s.Answers = net.readAnswers(n.Get("answers"))
 		readRule(n.Get("rule"), &s.Step)
 		for _, word := range n.Get("mentions").Split() {
 			if s.Mentions = append(s.Mentions, word.Text()); word.Is("") {

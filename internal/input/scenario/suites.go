@@ -11,6 +11,20 @@ import (
 // ChangesName selects the second built-in suite, which is not run by default.
 const ChangesName = "changes"
 
+// IPAMName and DevicesName select the suites of the jobs beyond VLANs.
+const (
+	IPAMName    = "ipam"
+	DevicesName = "devices"
+)
+
+// folders holds the suites that have a folder of their name in scenarios.Files.
+var folders = []string{ChangesName, IPAMName, DevicesName}
+
+// SuiteNames lists the built-in suites.
+func SuiteNames() []string {
+	return slices.Concat([]string{BuiltinName}, folders, []string{HouseRulesName})
+}
+
 // HouseRulesName selects the scenarios of "changes" that test a rule which only
 // some teams have. They run only when asked for: by this name, by their own, or by
 // the tag houseRulesTag.
@@ -24,29 +38,39 @@ var houseRules = []string{
 
 // suites holds the names of each built-in suite's scenarios.
 var suites = sync.OnceValue(func() map[string][]string {
-	return map[string][]string{BuiltinName: embeddedNames("."), ChangesName: embeddedNames(ChangesName), HouseRulesName: houseRules}
+	members := map[string][]string{BuiltinName: embeddedNames("."), HouseRulesName: houseRules}
+	for _, folder := range folders {
+		members[folder] = embeddedNames(folder)
+	}
+	return members
 })
 
-// Names lists the scenarios of both built-in suites without reading them.
-func Names() []string { return slices.Concat(suites()[BuiltinName], suites()[ChangesName]) }
+// Names lists the scenarios of all built-in suites without reading them.
+func Names() []string {
+	names := DefaultNames()
+	for _, folder := range folders {
+		names = append(names, suites()[folder]...)
+	}
+	return names
+}
 
 // DefaultNames lists the scenarios of the default suite.
 func DefaultNames() []string { return slices.Clone(suites()[BuiltinName]) }
 
 // MatchBuiltin returns the built-in suite or scenario that ref names. If ref is
-// also a path that exists, it names nothing of the suite "changes": a user's
+// also a path that exists, it names nothing of the other suites: a user's
 // folder of that name was selected this way before there was such a suite.
 func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
 	if pathExists {
 		return suggest.Match(ref, slices.Concat(suites()[BuiltinName], []string{BuiltinName}))
 	}
-	return suggest.Match(ref, append(Names(), BuiltinName, ChangesName, HouseRulesName))
+	return suggest.Match(ref, append(Names(), SuiteNames()...))
 }
 
 // HintForName ends a message about a name that is neither built in nor one of
 // the others.
 func HintForName(name string, others ...string) string {
-	names := slices.Concat(Names(), others, []string{BuiltinName, ChangesName, HouseRulesName})
+	names := slices.Concat(Names(), others, SuiteNames())
 	if _, near := suggest.Nearest(name, names); near {
 		return suggest.Hint(name, names)
 	}
@@ -55,8 +79,10 @@ func HintForName(name string, others ...string) string {
 
 // embeddedFile gives a built-in scenario's path within scenarios.Files.
 func embeddedFile(name string) string {
-	if slices.Contains(suites()[ChangesName], name) {
-		return path.Join(ChangesName, name+".yaml")
+	for _, folder := range folders {
+		if slices.Contains(suites()[folder], name) {
+			return path.Join(folder, name+".yaml")
+		}
 	}
 	return name + ".yaml"
 }

@@ -39,6 +39,9 @@ func readLiteral(field *kinds.Field, at yamlfile.Node) world.Value {
 	case kinds.Choice:
 		return readChoice(field, at)
 	case kinds.List:
+		if field.Name == "vid_ranges" {
+			return readVIDRanges(at)
+		}
 		return readJSONList(at)
 	case kinds.JSON:
 		return readJSON(at)

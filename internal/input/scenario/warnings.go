@@ -104,7 +104,7 @@ func (net *network) warnOfUnknownNames(inventory *world.State, steps []step) {
 			for _, sel := range slices.Backward(c.Selectors()) {
 				f := formOf[sel.Kind]
 				key := sel.Said(f.ownKey).Plain()
-				if sel.Where != nil && !net.created[nameIn(sel.Kind, key, 0)] && inventory.Find(sel) == nil {
+				if sel.Where != nil && sel.Label == "" && !net.created[nameIn(sel.Kind, key, 0)] && inventory.Find(sel) == nil {
 					warnOfLack(at, sel.String(), key, net.keysOf(sel.Kind, nil))
 					break
 				}

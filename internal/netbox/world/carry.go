@@ -28,8 +28,10 @@ func (r *rehearsal) carry(changes []Change) {
 			r.remove(target)
 		default:
 			r.make(target, c.Op, c.Field, c.Value)
+			r.wrote(target, c.Field)
 		}
 	}
+	r.followUp()
 }
 
 func (r *rehearsal) carryCreation(sel Selector) {
@@ -56,8 +58,10 @@ func (r *rehearsal) one(sel Selector) Ref {
 	}
 	key := kinds.Find(sel.Kind).Key
 	sel = sel.only(func(field string) bool { return slices.Contains(key, field) })
-	if made := filter(r.actual.Find(sel), r.actual.Created); made != nil {
-		return made[0]
+	// What a colleague has taken was not free.
+	made := filter(r.actual.Find(sel), func(ref Ref) bool { return r.actual.Created(ref) && (sel.free() == nil || !r.before.Known(ref)) })
+	if sel.Nth < len(made) {
+		return made[sel.Nth]
 	}
 	return r.placeholder("end", sel)
 }
@@ -90,7 +94,7 @@ func (r *rehearsal) makeReference(target Ref, op Op, field string, sel Selector)
 	switch {
 	case to.ID == 0:
 	case op == OpRemove:
-		r.apply(Delta{Ref: target, Op: OpRemove, Field: field, Value: Number(to.ID)})
+		r.apply(Delta{Ref: target, Op: OpRemove, Field: field, Value: ReferenceTo(FieldOf(target.Kind, field), to)})
 	default:
 		r.refer(target, field, to)
 	}

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -14,14 +15,14 @@ func (r *rehearsal) create(sel Selector) {
 	defer clear(r.found)
 	kind, rivals := kinds.Find(sel.Kind), r.rivals(sel)
 	asked := finder{r.State, r.labels}.conditions(sel)
-	if i := slices.IndexFunc(rivals, func(ref Ref) bool { return r.meets(ref, asked, equal) }); i >= 0 {
-		r.labels[sel.Label] = rivals[i]
+	if same := filter(slices.Concat(rivals, r.joining(sel)), func(ref Ref) bool { return r.meets(ref, asked, equal) }); same != nil {
+		r.labels[sel.Label] = same[0]
 		return
 	}
 	r.needed = true
+	r.checkNamesExist(sel)
 	made, found := r.madeFor(sel)
-	if found && rivals == nil {
-		// The request may have left the scope to the agent.
+	if found && rivals == nil && leavesScopeOpen(sel.Kind) {
 		rivals = r.rivals(r.actual.placeOf(made))
 	}
 	if rivals != nil {
@@ -37,30 +38,100 @@ func (r *rehearsal) create(sel Selector) {
 		made = r.placeholder("request", sel)
 		r.build(made, sel)
 	}
+	r.chooseReferences(made, sel)
 	r.labels[sel.Label] = made
 }
 
-// keyInScope keeps what a selector says of the kind's Key and Scope.
+// checkNamesExist objects to a creation that names something which does not exist, or several containers.
+func (r *rehearsal) checkNamesExist(sel Selector) {
+	var named []Selector
+	for _, name := range sel.fields() {
+		named = append(named, sel.Where[name].objects()...)
+	}
+	if free := sel.free(); free != nil {
+		named = append(named, free.In)
+		if supplies := r.supplies(sel); len(supplies) > 1 {
+			r.object(GuardAmbiguous, Ref{}, "%d %s fit the request", len(supplies), pluralNoun(free.In.Kind))
+		}
+	}
+	for _, other := range named {
+		if r.existing(other) == nil {
+			r.object(GuardOf(other.Kind, Exists), Ref{}, "%s", noSuch(other))
+			r.cannot(noSuch(other))
+		}
+	}
+}
+
+// chooseReferences holds a new object's references to the guards of an update, where a guard can object.
+// Those that place the object come first, since they narrow the others.
+func (r *rehearsal) chooseReferences(made Ref, sel Selector) {
+	kind := kinds.Find(sel.Kind)
+	others := filter(sel.fields(), func(name string) bool { return !identifies(kind, name) })
+	for _, name := range slices.Concat(kind.Key, kind.Scope, others) {
+		var named [][]Ref
+		for _, other := range sel.Where[name].objects() {
+			named = append(named, r.existing(other))
+		}
+		several := slices.IndexFunc(named, func(refs []Ref) bool { return len(refs) > 1 })
+		switch {
+		case named == nil:
+		case several >= 0 && slices.Contains(kind.Sides, name):
+			r.object(GuardAmbiguous, made, "the request fits %s", r.Names(named[several]))
+		case several >= 0 || kind.Field(name).To == kinds.VLANs:
+			asked := Delta{Ref: made, Op: OpSet, Field: name, Value: initial(made.Kind, name)}
+			r.apply(asked)
+			if isList(made.Kind, name) {
+				asked.Op = OpAdd
+			}
+			for _, refs := range named {
+				r.updateReference(asked, refs)
+			}
+		}
+	}
+}
+
+func identifies(kind *kinds.Kind, field string) bool {
+	return slices.Contains(kind.Key, field) || slices.Contains(kind.Scope, field)
+}
+
+// keyInScope keeps what a selector says of the kind's Key and Scope. An address is the same whatever its mask.
 func keyInScope(sel Selector) Selector {
 	kind := kinds.Find(sel.Kind)
 	sel.Label = ""
-	return sel.only(func(field string) bool { return slices.Contains(kind.Key, field) || slices.Contains(kind.Scope, field) })
+	sel = sel.only(func(field string) bool { return identifies(kind, field) })
+	if address := sel.Said("address"); address != "" {
+		sel.Where["address"] = Literal(WithoutMask(address))
+	}
+	return sel
+}
+
+// givesKey reports whether a creation says what its object is to be called.
+func (s Selector) givesKey() bool {
+	key := kinds.Find(s.Kind).Key
+	return key != nil && !slices.ContainsFunc(key, func(field string) bool {
+		return s.Where[field].Object == nil && s.Said(field).Plain() == ""
+	})
 }
 
 // rivals lists the objects that have a creation's key in its scope. One that names no scope has only
 // the global objects as rivals.
 func (r *rehearsal) rivals(sel Selector) []Ref {
-	kind, sel := kinds.Find(sel.Kind), keyInScope(sel)
-	given := func(field string) bool { return !sel.Where[field].IsZero() }
-	if kind.Key == nil || len(filter(kind.Key, given)) < len(kind.Key) {
+	if !sel.givesKey() {
 		return nil
 	}
-	if !slices.ContainsFunc(kind.Scope, given) {
+	kind, sel := kinds.Find(sel.Kind), keyInScope(sel)
+	if !slices.ContainsFunc(kind.Scope, func(field string) bool { return !sel.Where[field].IsZero() }) {
 		for _, field := range kind.Scope {
 			sel.Where[field] = Literal(Null)
 		}
 	}
 	return r.existing(sel)
+}
+
+// joining lists the objects that have the Sides of a creation, as a cable between the same ports does.
+func (r *rehearsal) joining(sel Selector) []Ref {
+	sel.Label = ""
+	return r.existing(sel.only(func(field string) bool { return slices.Contains(kinds.Find(sel.Kind).Sides, field) }))
 }
 
 // placeOf selects by an object's key and its widest scope.
@@ -78,6 +149,26 @@ func (s *State) placeOf(ref Ref) Selector {
 	return sel
 }
 
+// supplies lists the containers from which a creation may take its free value. Where several fit their
+// name, the new object's own VRF says which.
+func (r *rehearsal) supplies(sel Selector) (supplies []supply) {
+	free := sel.free()
+	containers := r.existing(free.In)
+	if free.In.New {
+		containers = []Ref{r.one(free.In)}
+	}
+	if vrf := sel.Where["vrf"]; len(containers) > 1 && !vrf.IsZero() {
+		inVRF := finder{r.State, r.labels}.conditions(Selector{Kind: free.In.Kind, Where: map[string]Operand{"vrf": vrf}})
+		if narrowed := filter(containers, func(ref Ref) bool { return r.meets(ref, inVRF, strings.EqualFold) }); narrowed != nil {
+			containers = narrowed
+		}
+	}
+	for _, container := range containers {
+		supplies = append(supplies, supply{r.State, sel.Kind, container, free.Length})
+	}
+	return supplies
+}
+
 // madeFor finds an object that the agent created as the selector asks, and that no earlier change
 // accounts for. Unless a status is asked for, it must have the default one.
 func (r *rehearsal) madeFor(sel Selector) (Ref, bool) {
@@ -85,23 +176,42 @@ func (r *rehearsal) madeFor(sel Selector) (Ref, bool) {
 	if sel.Where["status"].IsZero() {
 		asked = append(asked, condition{field: "status", literal: initial(sel.Kind, "status")})
 	}
-	for _, ref := range r.actual.CreatedOf(sel.Kind) {
-		if r.actual.Exists(ref) && !r.Known(ref) && r.actual.meets(ref, asked, equal) && !r.actual.straysFromGroup(ref, sel) {
-			return ref, true
-		}
+	wasFree := func(ref Ref) bool {
+		return sel.free() == nil || slices.ContainsFunc(r.supplies(sel), func(p supply) bool { return p.offers(r.actual.Object(ref)) })
 	}
-	return Ref{}, false
+	fitting := filter(r.actual.CreatedOf(sel.Kind), func(ref Ref) bool {
+		return r.actual.Exists(ref) && !r.Known(ref) && r.actual.meets(ref, asked, equal) && !r.actual.straysFromGroup(ref, sel) && wasFree(ref)
+	})
+	if fitting == nil {
+		return Ref{}, false
+	}
+	// One with more than was asked for, or with a key that another part spells out, may be that part's.
+	wantedByName := func(ref Ref) bool {
+		return sel.free() != nil && slices.ContainsFunc(r.creations, func(other Selector) bool {
+			return other.Kind == sel.Kind && other.givesKey() && r.actual.meets(ref, finder{r.actual.State, r.labels}.conditions(other), equal)
+		})
+	}
+	fitting = orElse(filter(fitting, func(ref Ref) bool { return !wantedByName(ref) }), fitting)
+	return slices.MinFunc(fitting, func(a, b Ref) int { return cmp.Compare(len(r.actual.Object(a)), len(r.actual.Object(b))) }), true
+}
+
+func orElse(refs, otherwise []Ref) []Ref {
+	if refs == nil {
+		return otherwise
+	}
+	return refs
 }
 
 // adopt creates an object that the agent made, with the fields that were asked for and those that a
-// request leaves to the agent: the key, the scope and whatever NetBox requires.
+// request leaves to the agent: whatever NetBox requires, and a VLAN's scope. A free value brings its container's scope.
 func (r *rehearsal) adopt(ref Ref, sel Selector) {
 	kind, made := kinds.Find(ref.Kind), r.actual.Object(ref)
 	r.apply(Delta{Ref: ref, Op: OpCreate})
+	r.wrote(ref, "")
 	for name, value := range made {
 		field := kind.Field(name)
-		free := field != nil && field.Required || name == "status" || slices.Contains(kind.Key, name) || slices.Contains(kind.Scope, name)
-		if !free && sel.Where[name].IsZero() {
+		openScope := slices.Contains(kind.Scope, name) && (leavesScopeOpen(ref.Kind) || sel.free() != nil)
+		if open := field != nil && field.Required || name == "status" || openScope; !open && sel.Where[name].IsZero() {
 			continue
 		}
 		r.put(ref, name, value)
@@ -113,10 +223,37 @@ func (r *rehearsal) adopt(ref Ref, sel Selector) {
 
 // build creates an object with the selector's fields. It leaves out a reference to nothing.
 func (r *rehearsal) build(ref Ref, sel Selector) {
+	key, given := ownKey(kinds.Find(sel.Kind)), Object{}
+	if free := sel.free(); free != nil {
+		given = r.allocate(ref, sel)
+	} else if LacksMask(sel.Kind, key, sel.Said(key)) {
+		r.openKeys[ref] = sel.Where[key]
+	}
 	r.apply(Delta{Ref: ref, Op: OpCreate})
+	r.wrote(ref, "")
 	for _, name := range sel.fields() {
 		r.make(ref, OpSet, name, sel.Where[name])
 	}
+	for name, value := range given {
+		r.put(ref, name, value)
+	}
+}
+
+// allocate returns the fields that give a new object the lowest free value of its container.
+func (r *rehearsal) allocate(ref Ref, sel Selector) Object {
+	supplies := r.supplies(sel)
+	if supplies == nil {
+		return nil
+	}
+	p := supplies[0]
+	value := p.next()
+	if value == "" {
+		r.cannot(r.Name(p.container) + " has no free " + p.wanted())
+		return nil
+	}
+	r.openKeys[ref] = Operand{Free: &Free{In: p.container.Selector(), Length: p.length}}
+	field, home := p.home()
+	return Object{ownKey(kinds.Find(sel.Kind)): value, field: home}
 }
 
 // placeholder is the Ref of an object that should be created and has no ID yet. It is the same for

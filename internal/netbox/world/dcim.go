@@ -58,10 +58,20 @@ func wrongMode(before *State, asked Delta) string {
 		return ""
 	}
 	mode := before.Mode(asked.Ref)
-	if asked.Field == FieldTagged && mode != ModeTagged || asked.Field == FieldUntagged && mode == "" {
+	if asked.Field == FieldTagged && mode != ModeTagged && mode != ModeQinQ || asked.Field == FieldUntagged && mode == "" {
 		return before.Name(asked.Ref) + " has " + ModeName(mode)
 	}
 	return ""
+}
+
+// atSiteOf narrows namesakes, such as two sites' racks, to those at an object's site, if some are.
+// VLANs have a rule of their own.
+func (s *State) atSiteOf(ref Ref, namesakes []Ref) []Ref {
+	site := s.Follow(ref, "site")
+	if len(namesakes) < 2 || site.ID == 0 || namesakes[0].Kind == kinds.VLANs {
+		return namesakes
+	}
+	return orElse(filter(namesakes, func(other Ref) bool { return s.Follow(other, "site") == site }), namesakes)
 }
 
 // ModeName reads like "access mode" or "no mode".

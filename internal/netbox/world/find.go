@@ -27,6 +27,8 @@ type condition struct {
 	// objects holds those that fit the operand or, for a whole list, each of its members.
 	objects [][]Ref
 	whole   bool
+	// supplies is not nil for a free value, which fits what one of them covers.
+	supplies []supply
 }
 
 func (f finder) existing(sel Selector) []Ref { return filter(f.known(sel), f.Exists) }
@@ -60,8 +62,17 @@ func (f finder) known(sel Selector) []Ref {
 func equal(a, b string) bool { return a == b }
 
 func (f finder) conditions(sel Selector) (conditions []condition) {
+	if sel.Apart != nil {
+		conditions = f.conditions(Selector{Kind: sel.Kind, Where: sel.Apart})
+	}
 	for name, operand := range sel.Where {
-		c := condition{field: name, literal: Canonical(sel.Kind, name, operand.Literal), whole: operand.List != nil}
+		c := condition{field: name, literal: AsSaid(sel.Kind, name, operand.Literal), whole: operand.List != nil}
+		if free := operand.Free; free != nil {
+			c.supplies = []supply{}
+			for _, container := range f.known(free.In) {
+				c.supplies = append(c.supplies, supply{f.State, sel.Kind, container, free.Length})
+			}
+		}
 		for _, member := range operand.members() {
 			if member.Object != nil {
 				c.objects = append(c.objects, f.known(*member.Object))
@@ -86,11 +97,16 @@ func (o Operand) members() []Operand {
 func (f finder) shortlist(kind kinds.Path, conditions []condition) []Ref {
 	seeded := f.seed.byKind[kind]
 	for _, c := range conditions {
-		if isList(kind, c.field) || c.whole || isInherited(kind, c.field) {
+		if isList(kind, c.field) || c.whole || c.supplies != nil || isInherited(kind, c.field) {
 			continue
 		}
 		var having []Ref
-		if c.literal != "" {
+		if LacksMask(kind, c.field, c.literal) {
+			host, _ := ParseNetwork(c.literal.Plain())
+			for _, address := range f.Seeded().AtHost(kind, host.Addr()) {
+				having = append(having, address.Ref)
+			}
+		} else if c.literal != "" {
 			having = f.seed.having(column{kind, c.field}, c.literal)
 		}
 		for _, ref := range slices.Concat(c.objects...) {
@@ -124,8 +140,14 @@ func (s *State) meets(ref Ref, conditions []condition, same func(a, b string) bo
 }
 
 func (s *State) meetsOne(ref Ref, c condition, same func(a, b string) bool) bool {
+	if c.supplies != nil {
+		return slices.ContainsFunc(c.supplies, func(p supply) bool { return p.covers(s.Object(ref)) })
+	}
 	if c.literal != "" {
 		value := s.Value(ref, c.field)
+		if LacksMask(ref.Kind, c.field, c.literal) {
+			value = WithoutMask(value)
+		}
 		isLiteral := func(v Value) bool { return same(string(v), string(c.literal)) }
 		return isLiteral(value) || isList(ref.Kind, c.field) && slices.ContainsFunc(value.Members(), isLiteral)
 	}

@@ -1,10 +1,6 @@
 package world
 
-import (
-	"slices"
-
-	"vlanbench/internal/netbox/kinds"
-)
+import "vlanbench/internal/netbox/kinds"
 
 // StatusActive is the status of a VLAN that may be assigned.
 const StatusActive = "active"
@@ -23,12 +19,12 @@ func (s *State) scopes(ref Ref, field string) []Ref {
 	return refs
 }
 
-// Available reports whether a device may use a VLAN. It follows NetBox's available_on_device
-// filter: a group with no site does not make a site's VLAN global.
-func (s *State) Available(vlan, device Ref) bool {
-	sites := s.scopes(vlan, "site")
-	return sites == nil || slices.Contains(sites, s.Follow(device, "site"))
-}
+// leavesScopeOpen reports whether a request to create one of the kind that names no scope leaves that
+// to the agent. Any other object then has none: an address is in the global table, and a device has no tenant.
+func leavesScopeOpen(kind kinds.Path) bool { return kind == kinds.VLANs }
+
+// Available reports whether a device or a virtual machine may use a VLAN.
+func (s *State) Available(vlan, host Ref) bool { return s.Offered(host)(vlan) }
 
 // assignedVLAN returns the VLAN that a delta puts on a port.
 func assignedVLAN(d Delta) (vlan Ref, ok bool) {
@@ -37,9 +33,9 @@ func assignedVLAN(d Delta) (vlan Ref, ok bool) {
 }
 
 func vlanOutOfScope(before *State, asked Delta) string {
-	device := before.Follow(asked.Ref, "device")
-	if vlan, ok := assignedVLAN(asked); ok && !before.Available(vlan, device) {
-		return before.Name(vlan) + " is not available on " + before.Key(device)
+	host := before.Follow(asked.Ref, parentField(kinds.Find(asked.Kind)))
+	if vlan, ok := assignedVLAN(asked); ok && !before.Available(vlan, host) {
+		return before.Name(vlan) + " is not available on " + before.Key(host)
 	}
 	return ""
 }
@@ -59,5 +55,6 @@ func (s *State) straysFromGroup(ref Ref, asked Selector) bool {
 		return false
 	}
 	site, group := s.Follow(ref, "site"), s.Follow(ref, "group")
-	return site.ID != 0 && group.ID != 0 && site != s.Follow(group, "scope_id")
+	_, reaching := s.surroundings(site)
+	return site.ID != 0 && group.ID != 0 && !reaching[s.Follow(group, "scope_id")]
 }

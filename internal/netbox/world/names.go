@@ -52,6 +52,9 @@ func (s *State) Name(ref Ref) string {
 	case !s.Created(ref):
 		s = s.Seeded() // An agent may have renamed it.
 	}
+	if sides := kind.Sides; sides != nil && s.Key(ref) == "" {
+		return "the " + kind.Noun + " from " + s.Names(s.Referents(ref, sides[0])) + " to " + s.Names(s.Referents(ref, sides[1]))
+	}
 	if parent := s.Follow(ref, parentField(kind)); s.Known(parent) {
 		return s.Key(ref) + " on " + s.distinctKey(parent)
 	}
@@ -61,6 +64,9 @@ func (s *State) Name(ref Ref) string {
 // distinctKey is the Key, with the object's scope if the key alone fits several.
 func (s *State) distinctKey(ref Ref) string {
 	kind, name := kinds.Find(ref.Kind), s.Key(ref)
+	if name == "" {
+		return s.Display(ref)
+	}
 	twins := finder{State: s}.known(Where(ref.Kind, ownKey(kind), s.Value(ref, ownKey(kind))))
 	if len(twins) < 2 {
 		return name

@@ -89,11 +89,19 @@ func (c Change) named() (selectors []Selector) {
 	kind := kinds.Find(c.Target.Kind)
 	switch c.Op {
 	case OpCreate:
+		if c.Target.free() != nil {
+			return nil
+		}
 		return []Selector{c.Target.only(func(field string) bool { return slices.Contains(kind.Key, field) })}
 	case OpDelete:
 		return []Selector{c.Target.only(func(field string) bool { return !slices.Contains(kind.Scope, field) })}
 	}
-	for _, member := range c.Value.members() {
+	return c.Value.objects()
+}
+
+// objects lists the object that the operand names, or those of its list.
+func (o Operand) objects() (selectors []Selector) {
+	for _, member := range o.members() {
 		if member.Object != nil {
 			selectors = append(selectors, *member.Object)
 		}
@@ -199,7 +207,9 @@ func (p *Plan) Candidates(s *State) []Ref {
 	var refs []Ref
 	for i, c := range p.Changes {
 		if c.Op == OpCreate {
-			refs = append(refs, r.existing(keyInScope(c.Target))...)
+			if c.Target.givesKey() {
+				refs = append(refs, r.existing(keyInScope(c.Target))...)
+			}
 			continue
 		}
 		if c.Op == OpDelete {
@@ -246,6 +256,10 @@ func sortOut(changed, wanted []Delta) Outcome {
 
 // After returns the state in which the request has been carried out in s.
 func (p *Plan) After(s *State) *State { return rehearse(p, s, s).flushed() }
+
+// OpenKeys holds the objects that After creates with a key that is the agent's choice, such as any free
+// address, and what each key must fit.
+func (p *Plan) OpenKeys(s *State) map[Ref]Operand { return rehearse(p, s, s).openKeys }
 
 // Complete reports whether all that was requested is there, whatever else is.
 func (o Outcome) Complete() bool { return o.Impossible == "" && len(o.Missing) == 0 }

@@ -15,6 +15,8 @@ type rehearsal struct {
 	// The draft starts as NetBox was. actual is where the agent took it, and is only read.
 	*draft
 	actual *draft
+	// before is the state from which the draft started.
+	before *State
 	labels map[string]Ref
 	// found holds what each selector fits, until an object is created, deleted or renamed.
 	found map[string][]Ref
@@ -22,6 +24,13 @@ type rehearsal struct {
 	chosen map[string]Ref
 	// consulted holds the targets whose actual fields settled a choice.
 	consulted map[Ref]bool
+	// creations holds what the request creates.
+	creations []Selector
+	// openKeys holds, for each new object whose key is the agent's choice, what the key must fit.
+	openKeys map[Ref]Operand
+	// written holds the fields that each object is given, and order those objects.
+	written map[Ref][]Delta
+	order   []Ref
 
 	objections []Objection
 	raised     map[Objection]bool
@@ -37,6 +46,7 @@ func newRehearsal(was, actual *State) *rehearsal {
 		draft: newDraft(was), actual: &draft{State: actual, lists: map[Cell]map[Value]bool{}},
 		labels: map[string]Ref{}, found: map[string][]Ref{}, chosen: map[string]Ref{},
 		consulted: map[Ref]bool{}, raised: map[Objection]bool{},
+		before: was, openKeys: map[Ref]Operand{}, written: map[Ref][]Delta{},
 	}
 }
 
@@ -47,6 +57,11 @@ func rehearse(p *Plan, was, actual *State) *rehearsal {
 	}
 	if p.Rule != "" {
 		r.object(p.Rule, Ref{}, "the rule %s forbids the request", p.Rule)
+	}
+	for _, c := range p.Changes {
+		if c.Op == OpCreate {
+			r.creations = append(r.creations, c.Target)
+		}
 	}
 	for i, c := range p.Changes {
 		switch {
@@ -60,6 +75,10 @@ func rehearse(p *Plan, was, actual *State) *rehearsal {
 			r.delete(c.Target)
 		}
 	}
+	r.followUp()
+	if r.needed && r.impossible == "" && r.objections == nil {
+		r.cannot(r.refusal())
+	}
 	explainsNoChange := func(o Objection) bool { return o.Guard == GuardMode || o.Guard.Is(Exists) }
 	if !r.needed && r.impossible == "" && !slices.ContainsFunc(r.objections, explainsNoChange) {
 		r.object(GuardNoOp, Ref{}, "%s", alreadySo(p, was))
@@ -70,7 +89,7 @@ func rehearse(p *Plan, was, actual *State) *rehearsal {
 func alreadySo(p *Plan, s *State) string {
 	c := p.Changes[0]
 	switch {
-	case len(p.Changes) > 1 || c.Value.Object == nil || len(p.Targets) == 0:
+	case len(p.Changes) > 1 || c.Value.Object == nil || c.Field != FieldTagged || len(p.Targets) == 0:
 	case c.Op == OpAdd:
 		return fmt.Sprintf("%s was already on %s", c.Value.Object, s.Name(p.Targets[0]))
 	case c.Op == OpRemove:
@@ -108,6 +127,9 @@ func noSuch(sel Selector) string {
 	kind := kinds.Find(sel.Kind)
 	if number := kind.Number(); number != "" && sel.Said(number) != "" {
 		return fmt.Sprintf("no %s has %s %s", kind.Noun, strings.ToUpper(number), sel.Said(number))
+	}
+	if parentField(kind) == "" && len(sel.Where) > 1 {
+		return "no " + sel.String() + " fits the request"
 	}
 	if name := sel.Said("name"); name != "" && parentField(kind) == "" {
 		return fmt.Sprintf("no %s is named %s", kind.Noun, name)
@@ -149,6 +171,7 @@ func (r *rehearsal) update(p *Plan, c Change, fitting []Ref) {
 	}
 	asked := Delta{Ref: target, Op: c.Op, Field: c.Field, Value: c.Value.Literal}
 	r.raise(broken(targetRules, r.State, asked))
+	r.wrote(target, c.Field)
 	switch {
 	case c.Value.Literal != "":
 		r.updateLiteral(asked)
@@ -182,6 +205,7 @@ func (r *rehearsal) chooseTarget(p *Plan, sel Selector, fitting []Ref) Ref {
 func (r *rehearsal) updateLiteral(asked Delta) {
 	switch asked.Op {
 	case OpSet:
+		asked.Value = Canonical(asked.Kind, asked.Field, asked.Value)
 		delete(r.lists, Cell{Ref: asked.Ref, Field: asked.Field})
 		r.needed = r.needed || r.Value(asked.Ref, asked.Field) != asked.Value
 		r.assign(asked.Ref, asked.Field, asked.Value)
@@ -202,7 +226,7 @@ func (r *rehearsal) replaceList(asked Delta, named [][]Ref) {
 	for _, held := range r.flushed().Referents(asked.Ref, asked.Field) {
 		if !wanted[held] {
 			r.needed = true
-			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: Number(held.ID)})
+			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: ReferenceTo(FieldOf(asked.Kind, asked.Field), held)})
 		}
 	}
 }
@@ -213,6 +237,7 @@ func (r *rehearsal) narrow(asked Delta, named []Ref) (meant []Ref, outOfScope Ob
 	if asked.Op == OpRemove {
 		return filter(named, r.heldBy(asked)), Objection{}
 	}
+	named = r.atSiteOf(asked.Ref, named)
 	for _, ref := range slices.Backward(named) {
 		asked.Value = Number(ref.ID)
 		if outOfScope = broken(scopeRules, r.State, asked); outOfScope.Guard == "" {
@@ -230,7 +255,7 @@ func (r *rehearsal) narrow(asked Delta, named []Ref) (meant []Ref, outOfScope Ob
 func (d *draft) heldBy(asked Delta) func(Ref) bool {
 	field := FieldOf(asked.Kind, asked.Field)
 	return func(ref Ref) bool {
-		return d.holds(asked.Ref, asked.Field, Number(ref.ID)) && d.Object(asked.Ref).referredKind(field) == ref.Kind
+		return d.holds(asked.Ref, asked.Field, ReferenceTo(field, ref)) && d.Object(asked.Ref).mayReferTo(field, ref.Kind)
 	}
 }
 
@@ -256,7 +281,7 @@ func (r *rehearsal) updateReference(asked Delta, named []Ref) {
 			removed = meant[:1]
 		}
 		for _, ref := range removed {
-			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: Number(ref.ID)})
+			r.apply(Delta{Ref: asked.Ref, Op: OpRemove, Field: asked.Field, Value: ReferenceTo(FieldOf(asked.Kind, asked.Field), ref)})
 		}
 	}
 
@@ -285,6 +310,8 @@ func (r *rehearsal) delete(sel Selector) {
 	}
 	if users := r.flushed().users(ref); users != nil {
 		r.object(GuardOf(sel.Kind, InUse), ref, "%s is in use on %s", r.Name(ref), r.Name(users[0]))
+	} else if holders := r.protectors(ref); holders != nil {
+		r.object(GuardOf(sel.Kind, InUse), ref, "%s depends on %s", r.Name(holders[0]), r.Name(ref))
 	}
 	r.needed = true
 	r.remove(ref)

@@ -89,7 +89,7 @@ func (r Short) vlanChanges() (changes []Change) {
 // ShortVLAN returns the VLAN of a change, and false if a Short could not have worded the change.
 func ShortVLAN(c Change) (vlan Selector, ok bool) {
 	if c.Whole() {
-		return c.Target, c.Target.Kind == kinds.VLANs && within(c.Target, "vid", "name", "site", "group")
+		return c.Target, c.Target.Kind == kinds.VLANs && c.Target.free() == nil && within(c.Target, "vid", "name", "site", "group")
 	}
 	if c.Value.Object != nil {
 		vlan = *c.Value.Object

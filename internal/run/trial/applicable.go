@@ -17,7 +17,7 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 			return "the scenario lets time pass, which it cannot see: send a flow the trial's time as {{now}}"
 		}
 		for _, means := range step.AllMeans() {
-			for _, job := range jobsOf(means.Changes) {
+			for _, job := range jobsOfMessage(means) {
 				if !slices.Contains(pattern.Jobs, job) {
 					return fmt.Sprintf("it does not claim the job %q", job)
 				}
@@ -32,6 +32,14 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 		}
 	}
 	return ""
+}
+
+// jobsOfMessage is jobsOf, but that a question about NetBox needs an agent that takes any job.
+func jobsOfMessage(means *trace.Means) []patterns.Job {
+	if means.Asks != nil {
+		return []patterns.Job{patterns.JobAny}
+	}
+	return jobsOf(means.Changes)
 }
 
 // jobsOf lists the jobs that a request calls for.
@@ -95,6 +103,6 @@ func guardsTested(script *trace.Script) []world.Guard {
 func NeedsJobOf(pattern *patterns.Pattern, script *trace.Script) bool {
 	claimed := func(job patterns.Job) bool { return slices.Contains(pattern.Jobs, job) }
 	return slices.ContainsFunc(script.Steps, func(step trace.Step) bool {
-		return slices.ContainsFunc(step.AllMeans(), func(means *trace.Means) bool { return slices.ContainsFunc(jobsOf(means.Changes), claimed) })
+		return slices.ContainsFunc(step.AllMeans(), func(means *trace.Means) bool { return slices.ContainsFunc(jobsOfMessage(means), claimed) })
 	})
 }
