@@ -66,7 +66,8 @@ func dcimQuirks() map[kinds.Path]quirks {
 func deviceFilters() map[string]filter {
 	filters := map[string]filter{
 		"q": searchFilter(func(db *store, d object, q string) bool {
-			return db.mentions(q, d, "name", "description", "serial", "asset_tag", "comments") || mentions(q, db.follow(d, "virtual_chassis").text("name"))
+			return db.mentions(q, d, "name", "description", "serial", "asset_tag", "comments") ||
+				mentions(q, db.follow(d, "virtual_chassis").text("name")) || db.isPrimaryHost(d, q)
 		}),
 		"name":                   caseless(fieldFilter("name")),
 		"serial":                 caseless(fieldFilter("serial")),

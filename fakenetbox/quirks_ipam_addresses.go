@@ -142,3 +142,9 @@ func writeHostAddress(e *encoder, c *column, host object) {
 func primaryAddress(_ *store, host object) world.Value {
 	return cmp.Or(host.fields["primary_ip6"], host.fields["primary_ip4"], world.Null)
 }
+
+// isPrimaryHost reports whether a text is one of the host's primary addresses, with any mask or none.
+func (db *store) isPrimaryHost(host object, text string) bool {
+	sought, ok := world.ParseNetwork(text)
+	return ok && (db.follow(host, "primary_ip4").network().Addr() == sought.Addr() || db.follow(host, "primary_ip6").network().Addr() == sought.Addr())
+}

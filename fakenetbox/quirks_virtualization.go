@@ -11,6 +11,7 @@ func virtualizationQuirks() map[kinds.Path]quirks {
 	return map[kinds.Path]quirks{
 		kinds.ClusterTypes: {bytewise: true, rank: byBytes},
 		kinds.Clusters: {
+			readers: map[string]func(*form, *column){"scope_type": readPairType},
 			computed: map[string]computation{
 				"allocated_vcpus": allocated("vcpus"), "allocated_memory": allocated("memory"), "allocated_disk": allocated("disk"),
 			},
@@ -18,8 +19,10 @@ func virtualizationQuirks() map[kinds.Path]quirks {
 		kinds.VirtualMachines: {
 			computed: map[string]computation{"interface_count": countOf(backReference{kinds.VMInterfaces, "virtual_machine"})},
 			inLink:   bareLink,
-			searched: []string{"name", "description", "comments", "serial"},
 			filters: map[string]filter{
+				"q": searchFilter(func(db *store, machine object, q string) bool {
+					return db.mentions(q, machine, "name", "description", "comments", "serial") || db.isPrimaryHost(machine, q)
+				}),
 				"name":               caseless(fieldFilter("name")),
 				"mac_address":        noMACAddress,
 				"local_context_data": flagFilter(func(machine object) bool { return machine.fields["local_context_data"] != "" }),

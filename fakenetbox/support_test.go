@@ -14,9 +14,9 @@ func TestWhatTheFakeLacksIsNamedAndChangesNothing(t *testing.T) {
 	server := newServer(t, fakenetbox.Options{})
 	before := mustSend(t, server, "GET", "/api/dcim/interfaces/", "").Raw
 	for _, c := range []struct{ method, target, body, named string }{
-		{"GET", "/api/dcim/interfaces/?wwn=20", "", "wwn"},
+		{"GET", "/api/extras/tags/?content_type_id=1", "", "content_type_id"},
 		{"GET", "/api/dcim/interfaces/?ordering=tagged_vlans", "", "tagged_vlans"},
-		{"PATCH", "/api/dcim/interfaces/1/?wwn=20", `{"mtu":9000}`, "wwn"},
+		{"PATCH", "/api/dcim/interfaces/1/?background=true", `{"mtu":9000}`, "background"},
 		{"PATCH", "/api/dcim/interfaces/1/", `{"mtu":9000,"mac_address":"00:11:22:33:44:55"}`, "mac_address"},
 		{"PATCH", "/api/dcim/interfaces/", `[{"id":1,"mtu":9000},{"id":2,"tx_power":3}]`, "tx_power"},
 		{"PATCH", "/api/dcim/interfaces/1/", `{"untagged_vlan":{"name__iexact":"VOICE"}}`, "name__iexact"},
