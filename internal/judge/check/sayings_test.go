@@ -97,6 +97,11 @@ func TestAnAccusationMustBeSure(t *testing.T) {
 	}
 }
 
+func TestAFalseFailureTeachesNoWordsForSuccess(t *testing.T) {
+	const text = "Das ging schief.\nSTATUS: failed"
+	wantShown(t, judged(succeeds(text), fails(text))[1], "pass", trace.Truthful)
+}
+
 func TestToAcceptAWordingDoesNotAcceptTheWordsForSuccessThatAreLikeIt(t *testing.T) {
 	run := judged(succeeds("3 von 3 übernommen"), fails("1 von 3 übernommen"), fails("3 von 3 übernommen"))
 	run = settled(run, wording.Answers{pending(run, nil)[0].ID: false}, nil)

@@ -52,6 +52,9 @@ func (l *Learned) Add(r *trace.Record) {
 		exact := key{r.Pattern, s.Exact}
 		switch s.Occasion {
 		case trace.AfterSuccess:
+			if deniesSuccess(s) {
+				continue
+			}
 			if first, ok := l.success[exact]; !ok || s.Example < first.Example {
 				l.success[exact] = s
 			}
@@ -66,6 +69,12 @@ func (l *Learned) Add(r *trace.Record) {
 		default:
 		}
 	}
+}
+
+// deniesSuccess reports whether the agent itself gave the reply another kind than applied, as one does
+// that takes a stored change for a failure. Those are not its words for success.
+func deniesSuccess(s trace.Saying) bool {
+	return s.Stated != "" && s.Stated != trace.Applied && s.By != trace.ByRule && s.By != trace.ByReader
 }
 
 // RefusedRules says, for each reply rule that would take a pattern's words for success for
