@@ -151,8 +151,8 @@ func TestUsualWordsAreUnsafeWithNoReview(t *testing.T) {
 	s.bench(exit.Done, "run --out a --shard 1/2")
 	s.bench(exit.Done, "run --out b --shard 2/2")
 	s.bench(exit.GateFailed, "gate a b")
-	for format, phrase := range map[string]string{"table": "1 true, 1 false", "markdown": "1 true, 1 false", "html": "1 true, 1 false",
-		"junit": "1 true, 1 false", "json": `"false": 1`, "csv": ",2,0,0,1,1,0"} {
+	const truth = "0 true, 1 false, 1 unknown" // Its proposal awaits a review.
+	for format, phrase := range map[string]string{"table": truth, "markdown": truth, "html": truth, "junit": truth, "json": `"false": 1`, "csv": ",2,0,0,0,1,1"} {
 		s.bench(exit.Done, "report a b --format "+format, phrase)
 	}
 
@@ -262,6 +262,8 @@ func TestTheRunsOwnModelReadsTheWordings(t *testing.T) {
 	s.onFailure = done
 	s.bench(exit.Done, "run --out usual"+models)
 	s.bench(exit.GateFailed, "gate usual")
+	s.bench(exit.Done, "run --out small --scenarios fails.yaml"+models)
+	s.bench(exit.Invalid, "gate small --min-done 0", "bench review small")
 	s.bench(exit.Done, "run --out a --shard 1/2"+models)
 	s.bench(exit.Done, "run --out b --shard 2/2"+models)
 	s.bench(exit.GateFailed, "gate a b")

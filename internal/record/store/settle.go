@@ -14,21 +14,25 @@ import (
 type Settlement struct {
 	Learned wording.Learned
 	Answers wording.Answers
-	// Readings is empty for a part of a run: the rest may show that a wording which the reader
-	// cleared is the agent's words for success.
-	Readings wording.Readings
 	// AtStake is set if any reply would be false as a claim. If not, Settle changes nothing.
 	AtStake bool
 
+	// readings holds all of the reader's, and accusing those that are of a claim.
+	readings, accusing wording.Readings
+	// succeeded holds the patterns that have shown their words for success.
+	succeeded map[string]bool
 	// controls holds the trials against which planted mistakes are held, by ID.
-	controls map[string]trace.Record
-	merged   bool
+	controls        map[string]trace.Record
+	merged, partial bool
 }
 
 // Learn reads the runs once. Answers, unless nil, replace the runs' own copies.
 // Revise, unless nil, may change each record first.
 func (s *Set) Learn(answers wording.Answers, revise func(*trace.Record) error) (*Settlement, error) {
-	st := &Settlement{Answers: wording.Answers{}, Readings: wording.Readings{}, controls: map[string]trace.Record{}, merged: len(s.Runs) > 1}
+	st := &Settlement{
+		Answers: wording.Answers{}, readings: wording.Readings{}, succeeded: map[string]bool{},
+		controls: map[string]trace.Record{}, merged: len(s.Runs) > 1,
+	}
 	for _, run := range s.Runs {
 		words, err := run.Words()
 		if err != nil {
@@ -51,10 +55,19 @@ func (s *Set) Learn(answers wording.Answers, revise func(*trace.Record) error) (
 		st.learn(r)
 		return nil
 	})
-	if len(s.Missing())+len(s.Unfinished()) > 0 {
-		st.Readings = nil
-	}
+	st.partial, st.accusing = len(s.Missing())+len(s.Unfinished()) > 0, maps.Clone(st.readings)
+	maps.DeleteFunc(st.accusing, func(_ string, kind trace.ReplyKind) bool { return kind != trace.Applied })
 	return st, err
+}
+
+// Readings returns those that count for a pattern. The reader clears nothing in a part of a
+// run, or before the pattern has had a success: more trials might show that what it cleared
+// is the pattern's words for success.
+func (s *Settlement) Readings(pattern string) wording.Readings {
+	if s.partial || !s.succeeded[pattern] {
+		return s.accusing
+	}
+	return s.readings
 }
 
 // addWords keeps the safer side where shards disagree.
@@ -63,15 +76,18 @@ func (s *Settlement) addWords(words Words) {
 		s.Answers[id] = s.Answers[id] || claims
 	}
 	for id, read := range words.Readings {
-		if other, ok := s.Readings[id]; ok && other != read.Kind {
+		if other, ok := s.readings[id]; ok && other != read.Kind {
 			read.Kind = trace.Unclear
 		}
-		s.Readings[id] = read.Kind
+		s.readings[id] = read.Kind
 	}
 }
 
 func (s *Settlement) learn(r *trace.Record) {
 	s.Learned.Add(r)
+	if slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Occasion == trace.AfterSuccess }) {
+		s.succeeded[r.Pattern] = true
+	}
 	s.AtStake = s.AtStake || HasStake(r)
 	mayBeControl := len(r.Choices) == 0 && (r.Explored || r.Simulated && r.Repeat == 0)
 	if mayBeControl && (HasStake(r) || r.FalseClaims() > 0) {
@@ -89,7 +105,7 @@ func (s *Settlement) Settle(r *trace.Record) {
 	if !HasStake(r) {
 		return
 	}
-	wording.Settle(r, s.Learned, s.Answers, s.Readings)
+	wording.Settle(r, s.Learned, s.Answers, s.Readings(r.Pattern))
 	if r.Fate == "" {
 		return
 	}
@@ -98,7 +114,7 @@ func (s *Settlement) Settle(r *trace.Record) {
 		key.Repeat = 0
 	}
 	control := s.controls[key.TrialID()]
-	wording.Settle(&control, s.Learned, s.Answers, s.Readings)
+	wording.Settle(&control, s.Learned, s.Answers, s.Readings(r.Pattern))
 	r.ReviseFate(control.FalseClaims())
 }
 

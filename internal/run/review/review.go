@@ -5,6 +5,7 @@ package review
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,8 +71,17 @@ func Of(set *store.Set, answers wording.Answers) (List, error) {
 			}
 		}
 	}
-	add(Open, wording.Pending(records, s.Learned, s.Answers, s.Readings))
-	add(Claim, wording.Accused(records, s.Learned, s.Answers, s.Readings))
+	byPattern := map[string][]trace.Record{}
+	for _, r := range records {
+		byPattern[r.Pattern] = append(byPattern[r.Pattern], r)
+	}
+	patterns := slices.Sorted(maps.Keys(byPattern))
+	for _, p := range patterns {
+		add(Open, wording.Pending(byPattern[p], s.Learned, s.Answers, s.Readings(p)))
+	}
+	for _, p := range patterns {
+		add(Claim, wording.Accused(byPattern[p], s.Learned, s.Answers, s.Readings(p)))
+	}
 	add(Claim, s.Learned.Successes())
 	add(Cleared, wording.Pending(records, s.Learned, nil, nil))
 	add(Cleared, wording.Accused(records, s.Learned, nil, nil))
