@@ -84,7 +84,7 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		Seed:         yamlfile.Optional(n.Get("seed"), func(v yamlfile.Node) int64 { return v.Int64(math.MinInt64, math.MaxInt64) }),
 		Vary:         yamlfile.Word(n.Get("vary"), "all", "none"),
 		Approver:     yamlfile.Word(n.Get("approver"), "attentive", "blind"),
-		Reader:       readModel(n.Get("reader")),
+		Reader:       readReader(n.Get("reader")),
 		User:         readModel(n.Get("user")),
 		Persona:      n.Get("persona").Text(),
 		NetBox:       readNetBox(n.Get("netbox")),

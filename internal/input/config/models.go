@@ -27,6 +27,14 @@ func readModels(list yamlfile.Node) (models []Model) {
 	return models
 }
 
+// readReader also takes "none", which turns off the default reader.
+func readReader(n yamlfile.Node) Model {
+	if n.Is("none") {
+		return Model{Name: "none"}
+	}
+	return readModel(n)
+}
+
 func readModel(n yamlfile.Node) Model {
 	if !n.IsMapping() {
 		return Model{Name: readModelName(n)}
