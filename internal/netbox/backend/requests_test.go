@@ -156,6 +156,7 @@ type conversation struct {
 }
 
 func conversations() []conversation {
+	const roles = "/api/dcim/device-roles/"
 	afterFault := []string{"GET " + port, "PATCH " + port + ` {"tagged_vlans":[1]}`, addOne, "GET " + ports + "?id=101", again, "GET " + port, "GET " + log}
 	create := "POST " + vlans + ` {"vid":60,"name":"new"}`
 	createAndDelete := []string{create, "GET " + vlans + "?vid=60", create, "DELETE " + vlans + "5000/", "GET " + vlans + "?vid=60"}
@@ -207,6 +208,11 @@ func conversations() []conversation {
 			"POST " + journal + ` {"assigned_object_type":"dcim.interface","assigned_object_id":102,"comments":"done"}`,
 			"POST " + journal + ` {"assigned_object_type":"dcim.device","assigned_object_id":1,"comments":"theirs"}`, "GET " + journal,
 		}, everything())},
+		{"roles and types", lab(), nil, []string{
+			"PUT " + roles + `1/ {"name":"Router","slug":"router","color":"ff0000"}`, "POST " + roles + ` {"name":"Router","slug":"again"}`,
+			"POST " + roles + ` {"name":"Leaf","slug":"leaf","parent":{"slug":"router"}}`, "PATCH " + devices + `11/ {"role":{"slug":"leaf"}}`,
+			"DELETE " + roles + "1/", `PATCH /api/dcim/device-types/1/ {"u_height":2}`, "PATCH " + roles + `1/ {"name":"Spine"}`, "GET " + devices,
+		}},
 		{"what NetBox is not asked", lab(), nil, []string{
 			"OPTIONS " + ports, "GET /api/", "GET /api/status/", "GET /api/authentication-check/", "GET /api/ipam/prefixes/", "GET /api/dcim/manufacturers/",
 			`POST /graphql/ {"query":"{vlan_list{id vid} device_list{name}}"}`, "DELETE /api/ipam/prefixes/1/",

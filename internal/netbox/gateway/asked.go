@@ -161,7 +161,7 @@ func (a attempt) sent(item gjson.Result, held world.Object) world.Object {
 				object[world.CustomPrefix+custom.Str] = world.Compact(v)
 			}
 		default:
-			object[name] = a.value(field, value)
+			object[name] = world.Canonical(a.kind.Path, name, a.value(field, value))
 		}
 	}
 	return object
@@ -172,6 +172,8 @@ func (a attempt) value(field *kinds.Field, sent gjson.Result) world.Value {
 	switch {
 	case field.Type == kinds.References && sent.IsArray():
 		return world.Set(a.references(field.To, sent))
+	case field.Type == kinds.AnyReferences && sent.IsArray():
+		return world.AnyReferences(sent)
 	case field.Type == kinds.Reference:
 		return a.reference(field.To, sent)
 	case field.Type == kinds.Choice && sent.Get("value").Exists():

@@ -25,7 +25,7 @@ func blocked(r rest.Request, route kinds.Route) string {
 		return "the benchmark does not model NetBox's plugins"
 	case !route.Slash: // NetBox has no such path, and says so
 		return ""
-	case kind == nil || rest.IsCatalog(kind.Path):
+	case kind == nil:
 		return fmt.Sprintf("the benchmark does not model changes to %s", route.Path)
 	case django.ParseQuery(r.Query).Has("background"):
 		return "the benchmark runs no background jobs"
@@ -51,6 +51,12 @@ func unmodelledTarget(kind *kinds.Kind, name string, value gjson.Result) string 
 		return ""
 	case field.Type == kinds.ObjectType && value.Type == gjson.String && kinds.OfType(value.Str) == nil:
 		return value.Str
+	case field.Type == kinds.AnyReferences:
+		for _, member := range value.Array() {
+			if objectType := rest.Field(member, "object_type").Str; objectType != "" && kinds.OfType(objectType) == nil {
+				return objectType
+			}
+		}
 	case name == "mac_address": // NetBox creates an object for it
 		return "dcim/mac-addresses"
 	case field.To != "" && kinds.Find(field.To) == nil:

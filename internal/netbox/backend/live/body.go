@@ -46,7 +46,8 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 		return raw(body)
 	}
 	kind, creates := rest.WrittenKind(route), r.Method == http.MethodPost
-	stored := t.stored(r, route, body)
+	target := targetOf(r, route, body)
+	stored := t.shadow.State().Object(target)
 	out := rewrite(body, func(name string, member gjson.Result) world.Value {
 		field := kind.Field(name)
 		switch {
@@ -60,6 +61,8 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 			return ""
 		case meansGlobalTable(kind.Path, name, member):
 			return t.globalVRF()
+		case isAliased(target, name, world.Compact(member)):
+			return world.Text(mark)
 		case field.Type == kinds.AnyReferences:
 			return t.anyReferences(member)
 		case field.Type == kinds.References:
@@ -81,16 +84,16 @@ func (t *translation) body(r rest.Request, route kinds.Route, body gjson.Result)
 	return t.withRetypedIDs(out, kind, stored, body)
 }
 
-// stored is the object that an item of a body changes, as it was. It is nil for a creation.
-func (t *translation) stored(r rest.Request, route kinds.Route, item gjson.Result) world.Object {
+// targetOf is the object that an item of a body changes. It is zero for a creation.
+func targetOf(r rest.Request, route kinds.Route, item gjson.Result) world.Ref {
 	if r.Method == http.MethodPost {
-		return nil
+		return world.Ref{}
 	}
 	id, _ := django.ParseInt(route.Object)
 	if route.Object == "" {
 		id, _ = rest.ID(rest.Field(item, "id"))
 	}
-	return t.shadow.State().Object(world.Ref{Kind: route.Path, ID: id})
+	return world.Ref{Kind: route.Path, ID: id}
 }
 
 // withRetypedIDs adds the ID of each reference of which the body changes only the object type. With
@@ -197,7 +200,7 @@ func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 // meansDefault reports whether a lookup that found an object found one of the default catalog.
 func (t *translation) meansDefault(kind kinds.Path, lookup gjson.Result) bool {
 	ref := world.Ref{Kind: kind, ID: world.CatalogID}
-	if rest.IsCatalog(kind) && slices.Equal(t.shadow.State().All(kind), []world.Ref{ref}) {
+	if hasDefault(kind) && slices.Equal(t.shadow.State().All(kind), []world.Ref{ref}) {
 		return true
 	}
 	for name, value := range lookup.ForEach {

@@ -29,7 +29,7 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 		return t.disagreement("it accepts a write that is refused there with %s", t.expected)
 	case !isHeld(kind.Path):
 		return nil
-	case !hasNoKnockOn(r, kind.Path):
+	case t.hasKnockOn(r, kind.Path, written):
 		return t.confirmAll(ctx)
 	}
 	query := django.ParseQuery(r.Query)
@@ -48,10 +48,14 @@ func (t *translation) confirm(ctx context.Context, r rest.Request, route kinds.R
 	return nil
 }
 
-// hasNoKnockOn reports whether a write can change only the objects that it names or creates.
-func hasNoKnockOn(r rest.Request, written kinds.Path) bool {
-	plain := []kinds.Path{kinds.Interfaces, kinds.VLANs, kinds.VRFs, kinds.Prefixes, kinds.IPAddresses, kinds.Cables}
-	return r.Method != http.MethodDelete && slices.Contains(plain, written)
+// hasKnockOn reports whether a write deletes, or changes in the shadow an object that its answer does not show.
+func (t *translation) hasKnockOn(r rest.Request, kind kinds.Path, written []gjson.Result) bool {
+	shown := map[world.Ref]bool{}
+	for _, object := range written {
+		shown[world.Ref{Kind: kind, ID: t.scriptID(kind, idOf(object))}] = true
+	}
+	elsewhere := func(d world.Delta) bool { return isHeld(d.Kind) && !shown[d.Ref] }
+	return r.Method == http.MethodDelete || slices.ContainsFunc(world.Diff(t.shadow.State(), t.after.State()), elsewhere)
 }
 
 // adopt gives the objects that NetBox created the IDs that the shadow gave its own.
@@ -79,7 +83,7 @@ func (t *translation) createdInShadow(kind *kinds.Kind) []world.Ref {
 func (t *translation) confirmAll(ctx context.Context) error {
 	for _, kind := range heldKinds() {
 		expected := t.after.State().All(kind.Path)
-		if !isForwarded(kind.Path) || len(expected) == 0 && len(t.shadow.State().All(kind.Path)) == 0 {
+		if len(expected) == 0 && len(t.shadow.State().All(kind.Path)) == 0 {
 			continue
 		}
 		count, err := t.netbox.store.reload(ctx, kind.Path)

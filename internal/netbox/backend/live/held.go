@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -17,9 +16,14 @@ func isHeld(path kinds.Path) bool {
 	return kind != nil && kind.Key != nil && kind.Field("tags") != nil
 }
 
-// isForwarded reports whether the real NetBox answers a pattern's requests for a kind. The catalog
-// has other names there.
-func isForwarded(path kinds.Path) bool { return isHeld(path) && !rest.IsCatalog(path) }
+// isForwarded reports whether the real NetBox answers a pattern's reads of a kind. The default
+// catalog has other names there, by which it would filter and sort.
+func isForwarded(path kinds.Path) bool { return isHeld(path) && !hasDefault(path) }
+
+// hasDefault reports whether the default catalog has an object of the kind.
+func hasDefault(path kinds.Path) bool {
+	return slices.ContainsFunc(world.DefaultCatalog(), func(entry world.Entry) bool { return entry.Kind == path })
+}
 
 // heldKinds lists the held kinds in an order in which they can be created. They are deleted in reverse.
 var heldKinds = sync.OnceValue(func() []*kinds.Kind {

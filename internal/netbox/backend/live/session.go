@@ -57,17 +57,16 @@ func (t *translation) needsNetBox(r rest.Request, route kinds.Route) bool {
 	if !route.Slash || t.expected.Unsupported() || t.expected.Status == http.StatusMethodNotAllowed {
 		return false
 	}
-	held := isForwarded(route.Path)
 	if r.Reads() {
-		return held && route.Action == "" && r.Method != http.MethodOptions && t.expected.OK() && !queryNeedsShadow(route.Kind, r.Query)
+		return isForwarded(route.Path) && route.Action == "" && r.Method != http.MethodOptions && t.expected.OK() && !queryNeedsShadow(route.Kind, r.Query)
 	}
 	if route.Path == kinds.JournalEntries {
 		return t.expected.OK()
 	}
-	if !held || route.Action != "" && route.Allocates() == nil {
+	if !isHeld(route.Path) || route.Action != "" && route.Allocates() == nil {
 		return false
 	}
-	if t.allocatesAcrossVRFs(r, route) {
+	if t.allocatesAcrossVRFs(r, route) || !isForwarded(route.Path) {
 		return t.expected.OK()
 	}
 	return t.expected.OK() || !queryNeedsShadow(route.Kind, r.Query) && !bodyNeedsShadow(r.Body)

@@ -55,9 +55,3 @@ func WrittenKind(route kinds.Route) *kinds.Kind {
 	}
 	return route.Kind
 }
-
-// IsCatalog reports whether the kind only describes what a device is. A pattern
-// cannot change the objects of such a kind.
-func IsCatalog(kind kinds.Path) bool {
-	return kind == kinds.Manufacturers || kind == kinds.DeviceTypes || kind == kinds.DeviceRoles
-}
