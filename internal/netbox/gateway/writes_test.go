@@ -86,13 +86,14 @@ func TestAWriteThatIsNotStoredStillSaysWhatItAsked(t *testing.T) {
 		"DELETE /api/dcim/sites/1/":                                        `409 sites 1 delete`,
 		"POST /api/dcim/vlans/ {}":                                         "404 ",
 
-		"DELETE /api/ipam/prefixes/1/":                     "403 blocked prefixes 1 delete",
-		`POST /api/ipam/prefixes/ {"prefix":"10.0.0.0/8"}`: `403 blocked prefixes -1 create; prefixes -1 set prefix "10.0.0.0/8" was null`,
-		"PATCH /api/ipam/prefixes/1/ {}":                   "403 blocked prefixes 1 set",
-		"POST /api/plugins/branching/branches/1/merge/":    "403 blocked branching/branches/1/merge -1 create",
-		"PATCH " + portsPath + ` [{"id":101,"vrf":1}]`:     "403 blocked interfaces 101 set vrf 1 was null",
-		"PATCH /api/dcim/device-roles/1/ {}":               "403 blocked device-roles 0 set unknown fields {}",
-		`PATCH /api/dcim/device-roles/1/ {"name":"x"}`:     `403 blocked device-roles 1 set name "x" was "Router"`,
+		"DELETE /api/ipam/aggregates/1/":                     "403 blocked aggregates 1 delete",
+		`POST /api/ipam/aggregates/ {"prefix":"10.0.0.0/8"}`: `403 blocked aggregates -1 create; aggregates -1 set prefix "10.0.0.0/8" was null`,
+		"PATCH /api/ipam/aggregates/1/ {}":                   "403 blocked aggregates 1 set",
+		"POST /api/plugins/branching/branches/1/merge/":      "403 blocked branching/branches/1/merge -1 create",
+		"PATCH " + portsPath + ` [{"id":101,"module":1}]`:    "403 blocked interfaces 101 set module 1 was null",
+
+		`POST /api/dcim/cables/ {"a_terminations":[{"object_id":1,"object_type":"dcim.rearport"}]}`: `403 blocked cables -1 create; cables -1 add a_terminations {"object_type":"dcim.rearport","object_id":1}`,
+		`PATCH /api/dcim/device-types/1/ {"u_height":"-2"}`:                                         `400 device-types 1 set u_height -2.0 was 1.0`,
 	} {
 		x := open(t).request(request)
 		got := fmt.Sprint(x.Status, " ")
