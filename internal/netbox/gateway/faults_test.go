@@ -66,7 +66,7 @@ func TestRefusedRequestsMeetNoFault(t *testing.T) {
 		r := open(t, trace.Fault{At: trace.Write, Do: do, Drop: dropping(faraway, data), Colleague: tagging(data)})
 		statuses := []int{
 			r.patch(trunkPath, `{"tagged_vlans":[415]}`, "").Status, r.patch(trunkPath, addOne, `W/"old"`).Status,
-			r.patch(portsPath+"9/", addOne, "").Status, r.patch(trunkPath, `{"vrf":1}`, "").Status,
+			r.patch(portsPath+"9/", addOne, "").Status, r.patch(trunkPath, `{"module":1}`, "").Status,
 		}
 		check(t, string(do), statuses, []int{400, 412, 404, 403})
 		r.patch(trunkPath, addOne, "")
