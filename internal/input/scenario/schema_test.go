@@ -25,6 +25,7 @@ func TestSchemasOfferExactlyTheWordsThatAreRead(t *testing.T) {
 		"scenario step.properties.@keys":              stepKeys,
 		"scenario request.properties.@keys":           meansKeys,
 		"scenario colleague.properties.@keys":         colleagueKeys,
+		"scenario inquiry.properties.@keys":           inquiryKeys,
 		"scenario fault.properties.@keys":             faultKeys,
 		"scenario end.properties.@keys":               endKeys,
 		"scenario fault.properties.do.enum":           faultKinds,
