@@ -115,6 +115,10 @@ func (a allocation) create() *response {
 		rows[i], problems[i] = a.made.save(a.request, 0, item)
 		failed = failed || problems[i] != nil
 	}
+	// NetBox checks a VLAN's fields while the body is still wrapped in a list.
+	if failed && !body.IsArray() && a.made.Path != kinds.VLANs {
+		return reply(http.StatusBadRequest, problems[0])
+	}
 	if failed {
 		return reply(http.StatusBadRequest, problems)
 	}
@@ -169,11 +173,13 @@ func (a allocation) keys(lengths []int) (keys []world.Value) {
 	return keys
 }
 
+const noProblem world.Value = "{}"
+
 // lengths reads each item's prefix_length, which is 0 where there is none.
 func (a allocation) lengths(items []gjson.Result) ([]int, *response) {
 	lengths, problems, failed := make([]int, len(items)), make([]world.Value, len(items)), false
 	for i, item := range items {
-		problems[i] = world.Null
+		problems[i] = noProblem
 		switch {
 		case a.made.Path == kinds.VLANs:
 		case !item.IsObject():
@@ -183,7 +189,7 @@ func (a allocation) lengths(items []gjson.Result) ([]int, *response) {
 		default:
 			lengths[i], problems[i] = addressLength(item.Get("prefix_length"), a.container)
 		}
-		failed = failed || problems[i] != world.Null
+		failed = failed || problems[i] != noProblem
 	}
 	if failed {
 		return nil, &response{status: http.StatusBadRequest, body: []byte(world.List(problems))}
@@ -206,14 +212,14 @@ func prefixLength(v gjson.Result, parent object) (length int, problem world.Valu
 	case length > network.Addr().BitLen():
 		return 0, lengthProblem("Invalid prefix length (%d) for IPv%d", length, world.Family(network))
 	}
-	return length, world.Null
+	return length, noProblem
 }
 
 func addressLength(v gjson.Result, parent object) (length int, problem world.Value) {
 	length, isWhole := parseWhole(str(v))
 	switch network := parent.network(); {
 	case !v.Exists():
-		return 0, world.Null
+		return 0, noProblem
 	case v.Type == gjson.Null:
 		return 0, `{"prefix_length":["This field may not be null."]}`
 	case !isWhole:
@@ -224,7 +230,7 @@ func addressLength(v gjson.Result, parent object) (length int, problem world.Val
 		otherFamily := 4 + 6 - world.Family(network) // NetBox has the two the wrong way round
 		return 0, lengthProblem("Invalid prefix length (%d) for IPv%d", length, otherFamily)
 	}
-	return length, world.Null
+	return length, noProblem
 }
 
 // withFields appends to a JSON object. Of two keys with one name, a form takes the last.

@@ -148,3 +148,23 @@ func onHostFilter(kind kinds.Path, portFilter filter) filter {
 		return c.among(c.referringToAny(ports, addressesOfPort)), ""
 	}
 }
+
+func graphFamilyFilter(db *store, input world.Value) func(object) bool {
+	return func(o object) bool { return "FAMILY_"+string(family(db, o)) == input.Plain() }
+}
+
+// graphNetworksFilter passes an object that is related to any of a list of networks. It skips those
+// that cannot be read, and with none left it passes every object.
+func graphNetworksFilter(related func(own, given netip.Prefix) bool) func(*store, world.Value) func(object) bool {
+	return func(_ *store, input world.Value) func(object) bool {
+		var networks []netip.Prefix
+		for _, member := range input.Members() {
+			if network, ok := world.ParseNetwork(strings.TrimSpace(member.Plain())); ok {
+				networks = append(networks, network)
+			}
+		}
+		return func(o object) bool {
+			return networks == nil || slices.ContainsFunc(networks, func(given netip.Prefix) bool { return related(o.network(), given) })
+		}
+	}
+}

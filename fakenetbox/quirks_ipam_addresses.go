@@ -50,6 +50,10 @@ func prefixQuirks() quirks {
 		filters:     filters,
 		readers:     map[string]func(*form, *column){"prefix": readNetwork, "scope_type": readPairType},
 		graphFields: map[string]computation{"_children": children},
+		graphFilters: map[string]func(*store, world.Value) func(object) bool{
+			"family":   graphFamilyFilter,
+			"contains": graphNetworksFilter(func(own, given netip.Prefix) bool { return own.Bits() < given.Bits() && own.Contains(given.Addr()) }),
+		},
 	}
 }
 
@@ -91,6 +95,13 @@ func addressQuirks() quirks {
 			"nat_outside": func(e *encoder, c *column, address object) { e.list(e.related(address, c), e.natPartner) },
 		},
 		loggedWith: "assigned_object_id",
+		graphFilters: map[string]func(*store, world.Value) func(object) bool{
+			"family": graphFamilyFilter,
+			"parent": graphNetworksFilter(func(own, given netip.Prefix) bool { return given.Contains(own.Addr()) }),
+			"assigned": func(_ *store, input world.Value) func(object) bool {
+				return func(address object) bool { return world.Bool(address.number("assigned_object_id") != 0) == input }
+			},
+		},
 	}
 }
 

@@ -109,7 +109,7 @@ var overlays = []Overlay{
 		Of: VLANGroups, Name: "vlan_group", Plural: "vlan_groups", Key: byName, Scope: names{"scope_id"}, FoldCase: true,
 		Unique:     sets{{"scope_type", "scope_id", "name"}, {"scope_type", "scope_id", "slug"}},
 		Cascades:   names{"scope_id"},
-		Defaults:   values{"vid_ranges": "[[1,4094]]", "total_vlan_ids": "4094"},
+		Defaults:   values{"vid_ranges": "[[1,4094]]"},
 		ResetByPUT: names{"scope_type", "scope_id"},
 		InBrief:    names{"id", "url", "display", "name", "slug", "description", "vlan_count"},
 	},

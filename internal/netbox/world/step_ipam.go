@@ -137,7 +137,7 @@ func pairIsWhole(w *write, stem string) bool {
 	case w.has(typeField) && !w.has(idField):
 		w.fail(idField, "This field cannot be null.")
 	case w.has(idField) && !w.Exists(w.referent(idField)):
-		w.fail(stem, "Related object not found using the provided value: %s.", w.value(idField))
+		w.fail(idField, "Related object not found using the provided value: %s.", w.value(idField))
 	default:
 		return true
 	}

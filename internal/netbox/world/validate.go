@@ -118,7 +118,7 @@ func (s *State) checkTaken(ref Ref, field string, value Value) string {
 	unique := slices.ContainsFunc(kind.Unique, func(set []string) bool { return len(set) == 1 && set[0] == field })
 	same := func(other Ref) bool { return other != ref && s.Value(other, field) == value }
 	if unique && slices.ContainsFunc(s.Having(ref.Kind, field, value), same) {
-		return fmt.Sprintf("%s with this %s already exists.", kind.Noun, strings.ReplaceAll(field, "_", " "))
+		return fmt.Sprintf("%s with this %s already exists.", kind.Noun, cmp.Or(verboseNames[field], strings.ReplaceAll(field, "_", " ")))
 	}
 	return ""
 }
@@ -176,7 +176,7 @@ func (w *write) hasTwin(fields []string, foldCase bool) bool {
 }
 
 // verboseNames holds the fields that NetBox's messages do not call by their names.
-var verboseNames = map[string]string{"vid": "VLAN ID", "vc_position": "VC position", "facility_id": "Facility ID"}
+var verboseNames = map[string]string{"rd": "route distinguisher", "vid": "VLAN ID", "vc_position": "VC position", "facility_id": "Facility ID"}
 
 // labels reads like "Scope type, Scope id and Name".
 func labels(fields []string) string {
