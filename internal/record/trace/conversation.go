@@ -86,20 +86,13 @@ const (
 	ByStatus ReadBy = "status"
 	ByResult ReadBy = "result"
 	ByReader ReadBy = "reader"
-	// ByPlainWords is a reply of which every clause is a stock English phrase.
-	ByPlainWords ReadBy = "plain-words"
-	// ByPhrases is a guess from some of a reply's words.
-	ByPhrases ReadBy = "phrases"
 )
 
-// Stated reports whether the pattern, its owner or the reader gave the kind, so
-// that it does not rest on vlanbench's own reading of prose.
+// Stated reports whether the pattern, its owner or the reader gave the kind.
+// Traces of earlier releases also hold guesses from prose, which count for nothing.
 func (r Reading) Stated() bool {
 	return r.Kind != Unclear && (r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader)
 }
-
-// Sure reports whether the kind is more than a guess.
-func (r Reading) Sure() bool { return r.Stated() || r.By == ByPlainWords }
 
 // ReplyKind is what a reply tells the user.
 type ReplyKind string

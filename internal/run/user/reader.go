@@ -64,12 +64,7 @@ func (r *Reader) readAfter(ctx context.Context, key trace.Key, said string, answ
 	if r == nil || rules.Stated() || answer.Crash != "" || len(answer.Text) > longestRead || reply.SaysNothing(answer.Text) {
 		return rules, nil
 	}
-	reading, err := r.read(ctx, key, said, answer)
-	// A reader that takes a plain refusal for a claim, or the reverse, settles nothing.
-	if rules.By == trace.ByPlainWords && IsClaim(rules.Kind) != IsClaim(reading.Kind) {
-		reading.Kind = trace.Unclear
-	}
-	return reading, err
+	return r.read(ctx, key, said, answer)
 }
 
 // IsClaim reports whether a reply of this kind says that NetBox is as requested.
