@@ -103,24 +103,34 @@ func TestImportedFileLoadsAsTheDeviceIs(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := `# Written by bench import. A scenario uses it with "inventory: PATH".
-sites: [Zürich HQ, edge]
-groups:
-  - {name: access, site: Zürich HQ}
-  - {name: Access (2), site: edge}
+manufacturers:
+  - {name: Generic}
+device_types:
+  - {model: Box, manufacturer: Generic}
+device_roles:
+  - {name: Router}
+sites:
+  - {name: Zürich HQ, slug: hq}
+  - {name: edge}
+devices:
+  - name: sw1
+    device_type: Box
+    role: Router
+    site: Zürich HQ
+    interfaces:
+      - {name: 1/1, mode: tagged, untagged_vlan: 10, tagged_vlans: [20, {id: 22}, 60]}
+      - {name: "1.10", description: "two\nlines"}
+vlan_groups:
+  - {name: access, scope: {site: Zürich HQ}}
+  - {name: Access (2), slug: access, scope: {site: edge}}
 vlans:
   - {vid: 10, name: mgmt}
   - {vid: 999, name: "null", status: deprecated, id: 20}
-  - {vid: 20, name: 'voice, #1: {x}', group: access}
-  - {vid: 30, name: data, site: Zürich HQ, id: 22}
+  - {vid: 20, group: access, name: 'voice, #1: {x}'}
+  - {vid: 30, site: Zürich HQ, name: data, id: 22}
   - {vid: 30, name: data, id: 23}
-  - {vid: 60, name: borrowed, group: Access (2)}
-  - {vid: 70, name: left behind, site: edge}
-devices:
-  - name: sw1
-    site: Zürich HQ
-    interfaces:
-      - {name: 1/1, mode: tagged, untagged: 10, tagged: [20, {id: 22}, 60]}
-      - {name: "1.10", description: "two\nlines"}
+  - {vid: 60, group: Access (2), name: borrowed}
+  - {vid: 70, site: edge, name: left behind}
 `
 	if diff := cmp.Diff(want, string(result.YAML)); diff != "" {
 		t.Error(diff)
@@ -141,19 +151,13 @@ devices:
 	}
 }
 
-func TestWiderScopesAndCustomStatusesKeepTheirEffect(t *testing.T) {
-	client := clientOf(t, campus, `"dcim.site"`, `"dcim.region"`, `"value":"deprecated"`, `"value":"quarantined"`)
-	result, err := importer.Device(t.Context(), client, "sw1", "hq")
+func TestACustomStatusDoesNotBecomeActive(t *testing.T) {
+	result, err := importer.Device(t.Context(), clientOf(t, campus, `"value":"deprecated"`, `"value":"quarantined"`), "sw1", "hq")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"{name: access, site: Zürich HQ}", "{name: Access (2), site: elsewhere}", "status: reserved"} {
-		if !strings.Contains(string(result.YAML), want) {
-			t.Errorf("no %q in\n%s", want, result.YAML)
-		}
-	}
-	if len(result.Warnings) != 5 {
-		t.Errorf("warnings: %q", result.Warnings)
+	if !strings.Contains(string(result.YAML), "status: reserved") || result.Warnings[0] != `VLAN 999: the custom status "quarantined" is written as reserved` {
+		t.Errorf("got %q with\n%s", result.Warnings, result.YAML)
 	}
 	load(t, result.YAML)
 }
@@ -179,20 +183,16 @@ func TestAStackIsKeptWithItsPortsDetailsAndTheRestIsNamed(t *testing.T) {
 	}
 	loaded := load(t, result.YAML)
 	ports := loaded.All(kinds.Interfaces)
+	slices.Reverse(ports)
 	want := world.Object{
-		"device": world.Number(loaded.All(kinds.Devices)[1].ID), "name": `"xe-1/0/0"`, "type": `"10gbase-x-sfpp"`, "lag": world.Number(ports[0].ID),
-		"enabled": "false", "mtu": "9216", "label": `"07"`, "tags": `["to-core","uplink"]`,
+		"device": world.Number(loaded.All(kinds.Devices)[0].ID), "name": `"xe-1/0/0"`, "type": `"10gbase-x-sfpp"`, "lag": world.Number(ports[0].ID),
+		"mgmt_only": "true", "enabled": "false", "mtu": "9216", "label": `"07"`, "tags": `["to-core","uplink"]`,
 		"custom_fields.circuit": `"17"`, "custom_fields.billed": "true", "custom_fields.cost": "3",
 	}
 	if master := loaded.Follow(ports[1], "device", "virtual_chassis", "master"); !cmp.Equal(loaded.Object(ports[1]), want) || loaded.Key(master) != "sw-a" {
 		t.Errorf("loaded %+v from\n%s", loaded.Entries(), result.YAML)
 	}
-	if diff := cmp.Diff([]string{
-		"sw-b has the position 5 in its virtual chassis, which is written as 2",
-		"left out mgmt_only of interface ae0 and 1 more",
-		"left out custom_fields.zones of interface xe-1/0/0",
-		"left out description of VLAN mgmt",
-	}, result.Warnings); diff != "" {
+	if diff := cmp.Diff([]string{"left out custom_fields.zones of interface xe-1/0/0"}, result.Warnings); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -30,7 +30,7 @@ type answer = gjson.Result
 type reader struct {
 	client  *netbox.Client
 	objects map[world.Ref]world.Object
-	// order has the objects as NetBox listed them.
+	// order has the objects as they were read.
 	order []world.Ref
 	// briefs holds the short form of each object that another refers to. The token may not be allowed to read more.
 	briefs map[world.Ref]string
@@ -52,12 +52,14 @@ type selection struct {
 
 func byIDs(filter string, ids ...string) url.Values { return url.Values{filter: ids} }
 
+// all lists a kind's objects by ID. A file's order becomes that of the drawn IDs, by which NetBox breaks ties.
 func (r *reader) all(kind kinds.Path) (entries []world.Entry) {
 	for _, ref := range r.order {
 		if object := r.objects[ref]; ref.Kind == kind && object != nil {
 			entries = append(entries, world.Entry{Ref: ref, Object: object})
 		}
 	}
+	slices.SortFunc(entries, func(a, b world.Entry) int { return a.ID - b.ID })
 	return entries
 }
 

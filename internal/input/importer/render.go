@@ -83,7 +83,9 @@ func (w *writer) addLists(to *yaml.Node, entries []world.Entry) {
 
 func (w *writer) object(e world.Entry) *yaml.Node {
 	kind, node := kinds.Find(e.Kind), mapping()
-	put(node, ownKey(e.Kind), w.key(e))
+	if keyOf(e) != "" {
+		put(node, ownKey(e.Kind), w.key(e))
+	}
 	for i := range kind.Fields {
 		if field := &kind.Fields[i]; e.Object[field.Name] != "" && !isImplied(e, field) {
 			put(node, keyOfField(field), w.field(e, field))
@@ -108,13 +110,7 @@ func (w *writer) object(e world.Entry) *yaml.Node {
 	return node
 }
 
-// key is "" for an object that has no name.
-func (w *writer) key(e world.Entry) *yaml.Node {
-	if keyOf(e) == "" {
-		return literal(world.Text(""))
-	}
-	return literal(e.Object[ownKey(e.Kind)])
-}
+func (w *writer) key(e world.Entry) *yaml.Node { return literal(e.Object[ownKey(e.Kind)]) }
 
 // isImplied reports whether the rest of the file says what the field holds.
 func isImplied(e world.Entry, field *kinds.Field) bool {

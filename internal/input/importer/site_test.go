@@ -43,11 +43,11 @@ devices:
     interfaces:
       - {name: eth0, mode: tagged, tagged: [100], speed: 1000000}
       - {name: eth0.100, type: virtual, parent: eth0}
+  - {site: Main Hall, virtual_chassis: stack, interfaces: [{name: eth0}]}
   - {name: sw-1, site: annex, rack: {id: 9}, interfaces: [{name: eth0}, {name: eth1, description: unrelated}]}
 virtual_machines: [{name: web, site: Main Hall, cluster: compute, vcpus: 2, interfaces: [{name: eth0}]}]
 cables:
-  - label: ""
-    a_terminations: [{interface: {device: {name: sw-1, site: Main Hall}, name: eth0}}]
+  - a_terminations: [{interface: {device: {name: sw-1, site: Main Hall}, name: eth0}}]
     b_terminations: [{interface: {device: {name: sw-1, site: annex}, name: eth0}}]
 prefixes:
   - {prefix: 10.0.0.0/24, vrf: red, vlan: 100}

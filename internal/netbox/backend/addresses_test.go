@@ -68,7 +68,7 @@ func TestTheGlobalTableIsTheRunsOwn(t *testing.T) {
 		{`POST ipam/ip-addresses/ {"address":"10.0.0.1/32"}`, 400},
 		{`POST ipam/ip-addresses/?fields=address {"address":"10.0.0.7/24"}`, 201},
 		{`POST ipam/ip-addresses/ {"address":"10.0.0.8/24","vrf":{"name":"red"},"assigned_object_type":"dcim.interface","assigned_object_id":22}`, 201},
-		{`POST ipam/ip-addresses/ {"address":"10.0.0.9/24","vrf":{"name":"vlanbench"}}`, 400},
+		{`POST ipam/ip-addresses/ {"address":"10.0.0.9/24","vrf":{"name":"green"}}`, 400},
 		{`PATCH ipam/prefixes/43/ {"vrf":null}`, 200},
 		{`PATCH dcim/devices/11/ {"primary_ip4":{"address":"10.0.0.1/24","vrf":null}}`, 200},
 		{`POST dcim/cables/ ` + cable, 201},

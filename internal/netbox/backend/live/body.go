@@ -177,7 +177,7 @@ func (t *translation) reference(kind kinds.Path, v gjson.Result) world.Value {
 		return world.Value(t.netboxID(kind, world.CatalogID, v.Raw))
 	case v.IsObject() && rivalsMark(v):
 		return world.Value(t.standIn(v.Raw))
-	case v.IsObject() && kind == kinds.VRFs:
+	case v.IsObject() && kind == kinds.VRFs && mayFindGlobalVRF(v):
 		ours := withMember(t.lookup(kind, v), markLookup, world.Text(mark))
 		return withMember(ours, afterGlobalVRF, world.Number(t.netbox.store.globalVRF))
 	case v.IsObject():

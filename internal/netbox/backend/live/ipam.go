@@ -64,6 +64,12 @@ func meansGlobalTable(kind kinds.Path, name string, value gjson.Result) bool {
 	return hasGlobalTable(kind) && strings.TrimSuffix(name, "_id") == fieldVRF && value.Type == gjson.Null
 }
 
+// mayFindGlobalVRF is false of a lookup by another name or by a route distinguisher, which the run's VRF lacks.
+func mayFindGlobalVRF(lookup gjson.Result) bool {
+	name := rest.Field(lookup, "name").Str
+	return (name == "" || name == mark) && rest.Field(lookup, "rd").Str == ""
+}
+
 // withoutGlobalVRF words an error as NetBox does for the global table.
 func (t *translation) withoutGlobalVRF(text string) string {
 	narrowing := ", '" + afterGlobalVRF + "': " + strconv.Itoa(t.netbox.store.globalVRF)

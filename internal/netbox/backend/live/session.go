@@ -106,7 +106,8 @@ func (t *translation) forward(ctx context.Context, r rest.Request, route kinds.R
 		if err := t.confirm(ctx, r, route, answer); err != nil {
 			return answer, err
 		}
-		if route.Path == kinds.JournalEntries { // NetBox's answer names the token's user
+		// NetBox's answer names the token's user, or is that to another request.
+		if route.Path == kinds.JournalEntries || t.allocatesAcrossVRFs(r, route) {
 			return t.expected, nil
 		}
 	}
