@@ -76,10 +76,10 @@ func (t *translation) withoutGlobalVRF(text string) string {
 	return strings.NewReplacer("VRF "+mark, "global table", narrowing, "").Replace(text)
 }
 
-// allocatesAcrossVRFs reports whether a request takes space from a container in the global table. NetBox
-// counts what any VRF has in such a container, which it does not do for one in the run's VRF.
+// allocatesAcrossVRFs reports whether a request takes an address from a container in the global table. NetBox
+// counts the addresses of any VRF in such a container, which it does not do for one in the run's VRF.
 func (t *translation) allocatesAcrossVRFs(r rest.Request, route kinds.Route) bool {
-	if route.Path != kinds.Prefixes || route.Allocates() == nil {
+	if route.Path != kinds.Prefixes || route.Action != kinds.AvailableIPs || r.Method != http.MethodPost {
 		return false
 	}
 	ids := rest.Targets(r, route)
