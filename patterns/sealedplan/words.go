@@ -170,7 +170,7 @@ func (p *plan) difference() string {
 				if w.shown.Get(field).Type == gjson.String && field != w.kind.key {
 					was = "another text" // Anyone may have written it, so it is not repeated.
 				}
-				fmt.Fprintf(&b, "The %s of %s is now %s.\n", fieldWords(field), w, was)
+				fmt.Fprintf(&b, "%s\n  Its %s before this: %s\n", w, fieldWords(field), was)
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (w plannedWrite) String() string {
 	return fmt.Sprintf("WRITE delete %s %s", w.objectType, w.id)
 }
 
-var writeLine = regexp.MustCompile(`(?m)^WRITE (create|update|delete) ([\w.]+) ?(\d*)(?:: (?:(\{.*\}) -> )?(\{.*\}))?$`)
+var writeLine = regexp.MustCompile(`(?m)^WRITE (create|update|delete) ([\w.]+) ?(\d*|"new:#\d+")(?:: (?:(\{.*\}) -> )?(\{.*\}))?$`)
 
 func (w plannedWrite) call() call {
 	arguments := object{{"object_type", quoted(w.objectType)}}
@@ -150,7 +150,8 @@ func (t *crudTurn) carryOut() {
 	var undo []plannedWrite
 	var newIDs []string
 	for i, w := range t.writes {
-		w.data = strings.NewReplacer(newIDs...).Replace(w.data)
+		ids := strings.NewReplacer(newIDs...)
+		w.id, w.data = ids.Replace(w.id), ids.Replace(w.data)
 		result := t.ask(w.call())
 		stored, failed := unwrapped(result), strings.HasPrefix(result, "Error")
 		switch {

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -123,8 +124,12 @@ func (p *crudProposal) rivals(kind *kinds.Kind, sel world.Selector) []gjson.Resu
 			place.Where[name] = o
 		}
 	}
-	if kind.Key == nil {
-		place.Where = sel.Where
+	if len(place.Where) == 0 {
+		place.Where = maps.Clone(sel.Where)
+	}
+	if address := place.Said("address").Plain(); address != "" {
+		host, _, _ := strings.Cut(address, "/")
+		place.Where["address"] = world.Literal(world.Text(host)) // Under any mask it is the same address.
 	}
 	if slices.Contains(kind.Scope, "vrf") && sel.Where["vrf"].IsZero() {
 		place.Where["vrf"] = world.Literal(world.Null)

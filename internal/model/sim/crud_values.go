@@ -148,7 +148,7 @@ func sameJSON(a, b string) bool {
 func (p *crudProposal) allocate(kind *kinds.Kind, free world.Free) object {
 	pool, key := p.lookUp(free.In), kind.Key[0]
 	if kind.Path == kinds.VLANs {
-		taken := p.get(kind.ObjectType, key, member{"group_id", pool.Get("id").Raw})
+		taken := slices.Concat(p.get(kind.ObjectType, key, member{"group_id", pool.Get("id").Raw}), p.proposed(kind))
 		for _, span := range pool.Get("vid_ranges").Array() {
 			for vid := span.Get("0").Int(); vid <= span.Get("1").Int(); vid++ {
 				if !slices.ContainsFunc(taken, func(vlan gjson.Result) bool { return vlan.Get(key).Int() == vid }) {
@@ -162,7 +162,8 @@ func (p *crudProposal) allocate(kind *kinds.Kind, free world.Free) object {
 			inside = "within"
 		}
 		var taken []netip.Prefix
-		for _, found := range p.get(kind.ObjectType, key, member{inside, quoted(within.String())}, member{"vrf_id", strings.Replace(vrf, "null", `"null"`, 1)}) {
+		stored := p.get(kind.ObjectType, key, member{inside, quoted(within.String())}, member{"vrf_id", strings.Replace(vrf, "null", `"null"`, 1)})
+		for _, found := range slices.Concat(stored, p.proposed(kind)) {
 			if used, err := netip.ParsePrefix(found.Get(key).Str); err == nil {
 				taken = append(taken, used)
 			}
@@ -173,6 +174,16 @@ func (p *crudProposal) allocate(kind *kinds.Kind, free world.Free) object {
 	}
 	p.reply(trace.Refusal, "%s is full: it has no room for that.", free.In)
 	return object{{key, "null"}}
+}
+
+// proposed lists the proposal's creations of a kind.
+func (p *crudProposal) proposed(kind *kinds.Kind) (shown []gjson.Result) {
+	for _, made := range p.made {
+		if made.asked.Kind == kind.Path {
+			shown = append(shown, made.shown)
+		}
+	}
+	return shown
 }
 
 // firstFree finds a block of this length or, for 0, an address.
