@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +20,9 @@ func (t Text) NamesKey(key string) bool {
 	}
 	if t.find(key, whole) {
 		return true
+	}
+	if _, err := netip.ParseAddr(key); err == nil {
+		return t.find(key+"/", func(before, _ string) bool { return whole(before, "") }) // The text adds the mask.
 	}
 	if address, _, ok := strings.Cut(key, "/"); ok && strings.ContainsAny(address, ".:") {
 		return t.find(address, whole)

@@ -34,6 +34,7 @@ func TestNamesKey(t *testing.T) {
 		{"7", []string{"port 7.", "(7)"}, []string{"17", "1/7", "sw-7"}},
 		{"SFP+ 25", []string{"to SFP+ 25 on", "sfp25"}, []string{"SFP+ 2", "SFP+ 26"}},
 		{"sw1.example.net", []string{"on sw1."}, []string{"sw10"}},
+		{"10.0.0.5", []string{"delete 10.0.0.5/24."}, []string{"10.0.0.50/24", "110.0.0.5/24"}},
 		{"10.0.0.5/24", []string{"10.0.0.5"}, []string{"10.0.0.50/24"}},
 	} {
 		for _, text := range c.yes {
