@@ -73,7 +73,14 @@ func (r reading) readEnd(n yamlfile.Node) world.End {
 	if changes == nil {
 		return world.End{}
 	}
-	target, creates := changes[0].Target, changes[0].Op == world.OpCreate
+	creates := changes[0].Op == world.OpCreate
+	if creates {
+		changes[0].Target.Apart = r.apart(changes[0].Target)
+		if label := n.Get("as").Text(); label != "" {
+			r.labels[label] = changes[0].Target
+		}
+	}
+	target := changes[0].Target
 	f := formOf[target.Kind]
 	if target.New && f.Key == nil {
 		n.Errorf("%s has no name by which an end could find a new one", f.one())
@@ -122,15 +129,51 @@ func byKey(sel world.Selector) world.Selector {
 	return sel
 }
 
-// asNew selects, for an end, the object that a step's creation makes.
-func (r reading) asNew(creation world.Selector) world.Selector {
-	sel := byKey(world.Selector{Kind: creation.Kind, Where: creation.Where, New: true})
-	for field, operand := range sel.Where {
-		if operand.Object != nil && operand.Object.Label != "" {
-			sel.Where[field] = r.labels[operand.Object.Label].Operand()
+// apart returns a new object's fields beyond its key if the steps create others of that key, or else nil.
+func (net *network) apart(created world.Selector) fields {
+	f := formOf[created.Kind]
+	namesakes := slices.DeleteFunc(slices.Clone(net.creations), func(other world.Selector) bool {
+		return other.Kind != created.Kind || other.Said(f.ownKey) != created.Said(f.ownKey)
+	})
+	// A request is said again with each of its details, so only values that contradict make two objects.
+	apart := fields{}
+	for field, value := range created.Where {
+		said := map[string]bool{}
+		for _, other := range namesakes {
+			if !other.Where[field].IsZero() {
+				said[asText(world.Selector{Where: fields{field: other.Where[field]}})] = true
+			}
+		}
+		if len(said) > 1 && !slices.Contains(f.Key, field) {
+			apart[field] = value
 		}
 	}
-	return sel
+	if len(apart) == 0 {
+		return nil
+	}
+	return apart
+}
+
+// asNew selects, for an end, the object that a step's creation makes.
+func (r reading) asNew(creation world.Selector) world.Selector {
+	sel := world.Selector{Kind: creation.Kind, Where: maps.Clone(creation.Where), New: true}
+	for field, operand := range sel.Where {
+		sel.Where[field] = r.withoutLabels(operand)
+	}
+	sel.Apart = r.apart(sel)
+	return byKey(sel)
+}
+
+// withoutLabels puts New selectors in the place of labels, which hold only within their request.
+func (r reading) withoutLabels(o world.Operand) world.Operand {
+	switch {
+	case o.Object != nil && o.Object.Label != "":
+		return r.labels[o.Object.Label].Operand()
+	case o.Free != nil:
+		o.Free = &world.Free{In: *r.withoutLabels(o.Free.In.Operand()).Object, Length: o.Free.Length}
+	}
+	o.List = mapped(o.List, r.withoutLabels)
+	return o
 }
 
 func (net *network) readPortEnd(n yamlfile.Node) world.End {
