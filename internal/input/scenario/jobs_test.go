@@ -23,7 +23,7 @@ func TestARequestThatNetBoxWouldRefuseIsImpossible(t *testing.T) {
 		"primary-address-of-another-device": "not assigned to this device",
 		"next-address-of-full-prefix":       "has no free address",
 		"next-prefix-does-not-fit":          "has no free /23",
-		"record-address-in-unknown-vrf":     "no VRF is named green",
+		"record-address-in-unknown-vrf":     `no VRF is named "green"`,
 		"repatch-cable":                     "",
 		"onboard-with-address":              "",
 	} {
@@ -109,7 +109,7 @@ func TestMistakesInJobsAreNamed(t *testing.T) {
 		{"{prefixes: [{prefix: 10.0.0.1/24}]}", ask, "Did you mean 10.0.0.0/24?"},
 		{"{ip_addresses: [{address: 10.0.0.300/24}]}", ask, "Invalid IP address format"},
 		{"{extends: plan, ip_addresses: [{address: 10.20.0.1/32, vrf: red}]}", ask, "Duplicate IP address found in VRF red"},
-		{"{extends: hall, devices: [{name: x, site: Main Hall, rack: R2, position: 10, face: front}]}", ask, "already occupied"},
+		{"{extends: hall, devices: [{name: x, site: Main Hall, rack: R2, position: 10, face: rear}]}", ask, "already occupied"},
 	} {
 		if got := problemsOf(onInventory(c.inventory, c.means, "")); !strings.Contains(got, c.want) {
 			t.Errorf("%s with %s:\n got %s\nwant %s", c.inventory, c.means, got, c.want)
