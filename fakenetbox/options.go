@@ -2,6 +2,7 @@ package fakenetbox
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"strings"
 
@@ -57,8 +58,8 @@ type fieldOptions struct {
 }
 
 type choiceOption struct {
-	Value string `json:"value"`
-	Label string `json:"display_name"`
+	Value json.RawMessage `json:"value"`
+	Label string          `json:"display_name"`
 }
 
 func describeFields(kind *kinds.Kind) func(*encoder) {
@@ -77,7 +78,8 @@ func describeFields(kind *kinds.Kind) func(*encoder) {
 				options.MinValue, options.MaxValue = field.Min, field.Max
 			default:
 				for _, choice := range field.Choices {
-					options.Choices = append(options.Choices, choiceOption(choice))
+					value := world.Canonical(kind.Path, field.Name, world.Text(choice.Value))
+					options.Choices = append(options.Choices, choiceOption{json.RawMessage(value), choice.Label})
 				}
 			}
 			e.fixed(marshal(options), field.Name)
