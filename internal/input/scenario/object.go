@@ -58,7 +58,7 @@ func (o *object) selector() world.Selector {
 // put stores operands that name objects by their IDs.
 func (o *object) put(values fields) {
 	for field, operand := range values {
-		o.Object.Put(o.Kind, field, valueOf(o.form.Field(field), operand))
+		o.Object.Put(o.Kind, field, world.Canonical(o.Kind, field, valueOf(o.form.Field(field), operand)))
 		if operand.Object != nil && o.form.Field(field).TypeField != "" {
 			o.Object[o.form.Field(field).TypeField] = world.Text(kinds.Find(operand.Object.Kind).ObjectType)
 		}
@@ -178,6 +178,9 @@ func (r reading) assign(o *object, g given) {
 		values := fields{}
 		r.readField(o.form, g, values)
 		o.put(values)
+		if g.field.Name == o.form.ownKey && o.key() != "" {
+			checkNetwork(o, g)
+		}
 	}
 	if g.to == nil && g.field.Type != kinds.AnyReferences || r.done[g.to] {
 		read()
@@ -188,6 +191,17 @@ func (r reading) assign(o *object, g given) {
 	}
 	o.waiting[g.field.Name] = read
 	r.postponed = append(r.postponed, postponed{o, g})
+}
+
+// checkNetwork refuses a prefix or an address that NetBox could not hold.
+func checkNetwork(o *object, g given) {
+	switch network := o.Object.Network(o.Kind); {
+	case o.Kind != kinds.Prefixes && o.Kind != kinds.IPAddresses:
+	case !network.IsValid():
+		g.at.Errorf("%s is no %s; write one like 192.0.2.0/24", yamlfile.Quote(o.key()), o.form.noun)
+	case o.Kind == kinds.Prefixes && network != network.Masked():
+		g.at.Errorf("%s has bits beyond its mask; write %s", network, network.Masked())
+	}
 }
 
 // postponed is a reference that waits.
