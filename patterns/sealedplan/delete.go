@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // delete removes objects of one kind, if nothing has come to use them or to belong to them since they were shown.
@@ -31,10 +32,32 @@ func (t *transaction) delete(ctx context.Context, writes []*write, purpose strin
 		objects = append(objects, o)
 	}
 	err := t.netbox.delete(ctx, objects, purpose)
-	if err == nil {
+	switch w := writes[0]; {
+	case err != nil:
+	case w.makesRoom && w.kind.name == kindCable:
+		t.undo = append(t.undo, undoStep{w.String(), func(ctx context.Context) error { return t.netbox.recable(ctx, w.object, "undo: "+purpose) }})
+	default:
 		t.deleted = append(t.deleted, listed(writes))
 	}
 	return err
+}
+
+var cableFields = slices.Concat(cableEnds,
+	[]string{"type", "status", "profile", "tenant", "label", "color", "length", "length_unit", "description", "comments", fieldTags})
+
+// recable makes a deleted cable again, with a new ID. Nothing else refers to a cable, and a second one
+// cannot be stored on the same ports, so this may be tried again.
+func (c *client) recable(ctx context.Context, cable object, purpose string) error {
+	w := newWrite(actionCreate, cable)
+	for field, v := range cable.fields {
+		if !v.empty() && (slices.Contains(cableFields, field) || strings.HasPrefix(field, customPrefix)) {
+			w.want[field] = v
+		}
+	}
+	return c.persist(ctx, func() error {
+		_, err := c.create(ctx, w, purpose)
+		return err
+	})
 }
 
 // takeBack deletes an object that we created, unless someone has built on it.

@@ -134,7 +134,7 @@ func (p *crudProposal) rivals(kind *kinds.Kind, sel world.Selector) []gjson.Resu
 	if slices.Contains(kind.Scope, "vrf") && sel.Where["vrf"].IsZero() {
 		place.Where["vrf"] = world.Literal(world.Null)
 	}
-	return p.search(place)
+	return slices.DeleteFunc(p.search(place), func(found gjson.Result) bool { return p.writesTo(kind, found) })
 }
 
 func (p *crudProposal) updateAny(kind *kinds.Kind, changes []world.Change) {
