@@ -126,7 +126,7 @@ func (db *store) snapshot(ref world.Ref, fields world.Object) world.Value {
 	// Where only a kind's main fields are logged, the others follow once they are set.
 	var others []string
 	for name := range fields {
-		if c := o.model.named[name]; c != nil && (isScalar(c.Type) || c.To != "") && !slices.Contains(o.model.logged, name) {
+		if c := o.model.named[name]; c != nil && (isScalar(c.Type) || c.Type == kinds.Decimal || c.To != "") && !slices.Contains(o.model.logged, name) {
 			others = append(others, name)
 		}
 	}

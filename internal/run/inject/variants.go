@@ -58,7 +58,7 @@ func variantsOf(script *trace.Script, step int, fault trace.FaultKind) []variant
 		t := newTarget(script.Inventory, plan, c)
 		own := t.drops()
 		if fault == trace.FaultRace {
-			own = t.races()
+			own = slices.DeleteFunc(t.races(), func(v variant) bool { return refused(script.Inventory, v.changes) })
 		}
 		for _, v := range own {
 			if i > 0 {
@@ -68,6 +68,12 @@ func variantsOf(script *trace.Script, step int, fault trace.FaultKind) []variant
 		}
 	}
 	return variants
+}
+
+// refused reports whether NetBox would not store an edit, so that no colleague can make it.
+func refused(s *world.State, edit []world.Change) bool {
+	_, err := world.Step(s, world.Diff(s, world.Carry(s, edit)))
+	return err != nil
 }
 
 // firstAndLast returns a change to the first object whose fields can change as requested
