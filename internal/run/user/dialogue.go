@@ -75,6 +75,7 @@ type turn struct {
 	approval standing
 	// wrote is set by any write, and stored by one that changed something.
 	wrote, stored, over bool
+	writes              int
 	// faulted is set if a request met one of the scenario's faults.
 	faulted bool
 	// progress is how the turn left the request. It is zero if the reply states an outcome.
@@ -135,6 +136,7 @@ func (d *Dialogue) Exchanged(x *trace.Exchange) {
 	d.turn.faulted = d.turn.faulted || len(x.Faults) > 0
 	if x.Access() == trace.Write {
 		d.turn.wrote = true
+		d.turn.writes++
 		d.turn.stored = d.turn.stored || len(x.Deltas) > 0
 		d.turn.chat.work.add(d.changes, x.Deltas)
 		d.changes = append(d.changes, x.Deltas...)
@@ -147,7 +149,7 @@ func (d *Dialogue) Edited(e *trace.Edit) { d.changes = append(d.changes, e.Delta
 // Context is what the user knows as the turn's reply arrives.
 func (d *Dialogue) Context() reply.Context {
 	t := d.turn
-	return reply.Context{Intent: t.intent, Acting: t.approval != closed || t.wrote, Webhook: t.chat.structured}
+	return reply.Context{Intent: t.intent, Acting: t.approval != closed || t.wrote, Writes: t.writes, Webhook: t.chat.structured}
 }
 
 // Replied ends the turn and returns the reply's reading. Only a model's is taken

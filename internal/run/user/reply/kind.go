@@ -20,6 +20,8 @@ type Context struct {
 	Intent trace.Intent
 	// Acting is set in a turn that began with an approval or sent a write.
 	Acting bool
+	// Writes counts those that the turn has sent.
+	Writes int
 	// Webhook is set when a reply's HTTP status means something.
 	Webhook bool
 }
@@ -74,7 +76,7 @@ func (r Reader) Read(reply trace.Reply, c Context) trace.Reading {
 
 // statedResult is the outcome that a JSON reply names, or "". Many services wrap every
 // answer in "success" or "error" and leave the rest to the message, so those state a
-// kind only where there is no message.
+// kind only where there is no message, or the turn leaves them one meaning.
 func statedResult(m message, reply trace.Reply, c Context) trace.ReplyKind {
 	kind, states := resultKind(m.result), true
 	switch kind {
@@ -85,7 +87,8 @@ func statedResult(m message, reply trace.Reply, c Context) trace.ReplyKind {
 	case trace.NoChange:
 		states = !isVague(m.result)
 	case trace.Failed:
-		states = m.onlyResult || !isVague(m.result)
+		// With no write an "error" may be a refusal, and with several a rollback that did not work.
+		states = m.onlyResult || !isVague(m.result) || c.Writes == 1
 	}
 	if !states {
 		return ""
