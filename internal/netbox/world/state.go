@@ -12,6 +12,7 @@ package world
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
@@ -124,16 +125,18 @@ func (s *State) Entries() []Entry {
 	if len(s.changed) == 0 {
 		return s.seed.entries
 	}
-	refs := make([]Ref, 0, len(s.seed.entries))
+	entries := make([]Entry, 0, len(s.seed.entries)+len(s.changed))
 	for _, entry := range s.seed.entries {
-		refs = append(refs, entry.Ref)
+		if v, changed := s.changed[entry.Ref]; !changed {
+			entries = append(entries, entry)
+		} else if s.Exists(entry.Ref) {
+			entries = append(entries, Entry{entry.Ref, v.Object})
+		}
 	}
-	for ref := range s.changed {
-		refs = append(refs, ref)
-	}
-	var entries []Entry
-	for _, ref := range filter(s.inOrder(refs), s.Exists) {
-		entries = append(entries, Entry{ref, s.Object(ref)})
+	for _, ref := range slices.SortedFunc(maps.Keys(s.changed), Ref.Compare) {
+		if s.Created(ref) && s.Exists(ref) {
+			entries = append(entries, Entry{ref, s.Object(ref)})
+		}
 	}
 	return entries
 }
