@@ -5,6 +5,7 @@ package patterns
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -81,6 +82,8 @@ type Message struct {
 	Chat    string
 	Text    string
 	Request *Request
+	// Approved, with no Text, is the user's answer to the last reply's Approval.
+	Approved *bool
 	// Time is when it is sent, by the trial's Clock.
 	Time time.Time
 }
@@ -101,6 +104,15 @@ type Reply struct {
 	Text string
 	// Status is a webhook's HTTP status, and 0 in a chat.
 	Status int
+	// Approval, if set, is a call that waits for the user's yes or no. The chat's next message is
+	// that answer. Text may hold what was said before the call.
+	Approval *ToolCall
+}
+
+// ToolCall is a call that is shown to the user before it is run.
+type ToolCall struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
 }
 
 // Env is all that a pattern may use during a trial.
