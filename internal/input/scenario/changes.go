@@ -191,3 +191,20 @@ func (net *network) noteCreations(changes []world.Change) {
 		}
 	}
 }
+
+// implyTags creates the tags that a request gives an object, so that an agent which looks one up finds it.
+func (net *network) implyTags(at yamlfile.Node, changes []world.Change) {
+	for _, c := range changes {
+		var tags world.Value
+		if c.Op == world.OpCreate {
+			tags = c.Target.Said("tags")
+		} else if c.Field == "tags" && c.Op != world.OpRemove {
+			tags = c.Value.Literal
+		}
+		for _, tag := range tags.Members() {
+			if net.called(kinds.Tags, tag.Plain(), 0) == nil {
+				net.imply(formOf[kinds.Tags], at, tag.Plain())
+			}
+		}
+	}
+}

@@ -124,3 +124,10 @@ func TestAnInventoryInheritsAsNetBoxDoes(t *testing.T) {
 		t.Errorf("the device is in %q, and the VM at %q", location, site)
 	}
 }
+
+func TestATagThatOnlyARequestNamesExists(t *testing.T) {
+	inv := parseOne(t, onInventory("hall", "{update: device, where: leaf-2, add: {tags: [wireless]}}", "")).Script(1, 0, true).Inventory
+	if got := inv.Names(inv.All(kinds.Tags)); got != "tag wireless" {
+		t.Errorf("the inventory's tags are %q", got)
+	}
+}

@@ -51,6 +51,7 @@ func (net *network) readMeans(n yamlfile.Node, whole bool) request {
 		if isGeneral(item) {
 			changes := r.readChanges(item)
 			net.hasGeneralRequest = true
+			net.implyTags(item, changes)
 			req.Changes, req.general = append(req.Changes, changes...), append(req.general, changes...)
 			if size += max(1, len(changes)); size > maxRequested {
 				n.Errorf("the request is over the limit of %d changes", maxRequested)
