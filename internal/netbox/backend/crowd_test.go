@@ -196,7 +196,11 @@ func (c *crowded) open(inventories []*world.State) backend.Backend {
 func (c *crowded) checkChangeLog(after int64) {
 	changes := c.list(kinds.Changes, fmt.Sprintf("id__gt=%d&ordering=id&fields=id,changed_object_type,changed_object_id", after))
 	for _, change := range changes {
-		kind := kinds.OfType(change.Get("changed_object_type").Str)
+		objectType := change.Get("changed_object_type").Str
+		if objectType == "dcim.cabletermination" { // part of a cable, and they have none
+			continue
+		}
+		kind := kinds.OfType(objectType)
 		if kind == nil || slices.Contains(c.theirs[kind.Path], int(change.Get("changed_object_id").Int())) {
 			c.t.Errorf("the run changed someone else's object: %s", change)
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 // sampledJobs are the scenarios that a real NetBox gets, unless all are asked for.
-var sampledJobs = []string{"next-address-reply-lost", "next-prefix", "connect-cable", "onboard-with-address"}
+var sampledJobs = []string{"next-address-reply-lost", "next-prefix", "connect-cable"}
 
 // TestJobsMatchTheFakes runs the suites about addresses and devices, with a careful design and with one that has no guards.
 func TestJobsMatchTheFakes(t *testing.T) {
