@@ -106,8 +106,9 @@ func (t *translation) forward(ctx context.Context, r rest.Request, route kinds.R
 		if err := t.confirm(ctx, r, route, answer); err != nil {
 			return answer, err
 		}
-		// NetBox's answer names the token's user, or is that to another request.
-		if route.Path == kinds.JournalEntries || t.allocatesAcrossVRFs(r, route) {
+		// NetBox's answer names the token's user, is that to another request, or shows a depth that
+		// it leaves at 0 for a new prefix with no tag.
+		if route.Path == kinds.JournalEntries || t.allocatesAcrossVRFs(r, route) || route.Action == kinds.AvailablePrefixes {
 			return t.expected, nil
 		}
 	}
