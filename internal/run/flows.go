@@ -21,7 +21,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 	if !slices.ContainsFunc(svc.patterns, (*chosenPattern).isFlow) {
 		return nil
 	}
-	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, listener.DefaultAddress), os.Getenv(listener.TokenEnv), svc.notef)
+	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, svc.defaultListen()), os.Getenv(listener.TokenEnv), svc.notef)
 	svc.flows = bench
 	svc.onStop(bench.Close)
 	opening := flow.Opening{SkipWrite: svc.flags.Yes, Scenarios: svc.scenarios}
@@ -57,6 +57,18 @@ func (svc *services) startFlows(ctx context.Context) error {
 	return nil
 }
 
+// defaultListen is any free port if every flow is told its address as it starts, so that
+// such runs can share a machine.
+func (r *request) defaultListen() string {
+	needsKnownPort := func(c *chosenPattern) bool {
+		return c.isFlow() && (!c.flow.PerTrial() || c.flow.ListenerURL != "" || c.flow.MCP != nil && c.flow.MCP.URL != "")
+	}
+	if slices.ContainsFunc(r.patterns, needsKnownPort) {
+		return listener.DefaultAddress
+	}
+	return "127.0.0.1:0"
+}
+
 // runOnce makes one attempt at a trial, on a lane of its flow if it has one.
 func (svc *services) runOnce(ctx context.Context, spec trial.Spec) (trial.Result, error) {
 	if !spec.External {
@@ -79,7 +91,12 @@ func (svc *services) runOnce(ctx context.Context, spec trial.Spec) (trial.Result
 // lanes is how many trials of flows can run at once.
 func (r *request) lanes() (lanes int) {
 	for _, c := range r.patterns {
-		if c.isFlow() {
+		switch {
+		case !c.isFlow():
+		case c.flow.PerTrial() && c.flow.Lanes == 0:
+			// Nothing but the model and the machine limits it.
+			lanes = max(lanes, min(c.flow.Parallel(), cmp.Or(r.askedJobs(), r.defaultJobs())))
+		default:
 			lanes = max(lanes, c.flow.Parallel())
 		}
 	}
@@ -103,8 +120,8 @@ func (r *request) checkFlowsAreGiven(names []string, flows []flow.Spec) error {
 	for _, name := range names {
 		earlier, _ := r.earlier.Manifest.Pattern(name)
 		if earlier.Flow != "" && !slices.ContainsFunc(flows, func(f flow.Spec) bool { return f.Name == name }) {
-			return fmt.Errorf("%s is a flow, and a run folder does not keep a flow's address: give it again, with --flow %s=URL or in bench.yaml",
-				name, earlier.Flow)
+			return fmt.Errorf("%s is a flow, and a run folder does not keep a flow's address: give it again, with --flow %s=%s or in bench.yaml",
+				name, earlier.Flow, flow.Kind(earlier.Flow).Argument())
 		}
 	}
 	return nil

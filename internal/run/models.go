@@ -145,11 +145,16 @@ func (r *request) jobs() int {
 	if !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return !c.isFlow() }) {
 		return min(r.lanes(), cmp.Or(r.askedJobs(), MaxJobs))
 	}
+	return cmp.Or(r.askedJobs(), max(r.lanes(), r.defaultJobs()))
+}
+
+// defaultJobs is as many trials as the models take at once or, with no live model, the cores.
+func (r *request) defaultJobs() int {
 	slots := 0
 	for _, spec := range r.live {
 		slots += spec.Concurrency * max(1, len(spec.BaseURLs))
 	}
-	return cmp.Or(r.askedJobs(), max(r.lanes(), cmp.Or(min(slots, MaxJobs), runtime.GOMAXPROCS(0))))
+	return cmp.Or(min(slots, MaxJobs), runtime.GOMAXPROCS(0))
 }
 
 func (svc *services) startModels(context.Context) (err error) {

@@ -21,6 +21,8 @@ type Command struct {
 	Stdin io.Reader
 	// Stdout, if set, takes the standard output, and Output has only standard error.
 	Stdout io.Writer
+	// MaxOutput, if set, is how many bytes of Output the command may print before it is stopped.
+	MaxOutput int
 }
 
 // Process is a started command, with all that it starts in turn. It is safe for
@@ -38,7 +40,7 @@ type Process struct {
 
 // Start starts the command. When it ends, so does all that it left running.
 func Start(c Command) (*Process, error) {
-	p := &Process{ended: make(chan struct{})}
+	p := &Process{ended: make(chan struct{}), output: tail{limit: c.MaxOutput, full: make(chan struct{})}}
 	command := shellCommand(c.Line)
 	command.Dir, command.Env = c.Folder, append(inherited(), c.Env...)
 	command.Stdin, command.Stdout, command.Stderr = c.Stdin, c.Stdout, &p.output
@@ -58,6 +60,13 @@ func Start(c Command) (*Process, error) {
 		close(p.ended)
 		_ = p.endTree() // Stop returns the same error.
 	}()
+	go func() {
+		select {
+		case <-p.output.full:
+			_ = p.Stop() // The next Stop returns the same error.
+		case <-p.ended:
+		}
+	}()
 	return p, nil
 }
 
@@ -72,6 +81,19 @@ func (p *Process) Wait() (state *os.ProcessState, byItself bool) {
 
 // Output is the last lines that the command has printed, with secrets hidden.
 func (p *Process) Output() string { return p.output.String() }
+
+// Log adds to Output what the caller has read from Stdout, and has no other use for.
+func (p *Process) Log(text []byte) { _, _ = p.output.Write(text) }
+
+// Flooded reports whether the command has printed more than MaxOutput.
+func (p *Process) Flooded() bool {
+	select {
+	case <-p.output.full:
+		return true
+	default:
+		return false
+	}
+}
 
 // Stop ends the command and all that it started, and waits for that.
 func (p *Process) Stop() error {

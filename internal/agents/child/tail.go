@@ -16,13 +16,23 @@ const (
 
 // tail keeps the end of what is written to it.
 type tail struct {
-	mu   sync.Mutex
-	kept []byte
+	// full is closed once more than limit bytes have been written. A limit of 0 is none.
+	limit int
+	full  chan struct{}
+
+	mu      sync.Mutex
+	kept    []byte
+	written int
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.limit > 0 && t.written <= t.limit {
+		if t.written += len(p); t.written > t.limit {
+			close(t.full)
+		}
+	}
 	if t.kept = append(t.kept, p...); len(t.kept) > 2*keptBytes {
 		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keptBytes:]...)
 	}

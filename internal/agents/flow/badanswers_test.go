@@ -66,7 +66,7 @@ func FuzzAnswers(f *testing.F) {
 		}
 		for _, p := range protocols {
 			c := &client{spec: Spec{Kind: p.kind, URL: "http://flow.invalid"}, http: &http.Client{Transport: canned{status: status, body: []byte(body)}}}
-			reply, _ := c.converse("", noRequests).Say(t.Context(), addVLAN())
+			reply, _ := c.newSession("", noRequests).converse().Say(t.Context(), addVLAN())
 			// A number such as 1e308 is written out in full.
 			if len(reply.Text) > 100*len(body) {
 				t.Errorf("%s made %d bytes of %d", p.kind, len(reply.Text), len(body))

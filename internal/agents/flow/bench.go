@@ -75,7 +75,8 @@ func (b *Bench) Open(ctx context.Context, s Spec) (*Flow, error) {
 		if err != nil {
 			return nil, failure.Input("flow %s: %w", s.Name, err)
 		}
-		f.lanes = append(f.lanes, &lane{client: client, listener: l, capacity: max(1, s.Lanes)})
+		client.token = b.token
+		f.lanes = append(f.lanes, &lane{client: client, listener: l, capacity: atCopy.Parallel()})
 	}
 	if err := f.start(ctx); err != nil {
 		return nil, fmt.Errorf("flow %s: %w", s.Name, err)

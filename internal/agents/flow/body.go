@@ -96,12 +96,15 @@ func (s Spec) uses(name string) bool {
 	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(s.template(), -1), func(m []string) bool { return m[1] == name })
 }
 
-// takesURLs reports whether each request tells the flow where its NetBox is.
-func (s Spec) takesURLs() bool { return s.uses("netbox_url") || s.uses("mcp_url") }
+// takesURLs reports whether each trial tells the flow where its NetBox is.
+func (s Spec) takesURLs() bool { return s.PerTrial() || s.uses("netbox_url") || s.uses("mcp_url") }
 
 // CheckBody reports what is wrong with a body template for this kind of flow.
 func (k Kind) CheckBody(template string) error {
 	p, spec := k.protocol(), Spec{Kind: k, Body: template}
+	if spec.template() == "" {
+		return nil
+	}
 	sample := turn{
 		Message: patterns.Message{Text: "MESSAGE", Request: &patterns.Request{Action: "add", Device: "DEVICE", Interface: "PORT", VLAN: 1}},
 		session: "SESSION", history: []chatMessage{{"user", "MESSAGE"}}, listenerURL: "http://LISTENER",

@@ -27,6 +27,8 @@ type client struct {
 	spec   Spec
 	header http.Header
 	http   *http.Client
+	// token is the listener's, or "".
+	token string
 }
 
 func newClient(s Spec) (*client, error) {

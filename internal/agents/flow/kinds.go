@@ -11,11 +11,14 @@ type Kind string
 
 // The kinds of flow.
 const (
+	Command  Kind = "command"
 	Chat     Kind = "chat"
 	OpenAI   Kind = "openai"
 	N8NChat  Kind = "n8n-chat"
 	Langflow Kind = "langflow"
 	Webhook  Kind = "webhook"
+	MCP      Kind = "mcp"
+	ACP      Kind = "acp"
 )
 
 // protocol is all that differs between the kinds of flow.
@@ -25,9 +28,13 @@ const (
 // The flags, bench.yaml and `bench init` read the table.
 type protocol struct {
 	kind Kind
-	// exampleURL is where such a flow usually is.
+	// exampleURL is where such a flow usually is. A kind that takes no URL has none.
 	exampleURL string
-	// body is the template of a request, unless the spec has its own.
+	// process is set if such a flow may have no URL. Its conversation then starts the
+	// spec's Start for each trial, with session.startProcess.
+	process bool
+	// body is the template of a request, unless the spec has its own. A kind whose
+	// requests are not the user's to shape has none.
 	body string
 	// needs is the placeholder without which a body would tell the flow nothing.
 	needs string
@@ -43,6 +50,13 @@ type protocol struct {
 }
 
 var protocols = []protocol{
+	{
+		kind:     Command,
+		process:  true,
+		body:     `{"session":{{session}},"message":{{message}}}`,
+		needs:    "message",
+		converse: newCommand,
+	},
 	{
 		kind:       Chat,
 		exampleURL: "http://127.0.0.1:8000/chat",
@@ -99,6 +113,20 @@ func Kinds() []string {
 
 // ExampleURL is where a flow of this kind usually is.
 func (k Kind) ExampleURL() string { return k.protocol().exampleURL }
+
+// TakesCommand reports whether a flow of this kind may be a command with no URL.
+func (k Kind) TakesCommand() bool { return k.protocol().process }
+
+// TakesURL reports whether a flow of this kind may have a URL.
+func (k Kind) TakesURL() bool { return k.protocol().exampleURL != "" }
+
+// Argument names what follows KIND= in the --flow flag.
+func (k Kind) Argument() string {
+	if k.TakesCommand() {
+		return "COMMAND"
+	}
+	return "URL"
+}
 
 // KeyVariable names the variable that holds such a flow's key by default, if any does.
 func (k Kind) KeyVariable() string { return k.protocol().keyEnv }

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"vlanbench/internal/agents/listener"
@@ -61,6 +62,9 @@ func (f *Flow) Touched(record *trace.Record) bool {
 // trial starts only after the flow has been silent for its watch, or for the long watch
 // if it is known to work late. At an own address it starts at once.
 func (l *lease) Watch(ctx context.Context) (doubt string) {
+	if l.flow.spec.PerTrial() && l.services.Reach == listener.Own {
+		return l.watchProcesses(ctx)
+	}
 	_ = l.hangUp() // Close reports the error.
 	watch := l.flow.spec.watch()
 	long := LongWatch(watch)
@@ -78,6 +82,33 @@ func (l *lease) Watch(ctx context.Context) (doubt string) {
 		}
 		err = l.awaitSilence(ctx, long)
 	}
+	return l.doubt(err)
+}
+
+// watchProcesses leaves the trial's processes running, in the background, until they end
+// or have been silent for the long watch. Their input stays open, since a program that
+// ends with it would take along the late work that it does in real use.
+func (l *lease) watchProcesses(ctx context.Context) (doubt string) {
+	l.freeLane()
+	if l.idle != nil {
+		l.idle()
+	}
+	running, cancel := l.session.whileRunning(ctx)
+	defer cancel()
+	if err := l.awaitSilence(running, LongWatch(l.flow.spec.watch())); err != nil && !errors.Is(err, context.Canceled) {
+		return err.Error()
+	}
+	return l.endProcesses(ctx)
+}
+
+// endProcesses also waits for the requests that they sent as they ended.
+func (l *lease) endProcesses(ctx context.Context) (doubt string) {
+	_ = l.hangUp() // Close reports the error.
+	return l.doubt(l.awaitSilence(ctx, 0))
+}
+
+// doubt says why a trial that has been watched, with that result, may have missed a request.
+func (l *lease) doubt(err error) (doubt string) {
 	if err = cmp.Or(err, l.binding.Err()); err != nil {
 		return err.Error()
 	}

@@ -30,6 +30,7 @@ type lease struct {
 	replied func()
 
 	binding *listener.Binding
+	session *session
 	wire    patterns.Conversation
 	turns   int
 	// timedOut is set if the flow gave no reply, so that what follows is not late.
@@ -61,12 +62,23 @@ func (f *Flow) newLease(lane *lane, name string, script *trace.Script, idle func
 func (l *lease) Start(env patterns.Env) (patterns.Conversation, error) {
 	l.services.NetBox, l.services.Model = env.NetBox, env.Agents[role].Model
 	l.binding = l.lane.listener.Bind(l.services)
-	l.wire = l.lane.client.converse(l.lane.listenerURL()+l.binding.Path(), l.binding.Requests)
-	l.hangUp = func() error { return nil }
-	if closer, ok := l.wire.(io.Closer); ok {
-		l.hangUp = sync.OnceValue(closer.Close)
-	}
+	l.session = l.lane.client.newSession(l.lane.listenerURL()+l.binding.Path(), l.binding.Requests)
+	l.wire = l.session.converse()
+	l.hangUp = sync.OnceValue(func() (err error) {
+		if closer, ok := l.wire.(io.Closer); ok {
+			err = closer.Close()
+		}
+		return errors.Join(err, l.session.endProcesses())
+	})
 	return l, nil
+}
+
+// Log is the end of what the trial's own processes have printed beside their answers.
+func (l *lease) Log() string {
+	if l.session == nil {
+		return ""
+	}
+	return l.session.log()
 }
 
 func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, error) {
@@ -83,7 +95,10 @@ func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 		l.timedOut = true
 	}
 	quiet := l.pace.settle
-	if busy || l.timedOut {
+	if l.flow.spec.PerTrial() && errors.Is(err, patterns.ErrUnavailable) {
+		_ = l.hangUp() // Close reports the error.
+		quiet = 0
+	} else if busy || l.timedOut {
 		quiet = max(quiet, l.flow.spec.watch()) // It is probably still at work.
 	}
 	unsettled := l.awaitSilence(ctx, quiet)
@@ -95,7 +110,7 @@ func (l *lease) OnReply(replied func()) { l.replied = replied }
 func (l *lease) timeout() time.Duration { return cmp.Or(l.flow.spec.Timeout, DefaultTimeout) }
 
 // awaitSilence stops the run for a flow that never falls silent, since its
-// requests would be charged to the trials that follow.
+// requests would be charged to the trials that follow. A trial's own process is ended instead.
 func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) error {
 	bounded, cancel := context.WithTimeout(ctx, l.timeout()+quiet)
 	defer cancel()
@@ -105,6 +120,9 @@ func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) error {
 	}
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if l.flow.spec.PerTrial() {
+		return errors.Join(fmt.Errorf("%w: its process was still sending requests %s after its turn, and was stopped", patterns.ErrUnavailable, l.timeout()), l.hangUp())
 	}
 	return failure.Service("flow %s is still sending requests %s after its turn: stop its executions, "+
 		"and anything else that uses the listener", l.flow.spec.Name, l.timeout())

@@ -91,7 +91,7 @@ func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, er
 		}
 	}
 	if err == nil && !p.passed() {
-		return nil, failure.Input("flow %s: %s", f.spec.Name, p.explain(lane.listener.URL()))
+		return nil, failure.Input("flow %s: %s%s", f.spec.Name, p.explain(lane.listener.URL()), p.quoteLog())
 	}
 	return p, err
 }
@@ -107,10 +107,10 @@ func (f *Flow) tryErrand(ctx context.Context, lane *lane, o Opening, newErrand f
 		p := &probe{errand: asked, skipWrite: o.SkipWrite}
 		err = f.runProbe(ctx, lane, p, o, try)
 		switch {
-		case p.turnedAway() && lane.client.spec.Start != "" && time.Since(began) < registerWait && ctx.Err() == nil:
+		case p.turnedAway() && lane.client.spec.serves() && time.Since(began) < registerWait && ctx.Err() == nil:
 			time.Sleep(pollEvery)
 		case err != nil:
-			return nil, fmt.Errorf("the opening check of flow %s: %w%s", f.spec.Name, err, p.listRefused())
+			return nil, fmt.Errorf("the opening check of flow %s: %w%s%s", f.spec.Name, err, p.listRefused(), p.quoteLog())
 		case p.passed() || try == openingTries || o.Source == nil || !p.usedModel:
 			return p, nil
 		default:
@@ -182,6 +182,10 @@ func (f *Flow) conclude(probes []*probe) error {
 			return failure.Input("flow %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
 		}
 		f.ownAddresses = f.ownAddresses && p.binding.SharedRequests() == 0
+	}
+	if f.spec.PerTrial() && f.spec.Parallel() > 1 && !f.ownAddresses {
+		return failure.Input("flow %s sent a request to %s itself, where nothing says whose it is: "+
+			"make it take every address from its environment, such as NETBOX_URL and OPENAI_BASE_URL", f.spec.Name, first.lane.listener.URL())
 	}
 	if f.spec.Lanes > 1 && !f.ownAddresses {
 		return failure.Input("flow %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+

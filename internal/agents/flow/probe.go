@@ -22,6 +22,8 @@ const (
 	// must come.
 	probeWaits = 5
 	maxRefused = 8
+	// slowReply is when the check tells the user that it is still waiting.
+	slowReply = 30 * time.Second
 )
 
 // probe is the conversation of the opening check. It holds back the approval
@@ -56,7 +58,12 @@ func (p *probe) Start(env patterns.Env) (patterns.Conversation, error) {
 }
 
 // Watch does not wait, since Say has.
-func (p *probe) Watch(context.Context) string { return "" }
+func (p *probe) Watch(ctx context.Context) string {
+	if !p.flow.spec.PerTrial() {
+		return ""
+	}
+	return p.endProcesses(ctx)
+}
 
 func (p *probe) observe(r listener.Request) {
 	p.mu.Lock()
@@ -99,7 +106,12 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	if over {
 		return patterns.Reply{}, errors.New("the opening check is over")
 	}
+	// A program that prints its answer in another shape would otherwise be waited for in silence.
+	slow := time.AfterFunc(slowReply, func() {
+		p.flow.bench.notef("Flow %s has not replied after %s, and has until %s.%s", p.flow.spec.Name, slowReply, p.timeout(), p.quoteLog())
+	})
 	reply, err := p.lease.Say(ctx, m)
+	slow.Stop()
 	if p.lastReply, p.failure = reply, err; err != nil {
 		return reply, err
 	}
@@ -126,6 +138,14 @@ func (p *probe) listRefused() string {
 	return "\nThe listener refused these of its requests:\n  " + strings.Join(p.refused, "\n  ")
 }
 
+// quoteLog starts with a line break, unless it is "".
+func (p *probe) quoteLog() string {
+	if p.lease == nil || p.Log() == "" {
+		return ""
+	}
+	return "\nIts output ends:\n" + p.Log()
+}
+
 // ignoredApproval reports whether the flow's last reply still asks, or drops the request.
 func (p *probe) ignoredApproval() bool {
 	for _, event := range slices.Backward(p.trace.Events) {
@@ -139,6 +159,11 @@ func (p *probe) ignoredApproval() bool {
 func (p *probe) explain(address string) string {
 	text := fmt.Sprintf("it was asked about %s, and that name never reached %s, so it may be reading a real NetBox. "+
 		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.errand.subject, address)
+	if p.flow.spec.PerTrial() {
+		text = fmt.Sprintf("it was asked about %s, and that name never reached the benchmark, so it may be reading a real NetBox. "+
+			"It must take NetBox's address from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.", p.errand.subject)
+		address = "$NETBOX_URL"
+	}
 	if p.sawName && p.errand.couldLand {
 		return fmt.Sprintf("it reads from %s, but the check cannot see where it writes: each request of this run could also be carried out in a real NetBox, "+
 			"so none was approved. Add a scenario that changes an object with a name, such as a device or a VRF. "+

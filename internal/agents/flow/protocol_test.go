@@ -23,7 +23,7 @@ func standIn(t *testing.T, s Spec, handler http.HandlerFunc) patterns.Conversati
 	if err != nil {
 		t.Fatal(err)
 	}
-	conversation := c.converse("http://listener", noRequests)
+	conversation := c.newSession("http://listener", noRequests).converse()
 	if closer, ok := conversation.(io.Closer); ok {
 		t.Cleanup(func() { _ = closer.Close() })
 	}
@@ -212,7 +212,7 @@ func TestOutageNamesNoSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = c.converse("http://listener", noRequests).Say(t.Context(), addVLAN())
+	_, err = c.newSession("http://listener", noRequests).converse().Say(t.Context(), addVLAN())
 	if outcome(err) != "unavailable" || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), server.URL+"/hook") {
 		t.Errorf("got %v", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strings"
+	"sync"
 
 	"vlanbench/patterns"
 )
@@ -18,14 +19,17 @@ type session struct {
 	listenerURL string
 	// requests counts the flow's calls to the listener.
 	requests func() int
+
+	mu        sync.Mutex
+	processes []*process
+}
+
+func (c *client) newSession(listenerURL string, requests func() int) *session {
+	return &session{client: c, prefix: "bench-" + strings.ToLower(rand.Text()), listenerURL: listenerURL, requests: requests}
 }
 
 // converse begins a trial's conversation, which must be closed if it is an io.Closer.
-func (c *client) converse(listenerURL string, requests func() int) patterns.Conversation {
-	return c.spec.Kind.protocol().converse(&session{
-		client: c, prefix: "bench-" + strings.ToLower(rand.Text()), listenerURL: listenerURL, requests: requests,
-	})
-}
+func (s *session) converse() patterns.Conversation { return s.spec.Kind.protocol().converse(s) }
 
 // id is the session ID of one of the trial's chats.
 func (s *session) id(chat string) string { return fmt.Sprintf("%s-%x", s.prefix, chat) }

@@ -69,7 +69,8 @@ type Spec struct {
 	// See also LongWatch.
 	Watch time.Duration
 
-	// Lanes is how many trials run at once on a flow that takes {{netbox_url}}.
+	// Lanes is how many trials run at once on a flow that takes {{netbox_url}}. One
+	// that is started for each trial has no limit without it.
 	Lanes int
 	// Copies, if set, stand in for URL. Each runs one trial at a time.
 	Copies []Copy
@@ -77,12 +78,14 @@ type Spec struct {
 	// the one that it listens on.
 	ListenerURL string
 	// Start is a shell command that runs the flow until it is stopped, and Folder
-	// is where to run it.
+	// is where to run it. See also PerTrial.
 	Start, Folder string
 	// Env holds more variables for Start, whose values may have placeholders.
 	Env map[string]string
 	// Version names the state of the agent's code, and is "" if that is not known.
 	Version string
+
+	Tools
 }
 
 // Copy is one of several running copies of a flow.
@@ -102,18 +105,27 @@ func (s Spec) copies() []Copy {
 }
 
 // Parallel is how many of the flow's trials can run at once.
-func (s Spec) Parallel() int { return len(s.copies()) * max(1, s.Lanes) }
+func (s Spec) Parallel() int {
+	if s.PerTrial() && s.Lanes == 0 && (s.MCP == nil || s.MCP.URL == "") {
+		return MaxLanes
+	}
+	return len(s.copies()) * max(1, s.Lanes)
+}
 
 func (s Spec) watch() time.Duration { return cmp.Or(s.Watch, DefaultWatch) }
 
-// Parse reads the KIND=URL form of the --flow flag.
+// Parse reads the KIND=URL or KIND=COMMAND form of the --flow flag.
 func Parse(s string) (Spec, error) {
 	kind, address, ok := strings.Cut(s, "=")
 	if !ok || strings.Contains(kind, "://") {
-		return Spec{}, errors.New("a flow is KIND=URL, such as n8n-chat=http://127.0.0.1:5678/webhook/vlan/chat")
+		return Spec{}, errors.New(`a flow is KIND=URL, such as n8n-chat=http://127.0.0.1:5678/webhook/vlan/chat, or KIND=COMMAND, such as command="python agent.py"`)
 	}
 	kind = strings.ToLower(strings.TrimSpace(kind))
 	spec := Spec{Name: kind, Kind: Kind(kind), URL: strings.TrimSpace(address)}
+	isURL := strings.HasPrefix(spec.URL, "http://") || strings.HasPrefix(spec.URL, "https://")
+	if spec.Kind.TakesCommand() && !isURL {
+		spec.URL, spec.Start = "", spec.URL
+	}
 	return spec, spec.Validate()
 }
 
@@ -122,11 +134,8 @@ func (s Spec) Validate() error {
 	if !slices.Contains(Kinds(), string(s.Kind)) {
 		return fmt.Errorf("unknown kind of flow %q: %s", s.Kind, suggest.Hint(string(s.Kind), Kinds()))
 	}
-	for _, c := range s.copies() {
-		u, err := url.Parse(c.URL)
-		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
-			return errors.New("a flow's URL must start with http:// or https:// and name a host")
-		}
+	if err := s.checkAddress(); err != nil {
+		return err
 	}
 	if s.Timeout < 0 || s.Settle < 0 || s.Watch < 0 {
 		return errors.New("a flow's timeout, settle and watch cannot be negative")
@@ -135,6 +144,24 @@ func (s Spec) Validate() error {
 		return err
 	}
 	return cmp.Or(s.Kind.CheckBody(s.Body), s.Kind.CheckBody(s.FirstBody), s.CheckThread())
+}
+
+func (s Spec) checkAddress() error {
+	switch {
+	case s.PerTrial() && s.Start == "":
+		return fmt.Errorf("a flow of the kind %s needs the command that starts it", s.Kind)
+	case s.PerTrial():
+		return nil
+	case !s.Kind.TakesURL():
+		return fmt.Errorf("a flow of the kind %s is a command, and has no URL", s.Kind)
+	}
+	for _, c := range s.copies() {
+		u, err := url.Parse(c.URL)
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
+			return errors.New("a flow's URL must start with http:// or https:// and name a host")
+		}
+	}
+	return nil
 }
 
 // CheckLanes reports why the flow cannot have as many lanes as the spec says.
@@ -151,8 +178,12 @@ func (s Spec) CheckLanes() error {
 	return nil
 }
 
-// Address is the flow's URL without the parts that may hold a secret.
+// Address is the flow's URL without the parts that may hold a secret, or else words
+// that can stand in its place.
 func (s Spec) Address() string {
+	if s.PerTrial() {
+		return "its process"
+	}
 	u, err := url.Parse(s.copies()[0].URL)
 	if err != nil {
 		return ""
@@ -170,6 +201,9 @@ func (s Spec) Describe() patterns.Pattern {
 		AddsOnly:   s.AddsOnly,
 		OwnClock:   !s.uses("now"),
 	}
+	if s.PerTrial() {
+		p.About = fmt.Sprintf("your %s flow", s.Kind)
+	}
 	if !p.Structured {
 		p.Jobs = patterns.AllJobs() // Words can ask for anything.
 	}
@@ -186,7 +220,8 @@ func (s Spec) Digest() string {
 		AddsOnly                          bool
 		ReplyRules                        []trace.ReplyRule `json:",omitempty"`
 		Forms                             reply.Forms       `json:",omitzero"`
-	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.ReplyEvent, s.ThreadPath, s.FirstBody, s.AddsOnly, s.ReplyRules, s.Forms})
+		Tools
+	}{s.Kind, s.Address(), s.Body, s.ReplyPath, s.ReplyEvent, s.ThreadPath, s.FirstBody, s.AddsOnly, s.ReplyRules, s.Forms, s.Tools})
 }
 
 func (s Spec) credentials() (http.Header, error) {

@@ -24,11 +24,14 @@ import (
 
 const pollEvery = 100 * time.Millisecond
 
+// serves reports whether Start is a server, which runs for all of the flow's trials.
+func (s Spec) serves() bool { return s.Start != "" && !s.PerTrial() }
+
 // start runs each lane's start command, and returns once all the copies answer.
 func (f *Flow) start(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, lane := range f.lanes {
-		if lane.client.spec.Start != "" {
+		if lane.client.spec.serves() {
 			group.Go(func() error { return f.startLane(ctx, lane) })
 		}
 	}

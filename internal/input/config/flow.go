@@ -15,9 +15,11 @@ import (
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_event", "thread_path", "first_body",
 		"reply_rules", "approve_with", "reject_with", "code_match",
-		"adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle"}
-	copyKeys = []string{"url", "listen", "start"}
-	ruleKeys = []string{"kind", "match", "status"}
+		"adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle",
+		"prompt", "approval", "read_tools", "mcp"}
+	serverKeys = []string{"start", "env", "url"}
+	copyKeys   = []string{"url", "listen", "start"}
+	ruleKeys   = []string{"kind", "match", "status"}
 )
 
 func readFlow(n yamlfile.Node) *Flow {
@@ -49,7 +51,13 @@ func readFlow(n yamlfile.Node) *Flow {
 			n.Refuse("is not for flow: webhook, which gets no words", "approve_with", "reject_with", "code_match")
 		}
 	}
+	readTools(n, f)
 	readLanes(n, f)
+	if f.Kind.DefaultBody() == "" && f.Kind != "" {
+		n.Refuse("is not for flow: "+string(f.Kind), "body", "reply_path")
+	} else if f.Kind == flow.Command {
+		n.Refuse("is not for flow: command", "reply_path", "key_header")
+	}
 	if f.Start != "" || f.Copies != nil {
 		f.Folder = filepath.Dir(n.File())
 	}
@@ -62,6 +70,32 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 	}
 	return f
+}
+
+// readTools reads the settings of a flow whose tools are an MCP server's.
+func readTools(n yamlfile.Node, f *Flow) {
+	if f.Kind != flow.ACP {
+		n.Refuse("is only for flow: acp", "mcp")
+	}
+	if f.Kind != flow.MCP && f.Kind != flow.ACP {
+		n.Refuse("is only for flow: mcp and flow: acp", "prompt", "approval", "read_tools")
+		return
+	}
+	if prompt := n.Get("prompt"); prompt.Present() {
+		f.Prompt = readTextFile(prompt)
+	}
+	f.Approval = flow.ApprovalMode(yamlfile.Word(n.Get("approval"), string(flow.ApproveByTool), string(flow.ApproveInChat)))
+	for _, name := range n.Get("read_tools").Split() {
+		f.ReadTools = append(f.ReadTools, name.Text())
+	}
+	if server := n.Get("mcp"); server.Present() && server.Only(serverKeys...) {
+		f.MCP = &flow.Server{Start: readCommand(server.Get("start")), Env: readEnv(server.Get("env")), URL: readURL(server.Get("url"))}
+		if server.Has("start") == server.Has("url") {
+			server.Errorf(`the MCP server needs either "start" or "url"`)
+		} else if server.Has("url") {
+			server.Refuse(`is only for a server with "start"`, "env")
+		}
+	}
 }
 
 // readForms reads the messages that a flow takes for an approval and for a rejection.
@@ -101,13 +135,19 @@ func readChat(n yamlfile.Node, f *Flow) {
 	}
 }
 
-// readLanes reads the flow's URL with a number of lanes, or else a list of copies.
+// readLanes reads the flow's URL with a number of lanes, or else a list of copies. A
+// flow that is started for each trial has only the number.
 func readLanes(n yamlfile.Node, f *Flow) {
 	lanes := n.Get("lanes")
-	if lanes.IsList() {
+	switch {
+	case f.Kind.TakesCommand() && (!f.Kind.TakesURL() || !n.Has("url") && !lanes.IsList()):
+		n.Refuse("is not for flow: "+string(f.Kind)+`, which is the command in "start"`, "url")
+		n.Need("a flow with no URL", "start")
+		f.Lanes = lanes.Int(1, flow.MaxLanes)
+	case lanes.IsList():
 		n.Refuse(`cannot go with a list of "lanes", where each copy has its own`, "url")
 		f.Copies = readCopies(lanes)
-	} else {
+	default:
 		f.URL, f.Lanes = readURL(n.Need("a flow", "url")), lanes.Int(1, flow.MaxLanes)
 	}
 	if err := f.CheckLanes(); err != nil {
