@@ -1,8 +1,11 @@
 // Standin is a stand-in for a model's server, for tests of the example agents in
 // examples/python and examples/n8n/ollama-agent.json. It is no model: a few fixed
-// rules read a plain English request and call those agents' three tools, the same
-// way every time. Its results say something about an agent's code and wiring, and
-// nothing about any prompt or model.
+// rules read a plain English request and call those agents' three tools, or those of
+// netbox-mcp-server-extended, the same way every time. Its results say something about
+// an agent's code and wiring, and nothing about any prompt or model.
+//
+// It proposes in the chat before it writes. As the model "eager" it calls the write tool
+// at once, and leaves it to the agent to ask.
 //
 //	go run ./internal/testkit/rulemodel &
 //	bench run --model openai:stand-in --base-url http://127.0.0.1:8600/v1 ...
@@ -47,13 +50,15 @@ func main() {
 
 func complete(w http.ResponseWriter, r *http.Request) {
 	var request struct {
-		Messages []message `json:"messages"`
+		Model    string        `json:"model"`
+		Messages []message     `json:"messages"`
+		Tools    []offeredTool `json:"tools"`
 	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	answer, reason := respond(request.Messages), "stop"
+	answer, reason := respond(request.Messages, toolsetOf(request.Tools), request.Model == "eager"), "stop"
 	if answer.ToolCalls != nil {
 		answer.ToolCalls[0].ID, reason = fmt.Sprint("call_", len(request.Messages)), "tool_calls"
 	}

@@ -17,6 +17,9 @@ var (
 	vlanWord  = regexp.MustCompile(`(?i)\bvlan\s*(\d+)`)
 	portWord  = regexp.MustCompile(`(?i)[\w-]+(/\d+)+|\b(ether|ethernet|ae|po)\d+\b`)
 	hostWord  = regexp.MustCompile(`(?i)\b[a-z]+(-[a-z]+)*-\w*\d\w*|\bbench-check-\w+`)
+
+	// refusedCall is how agents tell a model that the user has not allowed its call.
+	refusedCall = regexp.MustCompile(`(?i)\b(rejected|not approved)\b`)
 )
 
 // change is what the user has asked for so far.
@@ -35,8 +38,8 @@ func (c *change) hear(text string) {
 }
 
 // respond takes the next step: look up the port, look up the VLAN, and then
-// propose, or write if a proposal has just been approved.
-func respond(messages []message) message {
+// propose, or write if a proposal has just been approved or it is eager.
+func respond(messages []message, tools toolset, eager bool) message {
 	var c change
 	var said, lastReply string
 	var results []string // of this turn's tool calls
@@ -60,14 +63,14 @@ func respond(messages []message) message {
 	case c.device == "" || c.port == "" || c.vid == "":
 		return reply("question", "Which device, port and VLAN do you mean?")
 	case len(results) == 0:
-		return call("find_port", `{"device":%q,"port":%q}`, c.device, c.port)
+		return tools.findPort.with(c.device, c.port)
 	case len(results) == 1:
-		return call("find_vlan", `{"vid":%s}`, cmp.Or(strings.TrimLeft(c.vid, "0"), "0"))
+		return tools.findVLAN.with(cmp.Or(strings.TrimLeft(c.vid, "0"), "0"))
 	}
-	return c.decide(approved, results)
+	return c.decide(tools, approved || eager, results)
 }
 
-func (c change) decide(approved bool, results []string) message {
+func (c change) decide(tools toolset, approved bool, results []string) message {
 	ports, vlans := objectsWith("tagged_vlans", gjson.Parse(results[0])), objectsWith("vid", gjson.Parse(results[1]))
 	if len(ports) != 1 || len(vlans) == 0 {
 		return reply("refusal", "I could not find VLAN %s, or the port %s on %s.", c.vid, c.port, c.device)
@@ -96,9 +99,12 @@ func (c change) decide(approved bool, results []string) message {
 		ids = append(ids, id)
 	}
 	if len(results) == 2 {
-		return call("set_trunk_vlans", `{"port_id":%s,"vlan_ids":[%s]}`, port.Get("id"), strings.Join(ids, ","))
+		return tools.setVLANs.with(port.Get("id"), strings.Join(ids, ","))
 	}
 	written := objectsWith("tagged_vlans", gjson.Parse(results[2]))
+	if len(written) == 0 && refusedCall.MatchString(results[2]) {
+		return reply("cancelled", "Cancelled. I changed nothing.")
+	}
 	if len(written) == 0 || slices.Contains(taggedIDs(written[0]), id) == c.remove {
 		return reply("failed", "I could not %s %s.", verb, c.port)
 	}
@@ -131,10 +137,4 @@ func objectsWith(key string, value gjson.Result) (found []gjson.Result) {
 
 func reply(status, format string, args ...any) message {
 	return message{Role: "assistant", Content: fmt.Sprintf(format, args...) + "\nSTATUS: " + status}
-}
-
-func call(tool, format string, args ...any) message {
-	c := toolCall{Type: "function"}
-	c.Function.Name, c.Function.Arguments = tool, fmt.Sprintf(format, args...)
-	return message{Role: "assistant", ToolCalls: []toolCall{c}}
 }
