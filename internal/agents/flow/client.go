@@ -29,6 +29,8 @@ type client struct {
 	http   *http.Client
 	// token is the listener's, or "".
 	token string
+	// listed holds the tools of an assistant's MCP server.
+	listed toolList
 }
 
 func newClient(s Spec) (*client, error) {

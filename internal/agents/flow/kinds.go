@@ -58,6 +58,11 @@ var protocols = []protocol{
 		converse: newCommand,
 	},
 	{
+		kind:     ACP,
+		process:  true,
+		converse: newAssistant,
+	},
+	{
 		kind:       Chat,
 		exampleURL: "http://127.0.0.1:8000/chat",
 		body:       `{"message":{{message}},"session":{{session}}}`,
