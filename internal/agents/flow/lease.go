@@ -63,6 +63,7 @@ func (l *lease) Start(env patterns.Env) (patterns.Conversation, error) {
 	l.services.NetBox, l.services.Model = env.NetBox, env.Agents[role].Model
 	l.binding = l.lane.listener.Bind(l.services)
 	l.session = l.lane.client.newSession(l.lane.listenerURL()+l.binding.Path(), l.binding.Requests)
+	l.session.agent = env.Agents[role]
 	l.wire = l.session.converse()
 	l.hangUp = sync.OnceValue(func() (err error) {
 		if closer, ok := l.wire.(io.Closer); ok {
@@ -91,7 +92,11 @@ func (l *lease) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	busy := l.binding.Replied()
 	reply.Text = secret.Hide(reply.Text) // A stream may have split a key between its pieces.
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = fmt.Errorf("%w: %s gave no reply within %s", patterns.ErrUnavailable, l.lane.client.spec.Address(), l.timeout())
+		to := ""
+		if request, ok := errors.AsType[overdue](err); ok {
+			to = " to " + request.what
+		}
+		err = fmt.Errorf("%w: %s gave no reply%s within %s", patterns.ErrUnavailable, l.lane.client.spec.Address(), to, l.timeout())
 		l.timedOut = true
 	}
 	quiet := l.pace.settle

@@ -47,6 +47,7 @@ func (p *probe) take(l *lease) {
 	p.lease = l
 	l.pace.settle = max(l.pace.settle, l.flow.spec.watch())
 	l.services.Observe, l.services.Unscored = p.observe, true
+	p.usedModel = l.flow.spec.Kind == MCP // bench itself calls the model then.
 	if l.services.Reach == listener.Own {
 		l.services.Reach = listener.SharedAndOwn // So that a fixed address is seen, and named.
 	}
@@ -157,6 +158,11 @@ func (p *probe) ignoredApproval() bool {
 }
 
 func (p *probe) explain(address string) string {
+	if call, kind := p.lastReply.Approval, p.flow.spec.Kind; call != nil && !p.sawName && (kind == MCP || kind == ACP) {
+		return fmt.Sprintf("it asked for approval of the tool %.100q before it had read from the benchmark, and the check approves nothing until then. "+
+			"If that tool only reads, name it under read_tools in bench.yaml. If it writes, the model did not look before it wrote, or the server reads elsewhere: "+
+			"it must take NetBox's address from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.", call.Tool)
+	}
 	text := fmt.Sprintf("it was asked about %s, and that name never reached %s, so it may be reading a real NetBox. "+
 		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.errand.subject, address)
 	if p.flow.spec.PerTrial() {

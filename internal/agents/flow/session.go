@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"vlanbench/agent"
 	"vlanbench/patterns"
 )
 
@@ -19,6 +20,8 @@ type session struct {
 	listenerURL string
 	// requests counts the flow's calls to the listener.
 	requests func() int
+	// agent has the trial's model, for a protocol in which bench runs the tool loop.
+	agent agent.Agent
 
 	mu        sync.Mutex
 	processes []*process

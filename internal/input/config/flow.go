@@ -1,6 +1,7 @@
 package config
 
 import (
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -86,6 +87,9 @@ func readTools(n yamlfile.Node, f *Flow) {
 	}
 	f.Approval = flow.ApprovalMode(yamlfile.Word(n.Get("approval"), string(flow.ApproveByTool), string(flow.ApproveInChat)))
 	for _, name := range n.Get("read_tools").Split() {
+		if _, err := path.Match(name.Text(), ""); err != nil {
+			name.Errorf("%s is neither a tool's name nor a pattern such as get_*", yamlfile.Quote(name.Text()))
+		}
 		f.ReadTools = append(f.ReadTools, name.Text())
 	}
 	if server := n.Get("mcp"); server.Present() && server.Only(serverKeys...) {
