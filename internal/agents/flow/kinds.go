@@ -58,6 +58,13 @@ var protocols = []protocol{
 		converse: newCommand,
 	},
 	{
+		kind:       MCP,
+		exampleURL: "http://127.0.0.1:8000/mcp",
+		process:    true,
+		keyScheme:  "Bearer ",
+		converse:   newMCPHost,
+	},
+	{
 		kind:     ACP,
 		process:  true,
 		converse: newAssistant,
