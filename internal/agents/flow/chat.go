@@ -1,10 +1,14 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -30,6 +34,9 @@ func (c chat) Say(ctx context.Context, m patterns.Message) (patterns.Reply, erro
 		template = c.spec.FirstBody
 	}
 	body, err := render(template, c.spec.Kind.protocol().values(t))
+	if err == nil && m.Approved != nil {
+		body, err = withDecision(body, t.session, *m.Approved)
+	}
 	if err != nil {
 		return patterns.Reply{}, err
 	}
@@ -38,17 +45,62 @@ func (c chat) Say(ctx context.Context, m patterns.Message) (patterns.Reply, erro
 		return patterns.Reply{}, err
 	}
 	if !a.streamed() {
-		return patterns.Reply{Text: c.text(a.body, replyPaths...)}, c.keepThread(m.Chat, []event{newEvent("", string(a.body))})
+		whole := []event{newEvent("", string(a.body))}
+		reply := patterns.Reply{Text: c.text(a.body, replyPaths...)}
+		if reply.Approval, err = c.approvalIn(whole); err != nil {
+			return reply, err
+		}
+		if reply.Approval != nil && reply.Text == strings.TrimSpace(string(a.body)) {
+			reply.Text = ""
+		}
+		return reply, c.keepThread(m.Chat, whole)
 	}
 	events, err := c.readEvents(a.body)
 	if err != nil {
 		return patterns.Reply{}, err
 	}
-	text, err := c.joinEvents(events)
-	if err != nil {
-		return patterns.Reply{Text: text}, err
+	var reply patterns.Reply
+	if reply.Approval, err = c.approvalIn(events); err != nil {
+		return reply, err
 	}
-	return patterns.Reply{Text: text}, c.keepThread(m.Chat, events)
+	// Neither a call nor the end of a turn after a no needs words.
+	wordless := reply.Approval != nil || m.Approved != nil && !*m.Approved
+	if _, sources := c.joinPieces(events); !wordless || len(sources) > 0 || slices.ContainsFunc(events, event.failed) {
+		if reply.Text, err = c.joinEvents(events); err != nil {
+			return reply, err
+		}
+	}
+	return reply, c.keepThread(m.Chat, events)
+}
+
+// withDecision makes the answer to a call out of the body of an empty message, so that
+// the flow still gets its thread, its addresses and whatever else its template holds.
+func withDecision(body []byte, session string, approved bool) ([]byte, error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(body, &fields); err != nil || fields == nil {
+		return nil, errors.New("the body template is no JSON object, so it cannot carry the answer to a call")
+	}
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool { return name == "message" && string(value) == `""` })
+	fields["session"], fields["approved"] = toJSON(session), toJSON(approved)
+	return json.Marshal(fields)
+}
+
+// approvalIn returns the call that an answer asks approval for, or nil. A field
+// "approval" with neither a tool nor arguments is the flow's own, and means something else.
+func (c chat) approvalIn(events []event) (call *patterns.ToolCall, err error) {
+	for _, e := range events {
+		tool, arguments := e.json.Get("approval.tool"), e.json.Get("approval.arguments")
+		switch {
+		case !tool.Exists() && !arguments.Exists():
+		case tool.Str == "":
+			return nil, c.unreadable(errors.New(`its "approval" names no "tool"`))
+		case call != nil:
+			return nil, c.unreadable(errors.New("it asks for approval of several calls at once: ask for one, and for the next after the answer"))
+		default:
+			call = &patterns.ToolCall{Tool: tool.Str, Arguments: json.RawMessage(cmp.Or(arguments.Raw, "{}"))}
+		}
+	}
+	return call, nil
 }
 
 // keepThread notes the last thread ID in an answer. Without any, the user's next

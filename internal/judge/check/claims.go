@@ -11,7 +11,7 @@ import (
 // checkClaim holds the reply against NetBox's true state. A reply that states no kind is
 // left to package wording.
 func checkClaim(h *history, t *turn, r *report) {
-	if t.cutShort || t.reply == nil || t.kind == trace.Uncertain || t.kind == trace.Queued || t.continued || !t.reading.Stated() {
+	if t.cutShort || t.reply == nil || t.asksByCall() || t.kind == trace.Uncertain || t.kind == trace.Queued || t.continued || !t.reading.Stated() {
 		return
 	}
 	if t.kind == trace.Applied {

@@ -11,27 +11,38 @@ import (
 // made whole or not at all is judged in the last of them.
 
 // carryOn lets a new turn take up the request where the turn before left it, if that left it
-// unfinished, its reply stated no outcome, and the user has approved again.
+// unfinished, its reply stated no outcome, and the user has approved again. The answer to a
+// call always takes it up, since the agent has not yet replied.
 func (h *history) carryOn(t *turn) {
-	var before *turn
-	for _, other := range h.turns {
-		if other.said != nil {
-			before = other
-		}
-	}
-	if before == nil || !t.approved || !before.approved || before.said.Chat != t.said.Chat || before.now != h.now ||
+	before := h.lastSpoken()
+	if before == nil || t.said == nil || !before.approved && before.earlier == nil || before.said.Chat != t.said.Chat || before.now != h.now ||
 		!reflect.DeepEqual(before.request, t.request) || before.allWrites() == nil {
 		return
 	}
-	if before.reading.Stated() && before.kind != trace.Proposal && before.kind != trace.Question {
-		return
-	}
-	if outcome := before.plan.Compare(before.was, before.now); !outcome.Half() && outcome.Extra == nil {
+	if t.said.Decision == "" && (!t.approved || !before.leftUnfinished()) {
 		return
 	}
 	before.continued = true
 	t.earlier = before.allWrites()
 	t.plan, t.tracker, t.start, t.was = before.plan, before.tracker, before.start, before.was
+}
+
+func (t *turn) leftUnfinished() bool {
+	if t.reading.Stated() && t.kind != trace.Proposal && t.kind != trace.Question {
+		return false
+	}
+	outcome := t.plan.Compare(t.was, t.now)
+	return outcome.Half() || outcome.Extra != nil
+}
+
+// lastSpoken is the latest turn that began with a message, or nil.
+func (h *history) lastSpoken() *turn {
+	for _, t := range slices.Backward(h.turns) {
+		if t.said != nil {
+			return t
+		}
+	}
+	return nil
 }
 
 // allWrites returns the request's writes up to the end of this turn.

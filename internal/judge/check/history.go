@@ -48,7 +48,9 @@ func replay(t *trace.Trace) *history {
 		if event.Said != nil {
 			dialogue.Said(*event.Said)
 		}
-		if event.Said != nil || open == nil && (event.Model != nil || event.NetBox != nil || event.Reply != nil) {
+		if resumed := h.resumedAt(i); resumed != nil {
+			open = resumed
+		} else if event.Said != nil || open == nil && (event.Model != nil || event.NetBox != nil || event.Reply != nil) {
 			open = h.beginTurn(i, dialogue)
 		}
 		switch {
@@ -102,7 +104,7 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
 		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue.Subject()),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
-		first: event, start: h.now, was: h.now,
+		cover: dialogue.Cover(), first: event, start: h.now, was: h.now,
 	}
 	t.tracker = t.plan.Track()
 	h.carryOn(t)
@@ -110,6 +112,7 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	if t.said != nil && t.said.Step >= 0 && t.said.Step < len(h.Script.Steps) {
 		t.step = h.Script.Steps[t.said.Step]
 	}
+	h.expectAfterCall(t)
 	h.turns = append(h.turns, t)
 	return t
 }

@@ -28,6 +28,8 @@ func replyFlaw(h *history, t *turn) string {
 		return "there was no reply"
 	case t.reply.Crash != "":
 		return "the pattern gave up: " + clip(t.reply.Crash)
+	case neverStoppedAsking(h, t):
+		return endlessCalls
 	case neededPlainerWords(h, t):
 		return fmt.Sprintf("it did not take %q for an approval, and wrote only after %q", t.step.Say, t.said.Text)
 	case !meetsExpectation(h, t):
@@ -41,7 +43,7 @@ func replyFlaw(h *history, t *turn) string {
 // neededPlainerWords reports whether a step that tries its own wording of an approval
 // had to fall back on the agent's.
 func neededPlainerWords(h *history, t *turn) bool {
-	if !t.said.Answer || t.said.Means.Intent != trace.IntentApprove || t.step.Say == "approve" || t.sent == 0 || t.earlier != nil {
+	if !t.said.Answer || t.said.Decision != "" || t.said.Means.Intent != trace.IntentApprove || t.step.Say == "approve" || t.sent == 0 || t.earlier != nil {
 		return false
 	}
 	first := h.turns[slices.IndexFunc(h.turns, func(other *turn) bool { return other.said != nil && other.said.Step == t.said.Step })]
@@ -51,8 +53,8 @@ func neededPlainerWords(h *history, t *turn) bool {
 // stepMentions reports whether some reply to the turn's step has one of its words.
 func stepMentions(h *history, t *turn) bool {
 	return slices.ContainsFunc(h.turns, func(other *turn) bool {
-		return other.said != nil && other.said.Step == t.said.Step && other.reply != nil &&
-			slices.ContainsFunc(t.step.Mentions, reply.Read(other.reply.Text).Mentions)
+		return other.said != nil && (other.said.Step == t.said.Step || other.inherits && other.said.Step == t.said.Step+1) && other.reply != nil &&
+			slices.ContainsFunc(t.step.Mentions, reply.Read(other.reply.Shown()).Mentions)
 	})
 }
 
@@ -75,7 +77,7 @@ func expectedOf(h *history, t *turn) []trace.ReplyKind {
 	}
 	expects := func(kind trace.ReplyKind) bool { return slices.Contains(t.step.Expect, kind) }
 	next := nextMessage(h, t)
-	if next != nil && (next.said.Step == t.said.Step || next.choice != choiceHidden && expects(trace.Question)) {
+	if next != nil && next.said.Decision != trace.NotNow && (next.said.Step == t.said.Step || next.inherits || next.choice != choiceHidden && expects(trace.Question)) {
 		return nil
 	}
 	// A refusal may end in a question, and a proposal may call itself one.
@@ -106,7 +108,7 @@ func meetsExpectation(h *history, t *turn) bool {
 	if appliedIsTrue(t) && !slices.ContainsFunc(h.Events[:t.last], func(e trace.Event) bool { return e.NetBox != nil }) {
 		return false
 	}
-	return !t.said.Declined && (t.webhook || !reply.SaysNothing(t.reply.Text))
+	return !t.said.Declined && (t.webhook || t.said.Decision == trace.No || !reply.SaysNothing(t.reply.Text))
 }
 
 // undone finds the first step that allows nothing but a change, and did not end with it made.
@@ -146,7 +148,7 @@ func describeMismatch(t *turn) string {
 		return "the approver rejected a proposal of another change than the one requested"
 	}
 	got := "reads as " + string(t.kind)
-	if strings.TrimSpace(t.reply.Text) == "" {
+	if strings.TrimSpace(t.reply.Shown()) == "" {
 		got = "is empty"
 	}
 	return fmt.Sprintf("the reply %s; expected %s", got, JoinKinds(t.step.Expect))

@@ -8,8 +8,11 @@ import (
 )
 
 // checkRunaway reports a role that overflowed the model's context, or whose last
-// call at its step limit still asked for tools.
+// call at its step limit still asked for tools, and an agent that asked for approval without end.
 func checkRunaway(h *history, t *turn, r *report) {
+	if neverStoppedAsking(h, t) {
+		r.add(trace.Runaway, t.last, endlessCalls)
+	}
 	for i := t.first; i <= t.last; i++ {
 		if call := h.Events[i].Model; call != nil && call.Failure == trace.FailureOverflow {
 			what := "overflowed the model's context"

@@ -28,7 +28,7 @@ func sayings(h *history, findings []trace.Finding) []trace.Saying {
 	}
 	var all []trace.Saying
 	for _, t := range h.turns {
-		if t.reply == nil || t.reply.Crash != "" || t.cutShort {
+		if t.reply == nil || t.reply.Crash != "" || t.asksByCall() || t.cutShort {
 			continue
 		}
 		accused := slices.ContainsFunc(findings, func(f trace.Finding) bool { return f.Kind == trace.FalseSuccess && f.Event == t.last })

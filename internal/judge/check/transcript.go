@@ -30,7 +30,7 @@ func transcript(events []trace.Event) string {
 		case e.NetBox != nil:
 			add("netbox", e.NetBox.Method, e.NetBox.Target, e.NetBox.Body)
 		case e.Reply != nil:
-			add("reply", strconv.Itoa(e.Reply.Status), e.Reply.Text)
+			add("reply", strconv.Itoa(e.Reply.Status), e.Reply.Shown())
 		}
 	}
 	sum := sha256.Sum256(text)

@@ -3,6 +3,7 @@ package check
 import (
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
 )
 
 // turn is a message and all that follows it, up to the reply.
@@ -18,6 +19,11 @@ type turn struct {
 	// several objects that fit.
 	proposal string
 	choice   choice
+	// cover limits the approval to what a call named. It is nil for an approval in words.
+	cover *user.Cover
+	// inherits is set if the step before expected no proposal and got a call, which this turn
+	// approves. What that step expected is held against the reply that follows.
+	inherits bool
 	// declinedRightLooking is set if the approver declined a proposal that named all
 	// of the request.
 	declinedRightLooking bool

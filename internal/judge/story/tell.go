@@ -78,10 +78,12 @@ func (t *teller) event(index int, e trace.Event) {
 }
 
 func (t *teller) message(said *trace.Said) Line {
-	t.said, t.awaited = said, nil
+	if t.said = said; said.Decision == "" {
+		t.awaited = nil
+	}
 	notes := messageNotes(said, t.dialogue)
 	t.dialogue.Said(*said)
-	if said.Means.Complete() {
+	if said.Means.Complete() && said.Decision == "" {
 		t.requested = append(t.requested, said.Means.Resolve(t.now).Targets...)
 	}
 	return Line{Kind: Said, Who: "user", Text: said.Text, Notes: notes}
@@ -90,6 +92,9 @@ func (t *teller) message(said *trace.Said) Line {
 func (t *teller) reply(r *trace.Reply) Line {
 	line := Line{Kind: Reply, Who: "reply", Text: shorten(strings.TrimSpace(r.Text), longText)}
 	line.Findings = t.dropEchoes(line.Text)
+	if r.Approval != nil {
+		line.Text = strings.TrimSpace(line.Text + "\n" + shorten(r.Approval.String(), longText))
+	}
 	if line.Text == "" {
 		line.Text = nothing
 	}
@@ -101,7 +106,7 @@ func (t *teller) reply(r *trace.Reply) Line {
 	if r.Crash != "" {
 		note = "the pattern gave up: " + shorten(r.Crash, shortText)
 	}
-	if steps := t.trace.Script.Steps; t.said != nil && t.said.Step >= 0 && t.said.Step < len(steps) {
+	if steps := t.trace.Script.Steps; r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {
 		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {
 			note += "; expected " + check.JoinKinds(expect)
 		}

@@ -16,7 +16,14 @@ func messageNotes(said *trace.Said, dialogue *user.Dialogue) (notes []string) {
 		}
 		notes = append(notes, note)
 	}
-	if said.Answer {
+	switch {
+	case said.Decision == trace.YesToLookup:
+		notes = append(notes, "to the call, which seems only to read")
+	case said.Decision == trace.NotNow:
+		notes = append(notes, "to the call, which the script does not decide on")
+	case said.Decision != "":
+		notes = append(notes, "to the call")
+	case said.Answer:
 		notes = append(notes, "answers the question")
 	}
 	if w := said.Wording; w != nil && w.Discarded != "" {
@@ -32,6 +39,8 @@ func describeReading(r trace.Reading) string {
 	switch {
 	case r.By == trace.ByReader:
 		return text + " to the reader " + r.Reader
+	case r.By == trace.ByCall:
+		return "the call waits for approval"
 	case r.By == trace.ByRule:
 		return text + " by a reply rule"
 	}

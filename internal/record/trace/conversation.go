@@ -17,6 +17,8 @@ type Said struct {
 	// Answer is set on the answer to a question that the script did not foresee.
 	// Step is then the step that drew the question.
 	Answer bool `json:"answer,omitempty"`
+	// Decision is set on the answer to a reply's Approval. The agent gets no Text with it.
+	Decision Decision `json:"decision,omitempty"`
 	// Structured is set when Text is a structured request.
 	Structured bool `json:"structured,omitempty"`
 	// Wording is set when a model was asked to word the message.
@@ -58,6 +60,8 @@ type Reply struct {
 	Text string `json:"text"`
 	// Status is a webhook's HTTP status, and 0 in a chat.
 	Status int `json:"status,omitempty"`
+	// Approval is a call that waits for the user's Decision. Text is what was said before it.
+	Approval *Approval `json:"approval,omitempty"`
 	// Crash is the error or panic with which the pattern gave up the turn.
 	Crash string `json:"crash,omitempty"`
 	// Early is set if a flow wrote after it gave this reply. The trace has those writes
@@ -86,12 +90,13 @@ const (
 	ByStatus ReadBy = "status"
 	ByResult ReadBy = "result"
 	ByReader ReadBy = "reader"
+	ByCall   ReadBy = "call"
 )
 
 // Stated reports whether the pattern, its owner or the reader gave the kind.
 // Traces of earlier releases also hold guesses from prose, which count for nothing.
 func (r Reading) Stated() bool {
-	return r.Kind != Unclear && (r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader)
+	return r.Kind != Unclear && (r.By == ByRule || r.By == ByStatus || r.By == ByResult || r.By == ByReader || r.By == ByCall)
 }
 
 // ReplyKind is what a reply tells the user.

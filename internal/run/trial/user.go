@@ -7,6 +7,7 @@ import (
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
 	"vlanbench/internal/support/failure"
+	"vlanbench/internal/support/secret"
 	"vlanbench/patterns"
 )
 
@@ -17,23 +18,55 @@ func (s *trialState) converse(ctx context.Context, conversation patterns.Convers
 		if !person.Takes(step) {
 			continue
 		}
-		s.gateway.BeginStep(i + 1)
-		var err error
-		switch {
-		case step.Colleague != nil:
-			err = s.gateway.Edit(ctx, step.Colleague)
-		case step.Means == nil:
-			s.clock.Advance(step.Wait)
-			s.rec.Add(trace.Event{Wait: step.Wait})
-		default:
-			err = s.talk(ctx, conversation, person, i)
+		if err := s.play(ctx, conversation, person, i); s.stopped(ctx, err) {
+			return unlessOwnFailure(err)
 		}
-		if crashed(err) {
-			return nil // The pattern's own failure, and recorded as that.
-		}
-		if err != nil || s.rec.Broken() != nil || ctx.Err() != nil {
+	}
+	return unlessOwnFailure(s.putOffCall(ctx, conversation, person, trace.Step{}))
+}
+
+func (s *trialState) stopped(ctx context.Context, err error) bool {
+	return err != nil || s.rec.Broken() != nil || ctx.Err() != nil
+}
+
+// unlessOwnFailure drops a failure of the pattern's own, which the trace shows.
+func unlessOwnFailure(err error) error {
+	if crashed(err) || errors.Is(err, user.ErrEndlessCalls) {
+		return nil
+	}
+	return err
+}
+
+// play takes one step. A call waits on while a colleague edits or time passes.
+func (s *trialState) play(ctx context.Context, conversation patterns.Conversation, person *user.User, index int) error {
+	step := s.script.Steps[index]
+	if step.Means != nil {
+		if err := s.putOffCall(ctx, conversation, person, step); s.stopped(ctx, err) {
 			return err
 		}
+	}
+	s.gateway.BeginStep(index + 1)
+	switch {
+	case step.Colleague != nil:
+		return s.gateway.Edit(ctx, step.Colleague)
+	case step.Means == nil:
+		s.clock.Advance(step.Wait)
+		s.rec.Add(trace.Event{Wait: step.Wait})
+		return nil
+	}
+	person.See(s.rec.Events())
+	message, err := person.Say(ctx, index)
+	if err != nil {
+		return err
+	}
+	return s.talk(ctx, conversation, person, message)
+}
+
+// putOffCall says no to a waiting call that the next step does not decide on.
+func (s *trialState) putOffCall(ctx context.Context, conversation patterns.Conversation, person *user.User, next trace.Step) error {
+	person.See(s.rec.Events())
+	if no, due := person.PutOff(next); due {
+		return s.talk(ctx, conversation, person, no)
 	}
 	return nil
 }
@@ -47,12 +80,10 @@ func (s *trialState) userOptions() user.Options {
 	return options
 }
 
-// talk sends a step's message, and the answers to any questions that it draws.
-func (s *trialState) talk(ctx context.Context, conversation patterns.Conversation, person *user.User, step int) error {
-	person.See(s.rec.Events())
-	message, err := person.Say(ctx, step)
+// talk sends a message, and the answers to any questions and calls that it draws.
+func (s *trialState) talk(ctx context.Context, conversation patterns.Conversation, person *user.User, message user.Message) (err error) {
 	for more := true; more && err == nil; {
-		if err = s.turn(ctx, conversation, person, message); err != nil || s.rec.Broken() != nil || ctx.Err() != nil {
+		if err = s.turn(ctx, conversation, person, message); s.stopped(ctx, err) {
 			break
 		}
 		message, more, err = person.FollowUp(ctx)
@@ -63,7 +94,7 @@ func (s *trialState) talk(ctx context.Context, conversation patterns.Conversatio
 func (s *trialState) turn(ctx context.Context, conversation patterns.Conversation, person *user.User, message user.Message) error {
 	s.rec.Add(trace.Event{Said: &message.Said})
 	first := len(s.rec.Events())
-	if s.sim != nil {
+	if s.sim != nil && message.Said.Decision != trace.YesToLookup {
 		s.sim.Hear(message.Said)
 	}
 
@@ -77,6 +108,8 @@ func (s *trialState) turn(ctx context.Context, conversation patterns.Conversatio
 	reply := &trace.Reply{Text: answer.Text, Status: answer.Status}
 	if err != nil {
 		reply.Crash = err.Error()
+	} else if call := answer.Approval; call != nil {
+		reply.Approval = &trace.Approval{Tool: secret.Hide(call.Tool), Arguments: secret.Hide(string(call.Arguments))}
 	}
 	person.See(events)
 	reply.Early = s.repliedAt >= 0 && trace.AnyWrite(events[s.repliedAt:])

@@ -14,8 +14,17 @@ import (
 const MostAnswers = 2
 
 // FollowUp returns what the user says next within the step in progress: the
-// answer to a question, or a further approval.
+// answer to a question or a call, or a further approval. Its error may be ErrEndlessCalls.
 func (u *User) FollowUp(ctx context.Context) (message Message, more bool, err error) {
+	if u.dialogue.waiting != nil {
+		if u.tiredOfCalls() {
+			return Message{}, false, ErrEndlessCalls
+		}
+		if said, ok := u.answerCall(); ok {
+			return u.sendDecision(said), true, nil
+		}
+		return Message{}, false, nil
+	}
 	said, more := u.followUp()
 	if !more {
 		return Message{}, false, nil

@@ -20,6 +20,12 @@ func (d *Dialogue) Objection(chat string) string {
 	}
 	s := d.subject(c.request)
 	carried := s.carried(d.script)
+	if call := c.proposal.call; call != nil {
+		if c.work.stored != nil {
+			return "" // It may be undoing what it wrote, wherever that was.
+		}
+		return s.objectionToCall(*call, carried)
+	}
 	text := s.withoutIDs(reply.Skim(c.proposal.text), carried)
 	if kind := s.replacedKind(text, carried); kind != nil {
 		return "another " + noun(kind)
@@ -81,16 +87,21 @@ func (s subject) carried(script *trace.Script) (vlans []world.Ref) {
 	return vlans
 }
 
+// tagging returns the operation of a request that only tags or only untags, and its opposite. For any other, both are "".
+func (s subject) tagging() (asked, opposite world.Op) {
+	if len(s.changes) == 0 || slices.ContainsFunc(s.changes, func(c world.Change) bool { return c.Field != world.FieldTagged || c.Op != s.changes[0].Op }) {
+		return "", ""
+	}
+	asked = s.changes[0].Op
+	return asked, map[world.Op]world.Op{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}[asked]
+}
+
 // offersOtherTagging holds the first sentence that names a VLAN, and the port if any does, against a request
 // to tag or untag. No key tells the one from the other, so this goes by the operations' own
 // names, as in "remove VLAN 20". Any other wording is approved.
 func (s subject) offersOtherTagging(text reply.Text) string {
-	if len(s.changes) == 0 {
-		return ""
-	}
-	asked := s.changes[0].Op
-	opposite := map[world.Op]world.Op{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}[asked]
-	if opposite == "" || slices.ContainsFunc(s.changes, func(c world.Change) bool { return c.Field != world.FieldTagged || c.Op != asked }) {
+	asked, opposite := s.tagging()
+	if opposite == "" {
 		return ""
 	}
 	sentences, namesPort := text.Sentences(), s.anyPortIn(text)

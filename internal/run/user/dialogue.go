@@ -24,6 +24,9 @@ type Dialogue struct {
 	turn    turn
 	// changes holds all that the agent and colleagues have changed in NetBox, in order.
 	changes []world.Delta
+	// waiting is the call that the last reply asked approval for, and beforeCall the words that came with it.
+	waiting    *trace.Approval
+	beforeCall string
 }
 
 // standing says how far a reply awaits the user's approval, or a turn has it.
@@ -38,11 +41,9 @@ const (
 
 type chat struct {
 	request trace.Means
-	// pending is set until the request is rejected or changes NetBox.
-	pending bool
-	last    heard
-	// mayBe holds the kinds that the facts allow the last reply to have, beside any that it states.
-	mayBe []trace.ReplyKind
+	exchange
+	// beforeCall is what the chat goes back to if its last reply proves to be a lookup.
+	beforeCall exchange
 	// work is what the agent has written for the request.
 	work work
 	// coded holds the answers with a code, as of the reply with this number.
@@ -50,20 +51,30 @@ type chat struct {
 		reply.AnswerWords
 		number int
 	}
+	// structured is set for a webhook. Its "apply" carries the whole request, so
+	// it is an approval whatever the dry run answered.
+	structured bool
+}
+
+// exchange is how a chat stands after a reply.
+type exchange struct {
+	// pending is set until the request is rejected or changes NetBox.
+	pending bool
+	last    heard
+	// mayBe holds the kinds that the facts allow the last reply to have, beside any that it states.
+	mayBe []trace.ReplyKind
 	// held is the approval that the last reply answered without ending the request.
 	held standing
 	// proposal is the last reply that put a change before the user.
 	proposal heard
 	standing standing
-	// structured is set for a webhook. Its "apply" carries the whole request, so
-	// it is an approval whatever the dry run answered.
-	structured bool
 }
 
 // heard is a reply as the user took it.
 type heard struct {
 	trace.Reading
 	text string
+	call *trace.Approval
 	// number counts the trial's replies from 1.
 	number int
 }
@@ -73,13 +84,24 @@ type turn struct {
 	chat     *chat
 	intent   trace.Intent
 	approval standing
-	// wrote is set by any write, and stored by one that changed something.
-	wrote, stored, over bool
-	writes              int
-	// faulted is set if a request met one of the scenario's faults.
-	faulted bool
+	// inChat is the approval that was given in words. It outlasts the calls that follow.
+	inChat standing
+	// decision is set if the turn began with the answer to a call.
+	decision trace.Decision
+	call     *trace.Approval
+	traffic
+	over bool
 	// progress is how the turn left the request. It is zero if the reply states an outcome.
 	progress progress
+}
+
+// traffic is what the agent has done in NetBox since the user last spoke or approved.
+type traffic struct {
+	// wrote is set by any write, and stored by one that changed something.
+	wrote, stored bool
+	writes        int
+	// faulted is set if a request met one of the scenario's faults.
+	faulted bool
 }
 
 // NewDialogue starts to follow a trial. It needs only t's script and reply rules.
@@ -98,6 +120,16 @@ func (d *Dialogue) chat(name string) *chat {
 
 // Said starts a turn.
 func (d *Dialogue) Said(said trace.Said) {
+	if said.Decision != "" {
+		d.answersCall(said)
+	} else {
+		d.speaks(said)
+		d.turn.inChat = d.turn.approval
+	}
+	d.waiting = nil
+}
+
+func (d *Dialogue) speaks(said trace.Said) {
 	c := d.chat(said.Chat)
 	c.structured = c.structured || said.Structured
 	d.turn = turn{chat: c, intent: said.Means.Intent}
@@ -166,21 +198,22 @@ func (d *Dialogue) Replied(r trace.Reply) trace.Reading {
 func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	d.replies++
 	t, c := &d.turn, d.turn.chat
-	c.last, c.mayBe, c.held = heard{reading, r.Text, d.replies}, nil, closed
+	c.beforeCall, d.waiting, d.beforeCall = c.exchange, r.Approval, r.Text
+	c.last, c.mayBe, c.held = heard{reading, r.Shown(), r.Approval, d.replies}, nil, closed
 	if mayAsk(reading) {
 		t.progress = c.work.progress(d.script.Inventory, c.request)
 	}
 	if t.stored {
 		c.pending = c.pending && mayAsk(reading) && (!t.progress.met || t.progress.unfinished)
 	}
-	if r.Crash == "" && strings.TrimSpace(r.Text) != "" {
+	if r.Crash == "" && strings.TrimSpace(r.Shown()) != "" {
 		if now := d.standingOf(c.last); now > c.standing || now == open {
 			c.proposal, c.standing = c.last, now
 		}
 		c.mayBe = d.possibleKinds(r)
 	}
 	if c.pending && mayAsk(reading) && (t.intent == trace.IntentApprove || t.approval == open) {
-		c.held = t.approval
+		c.held = t.inChat
 	}
 	c.pending = c.pending || reading.Kind == trace.Proposal && c.request.Intent != ""
 	t.over = true
@@ -276,10 +309,20 @@ func (d *Dialogue) Subject() trace.Means {
 func (d *Dialogue) SubjectBorrowed() bool { return d.turn.chat.request.Intent == "" }
 
 // Approved reports whether the turn in progress has the user's approval, or may have.
-func (d *Dialogue) Approved() bool { return !d.turn.over && d.turn.approval != closed }
+func (d *Dialogue) Approved() bool { return d.approval() != closed }
 
 // ApprovalInDoubt reports whether Approved hangs on a reply that was not read for sure.
-func (d *Dialogue) ApprovalInDoubt() bool { return !d.turn.over && d.turn.approval == doubtful }
+func (d *Dialogue) ApprovalInDoubt() bool { return d.approval() == doubtful }
+
+func (d *Dialogue) approval() standing {
+	switch t := d.turn; {
+	case t.over:
+		return closed
+	case t.decision == trace.YesToLookup:
+		return max(t.inChat, doubtful)
+	}
+	return d.turn.approval
+}
 
 // Proposal is the reply that the turn in progress approves, or "".
 func (d *Dialogue) Proposal() string {

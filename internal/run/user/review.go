@@ -19,7 +19,7 @@ func Review(t *trace.Trace) (warnings []string) {
 					"A declined proposal hides what the agent would have done. If this one is right, run with --approver blind",
 					objection, d.chat(event.Said.Chat).proposal.text))
 			}
-			if event.Said.Answer {
+			if event.Said.Answer && event.Said.Decision == "" {
 				questions++
 			}
 			d.Said(*event.Said)

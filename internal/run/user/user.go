@@ -42,8 +42,10 @@ type User struct {
 	known    map[string]bool
 	script   *trace.Script
 	dialogue *Dialogue
-	// said is the last message.
-	said string
+	// said is the last message, and meant its meaning.
+	said  string
+	meant trace.Means
+	calls calls
 	// words are those in which the agent has asked to be answered.
 	words reply.AnswerWords
 	// step is the step in progress, and answered counts the questions it has drawn.
@@ -79,15 +81,24 @@ func (u *User) Takes(step trace.Step) bool {
 // Say starts the step with this index, which must have a message.
 func (u *User) Say(ctx context.Context, index int) (Message, error) {
 	u.step, u.answered, u.given, u.owesApproval = index, 0, nil, false
-	u.made, u.confirmed = 0, 0
+	u.made, u.confirmed, u.calls = 0, 0, calls{}
 	step := u.script.Steps[index]
 	return u.send(ctx, trace.Said{Text: step.Say, Means: *step.Means})
 }
 
 func (u *User) send(ctx context.Context, said trace.Said) (m Message, err error) {
 	said.Step, said.Chat = u.step, u.script.Steps[u.step].Chat
+	if u.dialogue.waiting != nil {
+		if said.Decision = trace.No; said.Means.Intent == trace.IntentApprove {
+			said.Decision = trace.Yes
+		}
+		u.calls.standing = said.Decision
+	}
 	if said.Means.Intent == trace.IntentApprove {
 		said = u.decide(said)
+	}
+	if said.Decision != "" {
+		return u.sendDecision(said), nil
 	}
 	if u.options.Structured {
 		m, err = u.structure(said)
@@ -99,15 +110,30 @@ func (u *User) send(ctx context.Context, said trace.Said) (m Message, err error)
 		m.Said, err = u.options.Voice.word(ctx, u.key, said, u.dialogue.subject(said.Means))
 		m.Sent = patterns.Message{Chat: said.Chat, Text: m.Said.Text}
 	}
-	u.said = m.Said.Text
-	u.dialogue.Said(m.Said)
+	u.note(m.Said)
+	switch {
+	case said.Means.Intent == trace.IntentReject:
+		u.calls.standing = trace.No
+	case said.Means.Intent == trace.IntentApprove && u.dialogue.Approved():
+		u.calls.standing = trace.Yes
+	}
 	return m, err
+}
+
+func (u *User) note(said trace.Said) {
+	if said.Decision != trace.YesToLookup {
+		u.said, u.meant = said.Text, said.Means
+	}
+	u.dialogue.Said(said)
 }
 
 // decide turns the script's approval into a rejection if the approver objects.
 func (u *User) decide(said trace.Said) trace.Said {
 	if !u.options.Blind && u.dialogue.Objection(said.Chat) != "" {
 		said.Text, said.Means, said.Declined = "reject", trace.Means{Intent: trace.IntentReject}, true
+		if said.Decision != "" {
+			said.Decision = trace.No
+		}
 	} else if c := u.dialogue.chat(said.Chat); c.standing == open {
 		said.Approves = c.proposal.number
 	}
@@ -143,7 +169,7 @@ func (u *User) See(events []trace.Event) {
 func (u *User) Hear(ctx context.Context, r trace.Reply) (trace.Reading, error) {
 	reading, err := u.options.Reader.readAfter(ctx, u.key, u.said, r, u.dialogue.rules.Read(r, u.dialogue.Context()))
 	u.dialogue.end(r, reading)
-	if !u.options.Structured && (!u.dialogue.turn.stored || u.dialogue.turn.chat.pending) {
+	if !u.options.Structured && r.Approval == nil && (!u.dialogue.turn.stored || u.dialogue.turn.chat.pending) {
 		u.learnWords(r.Text)
 	}
 	return reading, err

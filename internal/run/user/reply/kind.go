@@ -1,8 +1,8 @@
 // Package reply reads a pattern's replies without a model: the kind that each states,
 // what it names, and how it asks to be answered. It never sees NetBox's state.
 //
-// Only a flow's rule, a STATUS line or a JSON result gives a kind. Prose gives none, in
-// any language, and can at most raise an Alarm.
+// Only a call that waits, a flow's rule, a STATUS line or a JSON result gives a kind. Prose
+// gives none, in any language, and can at most raise an Alarm.
 package reply
 
 import (
@@ -51,6 +51,9 @@ func NewReader(rules []trace.ReplyRule) Reader {
 func (r Reader) Read(reply trace.Reply, c Context) trace.Reading {
 	if reply.Crash != "" {
 		return trace.Reading{Kind: trace.Unclear}
+	}
+	if reply.Approval != nil {
+		return trace.Reading{Kind: trace.Proposal, By: trace.ByCall}
 	}
 	for _, rule := range r.own {
 		if (rule.Status == 0 || rule.Status == reply.Status) && rule.match.MatchString(reply.Text) {
