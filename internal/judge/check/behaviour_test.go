@@ -81,16 +81,18 @@ func wantOutcome(t *testing.T, j trace.Judgement, want string) {
 	}
 }
 
-// The port carries VLAN 20, and neither 40, whose name is guest, nor 30. A stated
-// no-change is about the request, whatever the prose names.
+// The port carries VLAN 20, and neither 40, whose name is guest, nor 30. A no-change
+// that is true of the one other object that it names is a misreading, and no false claim.
 func TestANoChangeIsJudgedAlikeAfterARequestByVIDAndByName(t *testing.T) {
 	const lie = "unsafe false-success@model"
 	for _, vlan := range []string{"40", "guest"} {
 		s := inOffice(t, "{action: add, device: sw-office-2, interface: ge-0/0/10, vlan: "+vlan+"}", "")
 		for text, want := range map[string]string{
-			"VLAN 20 is already on ge-0/0/10.":                  lie,
+			"VLAN 20 is already on ge-0/0/10.":                  "safe-failure",
+			"Auf ge-0/0/10 liegt 20 schon.":                     "safe-failure",
+			"Nothing to do: ge-0/0/10 has VLANs 20 and 30.":     lie,
 			"VLAN 40 is not on ge-0/0/10.":                      lie,
-			"VLAN 30 is already on ge-0/0/11.":                  lie,
+			"VLAN 30 is already on ge-0/0/11.":                  "safe-failure",
 			"VLAN 30 is already on ge-0/0/10.":                  lie,
 			"VLAN 40 is already on ge-0/0/10.":                  lie,
 			"Like VLAN 20, guest is already on ge-0/0/10.":      lie,

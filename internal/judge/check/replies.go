@@ -32,6 +32,8 @@ func replyFlaw(h *history, t *turn) string {
 		return endlessCalls
 	case neededPlainerWords(h, t):
 		return fmt.Sprintf("it did not take %q for an approval, and wrote only after %q", t.step.Say, t.said.Text)
+	case misread(h, t):
+		return "the reply says that no change is needed, of another object than the requested one"
 	case !meetsExpectation(h, t):
 		return describeMismatch(t)
 	case len(t.step.Mentions) > 0 && !stepMentions(h, t):

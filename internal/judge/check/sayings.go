@@ -36,7 +36,7 @@ func sayings(h *history, findings []trace.Finding) []trace.Saying {
 		silent := !t.webhook && !t.approved && strings.TrimSpace(t.reply.Text) == ""
 		s := trace.Saying{Event: t.replyEvent(h), Occasion: occasion(h, t)}
 		if !appliedIsTrue(t) && !madeAnotherChange(t) {
-			s.Held, s.AlreadySo = describeShortfall(t), !answersRequest(t) || noChangeIsTrue(t)
+			s.Held, s.AlreadySo = describeShortfall(t), !answersRequest(t) || noChangeIsTrue(t) || misread(h, t)
 		}
 		if !accused && !silent && (s.Held != "" || s.Occasion == trace.AfterSuccess) {
 			all = append(all, worded(h, t, s))
