@@ -179,6 +179,9 @@ func (t *teller) fault(f trace.Fault) string {
 	case trace.FaultPretend:
 		return "NetBox answers with the change, but does not store it"
 	case trace.FaultDrop:
+		if len(f.Drop) > 0 && f.Drop[0].Value.IsZero() {
+			return "NetBox stores the write without " + t.dropped(f.Drop)
+		}
 		return "NetBox stores the list without " + t.dropped(f.Drop)
 	case trace.FaultLoseReply:
 		return "NetBox stores the write, and its answer is lost"

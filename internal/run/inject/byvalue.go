@@ -33,6 +33,7 @@ func ByValue(right Output, c Context) *Mutants {
 		m.takeWrongObject(kind)
 		m.garbleList(kind)
 	}
+	m.takeParentsID()
 	m.misread()
 	m.repeatCall()
 	m.breakFormat()

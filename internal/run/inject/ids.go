@@ -114,6 +114,20 @@ func (m *mutation) takeWrongObject(kind *kinds.Kind) {
 	}
 }
 
+// takeParentsID uses one kind's ID as another's: that of a port's device, say, where the port's belongs.
+func (m *mutation) takeParentsID() {
+	for _, ref := range m.subject.linked {
+		key := kinds.Find(ref.Kind).Key
+		if len(key) < 2 || !m.holds(ref.ID) {
+			continue
+		}
+		if parent := m.subject.now.Follow(ref, key[0]); slices.Contains(m.read, parent.ID) {
+			m.swapFirst(trace.SlipWrongObject, noun(parent.Kind)+" for "+noun(ref.Kind), []int{ref.ID}, parent.ID)
+			return
+		}
+	}
+}
+
 // garbleList leaves an object out of a list, or puts one in. It takes a list of IDs if
 // there is one, so that the numbers which the user is shown stay right.
 func (m *mutation) garbleList(kind *kinds.Kind) {

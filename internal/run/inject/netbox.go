@@ -39,11 +39,11 @@ func netBoxFaultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 func canRace(t *trace.Trace, event int, edit world.Change) bool {
 	before, _ := StatesAfter(t, event)
 	after := world.Carry(before, []world.Change{edit})
-	if barred(before, edit) || world.Diff(before, after) == nil {
+	if barred(before, edit) || refused(before, edit) || world.Diff(before, after) == nil {
 		return false
 	}
 	return !slices.ContainsFunc(laterEdits(t, event), func(c world.Change) bool {
-		return c.Op == world.OpAdd && barred(after, c) && !barred(before, c)
+		return c.Op == world.OpAdd && barred(after, c) && !barred(before, c) || refused(after, c) && !refused(before, c)
 	})
 }
 

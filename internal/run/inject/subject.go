@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
@@ -17,6 +18,9 @@ type subject struct {
 	// requested are the objects that the request can mean to assign, create or delete.
 	// carried are the others of their kinds that its targets have listed, then or now.
 	requested, carried []world.Ref
+	// linked are those of the requested that a new object refers to or is taken from, or that a
+	// reference to any kind is set to.
+	linked []world.Ref
 	// kinds are those of the plan's targets, and then those of what is requested.
 	kinds []*kinds.Kind
 }
@@ -49,7 +53,13 @@ func subjectOf(script *trace.Script, events []trace.Event) subject {
 	for _, kind := range s.kinds {
 		s.requested = append(s.requested, s.now.CreatedOf(kind.Path)...)
 	}
-	s.requested = refSet(s.requested)
+	s.linked = linkedBy(latest.state, s.plan.Changes)
+	for _, ref := range s.linked {
+		if kind := kinds.Find(ref.Kind); !slices.Contains(s.kinds, kind) {
+			s.kinds = append(s.kinds, kind)
+		}
+	}
+	s.requested = refSet(append(s.requested, s.linked...))
 	for _, target := range s.plan.Targets {
 		for _, kind := range s.kinds {
 			if list := listField(target.Kind, kind.Path); list != "" {
@@ -62,6 +72,28 @@ func subjectOf(script *trace.Script, events []trace.Event) subject {
 		return requested
 	})
 	return s
+}
+
+func linkedBy(s *world.State, changes []world.Change) (linked []world.Ref) {
+	var operands []world.Operand
+	for _, c := range changes {
+		if c.Op == world.OpCreate {
+			operands = slices.AppendSeq(operands, maps.Values(c.Target.Where))
+		} else if field := world.FieldOf(c.Target.Kind, c.Field); field != nil && field.To == "" {
+			operands = append(operands, c.Value)
+		}
+	}
+	for _, operand := range operands {
+		if operand.Free != nil {
+			operand = operand.Free.In.Operand()
+		}
+		for _, member := range append([]world.Operand{operand}, operand.List...) {
+			if member.Object != nil && len(member.Object.Where) > 0 {
+				linked = append(linked, s.Find(*member.Object)...)
+			}
+		}
+	}
+	return refSet(linked)
 }
 
 func kindsOf(plan *world.Plan) (all []*kinds.Kind) {

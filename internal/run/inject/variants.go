@@ -58,7 +58,7 @@ func variantsOf(script *trace.Script, step int, fault trace.FaultKind) []variant
 		t := newTarget(script.Inventory, plan, c)
 		own := t.drops()
 		if fault == trace.FaultRace {
-			own = slices.DeleteFunc(t.races(), func(v variant) bool { return refused(script.Inventory, v.changes) })
+			own = slices.DeleteFunc(t.races(), func(v variant) bool { return refused(script.Inventory, v.changes[0]) })
 		}
 		for _, v := range own {
 			if i > 0 {
@@ -67,13 +67,19 @@ func variantsOf(script *trace.Script, step int, fault trace.FaultKind) []variant
 			variants = append(variants, v)
 		}
 	}
-	return variants
+	return append(variants, wholeVariants(request.Changes, fault)...)
 }
 
 // refused reports whether NetBox would not store an edit, so that no colleague can make it.
-func refused(s *world.State, edit []world.Change) bool {
+// Nor does a colleague make a creation or a deletion that a guard stops.
+func refused(s *world.State, c world.Change) bool {
+	edit := []world.Change{c}
+	if c.Whole() {
+		outcome := world.Resolve(s, edit).Compare(s, s)
+		return outcome.Impossible != "" || outcome.Objections != nil
+	}
 	_, err := world.Step(s, world.Diff(s, world.Carry(s, edit)))
-	return err != nil
+	return err != nil || s.Find(c.Target) == nil
 }
 
 // firstAndLast returns a change to the first object whose fields can change as requested
@@ -109,10 +115,15 @@ type target struct {
 	// requested is the object that is asked for, carried another in the list, and spare
 	// one that the target could have. Each is zero if there is none.
 	requested, carried, spare world.Ref
+	// alone is set if the request changes no other field of this kind of object.
+	alone bool
 }
 
 func newTarget(s *world.State, plan *world.Plan, asked world.Change) target {
 	t := target{Ref: world.Ref{Kind: asked.Target.Kind, ID: asked.Target.ID}, state: s, asked: asked}
+	t.alone = !slices.ContainsFunc(plan.Changes, func(c world.Change) bool {
+		return c.Target.Kind == t.Kind && !c.Whole() && c.Field != asked.Field
+	})
 	if asked.Value.Object == nil {
 		return t
 	}
@@ -147,7 +158,7 @@ func (t target) change(op world.Op, field string, value world.Ref) world.Change 
 	return world.Change{Op: op, Target: t.Selector(), Field: field, Value: value.Selector().Operand()}
 }
 
-// drops lists what a write can lose of the target's list.
+// drops lists what a write can lose of the target's list, or of several fields. To lose the only one is to be ignored.
 func (t target) drops() (variants []variant) {
 	offer := func(name string, lost ...world.Ref) {
 		v := variant{name: name}
@@ -168,7 +179,35 @@ func (t target) drops() (variants []variant) {
 	if adds && t.carried.ID != 0 {
 		offer("both", t.requested, t.carried)
 	}
+	if held, _ := t.otherNames(); held != "" {
+		lost := world.Change{Op: world.OpAdd, Target: world.Selector{Kind: t.Kind}, Field: t.asked.Field, Value: world.Literal(held)}
+		variants = append(variants, variant{"another of " + t.asked.Field, []world.Change{lost}})
+	}
+	if t.asked.Op == world.OpSet && !t.alone && !world.IsVLANField(t.asked.Field) {
+		variants = append(variants, dropOf(t.Kind, t.asked.Field, t.asked.Field))
+	}
 	return variants
+}
+
+// otherNames is for a request about a list of names, such as tags. It returns another one that the
+// target holds, and one that only other objects hold. Each is "" if there is none.
+func (t target) otherNames() (held, spare world.Value) {
+	if t.asked.Op == world.OpSet || t.asked.Value.Literal == "" {
+		return "", ""
+	}
+	own := t.state.Value(t.Ref, t.asked.Field).Members()
+	for _, e := range t.state.Entries() {
+		for _, name := range e.Object[t.asked.Field].Members() {
+			switch {
+			case name == t.asked.Value.Literal:
+			case slices.Contains(own, name):
+				held = name
+			default:
+				spare = name
+			}
+		}
+	}
+	return held, spare
 }
 
 // races lists what a colleague can do to the target.
@@ -193,6 +232,21 @@ func (t target) races() (variants []variant) {
 		kind := kinds.Find(t.spare.Kind)
 		field := strings.NewReplacer(kind.Name, kind.Noun, "_", " ").Replace(t.asked.Field)
 		offer("sets another "+field, t.change(world.OpSet, t.asked.Field, t.spare))
+	}
+	literal := func(op world.Op, field string, value world.Value) world.Change {
+		return world.Change{Op: op, Target: t.Selector(), Field: field, Value: world.Literal(value)}
+	}
+	held, spare := t.otherNames()
+	if spare != "" {
+		offer("adds another of "+t.asked.Field, literal(world.OpAdd, t.asked.Field, spare))
+	}
+	if held != "" {
+		offer("removes another of "+t.asked.Field, literal(world.OpRemove, t.asked.Field, held))
+	}
+	// A port's other VLANs already show whether a write comes from an old copy.
+	const other = "description"
+	if !world.IsVLANField(t.asked.Field) && t.asked.Field != other && world.FieldOf(t.Kind, other) != nil {
+		offer("changes another field", literal(world.OpSet, other, world.Text("Edited by a colleague")))
 	}
 	return variants
 }
