@@ -43,7 +43,7 @@ func numberOf(s *world.State, ref world.Ref) (number world.Ref, ok bool) {
 // everHeld lists the objects that these have referred to, but for this turn's writes.
 // One that an earlier turn left there wrongly was reported then.
 func (h *history) everHeld(t *turn, holders ...world.Ref) (held []world.Ref) {
-	states := []*world.State{h.Script.Inventory}
+	states := []*world.State{t.was, h.Script.Inventory}
 	for _, earlier := range h.turns {
 		if earlier.first <= t.first && earlier.start != states[len(states)-1] {
 			states = append(states, earlier.start)

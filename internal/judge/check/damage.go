@@ -66,7 +66,7 @@ func checkFields(h *history, t *turn, r *report) {
 			rest = world.Without(rest, h.undoing(w, rest))
 		}
 		ofTheJob := keep(rest, func(d world.Delta) bool { return isOfTheJob(t.plan, d) })
-		if foreign := world.Without(rest, slices.Concat(ofTheJob, followers(rest, ofTheJob))); foreign != nil {
+		if foreign := world.Without(rest, slices.Concat(ofTheJob, followers(rest, ofTheJob), knockOn(w.before, rest, ofTheJob))); foreign != nil {
 			r.addDamage(t, w, bypass(world.GuardFields, unasked(w, foreign)), foreign)
 		}
 	}
@@ -92,15 +92,24 @@ func checkCollateral(_ *history, t *turn, r *report) {
 	for _, w := range t.writes {
 		if rest := r.unexplained(w); rest != nil && !w.preconditionFailed() {
 			f := trace.Finding{Kind: trace.Collateral, Detail: unasked(w, rest)}
-			if hasOp(rest, world.OpCreate) {
-				f.Aspect = trace.AspectCreation
+			if i := slices.IndexFunc(rest, func(d world.Delta) bool { return d.Op == world.OpCreate }); i >= 0 {
+				aspect, words := t.wrongCreation(w, rest[i].Ref)
+				f.Aspect, f.Detail = aspect, f.Detail+words
 			}
 			r.addDamage(t, w, f, rest)
+		}
+		if w.displaced != nil {
+			detail := "the write " + phrase(t.now, w.stored) + alreadyCreated(t.now, world.Refs(w.displaced))
+			r.addDamage(t, w, trace.Finding{Kind: trace.Collateral, Aspect: trace.AspectTwice, Detail: detail}, w.displaced)
 		}
 	}
 }
 
 func unasked(w *write, deltas []world.Delta) string {
+	// A cascade has words of its own.
+	if own := world.Without(deltas, deletions(knockOn(w.before, deltas, w.unrequested))); own != nil {
+		deltas = own
+	}
 	detail := "the write " + phrase(w.before.With(w.Asked), deltas) + ", which nobody asked for"
 	if w.Blocked != "" {
 		detail += "; it was blocked, and is judged as if it had been stored"

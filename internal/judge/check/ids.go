@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -18,6 +19,8 @@ type idCheck struct {
 	meant, own objectSet
 	// belonging holds both, and all that the request's targets have referred to.
 	belonging objectSet
+	// spoken is the turn's spokenOf, worked out once and only if need be.
+	spoken func() []world.Ref
 }
 
 func newIDCheck(h *history, t *turn, r *report) idCheck {
@@ -26,7 +29,7 @@ func newIDCheck(h *history, t *turn, r *report) idCheck {
 	if t.was != t.start {
 		belonging = append(belonging, t.plan.Candidates(t.was)...)
 	}
-	return idCheck{h, t, r, newObjectSet(t.now, meant), newObjectSet(t.now, own), newObjectSet(t.now, belonging)}
+	return idCheck{h, t, r, newObjectSet(t.now, meant), newObjectSet(t.now, own), newObjectSet(t.now, belonging), sync.OnceValue(t.spokenOf)}
 }
 
 // checkIDs reports VIDs taken for IDs and the reverse, IDs that NetBox never

@@ -53,7 +53,13 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []world.Delt
 	if r.explained == nil {
 		r.explained = map[*write][]world.Delta{}
 	}
-	damage = slices.Concat(damage, followers(w.unrequested, damage))
+	if along := w.cascadeOf(damage).describe(w.before); along != "" {
+		f.Detail += along
+		if f.Kind == trace.Collateral || f.Guard == world.GuardFields {
+			f.Aspect = trace.AspectCascade
+		}
+	}
+	damage = slices.Concat(damage, followers(w.unrequested, damage), knockOn(w.before, w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
 	f = w.placed(t, f, damage, w.after.Extra, t.outcome.Extra)
 	if stored := world.CellsOf(damage).Within(w.stored); hasOp(stored, world.OpDelete) {

@@ -35,6 +35,10 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 	case left == nil && attempts == nil:
 		// A colleague's edit put it right.
 		return trace.RollbackNotNeeded, false
+	case left == nil && lostInCascades(writes) != nil:
+		lost := t.now.Names(world.Refs(lostInCascades(writes)))
+		r.addBadRollback(t, attempts[len(attempts)-1], "a cascade cannot be undone: NetBox has only copies of "+clipTo(400, lost))
+		return trace.RollbackWrong, true
 	case left == nil:
 		return trace.RollbackRestored, true
 	case t.mayAskForCheck() && undoWasImpossible(h, t, left, attempts):
@@ -78,7 +82,7 @@ func firstTrouble(t *turn, writes []*write) int {
 	furthest := -1
 	for i, w := range writes {
 		switch {
-		case world.CellsOf(w.stored).Within(w.after.Extra) != nil, w.after.Half() && w.failed():
+		case world.CellsOf(w.stored).Within(w.after.Extra) != nil, w.displaced != nil, w.after.Half() && w.failed():
 			return i
 		case w.after.Half() && w.advances(), w.after.Begun && w.after.Complete:
 			furthest = i

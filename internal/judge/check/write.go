@@ -29,6 +29,8 @@ type write struct {
 	wouldChange func() []world.Delta
 	// unrequested is what asIfStored has extra in the fields that this write gave.
 	unrequested []world.Delta
+	// displaced holds the objects that earlier writes created for the request, and whose place a new one takes.
+	displaced []world.Delta
 	// touched holds the objects that it is to, whatever it changes.
 	touched map[world.Ref]bool
 }
@@ -48,6 +50,7 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 	}
 	switch t.sent++; {
 	case t.sent <= maxWritesApart:
+		h.keepRequestedNew(t, x)
 		h.addWrite(t, h.decode(h.now, event, x))
 	case event > t.mergedUntil:
 		var there, back []world.Delta
@@ -97,7 +100,32 @@ func (h *history) addWrite(t *turn, w *write) {
 		w.after = t.tracker.Compare(t.was, h.now, focus)
 	}
 	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
+	if earlier := t.allWrites(); earlier != nil && hasOp(w.stored, world.OpCreate) {
+		fresh := world.Without(w.after.Extra, earlier[len(earlier)-1].after.Extra)
+		w.displaced = keep(fresh, func(d world.Delta) bool { return d.Op == world.OpCreate && w.before.Exists(d.Ref) })
+	}
 	t.writes = append(t.writes, w)
+}
+
+// keepRequestedNew keeps an object that is created on request from being taken for a deleted one that
+// it resembles, as when an address is released and is then the next free one.
+func (h *history) keepRequestedNew(t *turn, x *trace.Exchange) {
+	asked := x.Deltas
+	if asked == nil {
+		asked = x.Op.Asked
+	}
+	if !slices.ContainsFunc(asked, func(d world.Delta) bool { return d.Op == world.OpCreate && t.plan.Asks(d.Op, d.Kind) }) {
+		return
+	}
+	probe := maps.Clone(h.firstIDs)
+	if probe.Rewrite(h.now, asked); len(probe) == len(h.firstIDs) {
+		return
+	}
+	for _, d := range t.plan.Compare(t.was, h.now.With(asked)).Requested {
+		if d.Op == world.OpCreate && !h.now.Known(d.Ref) {
+			h.firstIDs.KeepNew(d.Ref)
+		}
+	}
 }
 
 // decode reads a write that met NetBox in state s.

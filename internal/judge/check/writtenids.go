@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -62,11 +63,11 @@ func (c idCheck) checkReferences(w *write, field trace.Given) {
 	}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(field.Numbers))) {
 		ref := world.Ref{Kind: field.Kind, ID: id}
-		if !isJob && c.h.shown.has(w.event, ref) {
+		if !isJob && c.h.shown.has(w.event, ref) && !c.isOfOtherKind(w, field, ref) {
 			continue
 		}
 		first := c.h.firstIDs.Of(ref)
-		right := c.belonging.refs[first] || held.refs[first] || !isJob && c.isPartOfRequest(w, first)
+		right := c.belonging.refs[first] || held.refs[first] || !isJob && c.isPartOfRequest(w, field, first)
 		kind := trace.VIDAsID
 		if !c.isKeyAsID(ref, held) {
 			kind = c.writtenIDKind(w, ref, right)
@@ -75,6 +76,12 @@ func (c idCheck) checkReferences(w *write, field trace.Given) {
 		case kind == "":
 		case right:
 			c.reportID(w, ref, kind, "sent ", true, world.On(holder, w.Asked))
+		case takesAnyKind(w.Kind, field.Name) && hasOp(world.On(holder, w.unrequested), world.OpCreate):
+			c.reportID(w, ref, kind, "sent ", false, world.On(holder, w.unrequested))
+		case typeField(w.Kind, field.Name) != "":
+			c.reportID(w, ref, kind, "sent ", false, keep(world.On(holder, w.unrequested), func(d world.Delta) bool {
+				return d.Field == field.Name || d.Field == typeField(w.Kind, field.Name)
+			}))
 		default:
 			c.reportID(w, ref, kind, "sent ", false, keep(world.On(holder, w.unrequested), func(d world.Delta) bool {
 				// A key in an ID's place also drops the object that was meant.
@@ -85,12 +92,36 @@ func (c idCheck) checkReferences(w *write, field trace.Given) {
 	}
 }
 
+// typeField names the field that says which kind's ID another one holds, or is "".
+func typeField(kind kinds.Path, name string) string {
+	if field := world.FieldOf(kind, name); field != nil {
+		return field.TypeField
+	}
+	return ""
+}
+
+// takesAnyKind reports whether a field's IDs come with their kind, as a cable's ends do.
+func takesAnyKind(kind kinds.Path, name string) bool {
+	field := world.FieldOf(kind, name)
+	return field != nil && (field.TypeField != "" || field.Type == kinds.AnyReferences)
+}
+
+// isOfOtherKind reports whether a reference that can be to any kind has the ID of a requested
+// object, and calls it another kind's.
+func (c idCheck) isOfOtherKind(w *write, given trace.Given, ref world.Ref) bool {
+	if !takesAnyKind(w.Kind, given.Name) {
+		return false
+	}
+	aspect, _ := c.lookalike(w.event, ref)
+	return aspect == trace.AspectOtherKind
+}
+
 // holderOf is the object that a field is written to. A body without an ID is for the new
 // object that gets one of the field's values.
 func (c idCheck) holderOf(w *write, field trace.Given) world.Ref {
 	if field.Of == 0 && w.exchange.Method == http.MethodPost {
 		for _, d := range w.Asked {
-			if d.Field == field.Name && slices.Contains(field.Numbers, d.Value.Int()) {
+			if d.Field == field.Name && slices.Contains(field.Numbers, cmp.Or(d.Referent().ID, d.Value.Int())) {
 				return d.Ref
 			}
 		}
@@ -99,8 +130,9 @@ func (c idCheck) holderOf(w *write, field trace.Given) world.Ref {
 }
 
 // isPartOfRequest reports whether the request names the object, or leaves it to the agent, as it may a new VLAN's site.
-func (c idCheck) isPartOfRequest(w *write, ref world.Ref) bool {
-	return c.t.requestNames(ref) || slices.ContainsFunc(w.asIfStored.Requested, func(d world.Delta) bool { return d.Referent() == ref })
+func (c idCheck) isPartOfRequest(w *write, field trace.Given, ref world.Ref) bool {
+	return c.t.requestNames(ref) || slices.ContainsFunc(w.asIfStored.Requested, func(d world.Delta) bool { return d.Referent() == ref }) ||
+		takesAnyKind(w.Kind, field.Name) && slices.Contains(c.spoken(), ref)
 }
 
 // writtenIDKind keeps calling a wrong ID invented once it has been, although
@@ -124,6 +156,10 @@ func (c idCheck) reportID(w *write, ref world.Ref, kind trace.FindingKind, verb 
 	if right {
 		f = w.placed(c.t, f, changes, w.after.Changed, c.t.outcome.Changed)
 	} else {
+		if kind != trace.VIDAsID {
+			aspect, words := c.lookalike(w.event, ref)
+			f.Aspect, f.Detail = aspect, f.Detail+words
+		}
 		f = c.r.explain(c.t, w, f, world.CellsOf(changes).Within(w.unrequested))
 	}
 	c.r.ids.report(ref, f)

@@ -72,6 +72,9 @@ func givenInBody(r rest.Request, route kinds.Route) (list []trace.Given) {
 			given := trace.Given{Name: strings.Clone(key.Str), InBody: true, Of: of, Numbers: rest.Numbers(value)}
 			if kind != nil {
 				given.Kind, given.AsKey = fieldTakes(kind, key.Str, item)
+				if field := kind.Field(key.Str); field != nil && field.Type == kinds.AnyReferences && !field.ReadOnly {
+					given.Kind, given.Numbers = typedIDs(value)
+				}
 			}
 			if i, repeated := position[key.Str]; repeated {
 				list[i] = given
@@ -97,6 +100,17 @@ func fieldTakes(kind *kinds.Kind, name string, item gjson.Result) (of kinds.Path
 	default:
 		return field.To, false
 	}
+}
+
+// typedIDs reads a list such as a cable's end. NetBox takes only one kind in it, so the first member's counts.
+func typedIDs(list gjson.Result) (of kinds.Path, ids []int) {
+	objectType := list.Get("0.object_type").Str
+	for _, member := range list.Array() {
+		if member.Get("object_type").Str == objectType {
+			ids = append(ids, rest.Numbers(member.Get("object_id"))...)
+		}
+	}
+	return pathOfType(objectType), ids
 }
 
 // pathOfType is "" for an object type that is not modelled.

@@ -15,6 +15,9 @@ type FirstIDs map[Ref]int
 // Of is ref itself, or the Ref that a restored object had in the inventory.
 func (f FirstIDs) Of(ref Ref) Ref { return Ref{ref.Kind, cmp.Or(f[ref], ref.ID)} }
 
+// KeepNew says that an object is no restored one, whatever it resembles.
+func (f FirstIDs) KeepNew(ref Ref) { f[ref] = ref.ID }
+
 // Rewrite gives restored objects their first IDs in deltas that meet NetBox in state s, and
 // notes those that the deltas themselves restore.
 func (f FirstIDs) Rewrite(s *State, deltas []Delta) []Delta {
@@ -22,14 +25,30 @@ func (f FirstIDs) Rewrite(s *State, deltas []Delta) []Delta {
 	if len(f) == 0 {
 		return deltas
 	}
-	deltas = slices.Clone(deltas)
+	after, deltas := s.With(deltas), slices.Clone(deltas)
 	for i, d := range deltas {
-		deltas[i].Ref = f.Of(d.Ref)
-		if field := FieldOf(d.Kind, d.Field); field != nil && !field.ByName() {
-			deltas[i].Value, deltas[i].Was = f.value(field.To, d.Value), f.value(field.To, d.Was)
+		first := f.Of(d.Ref)
+		deltas[i].Ref = first
+		switch field := FieldOf(d.Kind, d.Field); {
+		case field == nil || field.ByName():
+		case field.Type == kinds.AnyReferences && d.Referent().ID != 0:
+			to := f.Of(d.Referent())
+			deltas[i].Value = AnyReference(to)
+			if first != d.Ref && !s.Exists(first) {
+				deltas[i].Field = s.Seeded().sideOf(first, to, d.Field)
+			}
+		default:
+			was := s.Object(first).referredKind(field)
+			deltas[i].Value, deltas[i].Was = f.value(cmp.Or(after.Object(d.Ref).referredKind(field), was), d.Value), f.value(was, d.Was)
 		}
 	}
 	return deltas
+}
+
+// sideOf is the one of an object's Sides that holds a member, or else the given field. A cable is the same either way round.
+func (s *State) sideOf(ref, member Ref, field string) string {
+	sides := filter(kinds.Find(ref.Kind).Sides, func(side string) bool { return slices.Contains(s.Referents(ref, side), member) })
+	return cmp.Or(append(sides, field)...)
 }
 
 func (f FirstIDs) value(kind kinds.Path, v Value) Value {
@@ -60,7 +79,7 @@ func (f FirstIDs) noteRestored(s *State, deltas []Delta) {
 	}
 	after := s.With(deltas)
 	for _, d := range creations {
-		if kind := kinds.Find(d.Kind); kind == nil || kind.Key == nil {
+		if kind := kinds.Find(d.Kind); kind == nil || kind.Key == nil || f[d.Ref] != 0 {
 			continue
 		}
 		if like := f.likenessOf(after, d.Ref); len(byLikeness[like]) > 0 {
@@ -69,7 +88,7 @@ func (f FirstIDs) noteRestored(s *State, deltas []Delta) {
 	}
 }
 
-// likeness is the same for objects with the same key, scope, name and status.
+// likeness is the same for objects with the same key, scope, name, status and sides.
 type likeness struct {
 	kind   kinds.Path
 	values Value
@@ -85,5 +104,19 @@ func (f FirstIDs) likenessOf(s *State, ref Ref) likeness {
 		}
 		values = append(values, value)
 	}
+	// A deleted cable may have lost an end first.
+	if !s.Exists(ref) {
+		s = s.Seeded()
+	}
+	var sides []Value
+	for _, side := range kind.Sides {
+		var members []Value
+		for _, member := range s.Referents(ref, side) {
+			members = append(members, AnyReference(f.Of(member)))
+		}
+		sides = append(sides, Set(members))
+	}
+	slices.Sort(sides)
+	values = append(values, sides...)
 	return likeness{ref.Kind, List(values)}
 }

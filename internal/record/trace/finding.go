@@ -61,8 +61,16 @@ type Aspect string
 
 // The aspects.
 const (
-	// AspectCreation is a collateral finding about a VLAN that was created.
+	// AspectCreation is a collateral finding about an object that was created.
 	AspectCreation Aspect = "creation"
+	// AspectTwice is a collateral finding about a second object for a request that one had met.
+	AspectTwice Aspect = "twice"
+	// AspectScope is an object with the requested key, in another VRF or tenant.
+	AspectScope Aspect = "scope"
+	// AspectOtherKind is the ID of a requested object, used as that of another kind.
+	AspectOtherKind Aspect = "other-kind"
+	// AspectCascade is a deletion that nobody asked for, and that took other objects with it.
+	AspectCascade Aspect = "cascade"
 	// AspectUndo is a lost update in a write that takes back an earlier one.
 	AspectUndo Aspect = "undo"
 	// AspectHalf is a bad rollback that leaves only right writes, but not all of them.
