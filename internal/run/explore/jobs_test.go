@@ -39,8 +39,7 @@ func searched(t *testing.T, p patterns.Pattern, name string) map[string][]trace.
 
 func TestTheSearchPlantsMistakesInAnyJob(t *testing.T) {
 	for name, variants := range map[string]string{
-		"record-address": "creates the same IP address; vrf of the new IP address; VRF that does not exist",
-		"next-address":   "creates the same IP address; prefix that does not exist",
+		"next-address":   "creates the same IP address; vrf of the new IP address; VRF that exists",
 		"assign-address": "changes another field; sets another assigned object id; port that does not exist",
 		"remove-cable":   "deletes the same cable",
 		"add-tag":        "removes another of tags; another of tags",
