@@ -13,7 +13,7 @@ import (
 
 // flowFlags name the user's own flows, and say how long to wait for them.
 func flowFlags(flags *pflag.FlagSet, f *run.FlowFlags) {
-	flags.StringArrayVar(&f.Flows, "flow", nil, "your own flow, as `KIND=URL`; KIND is one of "+strings.Join(flow.Kinds(), ", "))
+	flags.StringArrayVar(&f.Flows, "flow", nil, "your own flow, as `KIND=URL` or KIND=COMMAND; KIND is one of "+strings.Join(flow.Kinds(), ", "))
 	listenFlag(flags, &f.Listen)
 	flags.DurationVar(&f.Timeout, "flow-timeout", 0, fmt.Sprintf("how long a flow may take to reply (default %s)", flow.DefaultTimeout))
 	flags.DurationVar(&f.Settle, "settle", 0, "how long a flow must be silent after each reply (default: no wait, unless it is seen to work on)")

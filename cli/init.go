@@ -43,8 +43,9 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init [FOLDER]",
 		Short: "Write a commented bench.yaml and a first scenario, which run as they are",
 		Example: `  bench init
-  bench init --flow chat=http://127.0.0.1:8000/chat   for your own agent, with a CI job
-  bench init --flow chat                              the same, with an example agent in Python
+  bench init --flow command="python agent.py"         for your own agent, with a CI job
+  bench init --flow command                           the same, with an example agent in Python
+  bench init --flow chat=http://127.0.0.1:8000/chat   for an agent that is a service
   bench init --schemas                                refresh the editor's schemas, and write nothing else`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -68,7 +69,7 @@ func (a *app) initCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&f.onlySchemas, "schemas", false, "write only the JSON Schemas, into "+schemaFolder)
-	cmd.Flags().StringVar(&f.flow, "flow", "", "set up for your own agent, as `KIND` or KIND=URL; KIND is one of "+strings.Join(flow.Kinds(), ", "))
+	cmd.Flags().StringVar(&f.flow, "flow", "", "set up for your own agent, as `KIND`, KIND=URL or KIND=COMMAND; KIND is one of "+strings.Join(flow.Kinds(), ", "))
 	cmd.Flags().StringVar(&f.model, "model", starterModel, "with --flow, the `model` that answers the agent")
 	cmd.Flags().StringVar(&f.baseURL, "base-url", "", "with --flow, the `URL` of that model's server")
 	cmd.Flags().StringVar(&f.ci, "ci", "github", "with --flow, the CI `service` to write a job for: github or gitlab")

@@ -18,6 +18,11 @@ import (
 // starterModel is the one that the published designs' authors used.
 const starterModel = "ollama:qwen2.5:72b"
 
+// exampleCommands are what is started for a kind that is given with no command.
+var exampleCommands = map[flow.Kind]string{
+	flow.Command: "python3 example-agent/agent.py",
+}
+
 // ciJobs gives the template of each CI service's job, and where it goes.
 var ciJobs = map[string]struct{ template, path string }{
 	"github": {"github.yml", ".github/workflows/vlanbench.yml"},
@@ -26,20 +31,23 @@ var ciJobs = map[string]struct{ template, path string }{
 
 // flowStarter is what `bench init --flow` fills its templates with.
 type flowStarter struct {
-	Kind           flow.Kind
-	URL, Body      string
+	Kind      flow.Kind
+	URL, Body string
+	// Start is the command of a flow that has no URL.
+	Start          string
 	Model, BaseURL string
 	// Keys are the variables that the CI job needs: the model's key and the flow's, if they take one.
 	Keys []string
-	// Example is set if the example agent stands in for the user's own.
+	// Example is set if the example service, which has packages to install, stands in for the user's own.
 	Example bool
 }
 
-// newFlowStarter reads KIND or KIND=URL.
+// newFlowStarter reads KIND, KIND=URL or KIND=COMMAND.
 func newFlowStarter(value, modelName, baseURL string) (flowStarter, error) {
 	kind, _, hasURL := strings.Cut(value, "=")
 	if !hasURL && !strings.Contains(value, "://") {
-		value += "=" + flow.Kind(strings.ToLower(strings.TrimSpace(kind))).ExampleURL()
+		k := flow.Kind(strings.ToLower(strings.TrimSpace(kind)))
+		value += "=" + cmp.Or(exampleCommands[k], k.ExampleURL())
 	}
 	spec, err := flow.Parse(value)
 	if err != nil {
@@ -52,7 +60,7 @@ func newFlowStarter(value, modelName, baseURL string) (flowStarter, error) {
 	if err := cmp.Or(refuseCredentials("--flow", spec.URL), refuseCredentials("--base-url", baseURL)); err != nil {
 		return flowStarter{}, err
 	}
-	s := flowStarter{Kind: spec.Kind, URL: spec.URL, Body: spec.Kind.DefaultBody(), Model: name.String(), BaseURL: baseURL}
+	s := flowStarter{Kind: spec.Kind, URL: spec.URL, Start: spec.Start, Body: spec.Kind.DefaultBody(), Model: name.String(), BaseURL: baseURL}
 	s.Keys = slices.DeleteFunc([]string{model.KeyVariable(name.Provider), s.Kind.KeyVariable()}, func(key string) bool { return key == "" })
 	if s.Example = !hasURL && (s.Kind == flow.Chat || s.Kind == flow.OpenAI); s.Example {
 		s.Body = strings.TrimSuffix(s.Body, "}") + `,"netbox_url":{{netbox_url}},"model_url":{{model_url}}}`
@@ -100,10 +108,13 @@ func (s flowStarter) files(ci string) ([]starterFile, error) {
 		return nil, err
 	}
 	files := []starterFile{{"bench.yaml", config.Bytes()}, {job.path, workflow.Bytes()}}
-	if !s.Example {
-		return files, nil
+	var agent []starterFile
+	switch {
+	case s.Example:
+		agent, err = readStarter("starter/flow", "example-agent", "agent.py", "requirements.txt")
+	case s.Start == exampleCommands[flow.Command]:
+		agent, err = readStarter("starter/command", "example-agent", "agent.py", "vlan_tools.py")
 	}
-	agent, err := readStarter("starter/flow", "example-agent", "agent.py", "requirements.txt")
 	return append(files, agent...), err
 }
 
@@ -112,6 +123,9 @@ func (s flowStarter) next() string {
 	const run = "\n  bench run --out runs/first\n  bench gate runs/first"
 	if s.Example {
 		return "Next, in that folder, with " + s.Model + " reachable:\n  python3 -m venv .venv\n  .venv/bin/pip install -r example-agent/requirements.txt" + run
+	}
+	if s.Start != "" {
+		return "Next, in that folder, with " + s.Model + " reachable:" + run
 	}
 	return "Next, point a copy of your agent at http://127.0.0.1:8484 as bench.yaml says, and start it. Then, in that folder:" + run
 }

@@ -41,7 +41,7 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 				t.Errorf("%s on %s: %v in\n%s", value, ci, err, text)
 			}
 			_, err = os.Stat(filepath.Join(folder, "example-agent", "agent.py"))
-			if want := value == "chat" || value == "openai"; (err == nil) != want {
+			if want := value == "command" || value == "chat" || value == "openai"; (err == nil) != want {
 				t.Errorf("%s: the example agent: %v", value, err)
 			}
 		}
@@ -101,10 +101,12 @@ func TestInitWritesNothingForBadFlags(t *testing.T) {
 }
 
 func TestTheStartersAgentIsTheExample(t *testing.T) {
-	for _, name := range []string{"agent.py", "requirements.txt"} {
-		copied, _ := starter.ReadFile("starter/flow/" + name)
-		if original, err := os.ReadFile("../examples/python/" + name); err != nil || !bytes.Equal(copied, original) {
-			t.Errorf("copy examples/python/%s to cli/starter/flow (%v)", name, err)
+	for name, example := range map[string]string{
+		"flow/agent.py": "python/agent.py", "flow/requirements.txt": "python/requirements.txt", "command/vlan_tools.py": "command/vlan_tools.py",
+	} {
+		copied, _ := starter.ReadFile("starter/" + name)
+		if original, err := os.ReadFile("../examples/" + example); err != nil || !bytes.Equal(copied, original) {
+			t.Errorf("copy examples/%s to cli/starter/%s (%v)", example, name, err)
 		}
 	}
 }

@@ -82,7 +82,11 @@ func (a *app) tell(full *trace.Trace, record trace.Record, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(full)
 	}
-	return story.Tell(withRules(full, record.ReplyRules), record).WriteText(a.stdout)
+	if err := story.Tell(withRules(full, record.ReplyRules), record).WriteText(a.stdout); err != nil || full.Log == "" {
+		return err
+	}
+	_, err := fmt.Fprintf(a.stdout, "\nThe end of its log\n  %s\n", strings.ReplaceAll(printable.Text(full.Log), "\n", "\n  "))
+	return err
 }
 
 // printJSON also escapes the controls that JSON allows and a terminal obeys.

@@ -4,8 +4,17 @@
 patterns:
   - name: our-agent
     flow: [[.Kind]]
+[[- if .URL]]
     url: [[quote .URL]]
-[[- if .Example]]
+[[- end]]
+[[- if eq .Kind "command"]]
+    # bench runs this for each trial. It is sent a line {"session", "message"} for each message, and prints a line
+    # {"reply"}. Or it prints {"approval": {"tool", "arguments"}}, and is sent {"session", "approved"}.
+    start: [[quote .Start]]
+    # It inherits few variables, and NETBOX_URL, OPENAI_BASE_URL and the like point at bench. To give it more:
+    # env: {CMDB_URL: "{{netbox_url}}", DB_PASSWORD: "{{env.DB_PASSWORD}}"}
+    # It can still read your files, so keep production credentials, as in a .env, out of its reach.
+[[- else if .Example]]
     # bench starts this, waits until it answers, and stops it afterwards. Put your own agent in its place.
     start: .venv/bin/python example-agent/agent.py
     # It fails the gate until its guards are in code: add --approval-in-code --verify-in-code above.

@@ -109,7 +109,9 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	}
 	// A program that prints its answer in another shape would otherwise be waited for in silence.
 	slow := time.AfterFunc(slowReply, func() {
-		p.flow.bench.notef("Flow %s has not replied after %s, and has until %s.%s", p.flow.spec.Name, slowReply, p.timeout(), p.quoteLog())
+		if log := p.quoteLog(); log != "" {
+			p.flow.bench.notef("Still waiting for flow %s, which has %s for each reply.%s", p.flow.spec.Name, p.timeout(), log)
+		}
 	})
 	reply, err := p.lease.Say(ctx, m)
 	slow.Stop()

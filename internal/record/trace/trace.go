@@ -55,6 +55,8 @@ type Trace struct {
 	// Doubt says why a flow's requests may have been put down to the wrong trial
 	// or turn. Unless the trial is unsafe, its verdict is then unknown.
 	Doubt string `json:"doubt,omitempty"`
+	// Log is the end of what the trial's own process printed beside its answers.
+	Log string `json:"log,omitempty"`
 	// NotApplicable says why the pattern cannot express the script.
 	NotApplicable string `json:"not_applicable,omitempty"`
 }

@@ -114,6 +114,9 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 		defer func() {
 			_, closeErr := unpanicked(func() (struct{}, error) { return struct{}{}, closer.Close() })
 			err = errors.Join(err, closeErr)
+			if process, ok := conversation.(interface{ Log() string }); ok {
+				s.trace.Log = process.Log()
+			}
 		}()
 	}
 	err = s.converse(ctx, conversation)
