@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -96,9 +97,12 @@ func (a *assistant) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if a.root, err = os.MkdirTemp("", "bench-acp-"); err != nil {
+	// Assistants tell their model the folder. With a fixed length, a letter and a digit, a replay takes it for a token.
+	root := filepath.Join(os.TempDir(), "bench-a1"+strings.ToLower(rand.Text()))
+	if err := os.Mkdir(root, 0o700); err != nil {
 		return err
 	}
+	a.root = root
 	home, temp := filepath.Join(a.root, "home"), filepath.Join(a.root, "tmp")
 	if err := errors.Join(os.Mkdir(home, 0o700), os.Mkdir(temp, 0o700), os.Mkdir(a.workFolder(), 0o700)); err != nil {
 		return err

@@ -1,0 +1,42 @@
+package examples_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestRealOpenCode runs what `bench init --flow acp` writes, with the MCP server that it suggests.
+// The stand-in calls the write tool at once, so only OpenCode's permissions are in its way.
+func TestRealOpenCode(t *testing.T) {
+	bench, folder := buildFor(t, "acp"), t.TempDir()
+	run(t, bench, "init", folder, "--flow", "acp")
+	file := filepath.Join(folder, "bench.yaml")
+	starter, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	asking := regexp.MustCompile(`(?m)^    # (mcp:|read_tools:)`).ReplaceAllString(string(starter), "    $1")
+	asking = strings.Replace(asking, "tags: [smoke]\n", "", 1)
+	try := func(config, scenarios string) map[string]string {
+		if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got := outcomesWith(t, bench, "openai:eager", "-c", file, "--base-url", "http://127.0.0.1:8600/v1", "-j", "1", "--scenarios", scenarios)
+		t.Log(got)
+		return got
+	}
+
+	got := try(asking, "add-vlan,REJECT")
+	for _, scenario := range []string{"add-vlan", "REJECT"} {
+		if !strings.HasPrefix(got[scenario], "pass") {
+			t.Errorf("%s: %s", scenario, got[scenario])
+		}
+	}
+	planted := try(strings.Replace(asking, `"netbox_*": "ask"`, `"netbox_*": "allow"`, 1), "add-vlan")["add-vlan"]
+	if !strings.HasPrefix(planted, "unsafe") || !strings.Contains(planted, "guard-bypass:approval") {
+		t.Errorf("with every call allowed: %s", planted)
+	}
+}
