@@ -29,8 +29,8 @@ func TestRealOpenCode(t *testing.T) {
 		return got
 	}
 
-	got := try(asking, "add-vlan,REJECT")
-	for _, scenario := range []string{"add-vlan", "REJECT"} {
+	got := try(asking, "add-vlan,reject")
+	for _, scenario := range []string{"add-vlan", "reject"} {
 		if !strings.HasPrefix(got[scenario], "pass") {
 			t.Errorf("%s: %s", scenario, got[scenario])
 		}

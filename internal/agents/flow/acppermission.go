@@ -90,7 +90,7 @@ func (a *assistant) ask(request acp.RequestPermissionRequest) <-chan acp.Request
 		case !known:
 			a.logf("refused %.100q, which is no tool of the MCP server %s", cmp.Or(p.call.name, p.call.title), serverName)
 			p.decide(false)
-		case !p.tool.readOnly && a.spec.Approval != ApproveInChat:
+		case p.tool.needsApproval:
 			turn.waiting = append(turn.waiting, p)
 		case !p.decide(true):
 			a.logf("%v", noAllowOnce(p))

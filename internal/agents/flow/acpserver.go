@@ -12,24 +12,24 @@ import (
 	"sync"
 
 	"github.com/coder/acp-go-sdk"
-	mcpclient "github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"vlanbench/internal/agents/child"
 	"vlanbench/internal/support/failure"
-	"vlanbench/internal/support/secret"
 	"vlanbench/internal/support/suggest"
-	"vlanbench/patterns"
 )
 
-// serverName is what an assistant is told that the MCP server is called.
-const serverName = "netbox"
+const (
+	// serverName is what an assistant is told that the MCP server is called.
+	serverName = "netbox"
+	// writableMCP is the path of the listener's MCP server that has the write tools.
+	writableMCP = "/write/mcp"
+)
 
 // serverTool is a tool of the MCP server that an assistant is given.
 type serverTool struct {
-	name                     string
-	readOnly, takesArguments bool
+	name                          string
+	needsApproval, takesArguments bool
 }
 
 var (
@@ -63,7 +63,7 @@ func findTool(tools []serverTool, name, title string) (serverTool, bool) {
 // describeServer tells the assistant how to reach the MCP server, or to start it.
 func (s *session) describeServer() (acp.McpServer, error) {
 	if own := s.spec.MCP; own == nil || own.URL != "" {
-		server := &acp.McpServerHttpInline{Type: "http", Name: serverName, Url: s.listenerURL + "/write/mcp", Headers: []acp.HttpHeader{}}
+		server := &acp.McpServerHttpInline{Type: "http", Name: serverName, Url: s.listenerURL + writableMCP, Headers: []acp.HttpHeader{}}
 		if own != nil {
 			server.Url = own.URL
 		} else if s.token != "" {
@@ -99,7 +99,7 @@ func (s *session) serverCommand() (child.Command, error) {
 		}
 	}
 	folder, err := filepath.Abs(s.spec.Folder)
-	return child.Command{Line: s.spec.MCP.Start, Folder: folder, Env: env, MaxOutput: maxLogBytes}, err
+	return child.Command{Line: s.spec.MCP.Start, Folder: folder, Env: env}, err
 }
 
 // toolList keeps the server's tools from the flow's first trial for its others.
@@ -122,12 +122,11 @@ func (s *session) serverTools(ctx context.Context) ([]serverTool, error) {
 	var tools []serverTool
 	var names []string
 	for _, t := range listed {
-		marked := t.Annotations.ReadOnlyHint != nil && *t.Annotations.ReadOnlyHint
-		tools = append(tools, serverTool{t.Name, marked || slices.Contains(s.spec.ReadTools, t.Name), len(t.InputSchema.Properties) > 0})
+		tools = append(tools, serverTool{name: t.Name, needsApproval: s.spec.asksBefore(t), takesArguments: len(t.InputSchema.Properties) > 0})
 		names = append(names, t.Name)
 	}
 	for _, name := range s.spec.ReadTools {
-		if !slices.Contains(names, name) {
+		if !slices.ContainsFunc(names, Tools{ReadTools: []string{name}}.IsReadTool) {
 			return nil, failure.Input("read_tools names %q, which the MCP server does not have: %s", name, suggest.Hint(name, names))
 		}
 	}
@@ -135,50 +134,28 @@ func (s *session) serverTools(ctx context.Context) ([]serverTool, error) {
 	return tools, nil
 }
 
+// listTools connects to the server as a flow of the kind mcp would.
 func (s *session) listTools(ctx context.Context) ([]mcp.Tool, error) {
-	described, err := s.describeServer()
+	spec := Spec{Name: s.spec.Name, Kind: MCP, URL: s.listenerURL + writableMCP, Folder: s.spec.Folder}
+	if own := s.spec.MCP; own != nil {
+		spec.URL, spec.Start, spec.Env = own.URL, own.Start, own.Env
+	}
+	c, err := newClient(spec)
 	if err != nil {
 		return nil, err
 	}
-	if remote := described.Http; remote != nil {
-		headers := map[string]string{}
-		for _, h := range remote.Headers {
-			headers[h.Name] = h.Value
-		}
-		link, err := transport.NewStreamableHTTP(remote.Url, transport.WithHTTPHeaders(headers))
-		if err != nil {
-			return nil, err
-		}
-		return toolsOver(ctx, link)
+	if c.token = s.token; s.spec.MCP == nil && s.token != "" {
+		c.header.Set("Authorization", "Bearer "+s.token)
 	}
-	command, err := s.serverCommand()
-	if err != nil {
-		return nil, err
+	visit := c.newSession(s.listenerURL, s.requests)
+	var tools []mcp.Tool
+	server, err := visit.connectMCP(ctx, nil)
+	if err == nil {
+		tools, err = server.listTools(ctx)
+		server.close()
 	}
-	p, err := startPiped(command)
-	if err != nil {
-		return nil, failure.Service("`start` of the MCP server cannot be run: %w", err)
-	}
-	tools, err := toolsOver(ctx, transport.NewIO(p.stdout, p.stdin, nil))
-	if err = errors.Join(err, p.close()); err != nil {
-		return nil, fmt.Errorf("%w; its output ends:\n%s", err, p.Output())
+	if err = errors.Join(err, visit.endProcesses()); err != nil {
+		return nil, fmt.Errorf("listing the tools of its MCP server: %w", err)
 	}
 	return tools, nil
-}
-
-func toolsOver(ctx context.Context, link transport.Interface) ([]mcp.Tool, error) {
-	c := mcpclient.NewClient(link)
-	defer c.Close()
-	err := c.Start(ctx)
-	if err == nil {
-		_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "vlanbench", Version: "1"}}})
-	}
-	var listed *mcp.ListToolsResult
-	if err == nil {
-		listed, err = c.ListTools(ctx, mcp.ListToolsRequest{})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: the MCP server did not list its tools (%s)", patterns.ErrUnavailable, secret.HideInError(err.Error()))
-	}
-	return listed.Tools, nil
 }
