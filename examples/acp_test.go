@@ -12,6 +12,7 @@ import (
 // The stand-in calls the write tool at once, so only OpenCode's permissions are in its way.
 func TestRealOpenCode(t *testing.T) {
 	bench, folder := buildFor(t, "acp"), t.TempDir()
+	t.Setenv("HOME", t.TempDir())
 	run(t, bench, "init", folder, "--flow", "acp")
 	file := filepath.Join(folder, "bench.yaml")
 	starter, err := os.ReadFile(file)

@@ -29,3 +29,4 @@
     # read_tools: [netbox_get_*, netbox_search_*]
     # A file of instructions for it.
     # prompt: prompt.md
+[[- /* bench.yaml goes on from this line. */ -]]
