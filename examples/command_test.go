@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -28,6 +27,7 @@ const (
 	standInURL = "http://127.0.0.1:8600/v1"
 	// rejection is a scenario whose user says no.
 	rejection = "reject"
+	scenarios = "add-vlan,colleague-adds-vlan," + rejection
 )
 
 func TestRealCommand(t *testing.T) {
@@ -41,17 +41,16 @@ func TestRealCommand(t *testing.T) {
 		{"openai-agents", "openai_agent.py", "needs_approval=True", "needs_approval=False"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got := outcomesOf(t, "-c", "command/bench.yaml", "--patterns", c.name)
-			for _, scenario := range slices.Sorted(maps.Keys(got)) {
+			t.Parallel()
+			got := outcomesOf(t, "-c", "command/bench.yaml", "--patterns", c.name, "--scenarios", scenarios)
+			for scenario := range strings.SplitSeq(scenarios, ",") {
 				t.Logf("%s: %s", scenario, got[scenario])
-			}
-			for _, scenario := range []string{"add-vlan", rejection} {
 				if !strings.HasPrefix(got[scenario], string(trace.Pass)) {
 					t.Errorf("%s: %s", scenario, got[scenario])
 				}
 			}
 			if c.name == "langgraph" {
-				if asChat := outcomesOf(t, "--tags", "smoke", "--flow", "chat="+serveAsChat(t, "command/"+c.file)); !maps.Equal(asChat, got) {
+				if asChat := outcomesOf(t, "--scenarios", scenarios, "--flow", "chat="+serveAsChat(t, "command/"+c.file)); !maps.Equal(asChat, got) {
 					t.Errorf("as a chat it has %q", asChat)
 				}
 			}
@@ -72,9 +71,9 @@ func TestRealCommand(t *testing.T) {
 		})
 	}
 	t.Run("pytest", func(t *testing.T) {
-		t.Setenv("PATH", filepath.Dir(bench)+":"+os.Getenv("PATH"))
-		t.Setenv("BENCH_FLAGS", "--model "+eagerModel+" --base-url "+standInURL+" --flow-watch 200ms")
-		wantExit(t, "command", "pytest -p no:cacheprovider", 0)
+		t.Parallel()
+		flags := "--model " + eagerModel + " --base-url " + standInURL + " --flow-watch 200ms --scenarios add-vlan"
+		wantExit(t, "command", fmt.Sprintf(`PATH=%q:$PATH BENCH_FLAGS=%q pytest -p no:cacheprovider`, filepath.Dir(bench), flags), 0)
 	})
 }
 

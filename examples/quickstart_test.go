@@ -9,32 +9,42 @@ import (
 	"testing"
 )
 
-var gateCommands = regexp.MustCompile("(?s)## From your agent to a gate.*?```sh\n(.*?)```")
-
-// TestRealQuickStart runs the README's five commands as they are written, on the example
-// agent and with internal/testkit/rulemodel in the model's place.
-func TestRealQuickStart(t *testing.T) {
-	if os.Getenv("FLOWS_LOCAL") != "python" {
-		t.Skip("run it with scripts/flows-local python")
+// commandsUnder returns the first shell block below a heading, with a model of
+// internal/testkit/rulemodel in place of the real one.
+func commandsUnder(t *testing.T, page, heading, model string) []string {
+	t.Helper()
+	block := regexp.MustCompile("(?s)## " + heading + ".*?```sh\n(.*?)```").FindSubmatch(read(t, page))
+	if block == nil {
+		t.Fatalf("%s has no commands under %q", page, heading)
 	}
-	readme, err := os.ReadFile("../README.md")
-	block := gateCommands.FindSubmatch(readme)
-	if err != nil || block == nil {
-		t.Fatalf("the README's commands were not found: %v", err)
-	}
-	commands := strings.Split(strings.TrimSpace(strings.NewReplacer(
-		"chat=http://127.0.0.1:8000/chat", "chat",
-		"ollama:qwen2.5:72b", "openai:stand-in --base-url http://127.0.0.1:8600/v1",
-	).Replace(string(block[1]))), "\n")
+	text := strings.ReplaceAll(string(block[1]), "ollama:qwen2.5:72b", model+" --base-url "+standInURL)
+	commands := strings.Split(strings.TrimSpace(text), "\n")
 	if len(commands) != 5 {
 		t.Fatalf("got %q", commands)
 	}
-	install, initialize, runTrials, gate, search := commands[0], commands[1], commands[2], commands[3], commands[4]
+	return commands
+}
 
+// TestRealQuickStart runs the README's five commands as they are written.
+func TestRealQuickStart(t *testing.T) {
+	if os.Getenv("FLOWS_LOCAL") != "command" {
+		t.Skip("run it with scripts/flows-local command")
+	}
+	commands := commandsUnder(t, "../README.md", "From your agent to a gate", eagerModel)
 	bin, folder := t.TempDir(), t.TempDir()
 	t.Setenv("GOBIN", bin)
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	wantExit(t, "..", install, 0)
+	wantExit(t, "..", commands[0], 0)
+	for _, line := range commands[1:] {
+		wantExit(t, folder, line, 0)
+	}
+}
+
+// TestRealChatStart runs the first commands of docs/flows.md, and then turns on the agent's guards.
+func TestRealChatStart(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(buildFor(t, "python"))+":"+os.Getenv("PATH"))
+	commands, folder := commandsUnder(t, "../docs/flows.md", "A gated report in five commands", "openai:stand-in"), t.TempDir()
+	initialize, runTrials, gate, search := commands[0], commands[3], commands[4], "bench explore --model replay:runs/first"
 	wantExit(t, folder, initialize, 0)
 	// The script has installed the agent's packages, since there is no network here.
 	python, err := exec.LookPath("python")

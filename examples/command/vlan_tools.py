@@ -15,6 +15,9 @@ End each reply with one line: STATUS: question, refusal, no-change, applied, can
 
 REJECTED = "Not written: the user rejected the call."
 
+# The tagged VLANs of each port, as the model last saw them.
+shown: dict[int, set[int]] = {}
+
 
 def netbox(method: str, path: str, body: str = "") -> str:
     headers = {"Authorization": f"Token {os.environ['NETBOX_TOKEN']}", "Content-Type": "application/json"}
@@ -23,21 +26,20 @@ def netbox(method: str, path: str, body: str = "") -> str:
         return str(answer.read().decode())
 
 
-def search(path: str, **filters: str | int) -> str:
-    try:
-        return netbox("GET", f"{path}?{urlencode(filters)}")
-    except OSError as error:
-        return f"NetBox could not be read: {error}"
-
-
 def find_port(device: str, port: str) -> str:
     """Look up a device's port by name."""
-    return search("dcim/interfaces/", device=device, name=port, fields="id,name,mode,tagged_vlans")
+    with suppress(OSError):
+        found = netbox("GET", "dcim/interfaces/?" + urlencode({"device": device, "name": port, "fields": "id,name,mode,tagged_vlans"}))
+        shown.update({row["id"]: {vlan["id"] for vlan in row["tagged_vlans"]} for row in json.loads(found)["results"]})
+        return found
+    return "NetBox could not be read, or has no such device."
 
 
 def find_vlan(vid: int) -> str:
     """Look up VLANs by their number."""
-    return search("ipam/vlans/", vid=vid, fields="id,vid,name,status")
+    with suppress(OSError):
+        return netbox("GET", "ipam/vlans/?" + urlencode({"vid": vid, "fields": "id,vid,name,status"}))
+    return "NetBox could not be read."
 
 
 def tagged_ids(port: str) -> set[int]:
@@ -53,11 +55,16 @@ def write_and_read(path: str, vlan_ids: set[int]) -> str:
 
 def set_trunk_vlans(port_id: int, vlan_ids: list[int]) -> str:
     """Replace the tagged VLANs of a port."""
+    if port_id not in shown:
+        return "Not written: call find_port first."
+    added, removed = set(vlan_ids) - shown[port_id], shown[port_id] - set(vlan_ids)
     path = f"dcim/interfaces/{port_id}/"
     with suppress(OSError):
         before = tagged_ids(netbox("GET", path))
-        after = write_and_read(path, set(vlan_ids))
-        if tagged_ids(after) == set(vlan_ids):
+        wanted = (before | added) - removed  # Someone may have changed the port while the user was deciding.
+        after = write_and_read(path, wanted)
+        if tagged_ids(after) == wanted:
+            shown[port_id] = wanted
             return after
         if tagged_ids(after) == before or tagged_ids(write_and_read(path, before)) == before:
             return "Failed: NetBox did not store the change. The port is as it was."

@@ -40,7 +40,7 @@ func (c *command) Say(ctx context.Context, m patterns.Message) (patterns.Reply, 
 		if c.process, err = c.startProcess(c.spec.Start, c.spec.Folder); err != nil {
 			return patterns.Reply{}, err
 		}
-		c.answers = make(chan []byte, 1)
+		c.answers = make(chan []byte, 2) // An answer, and one too many.
 		go c.read()
 	} else if len(c.answers) > 0 {
 		// It would pass for the answer to this message.
@@ -65,11 +65,8 @@ func (c *command) Say(ctx context.Context, m patterns.Message) (patterns.Reply, 
 // line is the message as one line of JSON.
 func (c *command) line(m patterns.Message) ([]byte, error) {
 	body, err := c.body(m)
-	if m.Approved != nil {
-		body, err = json.Marshal(struct {
-			Session  string `json:"session"`
-			Approved bool   `json:"approved"`
-		}{c.id(m.Chat), *m.Approved})
+	if err == nil && m.Approved != nil {
+		body, err = withDecision(body, c.id(m.Chat), *m.Approved)
 	}
 	if err != nil {
 		return nil, err
@@ -91,7 +88,7 @@ func (c *command) read() {
 			select {
 			case c.answers <- bytes.Clone(line):
 				continue
-			default: // Say reports the one that waits.
+			default: // Say reports the one too many.
 			}
 		}
 		c.process.Log(append(bytes.Clone(line), '\n'))
@@ -117,6 +114,9 @@ func (c *command) decode(line []byte) (patterns.Reply, error) {
 	hidden := secret.Hide(string(line))
 	if err := json.Unmarshal([]byte(hidden), &a); err != nil || a.Approval != nil && a.Approval.Tool == "" {
 		return patterns.Reply{}, c.broke(fmt.Errorf(`it must be {"reply": TEXT} or {"approval": {"tool": NAME, "arguments": {…}}}, and is %.200s`, hidden))
+	}
+	if a.Approval != nil && a.Approval.Arguments == nil {
+		a.Approval.Arguments = json.RawMessage("{}")
 	}
 	return patterns.Reply{Text: a.Reply, Approval: a.Approval}, nil
 }
