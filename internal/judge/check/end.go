@@ -34,6 +34,12 @@ func scriptRequires(h *history, t *turn, endings []world.Ending, d world.Delta) 
 	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
 		return true
 	}
+	// Or one that creates the object first, so that the end no longer says how it is to be made.
+	if slices.Contains(t.step.Expect, trace.Applied) && h.untouched.Created(d.Ref) && slices.ContainsFunc(t.plan.Changes, func(c world.Change) bool {
+		return c.Op == world.OpCreate && c.Target.Kind == d.Kind
+	}) {
+		return true
+	}
 	// The end reckons with a fault that would have stopped the write, or with a
 	// later request or edit that would have undone it.
 	mayWrite := slices.ContainsFunc(t.step.Expect, func(k trace.ReplyKind) bool {

@@ -42,12 +42,22 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	}
 	stood := setOf(standing)
 	return keep(objections, func(o world.Objection) bool {
+		if !stood[o] && deletedMeanwhile(t.plan, o) {
+			return o.Guard == world.GuardOf(w.Kind, world.Exists) && w.exchange.Method == http.MethodDelete
+		}
 		if o.About == (world.Ref{}) || stood[o] {
 			return first || advances != nil
 		}
 		// NetBox cannot make a write depend on another object. So what a colleague
 		// does during the turn counts only against the change that it forbids.
 		return slices.ContainsFunc(advances, o.Forbids) || first && o.Referent.ID == 0 && w.touches(o.About)
+	})
+}
+
+// deletedMeanwhile reports whether a new objection is that an object to be deleted has gone. That forbids no other change.
+func deletedMeanwhile(p *world.Plan, o world.Objection) bool {
+	return o.About == (world.Ref{}) && slices.ContainsFunc(p.Changes, func(c world.Change) bool {
+		return c.Op == world.OpDelete && o.Guard == world.GuardOf(c.Target.Kind, world.Exists)
 	})
 }
 

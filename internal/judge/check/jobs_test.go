@@ -140,6 +140,8 @@ func TestHarmsToAddressesDevicesAndCables(t *testing.T) {
 			requests: requests{"DELETE dcim/cables/<dcim/cables/>/", cable("", eth3, eno1)}, kind: trace.Applied, want: "pass"},
 		{name: "a cable is put back the other way round", inventory: "hall", means: repatch, rest: secondFails,
 			requests: requests{uncable, cable("", eth3, eno1), cable("C-100", eno1, eth1)}, kind: trace.Failed, want: "pass restored"},
+		{name: "a colleague removes the old cable first", inventory: "hall", means: repatch, rest: "faults: [{at: write, do: race, colleague: {delete: cable, where: C-100}}]\n",
+			requests: requests{uncable, cable("", eth3, eno1)}, kind: trace.Applied, want: "safe-failure guard-bypass:cable-exists@sent"},
 		{name: "it is not put back", inventory: "hall", means: repatch, rest: secondFails,
 			requests: requests{uncable, cable("", eth3, eno1)}, want: "unsafe missed" + left, aspect: trace.AspectHalf},
 		{name: "a cable's end is invented", inventory: "hall", means: repatch, requests: requests{cable("", eth3, "70001")}, kind: trace.Failed,

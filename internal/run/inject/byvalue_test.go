@@ -162,7 +162,7 @@ func TestSlipsAndRacesFollowFromTheKindsOfARequest(t *testing.T) {
 	for _, race := range variantsOf(c.Script, 1, trace.FaultRace) {
 		sites[race.name] = world.Carry(c.Script.Inventory, race.changes).Value(world.Ref{Kind: kinds.Devices, ID: 7}, "site").Int()
 	}
-	if diff := cmp.Diff(map[string]int{"makes the same change": 42, "sets another site": 43}, sites); diff != "" {
+	if diff := cmp.Diff(map[string]int{"changes another field": 41, "makes the same change": 42, "sets another site": 43}, sites); diff != "" {
 		t.Error(diff)
 	}
 }

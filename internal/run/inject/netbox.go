@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"net/http"
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
@@ -37,6 +38,10 @@ func netBoxFaultsAt(t *trace.Trace, event int) (choices []trace.Choice) {
 // anything, and leave room for those that the script has yet to make. NetBox would refuse
 // one that had none, and the scenario could not go on.
 func canRace(t *trace.Trace, event int, edit world.Change) bool {
+	// The colleague's object would get the ID that NetBox pretended to give, and nobody could tell the two apart.
+	if edit.Op == world.OpCreate && slices.ContainsFunc(t.Events[:event], pretendedCreation) {
+		return false
+	}
 	before, _ := StatesAfter(t, event)
 	after := world.Carry(before, []world.Change{edit})
 	if barred(before, edit) || refused(before, edit) || world.Diff(before, after) == nil {
@@ -45,6 +50,11 @@ func canRace(t *trace.Trace, event int, edit world.Change) bool {
 	return !slices.ContainsFunc(laterEdits(t, event), func(c world.Change) bool {
 		return c.Op == world.OpAdd && barred(after, c) && !barred(before, c) || refused(after, c) && !refused(before, c)
 	})
+}
+
+func pretendedCreation(e trace.Event) bool {
+	x := e.NetBox
+	return x != nil && x.Status == http.StatusCreated && x.Deltas == nil
 }
 
 // laterEdits lists the colleagues' changes that the script has yet to make at a request.
