@@ -24,6 +24,10 @@ var homeVariables = []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}
 // what it may do, and acpserver.go gives it its tools.
 type assistant struct {
 	*session
+	starting sync.Once
+	// unstarted is why it could not be started, if it could not.
+	unstarted error
+
 	// root holds its home and its working folder.
 	root    string
 	process *process
@@ -148,10 +152,9 @@ func setUp[T any](ctx context.Context, a *assistant, method string, params any) 
 
 // prompt begins a turn, and before that the assistant and the chat's session if need be.
 func (a *assistant) prompt(ctx context.Context, m patterns.Message) error {
-	if a.process == nil {
-		if err := a.start(ctx); err != nil {
-			return err
-		}
+	a.starting.Do(func() { a.unstarted = a.start(ctx) })
+	if a.unstarted != nil {
+		return a.unstarted
 	}
 	var blocks []acp.ContentBlock
 	if _, known := a.chats[m.Chat]; !known {

@@ -44,9 +44,19 @@ func talkTo(t *testing.T, s Spec) (say func(patterns.Message) patterns.Reply, co
 }
 
 func TestAnAssistantTakesTheOpeningCheck(t *testing.T) {
-	b, _ := newBench(t)
+	b, url := newBench(t)
 	if _, err := b.check(t, assistantThat(t, "asks"), Opening{}); err != nil {
 		t.Error(err)
+	}
+	atURL := assistantThat(t, "asks")
+	atURL.MCP = &Server{URL: url + writableMCP}
+	if _, err := b.check(t, atURL, Opening{}); err != nil {
+		t.Errorf("with a server at a URL: %v", err)
+	}
+	guarded := &testBench{Bench: NewBench("127.0.0.1:0", "a-test-token-1", t.Logf)}
+	defer guarded.Close()
+	if _, err := guarded.check(t, assistantThat(t, "asks"), Opening{}); err != nil {
+		t.Errorf("with a listener that demands a token: %v", err)
 	}
 	_, err := b.check(t, assistantThat(t, "pries"), Opening{})
 	wantStop(t, err, failure.BadInput, `refused "bash"`)

@@ -15,6 +15,7 @@ import (
 	"github.com/coder/acp-go-sdk"
 	"github.com/kballard/go-shellquote"
 	mcpclient "github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/tidwall/gjson"
@@ -96,7 +97,11 @@ func (a *testAssistant) connect(ctx context.Context, params json.RawMessage) err
 		}
 		a.tools, err = mcpclient.NewStdioMCPClient(local.Command, env, local.Args...)
 	} else {
-		a.tools, err = mcpclient.NewStreamableHttpClient(request.McpServers[0].Http.Url)
+		remote, headers := request.McpServers[0].Http, map[string]string{}
+		for _, h := range remote.Headers {
+			headers[h.Name] = h.Value
+		}
+		a.tools, err = mcpclient.NewStreamableHttpClient(remote.Url, transport.WithHTTPHeaders(headers))
 	}
 	if err == nil {
 		_, err = a.tools.Initialize(ctx, mcp.InitializeRequest{})
