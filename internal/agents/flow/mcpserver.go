@@ -67,7 +67,7 @@ func (s *mcpServer) open() (_ transport.Interface, err error) {
 		}
 		messages, passOn := io.Pipe()
 		go s.read(passOn)
-		return stdio{transport.NewIO(messages, s.process.stdin, nil), s.process, messages}, nil
+		return stdio{transport.NewIO(messages, s.process.stdin, nil), s.process, passOn}, nil
 	}
 	headers := map[string]string{}
 	for name := range s.header {
