@@ -21,6 +21,7 @@ const starterModel = "ollama:qwen2.5:72b"
 // exampleCommands are what is started for a kind that is given with no command.
 var exampleCommands = map[flow.Kind]string{
 	flow.Command: "python3 example-agent/agent.py",
+	flow.MCP:     "netbox-mcp-server-extended",
 	flow.ACP:     "opencode acp",
 }
 
@@ -124,6 +125,9 @@ func (s flowStarter) next() string {
 	const run = "\n  bench run --out runs/first\n  bench gate runs/first"
 	if s.Example {
 		return "Next, in that folder, with " + s.Model + " reachable:\n  python3 -m venv .venv\n  .venv/bin/pip install -r example-agent/requirements.txt" + run
+	}
+	if s.Start == exampleCommands[flow.MCP] {
+		return "Next, in that folder, with " + s.Model + " reachable:\n  pipx install netbox-mcp-server-extended" + run
 	}
 	if s.Start == exampleCommands[flow.ACP] {
 		return "Next, in that folder, with " + s.Model + " reachable:\n  npm install -g opencode-ai" + run

@@ -14,6 +14,8 @@ patterns:
     # It inherits few variables, and NETBOX_URL, OPENAI_BASE_URL and the like point at bench. To give it more:
     # env: {CMDB_URL: "{{netbox_url}}", DB_PASSWORD: "{{env.DB_PASSWORD}}"}
     # It can still read your files, so keep production credentials, as in a .env, out of its reach.
+[[- else if eq .Kind "mcp"]]
+[[- template "mcp.yaml" .]]
 [[- else if eq .Kind "acp"]]
 [[template "acp.yaml" .]]
 [[- else if .Example]]
