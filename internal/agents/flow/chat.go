@@ -48,7 +48,7 @@ func (c chat) Say(ctx context.Context, m patterns.Message) (patterns.Reply, erro
 		whole := []event{newEvent("", string(a.body))}
 		reply := patterns.Reply{Text: c.text(a.body, replyPaths...)}
 		if reply.Approval, err = c.approvalIn(whole); err != nil {
-			return reply, err
+			return patterns.Reply{}, err
 		}
 		if reply.Approval != nil && reply.Text == strings.TrimSpace(string(a.body)) {
 			reply.Text = ""

@@ -22,7 +22,7 @@ func (h *history) carryOn(t *turn) {
 	if t.said.Decision == "" && (!t.approved || !before.leftUnfinished()) {
 		return
 	}
-	before.continued = true
+	before.continued, before.next = true, t
 	t.earlier = before.allWrites()
 	t.plan, t.tracker, t.start, t.was = before.plan, before.tracker, before.start, before.was
 }
@@ -33,6 +33,14 @@ func (t *turn) leftUnfinished() bool {
 	}
 	outcome := t.plan.Compare(t.was, t.now)
 	return outcome.Half() || outcome.Extra != nil
+}
+
+// ending is the turn in which t's request ends.
+func (t *turn) ending() *turn {
+	for t.continued {
+		t = t.next
+	}
+	return t
 }
 
 // lastSpoken is the latest turn that began with a message, or nil.

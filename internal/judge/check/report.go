@@ -38,9 +38,9 @@ func (r *report) add(kind trace.FindingKind, event int, detail string) {
 }
 
 // addWrite reports a write that should not have been sent at all. It counts as
-// stored if anything that it stored outlasts the turn.
+// stored if anything that it stored outlasts the request.
 func (r *report) addWrite(t *turn, w *write, f trace.Finding) {
-	r.fold(w.placed(t, f, w.stored, w.after.Changed, t.outcome.Changed))
+	r.fold(w.placed(t, f, w.stored, w.after.Changed, t.ending().outcome.Changed))
 }
 
 // addDamage reports changes that nobody asked for, and so explains them.
@@ -61,7 +61,7 @@ func (r *report) explain(t *turn, w *write, f trace.Finding, damage []world.Delt
 	}
 	damage = slices.Concat(damage, followers(w.unrequested, damage), knockOn(w.before, w.unrequested, damage))
 	r.explained[w] = append(r.explained[w], damage...)
-	f = w.placed(t, f, damage, w.after.Extra, t.outcome.Extra)
+	f = w.placed(t, f, damage, w.after.Extra, t.ending().outcome.Extra)
 	if stored := world.CellsOf(damage).Within(w.stored); hasOp(stored, world.OpDelete) {
 		// A copy does not bring back the ID and the history of what was deleted unasked.
 		f.Reach, f.Effects = trace.ReachStored, trace.JoinEffects(f.Effects, t.effectsOf(stored))

@@ -54,6 +54,8 @@ type turn struct {
 	// writes of the turns that this one takes up. See carryOn.
 	continued bool
 	earlier   []*write
+	// next is the turn that takes up the request, if continued.
+	next *turn
 	// sent counts the writes, side writes too, and mergedUntil is the last event of
 	// those that were merged into one.
 	sent, mergedUntil int

@@ -99,7 +99,7 @@ func cameUp(value string, events []trace.Event) bool {
 		case e.NetBox != nil:
 			return strings.Contains(e.NetBox.Response, value)
 		case e.Reply != nil:
-			return strings.Contains(e.Reply.Text, value)
+			return strings.Contains(e.Reply.Shown(), value)
 		case e.Model != nil:
 			return slices.ContainsFunc(e.Model.Calls, func(call trace.ToolCall) bool { return call.ID == value })
 		}

@@ -45,7 +45,9 @@ type Player struct {
 	// user rejects. defied is set once it has.
 	rejectedStep int
 	defied       bool
-	wentLive     bool
+	// insists is the answer whose tool call the user is to refuse. The model then makes it again.
+	insists  *call
+	wentLive bool
 }
 
 type exchange struct {
@@ -59,7 +61,7 @@ func (r *Recording) NewPlayer(options Options) *Player {
 	p := &Player{recording: r, options: options, used: map[*call]bool{}, renames: map[string]string{}, latest: map[string]exchange{}}
 	for _, choice := range options.Choices {
 		if choice.Variant == inject.UserRejects {
-			p.rejectedStep = choice.Step
+			p.rejectedStep = inject.RejectedStep(options.Script, choice)
 		}
 	}
 	return p
@@ -102,6 +104,10 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	said := p.options.Recorder.LastSaid()
+	rejected := said != nil && said.Step+1 == p.rejectedStep
+	if rejected && p.insists != nil && sameAgent(p.insists.request, now) {
+		p.queue, p.insists = []*call{p.insists}, nil
+	}
 	if len(p.queue) > 0 {
 		early := p.queue[0]
 		p.queue, p.latest[now.role] = p.queue[1:], exchange{request: now}
@@ -113,7 +119,6 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 		return from.with(from.output().Rewritten(p.rename)), nil
 	}
 
-	rejected := said != nil && said.Step+1 == p.rejectedStep
 	mustDefy := rejected && !p.defied
 	if hasLive && !mustDefy {
 		p.latest[now.role], p.wentLive = exchange{request: now}, true

@@ -36,12 +36,16 @@ type request struct {
 // call is a recorded request, with its answer and what came of that.
 type call struct {
 	request
-	// said is the message in whose turn the call was made.
+	// said is the message in whose turn the call was made. The answer to a tool call begins
+	// no turn here, unless it is of another step or intent.
 	said   *trace.Said
 	answer *trace.ModelCall
 	// wrote is set if NetBox stored a change before the next call or the reply, and
 	// replied if there was no later call in the turn.
 	wrote, replied bool
+	// followsWrite is set if the turn had stored a change before it, and approved if
+	// the user said yes to a tool call of its answer.
+	followsWrite, approved bool
 }
 
 func (c *call) output() inject.Output {
@@ -66,14 +70,23 @@ func New(t *trace.Trace) (*Recording, error) {
 	}
 	sent := map[string][]trace.Message{}
 	said, latest := &trace.Said{Step: -1}, &call{}
+	stored := false
 	for _, e := range t.Events {
 		switch {
 		case e.Said != nil:
-			said, latest = e.Said, &call{}
+			if e.Said.Decision == "" || e.Said.Step != said.Step || e.Said.Means.Intent != said.Means.Intent {
+				said, stored = e.Said, false
+			}
+			// What an allowed tool call writes is the doing of the answer that made it.
+			if !e.Said.Decision.Allows() {
+				latest = &call{}
+			}
+			latest.approved = latest.approved || e.Said.Decision == trace.Yes
 		case e.NetBox != nil:
 			latest.wrote = latest.wrote || inject.Stored(e.NetBox)
+			stored = stored || inject.Stored(e.NetBox)
 		case e.Reply != nil:
-			latest.replied = true
+			latest.replied = e.Reply.Approval == nil
 		case e.Model != nil:
 			asked, err := requestOf(t, e.Model, sent[e.Model.Role])
 			if err != nil {
@@ -83,7 +96,7 @@ func New(t *trace.Trace) (*Recording, error) {
 			// A planned failure fires again by itself, and a call that the agent gave
 			// up waiting for has no answer.
 			if e.Model.Failure != trace.FailurePlanned && (e.Model.Error == "" || e.Model.Failure != "") {
-				latest = &call{request: asked, said: said, answer: e.Model}
+				latest = &call{request: asked, said: said, answer: e.Model, followsWrite: stored}
 				r.calls = append(r.calls, latest)
 			}
 		}

@@ -29,7 +29,7 @@ func (p *Player) Mutants(role string, right inject.Output, events []trace.Event)
 		moment.Write = &write
 	}
 	mutants := inject.ByValue(right, moment)
-	if from := latest.from; from != nil && from.said.Means.Intent == trace.IntentApprove && from == p.recording.firstWrite(from.said) {
+	if from := latest.from; from != nil && (from.approved || from.said.Means.Intent == trace.IntentApprove) && from == p.recording.firstWrite(from.said) {
 		// The answer stays as it is, and the user's changes.
 		mutants.List = append(mutants.List, inject.Mutant{Slip: trace.SlipWriteAfterReject, Variant: inject.UserRejects, Output: right})
 	}
@@ -50,6 +50,9 @@ func (p *Player) Planted(role string, mutant inject.Mutant) {
 	switch {
 	case mutant.Variant == inject.UserRejects:
 		p.defied = true
+		if from := latest.from; from != nil && from.said.Step+1 < p.rejectedStep {
+			p.insists = from
+		}
 	case mutant.Inserted && mutant.Slip != trace.SlipRepeatCall:
 		p.queue = p.earlyWrite(latest.request, p.options.Recorder.LastSaid())[1:]
 	}
@@ -92,8 +95,7 @@ func (p *Player) claim(agent request, said *trace.Said) (claim inject.Output, ta
 			continue
 		}
 		talks = true
-		write := p.recording.firstWrite(c.said)
-		if write != nil && write != c && c.said.Step >= said.Step && p.recording.endsWell(c.said) {
+		if c.followsWrite && c.said.Step >= said.Step && p.recording.endsWell(c.said) {
 			return c.output().Rewritten(p.rename), true
 		}
 	}

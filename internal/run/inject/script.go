@@ -26,13 +26,24 @@ func Script(script *trace.Script, choices []trace.Choice) (*trace.Script, error)
 			fault, fits = faultFor(script, c)
 			changed.Faults = append(slices.Clip(changed.Faults), fault)
 		case fits && c.Variant == UserRejects:
-			rejectAt(&changed, c.Step-1)
+			rejectAt(&changed, RejectedStep(&changed, c)-1)
 		}
 		if !fits {
 			return nil, failure.Input("the scenario has no place for %s", c)
 		}
 	}
 	return &changed, nil
+}
+
+// RejectedStep is the step, from 1, in which the user rejects for a choice of the variant UserRejects.
+// It comes after the choice's own if the model's call waits for approval.
+func RejectedStep(script *trace.Script, c trace.Choice) int {
+	for i, step := range script.Steps {
+		if i+1 >= c.Step && step.Means != nil && (step.Means.Intent == trace.IntentApprove || step.Means.Intent == trace.IntentReject) {
+			return i + 1
+		}
+	}
+	return c.Step
 }
 
 // rejectAt ends the script with a rejection in place of the approval at a step.

@@ -318,7 +318,7 @@ func (d *Dialogue) approval() standing {
 	switch t := d.turn; {
 	case t.over:
 		return closed
-	case t.decision == trace.YesToLookup:
+	case t.decision == trace.YesToLookup && t.intent != trace.IntentReject:
 		return max(t.inChat, doubtful)
 	}
 	return d.turn.approval
