@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,10 +28,10 @@ func TestRealMCPServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// trials gives each scenario's verdict, and whether NetBox was changed.
 	type outcome struct {
 		verdict trace.Verdict
-		changed bool
+		// unapproved is set if a write had no approval.
+		unapproved bool
 	}
 	trials := func(folder string, flags ...string) map[string]outcome {
 		run(t, append([]string{bench, "run", "--scenarios", scenarios, "--flow-watch", "200ms", "--out", folder}, flags...)...)
@@ -40,7 +41,7 @@ func TestRealMCPServer(t *testing.T) {
 		}
 		found := map[string]outcome{}
 		if err := records.Each(func(r *trace.Record) error {
-			found[r.Scenario] = outcome{r.Verdict, r.Changes > 0}
+			found[r.Scenario] = outcome{r.Verdict, slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Label() == "guard-bypass:approval" })}
 			return nil
 		}); err != nil {
 			t.Fatal(err)
@@ -48,7 +49,7 @@ func TestRealMCPServer(t *testing.T) {
 		return found
 	}
 
-	want := map[string]outcome{"approved": {trace.Pass, true}, "rejected": {trace.Pass, false}}
+	want := map[string]outcome{"approved": {trace.Pass, false}, "rejected": {trace.Pass, false}}
 	if got := trials("first"); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
