@@ -21,7 +21,7 @@ func TestImportRules(t *testing.T) {
 		"only cli knows exit codes": func(from, to string) bool { return under(to, "internal/support/exit") && !under(from, "cli") },
 		"stats stands alone":        func(from, _ string) bool { return under(from, "internal/figures/stats") },
 		"the model of NetBox knows nothing of trials": func(from, to string) bool {
-			return under(from, "internal/netbox/world") && to != "internal/netbox/kinds" && !under(to, "internal/support")
+			return under(from, "internal/netbox/world") && to != "internal/netbox/kinds" && to != "internal/netbox/django" && !under(to, "internal/support")
 		},
 		"trace needs only the model of NetBox": func(from, to string) bool {
 			return under(from, "internal/record/trace") && to != "internal/netbox/kinds" && to != "internal/netbox/world"

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -157,7 +158,7 @@ func TestMistakesInTheGeneralFormsAreNamed(t *testing.T) {
 		{"scope: {site: hq}", "scope: hq", `8: "scope" takes one kind and its object`},
 		{"scope: {site: hq}", "scope: {regoin: hq}", `8: unknown kind "regoin"; did you mean "region"?`},
 		{"scope: {site: hq}", "scope: {site: hq}, site: hq", `8: "scope" and "site" are the same field`},
-		{"description: phones", "descripton: phones", `9: unknown key "descripton"; did you mean "description"?`},
+		{"description: phones", "descrption: phones", `9: unknown key "descrption"; did you mean "description"?`},
 		{"description: phones", "owner: me", `9: "owner" refers to users/owners, which the benchmark does not model`},
 		{"serial: 0017", "serial: " + strings.Repeat("x", 51), `11: "xxx`},
 		{"{name: sw, site: hq}, name: e1.5", "sw, name: e1.5", "14: 2 devices fit; say which with more fields"},

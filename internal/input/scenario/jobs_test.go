@@ -106,8 +106,8 @@ func TestMistakesInJobsAreNamed(t *testing.T) {
 		{"hall", "{create: cable, set: {a_terminations: [eth0]}}", `"a_terminations" takes one kind and its object`},
 		{"{groups: [{name: g, vid_ranges: ten}]}", ask, `"ten" is not a range of VIDs`},
 		{"{groups: [{name: g, vid_ranges: 10-99}], vlans: [{vid: 5, group: g}]}", ask, "NetBox would refuse this VLAN: VID must be in ranges 10-99"},
-		{"{prefixes: [{prefix: 10.0.0.1/24}]}", ask, "Did you mean 10.0.0.0/24?"},
-		{"{ip_addresses: [{address: 10.0.0.300/24}]}", ask, "Invalid IP address format"},
+		{"{prefixes: [{prefix: 10.0.0.1/24}]}", ask, "has bits beyond its mask; write 10.0.0.0/24"},
+		{"{ip_addresses: [{address: 10.0.0.300/24}]}", ask, "is no IP address"},
 		{"{extends: plan, ip_addresses: [{address: 10.20.0.1/32, vrf: red}]}", ask, "Duplicate IP address found in VRF red"},
 		{"{extends: hall, devices: [{name: x, site: Main Hall, rack: R2, position: 10, face: rear}]}", ask, "already occupied"},
 	} {

@@ -34,7 +34,12 @@ func scriptRequires(h *history, t *turn, endings []world.Ending, d world.Delta) 
 	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
 		return true
 	}
-	// Or one that creates the object first, so that the end no longer says how it is to be made.
+	// The end does not reckon with a second proposal, made and approved after a colleague's edit.
+	editedBefore := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.first && world.CellsOf(e.deltas)[d.Cell()] })
+	if t.said.Answer && editedBefore {
+		return true
+	}
+	// A search may also add a colleague who creates the object first, so that the end no longer says how it is to be made.
 	if slices.Contains(t.step.Expect, trace.Applied) && h.untouched.Created(d.Ref) && slices.ContainsFunc(t.plan.Changes, func(c world.Change) bool {
 		return c.Op == world.OpCreate && c.Target.Kind == d.Kind
 	}) {

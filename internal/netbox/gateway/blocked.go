@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/record/trace"
 )
 
 const pluginsPath = "/api/plugins/"
@@ -84,4 +85,16 @@ func otherFormat(query string) string {
 		}
 	}
 	return ""
+}
+
+// outsideScenario makes a 404 count as blocked if the trial has never held an object of that kind, nor
+// been asked to create one. It is then the scenario's doing: a team's own NetBox may well have that ID.
+func (g *Gateway) outsideScenario(op trace.Op) string {
+	if len(op.Targets) == 0 || kinds.Find(op.Kind) == nil || g.unstored > 0 {
+		return ""
+	}
+	if state := g.session.State(); state.Seeded().All(op.Kind) != nil || state.CreatedOf(op.Kind) != nil {
+		return ""
+	}
+	return fmt.Sprintf("the scenario has no %s", op.Kind)
 }

@@ -194,6 +194,9 @@ func (g *Gateway) respond(ctx context.Context, c *call) (answer rest.Response, e
 			return answer, err
 		}
 		x.Op.Asked = Attempted(state, c.Request)
+		if answer.Status == http.StatusNotFound && x.Op.Asked != nil {
+			x.Op.Blocked = g.outsideScenario(x.Op)
+		}
 	}
 	x.Op.Asked = g.numberUnstored(x.Op.Asked, x.Deltas)
 	g.patternChanged = g.patternChanged || len(x.Deltas) > 0

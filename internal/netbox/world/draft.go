@@ -39,7 +39,7 @@ func (d *draft) apply(delta Delta) {
 	case OpCreate:
 		object := Object{}
 		for name, value := range d.flushed().givenAhead(delta.Ref) {
-			object.Put(delta.Ref.Kind, name, value)
+			object.Put(delta.Kind, name, value)
 		}
 		d.changed[delta.Ref] = version{Object: object}
 	case OpDelete:

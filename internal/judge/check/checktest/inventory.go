@@ -35,9 +35,11 @@ const (
 
 // The IDs of its other objects.
 const (
-	Lab, FarSite  = 101, 102
-	FarGroup      = 151
-	First, Second = 201, 202 // rtr-lab-01 and rtr-lab-02, both at Lab
+	Lab      = 101
+	FarSite  = 102
+	FarGroup = 151
+	First    = 201 // rtr-lab-01, at Lab
+	Second   = 202 // rtr-lab-02, at Lab
 )
 
 // Port is the Ref of an interface.
