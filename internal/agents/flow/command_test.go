@@ -194,6 +194,26 @@ func TestACommandThatHasEndedIsNotWatched(t *testing.T) {
 	wantVerdicts(t, runRepeats(t, b.open(t, spec), 1, false), "pass")
 }
 
+func TestNoTrialStartsWhileTooManyProcessesAreWatched(t *testing.T) {
+	b, _ := newBench(t)
+	f := b.open(t, agentWith("none"))
+	var last *lease
+	for range maxWatched {
+		lane, err := f.reserve(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		last = f.newLease(lane, "a trial", nil, nil)
+		last.freeLane()
+	}
+	if f.isFree(last.lane) {
+		t.Error("one more could start")
+	}
+	if last.Release(); !f.isFree(last.lane) {
+		t.Error("none could start after one had ended")
+	}
+}
+
 func TestABrokenCommandEndsOneTrialAndLeavesNoChild(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ script, cause string }{

@@ -10,6 +10,10 @@ import (
 	"vlanbench/internal/agents/listener"
 )
 
+// maxWatched is how many finished trials may keep their processes before the next must
+// wait. Quick trials would otherwise fill the memory with them.
+const maxWatched = 32
+
 // lane is one copy of a flow, with the listener that it calls.
 type lane struct {
 	client   *client
@@ -64,6 +68,8 @@ func (f *Flow) isFree(lane *lane) bool {
 	switch l := lane.listener; {
 	case l.open == 0:
 		return true
+	case f.spec.PerTrial() && l.open-l.running >= maxWatched:
+		return false
 	case l.flow == f:
 		return l.running < lane.capacity
 	default:
