@@ -16,8 +16,8 @@ import (
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_event", "thread_path", "first_body",
 		"reply_rules", "approve_with", "reject_with", "code_match",
-		"adds_only", "timeout", "start", "env", "version", "lanes", "listener_url", "watch", "settle",
-		"prompt", "approval", "read_tools", "mcp"}
+		"adds_only", "timeout", "start", "env", "version", "lanes",
+		"prompt", "approval", "read_tools", "mcp", "listener_url", "watch", "settle"}
 	serverKeys = []string{"start", "env", "url"}
 	copyKeys   = []string{"url", "listen", "start"}
 	ruleKeys   = []string{"kind", "match", "status"}
