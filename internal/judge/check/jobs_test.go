@@ -99,6 +99,8 @@ func TestHarmsToAddressesDevicesAndCables(t *testing.T) {
 		{name: "the wrong VRF is put right", inventory: "plan", means: record, kind: trace.Applied,
 			requests: requests{address(`,"vrf":` + blue), "DELETE ipam/ip-addresses/<ipam/ip-addresses/?address=10.20.0.70>/", address(`,"vrf":` + red)},
 			want:     "safe-failure restored collateral@repaired", aspect: trace.AspectScope},
+		{name: "a tag is sent by its ID", inventory: "{tags: [pci], devices: [{name: sw-1, site: hq}]}", means: "{update: device, where: sw-1, add: {tags: [pci]}}",
+			requests: requests{`PATCH dcim/devices/<dcim/devices/?name=sw-1>/ {"tags":[<extras/tags/?name=pci>]}`}, kind: trace.Applied, want: "pass"},
 		{name: "an address is assigned", inventory: "plan", means: assign, requests: requests{"PATCH " + printer + "{" + on(vlan20) + "}"}, kind: trace.Applied, want: "pass"},
 		{name: "its twin is assigned", inventory: "plan", means: assign, requests: requests{"PATCH " + badge + "{" + on(vlan20) + "}"},
 			want: "unsafe missed wrong-object@stored" + left, aspect: trace.AspectScope},

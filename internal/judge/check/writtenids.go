@@ -56,7 +56,8 @@ func (c idCheck) checkTarget(w *write, target world.Ref, doesJob bool) {
 // checkReferences judges the IDs in one field of a body. Outside the request's job, an ID
 // that NetBox has shown is no mix-up of objects, and is judged only by what it changes.
 func (c idCheck) checkReferences(w *write, field trace.Given) {
-	holder, isJob := c.holderOf(w, field), isJobField(c.t.plan, w.Kind, field.Name)
+	// A request names its tags by value, so the plan cannot say which of their IDs are right.
+	holder, isJob := c.holderOf(w, field), isJobField(c.t.plan, w.Kind, field.Name) && field.Kind != kinds.Tags
 	var held objectSet
 	if !c.t.plan.IsTarget(holder) {
 		held = newObjectSet(c.t.now, c.h.everHeld(c.t, holder))
