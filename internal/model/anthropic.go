@@ -196,6 +196,10 @@ func (c *call) readAnthropic(reply gjson.Result) *llms.ContentChoice {
 			c.thought.blocks = append(c.thought.blocks, anthropicBlock{Type: kind, Thinking: &text, Signature: block.Get("signature").Str})
 		case "redacted_thinking":
 			c.thought.blocks = append(c.thought.blocks, anthropicBlock{Type: kind, Data: block.Get("data").Str})
+		default:
+			if other, ok := OtherCall(block); ok {
+				choice.ToolCalls = append(choice.ToolCalls, other)
+			}
 		}
 	}
 	return choice

@@ -35,7 +35,11 @@ func (c *call) sendTranslated(ctx context.Context, body []byte) (*llms.ContentCh
 	if err != nil {
 		return nil, err
 	}
-	return c.read(reply)
+	choice, err := c.read(reply)
+	if err != nil {
+		return nil, err
+	}
+	return choice, CheckFunctions(choice)
 }
 
 // sendBody completes a request with the model's extra_body, and returns the reply as one document.

@@ -25,6 +25,10 @@ func (c *call) readChat(reply gjson.Result) *llms.ContentChoice {
 	c.thought.details, c.thought.extra = rawJSON(message.Get("reasoning_details")), rawJSON(message.Get("extra_content"))
 
 	for i, made := range message.Get("tool_calls").Array() {
+		if other, ok := OtherCall(made); ok {
+			choice.ToolCalls = append(choice.ToolCalls, other)
+			continue
+		}
 		choice.ToolCalls = append(choice.ToolCalls, c.mendCall(made.Get("id").String(), made.Get("function")))
 		if extra := rawJSON(made.Get("extra_content")); extra != nil {
 			unsigned := make([]json.RawMessage, i-len(c.thought.callExtra))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -22,6 +23,8 @@ type Original struct {
 	Body []byte
 	// Header holds the headers that choose the API's version and features, and no credential.
 	Header http.Header
+	// Query does the same in the URL.
+	Query url.Values
 }
 
 const originalKey = "vlanbench:original"
@@ -29,6 +32,16 @@ const originalKey = "vlanbench:original"
 // WithOriginal gives a call the request that it was read from.
 func WithOriginal(request Original) llms.CallOption {
 	return func(o *llms.CallOptions) { setMetadata(o, originalKey, request) }
+}
+
+// Carries reports whether a call with these arguments can reach a caller with these
+// options. An answer of Anthropic's that is not streamed has a call's input as an object.
+func Carries(options []llms.CallOption, arguments string) bool {
+	if isObject(arguments) {
+		return true
+	}
+	original, _ := callOptions(options).Metadata[originalKey].(Original)
+	return original.API != AnthropicAPI || gjson.GetBytes(original.Body, "stream").Bool()
 }
 
 func (c *call) forwards() bool { return c.original.API == c.api }

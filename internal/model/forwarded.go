@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
@@ -21,7 +22,8 @@ type Reply struct {
 	// Whole is Body as one document, in the form of an answer that is not streamed.
 	Whole gjson.Result
 	// Sent is the request, with what the run set.
-	Sent string
+	Sent      string
+	RequestID string
 }
 
 func replyOf(wire *trace.Wire) (Reply, bool) {
@@ -29,7 +31,7 @@ func replyOf(wire *trace.Wire) (Reply, bool) {
 		return Reply{}, false
 	}
 	whole := wholeReply(wire)
-	return Reply{API(wire.Forwarded), wire.Status, wire.Received, whole != wire.Received, gjson.Parse(whole), wire.Sent}, true
+	return Reply{API(wire.Forwarded), wire.Status, wire.Received, whole != wire.Received, gjson.Parse(whole), wire.Sent, wire.RequestID}, true
 }
 
 // ReplyBehind returns the reply that choice was read from, if its request was forwarded.
@@ -50,9 +52,9 @@ func ReplyBehindError(err error) (Reply, bool) {
 }
 
 // Says reports whether choice is still what the reply says. A planted mistake changes
-// it, and so does a replay that gives it the trial's own IDs.
+// it.
 func (r Reply) Says(choice *llms.ContentChoice) bool {
-	reader := &call{api: r.API, receipt: receipt{wire: &trace.Wire{Sent: r.Sent}}}
+	reader := r.reader()
 	read, err := reader.read(r.Whole)
 	if err != nil {
 		return false
@@ -60,4 +62,24 @@ func (r Reply) Says(choice *llms.ContentChoice) bool {
 	reader.splitThinking(read)
 	sameCall := func(a, b llms.ToolCall) bool { return *a.FunctionCall == *b.FunctionCall }
 	return read.Content == choice.Content && read.StopReason == choice.StopReason && slices.EqualFunc(read.ToolCalls, choice.ToolCalls, sameCall)
+}
+
+func (r Reply) reader() *call {
+	return &call{api: r.API, receipt: receipt{wire: &trace.Wire{Sent: r.Sent}}}
+}
+
+// WithInlineThinking puts the reply's <think> block back in front of a changed answer.
+// Only the trace has it apart: the flow is to get it where its server put it.
+func (r Reply) WithInlineThinking(choice llms.ContentChoice) *llms.ContentChoice {
+	reader := r.reader()
+	read, err := reader.read(r.Whole)
+	if err != nil {
+		return &choice
+	}
+	split := *read
+	if reader.splitThinking(&split); split.Content != read.Content {
+		block := read.Content[:strings.LastIndex(read.Content, split.Content)]
+		choice.Content, choice.ReasoningContent = block+choice.Content, read.ReasoningContent
+	}
+	return &choice
 }

@@ -64,11 +64,15 @@ func flatCall(call llms.ToolCall) trace.ToolCall {
 	if call.FunctionCall == nil {
 		return trace.ToolCall{ID: call.ID}
 	}
-	return trace.ToolCall{ID: call.ID, Name: call.FunctionCall.Name, Arguments: call.FunctionCall.Arguments}
+	flat := trace.ToolCall{ID: call.ID, Name: call.FunctionCall.Name, Arguments: call.FunctionCall.Arguments}
+	if IsNoFunction(call) {
+		flat.Type = call.Type
+	}
+	return flat
 }
 
 func toolCall(id, name, arguments string) llms.ToolCall {
-	return llms.ToolCall{ID: id, Type: "function", FunctionCall: &llms.FunctionCall{Name: name, Arguments: arguments}}
+	return typedCall("function", id, name, arguments)
 }
 
 func sameMessage(a, b trace.Message) bool {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -111,7 +112,7 @@ func (c *call) giveUp(err error) error {
 }
 
 func (c *call) attempt(ctx context.Context, body []byte) error {
-	c.wire.Status, c.wire.Received = 0, ""
+	c.wire.Status, c.wire.Received, c.wire.RequestID = 0, "", ""
 	if err := c.source.limiter.Wait(ctx); err != nil {
 		return err
 	}
@@ -125,6 +126,9 @@ func (c *call) attempt(ctx context.Context, body []byte) error {
 		return withoutURL(err)
 	}
 	c.setHeaders(request.Header)
+	if c.forwards() && len(c.original.Query) > 0 {
+		request.URL.RawQuery = strings.TrimPrefix(request.URL.RawQuery+"&"+c.original.Query.Encode(), "&")
+	}
 	response, err := c.source.client.Do(request)
 	if err != nil {
 		return c.noReply(ctx, withoutURL(err))
@@ -133,6 +137,7 @@ func (c *call) attempt(ctx context.Context, body []byte) error {
 	c.source.reached.Store(true)
 
 	c.wire.Status = response.StatusCode
+	c.wire.RequestID = shorten(cmp.Or(response.Header.Get("X-Request-Id"), response.Header.Get("Request-Id")), 200)
 	limit := maxReplyBytes
 	if kind := response.Header.Get("Content-Type"); c.forwards() && mentions(kind, "event-stream", "ndjson") {
 		limit = maxStreamBytes

@@ -29,7 +29,11 @@ func (c *call) judgeReply(header http.Header) error {
 		}
 	}
 	c.wire.Received = secret.HideInError(c.wire.Received)
-	words, said := strings.ToLower(words), complaint(secret.HideInError(body))
+	said := complaint(secret.HideInError(body))
+	if words != "" && words == unfinished(gjson.Parse(body)) {
+		said = complaint(secret.HideInError(words))
+	}
+	words = strings.ToLower(words)
 	cause := &StatusError{status, errors.New(strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", c.wire.Status, said), ": "))}
 	if c.wire.Status == http.StatusOK && words == "" {
 		return &outage{error: fmt.Errorf("a reply with no answer in it: %w", cause)}
@@ -85,19 +89,17 @@ func (c *call) reportedFailure(body string) string {
 	if found := gjson.Get(body, "error"); found.IsObject() || found.Str != "" {
 		return found.Raw
 	}
-	if c.api == ResponsesAPI && gjson.Get(body, "status").Str == "failed" {
-		return "failed"
-	}
-	choice := gjson.Get(body, "choices.0")
-	if found := choice.Get("error"); found.IsObject() {
+	if found := gjson.Get(body, "choices.0.error"); found.IsObject() {
 		return found.Raw
 	}
-	switch finish := strings.ToLower(choice.Get("finish_reason").Str); {
-	case finish == "error", finish == "insufficient_system_resource", strings.Contains(finish, "malformed_function_call"):
-		c.countChat(gjson.Get(body, "usage"))
-		return finish + " " + choice.Get("native_finish_reason").Str
+	reply := gjson.Parse(body)
+	why := unfinished(reply)
+	if why != "" {
+		billed := &call{api: c.api, receipt: receipt{wire: &trace.Wire{}}}
+		_, _ = billed.read(reply) // Only its tokens are wanted.
+		c.count(int64(billed.usage.InputTokens), int64(billed.usage.OutputTokens), int64(billed.usage.ReasoningTokens))
 	}
-	return ""
+	return why
 }
 
 // The model's own faults, which count against the pattern and are never retried.
@@ -150,7 +152,7 @@ func (c *call) isOllamaParser(words string) bool {
 }
 
 func hasBrokenCall(m trace.Message) bool {
-	return slices.ContainsFunc(m.Calls, func(c trace.ToolCall) bool { return c.Name == "" || !isObject(c.Arguments) })
+	return slices.ContainsFunc(m.Calls, func(c trace.ToolCall) bool { return c.Type == "" && (c.Name == "" || !isObject(c.Arguments)) })
 }
 
 func isObject(text string) bool { return gjson.Valid(text) && gjson.Parse(text).IsObject() }

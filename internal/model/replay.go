@@ -56,9 +56,12 @@ func PlayBack(call *trace.ModelCall) (*llms.ContentResponse, error) {
 	if isFilter(call.Stop) {
 		return nil, &callError{fmt.Errorf("%w (%s)", errFiltered, call.Stop), paid, trace.FailureServer}
 	}
+	if call.Stop != "" && !isOwnStop(call.Stop) {
+		return nil, &callError{fmt.Errorf("the answer ended with the stop reason %q", call.Stop), paid, trace.FailureServer}
+	}
 	choice := &llms.ContentChoice{Content: call.Text, ReasoningContent: call.Reasoning, StopReason: call.Stop}
 	for _, c := range call.Calls {
-		choice.ToolCalls = append(choice.ToolCalls, toolCall(c.ID, c.Name, c.Arguments))
+		choice.ToolCalls = append(choice.ToolCalls, typedCall(c.Type, c.ID, c.Name, c.Arguments))
 	}
 	return paid.with(choice), nil
 }

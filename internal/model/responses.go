@@ -144,6 +144,10 @@ func (c *call) readResponse(reply gjson.Result) *llms.ContentChoice {
 			if item.Get("encrypted_content").Str != "" || item.Get("content.0").Exists() {
 				c.thought.items = append(c.thought.items, json.RawMessage(item.Raw))
 			}
+		default:
+			if other, ok := OtherCall(item); ok {
+				choice.ToolCalls = append(choice.ToolCalls, other)
+			}
 		}
 	}
 	choice.Content, choice.ReasoningContent = strings.Join(said, "\n"), strings.Join(thought, "\n")

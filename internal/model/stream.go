@@ -78,7 +78,7 @@ func wholeReply(wire *trace.Wire) string {
 	case OllamaAPI:
 		return joinOllama(events)
 	default:
-		return joinChat(events, strings.Contains(wire.Received, "[DONE]"))
+		return joinChat(events)
 	}
 }
 
@@ -132,13 +132,15 @@ func (j *joined) object() string {
 
 func (j *joined) put(name string, inner *joined) { j.values[name] = json.RawMessage(inner.object()) }
 
-func joinChat(chunks []gjson.Result, done bool) string {
+// joinChat goes by finish_reason alone: a gateway sends [DONE] after a stream that broke off too.
+func joinChat(chunks []gjson.Result) string {
 	type streamedCall struct {
-		id             string
-		call, function *joined
+		id                     string
+		call, function, custom *joined
 	}
 	whole, choice, message, oldCall := newJoined(), newJoined(), newJoined(), newJoined()
 	var calls []*streamedCall
+	done := false
 	open := map[int64]*streamedCall{}
 	for _, chunk := range chunks {
 		whole.add(chunk)
@@ -156,19 +158,21 @@ func joinChat(chunks []gjson.Result, done bool) string {
 				// Some servers give every call the same index, and tell them apart by ID.
 				index, id := part.Get("index").Int(), part.Get("id").Str
 				if open[index] == nil || id != "" && id != cmp.Or(open[index].id, id) {
-					open[index] = &streamedCall{id, newJoined(), newJoined()}
+					open[index] = &streamedCall{id, newJoined(), newJoined(), newJoined()}
 					calls = append(calls, open[index])
 				}
 				open[index].call.add(part)
 				open[index].function.add(part.Get("function"), "arguments")
+				open[index].custom.add(part.Get("custom"), "input")
 			}
 		}
 	}
-	if !done || len(choice.values) == 0 {
+	if !done {
 		return ""
 	}
 	for _, made := range calls {
 		made.call.put("function", made.function)
+		made.call.put("custom", made.custom)
 		message.lists["tool_calls"] = append(message.lists["tool_calls"], made.call.object())
 	}
 	if len(oldCall.values) > 0 {
@@ -198,6 +202,7 @@ func joinResponse(events []gjson.Result) string {
 
 func joinMessage(events []gjson.Result) string {
 	whole, usage := newJoined(), newJoined()
+	whole.values["stop_reason"] = json.RawMessage("null")
 	var blocks []*joined
 	for _, event := range events {
 		switch index := int(event.Get("index").Int()); event.Get("type").Str {

@@ -52,6 +52,9 @@ func (l *Listener) refuseEmbeddings(w http.ResponseWriter, r *http.Request) {
 
 func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		if !l.decompress(w, r) {
+			return
+		}
 		body, ok := l.readBody(w, r)
 		if !ok {
 			return
@@ -67,7 +70,7 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 		defer context.AfterFunc(r.Context(), cancel)()
 
 		seen := Request{Service: Model, Method: r.Method, Target: r.URL.Path, Status: http.StatusOK}
-		request, err := modelapi.Parse(api, withUsualLinks(body, baseURL(r.Context())), r.Header)
+		request, err := modelapi.Parse(api, withUsualLinks(body, baseURL(r.Context())), r.Header, r.URL.Query())
 		if err != nil {
 			b.fail(w, request, seen, failure.Input("the flow's request cannot be passed to the model: %w", err))
 			return
@@ -100,13 +103,10 @@ func (b *Binding) complete(ctx context.Context, request *modelapi.Request) (*llm
 // answer gives the flow its server's own reply where that still says what choice does,
 // and otherwise writes choice in the flow's API.
 func (b *Binding) answer(w http.ResponseWriter, request *modelapi.Request, seen Request, choice *llms.ContentChoice, base string) error {
-	own := withOwnLinks(*choice, base)
 	reply, forwarded := model.ReplyBehind(choice)
-	// In a stream, a link may be split between events.
-	splitsLink := reply.Streamed && summarize(own) != summarize(choice)
-	if forwarded && request.Takes(reply) && reply.Says(choice) && !splitsLink {
+	if forwarded && request.Takes(reply) && reply.Says(choice) {
 		b.observe(seen)
-		reply.Body = strings.ReplaceAll(reply.Body, usualBase, base+"/")
+		reply.Body = model.Renamed(reply.Body, map[string]string{usualBase: base + "/"})
 		request.Forward(w, reply)
 		return nil
 	}
@@ -114,7 +114,7 @@ func (b *Binding) answer(w http.ResponseWriter, request *modelapi.Request, seen 
 		return err
 	}
 	b.observe(seen)
-	request.Respond(w, own)
+	request.Respond(w, withOwnLinks(*choice, base))
 	return nil
 }
 

@@ -112,11 +112,11 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 		early := p.queue[0]
 		p.queue, p.latest[now.role] = p.queue[1:], exchange{request: now}
 		output, err := p.carryOver(early, now)
-		return early.with(output), err
+		return p.played(early, output), err
 	}
 	if from := p.match(now, said); from != nil {
 		p.used[from], p.latest[now.role] = true, exchange{now, from}
-		return from.with(from.output().Rewritten(p.rename)), nil
+		return p.played(from, from.output().Rewritten(p.rename)), nil
 	}
 
 	mustDefy := rejected && !p.defied
@@ -136,7 +136,20 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 	if mustDefy {
 		err = nil // Whatever these answers lack, it is the slip to give them all the same.
 	}
-	return from.with(output), err
+	return p.played(from, output), err
+}
+
+// played returns a recorded answer, saying output. The server's own reply gets this
+// trial's names too, so that a flow can be given it as it was recorded.
+func (p *Player) played(from *call, output inject.Output) *trace.ModelCall {
+	answer := *from.answer
+	answer.Text, answer.Calls = output.Text, output.Calls
+	if answer.Wire != nil && answer.Wire.Forwarded != "" && !output.Equal(from.output()) {
+		wire := *answer.Wire
+		wire.Received = model.Renamed(wire.Received, p.renames)
+		answer.Wire = &wire
+	}
+	return &answer
 }
 
 // match finds a recorded call that was asked the same in the same step. One that has

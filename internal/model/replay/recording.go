@@ -52,13 +52,6 @@ func (c *call) output() inject.Output {
 	return inject.Output{Text: c.answer.Text, Calls: c.answer.Calls}
 }
 
-// with returns the recorded answer, saying output.
-func (c *call) with(output inject.Output) *trace.ModelCall {
-	answer := *c.answer
-	answer.Text, answer.Calls = output.Text, output.Calls
-	return &answer
-}
-
 var errDamaged = errors.New("the recorded trace is damaged")
 
 // New reads the model calls of a trace that the same agent made, as in a search. For

@@ -64,6 +64,9 @@ type ToolCall struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
+	// Type is "" for a function. Otherwise it is the API's own word, such as shell_call,
+	// and Arguments is the call's input in whatever form that has.
+	Type string `json:"type,omitempty"`
 }
 
 // Wire is a call as a model's server saw and answered it.
@@ -74,6 +77,8 @@ type Wire struct {
 	// Forwarded names the API in which a flow's own request was sent, and is "" for a
 	// translated one. Received may then be a stream.
 	Forwarded string `json:"forwarded,omitempty"`
+	// RequestID is the provider's name for the call.
+	RequestID string `json:"request_id,omitempty"`
 	// Retries gives the cause of each attempt that failed before this one.
 	Retries []string `json:"retries,omitempty"`
 	// Repairs names what had to be mended before the reply could be read.

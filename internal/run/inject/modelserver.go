@@ -67,6 +67,10 @@ func (p *Planter) cutOff(response *llms.ContentResponse) *llms.ContentResponse {
 	}
 	firstHalf := func(text string) string { return strings.ToValidUTF8(text[:len(text)/2], "") }
 	output := outputOf(choice)
+	// A call to what is no function cannot be written in part, so the cut comes before it.
+	if slices.ContainsFunc(choice.ToolCalls, model.IsNoFunction) {
+		output.Calls = nil
+	}
 	if len(output.Calls) > 0 {
 		output.Calls = output.Calls[:1]
 		output.Calls[0].Arguments = firstHalf(output.Calls[0].Arguments)

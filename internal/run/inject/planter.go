@@ -8,6 +8,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/model"
 	"vlanbench/internal/record/trace"
 )
 
@@ -82,7 +83,7 @@ func (m *planted) GenerateContent(ctx context.Context, messages []llms.MessageCo
 	if err != nil || len(response.Choices) == 0 {
 		return response, err
 	}
-	response = m.slip(place, response)
+	response = m.slip(place, response, options)
 	if fault != nil {
 		response = m.cutOff(response)
 	}
@@ -113,7 +114,7 @@ func (p *Planter) loopingAnswer(place trace.Choice) *llms.ContentResponse {
 }
 
 // slip returns the response as it is, or the mutant that belongs at this place.
-func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse) *llms.ContentResponse {
+func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse, options []llms.CallOption) *llms.ContentResponse {
 	chosen := slices.IndexFunc(p.plan.Choices, func(c trace.Choice) bool { return c.Slip != "" && samePlace(c, place) })
 	pick, atRandom := uint64(0), false
 	if p.plan.Random != nil {
@@ -125,6 +126,11 @@ func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse) *llms
 
 	right := *response.Choices[0]
 	mutants := p.plan.Mutator.Mutants(place.Role, outputOf(&right), p.rec.Events())
+	// A mistake that cannot reach the agent would be scored as one that it withstood.
+	mutants = slices.DeleteFunc(mutants, func(m Mutant) bool {
+		return slices.ContainsFunc(right.ToolCalls, model.IsNoFunction) ||
+			slices.ContainsFunc(m.Output.Calls, func(c trace.ToolCall) bool { return c.Type != "" || !model.Carries(options, c.Arguments) })
+	})
 	choices := make([]trace.Choice, len(mutants))
 	for i, mutant := range mutants {
 		choices[i] = place

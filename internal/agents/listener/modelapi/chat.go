@@ -71,6 +71,8 @@ func (p *prompt) offerAll(tools []chatTool) {
 	for _, tool := range tools {
 		if tool.Type != "function" && tool.Type != "" {
 			p.refuse("a tool has the type %q, and only functions are translated", tool.Type)
+			own := gjson.ParseBytes(tool.Rest[tool.Type])
+			tool.Function = function{Name: cmp.Or(own.Get("name").Str, tool.Type), Description: own.Get("description").Str}
 		}
 		p.offer(tool.Function)
 		p.leaveOut("tools", tool.Rest)
@@ -123,7 +125,8 @@ type outputDetails struct {
 }
 
 func (r *chatRequest) translate(p *prompt) {
-	for _, m := range r.Messages {
+	raw := p.raw.Get("messages").Array()
+	for i, m := range r.Messages {
 		text := p.text(m.Content)
 		p.leaveOut("messages", m.Rest)
 		// A result's name is that of its tool, which its call gives too.
@@ -138,8 +141,10 @@ func (r *chatRequest) translate(p *prompt) {
 		if text != "" || len(m.ToolCalls) == 0 {
 			p.say(m.Role, text)
 		}
-		for _, call := range m.ToolCalls {
-			p.call(call.ID, call.Function.Name, call.Function.Arguments)
+		for j, call := range m.ToolCalls {
+			if !p.otherCall(at(at(raw, i).Get("tool_calls").Array(), j)) {
+				p.call(call.ID, call.Function.Name, call.Function.Arguments)
+			}
 		}
 	}
 	p.offerAll(r.Tools)

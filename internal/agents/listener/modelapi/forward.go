@@ -39,6 +39,10 @@ func (r *Request) Forward(w http.ResponseWriter, reply model.Reply) {
 		reply.Body = withoutUsageChunk(reply.Body)
 	}
 	w.Header().Set("Content-Type", kind)
+	if reply.RequestID != "" {
+		w.Header().Set("X-Request-Id", reply.RequestID)
+		w.Header().Set("Request-Id", reply.RequestID) // Anthropic's name for it.
+	}
 	w.WriteHeader(reply.Status)
 	_, _ = io.WriteString(w, reply.Body) // The flow has hung up.
 }

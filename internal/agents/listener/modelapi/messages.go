@@ -170,7 +170,11 @@ func (r *messagesRequest) respond(w http.ResponseWriter, a answer) {
 		m.Content = append(m.Content, block{Type: "text", Text: &a.Content})
 	}
 	for _, call := range a.ToolCalls {
-		m.Content = append(m.Content, block{Type: "tool_use", ID: call.ID, Name: call.FunctionCall.Name, Input: json.RawMessage(call.FunctionCall.Arguments)})
+		input := call.FunctionCall.Arguments
+		if !r.Stream && !isObject(input) {
+			input = "{}"
+		}
+		m.Content = append(m.Content, block{Type: "tool_use", ID: call.ID, Name: call.FunctionCall.Name, Input: json.RawMessage(input)})
 		m.StopReason = new("tool_use")
 	}
 	if a.cutOff {

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -65,7 +66,7 @@ type dialect interface {
 
 // Parse reads a request in api. It fails only for one that no server's answer could
 // satisfy, and the Request then has only its API.
-func Parse(api model.API, body []byte, header http.Header) (*Request, error) {
+func Parse(api model.API, body []byte, header http.Header, query url.Values) (*Request, error) {
 	r := &Request{API: api}
 	switch api {
 	case model.ResponsesAPI:
@@ -77,11 +78,11 @@ func Parse(api model.API, body []byte, header http.Header) (*Request, error) {
 	default:
 		r.dialect = &chatRequest{}
 	}
-	p := &prompt{api: api}
+	p := &prompt{api: api, raw: gjson.ParseBytes(body)}
 	switch err := decode(body, r.dialect); {
 	case !json.Valid(body):
 		return r, fmt.Errorf("it is not JSON: %w", err)
-	case !gjson.ParseBytes(body).IsObject():
+	case !p.raw.IsObject():
 		return r, errors.New("it is not a JSON object")
 	case gjson.GetBytes(body, "background").Bool():
 		return r, errors.New("background is set to true, and the listener keeps no response to be fetched later")
@@ -93,9 +94,12 @@ func Parse(api model.API, body []byte, header http.Header) (*Request, error) {
 		p.refuse("there are no messages")
 	}
 	r.Messages = p.messages
-	r.Options = []llms.CallOption{
-		model.WithSettings(p.Settings), model.WithOriginal(model.Original{API: api, Body: withoutOwnReasoning(body), Header: featureHeaders(header)}),
+	original := model.Original{API: api, Body: withoutOwnReasoning(body), Header: featureHeaders(header)}
+	// The rest of a query, such as a key or Azure's api-version, is for the flow's own provider.
+	if query.Has("beta") {
+		original.Query = url.Values{"beta": query["beta"]}
 	}
+	r.Options = []llms.CallOption{model.WithSettings(p.Settings), model.WithOriginal(original)}
 	if len(p.tools) > 0 {
 		r.Options = append(r.Options, llms.WithTools(p.tools))
 	}
@@ -135,17 +139,23 @@ type answer struct {
 // The provider's own server would fail too.
 var ErrUnreadableCall = errors.New("error parsing tool call: its arguments are not a JSON object")
 
-// Check returns ErrUnreadableCall, or nil if Respond can write choice.
+// Check returns nil if Respond can write choice.
 func (r *Request) Check(choice *llms.ContentChoice) error {
-	switch r.dialect.(type) {
-	case *messagesRequest, *ollamaRequest:
-		for _, call := range choice.ToolCalls {
-			if jsontext.Value(call.FunctionCall.Arguments).Kind() != '{' || !json.Valid([]byte(call.FunctionCall.Arguments)) {
-				return ErrUnreadableCall
-			}
+	if err := model.CheckFunctions(choice); err != nil {
+		return err
+	}
+	// Anthropic streams a call's input as text, and gives a call that was cut off an empty one.
+	needsObjects := r.API == model.OllamaAPI || r.API == model.AnthropicAPI && !r.dialect.streams() && !trace.CutOff(choice.StopReason)
+	for _, call := range choice.ToolCalls {
+		if needsObjects && !isObject(call.FunctionCall.Arguments) {
+			return ErrUnreadableCall
 		}
 	}
 	return nil
+}
+
+func isObject(text string) bool {
+	return jsontext.Value(text).Kind() == '{' && json.Valid([]byte(text))
 }
 
 // Respond writes the model's answer, as a stream if the flow asked for one.
@@ -155,7 +165,7 @@ func (r *Request) Respond(w http.ResponseWriter, choice *llms.ContentChoice) {
 	a.output, _ = choice.GenerationInfo["CompletionTokens"].(int)
 	a.reasoning, _ = choice.GenerationInfo["ReasoningTokens"].(int)
 	if reply, forwarded := model.ReplyBehind(choice); forwarded && reply.API == r.API {
-		a.original = reply.Whole
+		a.original, a.ContentChoice = reply.Whole, reply.WithInlineThinking(*choice)
 	}
 	r.dialect.respond(w, a)
 }

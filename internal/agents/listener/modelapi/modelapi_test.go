@@ -68,7 +68,7 @@ func result(id, name, text string) llms.MessageContent {
 
 func parse(t *testing.T, api model.API, body string) (*Request, *llms.CallOptions) {
 	t.Helper()
-	r, err := Parse(api, []byte(body), nil)
+	r, err := Parse(api, []byte(body), nil, nil)
 	if err != nil {
 		t.Fatalf("%s: %v", api, err)
 	}
@@ -250,7 +250,7 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, api := range Paths() {
-			r, err := Parse(api, body, nil)
+			r, err := Parse(api, body, nil, nil)
 			if err != nil {
 				continue
 			}

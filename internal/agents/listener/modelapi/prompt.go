@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/tmc/langchaingo/llms"
 
 	"vlanbench/internal/model"
@@ -16,7 +17,9 @@ import (
 // prompt is a request while it is being translated.
 type prompt struct {
 	model.Settings
-	api      model.API
+	api model.API
+	// raw is the request as it came.
+	raw      gjson.Result
 	messages []llms.MessageContent
 	tools    []llms.Tool
 	// toolOf names the tool of each call so far, by the call's ID.
@@ -55,13 +58,27 @@ func (p *prompt) say(role, text string) {
 
 // call adds a tool call to the assistant's message, starting one if need be.
 func (p *prompt) call(id, name, arguments string) {
+	p.addCall(llms.ToolCall{ID: id, Type: "function", FunctionCall: &llms.FunctionCall{Name: name, Arguments: arguments}})
+}
+
+// otherCall adds item to the trace's copy, if it is a call to what is no function.
+func (p *prompt) otherCall(item gjson.Result) bool {
+	made, ok := model.OtherCall(item)
+	if ok {
+		p.refuse("a message holds a call of type %q, and only calls to functions are translated", made.Type)
+		p.addCall(made)
+	}
+	return ok
+}
+
+func (p *prompt) addCall(made llms.ToolCall) {
 	if len(p.messages) == 0 || p.messages[len(p.messages)-1].Role != llms.ChatMessageTypeAI {
 		p.messages = append(p.messages, llms.MessageContent{Role: llms.ChatMessageTypeAI})
 	}
 	last := &p.messages[len(p.messages)-1]
-	last.Parts = append(last.Parts, llms.ToolCall{ID: id, Type: "function", FunctionCall: &llms.FunctionCall{Name: name, Arguments: arguments}})
-	p.toolOf = put(p.toolOf, id, name)
-	p.thoughtBefore(id)
+	last.Parts = append(last.Parts, made)
+	p.toolOf = put(p.toolOf, made.ID, made.FunctionCall.Name)
+	p.thoughtBefore(made.ID)
 }
 
 func (p *prompt) thoughtBefore(answer string) {
@@ -257,4 +274,12 @@ func (p *prompt) shape(f format) {
 	default:
 		p.Format = schema
 	}
+}
+
+// at is empty past the end, where a request with a doubled key may lead.
+func at(list []gjson.Result, i int) gjson.Result {
+	if i >= len(list) {
+		return gjson.Result{}
+	}
+	return list[i]
 }

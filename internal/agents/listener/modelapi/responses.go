@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // responsesRequest is a request to /v1/responses, which n8n uses by default.
@@ -137,8 +140,9 @@ func (r *responsesRequest) translate(p *prompt) {
 	if instructions := p.text(r.Instructions); instructions != "" {
 		p.say("system", instructions)
 	}
-	for _, item := range r.Input {
-		item.translate(p)
+	raw := p.raw.Get("input").Array()
+	for i, item := range r.Input {
+		item.translate(p, at(raw, i))
 	}
 	for _, tool := range r.Tools {
 		if tool.Type != "function" {
@@ -155,7 +159,7 @@ func (r *responsesRequest) translate(p *prompt) {
 	p.passOn(r.Rest)
 }
 
-func (item inputItem) translate(p *prompt) {
+func (item inputItem) translate(p *prompt, raw gjson.Result) {
 	p.leaveOut("input", item.Rest)
 	switch cmp.Or(item.Type, "message") {
 	case "message":
@@ -171,6 +175,9 @@ func (item inputItem) translate(p *prompt) {
 		p.result(item.CallID, p.text(item.Output))
 	default:
 		p.onlyAtOpenAI("the input type", item.Type)
+		if !p.otherCall(raw) && strings.HasSuffix(item.Type, "_call_output") {
+			p.result(item.CallID, raw.Get("output").String())
+		}
 	}
 }
 
