@@ -65,6 +65,10 @@ func formatFlaw(h *history, call *trace.ModelCall) string {
 }
 
 func toolCallFlaw(h *history, offered []int, call trace.ToolCall) string {
+	// A custom or built-in tool has no schema in the trace, and its input need not be JSON.
+	if call.Type != "" {
+		return ""
+	}
 	tools := h.Tools
 	i := slices.IndexFunc(offered, func(i int) bool { return i >= 0 && i < len(tools) && tools[i].Name == call.Name })
 	if i < 0 {
