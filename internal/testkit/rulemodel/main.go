@@ -64,5 +64,6 @@ func complete(w http.ResponseWriter, r *http.Request) {
 	}
 	encoded, _ := json.Marshal(answer) // It holds only strings.
 	w.Header().Set("Content-Type", "application/json")
-	fmt.Fprintf(w, `{"choices":[{"message":%s,"finish_reason":%q}]}`, encoded, reason)
+	fmt.Fprintf(w, `{"id":"stand-in","object":"chat.completion","created":1,"model":"stand-in",`+
+		`"choices":[{"index":0,"message":%s,"finish_reason":%q}]}`, encoded, reason)
 }
