@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -101,8 +100,8 @@ func (a *assistant) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Assistants tell their model the folder. With a fixed length, a letter and a digit, a replay takes it for a token.
-	root := filepath.Join(os.TempDir(), "bench-a1"+strings.ToLower(rand.Text()))
+	// Assistants tell their model the folder. Named as a session is, it may differ in a replay.
+	root := filepath.Join(os.TempDir(), a.id("acp"))
 	if err := os.Mkdir(root, 0o700); err != nil {
 		return err
 	}
