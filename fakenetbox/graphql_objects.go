@@ -1,6 +1,7 @@
 package fakenetbox
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,6 +65,12 @@ func (x *execution) graphObject(o object) graphValue {
 	return graphValue{typeName: o.model.Model + "Type", resolve: func(field *ast.Field) graphValue { return x.resolveField(o, field) }}
 }
 
+// decimalPlaces holds those that are not 2. GraphQL gives a decimal as text, with all its places.
+var decimalPlaces = map[string]int{
+	"position": 1, "u_height": 1, "latitude": 6, "longitude": 6, "rf_channel_frequency": 3, "rf_channel_width": 3,
+	"validation_minimum": 4, "validation_maximum": 4,
+}
+
 func (x *execution) resolveField(o object, field *ast.Field) graphValue {
 	m, name, isList := o.model, field.Name, field.Definition.Type.Elem != nil
 	if own := m.graphFields[name]; own != nil {
@@ -104,6 +111,8 @@ func (x *execution) resolveField(o object, field *ast.Field) graphValue {
 		return graphText(string(appendTime(nil, x.timeOf(o, name))) + "+00:00")
 	case known.Type == kinds.Choice:
 		return graphValue{scalar: string(x.value(o, known))}
+	case typeName == "Decimal" && x.request.shownValue(o, known).Type == gjson.Number:
+		return graphText(strconv.FormatFloat(x.request.shownValue(o, known).Num, 'f', cmp.Or(decimalPlaces[name], 2), 64))
 	}
 	return graphValue{scalar: x.request.shownValue(o, known).Raw}
 }
