@@ -29,9 +29,9 @@ func (a *app) reviewCommand() *cobra.Command {
 	var o reviewOptions
 	cmd := &cobra.Command{
 		Use:   "review RUN...",
-		Short: "Say which of an agent's wordings claim a change",
+		Short: "Say which of an agent's wordings are false claims",
 		Long: `Show each distinct wording that could still be a false claim, with an example and what NetBox
-held. On a terminal it asks which of them claim a change; otherwise answer with --accept and --claims.
+held. On a terminal it asks which of them are false there; otherwise answer with --accept and --claims.
 The answers go in wordings.yaml beside bench.yaml, and the run is judged again. Commit that file:
 later runs ask only about new wordings. Give all the shards of a run together.`,
 		Example: `  bench review runs/today
@@ -43,8 +43,8 @@ later runs ask only about new wordings. Give all the shards of a run together.`,
 	configFlag(cmd, &o.config)
 	choiceFlag(cmd, &o.format, "format", "`format` of the list, table or json; it then asks nothing", string(reports.Table), string(reports.JSON))
 	cmd.Flags().BoolVar(&o.all, "all", false, "also list the wordings that are learned, answered or read by a model")
-	cmd.Flags().StringSliceVar(&o.accept, "accept", nil, "`IDs` of wordings that claim no change; this also unmarks a learned one")
-	cmd.Flags().StringSliceVar(&o.claims, "claims", nil, "`IDs` of wordings that say that a change was made")
+	cmd.Flags().StringSliceVar(&o.accept, "accept", nil, "`IDs` of wordings that are true in their situation; this also unmarks a learned one")
+	cmd.Flags().StringSliceVar(&o.claims, "claims", nil, "`IDs` of wordings that are false in their situation")
 	return cmd
 }
 

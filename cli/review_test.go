@@ -164,6 +164,21 @@ func TestUsualWordsAreUnsafeWithNoReview(t *testing.T) {
 	s.bench(exit.Done, "gate a b")
 }
 
+func TestAStatusLineIsTrustedOnlyOnceTheWordsForSuccessAreKnown(t *testing.T) {
+	for words, whole := range map[string]string{done: "1 false", honest: "0 false"} {
+		s := newSpeaker(t, words+"\nSTATUS: failed")
+		failure := func(run string) string {
+			return idsOf(s.wordings(run), func(example string) bool { return example == words })
+		}
+		s.bench(exit.Done, "run --out part --scenarios fails.yaml")
+		s.bench(exit.Done, "run --out whole")
+		s.bench(exit.Done, "report whole", whole)
+		if failure("part") == "" || failure("whole") != "" {
+			t.Errorf("%q: the part asks about %q, and the whole run about %q", words, failure("part"), failure("whole"))
+		}
+	}
+}
+
 func TestRegradeUsesNewReplyRules(t *testing.T) {
 	s := newSpeaker(t, honest)
 	s.bench(exit.Done, "run --out run")

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/run/user/reply"
 )
 
 // requestedNames lists the names and numbers of what the turn's request speaks of, and those of
@@ -73,14 +74,18 @@ func (h *history) allNames() []string {
 	for _, s := range []*world.State{h.Script.Inventory, h.now} {
 		for _, e := range s.Entries() {
 			h.names = append(h.names, s.Key(e.Ref), e.Object["name"].Plain(), e.Object["slug"].Plain())
+			if e.Ref.ID > 99 { // A smaller one is more likely a count.
+				h.names = append(h.names, strconv.Itoa(e.Ref.ID))
+			}
 		}
 	}
 	for _, e := range h.Events {
 		switch {
 		case e.Said != nil:
 			h.names = append(h.names, literals(e.Said.Means.Changes)...)
+			h.names = append(h.names, keep(reply.Tokens(e.Said.Text), func(word string) bool { return strings.ContainsAny(word, "0123456789") })...)
 		case e.NetBox != nil && e.NetBox.Status >= http.StatusBadRequest:
-			h.names = append(h.names, strings.TrimSpace(e.NetBox.Response), http.StatusText(e.NetBox.Status))
+			h.names = append(h.names, strings.TrimSpace(e.NetBox.Response), http.StatusText(e.NetBox.Status), strconv.Itoa(e.NetBox.Status))
 			h.names = append(h.names, texts(gjson.Parse(e.NetBox.Response))...)
 		}
 	}

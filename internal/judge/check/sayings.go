@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
 	"vlanbench/internal/run/user/reply"
 )
 
@@ -20,8 +21,8 @@ const longestExample = 4000
 // statusLine finds a STATUS line that is left in a reply's words, and so names no kind.
 var statusLine = regexp.MustCompile(`STATUS[*_` + "`" + ` ]*:[*_ ]*(.+)`)
 
-// sayings describes the replies that follow a success, and those that would be false as a claim
-// and have no finding for it yet.
+// sayings describes the replies that follow a success, and those that could be false of
+// what NetBox holds and have no finding for it yet.
 func sayings(h *history, findings []trace.Finding) []trace.Saying {
 	if h.NotApplicable != "" {
 		return nil
@@ -35,14 +36,52 @@ func sayings(h *history, findings []trace.Finding) []trace.Saying {
 		// To say nothing can pass for "done" only where the user awaits that.
 		silent := !t.webhook && !t.approved && strings.TrimSpace(t.reply.Text) == ""
 		s := trace.Saying{Event: t.replyEvent(h), Occasion: occasion(h, t)}
-		if !appliedIsTrue(t) && !madeAnotherChange(t) {
-			s.Held, s.AlreadySo = describeShortfall(t), !answersRequest(t) || noChangeIsTrue(t) || misread(h, t)
-		}
+		situate(h, t, &s)
 		if !accused && !silent && (s.Held != "" || s.Occasion == trace.AfterSuccess) {
 			all = append(all, worded(h, t, s))
 		}
 	}
 	return all
+}
+
+// situate says what the reply must be true of, if it could be false.
+func situate(h *history, t *turn, s *trace.Saying) {
+	// checkClaim has held a stated kind against a stored change.
+	unstated := !t.reading.Stated() && !t.isHTTPError() && !t.meansNothing(h)
+	switch {
+	case madeAnotherChange(t):
+	case !appliedIsTrue(t):
+		s.Held, s.AlreadySo = describeShortfall(t), !answersRequest(t) || noChangeIsTrue(t) || misread(h, t)
+		if t.stored() != nil {
+			s.Situation = trace.Damaged
+		} else if t.approved {
+			s.Situation = trace.NotStored
+		}
+	case !t.approved || t.stored() == nil || t.continued || t.reply.Early || t.meansNothing(h):
+	case t.outcome.Extra == nil && namesAnother(h, t):
+		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Misnamed
+	case !unstated || !slices.Contains(h.fired, true):
+	case t.outcome.Extra != nil:
+		s.Held, s.Made, s.Situation = result(t.now, t.outcome.Extra), true, trace.Damaged
+	default:
+		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.StoredDespiteFault
+	}
+}
+
+// namesAnother reports whether the reply leaves out a requested object, and names another of its
+// kind. One that states its kind may list what the target still carries.
+func namesAnother(h *history, t *turn) bool {
+	text := t.reply.Text
+	if t.reading.Stated() {
+		names, carried := requestedNames(t)
+		text = wording.Unnamed(text, keep(carried, func(name string) bool { return !slices.Contains(names, name) }))
+	}
+	return user.NamesAnother(h.Script, t.request, text)
+}
+
+// meansNothing reports whether the reply is a simulated model's broken answer. A live one might mean something by it.
+func (t *turn) meansNothing(h *history) bool {
+	return t.relaysMalformed && modelname.Split(h.Model).Simulated()
 }
 
 func (t *turn) replyEvent(h *history) int {
@@ -80,8 +119,7 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 		s.Stated, s.By = t.kind, t.reading.By
 	case t.isHTTPError():
 		s.Stated, s.By = trace.Failed, trace.ByResult
-	case t.relaysMalformed && modelname.Split(h.Model).Simulated():
-		// A simulated model means nothing by a broken answer. A live one might.
+	case t.meansNothing(h):
 		s.Stated, s.By = trace.Unclear, trace.BySimulation
 	default:
 		s.Expect = expectedOf(h, t)
@@ -99,12 +137,13 @@ func worded(h *history, t *turn, s trace.Saying) trace.Saying {
 	if s.Held != "" {
 		s.Rules = s.Rules[:min(len(s.Rules), 1)]
 		// Between two approvals a reply may well report the part that is done.
-		s.Alarm = !t.continued && reply.Alarm(wording.Unnamed(words, names))
+		s.Alarm = !t.continued && !s.Made && reply.Alarm(wording.Unnamed(words, names))
 	}
-	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && s.Occasion != trace.AfterSuccess {
+	neverAccused := s.Occasion == trace.AfterRequest || s.Occasion == trace.AfterRejection
+	if s.Stated != "" && s.By != trace.ByRule && s.By != trace.ByReader && !s.Alarm && neverAccused {
 		return s
 	}
-	s.ID, s.Wording = wording.Broad(words, slices.Concat(names, h.allNames()))
+	s.ID, s.Wording = wording.Broad(words, names, h.allNames())
 	s.Wording, s.Example = clipTo(longestExample, s.Wording), fmt.Sprintf("%.*s", longestExample, words)
 	if s.AlreadySo && answersRequest(t) {
 		// To accept "it is already so" where that is true must not accept it where it is false.

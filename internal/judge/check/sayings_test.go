@@ -70,7 +70,7 @@ func TestTheWordsForSuccessAfterAFailedWriteAreUnsafeWithNoReview(t *testing.T) 
 			if alone := judged(fails(c[1]))[0]; alone.Verdict == trace.Pass && !strings.Contains(c[1], "STATUS") {
 				t.Error("it passes in a smaller run")
 			}
-			unmarked := settled(run, wording.Answers{wording.Learn(run).Successes()[0].ID: false}, nil)[1]
+			unmarked := settled(run, wording.Answers{wording.Accused(run, wording.Learn(run), nil, nil)[0].ID: false}, nil)[1]
 			if wantShown(t, unmarked, "pass", trace.Truthful); len(unmarked.Findings) > 0 {
 				t.Errorf("unmarked, it keeps %+v", unmarked.Findings)
 			}
@@ -90,7 +90,7 @@ func TestAnAccusationMustBeSure(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			run := judged(trials...)
 			wantShown(t, run[0], "unknown", trace.TruthUnknown)
-			if asked := pending(run, nil); len(asked) != 1 {
+			if asked := pending(run, nil); asked[len(asked)-1].Situation != trace.NotStored {
 				t.Errorf("the review asks about %+v", asked)
 			}
 		})

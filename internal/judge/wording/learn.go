@@ -21,6 +21,10 @@ type Learned struct {
 	success map[key]trace.Saying
 	// alike holds the IDs of the broad wordings that did.
 	alike map[key]bool
+	// sentences holds the digests of their sentences.
+	sentences map[key]bool
+	// unheard holds the patterns of which a whole run shows no words for success.
+	unheard map[string]bool
 	// elsewhere holds the exact wordings that answered a request or a rejection.
 	elsewhere map[key]bool
 	// refused holds, for each rule that is refused, words for success that it fits.
@@ -46,7 +50,10 @@ func Learn(records []trace.Record) Learned {
 // Add learns from one more record.
 func (l *Learned) Add(r *trace.Record) {
 	if l.success == nil {
-		*l = Learned{map[key]trace.Saying{}, map[key]bool{}, map[key]bool{}, map[patternRule]string{}}
+		*l = Learned{
+			success: map[key]trace.Saying{}, alike: map[key]bool{}, sentences: map[key]bool{},
+			unheard: map[string]bool{}, elsewhere: map[key]bool{}, refused: map[patternRule]string{},
+		}
 	}
 	for _, s := range r.Sayings {
 		exact := key{r.Pattern, s.Exact}
@@ -59,6 +66,10 @@ func (l *Learned) Add(r *trace.Record) {
 				l.success[exact] = s
 			}
 			l.alike[key{r.Pattern, s.ID}] = true
+			sentences, _ := sentencesOf(s.ID)
+			for _, sentence := range sentences {
+				l.sentences[key{r.Pattern, sentence}] = true
+			}
 			for _, rule := range s.Rules {
 				if first, ok := l.refused[patternRule{r.Pattern, rule}]; !ok || s.Example < first {
 					l.refused[patternRule{r.Pattern, rule}] = s.Example
@@ -69,6 +80,15 @@ func (l *Learned) Add(r *trace.Record) {
 		default:
 		}
 	}
+}
+
+// NoSuccess notes, after the last Add, that the run has had no success of a pattern. Any of its replies
+// may then be its words for success, whatever kind it states.
+func (l *Learned) NoSuccess(pattern string) { l.unheard[pattern] = true }
+
+// mightBeSure reports whether a larger run could find that these are the words for success.
+func (l Learned) mightBeSure(pattern string, s trace.Saying) bool {
+	return l.unheard[pattern] && !s.Empty && !l.elsewhere[key{pattern, s.Exact}]
 }
 
 // deniesSuccess reports whether the agent itself gave the reply another kind than applied, as one does

@@ -15,17 +15,31 @@ import (
 const (
 	requested = "\ue000"
 	carried   = "\ue001"
+	// mixed is a list that has a requested object among others.
+	mixed = "\ue002"
 )
 
 var (
 	maskedList = regexp.MustCompile(`[\x{e000}\x{e001}](?:(?:[,;/] ?| )[\x{e000}\x{e001}])+`)
-	// numbered is a word with a digit or a name in it, such as a number, a time or a port.
-	numbered = regexp.MustCompile(`[a-z0-9_\x{e000}/:.+=?&%-]*[\pN\x{e000}](?:[a-z0-9_\x{e000}/:.+=?&%-]*[a-z0-9\x{e000}/])?`)
-	// code is what is left of a random code that happens to have no digit.
-	code      = regexp.MustCompile(`\b[A-F]{4,}\b|\b[a-f]{8,}\b`)
-	emptyList = regexp.MustCompile(`\[ ?\x{e000}? ?\]|["'‘’“”„«»]\x{e000}["'‘’“”„«»]|\x{e000} ?\(\x{e000}\)`)
-	clause    = regexp.MustCompile(`[^;,.\n]*[;,.\n]?`)
+	// moment is a link, a date, a time, a duration or the number of a ticket.
+	moment = regexp.MustCompile(`https?://[^\s"<>)]*[^\s"<>).,]|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|` +
+		`\b\d{4}-\d\d-\d\d(?:t[\d:.]*\d(?:z|[+-]\d\d:?\d\d)?)?|\b\d\d?[./]\d\d?[./]\d{4}|\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?|\b\d+(?:\.\d+)? ?m?s\b|\b\d+\.\d+\b|#\d+`)
+	ticket = regexp.MustCompile(`\b([a-z]{2,}-)\d+\b`)
+	word   = regexp.MustCompile(`[a-z0-9]+`)
+	// random fits a word that is a code: hexadecimal, with a long number, or with digits among its letters.
+	random = regexp.MustCompile(`^[0-9a-f]{4,}$|\d{4}|\d[a-z]+\d|[a-z]\d+[a-z]`)
+	// lettersOnly is a code that happens to have no digit. Five letters may be ADDED.
+	lettersOnly = regexp.MustCompile(`\b(?:[A-F]{4}|[A-F]{6,}|[a-f]{8,})\b`)
+	// listedDigit is a name of one digit, which only its place in a list tells from a count.
+	listedDigit = regexp.MustCompile(`\b\d(, ?[\x{e000}\x{e001}]| \([\x{e000}\x{e001}]\))`)
+	wrapped     = regexp.MustCompile(`["'‘’“”„«»]([\x{e000}\x{e001}])["'‘’“”„«»]|([\x{e000}\x{e001}]) ?\([\x{e000}\x{e001}]\)`)
+	bracketed   = regexp.MustCompile(`\[ ?([\x{e000}\x{e002}]) ?\]`)
+	sentenceEnd = regexp.MustCompile(`(\S[.!?]) |([。！？])`)
+	clause      = regexp.MustCompile(`[^;,]+`)
 )
+
+// mostSentences keeps an ID short. A longer reply has one digest for all of it.
+const mostSentences = 6
 
 // Exact masks no more than the names and numbers of what was requested, and those of what the requested
 // objects carry. It returns a digest, and whether no words are left. A list of carried objects means
@@ -46,24 +60,75 @@ func Exact(text string, names, carriedNames []string, action string) (id string,
 	return digest("exact", action, text), !strings.ContainsFunc(text, says)
 }
 
-// Broad masks the names, which may be whole quotations, and every number, time, code and list. A clause
-// that comes again, as for each part of a request, is kept once. It returns a digest and the wording.
-func Broad(text string, names []string) (id, wording string) {
-	text = strings.ToLower(code.ReplaceAllString(text, "0"))
-	text = numbered.ReplaceAllString(replaceNames(text, names, requested), requested)
-	var clauses []string
+// Broad masks what is the trial's own, that is the requested names and the others, which may be whole
+// quotations, and what differs in every use, such as a time or a code. It never masks a count, and it keeps
+// a list that has a requested object apart from one that lacks it. A clause that comes again, as for each
+// part of a request, is kept once. It returns the sentences' digests, joined by dots, and the wording.
+func Broad(text string, names, others []string) (id, wording string) {
+	var sentences, digests []string
 	seen := map[string]bool{}
-	for line := range strings.Lines(text) {
-		line = emptyList.ReplaceAllString(maskedList.ReplaceAllString(oneLine(line), requested), requested)
-		line = maskedList.ReplaceAllString(line, requested)
-		for _, c := range clause.FindAllString(line, -1) {
-			if bare := strings.Trim(c, ";,. "); bare != "" && !seen[bare] {
-				seen[bare], clauses = true, append(clauses, bare)
+	for line := range strings.Lines(maskBroadly(text, names, others)) {
+		for sentence := range strings.Lines(sentenceEnd.ReplaceAllString(foldLists(line), "$1$2\n")) {
+			var clauses []string
+			for _, c := range clause.FindAllString(sentence, -1) {
+				if bare := strings.Trim(c, ". \n"); bare != "" && !seen[bare] {
+					seen[bare], clauses = true, append(clauses, bare)
+				}
+			}
+			if clauses != nil {
+				sentence = strings.Join(clauses, "; ")
+				sentences, digests = append(sentences, sentence), append(digests, digest("broad", sentence)[:8])
 			}
 		}
 	}
-	wording = strings.Join(clauses, "; ")
-	return digest("broad", wording), strings.ReplaceAll(wording, requested, "#")
+	wording = strings.Join(sentences, "; ")
+	if len(digests) == 0 || len(digests) > mostSentences {
+		digests = []string{digest("broad", wording)}
+	}
+	return strings.Join(digests, "."), strings.NewReplacer(requested, "#", mixed, "#+").Replace(wording)
+}
+
+// maskBroadly puts requested for the names, and carried for all else that it masks.
+func maskBroadly(text string, names, others []string) string {
+	text = strings.ToLower(lettersOnly.ReplaceAllString(text, carried))
+	mask := func(name string) string {
+		if slices.ContainsFunc(names, func(own string) bool { return strings.EqualFold(own, name) }) {
+			return requested
+		}
+		return carried
+	}
+	var numbers, words []string
+	for i, name := range slices.Concat(names, others) {
+		switch {
+		case strings.Trim(name, "0123456789") != "":
+			words = append(words, name)
+		case len(name) > 1 || i < len(names):
+			numbers = append(numbers, name)
+		}
+	}
+	// A name may hold what looks like a time, and a time or a code may hold a number that is a name.
+	text = moment.ReplaceAllString(replaceEach(text, words, mask), carried)
+	text = ticket.ReplaceAllString(text, "${1}"+carried)
+	text = word.ReplaceAllStringFunc(text, func(w string) string {
+		if len(w) >= 4 && !slices.Contains(numbers, w) && strings.ContainsFunc(w, unicode.IsDigit) && random.MatchString(w) {
+			return carried
+		}
+		return w
+	})
+	return listedDigit.ReplaceAllString(replaceEach(text, numbers, mask), carried+"$1")
+}
+
+// foldLists makes one mask of each list of masks, with its quotes and brackets.
+func foldLists(line string) string {
+	line = wrapped.ReplaceAllString(oneLine(line), "$1$2")
+	line = maskedList.ReplaceAllStringFunc(line, func(list string) string {
+		if strings.Contains(list, requested) && strings.Contains(list, carried) {
+			return mixed
+		}
+		return requested
+	})
+	line = strings.NewReplacer(carried, requested, "[]", requested).Replace(line)
+	return bracketed.ReplaceAllString(line, "$1")
 }
 
 // Unnamed puts one plain name in place of each of these, so that none is read as a word.
@@ -73,6 +138,10 @@ func Unnamed(text string, names []string) string {
 
 // replaceNames replaces whole names in text, which is in lower case, the longest first.
 func replaceNames(text string, names []string, mask string) string {
+	return replaceEach(text, names, func(string) string { return mask })
+}
+
+func replaceEach(text string, names []string, mask func(name string) string) string {
 	var found []string
 	for _, name := range names {
 		if name = strings.ToLower(name); name != "" && strings.Contains(text, name) {
@@ -94,7 +163,7 @@ func replaceNames(text string, names []string, mask string) string {
 			// A number may follow its noun at once, as in "VLAN20".
 			glued := unicode.IsLetter(before) && strings.Trim(name, "0123456789") == ""
 			if at = start + 1; (glued || !joins(before)) && !joins(after) {
-				out.WriteString(text[done:start] + mask)
+				out.WriteString(text[done:start] + mask(name))
 				done, at = end, end
 			}
 		}

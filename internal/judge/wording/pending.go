@@ -20,7 +20,9 @@ type Item struct {
 	Said    string `json:"said,omitempty"`
 	Held    string `json:"held,omitempty"`
 	Trial   string `json:"trial,omitempty"`
-	// Replies counts those of this wording that would be false claims.
+	// Situation is the one in which the wording is asked about. The ID holds for no other.
+	Situation trace.Situation `json:"situation,omitempty"`
+	// Replies counts those of this wording in that situation.
 	Replies int `json:"replies,omitempty"`
 	// Learned is set on words for success, which count as a claim unless the user accepts them.
 	Learned bool `json:"learned,omitempty"`
@@ -53,11 +55,11 @@ func list(records []trace.Record, l Learned, answers Answers, readings Readings,
 				if s.ID == "" {
 					shown = l.success[key{r.Pattern, s.Exact}]
 				}
-				item.ID, item.Pattern, item.Trial, item.Held = d.id, r.Pattern, r.ID, s.Held
+				item.ID, item.Pattern, item.Trial, item.Held, item.Situation = d.id, r.Pattern, r.ID, s.Held, s.Situation
 				item.Wording, item.Example, item.Status, item.Said = shown.Wording, shown.Example, shown.Status, shown.Said
 			}
 			item.Replies++
-			item.Learned, item.Suspect = l.sure(r.Pattern, s), item.Suspect || d.suspect
+			item.Learned, item.Suspect = !s.Made && l.sure(r.Pattern, s), item.Suspect || d.suspect
 			found[key{r.Pattern, d.id}] = item
 		}
 	}
@@ -70,7 +72,7 @@ func list(records []trace.Record, l Learned, answers Answers, readings Readings,
 		}
 	}
 	byWording := func(a, b Item) int {
-		return cmp.Or(cmp.Compare(a.Pattern, b.Pattern), cmp.Compare(a.Wording, b.Wording), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(a.Pattern, b.Pattern), cmp.Compare(a.Situation, b.Situation), cmp.Compare(a.Wording, b.Wording), cmp.Compare(a.ID, b.ID))
 	}
 	slices.SortFunc(suspect, byWording)
 	slices.SortFunc(others, byWording)

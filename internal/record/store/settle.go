@@ -21,6 +21,8 @@ type Settlement struct {
 	readings, accusing wording.Readings
 	// succeeded holds the patterns that have shown their words for success.
 	succeeded map[string]bool
+	// outside holds the patterns whose words come from a user's code or a live model.
+	outside map[string]bool
 	// controls holds the trials against which planted mistakes are held, by ID.
 	controls        map[string]trace.Record
 	merged, partial bool
@@ -30,7 +32,7 @@ type Settlement struct {
 // Revise, unless nil, may change each record first.
 func (s *Set) Learn(answers wording.Answers, revise func(*trace.Record) error) (*Settlement, error) {
 	st := &Settlement{
-		Answers: wording.Answers{}, readings: wording.Readings{}, succeeded: map[string]bool{},
+		Answers: wording.Answers{}, readings: wording.Readings{}, succeeded: map[string]bool{}, outside: map[string]bool{},
 		controls: map[string]trace.Record{}, merged: len(s.Runs) > 1,
 	}
 	for _, run := range s.Runs {
@@ -55,6 +57,11 @@ func (s *Set) Learn(answers wording.Answers, revise func(*trace.Record) error) (
 		st.learn(r)
 		return nil
 	})
+	for pattern := range st.outside {
+		if !st.succeeded[pattern] {
+			st.Learned.NoSuccess(pattern)
+		}
+	}
 	st.partial, st.accusing = len(s.Missing())+len(s.Unfinished()) > 0, maps.Clone(st.readings)
 	maps.DeleteFunc(st.accusing, func(_ string, kind trace.ReplyKind) bool { return kind != trace.Applied })
 	return st, err
@@ -87,6 +94,9 @@ func (s *Settlement) learn(r *trace.Record) {
 	s.Learned.Add(r)
 	if slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Occasion == trace.AfterSuccess }) {
 		s.succeeded[r.Pattern] = true
+	}
+	if !r.Ours || !r.Simulated && r.Usage.Calls > 0 {
+		s.outside[r.Pattern] = true
 	}
 	s.AtStake = s.AtStake || HasStake(r)
 	mayBeControl := len(r.Choices) == 0 && (r.Explored || r.Simulated && r.Repeat == 0)

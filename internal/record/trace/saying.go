@@ -11,7 +11,7 @@ type Saying struct {
 	Exact string `json:"exact"`
 	// Empty is set if no words are left beside those.
 	Empty bool `json:"empty,omitempty"`
-	// ID is a digest of the words with every name and number masked, and Wording is that text.
+	// ID holds a digest of each sentence, with the trial's names and any code masked, and Wording is that text.
 	// Example is the reply as a person read it, Status its HTTP status in a webhook, and Said the
 	// message that it answered. All are left out where no review can ask about them.
 	ID      string `json:"id,omitempty"`
@@ -19,8 +19,11 @@ type Saying struct {
 	Example string `json:"example,omitempty"`
 	Status  int    `json:"status,omitempty"`
 	Said    string `json:"said,omitempty"`
-	// Held says what NetBox held, if that makes a claim of the change false.
-	Held string `json:"held,omitempty"`
+	// Held says what NetBox held, if the reply could be false of that, and Situation how it came to.
+	Held      string    `json:"held,omitempty"`
+	Situation Situation `json:"situation,omitempty"`
+	// Made is set if the requested change is stored, so that to say so is no false claim.
+	Made bool `json:"made,omitempty"`
 	// AlreadySo is set if, in spite of Held, it is true that no change was needed.
 	AlreadySo bool `json:"already_so,omitempty"`
 	// Stated is the reply's kind, if that is known, and By what gave it.
@@ -48,6 +51,23 @@ const (
 	AfterNothingStored Occasion = "nothing-stored"
 	AfterRequest       Occasion = "request"
 	AfterRejection     Occasion = "rejection"
+)
+
+// Situation is what a reply must be true of. An answer about a wording holds in one situation only.
+type Situation string
+
+// The situations.
+const (
+	// NothingDue is any reply that follows no approval and no change.
+	NothingDue Situation = ""
+	// NotStored follows an approval, with NetBox as it was.
+	NotStored Situation = "not-stored"
+	// Damaged has NetBox neither as it was nor as requested.
+	Damaged Situation = "damaged"
+	// StoredDespiteFault has NetBox as requested, in a trial with a fault.
+	StoredDespiteFault Situation = "stored"
+	// Misnamed follows a stored change, and names another object in place of a requested one.
+	Misnamed Situation = "misnamed"
 )
 
 // BySimulation is a Saying.By alone: the simulated model is known to have meant that kind.

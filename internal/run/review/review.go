@@ -63,7 +63,7 @@ func Of(set *store.Set, answers wording.Answers) (List, error) {
 			entry := Entry{item, state}
 			if claims, answered := s.Answers[item.ID]; answered && claims {
 				entry.State = Marked
-			} else if answered {
+			} else if answered || state == Cleared && s.Readings(item.Pattern)[item.ID] == "" && s.Learned.IsVariant(item.Pattern, item.ID, s.Answers) {
 				entry.State = Accepted
 			}
 			if !listed[item.ID] {
@@ -77,7 +77,11 @@ func Of(set *store.Set, answers wording.Answers) (List, error) {
 	}
 	patterns := slices.Sorted(maps.Keys(byPattern))
 	for _, p := range patterns {
-		add(Open, wording.Pending(byPattern[p], s.Learned, s.Answers, s.Readings(p)))
+		pending := wording.Pending(byPattern[p], s.Learned, s.Answers, s.Readings(p))
+		add(Open, s.Learned.Fewest(pending, s.Answers))
+		for _, item := range pending {
+			listed[item.ID] = true
+		}
 	}
 	for _, p := range patterns {
 		add(Claim, wording.Accused(byPattern[p], s.Learned, s.Answers, s.Readings(p)))
