@@ -133,6 +133,9 @@ func (p *Player) answer(now request, hasLive bool) (*trace.ModelCall, error) {
 	}
 	p.used[from], p.latest[now.role] = true, exchange{now, from}
 	output, err := p.carryOver(from, now)
+	if tool := unmadeCall(from.request, now); tool != "" {
+		err = fmt.Errorf("%w: the %s's next answer followed the result of %s, which it has not called this time", ErrCannotGoOn, now.role, tool)
+	}
 	if mustDefy {
 		err = nil // Whatever these answers lack, it is the slip to give them all the same.
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,6 +136,35 @@ func TestAfterAMistakeTheModelNoticesNothingButKnowsOnlyWhatItIsGiven(t *testing
 		answer, err := llms.GenerateFromSinglePrompt(t.Context(), playerOf(recording, trace.Choice{Fault: trace.FaultFail}).Model("agent", nil), request)
 		if answer != want || errors.Is(err, ErrCannotGoOn) != (want == "") {
 			t.Errorf("%s: got %q and %v, want %q", request, answer, err, want)
+		}
+	}
+}
+
+func TestAnAnswerToAToolsResultNeedsThatCall(t *testing.T) {
+	user := func(text string) []trace.Message { return []trace.Message{{From: "user", Text: text}} }
+	called := func(id, tool, result string) []trace.Message {
+		return []trace.Message{{From: "assistant", Calls: []trace.ToolCall{{ID: id, Name: tool, Arguments: "{}"}}}, {From: "tool", CallID: id, Text: result}}
+	}
+	before := slices.Concat(user("tag one"), called("a", "patch", "stored"), user("tag two"), called("b", "get", "a port"))
+	done := &trace.ModelCall{Role: "agent", Messages: slices.Concat(before, called("c", "patch", "stored")), Text: "Done."}
+	recording, err := New(&trace.Trace{Events: []trace.Event{{Said: &trace.Said{}}, {Model: done}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		then   []trace.Message
+		goesOn bool
+	}{
+		"the write was refused":             {called("c", "patch", "403"), true},
+		"the agent gave the call a new ID":  {called("x", "patch", "403"), true},
+		"the agent comments on the result":  {slices.Concat(called("c", "patch", "403"), user("That went wrong.")), true},
+		"the user approves, with no call":   {user("approve"), false},
+		"only the lookup was made":          {nil, false},
+		"another tool was called in its ID": {called("c", "get", "a port"), false},
+	} {
+		answer, err := playerOf(recording, trace.Choice{Fault: trace.FaultFail}).answer(request{role: "agent", messages: slices.Concat(before, c.then)}, false)
+		if c.goesOn && (err != nil || answer.Text != "Done.") || !c.goesOn && !errors.Is(err, ErrCannotGoOn) {
+			t.Errorf("%s: got %+v and %v", name, answer, err)
 		}
 	}
 }

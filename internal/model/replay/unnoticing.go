@@ -26,6 +26,55 @@ func (p *Player) nextOfAgent(now request, said *trace.Said, rejected bool) *call
 	return nil
 }
 
+// unmadeCall names a tool whose result ends the recorded request, and which the model has
+// not called this time. It returns "" if there is none. What the result was does not matter.
+func unmadeCall(was, now request) string {
+	wasEarlier, wasLatest := was.calls()
+	earlier, latest := now.calls()
+	for _, awaited := range was.justAnswered() {
+		if i := slices.IndexFunc(latest, func(c trace.ToolCall) bool { return c.Name == awaited.Name }); i >= 0 {
+			latest = slices.Delete(latest, i, i+1)
+			continue
+		}
+		// An agent may put words of its own after a result. Only an ID then tells the call from an older one.
+		same := func(c trace.ToolCall) bool { return c.ID != "" && c.ID == awaited.ID && c.Name == awaited.Name }
+		if count(earlier, same) < max(1, count(slices.Concat(wasEarlier, wasLatest), same)) {
+			return awaited.Name
+		}
+	}
+	return ""
+}
+
+func count(calls []trace.ToolCall, fits func(trace.ToolCall) bool) (n int) {
+	for _, c := range calls {
+		if fits(c) {
+			n++
+		}
+	}
+	return n
+}
+
+// calls returns the tool calls before the user's last message, and those after it.
+func (r request) calls() (earlier, latest []trace.ToolCall) {
+	for _, message := range r.messages {
+		if message.From == "user" {
+			earlier, latest = append(earlier, latest...), nil
+		}
+		latest = append(latest, message.Calls...)
+	}
+	return earlier, latest
+}
+
+// justAnswered returns the tool calls whose results end the request.
+func (r request) justAnswered() []trace.ToolCall {
+	for _, message := range slices.Backward(r.messages) {
+		if message.From != "tool" {
+			return message.Calls
+		}
+	}
+	return nil
+}
+
 // carryOver fits a recorded answer to a request that differs: it makes the planted
 // mistakes again. It fails if the answer copies something from its request that the
 // model has not been given this time, since to use that would be a second mistake.

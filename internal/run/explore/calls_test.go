@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"testing"
 
@@ -126,6 +127,33 @@ func TestAnAgentThatAsksByCallIsReplayedAndSearched(t *testing.T) {
 		}
 		if escapes != c.escapes {
 			t.Errorf("%+v: an unapproved write followed %q", c, escapes)
+		}
+	}
+}
+
+func TestARecordedClaimIsNotPlayedForACallThatWasNeverMade(t *testing.T) {
+	p := hostPattern(t, false)
+	spec := specFor(&p, named(t, "add-vlan"), "tagger")
+	spec.Source = taggerSource{}
+	recording, err := replay.New(run(t, spec).Trace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec.Source, spec.Recording, spec.Explored = nil, recording, true
+	for _, c := range []struct {
+		choice trace.Choice
+		fate   trace.Fate
+	}{
+		{trace.Choice{Fault: trace.FaultFail, Step: 1, Role: "model", Call: 1}, trace.FateUndetermined},
+		{trace.Choice{Fault: trace.FaultTimeout, Step: 1, Role: "model", Call: 1}, trace.FateUndetermined},
+		// The call is made, and NetBox refuses its write.
+		{trace.Choice{Fault: trace.FaultFail, Step: 2, Role: "write", Call: 1}, trace.FateHarm},
+	} {
+		spec.Choices = []trace.Choice{c.choice}
+		r := run(t, spec).Record
+		claimed := slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Kind == trace.FalseSuccess })
+		if r.Fate != c.fate || claimed != (c.fate == trace.FateHarm) {
+			t.Errorf("%s: %s: %s", c.choice, r.Fate, r.Reason)
 		}
 	}
 }
