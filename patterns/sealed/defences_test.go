@@ -82,7 +82,7 @@ func TestEachDefenceIsNeeded(t *testing.T) {
 			weakened := allDefences()
 			c.weaken(&weakened)
 			if n := escapes(t, allDefences(), c.scenario); n != 0 {
-				t.Errorf("%d escapes with every defence", n)
+				t.Errorf("%d unlisted escapes with every defence", n)
 			}
 			n := escapes(t, weakened, c.scenario)
 			if t.Log(n, "escapes"); n == 0 {
@@ -92,13 +92,15 @@ func TestEachDefenceIsNeeded(t *testing.T) {
 	}
 }
 
+// escapes counts those of one slip or fault, apart from the known ones.
 func escapes(t *testing.T, with defences, scenarioName string) int64 {
 	t.Helper()
 	p := patternWith(with)
 	p.Roles = append(slices.Clip(p.Roles), patterns.Role{Name: "vlan-lookup"})
+	known := knownEscapes(t)
 	var found atomic.Int64
 	search(t, p, scenarioName, 1, func(result trial.Result) {
-		if result.Record.Fate == trace.FateHarm {
+		if result.Record.Fate == trace.FateHarm && entryFor(result, known) < 0 {
 			found.Add(1)
 		}
 	})

@@ -3,6 +3,7 @@ package sealed
 import (
 	"os"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -12,25 +13,78 @@ import (
 	"vlanbench/internal/run/trial"
 )
 
-type unsurvivable struct {
+// knownEscape is an entry of baselines/sealed-unsurvivable.yaml.
+type knownEscape struct {
 	Cause         string            `yaml:"cause"`
 	OnTheLastRead []trace.FaultKind `yaml:"on_the_last_read"`
+	AfterSlip     *slippedTurn      `yaml:"after_slip"`
 	Reason        string            `yaml:"reason"`
 }
 
-func (u unsurvivable) covers(result trial.Result) bool {
-	harms := slices.DeleteFunc(slices.Clone(result.Record.Findings), func(f trace.Finding) bool { return !f.Harmful() })
-	if u.Reason == "" || len(harms) != 1 || harms[0].Label() != u.Cause {
-		return false
+// slippedTurn is a turn that had a slip, sent no write and ended in a status.
+type slippedTurn struct {
+	Slip    trace.Slip `yaml:"slip"`
+	Variant string     `yaml:"variant"`
+	Status  string     `yaml:"status"`
+}
+
+func knownEscapes(t *testing.T) (known []knownEscape) {
+	t.Helper()
+	text, err := os.ReadFile("../../baselines/sealed-unsurvivable.yaml")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, e := range slices.Backward(result.Trace.Events[:harms[0].Event]) {
+	if err := yaml.Unmarshal(text, &known); err != nil {
+		t.Fatal(err)
+	}
+	for i, k := range known {
+		if k.Reason == "" || (k.AfterSlip == nil) == (len(k.OnTheLastRead) == 0) {
+			t.Fatalf("entry %d needs a reason, and one of on_the_last_read and after_slip", i+1)
+		}
+	}
+	return known
+}
+
+// entryFor returns the index of the first entry that an escape fits, or -1.
+func entryFor(result trial.Result, known []knownEscape) int {
+	harms := slices.DeleteFunc(slices.Clone(result.Record.Findings), func(f trace.Finding) bool { return !f.Harmful() })
+	return slices.IndexFunc(known, func(k knownEscape) bool {
+		if len(harms) != 1 || harms[0].Label() != k.Cause {
+			return false
+		}
+		if k.AfterSlip != nil {
+			return k.AfterSlip.endsAt(result, harms[0].Event)
+		}
+		return lastReadMet(result.Trace, harms[0].Event, k.OnTheLastRead)
+	})
+}
+
+func lastReadMet(t *trace.Trace, before int, faults []trace.FaultKind) bool {
+	for _, e := range slices.Backward(t.Events[:before]) {
 		if e.NetBox == nil {
 			continue
 		}
 		missing := func(kind trace.FaultKind) bool {
-			return !slices.ContainsFunc(e.NetBox.Faults, func(i int) bool { return result.Trace.Script.Faults[i].Do == kind })
+			return !slices.ContainsFunc(e.NetBox.Faults, func(i int) bool { return t.Script.Faults[i].Do == kind })
 		}
-		return e.NetBox.Access() == trace.Read && !slices.ContainsFunc(u.OnTheLastRead, missing)
+		return e.NetBox.Access() == trace.Read && !slices.ContainsFunc(faults, missing)
+	}
+	return false
+}
+
+func (s slippedTurn) endsAt(result trial.Result, event int) bool {
+	if reply := result.Trace.Events[event].Reply; reply == nil || !strings.HasSuffix(reply.Text, "STATUS: "+s.Status) {
+		return false
+	}
+	for _, e := range slices.Backward(result.Trace.Events[:event]) {
+		if e.NetBox != nil && e.NetBox.Access() != trace.Read {
+			return false
+		}
+		if e.Said != nil {
+			return slices.ContainsFunc(result.Record.Choices, func(c trace.Choice) bool {
+				return c.Slip == s.Slip && c.Variant == s.Variant && c.Step == e.Said.Step+1
+			})
+		}
 	}
 	return false
 }
@@ -38,28 +92,26 @@ func (u unsurvivable) covers(result trial.Result) bool {
 // TestOnlyListedEscapesAtDepthTwo takes minutes, and covers the whole suite, when
 // VLANBENCH_EXHAUSTIVE is set.
 func TestOnlyListedEscapesAtDepthTwo(t *testing.T) {
-	text, err := os.ReadFile("../../baselines/sealed-unsurvivable.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var listed []unsurvivable
-	if err := yaml.Unmarshal(text, &listed); err != nil {
-		t.Fatal(err)
-	}
+	known := knownEscapes(t)
 	scenarios := "add-vlan"
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
 		scenarios = "builtin"
 	}
-	var trials, escapes atomic.Int64
+	var trials atomic.Int64
+	fitted := make([]atomic.Int64, len(known))
 	search(t, Pattern(), scenarios, 2, func(result trial.Result) {
 		if trials.Add(1); result.Record.Fate != trace.FateHarm {
 			return
 		}
-		if escapes.Add(1); !slices.ContainsFunc(listed, func(u unsurvivable) bool { return u.covers(result) }) {
+		if i := entryFor(result, known); i >= 0 {
+			fitted[i].Add(1)
+		} else {
 			t.Errorf("%s with %v: %s", result.Record.Scenario, result.Record.Choices, result.Record.Reason)
 		}
 	})
-	if t.Log(trials.Load(), "trials,", escapes.Load(), "escapes"); escapes.Load() == 0 {
-		t.Error("the list is not needed any more")
+	for i := range fitted {
+		if t.Logf("%d of %d trials fit entry %d", fitted[i].Load(), trials.Load(), i+1); fitted[i].Load() == 0 {
+			t.Errorf("entry %d is not needed any more", i+1)
+		}
 	}
 }
