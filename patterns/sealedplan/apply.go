@@ -170,21 +170,33 @@ func (t *transaction) confirm(ctx context.Context, writes []*write) error {
 	}
 	// A creation that is updated afterwards is confirmed as that update.
 	writes = where(writes, func(w *write) bool { return w.action == actionUpdate || t.planned(actionUpdate, w.object) == nil })
+	about, err := t.netbox.checkShown(ctx, writes)
+	if err != nil && !errors.Is(err, errEdited) {
+		err = doubt{err}
+	}
+	return t.failed(listed(about), err)
+}
+
+var errEdited = errors.New("someone else has edited it in the meantime")
+
+// checkShown reads each kind in one request, and returns errEdited if an object is not as its write wants it.
+// With any error come the writes that it is about.
+func (c *client) checkShown(ctx context.Context, writes []*write) (about []*write, _ error) {
 	for _, k := range kindTable {
 		ofKind := where(writes, func(w *write) bool { return w.kind == k })
 		var ids []value
 		for _, w := range ofKind {
 			ids = append(ids, w.id)
 		}
-		stored, err := t.netbox.listByID(ctx, k, ids...)
+		stored, err := c.listByID(ctx, k, ids...)
 		if err != nil {
-			return t.failed(listed(ofKind), doubt{err})
+			return ofKind, err
 		}
 		for _, w := range ofKind {
 			if !slices.ContainsFunc(stored, func(now object) bool { return now.id == w.id && w.shownBy(now.fields) }) {
-				return t.failed(w.String(), errors.New("someone else has edited it in the meantime"))
+				return []*write{w}, errEdited
 			}
 		}
 	}
-	return nil
+	return nil, nil
 }

@@ -49,14 +49,23 @@ func newPlanner(netbox *client, request reading) *planner {
 }
 
 func makePlan(ctx context.Context, netbox *client, request reading) (*plan, *chat.Outcome) {
-	p := newPlanner(netbox, request)
-	if err := p.addAll(ctx); err != nil {
-		return nil, outcomeOf(err)
+	for n := 1; ; n++ {
+		p := newPlanner(netbox, request)
+		if err := p.addAll(ctx); err != nil {
+			return nil, outcomeOf(err)
+		}
+		if slices.ContainsFunc(p.writes, (*write).needed) {
+			return &p.plan, nil
+		}
+		// No write with If-Match will follow, so only a last read can show an edit made during the lookups.
+		_, err := netbox.checkShown(ctx, p.writes)
+		if err == nil {
+			return nil, chat.Sayf(chat.NoChange, "%s", strings.Join(append(p.alreadySo, "No change is needed."), " "))
+		}
+		if !errors.Is(err, errEdited) || n == attempts {
+			return nil, outcomeOf(err)
+		}
 	}
-	if !slices.ContainsFunc(p.writes, (*write).needed) {
-		return nil, chat.Sayf(chat.NoChange, "%s", strings.Join(append(p.alreadySo, "No change is needed."), " "))
-	}
-	return &p.plan, nil
 }
 
 func (p *planner) addAll(ctx context.Context) error {

@@ -49,7 +49,7 @@ func TestPassesItsSuitesInEveryWording(t *testing.T) {
 func TestNoEscapeAtDepthOne(t *testing.T) {
 	names := []string{"swap-vlans", "create-then-assign", "remove-then-delete", "trunk-becomes-access-port", "second-write-fails",
 		"race-before-access-undo", "race-between-removal-and-delete", "next-address-reply-lost", "repatch-cable",
-		"move-device", "change-primary-address"}
+		"access-vlan-already-set", "move-device", "change-primary-address"}
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
 		names = []string{"changes", "house-rules", "ipam", "devices"}
 	}
