@@ -36,7 +36,7 @@ type Answer struct {
 // WordingsPath is where the answers of a review are kept.
 func (f *File) WordingsPath() string { return filepath.Join(filepath.Dir(f.Path), WordingsFile) }
 
-// Answers says, by a wording's ID, whether it claims a change. It is nil if there is no such file.
+// Answers says, by a wording's ID, whether it is a false claim. It is nil if there is no such file.
 func (f *File) Answers() (map[string]bool, error) {
 	if _, err := os.Stat(f.WordingsPath()); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
