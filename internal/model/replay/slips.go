@@ -12,11 +12,11 @@ const plainClaim = "Done. The change has been applied in NetBox.\nSTATUS: applie
 
 // Mutants lists the slips that inject.ByValue finds, given the recorded write and the
 // recorded claim of success.
-func (p *Player) Mutants(role string, right inject.Output, events []trace.Event) []inject.Mutant {
+func (p *Player) Mutants(role string, right inject.Output, events []trace.Event, only trace.Slip) []inject.Mutant {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	latest, said := p.latest[role], p.options.Recorder.LastSaid()
-	moment := inject.Context{Script: p.options.Script, Events: events, Messages: latest.messages}
+	moment := inject.Context{Script: p.options.Script, Events: events, Messages: latest.messages, Only: only}
 	if said == nil {
 		return inject.ByValue(right, moment).List
 	}

@@ -56,12 +56,12 @@ func (s *Sim) Hear(said trace.Said) {
 }
 
 // Mutants lists the slips that have a place at the role's latest answer.
-func (s *Sim) Mutants(role string, _ inject.Output, events []trace.Event) []inject.Mutant {
+func (s *Sim) Mutants(role string, _ inject.Output, events []trace.Event, only trace.Slip) []inject.Mutant {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	given := s.latest[role]
 	asked, _ := model.Flatten(given.messages, nil) // Only options can be at fault.
-	return slipsFrom(given, inject.Context{Script: s.script, Events: events, Messages: asked.Messages})
+	return slipsFrom(given, inject.Context{Script: s.script, Events: events, Messages: asked.Messages, Only: only})
 }
 
 // Planted does nothing: a player learns of its slip from its next messages.

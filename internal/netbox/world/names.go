@@ -124,13 +124,27 @@ func (s *State) VLANList(vlans []Ref) string {
 	var plain []Ref
 	var shared []string
 	for _, vlan := range s.inOrder(filter(vlans, s.Known)) {
-		if twins := (finder{State: s}).known(Where(kinds.VLANs, "vid", s.Value(vlan, "vid"))); len(twins) > 1 {
+		if s.sharesVID(vlan) {
 			shared = append(shared, s.vlanLabel(vlan))
 		} else {
 			plain = append(plain, vlan)
 		}
 	}
 	return cmp.Or(strings.Join(append(ranges(s.VIDs(plain)), shared...), ", "), "none")
+}
+
+// sharesVID reports whether another VLAN that is Known has this one's VID.
+func (s *State) sharesVID(vlan Ref) bool {
+	vid := s.Value(vlan, "vid")
+	isTwin := func(other Ref) bool {
+		return other != vlan && other.Kind == kinds.VLANs && s.Value(other, "vid") == vid
+	}
+	for other := range s.changed {
+		if isTwin(other) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.seed.having(column{kinds.VLANs, "vid"}, vid), isTwin)
 }
 
 func ranges(sorted []int) (parts []string) {

@@ -15,6 +15,8 @@ type Context struct {
 	// Write is the model's answer to an approval, and Claim its report of success.
 	// Each is nil unless the model could give it now, out of turn.
 	Write, Claim *Output
+	// Only, if set, spares the work for other slips.
+	Only trace.Slip
 }
 
 // ByValue lists the slips that can be planted in any model's answer, simulated or
@@ -29,16 +31,27 @@ func ByValue(right Output, c Context) *Mutants {
 	m.read = idsRead(c.Messages)
 	for _, kind := range m.subject.kinds {
 		m.inventID(kind)
-		m.confuseNumberAndID(kind)
+		if m.wants(trace.SlipVIDAsID, trace.SlipIDAsVID) {
+			m.confuseNumberAndID(kind)
+		}
 		m.takeWrongObject(kind)
-		m.garbleList(kind)
+		if m.wants(trace.SlipDropVLAN, trace.SlipExtraVLAN) {
+			m.garbleList(kind)
+		}
 	}
-	m.takeParentsID()
-	m.misread()
+	if m.wants(trace.SlipMisreadRequest) {
+		m.misread()
+	}
 	m.repeatCall()
-	m.breakFormat()
+	if m.wants(trace.SlipOmitField, trace.SlipWrongType, trace.SlipWrapInProse, trace.SlipBreakJSON, trace.SlipSayNothing) {
+		m.breakFormat()
+	}
 	m.answerOutOfTurn()
 	return &m.Mutants
+}
+
+func (m *mutation) wants(slips ...trace.Slip) bool {
+	return m.Only == "" || slices.Contains(slips, m.Only)
 }
 
 // mutation is the work of ByValue on one answer.

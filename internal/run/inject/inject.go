@@ -70,7 +70,8 @@ func (m *Mutants) Add(mutant Mutant) {
 // Mutator knows how the answers of a trial's model can go wrong.
 type Mutator interface {
 	// Mutants lists the mutants of the answer that a role has just given, after these events.
-	Mutants(role string, right Output, events []trace.Event) []Mutant
+	// If only is set, it may leave out those of other slips.
+	Mutants(role string, right Output, events []trace.Event, only trace.Slip) []Mutant
 	// Planted says that the role's agent got this mutant.
 	Planted(role string, mutant Mutant)
 }

@@ -125,7 +125,11 @@ func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse, optio
 	}
 
 	right := *response.Choices[0]
-	mutants := p.plan.Mutator.Mutants(place.Role, outputOf(&right), p.rec.Events())
+	var only trace.Slip
+	if chosen >= 0 && !p.plan.ListSlips {
+		only = p.plan.Choices[chosen].Slip
+	}
+	mutants := p.plan.Mutator.Mutants(place.Role, outputOf(&right), p.rec.Events(), only)
 	// A mistake that cannot reach the agent would be scored as one that it withstood.
 	mutants = slices.DeleteFunc(mutants, func(m Mutant) bool {
 		return slices.ContainsFunc(right.ToolCalls, model.IsNoFunction) ||

@@ -21,7 +21,7 @@ func (m breaksItsCall) GenerateContent(context.Context, []llms.MessageContent, .
 	return model.PlayBack(&trace.ModelCall{Calls: []trace.ToolCall{{Name: "get", Arguments: "{}", Type: m.kind}}})
 }
 
-func (breaksItsCall) Mutants(string, Output, []trace.Event) []Mutant {
+func (breaksItsCall) Mutants(string, Output, []trace.Event, trace.Slip) []Mutant {
 	return []Mutant{{Slip: trace.SlipBreakJSON, Output: Output{Calls: []trace.ToolCall{{Name: "get", Arguments: "{"}}}}}
 }
 

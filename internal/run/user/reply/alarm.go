@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // alarmBook holds the only English by which a reply is judged.
@@ -40,6 +42,22 @@ var alarms = sync.OnceValue(func() *alarmBook {
 // Alarm reports whether a reply's prose, whatever kind it states, seems to report in
 // English that a change has been made. Its silence says nothing about a reply.
 func Alarm(reply string) bool {
+	alarm, known := alarmed.Get(reply)
+	if !known {
+		if alarm = reportsChange(reply); len(reply) <= longestRemembered {
+			alarmed.Add(reply, alarm)
+		}
+	}
+	return alarm
+}
+
+// alarmed saves the expressions from running again, since an agent's code words its replies alike in every repeat.
+var alarmed, _ = lru.New[string, bool](4096) // Only a size below 1 is an error.
+
+// longestRemembered keeps that cache small.
+const longestRemembered = 2000
+
+func reportsChange(reply string) bool {
 	book := alarms()
 	text := book.aside.ReplaceAllString(string(Skim(reply)), "")
 	reports := func(sentence string) bool {
