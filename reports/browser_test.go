@@ -96,7 +96,7 @@ func TestHTMLInABrowser(t *testing.T) {
 
 	page.open(saveWhole(t, sweep(), "VLAN 20 has been added."))
 	page.expect(text("h1"), "the temperature")
-	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "outcomes,causes,mistakes,scenarios,stability,sweep,cost")
+	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "outcomes,answers,causes,mistakes,scenarios,stability,sweep,cost")
 	page.expect("performance.getEntriesByType('resource').length === 0", "true")
 
 	page.do(chromedp.Click(chromedp.CSS("#scenarios tbody tr:nth-child(2) td:nth-child(3) a")))
