@@ -30,7 +30,7 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	cmd.Flags().SortFlags = false
 	configFlag(cmd, &f.configPath)
 	listFlag(cmd, &f.PatternNames, "patterns", "`names` of patterns or variants (default: all)", asTyped)
-	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default) and changes", asTyped)
+	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default), changes, house-rules, ipam and devices", asTyped)
 	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
 	parsedFlag(cmd, "seed", "", "`number` that IDs, slips and model seeds are drawn from (default 1)", func(text string) error {
 		seed, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
