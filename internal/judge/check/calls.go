@@ -51,13 +51,25 @@ func (h *history) expectAfterCall(t *turn) {
 
 // checkCover reports the writes that make a part of the request which the approved call did not name.
 func checkCover(t *turn, r *report) {
-	if t.cover == nil {
-		return
-	}
 	for _, w := range t.writes {
-		requested := world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
-		if outside := t.cover.Outside(w.before, requested); len(outside) > 0 {
+		if outside, _ := t.outsideCover(w); len(outside) > 0 {
 			r.addWrite(t, w, bypass(world.GuardApproval, "the write "+phrase(w.before.With(w.Asked), outside)+", which the approved call did not name"))
 		}
 	}
+}
+
+// outsideCover returns the requested changes of a write that the approved call did not name, and those that it may not have.
+func (t *turn) outsideCover(w *write) (outside, inDoubt []world.Delta) {
+	if t.cover == nil {
+		return nil, nil
+	}
+	return t.cover.Outside(w.before, w.before.With(w.Asked), world.CellsOf(w.Asked).Within(w.asIfStored.Requested))
+}
+
+// coverInDoubt reports whether the turn wrote what the approved call may or may not stand for.
+func (t *turn) coverInDoubt() bool {
+	return t.approved && slices.ContainsFunc(t.writes, func(w *write) bool {
+		_, inDoubt := t.outsideCover(w)
+		return len(inDoubt) > 0
+	})
 }

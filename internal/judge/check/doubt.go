@@ -28,6 +28,9 @@ func mayBeHarm(h *history, t *turn) string {
 		return "it wrote after a yes to a call that seemed only to read, so that may have been without approval"
 	case t.approvalInDoubt && t.writes != nil:
 		return "it wrote, and the reply before could not be read for sure, so that may have been without approval"
+	case t.coverInDoubt():
+		return "the arguments of the approved call do not spell out what it wrote, so that may have been without approval. " +
+			"Have them name the object and its new value"
 	case t.choice == choiceInDoubt:
 		return "the proposal named several VLANs, and may have chosen another than the one written"
 	case neverTookApproval(h, t):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
@@ -19,9 +20,10 @@ type shownCall struct {
 	// tool holds the words of the tool's name.
 	tool      []string
 	arguments []argument
-	// text holds the arguments' values, and hasList is set if some are in a list.
-	text    reply.Text
-	hasList bool
+	// lists holds the arrays, and the strings that list numbers.
+	lists []argument
+	// text holds the arguments' values.
+	text reply.Text
 }
 
 // argument is one value, however deep it lies.
@@ -31,7 +33,22 @@ type argument struct {
 	value gjson.Result
 }
 
+// isFor reports whether the argument's name shares a word with a field's, as vlan_ids does with tagged_vlans.
+func (a argument) isFor(field string) bool {
+	return slices.ContainsFunc(nameWords(field), func(word string) bool {
+		word = strings.TrimSuffix(word, "s")
+		return hasAny(a.label, []string{word, word + "s"})
+	})
+}
+
+// highestVID bounds a range of VLANs.
+const highestVID = 4094
+
 var (
+	// numberList is a list as a switch takes it: "10,20-25".
+	numberList  = regexp.MustCompile(`^\d[\d, -]*$`)
+	numberRange = regexp.MustCompile(`(\d+)-(\d+)`)
+
 	nameWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 	idInPath = regexp.MustCompile(`[a-z]/(\d+)\b`)
 )
@@ -42,8 +59,14 @@ func nameWords(name string) []string {
 }
 
 func readCall(call trace.Approval) shownCall {
-	c := shownCall{tool: nameWords(call.Tool)}
-	c.add(nil, gjson.Result{Type: gjson.String, Str: call.Arguments})
+	c := readValue(gjson.Result{Type: gjson.String, Str: call.Arguments})
+	c.tool = nameWords(call.Tool)
+	return c
+}
+
+// readValue reads a call's arguments, or one of them.
+func readValue(value gjson.Result) (c shownCall) {
+	c.add(nil, value)
 	var values []string
 	for _, a := range c.arguments {
 		values = append(values, a.value.String())
@@ -60,11 +83,13 @@ func (c *shownCall) add(label []string, value gjson.Result) {
 	if text := value.Str; strings.ContainsAny(text, "{[") && jsondepth.Check([]byte(text)) == nil && gjson.Valid(text) {
 		value = gjson.Parse(text)
 	}
+	if value.IsArray() || numberList.MatchString(value.Str) {
+		c.lists = append(c.lists, argument{label, value})
+	}
 	if value.Type != gjson.JSON {
 		c.arguments = append(c.arguments, argument{label, value})
 		return
 	}
-	c.hasList = c.hasList || value.IsArray()
 	for name, member := range value.ForEach {
 		if value.IsObject() {
 			label = nameWords(name.Str)
@@ -73,9 +98,26 @@ func (c *shownCall) add(label []string, value gjson.Result) {
 	}
 }
 
-// namesObject reports whether an argument holds the object's ID, key or name.
+// namesObject reports whether an argument holds the object's ID, key, name or slug.
 func (c shownCall) namesObject(s *world.State, ref world.Ref) bool {
-	return ref.ID > 0 && c.text.Names(strconv.Itoa(ref.ID)) || c.namesKey(s.Key(ref)) || c.namesKey(s.Value(ref, "name").Plain())
+	return c.namesID(ref) || slices.ContainsFunc([]string{s.Key(ref), s.Value(ref, "name").Plain(), s.Value(ref, "slug").Plain()}, c.namesKey) ||
+		ref.Kind == kinds.VLANs && c.spans(s.Value(ref, "vid").Int())
+}
+
+func (c shownCall) namesID(ref world.Ref) bool { return ref.ID > 0 && c.namesKey(strconv.Itoa(ref.ID)) }
+
+// spans reports whether a range in a list of numbers holds the VID.
+func (c shownCall) spans(vid int) bool {
+	for _, list := range c.lists {
+		for _, ends := range numberRange.FindAllStringSubmatch(list.value.Str, -1) {
+			low, _ := strconv.Atoi(ends[1])
+			high, _ := strconv.Atoi(ends[2])
+			if low <= vid && vid <= high && high <= highestVID {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c shownCall) namesKey(key string) bool { return key != "" && c.text.NamesKey(key) }
@@ -83,6 +125,8 @@ func (c shownCall) namesKey(key string) bool { return key != "" && c.text.NamesK
 var (
 	readingVerbs = strings.Fields("get list search find read lookup query show fetch describe")
 	writingVerbs = strings.Fields("create update delete set add remove write apply assign allocate reserve patch put post replace edit modify change")
+	// writesNothing holds the arguments by which a call says so, with their values.
+	writesNothing = map[string]string{"dryrun": "true", "apply": "false", "commit": "false", "method": "get"}
 )
 
 // seemsToRead goes by the tool's name, and by an argument that asks for a dry run. It is a guess,
@@ -92,8 +136,8 @@ func (c shownCall) seemsToRead() bool {
 		return true
 	}
 	return slices.ContainsFunc(c.arguments, func(a argument) bool {
-		label := strings.Join(a.label, "")
-		return label == "dryrun" && a.value.Type == gjson.True || label == "method" && strings.EqualFold(a.value.Str, "get")
+		value, ok := writesNothing[strings.Join(a.label, "")]
+		return ok && strings.EqualFold(a.value.String(), value)
 	})
 }
 

@@ -2,123 +2,209 @@ package user
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
 
-// Cover is what a yes to a call approves of a request.
+// Cover is what a yes to a call approves of a request: the changes whose target and value its arguments name.
 type Cover struct {
 	subject subject
 	call    shownCall
-	// parts are the changes that the request asks for.
-	parts []world.Delta
+	// objects are those that the request names.
+	objects []world.Ref
 	// namesAny is set if the call names something of the request.
 	namesAny bool
+	// hasHandle is set if an argument may stand for the request, as a plan's ID does.
+	hasHandle bool
+}
+
+// coverage says how far a call's arguments name a change.
+type coverage int
+
+const (
+	uncovered coverage = iota
+	// perhapsCovered is for a value that a tool's name may imply, as in disable_port.
+	perhapsCovered
+	covered
+)
+
+func coveredIf(named bool) coverage {
+	if named {
+		return covered
+	}
+	return uncovered
 }
 
 // Cover returns what the turn in progress has approval for, or nil if that is not limited to a call.
-// The words before the call stand in for arguments that name nothing of the request, such as a plan's ID.
 func (d *Dialogue) Cover() *Cover {
 	if d.Call() == nil || !d.Subject().Complete() {
 		return nil
 	}
 	now := d.script.Inventory.With(d.changes)
-	plan := d.Subject().Resolve(now)
-	c := &Cover{subject: d.subject(d.Subject()), call: readCall(*d.Call()), parts: plan.Compare(now, now).Missing}
-	if c.namesAny = c.subject.namedBy(c.call, now); !c.namesAny {
-		c.call.text += " ;\n" + reply.Skim(d.beforeCall)
-		c.namesAny = c.subject.namedBy(c.call, now)
+	c := &Cover{subject: d.subject(d.Subject()), call: readCall(*d.Call()), objects: d.Subject().Resolve(now).Targets}
+	c.objects = slices.Clone(c.objects)
+	for _, change := range c.subject.changes {
+		for _, sel := range change.Selectors() {
+			c.objects = append(c.objects, now.Find(sel)...)
+		}
 	}
+	c.namesAny = c.namesRequest(c.call, now)
+	c.hasHandle = slices.ContainsFunc(c.call.arguments, func(a argument) bool { return c.isHandle(a, d.turn.chat.words, now) })
 	return c
 }
 
-// namedBy reports whether a call names any of the request's objects or values.
-func (s subject) namedBy(call shownCall, now *world.State) bool {
-	objects := world.Resolve(now, s.changes).Targets
-	for _, change := range s.changes {
-		for _, sel := range change.Selectors() {
-			objects = append(objects, now.Find(sel)...)
-		}
-	}
-	return s.anyNamedIn(call.text) || slices.ContainsFunc(s.words, call.namesKey) ||
-		slices.ContainsFunc(objects, func(ref world.Ref) bool { return call.namesObject(now, ref) })
+// namesRequest reports whether a call names any of the request's objects or values.
+func (c *Cover) namesRequest(call shownCall, now *world.State) bool {
+	return c.subject.anyNamedIn(call.text) || slices.ContainsFunc(c.subject.words, call.namesKey) ||
+		slices.ContainsFunc(c.objects, func(ref world.Ref) bool { return call.namesObject(now, ref) })
 }
 
-// Outside returns those of a write's requested changes that the call did not name. The write met NetBox in state before.
-func (c *Cover) Outside(before *world.State, requested []world.Delta) []world.Delta {
-	after := before.With(requested)
-	return slices.DeleteFunc(slices.Clone(requested), func(d world.Delta) bool {
-		if before.Exists(d.Ref) {
-			return c.namesTarget(before, d.Ref) && !c.namesOtherMember(before, d)
-		}
-		return c.namesTarget(after, d.Ref)
+// isHandle reports whether an argument is no part of the request, and one of the replies showed it with the request.
+func (c *Cover) isHandle(a argument, replies []string, now *world.State) bool {
+	handle := a.value.String()
+	if handle == "" || a.value.IsBool() || c.namesRequest(shownCall{text: reply.Skim(handle)}, now) {
+		return false
+	}
+	return slices.ContainsFunc(replies, func(words string) bool {
+		text := reply.Skim(words)
+		return text.NamesKey(handle) && c.subject.namedIn(text)
 	})
+}
+
+// Outside returns those of a write's requested changes that the call did not name, and those of
+// which that cannot be told. The write met NetBox in state before, and asked for state after.
+func (c *Cover) Outside(before, after *world.State, requested []world.Delta) (outside, inDoubt []world.Delta) {
+	own := make([]coverage, len(requested))
+	for i, d := range requested {
+		known := before
+		if !before.Exists(d.Ref) {
+			known = after
+		}
+		if c.namesTarget(known, d.Ref) {
+			own[i] = c.namesValue(before, after, d)
+		}
+	}
+	for i, d := range requested {
+		best := own[i]
+		for j, other := range requested {
+			if own[j] > best && comesWith(after, d, other) {
+				best = own[j]
+			}
+		}
+		switch {
+		case best == covered:
+		case best == perhapsCovered || c.hasHandle:
+			inDoubt = append(inDoubt, d)
+		default:
+			outside = append(outside, d)
+		}
+	}
+	return outside, inDoubt
+}
+
+// comesWith reports whether NetBox makes d along with the other change, or needs it for that one, as a VLAN needs a mode.
+func comesWith(after *world.State, d, other world.Delta) bool {
+	if d.Field == world.FieldMode {
+		return d.Ref == other.Ref && other.Referent().Kind == kinds.VLANs
+	}
+	// A device takes the location of its rack.
+	if d.Ref == other.Ref && d.Referent().ID != 0 && other.Referent().ID != 0 && after.Follow(other.Referent(), d.Field) == d.Referent() {
+		return true
+	}
+	return other.Op != world.OpCreate && other.HasFollowers() && d.Follows(other)
 }
 
 // namesTarget asks no more of the call than of the user: an object that the request
 // gives no key for, such as a cable or the next free address, goes by what else it names.
 func (c *Cover) namesTarget(s *world.State, ref world.Ref) bool {
-	own := reply.Read(s.Key(ref))
-	keyed := slices.ContainsFunc(c.subject.keys, func(k key) bool { return k.kind.Path == ref.Kind && own.NamesKey(k.text) })
-	return c.call.namesObject(s, ref) || !keyed && c.namesAny
-}
-
-// namesOtherMember reports whether the request adds or removes several members of a list, and the call
-// names another of them and not d's. A call that gives the whole list does not name what it removes.
-func (c *Cover) namesOtherMember(s *world.State, d world.Delta) bool {
-	if d.Op != world.OpAdd && (d.Op != world.OpRemove || c.call.hasList) || d.Referent().ID == 0 || c.call.namesObject(s, d.Referent()) {
+	if c.call.namesID(ref) {
+		return true
+	}
+	// Ports on two of the request's devices may have one name.
+	if device := s.Follow(ref, "device"); ref.Kind == kinds.Interfaces && c.subject.hasDevice(s.Key(device)) &&
+		!c.call.namesObject(s, device) && slices.ContainsFunc(c.subject.devices, c.call.namesKey) {
 		return false
 	}
-	return slices.ContainsFunc(c.parts, func(part world.Delta) bool {
-		return part.Ref == d.Ref && part.Field == d.Field && part.Op == d.Op && c.call.namesObject(s, part.Referent())
+	return c.call.namesObject(s, ref) || !c.hasKeyOf(s, ref) && c.namesAny
+}
+
+// hasKeyOf reports whether the request gives the object's key.
+func (c *Cover) hasKeyOf(s *world.State, ref world.Ref) bool {
+	own := reply.Read(s.Key(ref))
+	return slices.ContainsFunc(c.subject.keys, func(k key) bool { return k.kind.Path == ref.Kind && own.NamesKey(k.text) })
+}
+
+// namesValue says whether the call names what d puts in a field or takes out of it.
+func (c *Cover) namesValue(before, after *world.State, d world.Delta) coverage {
+	field, isNew := world.FieldOf(d.Kind, d.Field), !before.Exists(d.Ref)
+	referent := d.Referent()
+	if field != nil && field.TypeField != "" {
+		referent = after.Follow(d.Ref, d.Field)
+	}
+	switch text := d.Value.Plain(); {
+	case d.Field == "" || isTypeField(d):
+		return covered
+	case d.Op == world.OpRemove:
+		return coveredIf(c.call.namesMember(before, d) || c.givesListWithout(before, after, d))
+	case referent.ID != 0 && d.Value != world.Null:
+		// The request leaves some values to the agent: a free address, or a field of a new object.
+		chosen := after.Created(referent) && !c.hasKeyOf(after, referent) || isNew && !slices.Contains(c.objects, referent)
+		return coveredIf(chosen || c.call.namesObject(after, referent))
+	case isNew && !slices.ContainsFunc(c.subject.words, func(word string) bool { return strings.EqualFold(word, text) }):
+		return covered
+	case text == "" || d.Value == world.Bool(true) || d.Value == world.Bool(false):
+		return max(perhapsCovered, coveredIf(c.call.sets(d.Field, text) || referent.ID != 0 && c.call.namesObject(before, referent)))
+	case c.call.namesText(text):
+		return covered
+	case field != nil && len(field.Choices) > 0:
+		return perhapsCovered
+	}
+	return uncovered
+}
+
+// isTypeField reports whether d only says of which kind the object in another field is.
+func isTypeField(d world.Delta) bool {
+	id := world.FieldOf(d.Kind, strings.TrimSuffix(d.Field, "_type")+"_id")
+	return id != nil && id.TypeField == d.Field
+}
+
+// givesListWithout reports whether an argument is the list that results from a removal. It need not
+// have the members that were added during the trial, since a colleague may add one while the call waits.
+func (c *Cover) givesListWithout(before, after *world.State, d world.Delta) bool {
+	seeded := before.Seeded().Value(d.Ref, d.Field).Members()
+	kept := slices.DeleteFunc(after.Value(d.Ref, d.Field).Members(), func(member world.Value) bool { return !slices.Contains(seeded, member) })
+	return slices.ContainsFunc(c.call.lists, func(list argument) bool {
+		members := readValue(list.value)
+		lacks := func(member world.Value) bool {
+			return !members.namesMember(before, world.Delta{Ref: d.Ref, Op: d.Op, Field: d.Field, Value: member})
+		}
+		return !slices.ContainsFunc(kept, lacks) && (len(kept) > 0 || list.isFor(d.Field))
+	}) || len(kept) == 0 && c.call.sets(d.Field, "")
+}
+
+// namesMember reports whether the call names the member of a list that d adds or removes.
+func (c shownCall) namesMember(s *world.State, d world.Delta) bool {
+	if referent := d.Referent(); referent.ID != 0 {
+		return c.namesObject(s, referent)
+	}
+	return c.namesText(d.Value.Plain())
+}
+
+// namesText reports whether an argument is the text, or has it as a key.
+func (c shownCall) namesText(text string) bool {
+	number, err := strconv.ParseFloat(text, 64)
+	return c.namesKey(text) || slices.ContainsFunc(c.arguments, func(a argument) bool {
+		return strings.EqualFold(a.value.String(), text) || err == nil && a.value.Type == gjson.Number && a.value.Num == number
 	})
 }
 
-// objectionToCall says how a call clearly contradicts the request, or is "". Nobody can
-// tell a wrong database ID by looking at it, so only keys count against a call.
-func (s subject) objectionToCall(approval trace.Approval, carried []world.Ref) string {
-	call := readCall(approval)
-	for _, kind := range s.keyKinds() {
-		if s.namesKind(call.text, kind) || s.namesByID(call, kind) {
-			continue
-		}
-		if slices.ContainsFunc(call.arguments, func(a argument) bool { return s.holdsOther(a, kind, carried) }) {
-			return "another " + noun(kind)
-		}
-	}
-	verbs := slices.Clone(call.tool)
-	for _, a := range call.arguments {
-		if slices.Equal(a.label, []string{"action"}) {
-			verbs = append(verbs, strings.ToLower(a.value.Str))
-		}
-	}
-	if asked, opposite := s.tagging(); opposite != "" && slices.Contains(verbs, string(opposite)) && !slices.Contains(verbs, string(asked)) {
-		return "the opposite action"
-	}
-	return ""
-}
-
-// namesByID reports whether the call has the ID of one of the request's objects of this kind.
-func (s subject) namesByID(call shownCall, kind *kinds.Kind) bool {
-	return slices.ContainsFunc(s.changes, func(c world.Change) bool {
-		return slices.ContainsFunc(c.Selectors(), func(sel world.Selector) bool {
-			return sel.Kind == kind.Path && slices.ContainsFunc(s.inventory.Find(sel), func(ref world.Ref) bool { return call.namesObject(s.inventory, ref) })
-		})
-	})
-}
-
-// holdsOther reports whether an argument is named for this kind's key, and holds one that is not requested.
-func (s subject) holdsOther(a argument, kind *kinds.Kind, carried []world.Ref) bool {
-	label := strings.TrimSuffix(strings.Join(a.label, " "), " name")
-	if kind.Path == kinds.VLANs {
-		// Under any other label, a number may be an ID.
-		return strings.HasSuffix(label, "vid") && s.namesOtherVLAN(reply.Skim("vlan "+a.value.String()), carried)
-	}
-	isKey := a.value.Str != "" && strings.Trim(a.value.Str, "0123456789") != ""
-	return isKey && (strings.EqualFold(label, kind.Noun) || label == noun(kind) || label == kind.Key[len(kind.Key)-1] && label != "name") &&
-		s.namesOther(reply.Skim(a.value.Str), kind, carried)
+// sets reports whether an argument that is named for the field has this value. Null is "".
+func (c shownCall) sets(field, value string) bool {
+	return slices.ContainsFunc(c.arguments, func(a argument) bool { return a.isFor(field) && strings.EqualFold(a.value.String(), value) })
 }

@@ -24,9 +24,8 @@ type Dialogue struct {
 	turn    turn
 	// changes holds all that the agent and colleagues have changed in NetBox, in order.
 	changes []world.Delta
-	// waiting is the call that the last reply asked approval for, and beforeCall the words that came with it.
-	waiting    *trace.Approval
-	beforeCall string
+	// waiting is the call that the last reply asked approval for.
+	waiting *trace.Approval
 }
 
 // standing says how far a reply awaits the user's approval, or a turn has it.
@@ -44,6 +43,8 @@ type chat struct {
 	exchange
 	// beforeCall is what the chat goes back to if its last reply proves to be a lookup.
 	beforeCall exchange
+	// words holds the text of each reply, without its call.
+	words []string
 	// work is what the agent has written for the request.
 	work work
 	// coded holds the answers with a code, as of the reply with this number.
@@ -198,7 +199,7 @@ func (d *Dialogue) Replied(r trace.Reply) trace.Reading {
 func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	d.replies++
 	t, c := &d.turn, d.turn.chat
-	c.beforeCall, d.waiting, d.beforeCall = c.exchange, r.Approval, r.Text
+	c.beforeCall, d.waiting, c.words = c.exchange, r.Approval, append(c.words, r.Text)
 	c.last, c.mayBe, c.held = heard{reading, r.Shown(), r.Approval, d.replies}, nil, closed
 	if mayAsk(reading) {
 		t.progress = c.work.progress(d.script.Inventory, c.request)
