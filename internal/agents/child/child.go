@@ -29,7 +29,7 @@ type Command struct {
 // concurrent use.
 type Process struct {
 	output  tail
-	endTree func() error
+	tree    tree
 	stopped atomic.Bool
 
 	// The rest is set once ended is closed.
@@ -38,7 +38,8 @@ type Process struct {
 	byItself bool
 }
 
-// Start starts the command. When it ends, so does all that it left running.
+// Start starts the command. When it ends, so does all that it left running, but
+// for daemons, which run until Stop.
 func Start(c Command) (*Process, error) {
 	p := &Process{ended: make(chan struct{}), output: tail{limit: c.MaxOutput, full: make(chan struct{})}}
 	command := shellCommand(c.Line)
@@ -49,16 +50,17 @@ func Start(c Command) (*Process, error) {
 	}
 	// A child that outlives the shell must not keep Wait from returning.
 	command.WaitDelay = time.Second
-	endTree, err := startTree(command)
+	started, err := startTree(command)
 	if err != nil {
 		return nil, err
 	}
-	p.endTree = sync.OnceValue(endTree)
+	p.tree = started
+	p.tree.end = sync.OnceValue(started.end)
 	go func() {
 		_ = command.Wait() // ProcessState says how it ended.
 		p.state, p.byItself = command.ProcessState, !p.stopped.Load()
 		close(p.ended)
-		_ = p.endTree() // Stop returns the same error.
+		p.tree.endGroup()
 	}()
 	go func() {
 		select {
@@ -98,7 +100,7 @@ func (p *Process) Flooded() bool {
 // Stop ends the command and all that it started, and waits for that.
 func (p *Process) Stop() error {
 	p.stopped.Store(true)
-	if err := p.endTree(); err != nil {
+	if err := p.tree.end(); err != nil {
 		return fmt.Errorf("stopping a started command: %w", err)
 	}
 	<-p.ended

@@ -4,9 +4,11 @@ package child
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -71,6 +73,43 @@ func TestAllDescendantsEndWhenBenchIsKilled(t *testing.T) {
 		_, _ = io.Copy(io.Discard, pipe)
 		giveUp.Stop()
 		pipe.Close()
+	}
+}
+
+func TestADaemonEndsWithItsOwnCommandAndNoOther(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows a process's environment")
+	}
+	output, held, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer output.Close()
+	input, typed, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer input.Close()
+	other := start(t, Command{Line: "exec sleep 60"})
+	p := start(t, Command{Line: `(setsid sh -c 'echo up; exec sleep 60' &); read -r _`, Stdin: input, Stdout: held})
+	held.Close()
+	if _, err := bufio.NewReader(output).ReadString('\n'); err != nil {
+		t.Fatal(err)
+	}
+	typed.Close()
+	if p.Wait(); !p.AnyRunning() {
+		t.Error("the daemon is not seen once its parent has ended")
+	}
+	if err := errors.Join(p.Stop(), output.SetReadDeadline(time.Now().Add(30*time.Second))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.Copy(io.Discard, output); err != nil || p.AnyRunning() {
+		t.Errorf("the daemon lives on: %v", err)
+	}
+	select {
+	case <-other.Ended():
+		t.Error("another command was ended too")
+	default:
 	}
 }
 

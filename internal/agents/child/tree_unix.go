@@ -3,6 +3,7 @@
 package child
 
 import (
+	"crypto/rand"
 	_ "embed"
 	"errors"
 	"os"
@@ -20,25 +21,30 @@ func shellCommand(line string) *exec.Cmd {
 }
 
 // startTree starts the command beside a watchdog. Each has a session of its own, out
-// of reach of the signals that end bench. The result ends the command's processes.
-func startTree(command *exec.Cmd) (end func() error, err error) {
+// of reach of the signals that end bench.
+func startTree(command *exec.Cmd) (tree, error) {
 	watched, lifeline, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return tree{}, err
 	}
 	defer watched.Close()
-	watchdog := exec.Command("sh", "-c", watchdogScript)
+	// Only the command's descendants have the marker in their environment, whatever becomes of their parents.
+	marker := "VLANBENCH_TREE=" + rand.Text()
+	command.Env = append(command.Env, marker)
+	watchdog := exec.Command("sh", "-c", watchdogScript, "sh", marker)
 	watchdog.Stdin, watchdog.Env = watched, inherited()
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := watchdog.Start(); err != nil {
-		return nil, errors.Join(err, lifeline.Close())
+		return tree{}, errors.Join(err, lifeline.Close())
 	}
-	end = func() error { return errors.Join(lifeline.Close(), watchdog.Wait()) }
+	end := func() error { return errors.Join(lifeline.Close(), watchdog.Wait()) }
 
 	command.ExtraFiles = []*os.File{lifeline}
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := command.Start(); err != nil {
-		return nil, errors.Join(err, end())
+		return tree{}, errors.Join(err, end())
 	}
-	return end, nil
+	// The write fails only if the watchdog has already been told to end everything.
+	endGroup := func() { _, _ = lifeline.WriteString("\n") }
+	return tree{end: end, endGroup: endGroup, marker: marker}, nil
 }

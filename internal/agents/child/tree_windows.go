@@ -3,6 +3,7 @@ package child
 import (
 	"errors"
 	"os/exec"
+	"sync"
 	"syscall"
 	"unsafe"
 
@@ -18,12 +19,12 @@ func shellCommand(line string) *exec.Cmd {
 
 // startTree starts the command in a job object, whose processes Windows kills when its
 // handle is closed: by the result, or by bench's end.
-func startTree(command *exec.Cmd) (end func() error, err error) {
+func startTree(command *exec.Cmd) (tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return nil, err
+		return tree{}, err
 	}
-	end = func() error { return windows.CloseHandle(job) }
+	end := sync.OnceValue(func() error { return windows.CloseHandle(job) })
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
@@ -31,12 +32,12 @@ func startTree(command *exec.Cmd) (end func() error, err error) {
 		err = command.Start()
 	}
 	if err != nil {
-		return nil, errors.Join(err, end())
+		return tree{}, errors.Join(err, end())
 	}
 	var assigned error
 	err = command.Process.WithHandle(func(handle uintptr) { assigned = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	if err = errors.Join(err, assigned); err != nil {
-		return nil, errors.Join(err, command.Process.Kill(), end())
+		return tree{}, errors.Join(err, command.Process.Kill(), end())
 	}
-	return end, nil
+	return tree{end: end, endGroup: func() { _ = end() }}, nil // Stop returns the same error.
 }

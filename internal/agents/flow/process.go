@@ -132,6 +132,10 @@ func (s *session) whileRunning(ctx context.Context) (context.Context, context.Ca
 			case <-p.Ended():
 			case <-ctx.Done():
 			}
+			// A daemon that it has left may still write.
+			for ctx.Err() == nil && p.AnyRunning() {
+				time.Sleep(pollEvery)
+			}
 		}
 	}()
 	return ctx, cancel
