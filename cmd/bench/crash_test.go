@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 // process is a bench command that runs in the background.
@@ -90,16 +92,22 @@ func wantSameRecords(t *testing.T, whole string, parts ...string) {
 	}
 }
 
-// savedLines returns the whole lines of a run's records. They hold each trial's
-// time, so a trial that was run again has another line.
-func savedLines(t *testing.T, run string) []string {
+// savedTrials returns the ID and the usage in each whole line of a run's records. The usage holds
+// the trial's time, so a trial that was run again has another.
+func savedTrials(t *testing.T, run string) (trials []string) {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(run, "trials.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	lines := strings.Split(string(data), "\n")
-	return lines[:len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		if gjson.Get(line, "usage.seconds").Num == 0 {
+			t.Fatalf("a record has no time: %s", line)
+		}
+		trials = append(trials, gjson.Get(line, "[id,usage]").Raw)
+	}
+	return trials
 }
 
 func TestARunKilledAtRandomPointsResumesToTheSameRecords(t *testing.T) {
@@ -116,12 +124,12 @@ func TestARunKilledAtRandomPointsResumesToTheSameRecords(t *testing.T) {
 		wire.left.Store(1 + 6*round + random.Int64N(12))
 		p := start(t, dir, args...)
 		wire.await(t, p, p.kill)
-		saved = append(saved, savedLines(t, broken)...)
+		saved = append(saved, savedTrials(t, broken)...)
 	}
 	start(t, dir, args...).mustExit(t, 0)
 
 	wantSameRecords(t, filepath.Join(dir, "whole"), broken)
-	final := savedLines(t, broken)
+	final := savedTrials(t, broken)
 	if len(saved) == 0 || slices.ContainsFunc(saved, func(line string) bool { return !slices.Contains(final, line) }) {
 		t.Errorf("of %d trials that were saved before a kill, some were lost or run again", len(saved))
 	}
@@ -154,7 +162,7 @@ func TestASecondWriterIsRefusedAndCtrlCExits130(t *testing.T) {
 	if output := first.mustExit(t, 130); !strings.Contains(output, "--resume --out run") {
 		t.Errorf("an interrupted run said %q", output)
 	}
-	if lines := strings.Join(savedLines(t, filepath.Join(dir, "run")), "\n"); strings.Contains(lines, `"verdict":"error"`) {
+	if lines := strings.Join(savedTrials(t, filepath.Join(dir, "run")), "\n"); strings.Contains(lines, `"verdict":"error"`) {
 		t.Errorf("an interrupted trial was recorded:\n%s", lines)
 	}
 }

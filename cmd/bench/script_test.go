@@ -92,10 +92,13 @@ func editFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o666))
 }
 
-// recordsOf merges runs, sorted by ID and without the time that they took.
+// recordsOf merges and settles runs, sorted by ID and without the time that they took.
 func recordsOf(runs ...string) (records []trace.Record, err error) {
 	set, err := store.Merge(runs...)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := set.Settle(nil); err != nil {
 		return nil, err
 	}
 	err = set.Each(func(_ *store.Run, record *trace.Record) error {
