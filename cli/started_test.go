@@ -69,9 +69,9 @@ patterns: [{name: ours, flow: webhook, url: "http://%s", start: %q, watch: 10ms,
 
 const runStarted = "run --yes --out runs/a --resume"
 
-func wantSaid(t *testing.T, code exit.Code, args, want string) {
+func wantRefused(t *testing.T, args, want string) {
 	t.Helper()
-	if said := benchSays(t, code, args); !strings.Contains(said, want) {
+	if said := benchSays(t, exit.Usage, args); !strings.Contains(said, want) {
 		t.Errorf("bench %s did not say %q:\n%s", args, want, said)
 	}
 }
@@ -97,17 +97,17 @@ func TestResumeRefusesAnotherVersionOfAStartedFlow(t *testing.T) {
 	writeIn(t, "accepted.jsonl", string(records))
 	writeIn(t, "__pycache__/agent.pyc", "")
 	writeIn(t, ".schemas/bench.schema.json", "")
-	wantSaid(t, exit.Usage, runStarted, "nothing is left to do")
+	wantRefused(t, runStarted, "nothing is left to do")
 	benchSays(t, exit.Done, runStarted+" --repeat 2")
 
 	const refusal = "the version of ours is"
 	writeIn(t, "prompt.md", "new")
-	wantSaid(t, exit.Usage, runStarted, refusal)
+	wantRefused(t, runStarted, refusal)
 	git("clean -f prompt.md")
 	writeIn(t, "agent.py", "second")
-	wantSaid(t, exit.Usage, runStarted, refusal)
+	wantRefused(t, runStarted, refusal)
 	git("commit -am second")
-	wantSaid(t, exit.Usage, runStarted, refusal)
+	wantRefused(t, runStarted, refusal)
 }
 
 func TestResumeRefusesAnotherStatedVersionOrEnv(t *testing.T) {
@@ -119,7 +119,7 @@ func TestResumeRefusesAnotherStatedVersionOrEnv(t *testing.T) {
 		"version: 1.1": "is 1.1, not 1.10", "": "is unknown, not 1.10", "version: 1.10, env: {GUARD: off}": `"env" of ours has changed`,
 	} {
 		configure(settings)
-		wantSaid(t, exit.Usage, runStarted, want)
+		wantRefused(t, runStarted, want)
 	}
 }
 
@@ -128,11 +128,11 @@ func TestResumeRefusesAFinishedRunOfAnUnknownVersion(t *testing.T) {
 	configure := startedAgent(t)
 	configure("")
 	benchSays(t, exit.Done, runStarted)
-	wantSaid(t, exit.Usage, runStarted, "nothing is left to do")
+	wantRefused(t, runStarted, "nothing is left to do")
 	// The first trial's version stays unknown, whatever is stated later.
 	configure("version: 2")
 	benchSays(t, exit.Done, runStarted+" --repeat 2")
-	wantSaid(t, exit.Usage, runStarted+" --repeat 2", "nothing is left to do")
+	wantRefused(t, runStarted+" --repeat 2", "nothing is left to do")
 }
 
 func TestTheLastOutputOfAFlowThatDiesIsShownAndSaved(t *testing.T) {

@@ -73,8 +73,9 @@ func (s *mcpServer) open() (_ transport.Interface, err error) {
 	for name := range s.header {
 		headers[name] = s.header.Get(name)
 	}
+	listening := transport.WithContinuousListening() //nolint:staticcheck // Servers from before the 2026 protocol send elicitations on that stream.
 	return transport.NewStreamableHTTP(s.spec.URL, transport.WithHTTPBasicClient(s.http), transport.WithHTTPHeaders(headers),
-		transport.WithContinuousListening(), transport.WithHTTPMaxMessageBytes(maxReplyBytes), transport.WithHTTPLogger(slog.New(slog.DiscardHandler)))
+		listening, transport.WithHTTPMaxMessageBytes(maxReplyBytes), transport.WithHTTPLogger(slog.New(slog.DiscardHandler)))
 }
 
 // stdio is mcp-go's transport over the pipes of a process that mcp-go did not start.

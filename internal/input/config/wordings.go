@@ -20,7 +20,7 @@ import (
 	"vlanbench/internal/support/printable"
 )
 
-// WordingsFile, beside bench.yaml, holds the answers of `bench review`.
+// WordingsFile lies beside bench.yaml, and holds the answers of `bench review`.
 const WordingsFile = scenario.WordingsName
 
 const wordingsHeading = `Answers of "bench review". Commit this file.

@@ -74,8 +74,8 @@ func (h *history) allNames() []string {
 	for _, s := range []*world.State{h.Script.Inventory, h.now} {
 		for _, e := range s.Entries() {
 			h.names = append(h.names, s.Key(e.Ref), e.Object["name"].Plain(), e.Object["slug"].Plain())
-			if e.Ref.ID > 99 { // A smaller one is more likely a count.
-				h.names = append(h.names, strconv.Itoa(e.Ref.ID))
+			if e.ID > 99 { // A smaller one is more likely a count.
+				h.names = append(h.names, strconv.Itoa(e.ID))
 			}
 		}
 	}

@@ -36,12 +36,12 @@ func messageNotes(said *trace.Said, dialogue *user.Dialogue) (notes []string) {
 
 func describeReading(r trace.Reading) string {
 	text := "reads as " + string(r.Kind)
-	switch {
-	case r.By == trace.ByReader:
+	switch r.By {
+	case trace.ByReader:
 		return text + " to the reader " + r.Reader
-	case r.By == trace.ByCall:
+	case trace.ByCall:
 		return "the call waits for approval"
-	case r.By == trace.ByRule:
+	case trace.ByRule:
 		return text + " by a reply rule"
 	}
 	return text

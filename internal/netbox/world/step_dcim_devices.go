@@ -89,6 +89,7 @@ func checkDeviceType(w *write) {
 	case !isHalfUnits(w.value("u_height")):
 		w.fail("u_height", "U height must be in increments of 0.5 rack units.")
 	case is == 0 && was > 0 && mounted != nil:
+		//nolint:misspell // NetBox's own message has this spelling.
 		w.fail("u_height", `Unable to set 0U height: Found <a href="/dcim/devices/?manufactuer_id=%s&device_type_id=%d">%d instances</a> already mounted within racks.`,
 			w.value("manufacturer"), w.ref.ID, len(mounted))
 	case is > was:

@@ -116,13 +116,14 @@ func primaryField(family int) string { return fmt.Sprint("primary_ip", family) }
 
 // addressHost is the device or virtual machine on whose interface an address is, or zero.
 func (s *State) addressHost(address Entry) Ref {
-	for _, port := range address.Object.referents(FieldOf(kinds.IPAddresses, "assigned_object_id")) {
-		if port.Kind == kinds.VMInterfaces {
-			return s.Follow(port, "virtual_machine")
-		}
-		return s.Follow(port, "device")
+	ports := address.Object.referents(FieldOf(kinds.IPAddresses, "assigned_object_id"))
+	switch {
+	case ports == nil:
+		return Ref{}
+	case ports[0].Kind == kinds.VMInterfaces:
+		return s.Follow(ports[0], "virtual_machine")
 	}
-	return Ref{}
+	return s.Follow(ports[0], "device")
 }
 
 // checkHostAddresses looks at the primary and out-of-band addresses of a device or a virtual machine.

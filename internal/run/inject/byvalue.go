@@ -39,6 +39,7 @@ func ByValue(right Output, c Context) *Mutants {
 			m.garbleList(kind)
 		}
 	}
+	m.takeParentsID()
 	if m.wants(trace.SlipMisreadRequest) {
 		m.misread()
 	}
