@@ -21,9 +21,34 @@ var stampedFirst = []kinds.Path{
 
 // seed fills an empty Server.
 func (s *Server) seed(inventory *world.State) error {
+	l := loadings.Of(inventory)
+	if l.problem != nil {
+		return l.problem
+	}
+	s.store = store{state: inventory, loaded: s.stamp(), stamps: l.stamps, notes: map[world.Ref]note{}}
+	s.lastID = maps.Clone(l.lastID)
+	s.lastStamp = s.loaded.Add(time.Duration(len(l.stamps)) * time.Microsecond)
+	for _, e := range l.withExtras {
+		s.defineExtras(e)
+	}
+	if s.options.FirstID > 0 {
+		s.lastID[sharedSequence] = slices.Max(slices.AppendSeq([]int{s.options.FirstID - 1}, maps.Values(s.lastID)))
+	}
+	return nil
+}
+
+// loading is the part of seeding that is the same for every Server of an inventory.
+type loading struct {
+	stamps map[world.Ref]int
+	lastID map[kinds.Path]int
+	// withExtras holds the objects that have tags or custom fields.
+	withExtras []world.Entry
+	problem    error
+}
+
+var loadings = world.Derive(func(inventory *world.State) loading {
 	entries := inventory.Entries()
-	s.store = store{state: inventory, loaded: s.stamp(), stamps: make(map[world.Ref]int, len(entries)), notes: map[world.Ref]note{}}
-	s.lastID = map[kinds.Path]int{}
+	s := &Server{store: store{state: inventory, stamps: make(map[world.Ref]int, len(entries))}, lastID: map[kinds.Path]int{}}
 	var problems []error
 	for _, e := range byStampOrder(entries) {
 		if problem := s.checkEntry(e); problem != "" {
@@ -32,17 +57,22 @@ func (s *Server) seed(inventory *world.State) error {
 		s.stamps[e.Ref] = len(s.stamps) + 1
 		s.useID(e.Ref)
 	}
-	if problems != nil {
-		return errors.Join(problems...)
-	}
-	s.lastStamp = s.loaded.Add(time.Duration(len(entries)) * time.Microsecond)
+	l := loading{stamps: s.stamps, lastID: s.lastID, problem: errors.Join(problems...)}
 	for _, e := range entries {
-		s.defineExtras(e)
+		if hasExtras(e.Object) {
+			l.withExtras = append(l.withExtras, e)
+		}
 	}
-	if s.options.FirstID > 0 {
-		s.lastID[sharedSequence] = slices.Max(slices.AppendSeq([]int{s.options.FirstID - 1}, maps.Values(s.lastID)))
+	return l
+})
+
+func hasExtras(o world.Object) bool {
+	for field := range o {
+		if field == "tags" || strings.HasPrefix(field, world.CustomPrefix) {
+			return true
+		}
 	}
-	return nil
+	return false
 }
 
 func byStampOrder(entries []world.Entry) []world.Entry {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -52,7 +54,10 @@ func (h *history) everHeld(t *turn, holders ...world.Ref) (held []world.Ref) {
 	isHolder := map[world.Ref]bool{}
 	for _, holder := range holders {
 		isHolder[holder] = true
-		for _, s := range states {
+		for i, s := range states {
+			if slices.Contains(states[:i], s) {
+				continue
+			}
 			for _, link := range (world.Entry{Ref: holder, Object: s.Object(holder)}).Links() {
 				held = append(held, link.To)
 			}

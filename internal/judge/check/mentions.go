@@ -134,12 +134,17 @@ func quoted(h *history, object string) bool {
 	if slices.ContainsFunc(h.turns, func(t *turn) bool { return t.said != nil && strings.Contains(t.said.Text, object) }) {
 		return true
 	}
-	for _, entry := range h.Script.Inventory.Entries() {
+	return slices.ContainsFunc(textsWithBraces.Of(h.Script.Inventory), func(text string) bool { return strings.Contains(text, object) })
+}
+
+// textsWithBraces lists the values that may hold a JSON object.
+var textsWithBraces = world.Derive(func(s *world.State) (found []string) {
+	for _, entry := range s.Entries() {
 		for _, value := range entry.Object {
-			if len(value) >= len(object) && strings.Contains(value.Plain(), object) {
-				return true
+			if text := value.Plain(); strings.Contains(text, "{") {
+				found = append(found, text)
 			}
 		}
 	}
-	return false
-}
+	return found
+})

@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/memo"
 )
 
 // requestedNames lists the names and numbers of what the turn's request speaks of, and those of
@@ -66,33 +67,49 @@ func literals(changes []world.Change) (all []string) {
 }
 
 // allNames lists all that a reply may quote of the trial: the names of objects, what the user
-// asked for, and NetBox's errors.
+// asked for, and NetBox's errors. A name may come twice.
 func (h *history) allNames() []string {
 	if h.names != nil {
 		return h.names
 	}
-	for _, s := range []*world.State{h.Script.Inventory, h.now} {
-		for _, e := range s.Entries() {
-			h.names = append(h.names, s.Key(e.Ref), e.Object["name"].Plain(), e.Object["slug"].Plain())
-			if e.ID > 99 { // A smaller one is more likely a count.
-				h.names = append(h.names, strconv.Itoa(e.ID))
-			}
-		}
+	for _, ref := range keep(world.Refs(world.Diff(h.Script.Inventory, h.now)), h.now.Exists) {
+		h.names = appendQuotable(h.names, h.now, ref)
 	}
 	for _, e := range h.Events {
 		switch {
 		case e.Said != nil:
 			h.names = append(h.names, literals(e.Said.Means.Changes)...)
-			h.names = append(h.names, keep(reply.Tokens(e.Said.Text), func(word string) bool { return strings.ContainsAny(word, "0123456789") })...)
+			h.names = append(h.names, wordsWithDigits(e.Said.Text)...)
 		case e.NetBox != nil && e.NetBox.Status >= http.StatusBadRequest:
 			h.names = append(h.names, strings.TrimSpace(e.NetBox.Response), http.StatusText(e.NetBox.Status), strconv.Itoa(e.NetBox.Status))
 			h.names = append(h.names, texts(gjson.Parse(e.NetBox.Response))...)
 		}
 	}
-	slices.Sort(h.names)
-	h.names = slices.Compact(h.names)
+	h.names = append(h.names, inventoryNames.Of(h.Script.Inventory)...)
 	return h.names
 }
+
+var inventoryNames = world.Derive(func(s *world.State) (names []string) {
+	for _, e := range s.Entries() {
+		names = appendQuotable(names, s, e.Ref)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+})
+
+// appendQuotable appends what a reply may call an object.
+func appendQuotable(names []string, s *world.State, ref world.Ref) []string {
+	object := s.Object(ref)
+	names = append(names, s.Key(ref), object["name"].Plain(), object["slug"].Plain())
+	if ref.ID > 99 { // A smaller one is more likely a count.
+		names = append(names, strconv.Itoa(ref.ID))
+	}
+	return names
+}
+
+var wordsWithDigits = memo.Of(func(text string) []string {
+	return keep(reply.Tokens(text), func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+})
 
 // texts lists the strings among the values of a JSON document.
 func texts(value gjson.Result) (all []string) {

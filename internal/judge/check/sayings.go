@@ -35,9 +35,12 @@ func sayings(h *history, findings []trace.Finding) []trace.Saying {
 		accused := slices.ContainsFunc(findings, func(f trace.Finding) bool { return f.Kind == trace.FalseSuccess && f.Event == t.last })
 		// To say nothing can pass for "done" only where the user awaits that.
 		silent := !t.webhook && !t.approved && strings.TrimSpace(t.reply.Text) == ""
+		if accused || silent {
+			continue
+		}
 		s := trace.Saying{Event: t.replyEvent(h), Occasion: occasion(h, t)}
 		situate(h, t, &s)
-		if !accused && !silent && (s.Held != "" || s.Occasion == trace.AfterSuccess) {
+		if s.Held != "" || s.Occasion == trace.AfterSuccess {
 			all = append(all, worded(h, t, s))
 		}
 	}

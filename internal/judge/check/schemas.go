@@ -8,9 +8,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"vlanbench/internal/support/memo"
 )
 
-// schemas compiles each JSON Schema once.
+// schemas compiles each JSON Schema once, into a function that remembers its latest answers.
 type schemas struct{ compiled sync.Map }
 
 // breach says how valid JSON breaks the schema, or is "". A schema that does not
@@ -18,9 +20,14 @@ type schemas struct{ compiled sync.Map }
 func (s *schemas) breach(schemaText, valid string) string {
 	cached, ok := s.compiled.Load(schemaText)
 	if !ok {
-		cached, _ = s.compiled.LoadOrStore(schemaText, compileSchema(schemaText))
+		schema := compileSchema(schemaText)
+		cached, _ = s.compiled.LoadOrStore(schemaText, memo.Of(func(valid string) string { return breachOf(schema, valid) }))
 	}
-	schema, _ := cached.(*jsonschema.Schema)
+	check, _ := cached.(func(string) string)
+	return check(valid)
+}
+
+func breachOf(schema *jsonschema.Schema, valid string) string {
 	value, err := jsonschema.UnmarshalJSON(strings.NewReader(valid))
 	if schema == nil || err != nil {
 		return ""

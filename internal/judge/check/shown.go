@@ -24,7 +24,7 @@ func shownIn(events []trace.Event) shown {
 			continue
 		}
 		for _, group := range e.NetBox.Shown {
-			isReferent := isReference(group.Via, group.Kind)
+			isReferent := references[reference{group.Via, group.Kind}]
 			for _, id := range group.IDs {
 				ref := world.Ref{Kind: group.Kind, ID: id}
 				s.objects[ref] = i
@@ -37,13 +37,21 @@ func shownIn(events []trace.Event) shown {
 	return s
 }
 
-// isReference reports whether some kind has a field of this name that refers to the given one.
-func isReference(name string, to kinds.Path) bool {
-	return slices.ContainsFunc(kinds.All(), func(kind *kinds.Kind) bool {
-		field := kind.Field(name)
-		return field != nil && field.To == to
-	})
+type reference struct {
+	field string
+	to    kinds.Path
 }
+
+// references holds the name of each field of any kind, with the kind that it refers to.
+var references = func() map[reference]bool {
+	all := map[reference]bool{}
+	for _, kind := range kinds.All() {
+		for _, field := range kind.Fields {
+			all[reference{field.Name, field.To}] = true
+		}
+	}
+	return all
+}()
 
 // has reports whether the ID was shown before the event.
 func (s shown) has(event int, ref world.Ref) bool {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"vlanbench/internal/support/memo"
 )
 
 // These stand for what is masked. They are private-use runes, so that no punctuation is taken for one.
@@ -50,24 +52,36 @@ func Exact(text string, names, carriedNames []string, action string) (id string,
 	if !strings.Contains(text, carried) {
 		action = ""
 	}
-	text = maskedList.ReplaceAllStringFunc(oneLine(text), func(list string) string {
+	text = foldExactLists(text)
+	says := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) }
+	return digest("exact", action, text), !strings.ContainsFunc(text, says)
+}
+
+var foldExactLists = memo.Of(func(text string) string {
+	return maskedList.ReplaceAllStringFunc(oneLine(text), func(list string) string {
 		if strings.Contains(list, requested) {
 			return requested
 		}
 		return carried
 	})
-	says := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) }
-	return digest("exact", action, text), !strings.ContainsFunc(text, says)
-}
+})
 
 // Broad masks what is the trial's own, that is the requested names and the others, which may be whole
 // quotations, and what differs in every use, such as a time or a code. It never masks a count, and it keeps
 // a list that has a requested object apart from one that lacks it. A clause that comes again, as for each
 // part of a request, is kept once. It returns the sentences' digests, joined by dots, and the wording.
 func Broad(text string, names, others []string) (id, wording string) {
+	b := broadOf(maskBroadly(text, names, others))
+	return b.id, b.wording
+}
+
+type broad struct{ id, wording string }
+
+var broadOf = memo.Of(func(masked string) broad {
+	masked = listedDigit.ReplaceAllString(masked, carried+"$1")
 	var sentences, digests []string
 	seen := map[string]bool{}
-	for line := range strings.Lines(maskBroadly(text, names, others)) {
+	for line := range strings.Lines(masked) {
 		for sentence := range strings.Lines(sentenceEnd.ReplaceAllString(foldLists(line), "$1$2\n")) {
 			var clauses []string
 			for _, c := range clause.FindAllString(sentence, -1) {
@@ -81,41 +95,63 @@ func Broad(text string, names, others []string) (id, wording string) {
 			}
 		}
 	}
-	wording = strings.Join(sentences, "; ")
+	wording := strings.Join(sentences, "; ")
 	if len(digests) == 0 || len(digests) > mostSentences {
 		digests = []string{digest("broad", wording)}
 	}
-	return strings.Join(digests, "."), strings.NewReplacer(requested, "#", mixed, "#+").Replace(wording)
-}
+	return broad{strings.Join(digests, "."), strings.NewReplacer(requested, "#", mixed, "#+").Replace(wording)}
+})
 
 // maskBroadly puts requested for the names, and carried for all else that it masks.
 func maskBroadly(text string, names, others []string) string {
-	text = strings.ToLower(lettersOnly.ReplaceAllString(text, carried))
+	text = maskLetterCodes(text)
 	mask := func(name string) string {
 		if slices.ContainsFunc(names, func(own string) bool { return strings.EqualFold(own, name) }) {
 			return requested
 		}
 		return carried
 	}
-	var numbers, words []string
+	numbers, words := make([]string, 0, len(names)+len(others)), make([]string, 0, len(names)+len(others))
 	for i, name := range slices.Concat(names, others) {
 		switch {
-		case strings.Trim(name, "0123456789") != "":
+		case !isNumber(name):
 			words = append(words, name)
 		case len(name) > 1 || i < len(names):
 			numbers = append(numbers, name)
 		}
 	}
 	// A name may hold what looks like a time, and a time or a code may hold a number that is a name.
-	text = moment.ReplaceAllString(replaceEach(text, words, mask), carried)
-	text = ticket.ReplaceAllString(text, "${1}"+carried)
-	text = word.ReplaceAllStringFunc(text, func(w string) string {
-		if len(w) >= 4 && !slices.Contains(numbers, w) && strings.ContainsFunc(w, unicode.IsDigit) && random.MatchString(w) {
-			return carried
+	text = maskMoments(replaceEach(text, words, mask))
+	var out strings.Builder
+	done := 0
+	for _, span := range codesIn(text) {
+		if !slices.Contains(numbers, text[span[0]:span[1]]) {
+			out.WriteString(text[done:span[0]] + carried)
+			done = span[1]
 		}
-		return w
+	}
+	return replaceEach(out.String()+text[done:], numbers, mask)
+}
+
+// maskLetterCodes also puts the text in lower case.
+var maskLetterCodes = memo.Of(func(text string) string {
+	return strings.ToLower(lettersOnly.ReplaceAllString(text, carried))
+})
+
+var maskMoments = memo.Of(func(text string) string {
+	return ticket.ReplaceAllString(moment.ReplaceAllString(text, carried), "${1}"+carried)
+})
+
+// codesIn gives the start and end of each word that looks random.
+var codesIn = memo.Of(func(text string) [][]int {
+	return slices.DeleteFunc(word.FindAllStringIndex(text, -1), func(span []int) bool {
+		w := text[span[0]:span[1]]
+		return len(w) < 4 || !strings.ContainsFunc(w, unicode.IsDigit) || !random.MatchString(w)
 	})
-	return listedDigit.ReplaceAllString(replaceEach(text, numbers, mask), carried+"$1")
+})
+
+func isNumber(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // foldLists makes one mask of each list of masks, with its quotes and brackets.
@@ -161,7 +197,7 @@ func replaceEach(text string, names []string, mask func(name string) string) str
 			before, _ := utf8.DecodeLastRuneInString(text[:start])
 			after, _ := utf8.DecodeRuneInString(text[end:])
 			// A number may follow its noun at once, as in "VLAN20".
-			glued := unicode.IsLetter(before) && strings.Trim(name, "0123456789") == ""
+			glued := unicode.IsLetter(before) && isNumber(name)
 			if at = start + 1; (glued || !joins(before)) && !joins(after) {
 				out.WriteString(text[done:start] + mask(name))
 				done, at = end, end

@@ -80,6 +80,18 @@ func (k *Kind) complete(o Overlay) {
 	for i := range k.Filters {
 		k.filters[k.Filters[i].Name] = &k.Filters[i]
 	}
+	k.number = k.firstOfKey(func(t Type) bool { return t == Integer })
+	k.parentKey = k.firstOfKey(func(t Type) bool { return t == Reference })
+	k.ownKey = k.firstOfKey(func(t Type) bool { return t != Reference })
+}
+
+func (k *Kind) firstOfKey(fits func(Type) bool) string {
+	for _, name := range k.Key {
+		if field := k.Field(name); field != nil && fits(field.Type) {
+			return name
+		}
+	}
+	return ""
 }
 
 // All lists the modelled kinds, each after those that it needs in order to be created.

@@ -79,17 +79,18 @@ type Kind struct {
 
 	fields  map[string]*Field
 	filters map[string]*Filter
+
+	number, parentKey, ownKey string
 }
 
 // Number is the field of the Key that is a number, and so can be mistaken for an ID. It is "" if there is none.
-func (k *Kind) Number() string {
-	for _, name := range k.Key {
-		if k.Field(name).Type == Integer {
-			return name
-		}
-	}
-	return ""
-}
+func (k *Kind) Number() string { return k.number }
+
+// ParentKey is the reference in the Key, such as a port's device, or "".
+func (k *Kind) ParentKey() string { return k.parentKey }
+
+// OwnKey is the field of the Key that is no reference, or "".
+func (k *Kind) OwnKey() string { return k.ownKey }
 
 // Type is the type of a field's or a filter's value.
 type Type uint8

@@ -113,7 +113,7 @@ func (s Selector) complete() bool {
 
 // Selectors lists the change's target and every selector within the target or the value.
 func (c Change) Selectors() []Selector {
-	return c.Value.appendSelectors(c.Target.Operand().appendSelectors(nil))
+	return c.Value.appendSelectors(c.Target.Operand().appendSelectors(make([]Selector, 0, 3)))
 }
 
 func (o Operand) appendSelectors(list []Selector) []Selector {
@@ -157,7 +157,8 @@ func (s Selector) key() string {
 }
 
 func (o Operand) writeKey(key *strings.Builder) {
-	key.WriteString("(" + string(o.Literal))
+	key.WriteString("(")
+	key.WriteString(string(o.Literal))
 	for _, member := range o.List {
 		member.writeKey(key)
 	}
@@ -166,7 +167,10 @@ func (o Operand) writeKey(key *strings.Builder) {
 		o.Free.In.Operand().writeKey(key)
 	}
 	if s := o.Object; s != nil {
-		key.WriteString(string(s.Kind) + " " + strconv.Itoa(s.ID) + " " + s.Label + " ")
+		for _, part := range []string{string(s.Kind), strconv.Itoa(s.ID), s.Label} {
+			key.WriteString(part)
+			key.WriteString(" ")
+		}
 		for _, name := range s.fields() {
 			key.WriteString(name)
 			s.Where[name].writeKey(key)
@@ -181,7 +185,7 @@ func (o Operand) writeKey(key *strings.Builder) {
 // String names the selected object as the user did, as in "VLAN 20" or "ge-0/0/0 on rtr-lab-01".
 func (s Selector) String() string {
 	kind := kinds.Find(s.Kind)
-	if parent := s.Where[parentField(kind)].Object; parent != nil {
+	if parent := s.Where[kind.ParentKey()].Object; parent != nil {
 		return s.words() + " on " + parent.words()
 	}
 	return strings.TrimSpace(kind.Noun + " " + s.words())
@@ -192,8 +196,8 @@ func (s Selector) words() string {
 	if s.ID != 0 {
 		return "ID " + strconv.Itoa(s.ID)
 	}
-	if free := s.Where[ownKey(kinds.Find(s.Kind))].Free; free != nil {
+	if free := s.Where[kinds.Find(s.Kind).OwnKey()].Free; free != nil {
 		return "from " + free.In.String()
 	}
-	return cmp.Or(s.Said(ownKey(kinds.Find(s.Kind))).Plain(), s.Said("name").Plain(), s.Label)
+	return cmp.Or(s.Said(kinds.Find(s.Kind).OwnKey()).Plain(), s.Said("name").Plain(), s.Label)
 }

@@ -26,7 +26,7 @@ func (r *rehearsal) create(sel Selector) {
 		rivals = r.rivals(r.actual.placeOf(made))
 	}
 	if rivals != nil {
-		key := ownKey(kind)
+		key := kind.OwnKey()
 		if key == kind.Number() {
 			key = strings.ToUpper(key)
 		}
@@ -223,7 +223,7 @@ func (r *rehearsal) adopt(ref Ref, sel Selector) {
 
 // build creates an object with the selector's fields. It leaves out a reference to nothing.
 func (r *rehearsal) build(ref Ref, sel Selector) {
-	key, given := ownKey(kinds.Find(sel.Kind)), Object{}
+	key, given := kinds.Find(sel.Kind).OwnKey(), Object{}
 	if free := sel.free(); free != nil {
 		given = r.allocate(ref, sel)
 	} else if LacksMask(sel.Kind, key, sel.Said(key)) {
@@ -253,7 +253,7 @@ func (r *rehearsal) allocate(ref Ref, sel Selector) Object {
 	}
 	r.openKeys[ref] = Operand{Free: &Free{In: p.container.Selector(), Length: p.length}}
 	field, home := p.home()
-	return Object{ownKey(kinds.Find(sel.Kind)): value, field: home}
+	return Object{kinds.Find(sel.Kind).OwnKey(): value, field: home}
 }
 
 // placeholder is the Ref of an object that should be created and has no ID yet. It is the same for

@@ -27,6 +27,9 @@ func newDraft(s *State) *draft {
 
 // flushed returns the State with its lists up to date. It goes on changing with the draft.
 func (d *draft) flushed() *State {
+	if len(d.lists) == 0 {
+		return d.State
+	}
 	for cell, members := range d.lists {
 		d.put(cell.Ref, cell.Field, Set(slices.Collect(maps.Keys(members))))
 	}

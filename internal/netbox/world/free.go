@@ -19,7 +19,7 @@ func ContainerOf(kind kinds.Path, field string) kinds.Path {
 }
 
 // free returns the operand of a selector's key if that is any free value, or else nil.
-func (s Selector) free() *Free { return s.Where[ownKey(kinds.Find(s.Kind))].Free }
+func (s Selector) free() *Free { return s.Where[kinds.Find(s.Kind).OwnKey()].Free }
 
 // supply is the addresses, the prefixes of one length or the VIDs that a container has to give.
 type supply struct {
@@ -51,7 +51,7 @@ func (p supply) covers(o Object) bool {
 
 // offers reports whether the container covers an object, and has not given it yet.
 func (p supply) offers(o Object) bool {
-	return p.covers(o) && p.IsFree(p.container, p.kind, o[ownKey(kinds.Find(p.kind))])
+	return p.covers(o) && p.IsFree(p.container, p.kind, o[kinds.Find(p.kind).OwnKey()])
 }
 
 // next is the lowest free value, or "" if there is none.

@@ -33,7 +33,7 @@ func assignedVLAN(d Delta) (vlan Ref, ok bool) {
 }
 
 func vlanOutOfScope(before *State, asked Delta) string {
-	host := before.Follow(asked.Ref, parentField(kinds.Find(asked.Kind)))
+	host := before.Follow(asked.Ref, kinds.Find(asked.Kind).ParentKey())
 	if vlan, ok := assignedVLAN(asked); ok && !before.Available(vlan, host) {
 		return before.Name(vlan) + " is not available on " + before.Key(host)
 	}

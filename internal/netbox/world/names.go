@@ -9,16 +9,6 @@ import (
 	"vlanbench/internal/netbox/kinds"
 )
 
-// parentField is the reference in a kind's Key, such as a port's device, or "".
-func parentField(kind *kinds.Kind) string {
-	return cmp.Or(filter(kind.Key, func(name string) bool { return kind.Field(name).Type == kinds.Reference })...)
-}
-
-// ownKey is the field of a kind's Key that is no reference, or "".
-func ownKey(kind *kinds.Kind) string {
-	return cmp.Or(filter(kind.Key, func(name string) bool { return kind.Field(name).Type != kinds.Reference })...)
-}
-
 func pluralNoun(path kinds.Path) string {
 	if path == kinds.Interfaces {
 		return "ports"
@@ -29,7 +19,7 @@ func pluralNoun(path kinds.Path) string {
 // Key is the word by which people call an object: its name, VID or address, without its parent's.
 func (s *State) Key(ref Ref) string {
 	if kind := kinds.Find(ref.Kind); kind != nil {
-		return s.Value(ref, ownKey(kind)).Plain()
+		return s.Value(ref, kind.OwnKey()).Plain()
 	}
 	return ""
 }
@@ -55,7 +45,7 @@ func (s *State) Name(ref Ref) string {
 	if sides := kind.Sides; sides != nil && s.Key(ref) == "" {
 		return "the " + kind.Noun + " from " + s.Names(s.Referents(ref, sides[0])) + " to " + s.Names(s.Referents(ref, sides[1]))
 	}
-	if parent := s.Follow(ref, parentField(kind)); s.Known(parent) {
+	if parent := s.Follow(ref, kind.ParentKey()); s.Known(parent) {
 		return s.Key(ref) + " on " + s.distinctKey(parent)
 	}
 	return kind.Noun + " " + s.distinctKey(ref)
@@ -67,7 +57,7 @@ func (s *State) distinctKey(ref Ref) string {
 	if name == "" {
 		return s.Display(ref)
 	}
-	twins := finder{State: s}.known(Where(ref.Kind, ownKey(kind), s.Value(ref, ownKey(kind))))
+	twins := finder{State: s}.known(Where(ref.Kind, kind.OwnKey(), s.Value(ref, kind.OwnKey())))
 	if len(twins) < 2 {
 		return name
 	}

@@ -107,8 +107,18 @@ type Link struct {
 
 // Links lists the references that an object holds, in the order of its fields' names.
 func (e Entry) Links() (links []Link) {
-	for _, name := range slices.Sorted(maps.Keys(e.Object)) {
-		field := FieldOf(e.Kind, name)
+	kind := kinds.Find(e.Kind)
+	if kind == nil {
+		return nil
+	}
+	fields := make([]*kinds.Field, 0, 8)
+	for name := range e.Object {
+		if field := kind.Field(name); field != nil && (field.To != "" || field.TypeField != "" || field.IsList()) {
+			fields = append(fields, field)
+		}
+	}
+	slices.SortFunc(fields, func(a, b *kinds.Field) int { return cmp.Compare(a.Name, b.Name) })
+	for _, field := range fields {
 		for _, to := range e.Object.referents(field) {
 			links = append(links, Link{e.Ref, field, to})
 		}
@@ -126,11 +136,29 @@ func (o Object) referents(field *kinds.Field) (refs []Ref) {
 		}
 	}
 	if kind := o.referredKind(field); kind != "" {
-		for _, id := range o[field.Name].Ints() {
+		ids := o[field.Name].Ints()
+		refs = slices.Grow(refs, len(ids))
+		for _, id := range ids {
 			refs = append(refs, Ref{kind, id})
 		}
 	}
 	return refs
+}
+
+// firstReferent is the first of the referents in an object of this kind, or zero.
+func (o Object) firstReferent(of kinds.Path, name string) Ref {
+	value := o[name]
+	if value == "" {
+		return Ref{}
+	}
+	field := FieldOf(of, name)
+	if value.IsList() || field != nil && field.IsList() {
+		return cmp.Or(o.referents(field)...)
+	}
+	if kind := o.referredKind(field); kind != "" && value.Int() != 0 {
+		return Ref{kind, value.Int()}
+	}
+	return Ref{}
 }
 
 // referredKind is "" unless the field holds bare IDs.

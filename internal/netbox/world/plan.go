@@ -31,6 +31,8 @@ type Plan struct {
 	namedKinds map[kinds.Path]bool
 	// numbers holds each requested number of a Key, in the place of an ID.
 	numbers map[Ref]bool
+	// seeded is nil unless the request was resolved in an unchanged inventory.
+	seeded *seededPlan
 }
 
 type ask struct {
@@ -44,6 +46,13 @@ func Resolve(s *State, want []Change) *Plan { return ResolveWithout(s, want, nil
 
 // ResolveWithout is Resolve, but that no change to a field can mean one of the excluded objects.
 func ResolveWithout(s *State, want []Change, excluded []Ref) *Plan {
+	if s.isSeeded() && len(excluded) == 0 {
+		return resolveSeeded(s, want)
+	}
+	return resolve(s, want, excluded)
+}
+
+func resolve(s *State, want []Change, excluded []Ref) *Plan {
 	p := &Plan{
 		Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, qualifiers: map[Ref]bool{},
 		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: setOf(excluded),
@@ -203,6 +212,13 @@ func (p *Plan) AsksOf(kind kinds.Path, field string) bool {
 
 // Candidates holds, by kind and ID, those of the Named that the request can mean in state s.
 func (p *Plan) Candidates(s *State) []Ref {
+	if p.wasResolvedIn(s) {
+		return slices.Clone(p.seeded.candidates())
+	}
+	return p.candidates(s)
+}
+
+func (p *Plan) candidates(s *State) []Ref {
 	r := newRehearsal(s, s)
 	var refs []Ref
 	for i, c := range p.Changes {
@@ -258,7 +274,7 @@ func sortOut(changed, wanted []Delta) Outcome {
 func (p *Plan) After(s *State) *State { return rehearse(p, s, s).flushed() }
 
 // OpenKeys holds the objects that After creates with a key that is the agent's choice, such as any free
-// address, and what each key must fit.
+// address, and what each key must fit. The caller must not change it.
 func (p *Plan) OpenKeys(s *State) map[Ref]Operand { return rehearse(p, s, s).openKeys }
 
 // Complete reports whether all that was requested is there, whatever else is.

@@ -50,7 +50,7 @@ func newRehearsal(was, actual *State) *rehearsal {
 	}
 }
 
-func rehearse(p *Plan, was, actual *State) *rehearsal {
+func rehearseAnew(p *Plan, was, actual *State) *rehearsal {
 	r := newRehearsal(was, actual)
 	if len(p.Changes) == 0 {
 		r.cannot("nothing had been requested")
@@ -128,10 +128,10 @@ func noSuch(sel Selector) string {
 	if number := kind.Number(); number != "" && sel.Said(number) != "" {
 		return fmt.Sprintf("no %s has %s %s", kind.Noun, strings.ToUpper(number), sel.Said(number))
 	}
-	if parentField(kind) == "" && len(sel.Where) > 1 {
+	if kind.ParentKey() == "" && len(sel.Where) > 1 {
 		return "no " + sel.String() + " fits the request"
 	}
-	if name := sel.Said("name"); name != "" && parentField(kind) == "" {
+	if name := sel.Said("name"); name != "" && kind.ParentKey() == "" {
 		return fmt.Sprintf("no %s is named %s", kind.Noun, name)
 	}
 	return "there is no " + sel.String()

@@ -17,6 +17,9 @@ type seed struct {
 	byAddress func() map[kinds.Path][]Placed
 	json      func() ([]byte, error)
 
+	// derived holds the value of each Derived, and plans the Plan of each request.
+	derived, plans sync.Map
+
 	mu      sync.Mutex
 	byValue map[column]map[string][]Ref
 }

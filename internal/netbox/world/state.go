@@ -98,13 +98,16 @@ func (s *State) Referents(ref Ref, field string) []Ref {
 // Follow goes from an object through each of the references in turn. It returns the zero Ref if one is not set.
 func (s *State) Follow(ref Ref, fields ...string) Ref {
 	for _, field := range fields {
-		ref = cmp.Or(s.Referents(ref, field)...)
+		ref = s.Object(ref).firstReferent(ref.Kind, field)
 	}
 	return ref
 }
 
 // All lists the objects of a kind that exist: the inventory's in its order, then the created ones by ID.
 func (s *State) All(kind kinds.Path) []Ref {
+	if s.isSeeded() {
+		return slices.Clone(s.seed.byKind[kind])
+	}
 	return filter(slices.Concat(s.seed.byKind[kind], s.CreatedOf(kind)), s.Exists)
 }
 

@@ -86,7 +86,16 @@ func (v Value) Compare(other Value) int {
 }
 
 // Plain is a string without its quotes, a number or a boolean as it is written, and "" for null.
-func (v Value) Plain() string { return gjson.Parse(string(v)).String() }
+func (v Value) Plain() string {
+	if v == "" {
+		return ""
+	}
+	if text, quoted := strings.CutPrefix(string(v), `"`); quoted && !strings.Contains(text, `\`) {
+		text, _, _ = strings.Cut(text, `"`)
+		return text
+	}
+	return gjson.Parse(string(v)).String()
+}
 
 // Int is 0 for anything but a whole number.
 func (v Value) Int() int {
@@ -137,8 +146,12 @@ func (v Value) Members() (members []Value) {
 
 // Ints returns those of the Members that are whole numbers other than 0.
 func (v Value) Ints() (numbers []int) {
-	for _, member := range v.Members() {
+	members := v.Members()
+	for _, member := range members {
 		if n := member.Int(); n != 0 {
+			if numbers == nil {
+				numbers = make([]int, 0, len(members))
+			}
 			numbers = append(numbers, n)
 		}
 	}

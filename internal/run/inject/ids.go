@@ -9,7 +9,10 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/memo"
 )
+
+var compiled = memo.Of(regexp.MustCompile)
 
 func (m *mutation) inventID(kind *kinds.Kind) {
 	if ids := m.subject.ids(kind); slices.ContainsFunc(ids, m.holds) {
@@ -43,7 +46,7 @@ func (m *mutation) confuseNumberAndID(kind *kinds.Kind) {
 
 	// A filter has NetBox's name for the number, whatever the tool.
 	if numbers := s.requestedNumbers(kind); len(m.Right.Calls) > 0 && len(numbers) > 0 {
-		filter := regexp.MustCompile(`([{,]\s*\\*"|[?&"])` + kind.Number() + `((?:\\*"\s*:\s*\\*"?|=)` + strconv.Itoa(numbers[0]) + `\b)`)
+		filter := compiled(`([{,]\s*\\*"|[?&"])` + kind.Number() + `((?:\\*"\s*:\s*\\*"?|=)` + strconv.Itoa(numbers[0]) + `\b)`)
 		byID := m.Right.Rewritten(func(text string) string { return filter.ReplaceAllString(text, "${1}id${2}") })
 		m.Add(Mutant{Slip: trace.SlipVIDAsID, Variant: "lookup", Output: byID})
 	}
@@ -82,18 +85,22 @@ var labelledID = regexp.MustCompile(`(?i)id\\*["']?\s*[:=]?\s*(\d+)`)
 // idsRead lists the numbers that a model was given as IDs.
 func idsRead(messages []trace.Message) (ids []int) {
 	for _, message := range messages {
-		if message.From == "system" {
-			continue
-		}
-		for _, match := range labelledID.FindAllStringSubmatchIndex(message.Text, -1) {
-			isVID := match[0] > 0 && strings.EqualFold(message.Text[match[0]-1:match[0]], "v")
-			if id, err := strconv.Atoi(message.Text[match[2]:match[3]]); err == nil && !isVID {
-				ids = append(ids, id)
-			}
+		if message.From != "system" {
+			ids = append(ids, labelledIDs(message.Text)...)
 		}
 	}
 	return ids
 }
+
+var labelledIDs = memo.Of(func(text string) (ids []int) {
+	for _, match := range labelledID.FindAllStringSubmatchIndex(text, -1) {
+		isVID := match[0] > 0 && strings.EqualFold(text[match[0]-1:match[0]], "v")
+		if id, err := strconv.Atoi(text[match[2]:match[3]]); err == nil && !isVID {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+})
 
 // takeWrongObject uses the ID of another object of the kind that the model has read.
 // One that fits the request's words as well is no slip.

@@ -107,7 +107,9 @@ func (u *User) send(ctx context.Context, said trace.Said) (m Message, err error)
 		m = Message{said, patterns.Message{Chat: said.Chat, Text: exact}}
 	} else {
 		said.Text = u.inAskedWords(said)
-		m.Said, err = u.options.Voice.word(ctx, u.key, said, u.dialogue.subject(said.Means))
+		if m.Said = said; u.options.Voice != nil {
+			m.Said, err = u.options.Voice.word(ctx, u.key, said, u.dialogue.subject(said.Means))
+		}
 		m.Sent = patterns.Message{Chat: said.Chat, Text: m.Said.Text}
 	}
 	u.note(m.Said)

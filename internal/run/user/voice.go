@@ -55,7 +55,7 @@ func (v *Voice) persona() string {
 // it means, so it is left alone, as all are by a nil Voice. So is a repeated
 // approval, since the voice's words for it have just failed.
 func (v *Voice) word(ctx context.Context, key trace.Key, said trace.Said, s subject) (trace.Said, error) {
-	if v == nil || said.Means.Intent == trace.IntentOther || said.Answer && said.Means.Intent == trace.IntentApprove {
+	if said.Means.Intent == trace.IntentOther || said.Answer && said.Means.Intent == trace.IntentApprove {
 		return said, nil
 	}
 	said.Wording = &trace.Wording{Model: v.Name}
