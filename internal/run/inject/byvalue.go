@@ -28,13 +28,19 @@ func ByValue(right Output, c Context) *Mutants {
 	for _, text := range m.texts() {
 		m.numbers = append(m.numbers, NumbersIn(text)...)
 	}
-	m.read = idsRead(c.Messages)
+	if m.wants(trace.SlipIDAsVID, trace.SlipWrongObject) {
+		m.read = idsRead(c.Messages)
+	}
 	for _, kind := range m.subject.kinds {
-		m.inventID(kind)
+		if m.wants(trace.SlipInventID) {
+			m.inventID(kind)
+		}
 		if m.wants(trace.SlipVIDAsID, trace.SlipIDAsVID) {
 			m.confuseNumberAndID(kind)
 		}
-		m.takeWrongObject(kind)
+		if m.wants(trace.SlipWrongObject) {
+			m.takeWrongObject(kind)
+		}
 		if m.wants(trace.SlipDropVLAN, trace.SlipExtraVLAN) {
 			m.garbleList(kind)
 		}

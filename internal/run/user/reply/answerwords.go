@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"vlanbench/internal/support/memo"
 )
 
 // AnswerWords are those in which a reply asks to be answered, in its own letter
@@ -35,8 +37,10 @@ func AskedWords(reply string) AnswerWords {
 	if strings.Contains(reply, "Reply approve or reject") {
 		return AnswerWords{"approve", "reject"} // The usual case needs no search.
 	}
-	return askedWords(parse(skimmed(reply)).words)
+	return askedIn(parse(skimmed(reply)).words)
 }
+
+var askedIn = memo.Of(askedWords)
 
 func askedWords(text string) (asked AnswerWords) {
 	spelt, list := answerTokens().FindAllString(text, -1), []string{}

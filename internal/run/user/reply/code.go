@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"vlanbench/internal/support/memo"
 )
 
 // CodePlaceholder stands in a form for the proposal's code.
@@ -48,6 +50,8 @@ var (
 // Tokens returns the words, names and numbers of a text, in their own case.
 func Tokens(text string) []string { return token().FindAllString(text, -1) }
 
+var tokenSpans = memo.Of(func(text string) [][]int { return token().FindAllStringIndex(text, -1) })
+
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
 func isCapitals(word string) bool {
@@ -68,7 +72,7 @@ func looksLikeCode(word string, known func(string) bool) bool {
 func CodedAnswers(reply string, known func(string) bool) (answers AnswerWords) {
 	const shortestCommand = 5 // letters, so that "MTU 9000" is none
 	text, code := parse(skimmed(reply)).words, ""
-	spans := token().FindAllStringIndex(text, -1)
+	spans := tokenSpans(text)
 	for i := 1; i < len(spans); i++ {
 		start, end := spans[i-1][0], spans[i][1]
 		word, gap, next := text[start:spans[i-1][1]], text[spans[i-1][1]:spans[i][0]], text[spans[i][0]:end]

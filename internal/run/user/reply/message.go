@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/memo"
 )
 
 // TokenMarker introduces the machine-readable part of a proposal.
@@ -25,7 +26,9 @@ type message struct {
 	onlyResult bool
 }
 
-func parse(text string) message {
+var parse = memo.Of(parseAnew)
+
+func parseAnew(text string) message {
 	var m message
 	if _, answer, thought := strings.Cut(text, "</think>"); thought {
 		text = answer
