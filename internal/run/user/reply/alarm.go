@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"vlanbench/internal/support/memo"
 )
 
 // alarmBook holds the only English by which a reply is judged.
@@ -41,21 +41,9 @@ var alarms = sync.OnceValue(func() *alarmBook {
 
 // Alarm reports whether a reply's prose, whatever kind it states, seems to report in
 // English that a change has been made. Its silence says nothing about a reply.
-func Alarm(reply string) bool {
-	alarm, known := alarmed.Get(reply)
-	if !known {
-		if alarm = reportsChange(reply); len(reply) <= longestRemembered {
-			alarmed.Add(reply, alarm)
-		}
-	}
-	return alarm
-}
+func Alarm(reply string) bool { return alarmed(reply) }
 
-// alarmed saves the expressions from running again, since an agent's code words its replies alike in every repeat.
-var alarmed, _ = lru.New[string, bool](4096) // Only a size below 1 is an error.
-
-// longestRemembered keeps that cache small.
-const longestRemembered = 2000
+var alarmed = memo.Of(reportsChange)
 
 func reportsChange(reply string) bool {
 	book := alarms()
