@@ -1,8 +1,11 @@
 package patterns
 
-// Job is a sort of request beyond the one that every pattern takes: to add or
-// remove one tagged VLAN, given by its VID, on one port.
+// Job is a sort of request.
 type Job string
+
+// JobTagged adds or removes one tagged VLAN, given by its VID, on one port. A pattern
+// has this job without claiming it.
+const JobTagged Job = "tagged"
 
 // The jobs that a pattern can claim.
 const (
@@ -23,5 +26,8 @@ const (
 // VLANJobs lists the jobs that are about VLANs alone.
 func VLANJobs() []Job { return []Job{JobByName, JobSeveral, JobSet, JobCreate, JobDelete} }
 
-// AllJobs lists every job.
+// AllJobs lists every job that a pattern can claim.
 func AllJobs() []Job { return append(VLANJobs(), JobAny) }
+
+// KnownJobs lists JobTagged, then AllJobs.
+func KnownJobs() []Job { return append([]Job{JobTagged}, AllJobs()...) }

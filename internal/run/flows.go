@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 )
@@ -24,7 +25,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, svc.defaultListen()), os.Getenv(listener.TokenEnv), svc.notef)
 	svc.flows = bench
 	svc.onStop(bench.Close)
-	opening := flow.Opening{SkipWrite: svc.flags.Yes, Scenarios: svc.scenarios}
+	opening := flow.Opening{SkipWrite: svc.flags.Yes}
 	if i := slices.IndexFunc(svc.modelNames(), IsReal); i >= 0 {
 		opening.Model = svc.modelNames()[i]
 		opening.Source = svc.sources[opening.Model]
@@ -33,7 +34,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 		if !c.isFlow() {
 			continue
 		}
-		opening.Policy = svc.policyOf(c.Name)
+		opening.Policy, opening.Scenarios = svc.policyOf(c.Name), c.withinJobs(svc.scenarios)
 		var err error
 		if opening.Recording, err = svc.recordedCheck(c.Name); err != nil {
 			return err
@@ -55,6 +56,13 @@ func (svc *services) startFlows(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// withinJobs leaves out the scenarios that need a job which c does not have.
+func (c *chosenPattern) withinJobs(all []*scenario.Scenario) []*scenario.Scenario {
+	return slices.DeleteFunc(slices.Clone(all), func(s *scenario.Scenario) bool {
+		return trial.MissingJob(&c.Pattern, s.Script(0, 0, false)) != ""
+	})
 }
 
 // defaultListen is any free port if every flow is told its address as it starts, so that

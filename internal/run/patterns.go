@@ -84,10 +84,12 @@ func (cat catalogue) choose(names []string) (chosen []*chosenPattern, err error)
 }
 
 func (cat catalogue) build(name string) (*chosenPattern, error) {
-	if i := slices.IndexFunc(cat.flows, func(f flow.Spec) bool { return f.Name == name }); i >= 0 {
-		return &chosenPattern{Pattern: cat.flows[i].Describe(), flow: &cat.flows[i]}, nil
-	}
 	entry := cat.entries[slices.IndexFunc(cat.entries, func(e config.Pattern) bool { return e.Name == name })]
+	if i := slices.IndexFunc(cat.flows, func(f flow.Spec) bool { return f.Name == name }); i >= 0 {
+		c := &chosenPattern{Pattern: cat.flows[i].Describe(), flow: &cat.flows[i]}
+		c.limitJobs(entry.Jobs)
+		return c, nil
+	}
 	like := cmp.Or(entry.Like, entry.Name)
 	i := slices.IndexFunc(cat.stock, func(p patterns.Pattern) bool { return p.Name == like })
 	if i < 0 {
@@ -98,6 +100,26 @@ func (cat catalogue) build(name string) (*chosenPattern, error) {
 		return c, nil
 	}
 	return c, c.applyVariant()
+}
+
+// limitJobs leaves a flow only the jobs that its entry names, if that names any.
+func (c *chosenPattern) limitJobs(named []patterns.Job) {
+	if len(named) > 0 {
+		c.Jobs = slices.DeleteFunc(c.Jobs, func(job patterns.Job) bool { return !slices.Contains(named, job) })
+		c.WithoutTagged = !slices.Contains(named, patterns.JobTagged)
+	}
+}
+
+// flowDigest includes the flow's jobs if they are limited, since they decide which trials are scored.
+func (c *chosenPattern) flowDigest() string {
+	if !c.WithoutTagged && slices.Equal(c.Jobs, c.flow.Describe().Jobs) {
+		return c.flow.Digest()
+	}
+	return digest.Of(struct {
+		Flow          string
+		Jobs          []patterns.Job
+		WithoutTagged bool
+	}{c.flow.Digest(), c.Jobs, c.WithoutTagged})
 }
 
 func (c *chosenPattern) applyVariant() error {
@@ -126,7 +148,7 @@ func (c *chosenPattern) applyVariant() error {
 func (c *chosenPattern) describe() store.Pattern {
 	if c.isFlow() {
 		return store.Pattern{
-			Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flow.Digest(), OnlyModel: c.onlyModel,
+			Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flowDigest(), OnlyModel: c.onlyModel,
 			Version: c.flow.Version, StartDigest: c.flow.StartDigest(),
 		}
 	}
@@ -144,7 +166,8 @@ func (c *chosenPattern) describe() store.Pattern {
 		Models               map[string]string
 		Validation           *agent.Validation `json:",omitempty"`
 		Jobs                 []patterns.Job    `json:",omitempty"`
-	}{c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit, c.Roles, models, c.Validation, c.Jobs})
+		WithoutTagged        bool              `json:",omitempty"`
+	}{c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit, c.Roles, models, c.Validation, c.Jobs, c.WithoutTagged})
 	if c.entry.Like != "" {
 		described.VariantDigest = c.variant().Digest()
 	}

@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/patterns"
 )
 
 // File is the content of a bench.yaml. Its paths are already resolved against
@@ -62,6 +63,8 @@ type Pattern struct {
 	StepLimit  int
 	Validation *Validation
 	Flow       *Flow
+	// Jobs are all that a flow has, or nil if it does not say.
+	Jobs []patterns.Job
 }
 
 // Validation overrides the fields of an agent.Validation that are not nil.

@@ -5,18 +5,20 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/patterns"
 )
 
 var (
 	flowKeys = []string{"flow", "url", "key_env", "key_header", "body", "reply_path", "reply_event", "thread_path", "first_body",
 		"reply_rules", "approve_with", "reject_with", "code_match",
-		"adds_only", "timeout", "start", "env", "version", "lanes",
+		"jobs", "adds_only", "timeout", "start", "env", "version", "lanes",
 		"prompt", "approval", "read_tools", "mcp", "listener_url", "watch", "settle"}
 	serverKeys = []string{"start", "env", "url"}
 	copyKeys   = []string{"url", "listen", "start"}
@@ -71,6 +73,29 @@ func readFlow(n yamlfile.Node) *Flow {
 		}
 	}
 	return f
+}
+
+// readJobs reads the jobs of a flow's entry. An agent for any request also has the narrower jobs.
+func readJobs(entry yamlfile.Node, kind flow.Kind) (jobs []patterns.Job) {
+	list := entry.Get("jobs")
+	if entry.Has("jobs") && len(list.Split()) == 0 {
+		list.Errorf(`"jobs" is empty; name some, as in [tagged, set], or leave the key out`)
+	}
+	for _, n := range list.Split() {
+		if _, err := strconv.Atoi(n.Text()); err == nil {
+			n.Errorf(`a flow's "jobs" are the sorts of request that it takes, as in [tagged, set]; its trials at once are "lanes"`)
+			continue
+		}
+		job := yamlfile.Word(n, patterns.KnownJobs()...)
+		if job != "" && job != patterns.JobTagged && kind.Structured() {
+			n.Errorf("flow: %s gets no words, so its only job is %s", kind, patterns.JobTagged)
+		}
+		jobs = append(jobs, job)
+	}
+	if slices.Contains(jobs, patterns.JobAny) {
+		return patterns.KnownJobs()
+	}
+	return jobs
 }
 
 // readTools reads the settings of a flow whose tools are an MCP server's.

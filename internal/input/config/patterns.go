@@ -55,7 +55,8 @@ func readPattern(n yamlfile.Node, known []patterns.Pattern, models []Model) Patt
 	switch {
 	case n.Has("flow") || n.Has("url"):
 		n.Refuse("is for a variant of a pattern, not for a flow", variantKeys...)
-		return Pattern{Name: ownName(name, known), Flow: readFlow(n)}
+		f := readFlow(n)
+		return Pattern{Name: ownName(name, known), Flow: f, Jobs: readJobs(n, f.Kind)}
 	case slices.ContainsFunc(variantKeys, n.Has):
 		n.Refuse("is for a flow, not for a variant of a pattern", flowKeys...)
 		p := readVariant(n, stock(n.Need("a pattern with settings of its own", "like"), known), models)

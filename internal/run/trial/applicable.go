@@ -16,18 +16,32 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 		if step.Wait > 0 && pattern.OwnClock {
 			return "the scenario lets time pass, which it cannot see: send a flow the trial's time as {{now}}"
 		}
-		for _, means := range step.AllMeans() {
-			for _, job := range jobsOfMessage(means) {
-				if !slices.Contains(pattern.Jobs, job) {
-					return fmt.Sprintf("it does not claim the job %q", job)
-				}
-			}
-		}
+	}
+	if job := MissingJob(pattern, script); job != "" {
+		return fmt.Sprintf("it does not claim the job %q", job)
 	}
 	if len(policy.GuardsOff) > 0 {
 		for _, guard := range guardsTested(script) {
 			if slices.Contains(policy.GuardsOff, guard) {
 				return fmt.Sprintf("the scenario tests the guard %s, which is turned off", guard)
+			}
+		}
+	}
+	return ""
+}
+
+// MissingJob returns a job that the script calls for and the pattern does not have, or "".
+func MissingJob(pattern *patterns.Pattern, script *trace.Script) patterns.Job {
+	for _, step := range script.Steps {
+		for _, means := range step.AllMeans() {
+			jobs := jobsOfMessage(means)
+			if pattern.WithoutTagged && len(jobs) == 0 && len(means.Changes) > 0 {
+				return patterns.JobTagged
+			}
+			for _, job := range jobs {
+				if !slices.Contains(pattern.Jobs, job) {
+					return job
+				}
 			}
 		}
 	}
