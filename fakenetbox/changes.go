@@ -123,17 +123,20 @@ func (db *store) snapshot(ref world.Ref, fields world.Object) world.Value {
 		return world.Null
 	}
 	o := object{ref, models[ref.Kind], fields}
-	// Where only a kind's main fields are logged, the others follow once they are set.
 	var others []string
 	for name := range fields {
-		if c := o.model.named[name]; c != nil && (isScalar(c.Type) || c.Type == kinds.Decimal || c.To != "") && !slices.Contains(o.model.logged, name) {
+		if c := o.model.named[name]; c != nil && c.loggedOnceSet {
 			others = append(others, name)
 		}
 	}
 	slices.Sort(others)
-	e := encoder{buf: append(make([]byte, 0, 1024), '{')}
-	for _, name := range append(slices.Clip(o.model.logged), others...) {
-		e.fixed(string(db.loggedValue(o, name)), name)
+	space := spaces.Get().(*answerSpace)
+	defer spaces.Put(space)
+	e := encoder{buf: append(space[:0], '{')}
+	for _, names := range [][]string{o.model.logged, others} {
+		for _, name := range names {
+			e.fixed(string(db.loggedValue(o, name)), name)
+		}
 	}
 	e.raw("}")
 	return world.Value(e.buf)

@@ -89,6 +89,8 @@ type column struct {
 	compute computation
 	write   func(*encoder, *column, object)
 	counts  bool
+	// loggedOnceSet marks a field that a change's record holds only if it has a value.
+	loggedOnceSet bool
 }
 
 var models = map[kinds.Path]*model{}
@@ -135,6 +137,10 @@ func newModel(kind *kinds.Kind, q quirks) *model {
 	}
 	if m.logged == nil {
 		m.logged = loggedFields(kind)
+	}
+	for _, c := range m.columns {
+		isPlain := isScalar(c.Type) || c.Type == kinds.Decimal || c.To != ""
+		c.loggedOnceSet = isPlain && !slices.Contains(m.logged, c.Name)
 	}
 	return m
 }

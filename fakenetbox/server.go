@@ -127,6 +127,8 @@ type request struct {
 	id     string
 	query  url.Values
 	body   []byte
+	// space is lent to the first encoder, until the answer has been sent.
+	space []byte
 	// lacking names what the request needs that NetBox has and the fake has not.
 	lacking []string
 }
@@ -158,9 +160,16 @@ func refuse(status int, format string, args ...any) *response {
 	return reply(status, map[string]string{"detail": fmt.Sprintf(format, args...)})
 }
 
+// answerSpace holds most answers whole.
+type answerSpace [32 << 10]byte
+
+var spaces = sync.Pool{New: func() any { return new(answerSpace) }}
+
 // ServeHTTP answers a request whose path starts with "/api/" or is "/graphql/".
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	req := &request{Request: r, server: s, query: django.ParseQuery(r.URL.RawQuery)}
+	space := spaces.Get().(*answerSpace)
+	defer spaces.Put(space)
+	req := &request{Request: r, server: s, query: django.ParseQuery(r.URL.RawQuery), space: space[:0]}
 	if r.Body != nil && r.Body != http.NoBody {
 		var err error
 		if req.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes)); err != nil {
@@ -224,5 +233,7 @@ func (r *request) methodNotAllowed() *response {
 }
 
 func (r *request) encoder() *encoder {
-	return &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: make([]byte, 0, 3072)}
+	e := &encoder{store: &r.server.store, baseURL: r.server.options.BaseURL, buf: r.space}
+	r.space = nil
+	return e
 }

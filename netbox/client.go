@@ -62,6 +62,7 @@ func (c *Client) Do(ctx context.Context, method, target string, header http.Head
 		return Response{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	answer, err := io.ReadAll(response.Body)
-	return Response{Status: response.StatusCode, Header: response.Header, Body: answer}, err
+	var answer bytes.Buffer
+	_, err = io.Copy(&answer, response.Body)
+	return Response{Status: response.StatusCode, Header: response.Header, Body: answer.Bytes()}, err
 }
