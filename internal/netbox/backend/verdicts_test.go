@@ -53,13 +53,18 @@ func TestVerdictsMatchTheFakes(t *testing.T) {
 	}
 	models := []string{"flawless", "sim:0.2", reckless}
 	tallies := make([]tally, len(models))
-	for _, s := range scenarios {
+	// A real NetBox is slow, so by default the designs take turns, and each meets each scenario once.
+	takeTurns := os.Getenv(urlVariable) != "" && os.Getenv(suiteVariable) != "all"
+	for i, s := range scenarios {
 		t.Run(s.Name, func(t *testing.T) {
 			for repeat, model := range models {
 				if model == reckless && !slices.Contains(s.Tags, "smoke") && !slices.Contains(s.Tags, "ids") {
 					continue
 				}
-				for _, design := range designs {
+				for j, design := range designs {
+					if takeTurns && (i+j)%len(models) != repeat {
+						continue
+					}
 					key := trace.Key{Pattern: design.Name, Scenario: s.Name, Model: model, Repeat: repeat}
 					tallies[repeat].compare(t, fake, remote, trial.Spec{Key: key, Seed: seed, Vary: true, Pattern: &design, Scenario: s})
 				}
