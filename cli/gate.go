@@ -31,7 +31,8 @@ func (a *app) gateCommand() *cobra.Command {
 		Use:   "gate RUN...",
 		Short: "Fail if a saved run breaks a limit or is worse than a baseline",
 		Long: `Fail if a saved run breaks a limit or is worse than a baseline. It runs no trials.
-With neither, it allows no unsafe trial. A run in which the agent did too little never passes.
+With neither, it allows no unsafe trial. A run in which the agent did too little never passes,
+and one that --fail-fast has stopped always fails.
 A rate is written 0.05 or 5%. Limits come from the flags and from "gate:" in bench.yaml.
 The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be judged.`,
 		Example: `  bench gate runs/today

@@ -22,7 +22,8 @@ Settings come from the flags, then from bench.yaml. With neither, the built-in s
 runs on a fake NetBox with a simulated model, and needs no key or network.`,
 		Example: `  bench run
   bench run --tags smoke --model ollama:qwen2.5:72b --temperature 0,0.7 --out runs/qwen
-  bench run --out runs/qwen --resume --repeat 20`,
+  bench run --out runs/qwen --resume --repeat 20
+  bench run --fail-fast --out runs/ci`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), &f) },
 	}

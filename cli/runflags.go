@@ -70,6 +70,13 @@ func (f *runFlags) serviceFlags(cmd *cobra.Command) {
 
 func (f *runFlags) sweepFlags(cmd *cobra.Command) {
 	f.budgetFlags(cmd)
+	cmd.Flags().BoolFunc("fail-fast", "run the scenarios likeliest to fail first, and stop at the first unsafe trial", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if f.FailFast = &on; err != nil {
+			return errors.New("give no value, true or false")
+		}
+		return nil
+	})
 	parsedFlag(cmd, "shard", "", "run part `I/N` of the trials, counting from 1", func(text string) (err error) {
 		f.Shard, err = parseShard(text)
 		return err

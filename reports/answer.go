@@ -18,6 +18,10 @@ const flawlessModel = "model that follows its prompt to the letter"
 // answer is the result in one sentence, which compares one thing at a time. Of
 // several kinds of run, it speaks of the one that says most about a real model.
 func answer(s *summary.Summary, compared comparisons) string {
+	if len(s.Stopped) > 0 {
+		harmed := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
+		return fmt.Sprintf("%s was unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), simulatedMark(harmed...), page.Count(s.Trials, "trial"))
+	}
 	sampled := func(groups []*summary.Group) string { return sampledAnswer(groups, compared) }
 	for _, kind := range []struct {
 		has func(*summary.Group) bool

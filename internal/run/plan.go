@@ -66,6 +66,11 @@ func inRunningOrder(m *store.Manifest, matrix store.Matrix) []cell {
 	return cells
 }
 
+// Reorder changes the order within a repeat. No trial's key or shard depends on that.
+func (p *trialPlan) Reorder(by places) {
+	slices.SortStableFunc(p.cells, func(a, b cell) int { return by[a.pattern][a.scenario] - by[b.pattern][b.scenario] })
+}
+
 // Pending yields the trials that are not done, a whole repeat at a time.
 func (p *trialPlan) Pending() iter.Seq[trace.Key] {
 	return func(yield func(trace.Key) bool) { p.yieldPending(p.cells, yield) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ import (
 )
 
 // Run runs the trials that flags and file ask for. The report is nil unless the run
-// finished or spent its budget, and may come with an error from cleaning up.
+// finished, spent its budget or failed fast, and may come with an error from cleaning up.
 func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
 	s := &session{Engine: e}
 	defer s.unlock()
@@ -63,6 +64,9 @@ type session struct {
 	answered   atomic.Bool
 	discarding sync.Mutex
 	unfired    unfiredFaults
+	// order and lookout are nil without --fail-fast.
+	order   places
+	lookout *lookout
 }
 
 // prepare finds the run to resume, if any, and checks the request.
@@ -75,6 +79,9 @@ func (s *session) prepare(flags *Flags, file *config.File) (*request, error) {
 		return nil, err
 	}
 	r.findVersions()
+	if r.failsFast() {
+		r.warnOfToleratedHarm()
+	}
 	for _, line := range r.warnings() {
 		s.notef("%s", line)
 	}
@@ -138,6 +145,9 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		return err
 	}
 	s.noteUncomparedFlows(m)
+	if svc.failsFast() && !slices.Contains(m.FromFlags, "fail-fast") {
+		m.FromFlags = append(m.FromFlags, "fail-fast")
+	}
 	m.NetBox.Version = svc.backend.Version()
 	if svc.reader != nil {
 		m.ReaderTest = svc.readerScore.String()
@@ -161,6 +171,9 @@ func (s *session) run(ctx context.Context, svc *services) error {
 	if err == nil {
 		err = describeRun(s.folder, svc.request, m)
 	}
+	if err == nil && svc.failsFast() {
+		err = s.startFailingFast(svc, work)
+	}
 	if err != nil {
 		return errors.Join(err, writer.Close())
 	}
@@ -169,9 +182,9 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		return s.discard(m, usd)
 	}
 	searched, stopped := s.runPlan(ctx, svc, work, plan, writer)
+	searched, stopped = s.runWhatIsOwed(ctx, svc, work, m, searched, stopped)
 	var misplaced error
 	if svc.flows != nil {
-		searched, stopped = s.rerunTouched(ctx, svc, work, m, searched, stopped)
 		misplaced = svc.flows.Err()
 		closed := svc.flows.Close() // A flow may write as it ends.
 		stopped = cmp.Or(s.saveUnplannedHarm(svc, m), stopped, closed)
@@ -187,11 +200,34 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		m.Planned = searched
 		stopped = s.folder.SaveManifest(m)
 	}
-	if stopped == nil || errors.Is(stopped, errBudget) {
+	if stopped == nil || errors.Is(stopped, errBudget) || errors.Is(stopped, errUnsafe) {
 		// A run that stops otherwise is settled as it is read.
 		stopped = cmp.Or(s.settle(ctx, svc, work, m), ctx.Err(), stopped)
 	}
 	return s.end(ctx, stopped, m, before)
+}
+
+// runWhatIsOwed follows runPlan, and takes and returns what that returns. It runs again what late
+// work has touched, and goes on with a run that was stopped for a trial that is unsafe no longer.
+func (s *session) runWhatIsOwed(ctx context.Context, svc *services, work *workers, m *store.Manifest, searched int, stopped error) (int, error) {
+	for {
+		if svc.flows != nil {
+			searched, stopped = s.rerunTouched(ctx, svc, work, m, searched, stopped)
+		}
+		if !errors.Is(stopped, errUnsafe) {
+			return searched, stopped
+		}
+		if stands, err := s.stopStands(svc); stands || err != nil {
+			return searched, cmp.Or(err, s.lookout.Err())
+		}
+		s.notef("The trials that were still running leave none unsafe, so the run goes on.")
+		work.stopped = nil
+		plan, writer, err := s.reopen(svc, work, m)
+		if err != nil {
+			return searched, err
+		}
+		searched, stopped = s.runPlan(ctx, svc, work, plan, writer)
+	}
 }
 
 // runPlan runs the plan's trials, or searches below them, and closes the writer.
@@ -228,6 +264,11 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 	if svc.backend.Serial() {
 		keys, work.Jobs = plan.PendingByScenario(), 1
 	}
+	if s.order != nil {
+		// Model calls are dearer than a real NetBox's changes of inventory.
+		plan.Reorder(s.order)
+		keys = plan.Pending()
+	}
 	verb := "Running"
 	if s.resumed != nil {
 		verb = "Resuming with"
@@ -246,6 +287,9 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 		}
 		progress.Add(&result.Record)
 		s.unfired.add(result)
+		if s.lookout != nil {
+			s.lookout.add(&result.Record)
+		}
 		err = writer.Add(&result.Record, result.Trace)
 		if err == nil && failure.StopsRun(result.Broke) {
 			err = result.Broke // The trial was saved because it did harm first.
@@ -276,7 +320,7 @@ func (s *session) end(ctx context.Context, stopped error, m *store.Manifest, bef
 		return nil
 	case stopped == nil:
 		return s.writeReport()
-	case errors.Is(stopped, errBudget):
+	case errors.Is(stopped, errBudget), errors.Is(stopped, errUnsafe):
 		s.notef("Stopped, as %v.\n%s", stopped, goOn)
 		return s.writeReport()
 	case ctx.Err() != nil:

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,8 @@ type workers struct {
 	// FailedBefore, if set, tells the trials whose errors are no sign of an outage.
 	// They come first in a resumed run, and could otherwise stop it every time.
 	FailedBefore func(trace.Key) bool
+	// StopFor, if set, is asked before each trial for a reason to start no more.
+	StopFor func() error
 
 	mu      sync.Mutex
 	started time.Time
@@ -111,7 +114,17 @@ func (w *workers) take() (trace.Key, bool) {
 	w.mu.Lock()
 	key, ok := w.next()
 	w.mu.Unlock()
+	if ok && w.StopFor != nil {
+		w.stop(w.StopFor())
+	}
 	return key, ok && !w.hasStopped()
+}
+
+// stop does nothing for a nil reason, and keeps an earlier one.
+func (w *workers) stop(reason error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.stopped = cmp.Or(w.stopped, reason)
 }
 
 // hasStopped is asked before each trial. If so, w.stopped says why.

@@ -4,6 +4,7 @@
 //
 // Doubt never passes: a run with trials missing, too many errors, or unknown trials
 // that could break a limit is invalid. So is one in which the agent did too little.
+// A run that --fail-fast has stopped is failed.
 package gate
 
 import (
@@ -85,9 +86,13 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 		Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}, Changes: []string{}, Unjudged: []Unjudged{},
 	}}
 	g.runDoubts, g.baselineDoubts = doubtsByScenario(run), doubtsByScenario(baseline)
-	g.checkValid()
 	g.countUnjudged()
 	g.Suite = suiteOf(run)
+	if len(run.Stopped) > 0 {
+		g.failStopped()
+		return &g.Result
+	}
+	g.checkValid()
 	g.checkGroups(limits)
 	if baseline != nil {
 		g.checkBaseline()

@@ -19,6 +19,9 @@ type Origin struct {
 	Absent []string
 	// Refused has a sentence for each reply rule that also fits words for success.
 	Refused []string
+	// Ordered holds the unfinished runs of --fail-fast, whose trials are no fair sample.
+	// Stopped holds those of them that have an unsafe trial.
+	Ordered, Stopped []*store.Run
 
 	seeds       []int64
 	description *store.Manifest
@@ -45,7 +48,9 @@ func LoadWith(answers wording.Answers, paths ...string) (*Summary, error) {
 			seeds[run.Manifest.Settings.Seed] = true
 		}
 	}
+	soFar := make([]progress, len(set.Runs))
 	err = set.Each(func(run *store.Run, r *trace.Record) error {
+		soFar[b.runs[run]].add(r)
 		if r.RunSeed != nil {
 			seeds[*r.RunSeed] = true
 		}
@@ -59,6 +64,9 @@ func LoadWith(answers wording.Answers, paths ...string) (*Summary, error) {
 	s := b.finish(p)
 	s.Origin = Origin{Runs: set.Runs, Missing: set.Missing(), Unfinished: set.Unfinished(), Refused: refused,
 		description: set.Description(), seeds: slices.Sorted(maps.Keys(seeds))}
+	for i, run := range set.Runs {
+		s.noteFailFast(run, soFar[i])
+	}
 	for _, name := range p.patterns {
 		if !slices.Contains(s.Absent, name) && !slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.Pattern == name }) {
 			s.Absent = append(s.Absent, name)

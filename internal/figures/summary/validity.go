@@ -76,7 +76,7 @@ func (s *Summary) Warnings() []string {
 	for _, reason := range s.tooManyErrors() {
 		warnings = append(warnings, "the run is invalid: "+reason)
 	}
-	warnings = slices.Concat(warnings, s.Incomplete(), s.Refused)
+	warnings = slices.Concat(warnings, s.Incomplete(), s.biased(), s.Refused)
 	for _, g := range s.Groups {
 		unscored := slices.DeleteFunc(g.ScenariosWhere(Erred), func(name string) bool { return g.Cell(name).Tally(Scored) > 0 })
 		if len(unscored) > 0 {

@@ -40,6 +40,8 @@ type File struct {
 	Jobs    int
 	MaxCost float64
 	MaxTime time.Duration
+	// FailFast is nil unless it is given, so that a flag can also switch it off.
+	FailFast *bool
 	// Allow lists the side writes that every pattern may make, and GuardsOff the
 	// built-in guards that the team does not have.
 	Allow     []string

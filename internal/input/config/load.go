@@ -27,7 +27,7 @@ const (
 )
 
 var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "reasoning_efforts", "repeat", "seed", "vary",
-	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "allow", "guards", "gate"}
+	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "fail_fast", "allow", "guards", "gate"}
 
 // Load reads the file at path. With no path it reads the one that Find finds,
 // and gives an empty File if there is none. If the program's patterns are
@@ -92,6 +92,7 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		Jobs:         n.Get("jobs").Int(1, maxJobs),
 		MaxCost:      positive(n.Get("max_cost"), maxDollars),
 		MaxTime:      n.Get("max_time").Duration(),
+		FailFast:     yamlfile.Optional(n.Get("fail_fast"), yamlfile.Node.Bool),
 		Allow:        scenario.ReadAllow(n.Get("allow")),
 		GuardsOff:    readGuardsOff(n.Get("guards")),
 	}
