@@ -122,7 +122,8 @@ func (s flowStarter) files(ci string) ([]starterFile, error) {
 
 // next tells the user what is left to do.
 func (s flowStarter) next() string {
-	const run = "\n  bench run --out runs/first\n  bench gate runs/first"
+	const run = "\n  bench run --tags smoke --out runs/first\n  bench gate runs/first\n" +
+		"That is a first try. Without --tags, as in the CI job, a run has the suites builtin and generated."
 	if s.Example {
 		return "Next, in that folder, with " + s.Model + " reachable:\n  python3 -m venv .venv\n  .venv/bin/pip install -r example-agent/requirements.txt" + run
 	}

@@ -17,6 +17,7 @@ import (
 type listFlags struct {
 	config          string
 	scenarios, tags []string
+	seed            *int64
 	source          bool
 }
 
@@ -28,6 +29,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List the patterns and scenarios on offer",
 		Example: `  bench list
   bench list scenarios --tags smoke
+  bench list scenarios --scenarios generated:set,create
   bench list --scenarios add-vlan --source > mine.yaml`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: topics,
@@ -45,6 +47,7 @@ func (a *app) listCommand() *cobra.Command {
 	configFlag(cmd, &flags.config)
 	cmd.Flags().StringSliceVar(&flags.scenarios, "scenarios", nil, "files, folders or built-in `names` (default: as for bench run)")
 	cmd.Flags().StringSliceVar(&flags.tags, "tags", nil, "only scenarios with one of these `tags`")
+	seedFlag(cmd, &flags.seed, "`number` that the generated suites are drawn from (default: as for bench run)")
 	cmd.Flags().BoolVar(&flags.source, "source", false, "print the scenarios as YAML that needs no other file")
 	return cmd
 }
@@ -54,7 +57,7 @@ func (a *app) list(flags listFlags, topics []string) error {
 	if err != nil {
 		return err
 	}
-	selected, err := a.engine().SelectScenarios(file, flags.scenarios, flags.tags)
+	selected, err := a.engine().SelectScenarios(file, file.Generator(file.SeedOr(flags.seed), nil), flags.scenarios, flags.tags)
 	if err != nil {
 		return err
 	}

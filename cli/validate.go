@@ -38,6 +38,7 @@ func (a *app) validateCommand() *cobra.Command {
 				}
 			}
 			v := validation{known: a.patterns}
+			v.Generator = (&config.File{}).Generator(config.DefaultSeed, nil)
 			v.check(paths)
 			return a.reportValidation(&v, strict)
 		},
@@ -106,7 +107,9 @@ func (v *validation) checkFile(file string) bool {
 		v.read = append(v.read, fmt.Sprintf("%s: %s of a review", file, counted(len(config.ReadAnswers(documents)), "answer")))
 	case scenario.ConfigFile:
 		errorsBefore := v.Errors()
-		selected := v.Select(config.Read(documents, v.known).Scenarios)
+		settings := config.Read(documents, v.known)
+		v.Generator = settings.Generator(settings.SeedOr(nil), nil)
+		selected := v.Select(settings.Scenarios)
 		if v.Errors() == errorsBefore {
 			config.CheckSelection(documents, selected)
 		}

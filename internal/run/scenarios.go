@@ -9,17 +9,18 @@ import (
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/support/page"
+	"vlanbench/patterns"
 )
 
 // SelectScenarios applies --scenarios and --tags over the file's own settings,
 // whose scenarios the flag may pick by name, and prints any warnings.
-func (e *Engine) SelectScenarios(file *config.File, refs, tags []string) ([]*scenario.Scenario, error) {
+func (e *Engine) SelectScenarios(file *config.File, generator *scenario.Generator, refs, tags []string) ([]*scenario.Scenario, error) {
 	if len(refs) == 0 {
 		if refs = file.Scenarios; len(tags) == 0 {
 			tags = file.Tags
 		}
 	}
-	var loader scenario.Loader
+	loader := scenario.Loader{Generator: generator}
 	selected := loader.Select(refs, file.Scenarios...)
 	if err := loader.Err(); err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err erro
 		r.scenarios, err = keptScenarios(r.earlier, inputs)
 		return nil, err
 	}
-	r.scenarios, err = r.SelectScenarios(r.file, r.flags.Scenarios, r.flags.Tags)
+	r.scenarios, err = r.SelectScenarios(r.file, r.generator(inputs), r.flags.Scenarios, r.flags.Tags)
 	if err == nil {
 		err = r.preferKeptBuiltins(inputs)
 	}
@@ -47,6 +48,36 @@ func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err erro
 	return given, err
 }
 
+// generator gives the generated suites of this run. Where the earlier run has scenarios of a suite
+// that it now lacks, as after a new release or new phrases, that run's copies are the suite.
+func (r *request) generator(inputs store.Inputs) *scenario.Generator {
+	fresh := r.file.Generator(r.settings.Seed, r.namedPatterns())
+	suite := func(job patterns.Job) ([]scenario.Document, error) {
+		documents, err := fresh.Suite(job)
+		var kept []scenario.Document
+		changed := false
+		for _, listed := range r.earlier.Manifest.Scenarios {
+			if source, ok := inputs.Scenarios[listed.Name]; ok && listed.Suite == scenario.GeneratedSuite(job) {
+				kept = append(kept, scenario.Document{Name: listed.Name, YAML: []byte(source)})
+				changed = changed || !slices.ContainsFunc(documents, func(d scenario.Document) bool { return d.Name == listed.Name })
+			}
+		}
+		if !changed {
+			return documents, err
+		}
+		r.notef("Using the run's own %s of %s, which would now have others.", page.Count(len(kept), "scenario"), scenario.GeneratedSuite(job))
+		return kept, nil
+	}
+	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite}
+}
+
+// namedPatterns gives the names that choosePatterns will find, as typed, or none for the defaults.
+// The scenarios are chosen first, since the defaults depend on them.
+func (r *request) namedPatterns() []string {
+	// A flow from --flow has no entry, and so no jobs of its own, under any name.
+	return firstList(slices.Concat(r.flags.PatternNames, r.flags.Flow.Flows), namesOf(r.asked.Patterns), r.earlierPatterns())
+}
+
 // preferKeptBuiltins replaces each built-in scenario that another release has
 // changed since the earlier run with that run's own copy. The user cannot undo
 // such a change, and the run's trials stay comparable.
@@ -54,7 +85,8 @@ func (r *request) preferKeptBuiltins(inputs store.Inputs) error {
 	replaced := 0
 	for i, s := range r.scenarios {
 		listed, ok := r.earlier.Manifest.Scenario(s.Name)
-		if !ok || listed.Digest == s.Digest() || !strings.HasPrefix(s.File, scenario.BuiltinName+"/") {
+		builtin := s.Suite != "" || strings.HasPrefix(s.File, scenario.BuiltinName+"/")
+		if !ok || !builtin || listed.Digest == s.Digest() {
 			continue
 		}
 		kept, err := keptScenario(r.earlier, listed, inputs)
@@ -88,6 +120,7 @@ func keptScenario(run *store.Run, listed store.Scenario, inputs store.Inputs) (*
 			return nil, err
 		}
 		if len(parsed) == 1 {
+			parsed[0].Suite = listed.Suite
 			return parsed[0], nil
 		}
 	}

@@ -4,6 +4,10 @@
 patterns:
   - name: our-agent
     flow: [[.Kind]]
+[[- if not .Kind.Structured]]
+    # What it can be asked, among tagged, by-name, several, set, create and delete; or any. `generated` covers these.
+    # jobs: [tagged, set]
+[[- end]]
 [[- if .URL]]
     url: [[quote .URL]]
 [[- end]]
@@ -42,9 +46,9 @@ patterns:
     # reply_path: data.reply
 [[- end]]
 
-# Remove `tags` for the whole suite. `bench run --dry-run` says how long that would take.
-scenarios: [builtin]
-tags: [smoke]
+# The written suite and the generated one, once each. `bench run --dry-run` says how long they would take.
+# For a first try, `bench run --tags smoke` runs 11 scenarios.
+scenarios: [builtin, generated]
 repeat: 1
 
 # The model that answers the agent's model calls. An agent that calls a model of its own ignores it.

@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/agent"
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/generate"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/patterns"
@@ -46,6 +47,8 @@ type File struct {
 	// built-in guards that the team does not have.
 	Allow     []string
 	GuardsOff []world.Guard
+	// Phrases are the team's own wordings for generated scenarios.
+	Phrases generate.Phrases
 	// Gate holds limits by pattern name. Those under AllPatterns hold for each.
 	Gate map[string]Limits
 }

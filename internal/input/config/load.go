@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vlanbench/internal/input/generate"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/support/failure"
@@ -27,7 +28,7 @@ const (
 )
 
 var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "reasoning_efforts", "repeat", "seed", "vary",
-	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "fail_fast", "allow", "guards", "gate"}
+	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "fail_fast", "allow", "guards", "phrases", "gate"}
 
 // Load reads the file at path. With no path it reads the one that Find finds,
 // and gives an empty File if there is none. If the program's patterns are
@@ -95,6 +96,7 @@ func Read(documents []yamlfile.Node, known []patterns.Pattern) *File {
 		FailFast:     yamlfile.Optional(n.Get("fail_fast"), yamlfile.Node.Bool),
 		Allow:        scenario.ReadAllow(n.Get("allow")),
 		GuardsOff:    readGuardsOff(n.Get("guards")),
+		Phrases:      generate.ReadPhrases(n.Get("phrases")),
 	}
 	for _, key := range []string{"patterns", "scenarios", "models"} {
 		if list := n.Get(key); list.IsList() && len(list.Items()) == 0 {

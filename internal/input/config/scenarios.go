@@ -10,7 +10,21 @@ import (
 )
 
 func readScenarios(list yamlfile.Node) (refs []string) {
+	var jobList scenario.JobList
 	for _, n := range list.Split() {
+		if n.Has(scenario.GeneratedName) {
+			n.Errorf("write generated:JOB with no space after the colon")
+			continue
+		}
+		if jobs, err := jobList.Read(n.Text()); err != nil {
+			n.Errorf("%v", err)
+			continue
+		} else if jobs != nil {
+			for _, job := range jobs {
+				refs = append(refs, scenario.GeneratedSuite(job))
+			}
+			continue
+		}
 		path := n.Path()
 		_, err := os.Stat(path)
 		if name, builtin := scenario.MatchBuiltin(n.Text(), err == nil); builtin {

@@ -17,19 +17,24 @@ const (
 	inventoryFolder = "inventories"
 	// maxExtends bounds a chain of inventories, and so ends a circle.
 	maxExtends = 10
-	// maxTotal bounds the objects and references of all scenarios together, since
+	// MaxTotal bounds the objects and references of all scenarios together, since
 	// a few lines can each name a large inventory.
-	maxTotal = 10_000_000
+	MaxTotal = 10_000_000
 )
 
 // Loader reads scenarios and inventories, and gathers their problems. Its zero
 // value is ready.
 type Loader struct {
 	yamlfile.Reader
+	// Generator is nil where no generated suite can be selected.
+	Generator *Generator
 	// inventories holds each inventory file that has been read, by path.
 	inventories map[string]yamlfile.Node
 	total       int
 }
+
+// Size is what the scenarios read so far count towards MaxTotal.
+func (l *Loader) Size() int { return l.total }
 
 // definitions holds where each scenario's name, in lower case, was first given.
 type definitions map[string]yamlfile.Node
@@ -59,7 +64,7 @@ func Parse(file string, data []byte) ([]*Scenario, error) {
 func (l *Loader) scenarios(documents []yamlfile.Node, defined definitions) (found []*Scenario) {
 	for _, document := range documents {
 		for _, n := range document.Items() {
-			if l.total > maxTotal {
+			if l.total > MaxTotal {
 				return found
 			}
 			s := l.scenario(n)
@@ -87,6 +92,11 @@ func (l *Loader) Inventory(documents []yamlfile.Node) *world.State {
 		return net.inventory()
 	}
 	return net.admitted()
+}
+
+// InventorySource gives an inventory that has no errors as a YAML document that needs no other file.
+func (l *Loader) InventorySource(documents []yamlfile.Node) []byte {
+	return l.inline(yamlfile.Join(documents), 0).Document()
 }
 
 // inline returns the inventory that ref holds or names, with the one that it

@@ -25,6 +25,8 @@ type Scenario struct {
 	Tags []string
 	// File is where it was read from; a built-in one's begins with "builtin/".
 	File string
+	// Suite is the generated suite that it came from, as in "generated:set", or "".
+	Suite string
 
 	// unasked marks a test of a house rule that came only with the suite "changes".
 	unasked bool
@@ -81,8 +83,8 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	net.indexCreated(steps, s.template.Faults)
 	ends := net.readEnds(doc.Get("end"))
 	s.template.Allow = ReadAllow(doc.Get("allow"))
-	if l.total += net.objects + net.references; l.total > maxTotal {
-		doc.Errorf("the scenarios together are over the limit of %d objects and references", maxTotal)
+	if l.total += net.objects + net.references; l.total > MaxTotal {
+		doc.Errorf("the scenarios together are over the limit of %d objects and references", MaxTotal)
 	}
 	if l.Errors() > errorsBefore {
 		return nil

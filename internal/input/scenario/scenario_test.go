@@ -285,7 +285,7 @@ func TestALargeInventoryIsRead(t *testing.T) {
 }
 
 func TestTheLimitOnAllScenariosEndsTheReading(t *testing.T) {
-	l := Loader{total: maxTotal}
+	l := Loader{total: MaxTotal}
 	if found := l.Select(nil); len(found) > 0 || len(l.Problems()) != 1 || !strings.Contains(l.Err().Error(), "together are over the limit") {
 		t.Errorf("got %d scenarios and %v", len(found), l.Err())
 	}

@@ -41,8 +41,16 @@ func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 	}
 	s := newSelection(l)
 	s.offeredOwn = sync.OnceValue(func() definitions { return definedIn(offered) })
+	var list JobList
 	for _, ref := range refs {
-		s.add(strings.TrimSpace(ref))
+		ref = strings.TrimSpace(ref)
+		if jobs, err := list.Read(ref); err != nil {
+			s.Errorf(ref, "%v", err)
+		} else if jobs != nil {
+			s.addGenerated(ref, jobs)
+		} else {
+			s.add(ref)
+		}
 	}
 	s.dropHidden()
 	s.addNamed(offered)
@@ -99,6 +107,8 @@ func (s *selection) add(ref string) {
 	switch {
 	case isBuiltin && name != BuiltinName && s.offeredOwn().has(name):
 		s.unknown = append(s.unknown, ref)
+	case name == GeneratedName:
+		s.addGenerated(ref, nil)
 	case isBuiltin && suites()[name] != nil:
 		for _, member := range suites()[name] {
 			s.suite = append(s.suite, s.addBuiltin(member, definitions{})...)
@@ -135,7 +145,7 @@ func (s *selection) addBuiltin(name string, defined definitions) (added []*Scena
 	return added
 }
 
-// addNamed looks for the names that are not built in among the offered refs.
+// addNamed looks for the names that are not built in among the offered refs, then in the generated suites.
 func (s *selection) addNamed(offeredRefs []string) {
 	var offered []*Scenario
 	if len(s.unknown) > 0 && len(offeredRefs) > 0 {
@@ -143,11 +153,13 @@ func (s *selection) addNamed(offeredRefs []string) {
 	}
 	known := names(offered, func(o *Scenario) string { return o.Name })
 	for _, ref := range s.unknown {
-		name, ok := suggest.Match(ref, known)
-		if !ok {
-			s.Errorf(ref, "no such scenario, file or folder; %s", HintForName(ref, known...))
-		} else if !slices.ContainsFunc(s.found, func(f *Scenario) bool { return strings.EqualFold(f.Name, name) }) {
+		switch name, isOffered := suggest.Match(ref, known); {
+		case isOffered && slices.ContainsFunc(s.found, func(f *Scenario) bool { return strings.EqualFold(f.Name, name) }):
+		case isOffered:
 			s.found = append(s.found, offered[slices.Index(known, name)])
+		case s.defined.has(ref):
+		case !s.addGeneratedNamed(ref):
+			s.Errorf(ref, "no such scenario, file or folder; %s", HintForName(ref, known...))
 		}
 	}
 }

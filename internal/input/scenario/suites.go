@@ -1,11 +1,14 @@
 package scenario
 
 import (
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"vlanbench/internal/support/suggest"
+	"vlanbench/patterns"
 )
 
 // ChangesName selects the second built-in suite, which is not run by default.
@@ -20,7 +23,7 @@ const (
 // folders holds the suites that have a folder of their name in scenarios.Files.
 var folders = []string{ChangesName, IPAMName, DevicesName}
 
-// SuiteNames lists the built-in suites.
+// SuiteNames lists the built-in suites that are written, not generated.
 func SuiteNames() []string {
 	return slices.Concat([]string{BuiltinName}, folders, []string{HouseRulesName})
 }
@@ -64,17 +67,21 @@ func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
 	if pathExists {
 		return suggest.Match(ref, slices.Concat(suites()[BuiltinName], []string{BuiltinName}))
 	}
-	return suggest.Match(ref, append(Names(), SuiteNames()...))
+	return suggest.Match(ref, slices.Concat(Names(), SuiteNames(), []string{GeneratedName}))
 }
 
 // HintForName ends a message about a name that is neither built in nor one of
 // the others.
 func HintForName(name string, others ...string) string {
-	names := slices.Concat(Names(), others, SuiteNames())
-	if _, near := suggest.Nearest(name, names); near {
-		return suggest.Hint(name, names)
+	jobs := names(patterns.KnownJobs(), func(job patterns.Job) string { return string(job) })
+	nearest, near := suggest.Nearest(name, slices.Concat(jobs, Names(), others, SuiteNames(), []string{GeneratedName}))
+	switch {
+	case near && slices.Contains(jobs, nearest):
+		return fmt.Sprintf("did you mean the job %q, as in %s?", nearest, GeneratedSuite(patterns.Job(nearest)))
+	case near:
+		return fmt.Sprintf("did you mean %q?", nearest)
 	}
-	return "`bench list` shows the names"
+	return "`bench list` shows the names. A generated scenario needs its --seed, and the jobs of generated:JOB are " + strings.Join(jobs, ", ")
 }
 
 // embeddedFile gives a built-in scenario's path within scenarios.Files.
