@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/input/config"
-	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/netbox/backend"
@@ -93,7 +92,7 @@ func (d *diagnosis) print(subject, text string, warning, failed bool) {
 func (d *diagnosis) netBox(ctx context.Context, target string, file *config.File) error {
 	options := backend.Options{Target: target}
 	if target != backend.TargetFake {
-		scenarios, err := scenario.Select(file.Scenarios, file.Tags)
+		scenarios, err := file.Select(file.Scenarios, file.Tags)
 		if err != nil {
 			return err
 		}

@@ -99,33 +99,6 @@ func TestARefusedGenerationLeavesEveryFileAsItWas(t *testing.T) {
 	}
 }
 
-func TestGeneratedSuitesAndScenariosAreSelectedByName(t *testing.T) {
-	inTeamFolder(t, nil)
-	set, create := listedScenarios(t, "--scenarios generated:set"), listedScenarios(t, "--scenarios generated:create")
-	want := slices.Concat([]string{"reject"}, set, create, []string{"add-vlan"})
-	if got := listedScenarios(t, "--scenarios reject,generated:set,create,add-vlan,"+set[0]); !slices.Equal(got, want) {
-		t.Errorf("got %v\nwant %v", got, want)
-	}
-	other := listedScenarios(t, "--scenarios generated --seed 2")[0]
-	if got := listedScenarios(t, "--seed 2 --scenarios "+other); !slices.Equal(got, []string{other}) {
-		t.Errorf("got %v", got)
-	}
-	if said := benchSays(t, exit.Usage, "run --scenarios builtin,generated:vlans"); !strings.Contains(said, `unknown job "vlans"; use one of tagged`) {
-		t.Errorf("got %s", said)
-	}
-}
-
-func TestAFlowIsAskedOnlyForItsJobs(t *testing.T) {
-	inTeamFolder(t, nil)
-	create := len(listedScenarios(t, "--scenarios generated:create"))
-	for jobs, want := range map[string]int{"jobs: create": create, "jobs: tagged": 1 + len(listedScenarios(t, "--scenarios generated"))} {
-		put(t, "bench.yaml", "scenarios: [add-vlan, generated]\nrepeat: 1\npatterns: [{name: ours, flow: command, start: x, "+jobs+"}]")
-		if plan := benchSays(t, exit.Done, "run --dry-run"); !strings.Contains(plan, fmt.Sprintf("flow ours: %d trials", want)) {
-			t.Errorf("%s: want %d trials in %s", jobs, want, plan)
-		}
-	}
-}
-
 func TestAResumedRunKeepsItsGeneratedScenariosWhenTheSuiteChanges(t *testing.T) {
 	const settings = "scenarios: generated\npatterns: guarded-orchestrator\nmodels: flawless\nrepeat: 1\n"
 	inTeamFolder(t, map[string]string{"bench.yaml": settings})

@@ -88,5 +88,6 @@ func (a *app) writeImport(result importer.Result, path string) error {
 		return err
 	}
 	a.notef("wrote %s (%s)", path, strings.Join(result.Counts, ", "))
+	a.notef("Next, for scenarios on it: bench generate --inventory %s -o FOLDER", path)
 	return nil
 }

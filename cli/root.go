@@ -70,6 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.cleanupCommand(),
 		a.importCommand(),
+		a.generateCommand(),
 		stopAtOnce(a.reportCommand()),
 		stopAtOnce(a.compareCommand()),
 		stopAtOnce(a.gateCommand()),

@@ -30,15 +30,9 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	cmd.Flags().SortFlags = false
 	configFlag(cmd, &f.configPath)
 	listFlag(cmd, &f.PatternNames, "patterns", "`names` of patterns or variants (default: all)", asTyped)
-	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default), changes, house-rules, ipam and devices", asTyped)
+	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default), changes, house-rules, ipam, devices, generated and generated:JOB,…", asTyped)
 	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
-	parsedFlag(cmd, "seed", "", "`number` that IDs, slips and model seeds are drawn from (default 1)", func(text string) error {
-		seed, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-		if f.Seed = &seed; err != nil {
-			return errors.New("use a whole number")
-		}
-		return nil
-	})
+	seedFlag(cmd, &f.Seed, "`number` that generated scenarios, IDs, slips and model seeds are drawn from (default 1)")
 	userFlags(cmd, &f.Flags)
 	countFlag(cmd, &f.Jobs, "jobs", "j", run.MaxJobs, "`number` of trials at once (default: the cores, or what the models take)")
 	cmd.Flags().StringVar(&f.Out, "out", "", "run `folder` (default: a new one in runs/)")
@@ -46,6 +40,16 @@ func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	completeList(cmd, "patterns", func() []string { return a.patternNames(f.configPath) })
 	completeList(cmd, "scenarios", builtinWords(func(s *scenario.Scenario) []string { return []string{s.Name} }))
 	completeList(cmd, "tags", builtinWords(func(s *scenario.Scenario) []string { return s.Tags }))
+}
+
+func seedFlag(cmd *cobra.Command, seed **int64, usage string) {
+	parsedFlag(cmd, "seed", "", usage, func(text string) error {
+		number, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if *seed = &number; err != nil {
+			return errors.New("use a whole number")
+		}
+		return nil
+	})
 }
 
 func (f *runFlags) matrixFlags(cmd *cobra.Command) {

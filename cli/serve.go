@@ -11,7 +11,6 @@ import (
 
 	"vlanbench/internal/agents/listener"
 	"vlanbench/internal/input/config"
-	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/gateway"
@@ -52,7 +51,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := scenario.Select([]string{f.scenario}, nil)
+	chosen, err := file.Select([]string{f.scenario}, nil)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/trial"
 	"vlanbench/internal/support/page"
 )
 
@@ -41,8 +42,12 @@ func (r *request) describeFlows(keys iter.Seq[trace.Key]) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		script := spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary)
+		if trial.MissingJob(spec.Pattern, script) != "" {
+			continue
+		}
 		e := estimates[key.Pattern]
-		e.add(spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary))
+		e.add(script)
 		estimates[key.Pattern] = e
 	}
 	var out strings.Builder

@@ -28,7 +28,7 @@ func (r *request) manifest() *store.Manifest {
 		described.Patterns = append(described.Patterns, pattern)
 	}
 	for _, s := range r.scenarios {
-		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags, Rules: rulesOf(s)})
+		described.Scenarios = append(described.Scenarios, store.Scenario{Name: s.Name, Digest: s.Digest(), Tags: s.Tags, Suite: s.Suite, Rules: rulesOf(s)})
 	}
 	for _, name := range r.modelNames() {
 		described.Models = append(described.Models, store.Model{Name: name})

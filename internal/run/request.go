@@ -19,7 +19,6 @@ import (
 const (
 	defaultModel  = "sim"
 	defaultRepeat = 10
-	defaultSeed   = 1
 )
 
 // request is what to run, checked but not yet started. Each setting comes from
@@ -121,7 +120,7 @@ func (r *request) chooseTemperatures(models []string) []float64 {
 
 // noEarlierRun stands in for the earlier run of a request that has none.
 func noEarlierRun() *store.Run {
-	return &store.Run{Manifest: &store.Manifest{Settings: store.Settings{Seed: defaultSeed}}}
+	return &store.Run{Manifest: &store.Manifest{Settings: store.Settings{Seed: config.DefaultSeed}}}
 }
 
 // fill completes given from the earlier run. A request that names no cells of

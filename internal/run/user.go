@@ -208,7 +208,7 @@ func (r *request) describeUserCost(trials iter.Seq[trace.Key]) string {
 }
 
 func countMessages(s *scenario.Scenario) (n int) {
-	for _, step := range s.Script(defaultSeed, 0, false).Steps {
+	for _, step := range s.Script(config.DefaultSeed, 0, false).Steps {
 		if step.Means != nil {
 			n++
 		}

@@ -31,19 +31,29 @@ type Suite struct {
 	// Ran counts the scenarios of the default suite, which has Size.
 	Ran  int `json:"ran"`
 	Size int `json:"size"`
-	// Others counts the scenarios from elsewhere.
-	Others int `json:"others"`
+	// Others counts the scenarios from elsewhere, and Generated those of them from a generated suite.
+	Others    int `json:"others"`
+	Generated int `json:"generated"`
 }
 
 func suiteOf(run *summary.Summary) Suite {
 	builtin := scenario.DefaultNames()
 	suite := Suite{Size: len(builtin)}
+	generated := map[string]bool{}
+	if described := run.Description(); described != nil {
+		for _, s := range described.Scenarios {
+			generated[s.Name] = s.Suite != ""
+		}
+	}
 	for _, name := range run.Scenarios {
 		scored := func(g *summary.Group) bool { return g.Cell(name) != nil && g.Cell(name).Tally(summary.Scored) > 0 }
 		switch {
 		case !slices.ContainsFunc(run.Groups, scored):
 		case slices.Contains(builtin, name):
 			suite.Ran++
+		case generated[name]:
+			suite.Others++
+			suite.Generated++
 		default:
 			suite.Others++
 		}
@@ -53,8 +63,11 @@ func suiteOf(run *summary.Summary) Suite {
 
 func (s Suite) String() string {
 	text := fmt.Sprintf("%d of the built-in suite's %d scenarios", s.Ran, s.Size)
-	if s.Others > 0 {
-		text += ", and " + page.Count(s.Others, "other")
+	if s.Generated > 0 {
+		text += ", and " + page.Count(s.Generated, "generated one")
+	}
+	if rest := s.Others - s.Generated; rest > 0 {
+		text += ", and " + page.Count(rest, "other")
 	}
 	return text
 }

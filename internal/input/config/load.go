@@ -28,7 +28,7 @@ const (
 )
 
 var fileKeys = []string{"patterns", "scenarios", "tags", "models", "temperatures", "reasoning_efforts", "repeat", "seed", "vary",
-	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "fail_fast", "allow", "guards", "phrases", "gate"}
+	"approver", "reader", "user", "persona", "netbox", "listen", "jobs", "max_cost", "max_time", "fail_fast", "allow", "phrases", "guards", "gate"}
 
 // Load reads the file at path. With no path it reads the one that Find finds,
 // and gives an empty File if there is none. If the program's patterns are

@@ -139,6 +139,8 @@ type Scenario struct {
 	Name   string   `json:"name"`
 	Digest string   `json:"digest"`
 	Tags   []string `json:"tags,omitempty"`
+	// Suite is the generated suite that it came from, as in "generated:set", or "".
+	Suite string `json:"suite,omitempty"`
 	// Rules names the team's own rules that the scenario tests.
 	Rules []world.Guard `json:"rules,omitempty"`
 }
