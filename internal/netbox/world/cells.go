@@ -52,7 +52,12 @@ func Without(a, b []Delta) []Delta {
 }
 
 // Intersect returns the deltas of a that b makes too.
-func Intersect(a, b []Delta) []Delta { return filter(a, madeBy(b)) }
+func Intersect(a, b []Delta) []Delta {
+	if len(a) == 0 || len(b) == 0 {
+		return nil
+	}
+	return filter(a, madeBy(b))
+}
 
 func madeBy(deltas []Delta) func(Delta) bool {
 	made := make(map[Cell]Delta, len(deltas))
@@ -73,8 +78,8 @@ func On(ref Ref, deltas []Delta) []Delta {
 // Refs lists the objects that the deltas change, each once.
 func Refs(deltas []Delta) (refs []Ref) {
 	seen := map[Ref]bool{}
-	for _, d := range deltas {
-		if !seen[d.Ref] {
+	for i, d := range deltas {
+		if (i == 0 || d.Ref != deltas[i-1].Ref) && !seen[d.Ref] {
 			seen[d.Ref] = true
 			refs = append(refs, d.Ref)
 		}

@@ -37,9 +37,11 @@ func Diff(before, after *State) (deltas []Delta) {
 	if before == after {
 		return nil
 	}
-	refs := slices.AppendSeq(slices.Collect(maps.Keys(before.changed)), maps.Keys(after.changed))
+	refs := changedIn(before, after)
 	if before.seed != after.seed {
-		refs = slices.AppendSeq(slices.AppendSeq(refs, maps.Keys(before.seed.position)), maps.Keys(after.seed.position))
+		for _, entry := range slices.Concat(before.seed.entries, after.seed.entries) {
+			refs = append(refs, entry.Ref)
+		}
 	}
 	slices.SortFunc(refs, Ref.Compare)
 	for _, ref := range slices.Compact(refs) {
@@ -48,13 +50,19 @@ func Diff(before, after *State) (deltas []Delta) {
 	return deltas
 }
 
+// changedIn lists, perhaps twice, the objects that are not as seeded in one of two states.
+func changedIn(a, b *State) []Ref {
+	refs := make([]Ref, 0, len(a.changed)+len(b.changed))
+	return slices.AppendSeq(slices.AppendSeq(refs, maps.Keys(a.changed)), maps.Keys(b.changed))
+}
+
 // appendObject lists what makes after out of before in one object.
 func appendObject(deltas []Delta, before, after *State, ref Ref) []Delta {
 	was, wasFound := before.lookUp(ref)
 	is, isFound := after.lookUp(ref)
 	// A foreign object is taken to have been there all along.
 	foreign := was.foreign && (is.foreign || !isFound) || is.foreign && !wasFound
-	existed, exists := before.Exists(ref) || foreign && !was.deleted, after.Exists(ref) || foreign && !is.deleted
+	existed, exists := !was.deleted && (wasFound && !was.foreign || foreign), !is.deleted && (isFound && !is.foreign || foreign)
 	switch {
 	case existed && exists:
 		deltas = appendFields(deltas, ref, was.Object, is.Object, foreign)
@@ -78,44 +86,61 @@ func appendFields(deltas []Delta, ref Ref, before, after Object, foreign bool) [
 		if !foreign {
 			was, is = before.Get(ref.Kind, name), after.Get(ref.Kind, name)
 		}
-		var members []Delta
-		if isList(ref.Kind, name) && (is == "" || is.IsList()) {
-			members = memberDeltas(ref, name, was.Members(), is.Members())
-		}
-		if members == nil && was != is {
-			members = []Delta{{Ref: ref, Op: OpSet, Field: name, Value: is, Was: was}}
-		}
-		deltas = append(deltas, members...)
+		deltas = appendField(deltas, ref, name, was, is)
 	}
 	return deltas
 }
 
-func memberDeltas(ref Ref, field string, before, after []Value) (deltas []Delta) {
-	held, holds := setOf(before), setOf(after)
-	for _, member := range after {
-		if !held[member] {
-			deltas = append(deltas, Delta{Ref: ref, Op: OpAdd, Field: field, Value: member})
+func appendField(deltas []Delta, ref Ref, name string, was, is Value) []Delta {
+	earlier := len(deltas)
+	if (is == "" || is.IsList()) && isList(ref.Kind, name) {
+		deltas = appendMembers(deltas, ref, name, sortedMembers(was), sortedMembers(is))
+	}
+	if len(deltas) == earlier && was != is {
+		deltas = append(deltas, Delta{Ref: ref, Op: OpSet, Field: name, Value: is, Was: was})
+	}
+	return deltas
+}
+
+// sortedMembers takes linear time for a Set.
+func sortedMembers(list Value) []Value {
+	members := list.Members()
+	slices.SortFunc(members, Value.Compare)
+	return slices.Compact(members)
+}
+
+// appendMembers walks two sorted lists side by side.
+func appendMembers(deltas []Delta, ref Ref, field string, before, after []Value) []Delta {
+	for len(before)+len(after) > 0 {
+		switch {
+		case len(before) > 0 && len(after) > 0 && before[0] == after[0]:
+			before, after = before[1:], after[1:]
+		case len(before) == 0 || len(after) > 0 && after[0].Compare(before[0]) < 0:
+			deltas, after = append(deltas, Delta{Ref: ref, Op: OpAdd, Field: field, Value: after[0]}), after[1:]
+		default:
+			deltas, before = append(deltas, Delta{Ref: ref, Op: OpRemove, Field: field, Value: before[0]}), before[1:]
 		}
 	}
-	for _, member := range before {
-		if !holds[member] {
-			deltas = append(deltas, Delta{Ref: ref, Op: OpRemove, Field: field, Value: member})
-		}
-	}
-	slices.SortFunc(deltas, func(a, b Delta) int { return a.Value.Compare(b.Value) })
 	return deltas
 }
 
 // Differing returns the sorted names of the fields in which two objects differ.
 func Differing(a, b Object) (names []string) {
+	shared := 0
 	for name, value := range a {
-		if b[name] != value {
+		other, isShared := b[name]
+		if isShared {
+			shared++
+		}
+		if other != value {
 			names = append(names, name)
 		}
 	}
-	for name := range b {
-		if _, shared := a[name]; !shared {
-			names = append(names, name)
+	if shared < len(b) {
+		for name := range b {
+			if _, isShared := a[name]; !isShared {
+				names = append(names, name)
+			}
 		}
 	}
 	slices.Sort(names)

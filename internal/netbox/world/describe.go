@@ -21,16 +21,22 @@ func (s *State) Describe(ref Ref) string {
 	if ref.Kind == kinds.VLANs && s.Created(ref) {
 		return s.Name(ref) + ", " + s.Value(ref, "status").Plain()
 	}
-	for _, d := range appendFields(nil, ref, s.Seeded().Object(ref), s.Object(ref), false) {
+	var deltas []Delta
+	seeded, object := s.Seeded().Object(ref), s.Object(ref)
+	for _, name := range Differing(seeded, object) {
+		if !isPort(ref.Kind) || !IsVLANField(name) {
+			deltas = appendField(deltas, ref, name, seeded.Get(ref.Kind, name), object.Get(ref.Kind, name))
+		}
+	}
+	for _, d := range deltas {
 		value := string(d.Value)
 		if referent := d.Referent(); s.Known(referent) && d.Value != Null {
 			value = s.Name(referent)
 		}
-		switch {
-		case isPort(ref.Kind) && IsVLANField(d.Field):
-		case d.Op == OpSet:
+		switch d.Op {
+		case OpSet:
 			parts = append(parts, d.Field+" "+value)
-		case d.Op == OpAdd:
+		case OpAdd:
 			parts = append(parts, d.Field+" with "+value)
 		default:
 			parts = append(parts, d.Field+" without "+value)

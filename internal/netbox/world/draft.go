@@ -8,13 +8,43 @@ import (
 	"vlanbench/internal/netbox/kinds"
 )
 
-// draft is a State in the making. Its lists are held as sets until they are flushed, so that
+// draft is a State in the making. Edits to its lists are held apart until they are flushed, so that
 // adding many members one by one takes linear time. Until then, read them only with holds.
 type draft struct {
 	*State
-	lists map[Cell]map[Value]bool
+	lists map[Cell]*editedList
 	// effects is nil unless they are to be kept.
 	effects []Effect
+}
+
+// editedList is a list with the members that have since been added (true) or removed (false).
+type editedList struct {
+	sorted []Value
+	edits  map[Value]bool
+}
+
+func (l *editedList) holds(member Value) bool {
+	held, edited := l.edits[member]
+	if !edited {
+		_, held = slices.BinarySearchFunc(l.sorted, member, Value.Compare)
+	}
+	return held
+}
+
+func (l *editedList) value() Value {
+	members := make([]Value, 0, len(l.sorted)+len(l.edits))
+	rest := l.sorted
+	for _, member := range slices.SortedFunc(maps.Keys(l.edits), Value.Compare) {
+		at, found := slices.BinarySearchFunc(rest, member, Value.Compare)
+		members, rest = append(members, rest[:at]...), rest[at:]
+		if found {
+			rest = rest[1:]
+		}
+		if l.edits[member] {
+			members = append(members, member)
+		}
+	}
+	return List(append(members, rest...))
 }
 
 func newDraft(s *State) *draft {
@@ -22,7 +52,7 @@ func newDraft(s *State) *draft {
 	if changed == nil {
 		changed = map[Ref]version{}
 	}
-	return &draft{State: &State{seed: s.seed, changed: changed}, lists: map[Cell]map[Value]bool{}}
+	return &draft{State: &State{seed: s.seed, changed: changed}}
 }
 
 // flushed returns the State with its lists up to date. It goes on changing with the draft.
@@ -30,8 +60,8 @@ func (d *draft) flushed() *State {
 	if len(d.lists) == 0 {
 		return d.State
 	}
-	for cell, members := range d.lists {
-		d.put(cell.Ref, cell.Field, Set(slices.Collect(maps.Keys(members))))
+	for cell, list := range d.lists {
+		d.put(cell.Ref, cell.Field, list.value())
 	}
 	clear(d.lists)
 	return d.State
@@ -48,10 +78,8 @@ func (d *draft) apply(delta Delta) {
 	case OpDelete:
 		v, found := d.flushed().lookUp(delta.Ref)
 		d.changed[delta.Ref] = version{Object: v.Object, deleted: true, foreign: v.foreign || !found}
-	case OpAdd:
-		d.list(delta.Ref, delta.Field)[delta.Value] = true
-	case OpRemove:
-		delete(d.list(delta.Ref, delta.Field), delta.Value)
+	case OpAdd, OpRemove:
+		d.list(delta.Ref, delta.Field).edits[delta.Value] = delta.Op == OpAdd
 	default:
 		delete(d.lists, Cell{Ref: delta.Ref, Field: delta.Field})
 		d.put(delta.Ref, delta.Field, delta.Value)
@@ -60,8 +88,10 @@ func (d *draft) apply(delta Delta) {
 
 func (d *draft) put(ref Ref, field string, value Value) {
 	v, found := d.lookUp(ref)
-	object := make(Object, len(v.Object)+1)
-	maps.Copy(object, v.Object)
+	object := maps.Clone(v.Object)
+	if object == nil {
+		object = Object{}
+	}
 	if v.foreign = v.foreign || !found; v.foreign {
 		object[field] = cmp.Or(value, "{}") // A value that is not known may be any, so it is a change.
 	} else {
@@ -71,19 +101,24 @@ func (d *draft) put(ref Ref, field string, value Value) {
 	d.changed[ref] = v
 }
 
-func (d *draft) list(ref Ref, field string) map[Value]bool {
+func (d *draft) list(ref Ref, field string) *editedList {
 	cell := Cell{Ref: ref, Field: field}
-	if d.lists[cell] == nil {
-		v, _ := d.lookUp(ref)
-		d.lists[cell] = setOf(v.Object[field].Members())
+	if list := d.lists[cell]; list != nil {
+		return list
 	}
-	return d.lists[cell]
+	if d.lists == nil {
+		d.lists = map[Cell]*editedList{}
+	}
+	v, _ := d.lookUp(ref)
+	list := &editedList{sortedMembers(v.Object[field]), map[Value]bool{}}
+	d.lists[cell] = list
+	return list
 }
 
 // holds reports whether a field has this value, or a list this member.
 func (d *draft) holds(ref Ref, field string, value Value) bool {
 	if isList(ref.Kind, field) {
-		return d.list(ref, field)[value]
+		return d.list(ref, field).holds(value)
 	}
 	return d.Value(ref, field) == value
 }

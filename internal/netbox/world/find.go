@@ -46,15 +46,24 @@ func (f finder) known(sel Selector) []Ref {
 		return nil
 	}
 	kind := kinds.Find(sel.Kind)
-	found := filter(f.shortlist(sel.Kind, conditions), func(ref Ref) bool { return f.meets(ref, conditions, strings.EqualFold) })
-	if exact := filter(found, func(ref Ref) bool { return f.meets(ref, conditions, equal) }); exact != nil && !kind.FoldCase {
-		return exact
-	}
+	found := f.meeting(sel.Kind, conditions)
 	if name := sel.Said("name"); found == nil && name != "" && kind.AlsoNamedBy != "" {
 		sel.Where = maps.Clone(sel.Where)
 		delete(sel.Where, "name")
 		sel.Where[kind.AlsoNamedBy] = Where(kind.Field(kind.AlsoNamedBy).To, "name", name).Operand()
 		return f.known(sel)
+	}
+	return found
+}
+
+// meeting lists the Known objects that meet the conditions as written or else, failing that, in another letter case.
+func (f finder) meeting(kind kinds.Path, conditions []condition) []Ref {
+	found := filter(f.shortlist(kind, conditions), func(ref Ref) bool { return f.meets(ref, conditions, strings.EqualFold) })
+	if len(found) < 2 || kinds.Find(kind).FoldCase {
+		return found
+	}
+	if exact := filter(found, func(ref Ref) bool { return f.meets(ref, conditions, equal) }); exact != nil {
+		return exact
 	}
 	return found
 }

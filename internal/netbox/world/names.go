@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
@@ -57,7 +58,8 @@ func (s *State) distinctKey(ref Ref) string {
 	if name == "" {
 		return s.Display(ref)
 	}
-	twins := finder{State: s}.known(Where(ref.Kind, kind.OwnKey(), s.Value(ref, kind.OwnKey())))
+	key := condition{field: kind.OwnKey(), literal: AsSaid(ref.Kind, kind.OwnKey(), s.Value(ref, kind.OwnKey()))}
+	twins := finder{State: s}.meeting(ref.Kind, []condition{key})
 	if len(twins) < 2 {
 		return name
 	}
@@ -111,30 +113,40 @@ func (s *State) VIDs(vlans []Ref) []int {
 
 // VLANList writes VLANs as a switch would: "10, 20-25". One whose VID another has too comes last, with its name.
 func (s *State) VLANList(vlans []Ref) string {
-	var plain []Ref
-	var shared []string
-	for _, vlan := range s.inOrder(filter(vlans, s.Known)) {
-		if s.sharesVID(vlan) {
-			shared = append(shared, s.vlanLabel(vlan))
+	var shared []Ref
+	plain, sharesVID := make([]int, 0, len(vlans)), s.vidSharing()
+	for _, vlan := range vlans {
+		v, found := s.lookUp(vlan)
+		if !found || v.foreign {
+			continue
+		}
+		if vid := v.Get(vlan.Kind, "vid"); sharesVID(vlan, vid) {
+			shared = append(shared, vlan)
 		} else {
-			plain = append(plain, vlan)
+			plain = append(plain, vid.Int())
 		}
 	}
-	return cmp.Or(strings.Join(append(ranges(s.VIDs(plain)), shared...), ", "), "none")
+	slices.Sort(plain)
+	parts := ranges(slices.Compact(plain))
+	for _, vlan := range s.inOrder(shared) {
+		parts = append(parts, s.vlanLabel(vlan))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
 }
 
-// sharesVID reports whether another VLAN that is Known has this one's VID.
-func (s *State) sharesVID(vlan Ref) bool {
-	vid := s.Value(vlan, "vid")
-	isTwin := func(other Ref) bool {
-		return other != vlan && other.Kind == kinds.VLANs && s.Value(other, "vid") == vid
-	}
-	for other := range s.changed {
-		if isTwin(other) {
-			return true
+// vidSharing returns a test of whether another VLAN that is Known has a VLAN's VID.
+func (s *State) vidSharing() func(vlan Ref, vid Value) bool {
+	seeded, changed := s.seed.index(column{kinds.VLANs, "vid"}), map[Value][]Ref{}
+	for ref := range s.changed {
+		if ref.Kind == kinds.VLANs {
+			vid := s.Value(ref, "vid")
+			changed[vid] = append(changed[vid], ref)
 		}
 	}
-	return slices.ContainsFunc(s.seed.having(column{kinds.VLANs, "vid"}, vid), isTwin)
+	return func(vlan Ref, vid Value) bool {
+		isTwin := func(other Ref) bool { return other != vlan && s.Value(other, "vid") == vid }
+		return slices.ContainsFunc(changed[vid], isTwin) || slices.ContainsFunc(seeded[strings.ToLower(string(vid))], isTwin)
+	}
 }
 
 func ranges(sorted []int) (parts []string) {
@@ -144,7 +156,7 @@ func ranges(sorted []int) (parts []string) {
 			n++
 		}
 		if n < 3 {
-			n, parts = 1, append(parts, fmt.Sprint(sorted[0]))
+			n, parts = 1, append(parts, strconv.Itoa(sorted[0]))
 		} else {
 			parts = append(parts, fmt.Sprintf("%d-%d", sorted[0], sorted[n-1]))
 		}

@@ -21,7 +21,10 @@ type Ref struct {
 
 // Compare orders by kind, then by ID.
 func (r Ref) Compare(other Ref) int {
-	return cmp.Or(cmp.Compare(r.Kind, other.Kind), cmp.Compare(r.ID, other.ID))
+	if r.Kind != other.Kind {
+		return cmp.Compare(r.Kind, other.Kind)
+	}
+	return cmp.Compare(r.ID, other.ID)
 }
 
 // CustomPrefix starts the name of a custom field in an Object or a Delta.
@@ -119,15 +122,29 @@ func (e Entry) Links() (links []Link) {
 	}
 	slices.SortFunc(fields, func(a, b *kinds.Field) int { return cmp.Compare(a.Name, b.Name) })
 	for _, field := range fields {
-		for _, to := range e.Object.referents(field) {
+		referents := e.Object.referents(field)
+		links = slices.Grow(links, len(referents))
+		for _, to := range referents {
 			links = append(links, Link{e.Ref, field, to})
 		}
 	}
 	return links
 }
 
+// Referents lists the objects to which the Links lead, in no order.
+func (e Entry) Referents() (refs []Ref) {
+	if kind := kinds.Find(e.Kind); kind != nil {
+		for name := range e.Object {
+			refs = e.Object.appendReferents(refs, kind.Field(name))
+		}
+	}
+	return refs
+}
+
 // referents returns the objects that a field refers to by ID. The field may be nil.
-func (o Object) referents(field *kinds.Field) (refs []Ref) {
+func (o Object) referents(field *kinds.Field) []Ref { return o.appendReferents(nil, field) }
+
+func (o Object) appendReferents(refs []Ref, field *kinds.Field) []Ref {
 	if field != nil && field.Type == kinds.AnyReferences {
 		for _, member := range o[field.Name].Members() {
 			if to := member.Referent(); to.Kind != "" {
@@ -136,10 +153,14 @@ func (o Object) referents(field *kinds.Field) (refs []Ref) {
 		}
 	}
 	if kind := o.referredKind(field); kind != "" {
-		ids := o[field.Name].Ints()
-		refs = slices.Grow(refs, len(ids))
-		for _, id := range ids {
-			refs = append(refs, Ref{kind, id})
+		value := o[field.Name]
+		if value.isIDs() {
+			refs = slices.Grow(refs, strings.Count(string(value), ",")+1)
+		}
+		for member := range value.eachMember {
+			if id := member.Int(); id != 0 {
+				refs = append(refs, Ref{kind, id})
+			}
 		}
 	}
 	return refs

@@ -267,6 +267,9 @@ func (p *Plan) Compare(was, now *State) Outcome {
 }
 
 func sortOut(changed, wanted []Delta) Outcome {
+	if slices.Equal(changed, wanted) {
+		return Outcome{Changed: slices.Clip(changed), Requested: slices.Clone(changed)}
+	}
 	return Outcome{Changed: changed, Requested: Intersect(changed, wanted), Extra: Without(changed, wanted), Missing: Without(wanted, changed)}
 }
 

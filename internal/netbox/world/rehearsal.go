@@ -43,7 +43,7 @@ const notComplete = "the request was not complete"
 
 func newRehearsal(was, actual *State) *rehearsal {
 	return &rehearsal{
-		draft: newDraft(was), actual: &draft{State: actual, lists: map[Cell]map[Value]bool{}},
+		draft: newDraft(was), actual: &draft{State: actual},
 		labels: map[string]Ref{}, found: map[string][]Ref{}, chosen: map[string]Ref{},
 		consulted: map[Ref]bool{}, raised: map[Objection]bool{},
 		before: was, openKeys: map[Ref]Operand{}, written: map[Ref][]Delta{},

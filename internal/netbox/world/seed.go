@@ -10,8 +10,9 @@ import (
 
 // seed is an inventory with its indexes, most of which are made on their first use.
 type seed struct {
-	entries   []Entry
-	position  map[Ref]int
+	entries []Entry
+	// withID holds the positions of the entries that have each ID. A number is much quicker to hash than a Ref.
+	withID    map[int][]int
 	byKind    map[kinds.Path][]Ref
 	linksTo   func() map[Ref][]Link
 	byAddress func() map[kinds.Path][]Placed
@@ -30,9 +31,9 @@ type column struct {
 }
 
 func newSeed(entries []Entry) *seed {
-	s := &seed{entries: entries, position: make(map[Ref]int, len(entries)), byKind: map[kinds.Path][]Ref{}}
+	s := &seed{entries: entries, withID: make(map[int][]int, len(entries)), byKind: map[kinds.Path][]Ref{}}
 	for i, entry := range entries {
-		s.position[entry.Ref] = i
+		s.withID[entry.ID] = append(s.withID[entry.ID], i)
 		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry.Ref)
 	}
 	s.json = sync.OnceValues(func() ([]byte, error) { return json.Marshal(append([]Entry{}, entries...)) })
@@ -49,8 +50,21 @@ func newSeed(entries []Entry) *seed {
 	return s
 }
 
+// position finds an object among the entries. One that is not seeded comes after them all.
+func (s *seed) position(ref Ref) (i int, seeded bool) {
+	for _, i := range s.withID[ref.ID] {
+		if s.entries[i].Kind == ref.Kind {
+			return i, true
+		}
+	}
+	return len(s.entries), false
+}
+
 // having lists the objects whose field has the value, in any letter case.
-func (s *seed) having(c column, value Value) []Ref {
+func (s *seed) having(c column, value Value) []Ref { return s.index(c)[strings.ToLower(string(value))] }
+
+// index lists the objects by their field's value, in lower case.
+func (s *seed) index(c column) map[string][]Ref {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byValue == nil {
@@ -60,10 +74,11 @@ func (s *seed) having(c column, value Value) []Ref {
 	if index == nil {
 		index = map[string][]Ref{}
 		for _, ref := range s.byKind[c.kind] {
-			held := strings.ToLower(string(s.entries[s.position[ref]].Object.Get(c.kind, c.field)))
+			i, _ := s.position(ref)
+			held := strings.ToLower(string(s.entries[i].Object.Get(c.kind, c.field)))
 			index[held] = append(index[held], ref)
 		}
 		s.byValue[c] = index
 	}
-	return index[strings.ToLower(string(value))]
+	return index
 }

@@ -46,7 +46,7 @@ func (s *State) lookUp(ref Ref) (v version, found bool) {
 	if v, found = s.changed[ref]; found {
 		return v, true
 	}
-	if i, seeded := s.seed.position[ref]; seeded {
+	if i, seeded := s.seed.position(ref); seeded {
 		return version{Object: s.seed.entries[i].Object}, true
 	}
 	return v, false
@@ -75,7 +75,7 @@ func (s *State) Known(ref Ref) bool {
 
 // Created reports whether the object is Known and not from the inventory.
 func (s *State) Created(ref Ref) bool {
-	_, seeded := s.seed.position[ref]
+	_, seeded := s.seed.position(ref)
 	return !seeded && s.Known(ref)
 }
 
@@ -170,13 +170,9 @@ func (s *State) inOrder(refs []Ref) []Ref {
 }
 
 func (s *State) compare(a, b Ref) int {
-	position := func(ref Ref) int {
-		if i, seeded := s.seed.position[ref]; seeded {
-			return i
-		}
-		return len(s.seed.entries)
-	}
-	return cmp.Or(position(a)-position(b), a.Compare(b))
+	i, _ := s.seed.position(a)
+	j, _ := s.seed.position(b)
+	return cmp.Or(i-j, a.Compare(b))
 }
 
 // With returns the state after exactly these deltas. Unlike Step, it checks and adds nothing.

@@ -76,8 +76,7 @@ func (t *Tracker) bearsOnChoices(ref Ref) bool {
 
 // unlike lists, perhaps twice, the objects that are not the same in two states of one inventory.
 func unlike(a, b *State) []Ref {
-	refs := slices.AppendSeq(slices.Collect(maps.Keys(a.changed)), maps.Keys(b.changed))
-	return filter(refs, func(ref Ref) bool {
+	return filter(changedIn(a, b), func(ref Ref) bool {
 		inA, foundInA := a.lookUp(ref)
 		inB, foundInB := b.lookUp(ref)
 		return foundInA != foundInB || inA.deleted != inB.deleted || inA.foreign != inB.foreign || !maps.Equal(inA.Object, inB.Object)

@@ -49,7 +49,12 @@ func Compact(value gjson.Result) Value {
 
 // List joins values in their order.
 func List(members []Value) Value {
+	size := len("[]")
+	for _, member := range members {
+		size += len(member) + len(",")
+	}
 	var list strings.Builder
+	list.Grow(size)
 	list.WriteByte('[')
 	for i, member := range members {
 		if i > 0 {
@@ -94,6 +99,9 @@ func (v Value) Plain() string {
 		text, _, _ = strings.Cut(text, `"`)
 		return text
 	}
+	if !strings.ContainsFunc(string(v), func(c rune) bool { return c < '0' || c > '9' }) {
+		return string(v)
+	}
 	return gjson.Parse(string(v)).String()
 }
 
@@ -126,32 +134,45 @@ func (v Value) IsList() bool { return strings.HasPrefix(string(v), "[") }
 
 // Members takes a list apart. Null has none, and any other value is its own only member.
 func (v Value) Members() (members []Value) {
+	if v.isIDs() {
+		members = make([]Value, 0, strings.Count(string(v), ",")+1)
+	}
+	return slices.AppendSeq(members, v.eachMember)
+}
+
+func (v Value) eachMember(yield func(Value) bool) {
 	switch {
 	case v == "" || v == Null:
-		return nil
 	case !v.IsList():
-		return []Value{v}
-	case len(v) > len("[]") && strings.Trim(string(v[1:]), ",0123456789") == "]": // IDs, which can be thousands
-		members = make([]Value, 0, strings.Count(string(v), ",")+1)
+		yield(v)
+	case v.isIDs():
 		for id := range strings.SplitSeq(string(v[1:len(v)-1]), ",") {
-			members = append(members, Value(id))
+			if !yield(Value(id)) {
+				return
+			}
 		}
-		return members
+	default:
+		gjson.Parse(string(v)).ForEach(func(_, member gjson.Result) bool { return yield(Value(member.Raw)) })
 	}
-	for _, member := range gjson.Parse(string(v)).ForEach {
-		members = append(members, Value(member.Raw))
+}
+
+// isIDs reports whether the value is a list of one or more IDs. There can be thousands.
+func (v Value) isIDs() bool {
+	if len(v) <= len("[]") || v[0] != '[' || v[len(v)-1] != ']' {
+		return false
 	}
-	return members
+	for _, c := range []byte(v[1 : len(v)-1]) {
+		if c != ',' && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return true
 }
 
 // Ints returns those of the Members that are whole numbers other than 0.
 func (v Value) Ints() (numbers []int) {
-	members := v.Members()
-	for _, member := range members {
+	for member := range v.eachMember {
 		if n := member.Int(); n != 0 {
-			if numbers == nil {
-				numbers = make([]int, 0, len(members))
-			}
 			numbers = append(numbers, n)
 		}
 	}
