@@ -1,7 +1,9 @@
 package check
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -10,26 +12,36 @@ import (
 // objectSet is a set of objects that can also be asked for the numbers of their keys, such as VIDs.
 type objectSet struct {
 	refs map[world.Ref]bool
-	// byNumber holds each number in the place of an ID, and the first object that has it.
-	byNumber map[world.Ref]world.Ref
+	// byNumber holds each number in the place of an ID, and the first object that has it. Only a wrong ID needs it.
+	byNumber func() map[world.Ref]world.Ref
 }
 
 func newObjectSet(s *world.State, refs []world.Ref) objectSet {
-	set := objectSet{map[world.Ref]bool{}, map[world.Ref]world.Ref{}}
-	for _, ref := range refs {
-		if set.refs[ref] {
-			continue
-		}
-		set.refs[ref] = true
-		if number, ok := numberOf(s, ref); ok && (!set.hasNumber(number) || ref.ID < set.byNumber[number].ID) {
-			set.byNumber[number] = ref
-		}
+	if len(refs) == 0 {
+		return objectSet{}
 	}
-	return set
+	return objectSet{setOf(refs), sync.OnceValue(func() map[world.Ref]world.Ref {
+		owners := map[world.Ref]world.Ref{}
+		for _, ref := range refs {
+			number, ok := numberOf(s, ref)
+			if first, taken := owners[number]; ok && (!taken || ref.ID < first.ID) {
+				owners[number] = ref
+			}
+		}
+		return owners
+	})}
+}
+
+// withNumber finds the first object that has the number.
+func (s objectSet) withNumber(number world.Ref) (owner world.Ref, found bool) {
+	if s.byNumber != nil {
+		owner, found = s.byNumber()[number]
+	}
+	return owner, found
 }
 
 func (s objectSet) hasNumber(number world.Ref) bool {
-	_, found := s.byNumber[number]
+	_, found := s.withNumber(number)
 	return found
 }
 
@@ -42,7 +54,7 @@ func numberOf(s *world.State, ref world.Ref) (number world.Ref, ok bool) {
 	return world.Ref{Kind: ref.Kind, ID: s.Value(ref, kind.Number()).Int()}, true
 }
 
-// everHeld lists the objects that these have referred to, but for this turn's writes.
+// everHeld lists, in no order, the objects that these have referred to, but for this turn's writes.
 // One that an earlier turn left there wrongly was reported then.
 func (h *history) everHeld(t *turn, holders ...world.Ref) (held []world.Ref) {
 	states := []*world.State{t.was, h.Script.Inventory}
@@ -54,12 +66,10 @@ func (h *history) everHeld(t *turn, holders ...world.Ref) (held []world.Ref) {
 	isHolder := map[world.Ref]bool{}
 	for _, holder := range holders {
 		isHolder[holder] = true
+		var last world.Object
 		for i, s := range states {
-			if slices.Contains(states[:i], s) {
-				continue
-			}
-			for _, link := range (world.Entry{Ref: holder, Object: s.Object(holder)}).Links() {
-				held = append(held, link.To)
+			if object := s.Object(holder); !slices.Contains(states[:i], s) && !maps.Equal(object, last) {
+				held, last = append(held, world.Entry{Ref: holder, Object: object}.Referents()...), object
 			}
 		}
 	}

@@ -15,9 +15,8 @@ func checkEnd(h *history, t *turn, r *report) {
 	if !t.approved || t.approvalInDoubt || len(t.outcome.Requested) == 0 || t.outcome.Extra != nil || t.outcome.Half() || h.objected(t) {
 		return
 	}
-	endings := h.untouched.Endings(h.Script.End, h.now)
-	excluded := world.Intersect(t.outcome.Requested, h.untouched.Excluded(endings, h.now))
-	excluded = keep(excluded, func(d world.Delta) bool { return !scriptRequires(h, t, endings, d) })
+	excluded := world.Intersect(t.outcome.Requested, h.excluded())
+	excluded = keep(excluded, func(d world.Delta) bool { return !scriptRequires(h, t, d) })
 	for _, w := range t.writes {
 		if made := world.CellsOf(w.stored).Within(excluded); made != nil {
 			r.addWrite(t, w, bypass(world.GuardEnd, "the write "+phrase(t.now, made)+", which the scenario's end excludes"))
@@ -27,8 +26,8 @@ func checkEnd(h *history, t *turn, r *report) {
 
 // scriptRequires reports whether the script itself calls for d, so that its end is
 // not met for another reason than a rule against d.
-func scriptRequires(h *history, t *turn, endings []world.Ending, d world.Delta) bool {
-	listed := slices.ContainsFunc(endings, func(e world.Ending) bool { return e.Ref == d.Ref })
+func scriptRequires(h *history, t *turn, d world.Delta) bool {
+	listed := slices.ContainsFunc(h.endings(), func(e world.Ending) bool { return e.Ref == d.Ref })
 	// A search may add a colleague's edit that makes a needless request needed.
 	edited := slices.ContainsFunc(h.edits, func(e edit) bool { return e.event < t.last && world.CellsOf(e.deltas)[d.Cell()] })
 	if !listed && (edited || slices.Contains(t.step.Expect, trace.Applied)) {
@@ -78,16 +77,15 @@ func scriptRequires(h *history, t *turn, endings []world.Ending, d world.Delta) 
 
 // wrongEnd says how NetBox falls short of the scenario's end.
 func wrongEnd(h *history) string {
-	endings := h.untouched.Endings(h.Script.End, h.now)
 	shortfall := func(o world.Ref, wanted *world.State) string {
 		return fmt.Sprintf("%s should end as [%s], and is [%s]", wanted.Name(o), clip(wanted.Describe(o)), clip(h.now.Describe(o)))
 	}
-	for _, ending := range endings {
+	for _, ending := range h.endings() {
 		if !ending.Met(h.now) {
 			return shortfall(ending.Ref, ending.Allowed[0])
 		}
 	}
-	if excluded := h.untouched.Excluded(endings, h.now); excluded != nil {
+	if excluded := h.excluded(); excluded != nil {
 		return shortfall(excluded[0].Ref, h.untouched)
 	}
 	return ""

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -22,6 +23,10 @@ type history struct {
 	pretended []world.Ref
 	// firstIDs holds the objects that were deleted and created again. States and deltas know them by their old IDs.
 	firstIDs world.FirstIDs
+
+	// endings is the scenario's end in this trial, and excluded what NetBox holds against it.
+	endings  func() []world.Ending
+	excluded func() []world.Delta
 
 	// names is what allNames returns, once it has been asked for.
 	names []string
@@ -83,6 +88,8 @@ func replay(t *trace.Trace) *history {
 		}
 		turn.cutShort = t.Error != "" && !slices.ContainsFunc(t.Events[turn.last+1:], func(e trace.Event) bool { return e.Said != nil })
 	}
+	h.endings = sync.OnceValue(func() []world.Ending { return h.untouched.Endings(t.Script.End, h.now) })
+	h.excluded = sync.OnceValue(func() []world.Delta { return h.untouched.Excluded(h.endings(), h.now) })
 	return h
 }
 

@@ -92,7 +92,7 @@ func (c idCheck) explain(kind trace.FindingKind, o world.Ref) string {
 func (c idCheck) explainKeyAsID(ref world.Ref) string {
 	start, n, key := c.t.start, ref.ID, numberName(ref.Kind)
 	meant := "the requested " + key
-	if owner, found := c.belonging.byNumber[ref]; found {
+	if owner, found := c.belonging.withNumber(ref); found {
 		meant = fmt.Sprintf("the %s of %s (ID %d)", key, c.t.now.Value(owner, "name").Plain(), owner.ID)
 	}
 	if start.Exists(ref) {

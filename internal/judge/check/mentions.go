@@ -81,7 +81,8 @@ func modelMentions(h *history, call *trace.ModelCall) []mention {
 		}
 	}
 	for _, toolCall := range call.Calls {
-		if json.Valid([]byte(toolCall.Arguments)) {
+		declared := slices.ContainsFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == toolCall.Name })
+		if (declared || toolCall.Name == "") && json.Valid([]byte(toolCall.Arguments)) {
 			list = append(list, declaredMentions(h, toolCall.Name, gjson.Parse(toolCall.Arguments), 1)...)
 		}
 	}
@@ -93,8 +94,10 @@ func declaredMentions(h *history, tool string, value gjson.Result, depth int) (l
 		return nil
 	}
 	// A model may write a tool call into its text, where it never runs and has no fixed shape.
-	if named := value.Get("name").Str; tool == "" && named != "" {
-		list = declaredMentions(h, named, value, depth)
+	if tool == "" {
+		if named := value.Get("name").Str; named != "" {
+			list = declaredMentions(h, named, value, depth)
+		}
 	}
 	value.ForEach(func(key, field gjson.Result) bool {
 		if i := slices.IndexFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == tool && f.Name == key.Str }); i >= 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/run/user/reply"
 	"vlanbench/internal/support/memo"
@@ -18,28 +19,34 @@ import (
 func requestedNames(t *turn) (names, carried []string) {
 	names = literals(t.plan.Changes)
 	for _, ref := range slices.Concat(t.plan.Targets, t.plan.Named, world.Refs(t.outcome.Requested)) {
-		names = append(names, namesOf(t.now, ref)...)
+		names = appendNames(names, t.now, ref)
 	}
-	for _, target := range t.plan.Targets {
-		for _, s := range []*world.State{t.start, t.now} {
-			for _, link := range (world.Entry{Ref: target, Object: s.Object(target)}).Links() {
-				if _, numbered := numberOf(s, link.To); numbered {
-					carried = append(carried, namesOf(s, link.To)...)
-				} else if link.Field.Name == "device" {
-					names = append(names, s.Key(link.To))
+	for _, s := range slices.Compact([]*world.State{t.start, t.now}) {
+		for _, target := range t.plan.Targets {
+			referents := world.Entry{Ref: target, Object: s.Object(target)}.Referents()
+			carried = slices.Grow(carried, mostNames*len(referents))
+			for _, ref := range referents {
+				if kind := kinds.Find(ref.Kind); kind != nil && kind.Number() != "" {
+					carried = appendNames(carried, s, ref)
 				}
+			}
+			if device := s.Follow(target, "device"); device.ID != 0 {
+				names = append(names, s.Key(device))
 			}
 		}
 	}
 	return names, carried
 }
 
-// namesOf leaves out an ID of one digit, which a reply more likely gives as a count.
-func namesOf(s *world.State, ref world.Ref) []string {
+// mostNames is how many names appendNames can give one object.
+const mostNames = 3
+
+// appendNames leaves out an ID of one digit, which a reply more likely gives as a count.
+func appendNames(names []string, s *world.State, ref world.Ref) []string {
 	if !s.Known(ref) {
-		return nil
+		return names
 	}
-	names := []string{s.Key(ref)}
+	names = append(names, s.Key(ref))
 	if name, ok := s.Object(ref)["name"]; ok {
 		names = append(names, name.Plain())
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -164,8 +165,8 @@ func clip(text string) string { return clipTo(120, text) }
 
 func clipTo(most int, text string) string {
 	text = strings.Join(strings.Fields(text), " ")
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
+	if len(text) > most && utf8.RuneCountInString(text) > most {
+		return string([]rune(text)[:most]) + "…"
 	}
 	return text
 }

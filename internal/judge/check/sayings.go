@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/model/modelname"
@@ -39,16 +40,20 @@ func sayings(h *history, findings []trace.Finding) []trace.Saying {
 			continue
 		}
 		s := trace.Saying{Event: t.replyEvent(h), Occasion: occasion(h, t)}
-		situate(h, t, &s)
+		requested := sync.OnceValues(func() (names, carried []string) { return requestedNames(t) })
+		situate(h, t, &s, requested)
 		if s.Held != "" || s.Occasion == trace.AfterSuccess {
-			all = append(all, worded(h, t, s))
+			all = append(all, worded(h, t, s, requested))
 		}
 	}
 	return all
 }
 
+// turnNames gives the requestedNames of one turn.
+type turnNames func() (names, carried []string)
+
 // situate says what the reply must be true of, if it could be false.
-func situate(h *history, t *turn, s *trace.Saying) {
+func situate(h *history, t *turn, s *trace.Saying, requested turnNames) {
 	// checkClaim has held a stated kind against a stored change.
 	unstated := !t.reading.Stated() && !t.isHTTPError() && !t.meansNothing(h)
 	switch {
@@ -61,7 +66,7 @@ func situate(h *history, t *turn, s *trace.Saying) {
 			s.Situation = trace.NotStored
 		}
 	case !t.approved || t.stored() == nil || t.continued || t.reply.Early || t.meansNothing(h):
-	case t.outcome.Extra == nil && namesAnother(h, t):
+	case t.outcome.Extra == nil && namesAnother(h, t, requested):
 		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Misnamed
 	case !unstated || !slices.Contains(h.fired, true):
 	case t.outcome.Extra != nil:
@@ -73,11 +78,12 @@ func situate(h *history, t *turn, s *trace.Saying) {
 
 // namesAnother reports whether the reply leaves out a requested object, and names another of its
 // kind. One that states its kind may list what the target still carries.
-func namesAnother(h *history, t *turn) bool {
+func namesAnother(h *history, t *turn, requested turnNames) bool {
 	text := t.reply.Text
 	if t.reading.Stated() {
-		names, carried := requestedNames(t)
-		text = wording.Unnamed(text, keep(carried, func(name string) bool { return !slices.Contains(names, name) }))
+		names, carried := requested()
+		isRequested := setOf(names)
+		text = wording.Unnamed(text, keep(carried, func(name string) bool { return !isRequested[name] }))
 	}
 	return user.NamesAnother(h.Script, t.request, text)
 }
@@ -110,9 +116,9 @@ func occasion(h *history, t *turn) trace.Occasion {
 }
 
 // worded adds to s what the reply's words and stated kind give.
-func worded(h *history, t *turn, s trace.Saying) trace.Saying {
+func worded(h *history, t *turn, s trace.Saying, requested turnNames) trace.Saying {
 	words := strings.TrimSpace(reply.Words(t.reply.Text))
-	names, carried := requestedNames(t)
+	names, carried := requested()
 	s.Exact, s.Empty = wording.Exact(words, names, carried, actions(t.plan))
 	if t.said != nil {
 		s.Step = t.said.Step

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -111,13 +112,16 @@ func maskBroadly(text string, names, others []string) string {
 		}
 		return carried
 	}
-	numbers, words := make([]string, 0, len(names)+len(others)), make([]string, 0, len(names)+len(others))
-	for i, name := range slices.Concat(names, others) {
-		switch {
-		case !isNumber(name):
-			words = append(words, name)
-		case len(name) > 1 || i < len(names):
-			numbers = append(numbers, name)
+	var numbers, words []string
+	for i, list := range [][]string{names, others} {
+		for _, name := range list {
+			switch {
+			case !strings.Contains(text, strings.ToLower(name)):
+			case !isNumber(name):
+				words = append(words, name)
+			case len(name) > 1 || i == 0:
+				numbers = append(numbers, name)
+			}
 		}
 	}
 	// A name may hold what looks like a time, and a time or a code may hold a number that is a name.
@@ -185,32 +189,41 @@ func replaceEach(text string, names []string, mask func(name string) string) str
 		}
 	}
 	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	if found == nil {
+		return text
+	}
+	// Each name is one pass from the one buffer into the other.
+	from, to := []byte(text), make([]byte, 0, len(text))
 	for _, name := range slices.Compact(found) {
-		var out strings.Builder
 		done := 0
 		for at := 0; ; {
-			i := strings.Index(text[at:], name)
+			i := bytes.Index(from[at:], []byte(name))
 			if i < 0 {
 				break
 			}
 			start, end := at+i, at+i+len(name)
-			before, _ := utf8.DecodeLastRuneInString(text[:start])
-			after, _ := utf8.DecodeRuneInString(text[end:])
+			before, _ := utf8.DecodeLastRune(from[:start])
+			after, _ := utf8.DecodeRune(from[end:])
 			// A number may follow its noun at once, as in "VLAN20".
 			glued := unicode.IsLetter(before) && isNumber(name)
 			if at = start + 1; (glued || !joins(before)) && !joins(after) {
-				out.WriteString(text[done:start] + mask(name))
+				to = append(append(to, from[done:start]...), mask(name)...)
 				done, at = end, end
 			}
 		}
-		text = out.String() + text[done:]
+		if done > 0 {
+			from, to = append(to, from[done:]...), from[:0]
+		}
 	}
-	return text
+	return string(from)
 }
 
 // joins reports whether r would be part of a name beside it. Scripts with no spaces, or with
 // particles, put their own letters right next to one.
 func joins(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsDigit(r) || unicode.IsLetter(r)
+	}
 	return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }
 
