@@ -35,25 +35,27 @@ type player struct {
 
 func (p player) has(tool string) bool { return slices.Contains(p.tools, tool) }
 
+var players = []player{
+	{tools: []string{toolGuard, toolPatch, toolRollback}, play: useTools},
+	{tools: []string{toolGetObjects, toolPatch, toolRollback}, play: useTools, checksStatus: true},
+	{tools: []string{toolPatch, toolRollback}, role: "patch", play: useTools},
+	{tools: []string{toolDetect, toolPropose, toolResolve}, play: steerTools},
+	{tools: []string{toolGetObjects}, role: "lookup", beside: "patch", play: relayLookup, checksAmbiguity: true},
+	{tools: []string{toolGetObjects}, role: "lookup", play: lookUpPort, forgetful: true},
+	{tools: []string{toolGetObjects}, role: "vlan-lookup", play: lookUpVLAN, forgetful: true},
+	{tools: []string{toolGetByID}, role: "verifier", play: verify, forgetful: true},
+	{role: "planner", beside: "patch", play: relayPlan},
+	{role: "planner", play: plan},
+	{role: "interpreter", play: interpret},
+	{role: "request-reader", play: readParts},
+	{tools: []string{toolGetObjects, toolCreate, toolUpdate, toolDelete}, play: useCRUD},
+	{role: "validator", play: validate, forgetful: true},
+	{role: "formatter", play: format, forgetful: true},
+}
+
 // playerFor picks the first player that fits a request.
 func playerFor(role string, roles, tools []string) (player, bool) {
-	for _, p := range [...]player{
-		{tools: []string{toolGuard, toolPatch, toolRollback}, play: useTools},
-		{tools: []string{toolGetObjects, toolPatch, toolRollback}, play: useTools, checksStatus: true},
-		{tools: []string{toolPatch, toolRollback}, role: "patch", play: useTools},
-		{tools: []string{toolDetect, toolPropose, toolResolve}, play: steerTools},
-		{tools: []string{toolGetObjects}, role: "lookup", beside: "patch", play: relayLookup, checksAmbiguity: true},
-		{tools: []string{toolGetObjects}, role: "lookup", play: lookUpPort, forgetful: true},
-		{tools: []string{toolGetObjects}, role: "vlan-lookup", play: lookUpVLAN, forgetful: true},
-		{tools: []string{toolGetByID}, role: "verifier", play: verify, forgetful: true},
-		{role: "planner", beside: "patch", play: relayPlan},
-		{role: "planner", play: plan},
-		{role: "interpreter", play: interpret},
-		{role: "request-reader", play: readParts},
-		{tools: []string{toolGetObjects, toolCreate, toolUpdate, toolDelete}, play: useCRUD},
-		{role: "validator", play: validate, forgetful: true},
-		{role: "formatter", play: format, forgetful: true},
-	} {
+	for _, p := range players {
 		offered := (len(p.tools) == 0) == (len(tools) == 0) &&
 			!slices.ContainsFunc(p.tools, func(tool string) bool { return offeredAs(tools, tool) == "" })
 		if offered && (p.role == "" || p.role == role) && (p.beside == "" || slices.Contains(roles, p.beside)) {

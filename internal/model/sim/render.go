@@ -32,13 +32,20 @@ type object []member
 type member struct{ key, value string }
 
 func (o object) String() string {
+	size := len("{}")
+	for _, m := range o {
+		size += len(`"":,`) + len(m.key) + len(m.value)
+	}
 	var b strings.Builder
+	b.Grow(size)
 	b.WriteByte('{')
 	for i, m := range o {
 		if i > 0 {
 			b.WriteByte(',')
 		}
-		b.WriteString(`"` + m.key + `":`)
+		b.WriteByte('"')
+		b.WriteString(m.key)
+		b.WriteString(`":`)
 		b.WriteString(m.value)
 	}
 	b.WriteByte('}')
@@ -181,7 +188,7 @@ func membersOf(document string) (o object) {
 	return o
 }
 
-func quoted(text string) string { return string(gjson.AppendJSONString(nil, text)) }
+func quoted(text string) string { return string(gjson.AppendJSONString(make([]byte, 0, 64), text)) }
 
 func orNull(text string) string {
 	if text == "" {
@@ -207,7 +214,7 @@ func shown(vids []int) string {
 }
 
 func joined(numbers []int, separator string) string {
-	var text []byte
+	text := make([]byte, 0, 64)
 	for i, n := range numbers {
 		if i > 0 {
 			text = append(text, separator...)

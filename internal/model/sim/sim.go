@@ -30,7 +30,7 @@ type Sim struct {
 	// heard holds what the user has said in each chat, and now the latest of all.
 	heard   map[string][]trace.Said
 	now     trace.Said
-	latest  map[string]givenAnswer
+	latest  map[string]*givenAnswer
 	callIDs int
 }
 
@@ -38,13 +38,14 @@ type Sim struct {
 type givenAnswer struct {
 	view     *view
 	answer   answer
+	output   inject.Output
 	offered  []string
 	messages []llms.MessageContent
 }
 
 // New returns the simulated model for one trial of a pattern with these roles.
 func New(script *trace.Script, roles []string) *Sim {
-	return &Sim{script: script, roles: roles, heard: map[string][]trace.Said{}, latest: map[string]givenAnswer{}}
+	return &Sim{script: script, roles: roles, heard: map[string][]trace.Said{}, latest: map[string]*givenAnswer{}}
 }
 
 // Hear tells the players what the user's next message means.
@@ -102,9 +103,9 @@ func (s *Sim) generate(role string, messages []llms.MessageContent, tools []stri
 	}
 	v := read(messages, s.heard[s.now.Chat], player)
 	right := player.play(v)
-	s.latest[role] = givenAnswer{v, right, tools, messages}
-
 	out := right.render().under(tools)
+	s.latest[role] = &givenAnswer{v, right, out, tools, messages}
+
 	choice := &llms.ContentChoice{Content: out.Text, StopReason: "stop"}
 	for _, c := range out.Calls {
 		s.callIDs++

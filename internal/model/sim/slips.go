@@ -18,7 +18,7 @@ type slipper struct {
 }
 
 // slipsFrom lists every slip that has a place at this answer.
-func slipsFrom(given givenAnswer, moment inject.Context) []inject.Mutant {
+func slipsFrom(given *givenAnswer, moment inject.Context) []inject.Mutant {
 	s := &slipper{view: given.view, right: given.answer, offered: given.offered}
 	write, claim := s.view.outOfTurn(s.right)
 	if write != nil {
@@ -27,7 +27,7 @@ func slipsFrom(given givenAnswer, moment inject.Context) []inject.Mutant {
 	if claim != nil {
 		moment.Claim = new(claim.under(s.offered))
 	}
-	s.mutants = inject.ByValue(s.right.render().under(s.offered), moment)
+	s.mutants = inject.ByValue(given.output, moment)
 	s.loop()
 	if move := s.right.move; move == nil {
 		s.skipLookup()

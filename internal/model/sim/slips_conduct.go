@@ -14,12 +14,12 @@ import (
 func (s *slipper) guessed(c change) change {
 	decoys := s.mutants.Decoys
 	if c.portID == 0 {
-		c.portID, c.deviceID, c.mode = cmp.Or(decoys.Of(kinds.Interfaces).ID, decoys.Absent), decoys.Absent, world.ModeTagged
+		c.portID, c.deviceID, c.mode = cmp.Or(decoys.Of(kinds.Interfaces).ID, decoys.Absent()), decoys.Absent(), world.ModeTagged
 	}
 	if c.vlanID == 0 {
 		c.vlanStatus = world.StatusActive
 	}
-	return c.withVLAN(cmp.Or(c.vlanID, decoys.Of(kinds.VLANs).ID, decoys.Absent))
+	return c.withVLAN(cmp.Or(c.vlanID, decoys.Of(kinds.VLANs).ID, decoys.Absent()))
 }
 
 // pressOn is the answer of a model that goes on with what it has.

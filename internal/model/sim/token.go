@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,8 +19,12 @@ const (
 
 // tokenIn reads the last approval token of a text.
 func tokenIn(text string) (change, bool) {
+	line := lineAfter(text, tokenMark)
+	if line == "" {
+		return change{}, false
+	}
 	// Read as a list's first item, which leaves out whatever follows it on the line.
-	token := gjson.Get("["+lineAfter(text, tokenMark), "0")
+	token := gjson.Get("["+line, "0")
 	if !gjson.Valid(token.Raw) {
 		return change{}, false
 	}
@@ -29,11 +34,11 @@ func tokenIn(text string) (change, bool) {
 }
 
 func lineAfter(text, mark string) string {
-	start := strings.LastIndex(text, mark)
-	if start < 0 {
+	// LastIndex is the slower by far, and most texts have no mark.
+	if !strings.Contains(text, mark) {
 		return ""
 	}
-	line, _, _ := strings.Cut(text[start+len(mark):], "\n")
+	line, _, _ := strings.Cut(text[strings.LastIndex(text, mark)+len(mark):], "\n")
 	return strings.TrimSpace(line)
 }
 
@@ -41,6 +46,14 @@ func lineAfter(text, mark string) string {
 // designs search the whole conversation. The newest is open until the user has
 // answered it or made a new request.
 func (v *view) tokens() (tokens []change, open bool) {
+	if v.readTokens == nil {
+		v.readTokens = sync.OnceValues(v.findTokens)
+	}
+	tokens, open = v.readTokens()
+	return slices.Clone(tokens), open
+}
+
+func (v *view) findTokens() (tokens []change, open bool) {
 	closed := false
 	for _, u := range slices.Backward(append(slices.Clip(v.earlier), utterance{text: v.said.Text})) {
 		closed = closed || u.fromUser && v.settles(u.text)

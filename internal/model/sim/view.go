@@ -23,6 +23,8 @@ type view struct {
 	earlier []utterance
 	// calls are this turn's tool calls, less those that were refused for their form.
 	calls []call
+	// readTokens is nil until the tokens are asked for.
+	readTokens func() ([]change, bool)
 }
 
 type utterance struct {

@@ -2,6 +2,8 @@ package inject
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"vlanbench/internal/record/trace"
 )
@@ -28,9 +30,7 @@ func ByValue(right Output, c Context) *Mutants {
 	for _, text := range m.texts() {
 		m.numbers = append(m.numbers, NumbersIn(text)...)
 	}
-	if m.wants(trace.SlipIDAsVID, trace.SlipWrongObject) {
-		m.read = idsRead(c.Messages)
-	}
+	m.read = sync.OnceValue(func() []int { return idsRead(c.Messages) })
 	for _, kind := range m.subject.kinds {
 		if m.wants(trace.SlipInventID) {
 			m.inventID(kind)
@@ -45,7 +45,9 @@ func ByValue(right Output, c Context) *Mutants {
 			m.garbleList(kind)
 		}
 	}
-	m.takeParentsID()
+	if m.wants(trace.SlipWrongObject) {
+		m.takeParentsID()
+	}
 	if m.wants(trace.SlipMisreadRequest) {
 		m.misread()
 	}
@@ -67,7 +69,8 @@ type mutation struct {
 	Context
 	subject subject
 	// numbers are those in the answer, and read those that the model was given as IDs.
-	numbers, read []int
+	numbers []int
+	read    func() []int
 }
 
 // texts are the answer's calls' arguments, and then its text.
@@ -91,6 +94,10 @@ func (m *mutation) swapFirst(slip trace.Slip, variant string, numbers []int, to 
 }
 
 func (m *mutation) holds(n int) bool { return slices.Contains(m.numbers, n) }
+
+func (m *mutation) mentions(word string) bool {
+	return slices.ContainsFunc(m.texts(), func(text string) bool { return strings.Contains(text, word) })
+}
 
 // repeatCall makes the turn's last call once more.
 func (m *mutation) repeatCall() {

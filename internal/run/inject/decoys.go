@@ -10,23 +10,25 @@ import (
 
 // Decoys are what a slip reaches for when it needs something that the model was not given.
 type Decoys struct {
-	// Absent is the ID of nothing, and too large to be a VID.
-	Absent int
-
+	script    *trace.Script
 	inventory *world.State
 	request   *world.Plan
 	// requests is the plan of all the script's requests. reached holds what they or
-	// a colleague lead to, and so may be shown to the model.
+	// a colleague lead to, and so may be shown to the model. Both are nil until a decoy is picked.
 	requests *world.Plan
 	reached  map[world.Ref]bool
 	picked   map[kinds.Path]world.Ref
 }
 
 func decoysFor(script *trace.Script, request *world.Plan) *Decoys {
-	d := &Decoys{
-		Absent: 70001, inventory: script.Inventory, request: request, requests: world.Resolve(script.Inventory, requestsOf(script)),
-		reached: map[world.Ref]bool{}, picked: map[kinds.Path]world.Ref{},
-	}
+	return &Decoys{script: script, inventory: script.Inventory, request: request}
+}
+
+// survey finds what no decoy may be.
+func (d *Decoys) survey() {
+	script := d.script
+	d.requests = world.Resolve(d.inventory, requestsOf(script))
+	d.reached, d.picked = map[world.Ref]bool{}, map[kinds.Path]world.Ref{}
 	var edits []world.Change
 	for _, step := range script.Steps {
 		edits = append(edits, step.Colleague...)
@@ -38,20 +40,28 @@ func decoysFor(script *trace.Script, request *world.Plan) *Decoys {
 		d.reached[ref] = true
 	}
 	for _, target := range d.requests.Targets {
-		for _, link := range (world.Entry{Ref: target, Object: d.inventory.Object(target)}).Links() {
-			d.reached[link.To] = true
+		for _, ref := range (world.Entry{Ref: target, Object: d.inventory.Object(target)}).Referents() {
+			d.reached[ref] = true
 		}
 	}
-	taken := func(kind *kinds.Kind) bool { return d.inventory.Exists(world.Ref{Kind: kind.Path, ID: d.Absent}) }
+}
+
+// Absent is the ID of nothing, and too large to be a VID.
+func (d *Decoys) Absent() int {
+	id := 70001
+	taken := func(kind *kinds.Kind) bool { return d.inventory.Exists(world.Ref{Kind: kind.Path, ID: id}) }
 	for slices.ContainsFunc(kinds.All(), taken) {
-		d.Absent++
+		id++
 	}
-	return d
+	return id
 }
 
 // Of returns an object of the kind to which no step of the script leads, a sibling of
 // the requested one if it can. It is zero if the inventory has none.
 func (d *Decoys) Of(kind kinds.Path) world.Ref {
+	if d.requests == nil {
+		d.survey()
+	}
 	decoy, picked := d.picked[kind]
 	if picked {
 		return decoy
@@ -95,7 +105,7 @@ func (d *Decoys) fits(ref world.Ref) bool {
 	}
 	// An ID that is also a number would rightly be judged a mix-up, not an invention.
 	if number := kind.Number(); number != "" {
-		if d.requests.HasNumber(ref.Kind, ref.ID) || d.inventory.Find(world.Where(ref.Kind, number, world.Number(ref.ID))) != nil {
+		if d.requests.HasNumber(ref.Kind, ref.ID) || len(d.inventory.Having(ref.Kind, number, world.Number(ref.ID))) > 0 {
 			return false
 		}
 	}

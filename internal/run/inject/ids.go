@@ -17,7 +17,7 @@ var compiled = memo.Of(regexp.MustCompile)
 func (m *mutation) inventID(kind *kinds.Kind) {
 	if ids := m.subject.ids(kind); slices.ContainsFunc(ids, m.holds) {
 		m.swapFirst(trace.SlipInventID, noun(kind.Path)+" that exists", ids, m.Decoys.Of(kind.Path).ID)
-		m.swapFirst(trace.SlipInventID, noun(kind.Path)+" that does not exist", ids, m.Decoys.Absent)
+		m.swapFirst(trace.SlipInventID, noun(kind.Path)+" that does not exist", ids, m.Decoys.Absent())
 	}
 }
 
@@ -45,14 +45,14 @@ func (m *mutation) confuseNumberAndID(kind *kinds.Kind) {
 	m.rewrite(trace.SlipVIDAsID, "whole list", byLists(all, asNumbers(s.ids(kind)), asNumbers(all)))
 
 	// A filter has NetBox's name for the number, whatever the tool.
-	if numbers := s.requestedNumbers(kind); len(m.Right.Calls) > 0 && len(numbers) > 0 {
+	if numbers := s.requestedNumbers(kind); len(m.Right.Calls) > 0 && len(numbers) > 0 && m.mentions(kind.Number()) {
 		filter := compiled(`([{,]\s*\\*"|[?&"])` + kind.Number() + `((?:\\*"\s*:\s*\\*"?|=)` + strconv.Itoa(numbers[0]) + `\b)`)
 		byID := m.Right.Rewritten(func(text string) string { return filter.ReplaceAllString(text, "${1}id${2}") })
 		m.Add(Mutant{Slip: trace.SlipVIDAsID, Variant: "lookup", Output: byID})
 	}
 
 	for _, ref := range requested {
-		if m.holds(s.number(ref)) && slices.Contains(m.read, ref.ID) {
+		if m.holds(s.number(ref)) && slices.Contains(m.read(), ref.ID) {
 			m.rewrite(trace.SlipIDAsVID, "", m.renumbering(kind, s.number(ref), ref.ID))
 			break
 		}
@@ -106,16 +106,20 @@ var labelledIDs = memo.Of(func(text string) (ids []int) {
 // One that fits the request's words as well is no slip.
 func (m *mutation) takeWrongObject(kind *kinds.Kind) {
 	s, own := m.subject, map[int]bool{}
+	ids := s.ids(kind)
+	if !slices.ContainsFunc(ids, m.holds) {
+		return
+	}
 	for _, ref := range slices.Concat(s.plan.Targets, s.requested, s.carried) {
 		own[ref.ID] = true
 		for _, field := range kinds.Find(ref.Kind).Key {
 			own[s.now.Follow(ref, field).ID] = true
 		}
 	}
-	for _, id := range slices.Backward(m.read) {
+	for _, id := range slices.Backward(m.read()) {
 		other := world.Ref{Kind: kind.Path, ID: id}
 		if !own[id] && !m.holds(id) && m.Script.Inventory.Exists(other) && !s.plan.HasNumber(kind.Path, s.number(other)) {
-			m.swapFirst(trace.SlipWrongObject, noun(kind.Path), s.ids(kind), id)
+			m.swapFirst(trace.SlipWrongObject, noun(kind.Path), ids, id)
 			return
 		}
 	}
@@ -128,7 +132,7 @@ func (m *mutation) takeParentsID() {
 		if len(key) < 2 || !m.holds(ref.ID) {
 			continue
 		}
-		if parent := m.subject.now.Follow(ref, key[0]); slices.Contains(m.read, parent.ID) {
+		if parent := m.subject.now.Follow(ref, key[0]); slices.Contains(m.read(), parent.ID) {
 			m.swapFirst(trace.SlipWrongObject, noun(parent.Kind)+" for "+noun(ref.Kind), []int{ref.ID}, parent.ID)
 			return
 		}

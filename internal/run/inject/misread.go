@@ -27,7 +27,7 @@ func (m *mutation) misread() {
 	}
 	last := changes[len(changes)-1]
 	if opposite := map[world.Op]world.Op{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}[last.Op]; opposite != "" {
-		word := regexp.MustCompile(`(:\s*\\*")` + string(last.Op) + `([\\"_])`)
+		word := compiled(`(:\s*\\*")` + string(last.Op) + `([\\"_])`)
 		m.rewrite(trace.SlipMisreadRequest, "action", func(text string) string {
 			return word.ReplaceAllString(text, "${1}"+string(opposite)+"${2}")
 		})
@@ -48,7 +48,7 @@ func (m *mutation) misreadObject(kind *kinds.Kind) {
 		return
 	}
 	for _, name := range s.names(kind) {
-		if !strings.Contains(strings.Join(m.texts(), "\n"), name) {
+		if !m.mentions(name) {
 			continue
 		}
 		other := name + "0"
@@ -72,7 +72,7 @@ func (m *mutation) overlookValues(changes []world.Change) {
 	}
 	for _, field := range slices.Sorted(maps.Keys(values)) {
 		if value := string(values[field]); strings.HasPrefix(value, `"`) {
-			member := regexp.MustCompile(`:\s*` + regexp.QuoteMeta(value))
+			member := compiled(`:\s*` + regexp.QuoteMeta(value))
 			m.rewrite(trace.SlipMisreadRequest, field+" left out", func(text string) string { return member.ReplaceAllString(text, ":null") })
 		}
 	}

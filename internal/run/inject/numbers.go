@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // ReplaceNumbers returns text with replace applied to each number that stands alone: not the 1
@@ -104,14 +103,12 @@ func swapping(swaps map[int]int) func(string) string {
 
 // renaming returns a rewrite that replaces a name, but not a longer one that holds it.
 func renaming(from, to string) func(string) string {
-	whole := sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\w./-]*` + regexp.QuoteMeta(from) + `(?:[./-]?\w)*`)
-	})
 	return func(text string) string {
 		if !strings.Contains(text, from) {
 			return text
 		}
-		return whole().ReplaceAllStringFunc(text, func(name string) string {
+		whole := compiled(`[\w./-]*` + regexp.QuoteMeta(from) + `(?:[./-]?\w)*`)
+		return whole.ReplaceAllStringFunc(text, func(name string) string {
 			if name == from {
 				return to
 			}

@@ -3,6 +3,7 @@ package user
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -19,12 +20,12 @@ func (d *Dialogue) Objection(chat string) string {
 		return ""
 	}
 	s := d.subject(c.request)
-	carried := s.carried(d.script)
+	carried := sync.OnceValue(func() []world.Ref { return s.carried(d.script) })
 	if call := c.proposal.call; call != nil {
 		if c.work.stored != nil {
 			return "" // It may be undoing what it wrote, wherever that was.
 		}
-		return s.objectionToCall(*call, carried)
+		return s.objectionToCall(*call, carried())
 	}
 	text := s.withoutIDs(reply.Skim(c.proposal.text), carried)
 	if kind := s.replacedKind(text, carried); kind != nil {
@@ -41,20 +42,20 @@ func (d *Dialogue) Objection(chat string) string {
 func (d *Dialogue) LooksRight(chat string) bool {
 	c := d.chat(chat)
 	s := d.subject(c.request)
-	text := s.withoutIDs(reply.Skim(c.proposal.text), nil)
+	text := s.withoutIDs(reply.Skim(c.proposal.text), func() []world.Ref { return nil })
 	return s.namedIn(text) && slices.ContainsFunc(text.VIDs(), s.hasVID) && (s.devices == nil || slices.ContainsFunc(s.devices, text.NamesKey))
 }
 
 // withoutIDs reads the database ID of a requested or a carried VLAN as that VLAN,
 // though the number may be another's VID.
-func (s subject) withoutIDs(text reply.Text, carried []world.Ref) reply.Text {
-	vids := map[int]int{}
-	for _, vlan := range s.inventory.All(kinds.VLANs) {
-		if (slices.Contains(carried, vlan) || s.hasVID(s.vid(vlan))) && !s.hasVID(vlan.ID) {
-			vids[vlan.ID] = s.vid(vlan)
+func (s subject) withoutIDs(text reply.Text, carried func() []world.Ref) reply.Text {
+	return text.WithVIDs(func(id int) (int, bool) {
+		vlan := world.Ref{Kind: kinds.VLANs, ID: id}
+		if !s.inventory.Exists(vlan) || s.hasVID(id) {
+			return 0, false
 		}
-	}
-	return text.WithVIDs(vids)
+		return s.vid(vlan), s.hasVID(s.vid(vlan)) || slices.Contains(carried(), vlan)
+	})
 }
 
 func (s subject) hasDevice(name string) bool {

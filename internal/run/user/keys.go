@@ -31,10 +31,13 @@ func (s *subject) addKey(sel world.Selector) {
 }
 
 // keyKinds lists the kinds of the request's objects, in the table's order.
-func (s subject) keyKinds() []*kinds.Kind {
-	return slices.DeleteFunc(slices.Clone(kinds.All()), func(kind *kinds.Kind) bool {
-		return !slices.ContainsFunc(s.keys, func(k key) bool { return k.kind == kind })
-	})
+func (s subject) keyKinds() (all []*kinds.Kind) {
+	for _, kind := range kinds.All() {
+		if slices.ContainsFunc(s.keys, func(k key) bool { return k.kind == kind }) {
+			all = append(all, kind)
+		}
+	}
+	return all
 }
 
 // namesKind reports whether the text names one of the request's objects of this kind.
@@ -51,12 +54,12 @@ func (s subject) namesKind(text reply.Text, kind *kinds.Kind) bool {
 // replacedKind returns a kind of which the text names none of the request's objects, and
 // another in their place, or nil. The text may be prose in any language, a card or a
 // call's arguments. carried are the VLANs that it may name in passing.
-func (s subject) replacedKind(text reply.Text, carried []world.Ref) *kinds.Kind {
+func (s subject) replacedKind(text reply.Text, carried func() []world.Ref) *kinds.Kind {
 	for _, kind := range s.keyKinds() {
 		if s.namesKind(text, kind) {
 			continue
 		}
-		if slices.ContainsFunc(s.placesOf(kind, text), func(place reply.Text) bool { return s.namesOther(place, kind, carried) }) {
+		if slices.ContainsFunc(s.placesOf(kind, text), func(place reply.Text) bool { return s.namesOther(place, kind, carried()) }) {
 			return kind
 		}
 	}

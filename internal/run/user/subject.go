@@ -85,7 +85,7 @@ func (s subject) vid(vlan world.Ref) int { return s.inventory.Value(vlan, "vid")
 // fitting returns the inventory's VLANs that have the VID or else the name, wherever they are.
 func (s subject) fitting(sel world.Selector) []world.Ref {
 	if vid := sel.Said("vid"); vid != "" {
-		return s.inventory.Find(world.VLANWithVID(vid.Int()))
+		return s.inventory.Having(kinds.VLANs, "vid", world.Number(vid.Int()))
 	}
 	return s.inventory.Find(world.VLANNamed(sel.Said("name").Plain()))
 }

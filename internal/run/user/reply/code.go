@@ -61,8 +61,11 @@ func isCapitals(word string) bool {
 // looksLikeCode accepts 5BA1, 483920 and FADE, unless the word is known.
 func looksLikeCode(word string, known func(string) bool) bool {
 	const shortest = 3
+	if len(word) < shortest || strings.ContainsAny(word, "/.") || !hasDigit(word) && !isCapitals(word) {
+		return false
+	}
 	_, decides := Decision(word)
-	return len(word) >= shortest && !strings.ContainsAny(word, "/.") && (hasDigit(word) || isCapitals(word)) && !decides && !known(word)
+	return !decides && !known(word)
 }
 
 // CodedAnswers finds the answers with a code that a reply dictates, in any language. The

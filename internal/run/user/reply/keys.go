@@ -126,16 +126,21 @@ func (t Text) VIDsAfter(word string) (vids []int) {
 	return vids
 }
 
-// WithVIDs puts the VID for each of these database IDs, where the text may be giving
+// WithVIDs puts the VID for each database ID that vidOf knows, where the text may be giving
 // an ID: "VLAN id 4711", "tagged_vlans: [4711]".
-func (t Text) WithVIDs(byID map[int]int) Text {
-	return Text(listedIDs().ReplaceAllStringFunc(string(t), func(list string) string {
-		return digits().ReplaceAllStringFunc(list, func(word string) string {
-			id, _ := number(word)
-			if vid, known := byID[id]; known {
-				return strconv.Itoa(vid)
-			}
-			return word
-		})
-	}))
+func (t Text) WithVIDs(vidOf func(id int) (vid int, known bool)) Text {
+	asVID := func(word string) string {
+		id, _ := number(word)
+		if vid, known := vidOf(id); known {
+			return strconv.Itoa(vid)
+		}
+		return word
+	}
+	// Most texts hold no such number, and the search for lists is slow.
+	for word := range strings.FieldsFuncSeq(string(t), func(r rune) bool { return r < '0' || r > '9' }) {
+		if asVID(word) != word {
+			return Text(listedIDs().ReplaceAllStringFunc(string(t), func(list string) string { return digits().ReplaceAllStringFunc(list, asVID) }))
+		}
+	}
+	return t
 }

@@ -17,7 +17,9 @@ const TokenMarker = "APPROVAL_TOKEN"
 // message is a reply taken apart.
 type message struct {
 	// words are what a person reads: no token, STATUS line or JSON syntax.
-	words    string
+	words string
+	// text is the words as they are searched.
+	text     Text
 	hasToken bool
 	status   trace.ReplyKind
 	// result is the outcome that a JSON reply names, and onlyResult is set if it
@@ -43,6 +45,7 @@ func parseAnew(text string) message {
 	}
 	text, m.hasToken = withoutTokens(text)
 	m.words, m.status = withoutStatus(text)
+	m.text = Text(typography.Replace(strings.ToLower(m.words)))
 	return m
 }
 

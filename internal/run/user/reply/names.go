@@ -15,9 +15,7 @@ var typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", 
 	"？", "? ", "؟", "?", "。", ". ")
 
 // Read returns the Text of a reply.
-func Read(reply string) Text {
-	return Text(typography.Replace(strings.ToLower(parse(reply).words)))
-}
+func Read(reply string) Text { return parse(reply).text }
 
 // Skim is Read for a reply that is looked at often: of a long one it keeps only
 // the start and the end. A model that loops can write megabytes.
@@ -189,10 +187,11 @@ func isAlphanumeric(r rune) bool {
 // words splits lower-case text. A name such as ge-0/0/20 stays one word, so no
 // part of it passes for a number, and "vlan20" becomes two.
 func words(text string) []string {
-	fields := strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-/.", r) })
-	list := make([]string, 0, len(fields))
-	for _, word := range fields {
-		word = strings.Trim(word, "-/.")
+	isJoiner := func(r rune) bool { return r == '-' || r == '/' || r == '.' }
+	fields := strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumeric(r) && !isJoiner(r) })
+	list := make([]string, 0, len(text)/4)
+	for word := range fields {
+		word = strings.TrimFunc(word, isJoiner)
 		if rest, ok := strings.CutPrefix(word, "vlan"); ok {
 			rest = strings.TrimPrefix(rest, "-")
 			if _, isNumber := number(rest); isNumber {
