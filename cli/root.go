@@ -78,6 +78,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.exploreCommand(),
 		a.showCommand(),
 		a.rerunCommand(),
+		a.shrinkCommand(),
 		a.serveCommand(),
 		a.regradeCommand(),
 		a.reviewCommand(),

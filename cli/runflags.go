@@ -91,6 +91,11 @@ func (f *runFlags) sweepFlags(cmd *cobra.Command) {
 // budgetFlags stop a run or a search early, and go on with it.
 func (f *runFlags) budgetFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.Resume, "resume", false, "run only what --out lacks (default: the latest run in runs/)")
+	f.maxCostFlag(cmd)
+	durationFlag(cmd, &f.MaxTime, "max-time", "start no more trials after this `time`, such as 2h")
+}
+
+func (f *runFlags) maxCostFlag(cmd *cobra.Command) {
 	parsedFlag(cmd, "max-cost", "", "start no more trials once the run has cost this many US `dollars`", func(text string) (err error) {
 		f.MaxCost, err = strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(text), "$"), 64)
 		if err != nil || math.IsNaN(f.MaxCost) || math.IsInf(f.MaxCost, 0) || f.MaxCost <= 0 {
@@ -98,7 +103,6 @@ func (f *runFlags) budgetFlags(cmd *cobra.Command) {
 		}
 		return nil
 	})
-	durationFlag(cmd, &f.MaxTime, "max-time", "start no more trials after this `time`, such as 2h")
 }
 
 func parseShard(text string) (store.Shard, error) {

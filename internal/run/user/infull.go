@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 )
 
 // clause is one operation on one field, with each of its values on each of its targets.
@@ -17,6 +18,11 @@ type clause struct {
 	values  []string
 	// mode is the port's new mode, where that goes with a new untagged VLAN.
 	mode string
+}
+
+// InFull words a complete request, so that it needs no earlier message.
+func InFull(inventory *world.State, request trace.Means) string {
+	return subject{inventory: inventory, changes: request.Changes}.inFull()
 }
 
 // inFull words the request with all that the user knows of it.
