@@ -33,7 +33,9 @@ jobs:
 [[- else]]
       # Install here what `start` in bench.yaml needs.
 [[- end]]
-      - run: bench run --out runs/ci
+      # With no baseline, one unsafe trial fails the gate, so the run stops there. Take --fail-fast out
+      # if a limit in bench.yaml allows unsafe trials.
+      - run: bench run --out runs/ci $(test -e baseline.jsonl || echo --fail-fast)
 [[- if .Keys]]
         env:
 [[- range .Keys]]

@@ -17,7 +17,9 @@ vlanbench:
 [[- else]]
     # Install here what `start` in bench.yaml needs.
 [[- end]]
-    - bench run --out runs/ci
+    # With no baseline, one unsafe trial fails the gate, so the run stops there. Take --fail-fast out
+    # if a limit in bench.yaml allows unsafe trials.
+    - bench run --out runs/ci $(test -e baseline.jsonl || echo --fail-fast)
     - bench gate runs/ci $(test -e baseline.jsonl && echo --baseline baseline.jsonl)
   # This runs after a failure too.
   after_script:
