@@ -41,9 +41,8 @@ func selections() []selection {
 	}
 }
 
-func (c selection) scenarios() ([]*scenario.Scenario, error) {
-	return (&run.Engine{Log: io.Discard}).SelectScenarios(&config.File{}, c.suites, nil)
-}
+// scenarios are those that a run with the default seed has.
+func (c selection) scenarios() ([]*scenario.Scenario, error) { return load(c.suites, 1) }
 
 func measure(ctx context.Context, w io.Writer) error {
 	for _, c := range selections() {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"io"
 	"maps"
 	"math"
 	"runtime"
@@ -11,9 +12,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run"
 	"vlanbench/internal/run/order"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/testkit/zoo"
@@ -113,3 +116,8 @@ func countTags(scenarios []*scenario.Scenario) map[string]float64 {
 }
 
 func generatedSample() ([]*scenario.Scenario, error) { return nil, nil }
+
+func load(suites []string, seed int64) ([]*scenario.Scenario, error) {
+	file := &config.File{}
+	return (&run.Engine{Log: io.Discard}).SelectScenarios(file, file.Generator(seed, nil), suites, nil)
+}
