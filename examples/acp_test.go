@@ -20,7 +20,6 @@ func TestRealOpenCode(t *testing.T) {
 		t.Fatal(err)
 	}
 	asking := regexp.MustCompile(`(?m)^    # (mcp:|read_tools:)`).ReplaceAllString(string(starter), "    $1")
-	asking = strings.Replace(asking, "tags: [smoke]\n", "", 1)
 	try := func(config, scenarios string) map[string]string {
 		if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
 			t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
+	"weak"
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -19,14 +20,14 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 	name.Write([]byte(s.Name))
 	ids := world.Renumbering(s.ids.draw(rand.NewPCG(uint64(seed), name.Sum64()+uint64(repeat))).of)
 
-	drawn := s.lastDrawn.Load()
-	if drawn == nil || drawn.seed != seed || drawn.repeat != repeat {
-		drawn = &drawnInventory{seed, repeat, ids.State(s.template.Inventory)}
-		s.lastDrawn.Store(drawn)
+	inventory := s.lastDrawn.Load().of(seed, repeat)
+	if inventory == nil {
+		inventory = ids.State(s.template.Inventory)
+		s.lastDrawn.Store(newDrawnInventory(seed, repeat, inventory))
 	}
 	script := &trace.Script{
 		About:     s.About,
-		Inventory: drawn.state,
+		Inventory: inventory,
 		Steps:     slices.Clone(s.template.Steps),
 		Faults: mapped(s.template.Faults, func(f trace.Fault) trace.Fault {
 			f.Drop, f.Colleague = ids.Changes(f.Drop), ids.Changes(f.Colleague)
@@ -48,7 +49,27 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 type drawnInventory struct {
 	seed   int64
 	repeat int
-	state  *world.State
+	state  weak.Pointer[world.State]
+	// kept keeps a small state between trials. A large one, which many scenarios may each have
+	// a copy of, lives only while a trial uses it.
+	kept *world.State
+}
+
+func newDrawnInventory(seed int64, repeat int, state *world.State) *drawnInventory {
+	const mostKept = 2000
+	drawn := &drawnInventory{seed: seed, repeat: repeat, state: weak.Make(state)}
+	if len(state.Entries()) <= mostKept {
+		drawn.kept = state
+	}
+	return drawn
+}
+
+// of returns nil unless d still has the inventory of this repeat.
+func (d *drawnInventory) of(seed int64, repeat int) *world.State {
+	if d == nil || d.seed != seed || d.repeat != repeat {
+		return nil
+	}
+	return d.state.Value()
 }
 
 // drawnIDs holds the ID of placeholder -1, then of -2, and so on.
