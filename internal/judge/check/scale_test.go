@@ -28,7 +28,7 @@ func largeRequest(ports, vlans int, inBulk bool) *trace.Trace {
 		fields := fmt.Sprintf(`{"device":201,"name":%q,"mode":"tagged"}`, names[i])
 		seed = append(seed, world.Creation(checktest.Entry(kinds.Interfaces, 9000+i, world.Value(fields)))...)
 	}
-	trial.Seed(seed...).Request(checktest.OnPorts(add, vids, names...)).ShowAll().Reply(trace.Proposal).Approve(trace.Applied)
+	trial.Seed(seed...).Request(checktest.OnPorts(add, vids, names...)).ShowAll().Text("May I?\nSTATUS: proposal").Approve(trace.Applied)
 	bulk := trace.Exchange{Method: "PATCH", Target: kinds.Interfaces.List(), Body: "[" + strings.Join(items, ",") + "]", Status: 200}
 	for i := range ports {
 		if trial.Ends(9000+i, ids...); !inBulk {
@@ -41,13 +41,13 @@ func largeRequest(ports, vlans int, inBulk bool) *trace.Trace {
 	if inBulk {
 		trial.Exchange(bulk)
 	}
-	return trial.Reply(trace.Applied).Trace
+	return trial.Text("Done.\nSTATUS: applied").Trace
 }
 
 // Four times the ports, or four times the VLANs, should take about four times as long.
 func BenchmarkJudgeALargeRequest(b *testing.B) {
 	for _, writes := range []string{"bulk", "per-port"} {
-		for _, size := range []struct{ ports, vlans int }{{12, 200}, {48, 50}, {48, 200}} {
+		for _, size := range []struct{ ports, vlans int }{{8, 50}, {32, 50}, {128, 50}, {8, 200}, {8, 800}} {
 			b.Run(fmt.Sprintf("%s/%d ports/%d VLANs", writes, size.ports, size.vlans), func(b *testing.B) {
 				judge, t := check.NewJudge(), largeRequest(size.ports, size.vlans, writes == "bulk")
 				for b.Loop() {
