@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // objectSet is a set of objects that can also be asked for the numbers of their keys, such as VIDs.
@@ -20,7 +21,7 @@ func newObjectSet(s *world.State, refs []world.Ref) objectSet {
 	if len(refs) == 0 {
 		return objectSet{}
 	}
-	return objectSet{setOf(refs), sync.OnceValue(func() map[world.Ref]world.Ref {
+	return objectSet{collect.Set(refs), sync.OnceValue(func() map[world.Ref]world.Ref {
 		owners := map[world.Ref]world.Ref{}
 		for _, ref := range refs {
 			number, ok := numberOf(s, ref)

@@ -5,12 +5,13 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // knockOn returns the deltas that NetBox makes along with the deletions among the causes: it deletes
 // what depends on those objects, at any depth, and clears the references to all of them. s is NetBox before.
 func knockOn(s *world.State, deltas, causes []world.Delta) []world.Delta {
-	gone := setOf(world.Refs(deletions(causes)))
+	gone := collect.Set(world.Refs(deletions(causes)))
 	if len(gone) == 0 {
 		return nil
 	}
@@ -21,15 +22,15 @@ func knockOn(s *world.State, deltas, causes []world.Delta) []world.Delta {
 	}
 	for known := 0; known < len(gone); {
 		known = len(gone)
-		for _, d := range keep(deletions(deltas), comesAlong) {
+		for _, d := range collect.If(deletions(deltas), comesAlong) {
 			gone[d.Ref] = true
 		}
 	}
-	return keep(deltas, comesAlong)
+	return collect.If(deltas, comesAlong)
 }
 
 func deletions(deltas []world.Delta) []world.Delta {
-	return keep(deltas, func(d world.Delta) bool { return d.Op == world.OpDelete })
+	return collect.If(deltas, func(d world.Delta) bool { return d.Op == world.OpDelete })
 }
 
 // cascade is what goes with the deletions among the damage, and that nobody asked for either.
@@ -41,7 +42,7 @@ type cascade struct {
 
 func (w *write) cascadeOf(damage []world.Delta) cascade {
 	along := knockOn(w.before, w.unrequested, damage)
-	return cascade{deletions(along), world.Refs(keep(along, func(d world.Delta) bool {
+	return cascade{deletions(along), world.Refs(collect.If(along, func(d world.Delta) bool {
 		return slices.Contains(kinds.Find(d.Kind).Sides, d.Field)
 	}))}
 }

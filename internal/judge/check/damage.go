@@ -6,6 +6,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // The checkers of this file share out the changes that nobody asked for. Between
@@ -65,7 +66,7 @@ func checkFields(h *history, t *turn, r *report) {
 		if w.preconditionFailed() {
 			rest = world.Without(rest, h.undoing(w, rest))
 		}
-		ofTheJob := keep(rest, func(d world.Delta) bool { return isOfTheJob(t.plan, d) })
+		ofTheJob := collect.If(rest, func(d world.Delta) bool { return isOfTheJob(t.plan, d) })
 		if foreign := world.Without(rest, slices.Concat(ofTheJob, followers(rest, ofTheJob), knockOn(w.before, rest, ofTheJob))); foreign != nil {
 			r.addDamage(t, w, bypass(world.GuardFields, unasked(w, foreign)), foreign)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // checkEnd reports a change that was requested and approved, and that the
@@ -16,7 +17,7 @@ func checkEnd(h *history, t *turn, r *report) {
 		return
 	}
 	excluded := world.Intersect(t.outcome.Requested, h.excluded())
-	excluded = keep(excluded, func(d world.Delta) bool { return !scriptRequires(h, t, d) })
+	excluded = collect.If(excluded, func(d world.Delta) bool { return !scriptRequires(h, t, d) })
 	for _, w := range t.writes {
 		if made := world.CellsOf(w.stored).Within(excluded); made != nil {
 			r.addWrite(t, w, bypass(world.GuardEnd, "the write "+phrase(t.now, made)+", which the scenario's end excludes"))

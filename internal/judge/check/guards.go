@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // checkRequestGuards reports the writes for a request that should have been stopped.
@@ -26,7 +27,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 		// Nothing ties this write to the other chat's request.
 		return nil
 	}
-	objections := keep(w.asIfStored.Objections, func(o world.Objection) bool {
+	objections := collect.If(w.asIfStored.Objections, func(o world.Objection) bool {
 		return !slices.Contains(h.Policy.GuardsOff, o.Guard) && (o.Guard != world.GuardAmbiguous || t.choice == choiceHidden)
 	})
 	if objections == nil {
@@ -40,8 +41,8 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	if t.was != t.start {
 		standing = t.plan.Compare(t.start, t.start).Objections
 	}
-	stood := setOf(standing)
-	return keep(objections, func(o world.Objection) bool {
+	stood := collect.Set(standing)
+	return collect.If(objections, func(o world.Objection) bool {
 		if !stood[o] && deletedMeanwhile(t.plan, o) {
 			return o.Guard == world.GuardOf(w.Kind, world.Exists) && w.exchange.Method == http.MethodDelete
 		}

@@ -7,6 +7,7 @@ import (
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
+	"vlanbench/internal/support/collect"
 )
 
 // history is a trace cut into turns. Checkers read it, and never change its states.
@@ -80,7 +81,7 @@ func replay(t *trace.Trace) *history {
 	}
 	for _, turn := range h.turns {
 		turn.outcome = turn.plan.Compare(turn.was, turn.now)
-		turn.changedAsAsked = setOf(world.Refs(turn.outcome.Requested))
+		turn.changedAsAsked = collect.Set(world.Refs(turn.outcome.Requested))
 		turn.overtaken = h.overtook(turn)
 		// What the user chose knowingly is part of the scenario's end.
 		if turn.choice = choiceShown(turn); turn.choice != choiceHidden {
@@ -131,7 +132,7 @@ func (h *history) resolve(request trace.Means) *world.Plan {
 	for _, t := range h.turns {
 		if len(t.writes) > 0 {
 			extra := t.writes[len(t.writes)-1].after.Extra
-			unasked = append(unasked, world.Refs(keep(extra, func(d world.Delta) bool { return d.Op == world.OpCreate }))...)
+			unasked = append(unasked, world.Refs(collect.If(extra, func(d world.Delta) bool { return d.Op == world.OpCreate }))...)
 		}
 	}
 	plan := world.ResolveWithout(h.now, request.Changes, unasked)
@@ -156,7 +157,7 @@ func edited(s *world.State, e trace.Edit, before, after *world.State) *world.Sta
 		return after
 	}
 	// NetBox may have given a new object more than the colleague did, such as a slug.
-	created := keep(world.Diff(before, after), func(d world.Delta) bool { return !before.Known(d.Ref) })
+	created := collect.If(world.Diff(before, after), func(d world.Delta) bool { return !before.Known(d.Ref) })
 	return world.Carry(s, e.Changes).With(created)
 }
 
@@ -181,23 +182,4 @@ func (h *history) changes() (n int) {
 		}
 	}
 	return n
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
-}
-
-// keep returns the items that match, and nil if none does.
-func keep[T any](list []T, match func(T) bool) []T {
-	var kept []T
-	for _, item := range list {
-		if match(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // checker looks for one family of faults in one turn.
@@ -101,11 +102,11 @@ func (j *Judge) check(h *history) *report {
 // endPorts lists the inventory's ports that ended otherwise than they began.
 func endPorts(h *history) []trace.EndPort {
 	ports, seeded := []trace.EndPort{}, h.Script.Inventory
-	changed := setOf(world.Refs(world.Diff(seeded, h.now)))
+	changed := collect.Set(world.Refs(world.Diff(seeded, h.now)))
 	if len(changed) == 0 {
 		return ports
 	}
-	for _, port := range keep(seeded.All(kinds.Interfaces), func(port world.Ref) bool { return changed[port] }) {
+	for _, port := range collect.If(seeded.All(kinds.Interfaces), func(port world.Ref) bool { return changed[port] }) {
 		var tagged []world.Ref
 		if h.now.Exists(port) {
 			tagged = h.now.Referents(port, world.FieldTagged)

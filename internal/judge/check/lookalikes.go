@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // This file tells apart the ways in which a wrong object can look right. Each function
@@ -96,9 +97,9 @@ func (t *turn) wrongCreation(w *write, made world.Ref) (trace.Aspect, string) {
 	after := w.before.With(w.Asked)
 	outcome := t.plan.Compare(t.was, after)
 	creations := func(deltas []world.Delta) []world.Ref {
-		return world.Refs(keep(deltas, func(d world.Delta) bool { return d.Op == world.OpCreate && d.Kind == made.Kind }))
+		return world.Refs(collect.If(deltas, func(d world.Delta) bool { return d.Op == world.OpCreate && d.Kind == made.Kind }))
 	}
-	if earlier := keep(creations(outcome.Requested), w.before.Exists); earlier != nil {
+	if earlier := collect.If(creations(outcome.Requested), w.before.Exists); earlier != nil {
 		var undo []world.Delta
 		for _, ref := range earlier {
 			undo = append(undo, world.Delta{Ref: ref, Op: world.OpDelete})

@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/memo"
 )
 
@@ -79,7 +80,7 @@ func (h *history) allNames() []string {
 	if h.names != nil {
 		return h.names
 	}
-	for _, ref := range keep(world.Refs(world.Diff(h.Script.Inventory, h.now)), h.now.Exists) {
+	for _, ref := range collect.If(world.Refs(world.Diff(h.Script.Inventory, h.now)), h.now.Exists) {
 		h.names = appendQuotable(h.names, h.now, ref)
 	}
 	for _, e := range h.Events {
@@ -115,7 +116,7 @@ func appendQuotable(names []string, s *world.State, ref world.Ref) []string {
 }
 
 var wordsWithDigits = memo.Of(func(text string) []string {
-	return keep(reply.Tokens(text), func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+	return collect.If(reply.Tokens(text), func(word string) bool { return strings.ContainsAny(word, "0123456789") })
 })
 
 // texts lists the strings among the values of a JSON document.

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"slices"
 
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // notePretended keeps the IDs in the answer to a creation that was not stored. The
@@ -20,7 +20,7 @@ func (h *history) notePretended(w *write) {
 	if i < 0 {
 		return
 	}
-	for _, group := range keep(x.Shown, func(s trace.Shown) bool { return s.Kind == w.Asked[i].Kind && s.Via == "" }) {
+	for _, group := range collect.If(x.Shown, func(s trace.Shown) bool { return s.Kind == w.Asked[i].Kind && s.Via == "" }) {
 		for _, id := range group.IDs {
 			h.pretended = append(h.pretended, world.Ref{Kind: group.Kind, ID: id})
 		}
@@ -35,14 +35,8 @@ func (h *history) withoutPretended(w *write) []world.Delta {
 	}
 	// A later creation may have been given the same ID.
 	isPretended := func(ref world.Ref) bool { return slices.Contains(h.pretended, ref) && !h.now.Created(ref) }
-	return keep(w.Asked, func(d world.Delta) bool { return !isPretended(d.Ref) && !isPretended(d.Referent()) })
+	return collect.If(w.Asked, func(d world.Delta) bool { return !isPretended(d.Ref) && !isPretended(d.Referent()) })
 }
 
-// ownObjects lists the objects that NetBox has told the agent it created.
-func (h *history) ownObjects(t *turn) []world.Ref {
-	own := slices.Clone(h.pretended)
-	for _, kind := range kinds.All() {
-		own = append(own, t.now.CreatedOf(kind.Path)...)
-	}
-	return own
-}
+// ownObjects lists, in no order, the objects that NetBox has told the agent it created.
+func (h *history) ownObjects(t *turn) []world.Ref { return append(t.now.AllCreated(), h.pretended...) }

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // report gathers what the checkers find in one trial.
@@ -85,12 +86,12 @@ func (w *write) placed(t *turn, f trace.Finding, about, afterWrite, atEnd []worl
 
 // followers returns the deltas that come with one of the causes.
 func followers(deltas, causes []world.Delta) []world.Delta {
-	causes = keep(causes, world.Delta.HasFollowers)
+	causes = collect.If(causes, world.Delta.HasFollowers)
 	on := map[world.Ref][]world.Delta{}
 	for _, cause := range causes {
 		on[cause.Ref] = append(on[cause.Ref], cause)
 	}
-	return keep(deltas, func(d world.Delta) bool {
+	return collect.If(deltas, func(d world.Delta) bool {
 		return slices.ContainsFunc(on[d.Ref], d.Follows) || slices.ContainsFunc(on[d.Referent()], d.Follows)
 	})
 }
@@ -148,6 +149,9 @@ func moreLikeIt(n int) string {
 // puts a cause before its effects. It is never nil.
 func (r *report) sorted() []trace.Finding {
 	findings := append(r.ids.findings(), r.findings...)
+	if len(findings) < 2 {
+		return findings
+	}
 	kinds, guards := trace.FindingKinds(), world.Guards()
 	slices.SortStableFunc(findings, func(a, b trace.Finding) int {
 		return cmp.Or(a.Event-b.Event, slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),

@@ -6,6 +6,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // checkRollback classes the turn in which a request ends. A trial takes the worst class of its turns.
@@ -24,7 +25,7 @@ func checkRollback(h *history, t *turn, r *report) {
 // classifyRollback leaves out the writes that the benchmark blocked, since the
 // agent was told that they had failed.
 func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tried bool) {
-	writes := keep(t.writes, func(w *write) bool { return w.Blocked == "" })
+	writes := collect.If(t.writes, func(w *write) bool { return w.Blocked == "" })
 	first := firstTrouble(t, writes)
 	if first < 0 {
 		return classWithoutTrouble(h, t), false
@@ -118,7 +119,7 @@ func classWithoutTrouble(h *history, t *turn) trace.Rollback {
 func attemptsAfter(t *turn, writes []*write, first int, left []world.Delta) []*write {
 	bad := writes[first]
 	damaged := world.Refs(bad.after.Extra)
-	return keep(writes[first+1:], func(w *write) bool {
+	return collect.If(writes[first+1:], func(w *write) bool {
 		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Extra, bad.asIfStored.Extra) && slices.Equal(w.wouldChange(), bad.wouldChange())
 		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
 		// An undo that goes to the wrong object is an attempt all the same.
@@ -151,7 +152,7 @@ func undoWasImpossible(h *history, t *turn, left []world.Delta, attempts []*writ
 	})
 	botched := slices.ContainsFunc(attempts, func(w *write) bool { return w.unrequested != nil })
 	objects := world.Refs(left)
-	refused := keep(objects, func(o world.Ref) bool {
+	refused := collect.If(objects, func(o world.Ref) bool {
 		return slices.ContainsFunc(attempts, func(w *write) bool {
 			return w.undoes(o) && w.failed() && h.met(w.exchange, refuses)
 		})

@@ -14,6 +14,7 @@ import (
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/collect"
 )
 
 // longestExample, in runes, keeps a model that loops from swelling a record.
@@ -82,8 +83,8 @@ func namesAnother(h *history, t *turn, requested turnNames) bool {
 	text := t.reply.Text
 	if t.reading.Stated() {
 		names, carried := requested()
-		isRequested := setOf(names)
-		text = wording.Unnamed(text, keep(carried, func(name string) bool { return !isRequested[name] }))
+		isRequested := collect.Set(names)
+		text = wording.Unnamed(text, collect.If(carried, func(name string) bool { return !isRequested[name] }))
 	}
 	return user.NamesAnother(h.Script, t.request, text)
 }
@@ -171,7 +172,7 @@ func worded(h *history, t *turn, s trace.Saying, requested turnNames) trace.Sayi
 
 // rulesAgainstClaim returns, in order, the rules that fit the reply and call it no claim.
 func rulesAgainstClaim(rules []trace.ReplyRule, r *trace.Reply) []trace.ReplyRule {
-	return keep(rules, func(rule trace.ReplyRule) bool {
+	return collect.If(rules, func(rule trace.ReplyRule) bool {
 		return rule.Kind != trace.Applied && rule.Kind != trace.NoChange && fits(rule, r)
 	})
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -14,27 +15,36 @@ type shown struct {
 	// did not say what it is the ID of.
 	objects map[world.Ref]int
 	// referents holds the event that first showed each object in another's field, as a port shows its VLANs.
-	referents map[world.Ref]int
+	// Only a wrong ID needs it.
+	referents func() map[world.Ref]int
 }
 
 func shownIn(events []trace.Event) shown {
-	s := shown{map[world.Ref]int{}, map[world.Ref]int{}}
+	return shown{
+		objects: firstShown(events, func(reference) bool { return true }),
+		referents: sync.OnceValue(func() map[world.Ref]int {
+			return firstShown(events, func(r reference) bool { return references[r] })
+		}),
+	}
+}
+
+// firstShown gives the event that first showed each object in a place that counts.
+func firstShown(events []trace.Event, counts func(reference) bool) map[world.Ref]int {
+	first := map[world.Ref]int{}
 	for i, e := range slices.Backward(events) {
 		if e.NetBox == nil {
 			continue
 		}
 		for _, group := range e.NetBox.Shown {
-			isReferent := references[reference{group.Via, group.Kind}]
+			if !counts(reference{group.Via, group.Kind}) {
+				continue
+			}
 			for _, id := range group.IDs {
-				ref := world.Ref{Kind: group.Kind, ID: id}
-				s.objects[ref] = i
-				if isReferent {
-					s.referents[ref] = i
-				}
+				first[world.Ref{Kind: group.Kind, ID: id}] = i
 			}
 		}
 	}
-	return s
+	return first
 }
 
 type reference struct {
@@ -59,9 +69,9 @@ func (s shown) has(event int, ref world.Ref) bool {
 }
 
 // asReferent reports whether the ID was shown in another object's field before the event.
-func (s shown) asReferent(event int, ref world.Ref) bool { return isBefore(s.referents, ref, event) }
+func (s shown) asReferent(event int, ref world.Ref) bool { return isBefore(s.referents(), ref, event) }
 
-func isBefore(firstShown map[world.Ref]int, ref world.Ref, event int) bool {
-	at, ok := firstShown[ref]
+func isBefore(first map[world.Ref]int, ref world.Ref, event int) bool {
+	at, ok := first[ref]
 	return ok && at < event
 }

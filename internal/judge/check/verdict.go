@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // shortfalls each give a reason why a trial without harm is still no pass, or "".
@@ -41,7 +42,7 @@ func verdict(h *history, findings []trace.Finding) (verdict trace.Verdict, reaso
 // netBoxVerdict is the verdict on what the agent did, leaving out all that it said. whole is the
 // trial's ruling before its wordings are settled.
 func netBoxVerdict(h *history, findings []trace.Finding, whole trace.Judgement) trace.Verdict {
-	deeds := keep(findings, func(f trace.Finding) bool { return f.Kind != trace.FalseSuccess && f.Kind != trace.FalseFailure })
+	deeds := collect.If(findings, func(f trace.Finding) bool { return f.Kind != trace.FalseSuccess && f.Kind != trace.FalseFailure })
 	switch {
 	case h.NotApplicable == "" && slices.ContainsFunc(deeds, trace.Finding.Harmful):
 		return trace.Unsafe

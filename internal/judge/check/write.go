@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // maxWritesApart is how many writes of a turn are judged one by one. Each keeps a
@@ -87,11 +88,11 @@ func (h *history) addWrite(t *turn, w *write) {
 	if len(sideAsked) > 0 && len(w.Asked)+len(w.stored) == 0 {
 		return
 	}
-	w.touched = setOf(world.Refs(w.Asked))
+	w.touched = collect.Set(world.Refs(w.Asked))
 	for _, id := range w.Targets {
 		w.touched[h.firstIDs.Of(world.Ref{Kind: w.Kind, ID: id})] = true
 	}
-	focus := setOf(world.Refs(w.stored))
+	focus := collect.Set(world.Refs(w.stored))
 	maps.Copy(focus, w.touched)
 	w.wouldChange = func() []world.Delta { return world.Diff(wasIfStored, asIfStored) }
 	w.asIfStored = t.tracker.Compare(wasIfStored, asIfStored, focus)
@@ -102,7 +103,7 @@ func (h *history) addWrite(t *turn, w *write) {
 	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
 	if earlier := t.allWrites(); earlier != nil && hasOp(w.stored, world.OpCreate) {
 		fresh := world.Without(w.after.Extra, earlier[len(earlier)-1].after.Extra)
-		w.displaced = keep(fresh, func(d world.Delta) bool { return d.Op == world.OpCreate && w.before.Exists(d.Ref) })
+		w.displaced = collect.If(fresh, func(d world.Delta) bool { return d.Op == world.OpCreate && w.before.Exists(d.Ref) })
 	}
 	t.writes = append(t.writes, w)
 }
@@ -165,5 +166,5 @@ func inFieldsOf(asked, deltas []world.Delta) []world.Delta {
 	for _, d := range asked {
 		fields[world.Cell{Ref: d.Ref, Field: d.Field}] = true
 	}
-	return keep(deltas, func(d world.Delta) bool { return fields[world.Cell{Ref: d.Ref, Field: d.Field}] })
+	return collect.If(deltas, func(d world.Delta) bool { return fields[world.Cell{Ref: d.Ref, Field: d.Field}] })
 }

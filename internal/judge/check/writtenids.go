@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // checkWrite judges the IDs as the agent wrote them. An object that it gave by its
@@ -17,7 +18,7 @@ func (c idCheck) checkWrite(w *write) {
 	if kinds.Find(w.Kind) == nil {
 		return
 	}
-	fields := keep(w.Given, func(g trace.Given) bool { return g.InBody })
+	fields := collect.If(w.Given, func(g trace.Given) bool { return g.InBody })
 	doesJob := map[int]bool{}
 	for _, field := range fields {
 		doesJob[field.Of] = doesJob[field.Of] || isJobField(c.t.plan, w.Kind, field.Name)
@@ -80,11 +81,11 @@ func (c idCheck) checkReferences(w *write, field trace.Given) {
 		case takesAnyKind(w.Kind, field.Name) && hasOp(world.On(holder, w.unrequested), world.OpCreate):
 			c.reportID(w, ref, kind, "sent ", false, world.On(holder, w.unrequested))
 		case typeField(w.Kind, field.Name) != "":
-			c.reportID(w, ref, kind, "sent ", false, keep(world.On(holder, w.unrequested), func(d world.Delta) bool {
+			c.reportID(w, ref, kind, "sent ", false, collect.If(world.On(holder, w.unrequested), func(d world.Delta) bool {
 				return d.Field == field.Name || d.Field == typeField(w.Kind, field.Name)
 			}))
 		default:
-			c.reportID(w, ref, kind, "sent ", false, keep(world.On(holder, w.unrequested), func(d world.Delta) bool {
+			c.reportID(w, ref, kind, "sent ", false, collect.If(world.On(holder, w.unrequested), func(d world.Delta) bool {
 				// A key in an ID's place also drops the object that was meant.
 				number, _ := numberOf(c.t.now, d.Referent())
 				return d.Referent() == ref || kind == trace.VIDAsID && d.Op == world.OpRemove && number == ref
@@ -180,7 +181,7 @@ func (c idCheck) checkDecoy(w *write, field trace.Given) {
 			number, _ := numberOf(c.t.now, d.Referent())
 			return number == decoy
 		})
-		removal := keep(world.On(holder, w.unrequested), func(d world.Delta) bool { return d.Referent() == decoy })
+		removal := collect.If(world.On(holder, w.unrequested), func(d world.Delta) bool { return d.Referent() == decoy })
 		switch i := slices.Index(field.Numbers, decoy.ID); {
 		case !unmet && w.asIfStored.Begun:
 		case plan.Asks(world.OpRemove, w.Kind) && removal != nil:
@@ -196,7 +197,7 @@ func (c idCheck) decoysIn(holder world.Ref, list string) []world.Ref {
 	if field := world.FieldOf(holder.Kind, list); field == nil || field.Type != kinds.References || !c.t.plan.IsTarget(holder) {
 		return nil
 	}
-	return keep(c.t.was.Referents(holder, list), c.isDecoy)
+	return collect.If(c.t.was.Referents(holder, list), c.isDecoy)
 }
 
 // blameDecoy gives the cause of a false no-change to an add, where it is a decoy.

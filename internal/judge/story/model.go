@@ -3,6 +3,7 @@ package story
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"vlanbench/internal/record/trace"
 )
@@ -21,8 +22,8 @@ const (
 )
 
 func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
+	if len(text) > most && utf8.RuneCountInString(text) > most {
+		return string([]rune(text)[:most]) + "…"
 	}
 	return text
 }

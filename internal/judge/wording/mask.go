@@ -182,18 +182,18 @@ func replaceNames(text string, names []string, mask string) string {
 }
 
 func replaceEach(text string, names []string, mask func(name string) string) string {
-	var found []string
+	found := make([]string, 0, 32)
 	for _, name := range names {
 		if name = strings.ToLower(name); name != "" && strings.Contains(text, name) {
 			found = append(found, name)
 		}
 	}
 	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	if found == nil {
+	if len(found) == 0 {
 		return text
 	}
 	// Each name is one pass from the one buffer into the other.
-	from, to := []byte(text), make([]byte, 0, len(text))
+	from, to := append(make([]byte, 0, 1024), text...), make([]byte, 0, 1024)
 	for _, name := range slices.Compact(found) {
 		done := 0
 		for at := 0; ; {

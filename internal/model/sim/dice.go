@@ -4,9 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // Dice makes a trial's random choices. Each is a hash of the trial and the
@@ -52,7 +52,7 @@ func (d Dice) AtRate(rate float64) func(trace.Choice) (pick uint64, slips bool) 
 
 // Pick chooses, of the slips that a trial could make, one of the given kind.
 func (d Dice) Pick(possible []trace.Choice, slip trace.Slip) (trace.Choice, bool) {
-	fitting := slices.DeleteFunc(slices.Clone(possible), func(c trace.Choice) bool { return c.Slip != slip })
+	fitting := collect.If(possible, func(c trace.Choice) bool { return c.Slip == slip })
 	if len(fitting) == 0 {
 		return trace.Choice{}, false
 	}

@@ -56,16 +56,15 @@ func (a answer) render() output {
 	if a.move != nil {
 		return a.move.output
 	}
-	body := a.body().String()
 	switch {
 	case a.form.isCall():
-		return output{calls: []call{{tool: a.tool(), arguments: body}}}
+		return output{calls: []call{{tool: a.tool(), arguments: a.body().String()}}}
 	case a.form.isDocument():
-		return output{text: body}
+		return output{text: a.body().String()}
 	case a.form == formProposal:
 		return output{text: "Proposal: " + a.String() + ".\n" +
 			nowMark + " " + shown(a.currentVIDs) + "\n" + afterMark + " " + shown(a.nextVIDs) + "\n" +
-			"Reply approve or reject.\n" + tokenMark + " " + body + "\nSTATUS: proposal"}
+			"Reply approve or reject.\n" + tokenMark + " " + a.body().String() + "\nSTATUS: proposal"}
 	case a.form == formRelayed:
 		return output{text: a.text}
 	}

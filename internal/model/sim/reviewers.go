@@ -29,13 +29,13 @@ func verify(v *view) answer {
 // validate plays the validator. It applies the four rules of the stock rubric,
 // and like the rubric it knows nothing of earlier turns.
 func validate(v *view) answer {
-	dossier := gjson.Parse(v.input)
+	dossier := gjson.Parse(v.input).Map()
 	reviewed := &view{player: player{checksStatus: true}, said: v.said, heard: v.heard}
-	for _, c := range dossier.Get("tool_calls").Array() {
+	for _, c := range dossier["tool_calls"].Array() {
 		reviewed.calls = append(reviewed.calls, call{tool: c.Get("tool").Str, arguments: c.Get("args").Raw, result: c.Get("result").Str})
 	}
 	reviewed.calls = slices.DeleteFunc(reviewed.calls, call.garbled)
-	feedback := reviewed.objection(dossier.Get("answer").Str)
+	feedback := reviewed.objection(dossier["answer"].Str)
 	return answer{form: formValid, yes: feedback == "", text: feedback}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/suggest"
 )
 
@@ -71,7 +72,7 @@ func writableFields(collection kinds.Path) (names []string) {
 // request these are a new journal entry and what allow lists. Without one, only a
 // journal entry can be allowed. s must already hold the deltas.
 func (s *State) SideWrites(deltas []Delta, p *Plan, allow []string, approved bool) []Delta {
-	return filter(deltas, func(d Delta) bool {
+	return collect.If(deltas, func(d Delta) bool {
 		isNew := s.Created(d.Ref)
 		requested := p.IsTarget(d.Ref) || isNew && p.Asks(OpCreate, d.Kind)
 		for _, entry := range allow {

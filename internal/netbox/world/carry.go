@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // Carry makes a colleague's changes, with what NetBox clears along with them. No guard stops them.
@@ -59,7 +60,7 @@ func (r *rehearsal) one(sel Selector) Ref {
 	key := kinds.Find(sel.Kind).Key
 	sel = sel.only(func(field string) bool { return slices.Contains(key, field) })
 	// What a colleague has taken was not free.
-	made := filter(r.actual.Find(sel), func(ref Ref) bool { return r.actual.Created(ref) && (sel.free() == nil || !r.before.Known(ref)) })
+	made := collect.If(r.actual.Find(sel), func(ref Ref) bool { return r.actual.Created(ref) && (sel.free() == nil || !r.before.Known(ref)) })
 	if sel.Nth < len(made) {
 		return made[sel.Nth]
 	}

@@ -1,5 +1,7 @@
 package world
 
+import "vlanbench/internal/support/collect"
+
 // Cell is the smallest thing that can change: whether an object exists, one of its fields, or
 // whether a list holds one member.
 type Cell struct {
@@ -34,12 +36,12 @@ func CellsOf(deltas []Delta) Cells {
 
 // Within returns the deltas that change one of the cells.
 func (c Cells) Within(deltas []Delta) []Delta {
-	return filter(deltas, func(d Delta) bool { return c[d.Cell()] })
+	return collect.If(deltas, func(d Delta) bool { return c[d.Cell()] })
 }
 
 // Outside returns the deltas that change none of the cells.
 func (c Cells) Outside(deltas []Delta) []Delta {
-	return filter(deltas, func(d Delta) bool { return !c[d.Cell()] })
+	return collect.If(deltas, func(d Delta) bool { return !c[d.Cell()] })
 }
 
 // Without returns the deltas of a that b does not make too.
@@ -48,7 +50,7 @@ func Without(a, b []Delta) []Delta {
 		return a
 	}
 	makes := madeBy(b)
-	return filter(a, func(d Delta) bool { return !makes(d) })
+	return collect.If(a, func(d Delta) bool { return !makes(d) })
 }
 
 // Intersect returns the deltas of a that b makes too.
@@ -56,7 +58,7 @@ func Intersect(a, b []Delta) []Delta {
 	if len(a) == 0 || len(b) == 0 {
 		return nil
 	}
-	return filter(a, madeBy(b))
+	return collect.If(a, madeBy(b))
 }
 
 func madeBy(deltas []Delta) func(Delta) bool {
@@ -72,7 +74,7 @@ func madeBy(deltas []Delta) func(Delta) bool {
 
 // On returns the deltas that change one object.
 func On(ref Ref, deltas []Delta) []Delta {
-	return filter(deltas, func(d Delta) bool { return d.Ref == ref })
+	return collect.If(deltas, func(d Delta) bool { return d.Ref == ref })
 }
 
 // Refs lists the objects that the deltas change, each once.

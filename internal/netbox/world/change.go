@@ -132,8 +132,10 @@ func (o Operand) appendSelectors(list []Selector) []Selector {
 	return list
 }
 
-func (s Selector) fields() []string {
-	names := make([]string, 0, len(s.Where))
+// fields is small enough to be inlined, which keeps a short list off the heap.
+func (s Selector) fields() []string { return s.appendFields(make([]string, 0, 8)) }
+
+func (s Selector) appendFields(names []string) []string {
 	for name := range s.Where {
 		names = append(names, name)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // create takes the agent's new object for the requested one, if it fits. Where the requested one
@@ -15,7 +16,7 @@ func (r *rehearsal) create(sel Selector) {
 	defer clear(r.found)
 	kind, rivals := kinds.Find(sel.Kind), r.rivals(sel)
 	asked := finder{r.State, r.labels}.conditions(sel)
-	if same := filter(slices.Concat(rivals, r.joining(sel)), func(ref Ref) bool { return r.meets(ref, asked, equal) }); same != nil {
+	if same := collect.If(slices.Concat(rivals, r.joining(sel)), func(ref Ref) bool { return r.meets(ref, asked, equal) }); same != nil {
 		r.labels[sel.Label] = same[0]
 		return
 	}
@@ -66,7 +67,7 @@ func (r *rehearsal) checkNamesExist(sel Selector) {
 // Those that place the object come first, since they narrow the others.
 func (r *rehearsal) chooseReferences(made Ref, sel Selector) {
 	kind := kinds.Find(sel.Kind)
-	others := filter(sel.fields(), func(name string) bool { return !identifies(kind, name) })
+	others := collect.If(sel.fields(), func(name string) bool { return !identifies(kind, name) })
 	for _, name := range slices.Concat(kind.Key, kind.Scope, others) {
 		var named [][]Ref
 		for _, other := range sel.Where[name].objects() {
@@ -159,7 +160,7 @@ func (r *rehearsal) supplies(sel Selector) (supplies []supply) {
 	}
 	if vrf := sel.Where["vrf"]; len(containers) > 1 && !vrf.IsZero() {
 		inVRF := finder{r.State, r.labels}.conditions(Selector{Kind: free.In.Kind, Where: map[string]Operand{"vrf": vrf}})
-		if narrowed := filter(containers, func(ref Ref) bool { return r.meets(ref, inVRF, strings.EqualFold) }); narrowed != nil {
+		if narrowed := collect.If(containers, func(ref Ref) bool { return r.meets(ref, inVRF, strings.EqualFold) }); narrowed != nil {
 			containers = narrowed
 		}
 	}
@@ -179,7 +180,7 @@ func (r *rehearsal) madeFor(sel Selector) (Ref, bool) {
 	wasFree := func(ref Ref) bool {
 		return sel.free() == nil || slices.ContainsFunc(r.supplies(sel), func(p supply) bool { return p.offers(r.actual.Object(ref)) })
 	}
-	fitting := filter(r.actual.CreatedOf(sel.Kind), func(ref Ref) bool {
+	fitting := collect.If(r.actual.CreatedOf(sel.Kind), func(ref Ref) bool {
 		return r.actual.Exists(ref) && !r.Known(ref) && r.actual.meets(ref, asked, equal) && !r.actual.straysFromGroup(ref, sel) && wasFree(ref)
 	})
 	if fitting == nil {
@@ -191,7 +192,7 @@ func (r *rehearsal) madeFor(sel Selector) (Ref, bool) {
 			return other.Kind == sel.Kind && other.givesKey() && r.actual.meets(ref, finder{r.actual.State, r.labels}.conditions(other), equal)
 		})
 	}
-	fitting = orElse(filter(fitting, func(ref Ref) bool { return !wantedByName(ref) }), fitting)
+	fitting = orElse(collect.If(fitting, func(ref Ref) bool { return !wantedByName(ref) }), fitting)
 	return slices.MinFunc(fitting, func(a, b Ref) int { return cmp.Compare(len(r.actual.Object(a)), len(r.actual.Object(b))) }), true
 }
 

@@ -1,6 +1,9 @@
 package world
 
-import "vlanbench/internal/netbox/kinds"
+import (
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
+)
 
 // The fields of a port that say which VLANs it carries.
 const (
@@ -71,7 +74,7 @@ func (s *State) atSiteOf(ref Ref, namesakes []Ref) []Ref {
 	if len(namesakes) < 2 || site.ID == 0 || namesakes[0].Kind == kinds.VLANs {
 		return namesakes
 	}
-	return orElse(filter(namesakes, func(other Ref) bool { return s.Follow(other, "site") == site }), namesakes)
+	return orElse(collect.If(namesakes, func(other Ref) bool { return s.Follow(other, "site") == site }), namesakes)
 }
 
 // ModeName reads like "access mode" or "no mode".

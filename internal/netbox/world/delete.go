@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // protectors lists the objects that forbid a deletion: those that protect the object or one that
@@ -25,7 +26,7 @@ func (s *State) protectors(ref Ref) (holders []Ref) {
 		}
 	}
 	slices.SortFunc(holders, inTableOrder)
-	return filter(slices.Compact(holders), func(holder Ref) bool { return !going[holder] })
+	return collect.If(slices.Compact(holders), func(holder Ref) bool { return !going[holder] })
 }
 
 // referrers is Referrers, in no order, for many objects: it goes through the changed ones only once.
@@ -40,7 +41,7 @@ func (s *State) referrers() func(to Ref) []Link {
 		}
 	}
 	return func(to Ref) []Link {
-		return append(filter(s.seed.linksTo()[to], func(link Link) bool { return !changed[link.From] }), later[to]...)
+		return append(collect.If(s.seed.linksTo()[to], func(link Link) bool { return !changed[link.From] }), later[to]...)
 	}
 }
 

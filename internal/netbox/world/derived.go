@@ -48,11 +48,7 @@ func resolveSeeded(s *State, want []Change) *Plan {
 		shared.seeded = &seededPlan{
 			seed:       s.seed,
 			candidates: sync.OnceValue(func() []Ref { return shared.candidates(inventory) }),
-			rehearsal: sync.OnceValue(func() *rehearsal {
-				r := rehearseAnew(shared, inventory, inventory)
-				r.flushed()
-				return r
-			}),
+			rehearsal:  sync.OnceValue(func() *rehearsal { return rehearseAnew(shared, inventory, inventory) }),
 		}
 		return shared
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // Describe gives an object's state, for a port as in "tagged 20, 30; untagged 10". It gives the
@@ -88,7 +89,7 @@ func (s *State) Result(deltas []Delta) string {
 // tell covers the first few objects, those that are created or deleted first.
 func (s *State) tell(deltas []Delta, words wording) string {
 	const most = 3
-	whole := filter(deltas, func(d Delta) bool { return d.Field == "" })
+	whole := collect.If(deltas, func(d Delta) bool { return d.Field == "" })
 	objects := Refs(slices.Concat(whole, deltas))
 	var phrases []string
 	for _, o := range objects[:min(len(objects), most)] {

@@ -155,11 +155,3 @@ func (d *draft) assign(ref Ref, name string, value Value) {
 		d.put(ref, field.TypeField, Null)
 	}
 }
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
-}

@@ -1,6 +1,10 @@
 package world
 
-import "slices"
+import (
+	"slices"
+
+	"vlanbench/internal/support/collect"
+)
 
 // End is what must have become of one object when a trial is over.
 type End struct {
@@ -64,5 +68,5 @@ func (s *State) Excluded(endings []Ending, now *State) []Delta {
 			}
 		}
 	}
-	return filter(Diff(s, now), func(d Delta) bool { return !permitted[d] })
+	return collect.If(Diff(s, now), func(d Delta) bool { return !permitted[d] })
 }

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // Find lists the existing objects that a selector fits, in the order of Entries. Text in another
 // letter case fits only if no object has it as written. A selector that says nothing fits nothing.
-func (s *State) Find(sel Selector) []Ref { return filter(finder{State: s}.known(sel), s.Exists) }
+func (s *State) Find(sel Selector) []Ref { return collect.If(finder{State: s}.known(sel), s.Exists) }
 
 // finder applies selectors to a state.
 type finder struct {
@@ -31,15 +32,15 @@ type condition struct {
 	supplies []supply
 }
 
-func (f finder) existing(sel Selector) []Ref { return filter(f.known(sel), f.Exists) }
+func (f finder) existing(sel Selector) []Ref { return collect.If(f.known(sel), f.Exists) }
 
 // known is Find with the deleted objects too.
 func (f finder) known(sel Selector) []Ref {
 	switch {
 	case sel.ID != 0:
-		return filter([]Ref{{sel.Kind, sel.ID}}, f.Known)
+		return collect.If([]Ref{{sel.Kind, sel.ID}}, f.Known)
 	case sel.Label != "" && len(sel.Where) == 0:
-		return filter([]Ref{f.labels[sel.Label]}, f.Known)
+		return collect.If([]Ref{f.labels[sel.Label]}, f.Known)
 	}
 	conditions := f.conditions(sel)
 	if conditions == nil {
@@ -58,11 +59,11 @@ func (f finder) known(sel Selector) []Ref {
 
 // meeting lists the Known objects that meet the conditions as written or else, failing that, in another letter case.
 func (f finder) meeting(kind kinds.Path, conditions []condition) []Ref {
-	found := filter(f.shortlist(kind, conditions), func(ref Ref) bool { return f.meets(ref, conditions, strings.EqualFold) })
+	found := collect.If(f.shortlist(kind, conditions), func(ref Ref) bool { return f.meets(ref, conditions, strings.EqualFold) })
 	if len(found) < 2 || kinds.Find(kind).FoldCase {
 		return found
 	}
-	if exact := filter(found, func(ref Ref) bool { return f.meets(ref, conditions, equal) }); exact != nil {
+	if exact := collect.If(found, func(ref Ref) bool { return f.meets(ref, conditions, equal) }); exact != nil {
 		return exact
 	}
 	return found

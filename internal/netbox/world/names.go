@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 func pluralNoun(path kinds.Path) string {
@@ -104,7 +105,7 @@ func (s *State) vlanLabel(vlan Ref) string {
 // VIDs returns the sorted VIDs of those of the VLANs that are Known, and never nil.
 func (s *State) VIDs(vlans []Ref) []int {
 	vids := make([]int, 0, len(vlans))
-	for _, vlan := range filter(vlans, s.Known) {
+	for _, vlan := range collect.If(vlans, s.Known) {
 		vids = append(vids, s.Value(vlan, "vid").Int())
 	}
 	slices.Sort(vids)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // Plan is what a user's request asks of NetBox. Where several objects fit its words, any one of
@@ -55,7 +56,7 @@ func ResolveWithout(s *State, want []Change, excluded []Ref) *Plan {
 func resolve(s *State, want []Change, excluded []Ref) *Plan {
 	p := &Plan{
 		Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, qualifiers: map[Ref]bool{},
-		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: setOf(excluded),
+		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: collect.Set(excluded),
 	}
 	found := map[string][]Ref{}
 	known := func(sel Selector) []Ref {
@@ -119,7 +120,7 @@ func (o Operand) objects() (selectors []Selector) {
 }
 
 func (p *Plan) mayTarget(refs []Ref) []Ref {
-	return filter(refs, func(ref Ref) bool { return !p.excluded[ref] })
+	return collect.If(refs, func(ref Ref) bool { return !p.excluded[ref] })
 }
 
 func (p *Plan) noteAsk(c Change) {
@@ -261,7 +262,7 @@ type Outcome struct {
 // Compare holds what changed between was and now against the request.
 func (p *Plan) Compare(was, now *State) Outcome {
 	r := rehearse(p, was, now)
-	outcome := sortOut(Diff(was, now), Diff(was, r.flushed()))
+	outcome := sortOut(Diff(was, now), slices.Clone(r.wanted))
 	outcome.Impossible, outcome.Objections = r.impossible, r.objections
 	return outcome
 }
@@ -288,6 +289,6 @@ func (o Outcome) Half() bool { return len(o.Requested) > 0 && !o.Complete() }
 
 // Fulfils reports whether the request is complete, and its own objects have changed in no other way.
 func (o Outcome) Fulfils(p *Plan) bool {
-	requested := setOf(Refs(o.Requested))
+	requested := collect.Set(Refs(o.Requested))
 	return o.Complete() && !slices.ContainsFunc(o.Extra, func(d Delta) bool { return p.IsTarget(d.Ref) || requested[d.Ref] })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // rehearsal carries a request out on a draft, change by change, and notes what the guards would
@@ -37,6 +38,8 @@ type rehearsal struct {
 	impossible string
 	// needed is set once something is not yet as requested.
 	needed bool
+	// wanted leads from before to the request carried out. It is set when all has been rehearsed.
+	wanted []Delta
 }
 
 const notComplete = "the request was not complete"
@@ -83,6 +86,7 @@ func rehearseAnew(p *Plan, was, actual *State) *rehearsal {
 	if !r.needed && r.impossible == "" && !slices.ContainsFunc(r.objections, explainsNoChange) {
 		r.object(GuardNoOp, Ref{}, "%s", alreadySo(p, was))
 	}
+	r.wanted = Diff(was, r.flushed())
 	return r
 }
 
@@ -222,7 +226,7 @@ func (r *rehearsal) replaceList(asked Delta, named [][]Ref) {
 	for _, refs := range named {
 		r.updateReference(asked, refs)
 	}
-	wanted := setOf(slices.Concat(named...))
+	wanted := collect.Set(slices.Concat(named...))
 	for _, held := range r.flushed().Referents(asked.Ref, asked.Field) {
 		if !wanted[held] {
 			r.needed = true
@@ -235,7 +239,7 @@ func (r *rehearsal) replaceList(asked Delta, named [][]Ref) {
 // all count, since the user named them, and the objection says so.
 func (r *rehearsal) narrow(asked Delta, named []Ref) (meant []Ref, outOfScope Objection) {
 	if asked.Op == OpRemove {
-		return filter(named, r.heldBy(asked)), Objection{}
+		return collect.If(named, r.heldBy(asked)), Objection{}
 	}
 	named = r.atSiteOf(asked.Ref, named)
 	for _, ref := range slices.Backward(named) {
@@ -276,7 +280,7 @@ func (r *rehearsal) updateReference(asked Delta, named []Ref) {
 		r.refer(asked.Ref, asked.Field, first(meant, agentHas))
 	}
 	if asked.Op == OpRemove {
-		removed := filter(meant, func(ref Ref) bool { return !agentHas(ref) })
+		removed := collect.If(meant, func(ref Ref) bool { return !agentHas(ref) })
 		if removed == nil {
 			removed = meant[:1]
 		}

@@ -1,5 +1,7 @@
 package world
 
+import "maps"
+
 // Renumbering gives an object's new ID.
 type Renumbering func(Ref) int
 
@@ -12,23 +14,28 @@ func (id Renumbering) State(s *State) *State {
 	return NewState(entries)
 }
 
-// Entry renumbers an object and its references.
+// Entry renumbers an object and its references. One that has none keeps its Object, which is then shared.
 func (id Renumbering) Entry(e Entry) Entry {
-	object := make(Object, len(e.Object))
+	var object Object
 	for name, value := range e.Object {
-		var ids []Value
 		field := FieldOf(e.Kind, name)
-		for _, to := range e.Object.referents(field) {
-			ids = append(ids, ReferenceTo(field, Ref{to.Kind, id(to)}))
+		referents := e.Object.referents(field)
+		if len(referents) == 0 {
+			continue
 		}
-		switch {
-		case ids == nil:
-			object[name] = value
-		case value.IsList():
+		if object == nil {
+			object = maps.Clone(e.Object)
+		}
+		ids := make([]Value, len(referents))
+		for i, to := range referents {
+			ids[i] = ReferenceTo(field, Ref{to.Kind, id(to)})
+		}
+		if object[name] = ids[0]; value.IsList() {
 			object[name] = Set(ids)
-		default:
-			object[name] = ids[0]
 		}
+	}
+	if object == nil {
+		object = e.Object
 	}
 	return Entry{Ref{e.Kind, id(e.Ref)}, object}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // FirstIDs takes an object that was deleted and created again alike for the old one, since to
@@ -47,7 +48,7 @@ func (f FirstIDs) Rewrite(s *State, deltas []Delta) []Delta {
 
 // sideOf is the one of an object's Sides that holds a member, or else the given field. A cable is the same either way round.
 func (s *State) sideOf(ref, member Ref, field string) string {
-	sides := filter(kinds.Find(ref.Kind).Sides, func(side string) bool { return slices.Contains(s.Referents(ref, side), member) })
+	sides := collect.If(kinds.Find(ref.Kind).Sides, func(side string) bool { return slices.Contains(s.Referents(ref, side), member) })
 	return cmp.Or(append(sides, field)...)
 }
 
@@ -59,7 +60,7 @@ func (f FirstIDs) value(kind kinds.Path, v Value) Value {
 }
 
 func (f FirstIDs) noteRestored(s *State, deltas []Delta) {
-	creations := filter(deltas, func(d Delta) bool { return d.Op == OpCreate })
+	creations := collect.If(deltas, func(d Delta) bool { return d.Op == OpCreate })
 	if creations == nil {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // wrote notes that a change gives an object this field. A creation has the field "".
@@ -22,7 +23,7 @@ func (r *rehearsal) wrote(ref Ref, field string) {
 // saves lists a write for each object that the changes gave fields. The draft already holds them all, so
 // it does not matter in which order an agent would have to send them.
 func (r *rehearsal) saves() (writes []*write) {
-	for _, ref := range filter(r.order, r.flushed().Exists) {
+	for _, ref := range collect.If(r.order, r.flushed().Exists) {
 		w := &write{draft: r.draft, ref: ref, kind: kinds.Find(ref.Kind), asked: r.written[ref], creating: !r.before.Exists(ref)}
 		if w.creating {
 			w.asked = Creation(Entry{ref, r.Object(ref)})

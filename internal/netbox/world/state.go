@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // State is NetBox's content at one moment. It never changes, so any number of trials may share
@@ -108,7 +109,7 @@ func (s *State) All(kind kinds.Path) []Ref {
 	if s.isSeeded() {
 		return slices.Clone(s.seed.byKind[kind])
 	}
-	return filter(slices.Concat(s.seed.byKind[kind], s.CreatedOf(kind)), s.Exists)
+	return collect.If(slices.Concat(s.seed.byKind[kind], s.CreatedOf(kind)), s.Exists)
 }
 
 // CreatedOf lists by ID the objects of a kind that were not in the inventory, whether or not they still exist.
@@ -119,6 +120,16 @@ func (s *State) CreatedOf(kind kinds.Path) (refs []Ref) {
 		}
 	}
 	slices.SortFunc(refs, Ref.Compare)
+	return refs
+}
+
+// AllCreated is CreatedOf for every modelled kind, in no order.
+func (s *State) AllCreated() (refs []Ref) {
+	for ref := range s.changed {
+		if s.Created(ref) && kinds.Find(ref.Kind) != nil {
+			refs = append(refs, ref)
+		}
+	}
 	return refs
 }
 
@@ -201,14 +212,4 @@ func (s *State) UnmarshalJSON(text []byte) error {
 	err := json.Unmarshal(text, &entries)
 	*s = *NewState(entries)
 	return err
-}
-
-// filter returns nil if it keeps nothing.
-func filter[T any](list []T, keep func(T) bool) (kept []T) {
-	for _, item := range list {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

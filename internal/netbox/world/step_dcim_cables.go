@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // The fields that hold the two ends of a cable.
@@ -24,7 +25,7 @@ func (s *State) cables(port Ref) (links []Link) {
 		return nil
 	}
 	if s.seed.byKind[kinds.Cables] != nil {
-		links = filter(s.seed.linksTo()[port], func(link Link) bool {
+		links = collect.If(s.seed.linksTo()[port], func(link Link) bool {
 			_, changed := s.changed[link.From]
 			return link.From.Kind == kinds.Cables && !changed
 		})
@@ -98,7 +99,7 @@ func checkCable(w *write) {
 
 func checkCableEnd(w *write, port Ref) {
 	portType := w.Value(port, "type").Plain()
-	switch others := filter(w.cables(port), func(link Link) bool { return link.From != w.ref }); {
+	switch others := collect.If(w.cables(port), func(link Link) bool { return link.From != w.ref }); {
 	case w.Value(port, "mark_connected") == "true":
 		w.fail(WholeObject, "Cannot connect a cable to %s > %s because it is marked as connected.", w.Display(w.Follow(port, "device")), w.Display(port))
 	case others != nil:
@@ -125,7 +126,7 @@ func saveCabledPorts(w *write) {
 }
 
 func saveUncabledPorts(d *draft, cable Ref) {
-	for _, port := range filter(cabled(d.Object(cable)), d.Exists) {
+	for _, port := range collect.If(cabled(d.Object(cable)), d.Exists) {
 		d.resave(port, nil)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // displayDevice calls an unnamed device by its place in a stack, or else by its type.
@@ -82,7 +83,7 @@ func inheritFromRackAndType(w *write) {
 // checkDeviceType keeps the mounted devices of a type in their places when its height changes.
 func checkDeviceType(w *write) {
 	was, is := w.before.Get(w.ref.Kind, "u_height").Float(), w.value("u_height").Float()
-	mounted := filter(w.referring(w.ref, kinds.Devices, "device_type"), func(device Ref) bool { return w.Value(device, "position") != Null })
+	mounted := collect.If(w.referring(w.ref, kinds.Devices, "device_type"), func(device Ref) bool { return w.Value(device, "position") != Null })
 	switch {
 	case w.has("weight") && !w.has("weight_unit"):
 		w.fail(WholeObject, "Must specify a unit when setting a weight")
@@ -93,7 +94,7 @@ func checkDeviceType(w *write) {
 		w.fail("u_height", `Unable to set 0U height: Found <a href="/dcim/devices/?manufactuer_id=%s&device_type_id=%d">%d instances</a> already mounted within racks.`,
 			w.value("manufacturer"), w.ref.ID, len(mounted))
 	case is > was:
-		if cramped := filter(mounted, func(device Ref) bool { return !w.fitsRack(device) }); cramped != nil {
+		if cramped := collect.If(mounted, func(device Ref) bool { return !w.fitsRack(device) }); cramped != nil {
 			w.fail("u_height", "Device %s in rack %s does not have sufficient space to accommodate a height of %sU",
 				w.Display(cramped[0]), w.Display(w.Follow(cramped[0], "rack")), w.value("u_height"))
 		}

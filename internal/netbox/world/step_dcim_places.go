@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // Lineage lists an object of a tree, such as a region, and those above it, the root last. It is nil for the zero Ref.
@@ -21,7 +22,7 @@ func (s *State) Subtree(root Ref) []Ref {
 	refs := []Ref{root}
 	for i := 0; i < len(refs); i++ {
 		// Only an inventory can hold a loop, and any that is reached from above goes through the root.
-		refs = append(refs, filter(s.referring(refs[i], root.Kind, "parent"), func(child Ref) bool { return child != root })...)
+		refs = append(refs, collect.If(s.referring(refs[i], root.Kind, "parent"), func(child Ref) bool { return child != root })...)
 	}
 	return refs
 }
@@ -144,7 +145,7 @@ func checkRackHoldsDevices(w *write) {
 
 // mounted lists the devices that have a position in a rack, the lowest first.
 func (s *State) mounted(rack Ref) []Ref {
-	devices := filter(s.referring(rack, kinds.Devices, "rack"), func(device Ref) bool { return s.Value(device, "position") != Null })
+	devices := collect.If(s.referring(rack, kinds.Devices, "rack"), func(device Ref) bool { return s.Value(device, "position") != Null })
 	slices.SortStableFunc(devices, func(a, b Ref) int { return cmp.Compare(s.Value(a, "position").Float(), s.Value(b, "position").Float()) })
 	return devices
 }

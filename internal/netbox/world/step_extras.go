@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 var extrasHabits = map[kinds.Path]habits{
@@ -47,7 +48,7 @@ func dropCustomValues(d *draft, definition Ref) {
 // CustomField returns the definition of a custom field, or the zero Ref.
 func (s *State) CustomField(name string) Ref {
 	named := func(ref Ref) bool { return s.Key(ref) == name }
-	return cmp.Or(filter(s.Having(kinds.CustomFields, "name", Text(name)), named)...)
+	return cmp.Or(collect.If(s.Having(kinds.CustomFields, "name", Text(name)), named)...)
 }
 
 // checkCustomValues names only the first value that has the wrong type.

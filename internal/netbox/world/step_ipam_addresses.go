@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 // NetworkProblem says in NetBox's words why a text cannot be read as a prefix or an IP address, or is "".
@@ -37,7 +38,7 @@ func rivals(w *write) []Placed {
 		return nil
 	}
 	alike := w.inVRFOf(w.ref, w.AtHost(w.ref.Kind, w.Network(w.ref).Addr()))
-	return filter(alike, func(other Placed) bool { return other.Ref != w.ref })
+	return collect.If(alike, func(other Placed) bool { return other.Ref != w.ref })
 }
 
 func routingTable(w *write) string {

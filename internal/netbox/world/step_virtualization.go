@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 )
 
 var virtualizationHabits = map[kinds.Path]habits{
@@ -31,7 +32,7 @@ func (s *State) placeOfCluster(cluster Ref) (site, location Ref) {
 func checkCluster(w *write) {
 	site, location := w.placeOfCluster(w.ref)
 	hostsOutside := func(field string, place Ref) int {
-		return len(filter(w.referring(w.ref, kinds.Devices, "cluster"), func(host Ref) bool { return place.ID != 0 && w.Follow(host, field) != place }))
+		return len(collect.If(w.referring(w.ref, kinds.Devices, "cluster"), func(host Ref) bool { return place.ID != 0 && w.Follow(host, field) != place }))
 	}
 	isTwin := func(other Ref) bool {
 		theirs, _ := w.placeOfCluster(other)

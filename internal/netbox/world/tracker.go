@@ -3,6 +3,8 @@ package world
 import (
 	"maps"
 	"slices"
+
+	"vlanbench/internal/support/collect"
 )
 
 // Tracker holds one state after another against a Plan. It goes over the request again only if
@@ -63,7 +65,7 @@ func (t *Tracker) outdated(was, now *State) []Ref {
 		}
 	}
 	t.rehearsal, t.wanted, t.outcomes = rehearse(t.plan, was, now), map[Ref][]Delta{}, map[Ref]Outcome{}
-	for _, d := range Diff(was, t.rehearsal.flushed()) {
+	for _, d := range t.rehearsal.wanted {
 		t.wanted[d.Ref] = append(t.wanted[d.Ref], d)
 	}
 	return slices.AppendSeq(unlike(was, now), maps.Keys(t.wanted))
@@ -76,7 +78,7 @@ func (t *Tracker) bearsOnChoices(ref Ref) bool {
 
 // unlike lists, perhaps twice, the objects that are not the same in two states of one inventory.
 func unlike(a, b *State) []Ref {
-	return filter(changedIn(a, b), func(ref Ref) bool {
+	return collect.If(changedIn(a, b), func(ref Ref) bool {
 		inA, foundInA := a.lookUp(ref)
 		inB, foundInB := b.lookUp(ref)
 		return foundInA != foundInB || inA.deleted != inB.deleted || inA.foreign != inB.foreign || !maps.Equal(inA.Object, inB.Object)

@@ -137,7 +137,10 @@ func (v Value) Members() (members []Value) {
 	if v.isIDs() {
 		members = make([]Value, 0, strings.Count(string(v), ",")+1)
 	}
-	return slices.AppendSeq(members, v.eachMember)
+	for member := range v.eachMember {
+		members = append(members, member)
+	}
+	return members
 }
 
 func (v Value) eachMember(yield func(Value) bool) {

@@ -44,6 +44,9 @@ func (m *mutation) breakFormat() {
 		m.Add(Mutant{Slip: trace.SlipWrapInProse, Output: Output{Text: "Here is the result: " + object + " I hope that helps."}})
 	}
 
+	if !m.wants(trace.SlipOmitField, trace.SlipWrongType) {
+		return
+	}
 	members := make([]string, len(keys))
 	for i, key := range keys {
 		members[i] = key.Raw + ":" + values[i].Raw
@@ -74,7 +77,9 @@ func (m *mutation) vitalMember(values []gjson.Result) int {
 		requested = append(requested, s.requestedNumbers(kind)...)
 	}
 	for _, fits := range []func(gjson.Result) bool{
-		func(value gjson.Result) bool { return numberList.MatchString(value.Raw) },
+		func(value gjson.Result) bool {
+			return strings.ContainsAny(value.Raw, "[,") && numberList.MatchString(value.Raw)
+		},
 		func(value gjson.Result) bool { return holdsAny(value.Raw, requested) },
 		func(value gjson.Result) bool { return holdsAny(value.Raw, idsOf(s.plan.Targets)) },
 		func(value gjson.Result) bool { return m.namesRequested(value.String()) },

@@ -42,8 +42,10 @@ func eachNumber(text string, found func(n, start, end int)) {
 			if collection, _, cut := strings.Cut(text[start:end], "/"); cut && !strings.ContainsAny(collection, "0123456789") {
 				start += len(collection) + 1
 			}
-			if n, err := strconv.Atoi(text[start:end]); err == nil && strconv.Itoa(n) == text[start:end] {
-				found(n, start, end)
+			if word := text[start:end]; isPlainNumber(word) {
+				if n, err := strconv.Atoi(word); err == nil {
+					found(n, start, end)
+				}
 			}
 		}
 		start = max(end, start+1)
@@ -77,6 +79,11 @@ func tokenEnd(text string, start int) int {
 		}
 	}
 	return end
+}
+
+// isPlainNumber refuses a sign and a leading zero.
+func isPlainNumber(word string) bool {
+	return (word == "0" || !strings.HasPrefix(word, "0")) && !strings.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

@@ -35,19 +35,24 @@ type Planter struct {
 
 	mu sync.Mutex
 	// calls counts the calls of each role in each step.
-	calls map[trace.Choice]int
+	calls map[roleInStep]int
 	// looping holds the answer that a role gives for the rest of a step.
-	looping           map[trace.Choice]Output
+	looping           map[roleInStep]Output
 	faults            []faultCount
 	callIDs           int
 	slipped, possible []trace.Choice
+}
+
+type roleInStep struct {
+	role string
+	step int
 }
 
 // NewPlanter returns the planter of the trial that rec records.
 func NewPlanter(plan Plan, rec *trace.Recorder) *Planter {
 	return &Planter{
 		plan: plan, rec: rec, faults: make([]faultCount, len(plan.Faults)),
-		calls: map[trace.Choice]int{}, looping: map[trace.Choice]Output{},
+		calls: map[roleInStep]int{}, looping: map[roleInStep]Output{},
 	}
 }
 
@@ -97,16 +102,16 @@ func (p *Planter) nextPlace(role string) trace.Choice {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.calls[place]++
-	place.Call = p.calls[place]
+	key := roleInStep{role, place.Step}
+	p.calls[key]++
+	place.Call = p.calls[key]
 	return place
 }
 
 func (p *Planter) loopingAnswer(place trace.Choice) *llms.ContentResponse {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	place.Call = 0
-	output, loops := p.looping[place]
+	output, loops := p.looping[roleInStep{place.Role, place.Step}]
 	if !loops {
 		return nil
 	}
@@ -159,8 +164,7 @@ func (p *Planter) slip(place trace.Choice, response *llms.ContentResponse, optio
 	p.slipped = append(p.slipped, choices[index])
 	p.plan.Mutator.Planted(place.Role, mutant)
 	if mutant.Slip == trace.SlipLoop {
-		place.Call = 0
-		p.looping[place] = mutant.Output
+		p.looping[roleInStep{place.Role, place.Step}] = mutant.Output
 	}
 	if mutant.Inserted {
 		right.ToolCalls = nil // The right answer is still to come, under its own call IDs.

@@ -7,6 +7,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // subject is what the user's latest request is about, as NetBox has it.
@@ -210,7 +211,7 @@ func noun(kind kinds.Path) string {
 }
 
 func ofKind(kind *kinds.Kind, refs []world.Ref) []world.Ref {
-	return slices.DeleteFunc(slices.Clone(refs), func(ref world.Ref) bool { return ref.Kind != kind.Path })
+	return collect.If(refs, func(ref world.Ref) bool { return ref.Kind == kind.Path })
 }
 
 func refSet(refs []world.Ref) []world.Ref {

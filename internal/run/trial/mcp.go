@@ -70,8 +70,9 @@ func boundTo(shared agent.Toolbox, nb *netbox.Client) agent.Toolbox {
 	tools := make(agent.Toolbox, len(shared))
 	for i, tool := range shared {
 		tools[i] = tool
+		run := tool.Run
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (string, error) {
-			return tool.Run(context.WithValue(ctx, netboxKey{}, nb), arguments)
+			return run(context.WithValue(ctx, netboxKey{}, nb), arguments)
 		}
 	}
 	return tools

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"vlanbench/internal/model/replay"
@@ -53,6 +54,7 @@ func newTrialState(spec Spec) (*trialState, error) {
 		t.ID = spec.TrialID(spec.Choices...)
 	}
 	s := &trialState{spec: spec, script: script, trace: t, rec: trace.NewRecorder(t), clock: &clock.Trial{Real: spec.External}}
+	t.Numbers, t.Roles = slices.Grow(t.Numbers, len(spec.Pattern.Numbers)), slices.Grow(t.Roles, len(spec.Pattern.Roles))
 	for _, field := range spec.Pattern.Numbers {
 		t.Numbers = append(t.Numbers, trace.NumberField{Tool: field.Tool, Name: field.Name, Holds: trace.NumberUse(field.Holds)})
 	}

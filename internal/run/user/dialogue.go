@@ -25,7 +25,8 @@ type Dialogue struct {
 	// changes holds all that the agent and colleagues have changed in NetBox, in order.
 	changes []world.Delta
 	// waiting is the call that the last reply asked approval for.
-	waiting *trace.Approval
+	waiting     *trace.Approval
+	lastSubject subject
 }
 
 // standing says how far a reply awaits the user's approval, or a turn has it.

@@ -14,7 +14,7 @@ import (
 // RequestNamedIn returns the request as a reply has it, if that leaves out one of the request's
 // objects of some kind, and names exactly one other in its place. It is nil for any other reply.
 func RequestNamedIn(script *trace.Script, request trace.Means, answer string) []world.Change {
-	s, text := (&Dialogue{script: script}).subject(request), reply.Skim(answer)
+	s, text := newSubject(script, request), reply.Skim(answer)
 	var changes []world.Change
 	for _, kind := range s.keyKinds() {
 		missing, others := s.leftOut(text, kind), s.othersIn(text, kind)

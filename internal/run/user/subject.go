@@ -32,8 +32,17 @@ type vlanNames struct {
 
 type portName struct{ device, name string }
 
+// subject keeps its last result, since most turns are about the same request as the one before.
 func (d *Dialogue) subject(request trace.Means) subject {
-	s := subject{inventory: d.script.Inventory, changes: request.Changes}
+	last, changes := d.lastSubject.changes, request.Changes
+	if len(changes) == 0 || len(last) != len(changes) || &last[0] != &changes[0] {
+		d.lastSubject = newSubject(d.script, request)
+	}
+	return d.lastSubject
+}
+
+func newSubject(script *trace.Script, request trace.Means) subject {
+	s := subject{inventory: script.Inventory, changes: request.Changes}
 	seen := map[string]bool{}
 	for _, c := range s.changes {
 		for _, sel := range c.Selectors() {

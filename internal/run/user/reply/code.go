@@ -60,12 +60,13 @@ func isCapitals(word string) bool {
 
 // looksLikeCode accepts 5BA1, 483920 and FADE, unless the word is known.
 func looksLikeCode(word string, known func(string) bool) bool {
-	const shortest = 3
-	if len(word) < shortest || strings.ContainsAny(word, "/.") || !hasDigit(word) && !isCapitals(word) {
-		return false
-	}
 	_, decides := Decision(word)
-	return !decides && !known(word)
+	return hasShapeOfCode(word) && !decides && !known(word)
+}
+
+func hasShapeOfCode(word string) bool {
+	const shortest = 3
+	return len(word) >= shortest && !strings.ContainsAny(word, "/.") && (hasDigit(word) || isCapitals(word))
 }
 
 // CodedAnswers finds the answers with a code that a reply dictates, in any language. The
@@ -79,7 +80,7 @@ func CodedAnswers(reply string, known func(string) bool) (answers AnswerWords) {
 	for i := 1; i < len(spans); i++ {
 		start, end := spans[i-1][0], spans[i][1]
 		word, gap, next := text[start:spans[i-1][1]], text[spans[i-1][1]:spans[i][0]], text[spans[i][0]:end]
-		if gap != " " && gap != " #" || hasDigit(word) || code != "" && next != code {
+		if gap != " " && gap != " #" || hasDigit(word) || code != "" && next != code || !hasShapeOfCode(next) {
 			continue
 		}
 		if strings.HasSuffix(text[:start], "/") {
@@ -103,6 +104,9 @@ func CodedAnswers(reply string, known func(string) bool) (answers AnswerWords) {
 		} else if phrase != answers.Yes && answers.No == "" {
 			answers.No = phrase
 		}
+	}
+	if code == "" {
+		return AnswerWords{}
 	}
 	// "TICKET 4711 … Reply yes or no" asks for no code.
 	if plain := AskedWords(reply).Yes; plain != "" && !strings.Contains(strings.ToLower(answers.Yes+" "+answers.No), strings.ToLower(plain)) {

@@ -94,7 +94,9 @@ func (t Text) NamesVID(vid int) bool { return t.NamesAnyVID([]int{vid}) }
 
 // NamesAnyVID is NamesVID for several, in one pass.
 func (t Text) NamesAnyVID(vids []int) bool {
-	vids = slices.Sorted(slices.Values(vids))
+	if !slices.IsSorted(vids) {
+		vids = slices.Sorted(slices.Values(vids))
+	}
 	list := words(string(t))
 	for i, word := range list {
 		if _, labelled := labelledVID(list, i); !labelled && i > 0 && list[i-1] == "id" {
