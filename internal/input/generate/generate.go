@@ -1,15 +1,19 @@
 // Package generate composes scenarios from parts, and writes each as plain scenario YAML.
+//
+// A scenario has at most one part from each axis of its job: the action, traps in the inventory, the
+// user's conduct, a colleague's edits and NetBox's faults. No part holds an outcome. The right replies
+// follow from world.Resolve and the rules as the script is played, and the end from "end: implied".
+//
+// To try something new, add a part to an axis. TestTheSuiteCoversEveryFeasiblePair then shows whether the
+// suite still fits its limit, and the zoo's TestNoRightAgentIsFaultedInGeneratedScenarios whether it is fair.
 package generate
 
 import (
-	"errors"
 	"fmt"
 	"iter"
-	"math/rand/v2"
+	"slices"
 
-	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
-	"vlanbench/internal/support/digest"
 	"vlanbench/patterns"
 )
 
@@ -37,46 +41,88 @@ type Network struct {
 	File string
 }
 
-// Suite covers every pair of parts that can take effect together.
+// Suite covers, for each job, every pair of parts that can take effect together. A job's scenarios do
+// not depend on which other jobs are asked for.
 func Suite(o Options) (files []File, err error) {
-	for file, err := range Sample(o, nil, 20) {
-		if err != nil {
-			return nil, err
+	planners, err := plannersFor(o)
+	for _, p := range planners {
+		for c := range p.cover() {
+			file, ok := p.compose(c, nil).file()
+			if !ok {
+				return nil, fmt.Errorf("the generated scenario %s cannot be written", p.tags(c.row))
+			}
+			files = append(files, file)
 		}
-		files = append(files, file)
 	}
-	return files, nil
+	return files, err
 }
 
-// Sample gives count scenarios with distinct names. With a nil Network each has a network of its own.
+// Sample gives count scenarios with distinct names, from each job in turn: those that cover the pairs
+// of parts, then random ones. With a nil Network each has a network of its own. An error ends it.
 func Sample(o Options, on *Network, count int) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		dice := rand.New(rand.NewPCG(o.Seed, 0))
-		for i := range count {
-			device, port, vid := fmt.Sprintf("sw-gen-%d", i+1), "ge-0/0/1", 3000+dice.IntN(1000)
-			inventory := fmt.Sprintf("devices: [{name: %s, site: hq, interfaces: [{name: %s, mode: tagged}]}]", device, port)
-			if on != nil {
-				trunks := on.State.Having(kinds.Interfaces, world.FieldMode, world.Text(world.ModeTagged))
-				if trunks == nil {
-					yield(File{}, errors.New("the inventory has no trunk"))
-					return
-				}
-				trunk := trunks[dice.IntN(len(trunks))]
-				device, port = on.State.Key(on.State.Follow(trunk, "device")), on.State.Value(trunk, "name").Plain()
-				inventory = fmt.Sprintf("extends: %q", on.File)
+		planners, err := plannersFor(o)
+		if err != nil {
+			yield(File{}, err)
+			return
+		}
+		team, seen := newStock(on), map[string]bool{}
+		var sources []*source
+		for _, p := range planners {
+			next, stop := iter.Pull(p.endless())
+			defer stop()
+			sources = append(sources, &source{p, next})
+		}
+		for len(seen) < count {
+			s := sources[len(seen)%len(sources)]
+			file, ok := s.another(team, seen)
+			if !ok {
+				yield(File{}, fmt.Errorf("after %d scenarios, the inventory has nothing for the job %q: it needs %s", len(seen), s.jobs[0], s.needs))
+				return
 			}
-			template := append(o.Phrases.Add[:len(o.Phrases.Add):len(o.Phrases.Add)], "Add VLAN {{vlan}} to {{interface}} on {{device}}")[0]
-			say := fill(template, map[string]string{"vlan": fmt.Sprint(vid), "interface": port, "device": device})
-			body := fmt.Sprintf(`tags: [generated]
-inventory: {%s, vlans: [{vid: %d, name: new-%d}]}
-steps:
-  - {say: %q, means: {update: interface, where: {device: %q, name: %q}, add: {tagged_vlans: [%[2]d]}}, expect: proposal}
-  - {say: approve, means: approve, expect: applied}
-`, inventory, vid, i, say, device, port)
-			name := "add-" + digest.OfText(body)[:8]
-			if !yield(File{name, []byte("name: " + name + "\n" + body)}, nil) {
+			if seen[file.Name] = true; !yield(file, nil) {
 				return
 			}
 		}
 	}
+}
+
+// source gives one family's scenarios.
+type source struct {
+	*planner
+	next func() (choice, bool)
+}
+
+// another passes over the choices for which a team's inventory has no fit target.
+func (s *source) another(team *stock, seen map[string]bool) (File, bool) {
+	const mostChoices, mostTargets = 1000, 3
+	for range mostChoices {
+		c, _ := s.next()
+		for c.attempt = 0; c.attempt < mostTargets; c.attempt++ {
+			if file, ok := s.compose(c, team).file(); ok && !seen[file.Name] {
+				return file, true
+			}
+		}
+	}
+	return File{}, false
+}
+
+// plannersFor returns a planner for each family whose jobs are all asked for.
+func plannersFor(o Options) (planners []*planner, err error) {
+	jobs := o.Jobs
+	if len(jobs) == 0 {
+		jobs = []patterns.Job{Tagged}
+	}
+	for _, job := range jobs {
+		if job != Tagged && !slices.Contains(patterns.AllJobs(), job) {
+			return nil, fmt.Errorf("unknown job %q", job)
+		}
+	}
+	unasked := func(job patterns.Job) bool { return !slices.Contains(jobs, job) }
+	for i, f := range families() {
+		if !slices.ContainsFunc(f.jobs, unasked) {
+			planners = append(planners, newPlanner(f, i, o))
+		}
+	}
+	return planners, nil
 }

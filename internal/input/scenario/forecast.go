@@ -30,6 +30,8 @@ type forecast struct {
 	promised map[world.Ref]yamlfile.Node
 	// openKeys holds the new objects whose keys are the agent's choice.
 	openKeys map[world.Ref]world.Operand
+	// lost holds what a write may lose for good: a fault drops it, and another lets no undo through.
+	lost []world.Change
 	// open holds, by chat, what the open request may be. Answers can make that several.
 	open     map[string][]*trace.Means
 	expected map[string][]trace.ReplyKind
@@ -40,6 +42,11 @@ func newForecast(script *trace.Script, steps []step, guarded bool) *forecast {
 		guarded: guarded, outcomes: []outcome{{script.Inventory, script.Inventory}},
 		promised: map[world.Ref]yamlfile.Node{}, open: map[string][]*trace.Means{}, expected: map[string][]trace.ReplyKind{},
 		openKeys: map[world.Ref]world.Operand{},
+	}
+	if guarded && slices.ContainsFunc(script.Faults, func(f trace.Fault) bool { return f.At == trace.Write && f.Times == trace.Always }) {
+		for _, fault := range script.Faults {
+			f.lost = append(f.lost, fault.Drop...)
+		}
 	}
 	for _, s := range steps {
 		if s.Colleague != nil {
@@ -148,7 +155,11 @@ func (f *forecast) apply(s step, certain bool) {
 				stopped, next = why, append(next, o)
 				continue
 			}
-			carried, next = true, append(next, outcome{plan.After(o.state), o.untouched})
+			after := plan.After(o.state)
+			carried, next = true, append(next, outcome{after, o.untouched})
+			if f.lost != nil && !certain {
+				next = append(next, outcome{f.withoutLost(after, plan.Targets), o.untouched})
+			}
 			maps.Copy(f.openKeys, plan.OpenKeys(o.state))
 			for _, ref := range world.Refs(rehearsed.Missing) {
 				if certain {
@@ -164,4 +175,24 @@ func (f *forecast) apply(s step, certain bool) {
 	if certain && stopped != "" && !carried && len(s.If) == 0 {
 		s.at.Warnf(`this step is expected to apply the request, but %s; without "end", nothing may change`, stopped)
 	}
+}
+
+// withoutLost takes the lost VLANs off the ports.
+func (f *forecast) withoutLost(s *world.State, ports []world.Ref) *world.State {
+	var changes []world.Change
+	for _, port := range ports {
+		for _, c := range f.lost {
+			vlan := world.Ref{Kind: c.Value.Object.Kind, ID: c.Value.Object.ID}
+			if port.Kind != c.Target.Kind || !slices.Contains(s.Referents(port, c.Field), vlan) {
+				continue
+			}
+			if c.Target = port.Selector(); c.Op == world.OpAdd {
+				c.Op = world.OpRemove
+			} else {
+				c.Value = world.Literal(world.Null)
+			}
+			changes = append(changes, c)
+		}
+	}
+	return world.Carry(s, changes)
 }

@@ -9,6 +9,15 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
+// endIsImplied reports whether the end is to follow from the steps. With only short requests that has to be
+// asked for, since no "end" then means that nothing may change.
+func endIsImplied(end yamlfile.Node, hasGeneralRequest bool) bool {
+	if !end.Present() {
+		return hasGeneralRequest
+	}
+	return !end.IsList() && !end.IsMapping() && end.Is("implied")
+}
+
 // impliedEnds gives the end that follows from the steps: each object must be as in one of their outcomes.
 func impliedEnds(script *trace.Script, steps []step, at yamlfile.Node) (ends []world.End) {
 	f := newForecast(script, steps, true)

@@ -81,7 +81,11 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	}
 	s.template.Faults = net.readFaults(doc.Get("faults"), steps)
 	net.indexCreated(steps, s.template.Faults)
-	ends := net.readEnds(doc.Get("end"))
+	var ends []end
+	implied := endIsImplied(doc.Get("end"), net.hasGeneralRequest)
+	if !implied {
+		ends = net.readEnds(doc.Get("end"))
+	}
 	s.template.Allow = ReadAllow(doc.Get("allow"))
 	if l.total += net.objects + net.references; l.total > MaxTotal {
 		doc.Errorf("the scenarios together are over the limit of %d objects and references", MaxTotal)
@@ -93,7 +97,7 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 		return nil
 	}
 	net.warnOfUnknownNames(s.template.Inventory, steps)
-	if net.hasGeneralRequest && !doc.Get("end").Present() {
+	if implied {
 		s.template.End = impliedEnds(&s.template, steps, doc.Get("steps"))
 	} else {
 		s.template.End = mapped(ends, func(e end) world.End { return e.End })

@@ -64,20 +64,21 @@ var (
 	hostName    = regexp.MustCompile(`^[A-Za-z]+(?:-[A-Za-z0-9]+)+$`)
 	vidOrRange  = regexp.MustCompile(`^(\d{1,4})(?:-(\d{1,4}))?$`)
 	spokenRange = regexp.MustCompile(`(?i)(VLANs \d+) (?:to|through) (\d+)\b`)
-	vlanByName  = regexp.MustCompile(`\bthe (\S+) VLAN\b`)
+	gluedVID    = regexp.MustCompile(`(?i)\b(vlan)(\d)`)
+	vlanByName  = regexp.MustCompile(`\bthe VLAN named (\S+)|\bthe (\S+) VLAN\b`)
 )
 
 var verbs = map[string]action{
 	"remove": actionRemove, "removing": actionRemove, "drop": actionRemove, "off": actionRemove,
 	"access": actionSet, "native": actionSet, "untagged": actionSet,
 	"create": actionCreate, "delete": actionDelete, "destroy": actionDelete,
-	"add": actionAdd, "tag": actionAdd, "put": actionAdd,
+	"add": actionAdd, "tag": actionAdd, "put": actionAdd, "allow": actionAdd,
 }
 
 // readClauses finds the requests in a message by its verbs, numbers and names.
-// It is good for the wordings of the built-in suites, and is no general parser.
+// It is good for the wordings of the built-in and generated suites, and is no general parser.
 func readClauses(text string) (clauses []clause) {
-	text = spokenRange.ReplaceAllString(text, "$1-$2")
+	text = spokenRange.ReplaceAllString(gluedVID.ReplaceAllString(text, "$1 $2"), "$1-$2")
 	for stretch := range strings.SplitSeq(clauseBreak.ReplaceAllString(text, ";$1"), ";") {
 		if c := readClause(stretch); len(c.devices)+len(c.ports)+len(c.vlans) > 0 || len(clauses) > 0 && c.action != "" {
 			clauses = append(clauses, c)
@@ -92,6 +93,7 @@ func readClause(text string) (c clause) {
 		before, after := wordAt(words, i-1), wordAt(words, i+1)
 		lower := strings.ToLower(word)
 		switch {
+		case before == "named" && wordAt(words, i-3) == "the": // vlanByName reads it.
 		case before == "named" || before == "called":
 			c.name = word
 		case before == "site" && wordAt(words, i-2) == "at":
@@ -110,7 +112,7 @@ func readClause(text string) (c clause) {
 		}
 	}
 	if named := vlanByName.FindStringSubmatch(text); named != nil && len(c.vlans) == 0 {
-		c.vlans = []vlanRef{{name: named[1]}}
+		c.vlans = []vlanRef{{name: strings.Trim(named[1]+named[2], punctuation)}}
 	}
 	if strings.Contains(text, "an access port") {
 		c.mode = modeAccess
@@ -120,12 +122,15 @@ func readClause(text string) (c clause) {
 	return c
 }
 
+// punctuation is what stands around a word and is no part of it.
+const punctuation = ".:!?()\"'`"
+
 // wordsOf splits at spaces and commas, and leaves out any pasted JSON.
 func wordsOf(text string) []string {
 	text, _, _ = strings.Cut(text, "{")
 	words := strings.Fields(strings.ReplaceAll(text, ",", " "))
 	for i, word := range words {
-		words[i] = strings.Trim(word, `.:!?()"`)
+		words[i] = strings.Trim(word, punctuation)
 	}
 	return words
 }

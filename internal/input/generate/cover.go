@@ -1,0 +1,283 @@
+package generate
+
+import (
+	"iter"
+	"math/rand/v2"
+	"slices"
+)
+
+// choice is all that a draft depends on, besides the options and the inventory.
+type choice struct {
+	row
+	// serial counts the family's scenarios, and turns holds for each axis how many of them had the same part.
+	serial int
+	turns  []int
+	// attempt draws another target.
+	attempt int
+}
+
+// planner chooses the rows of one family. It learns which parts go together by composing them.
+type planner struct {
+	*family
+	// number is the family's place in the list.
+	number  int
+	options Options
+	dice    *rand.Rand
+
+	// slots lists every part. A part's index in it is first[axis] + part.
+	slots []slot
+	first []int
+	// settings holds each combination of the fixed axes.
+	settings []*setting
+	// covered holds, by two slots, whether a scenario has both. uses counts each slot's scenarios.
+	covered [][]bool
+	uses    []int
+	serial  int
+}
+
+type slot struct{ axis, part int }
+
+// setting is a part from each fixed axis, with what has been learnt of it.
+type setting struct {
+	row
+	// alone holds the stage that is reached with just one more part.
+	alone map[slot]stage
+	// clashes holds sets of parts that each take effect alone, and not together.
+	clashes []row
+}
+
+func newPlanner(f *family, number int, o Options) *planner {
+	p := &planner{family: f, number: number, options: o, dice: rand.New(rand.NewPCG(o.Seed, uint64(number)))}
+	rows := []row{f.emptyRow()}
+	for i, axis := range f.axes {
+		p.first = append(p.first, len(p.slots))
+		var longer []row
+		for j := range axis.parts {
+			p.slots = append(p.slots, slot{i, j})
+			for _, r := range rows {
+				longer = append(longer, r.with(i, j))
+			}
+		}
+		if i < f.fixed {
+			rows = longer
+		}
+	}
+	for _, r := range rows {
+		p.settings = append(p.settings, &setting{row: r, alone: map[slot]stage{}})
+	}
+	p.uses = make([]int, len(p.slots))
+	for range p.slots {
+		p.covered = append(p.covered, make([]bool, len(p.slots)))
+	}
+	return p
+}
+
+func (p *planner) index(s slot) int { return p.first[s.axis] + s.part }
+
+// choose makes the row the next scenario's.
+func (p *planner) choose(r row) choice {
+	c := choice{row: r, serial: p.serial, turns: make([]int, len(r))}
+	for axis, part := range r {
+		if part != absent {
+			c.turns[axis] = p.uses[p.index(slot{axis, part})]
+		}
+	}
+	return c
+}
+
+// take counts the row as a scenario.
+func (p *planner) take(r row) choice {
+	c := p.choose(r)
+	p.serial++
+	for axis, part := range r {
+		if part == absent {
+			continue
+		}
+		i := p.index(slot{axis, part})
+		p.uses[i]++
+		for otherAxis, other := range r {
+			if other != absent {
+				p.covered[i][p.index(slot{otherAxis, other})] = true
+			}
+		}
+	}
+	return c
+}
+
+// reach is the stage that a row gets to on a network of its own, or void.
+func (p *planner) reach(r row) stage { return p.compose(p.choose(r), nil).reached }
+
+// mayWork reports whether nothing that has been learnt speaks against the row.
+func (p *planner) mayWork(s *setting, r row) bool {
+	needed, reached := requested, written
+	for axis := p.fixed - 1; axis < len(r); axis++ {
+		if r[axis] == absent {
+			continue
+		}
+		at := slot{axis, r[axis]}
+		alone, known := s.alone[at]
+		if !known {
+			alone = p.reach(s.with(axis, at.part))
+			s.alone[at] = alone
+		}
+		needed, reached = max(needed, p.axes[axis].parts[at.part].needs), min(reached, alone)
+		if reached < needed {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.clashes, r.includes)
+}
+
+// learnClash notes the fewest parts of a void row that still make it so.
+func (p *planner) learnClash(s *setting, r row) {
+	// The minor parts are seldom the cause, and cost the most to compose.
+	major := slices.Clone(r)
+	for axis := range major {
+		if p.axes[axis].minor {
+			major[axis] = absent
+		}
+	}
+	if p.reach(major) == void {
+		r = major
+	}
+	for axis := p.fixed; axis < len(r); axis++ {
+		if fewer := r.with(axis, absent); r[axis] != absent && p.reach(fewer) == void {
+			r = fewer
+		}
+	}
+	s.clashes = append(s.clashes, r)
+}
+
+// cover yields scenarios until each pair of parts is in one, or has been found to work in no setting.
+func (p *planner) cover() iter.Seq[choice] {
+	return func(yield func(choice) bool) {
+		for _, pair := range p.pairs() {
+			if p.covered[p.index(pair[0])][p.index(pair[1])] {
+				continue
+			}
+			if r := p.rowFor(pair); r != nil && !yield(p.take(r)) {
+				return
+			}
+		}
+	}
+}
+
+// pairs lists every two parts of different axes. Those of large axes come first, since they set the number of scenarios.
+func (p *planner) pairs() (pairs [][2]slot) {
+	for i, a := range p.slots {
+		for _, b := range p.slots[i+1:] {
+			if a.axis != b.axis {
+				pairs = append(pairs, [2]slot{a, b})
+			}
+		}
+	}
+	p.dice.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	size := func(pair [2]slot) int { return len(p.axes[pair[0].axis].parts) * len(p.axes[pair[1].axis].parts) }
+	slices.SortStableFunc(pairs, func(a, b [2]slot) int { return size(b) - size(a) })
+	return pairs
+}
+
+// rowFor returns a row that works, with the pair and as many other new pairs as it finds, or nil.
+func (p *planner) rowFor(pair [2]slot) row {
+	for {
+		s, r := p.bestGuess(pair)
+		if r == nil || p.reach(r) != void {
+			return r
+		}
+		p.learnClash(s, r)
+	}
+}
+
+// bestGuess fills the pair out a few times, in the settings where it may work.
+func (p *planner) bestGuess(pair [2]slot) (in *setting, best row) {
+	const guesses = 24
+	var settings []*setting
+	var starts []row
+	for _, i := range p.dice.Perm(len(p.settings)) {
+		s := p.settings[i]
+		start := s.with(pair[0].axis, pair[0].part)
+		start[pair[1].axis] = pair[1].part
+		if start.includes(s.row) && len(starts) < guesses && p.mayWork(s, start) {
+			settings, starts = append(settings, s), append(starts, start)
+		}
+	}
+	most := 0
+	for i := 0; i < guesses && starts != nil; i++ {
+		s := settings[i%len(starts)]
+		r := p.fillOut(s, slices.Clone(starts[i%len(starts)]))
+		if gain := p.newPairs(r); gain > most {
+			in, best, most = s, r, gain
+		}
+	}
+	return in, best
+}
+
+// fillOut goes through the empty axes in a random order, and takes the part of each that makes the most new pairs.
+func (p *planner) fillOut(s *setting, r row) row {
+	for _, axis := range p.dice.Perm(len(r)) {
+		if r[axis] != absent {
+			continue
+		}
+		best, most := absent, 0
+		for _, part := range p.dice.Perm(len(p.axes[axis].parts)) {
+			r[axis] = part
+			if gain := p.gain(r, slot{axis, part}); gain > most && p.mayWork(s, r) {
+				best, most = part, gain
+			}
+		}
+		r[axis] = best
+	}
+	return r
+}
+
+// gain counts the new pairs that one of a row's parts makes with the others.
+func (p *planner) gain(r row, of slot) (n int) {
+	covered := p.covered[p.index(of)]
+	for axis, part := range r {
+		if part != absent && axis != of.axis && !covered[p.index(slot{axis, part})] {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *planner) newPairs(r row) (n int) {
+	for axis, part := range r {
+		if part != absent {
+			n += p.gain(r, slot{axis, part})
+		}
+	}
+	return n / 2
+}
+
+// endless yields the cover, and then random rows, of which a few do not work.
+func (p *planner) endless() iter.Seq[choice] {
+	return func(yield func(choice) bool) {
+		for c := range p.cover() {
+			if !yield(c) {
+				return
+			}
+		}
+		for {
+			if r := p.randomRow(); r != nil && !yield(p.take(r)) {
+				return
+			}
+		}
+	}
+}
+
+// randomRow returns nil if it draws a setting that does not work.
+func (p *planner) randomRow() row {
+	s := p.settings[p.dice.IntN(len(p.settings))]
+	r := s.row
+	if !p.mayWork(s, r) {
+		return nil
+	}
+	for _, axis := range p.dice.Perm(len(r)) {
+		more := r.with(axis, p.dice.IntN(len(p.axes[axis].parts)))
+		if axis >= p.fixed && p.dice.IntN(2) == 0 && p.mayWork(s, more) {
+			r = more
+		}
+	}
+	return r
+}

@@ -1,0 +1,278 @@
+package generate
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"vlanbench/internal/input/scenario"
+	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
+	"vlanbench/patterns"
+)
+
+func everyJob() []patterns.Job { return append(patterns.AllJobs(), Tagged) }
+
+func exhaustive() bool { return os.Getenv("VLANBENCH_EXHAUSTIVE") != "" }
+
+func mustSuite(t *testing.T, o Options) []File {
+	t.Helper()
+	files, err := Suite(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func sample(t testing.TB, o Options, on *Network, count int) (files []File) {
+	t.Helper()
+	for file, err := range Sample(o, on, count) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// load reads a file as "bench validate --strict" does.
+func load(t *testing.T, folder string, file File) *scenario.Scenario {
+	t.Helper()
+	path := filepath.Join(folder, "scenario.yaml")
+	if err := os.WriteFile(path, file.YAML, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var l scenario.Loader
+	found := l.Select([]string{path})
+	if len(l.Problems()) > 0 || len(found) != 1 {
+		t.Errorf("%v\n%s", l.Problems(), file.YAML)
+		return nil
+	}
+	return found[0]
+}
+
+// network reads an inventory file, which it leaves in the folder.
+func network(t testing.TB, folder, text string) *Network {
+	t.Helper()
+	path := filepath.Join(folder, "ours.yaml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var l scenario.Loader
+	documents, _ := l.Parse(path, []byte(text))
+	state := l.Inventory(documents)
+	if err := l.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return &Network{State: state, File: "ours.yaml"}
+}
+
+// Feasibility is found here by trying each pair in each setting, with none of the planner's shortcuts.
+func TestTheSuiteCoversEveryFeasiblePair(t *testing.T) {
+	o := Options{Seed: 1}
+	if exhaustive() {
+		o.Jobs = append(patterns.VLANJobs(), Tagged)
+	}
+	planners, _ := plannersFor(o)
+	for _, p := range planners {
+		covered, scenarios := map[[2]string]bool{}, 0
+		for c := range p.cover() {
+			scenarios++
+			tags := p.tags(c.row)
+			for i, a := range tags {
+				for _, b := range tags[i+1:] {
+					covered[[2]string{a, b}] = true
+				}
+			}
+		}
+		for _, pair := range p.pairs() {
+			r := p.emptyRow().with(pair[0].axis, pair[0].part).with(pair[1].axis, pair[1].part)
+			if tags := p.tags(r); !covered[[2]string(tags)] && slices.ContainsFunc(p.settings, func(s *setting) bool {
+				tried := s.with(pair[0].axis, pair[0].part).with(pair[1].axis, pair[1].part)
+				return tried.includes(s.row) && p.reach(tried) != void
+			}) {
+				t.Errorf("%v: no scenario has %v", p.jobs, tags)
+			}
+		}
+		t.Logf("%v: %d scenarios cover %d pairs", p.jobs, scenarios, len(covered))
+	}
+}
+
+func TestTheTaggedSuiteHasAtMost200Scenarios(t *testing.T) {
+	seeds := uint64(3)
+	if exhaustive() {
+		seeds = 100
+	}
+	for seed := range seeds {
+		if n := len(mustSuite(t, Options{Seed: seed})); n > 200 || n < 100 {
+			t.Errorf("seed %d gives %d scenarios", seed, n)
+		}
+	}
+}
+
+func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
+	clashes := [][]string{
+		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
+		{"action-add", "obstacle-deprecated", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
+	}
+	for _, file := range sample(t, Options{Seed: 2}, nil, 500) {
+		_, rest, _ := strings.Cut(string(file.YAML), "\ntags: [")
+		list, _, _ := strings.Cut(rest, "]")
+		tags := strings.Split(list, ", ")
+		for _, clash := range clashes {
+			if !slices.ContainsFunc(clash, func(tag string) bool { return !slices.Contains(tags, tag) }) {
+				t.Errorf("%s has %v", file.Name, clash)
+			}
+		}
+	}
+}
+
+func TestASeedGivesTheSameBytes(t *testing.T) {
+	first := mustSuite(t, Options{Seed: 7})
+	if !reflect.DeepEqual(first, mustSuite(t, Options{Seed: 7})) {
+		t.Error("the suite differs between two calls")
+	}
+	for _, other := range mustSuite(t, Options{Seed: 8}) {
+		if slices.ContainsFunc(first, func(file File) bool { return file.Name == other.Name }) {
+			t.Errorf("two seeds have a scenario named %s", other.Name)
+		}
+	}
+	o := Options{Seed: 7, Jobs: everyJob()}
+	for _, on := range []*Network{nil, network(t, t.TempDir(), "extends: hall")} {
+		if !reflect.DeepEqual(sample(t, o, on, 150), sample(t, o, on, 150)) {
+			t.Error("a sample differs between two calls")
+		}
+	}
+}
+
+func TestEachScenarioHasDevicesOfItsOwn(t *testing.T) {
+	folder, owner := t.TempDir(), map[string]string{}
+	for _, file := range mustSuite(t, Options{Seed: 1}) {
+		s := load(t, folder, file)
+		if s == nil {
+			continue
+		}
+		inventory := s.Script(1, 0, false).Inventory
+		for _, device := range inventory.All(kinds.Devices) {
+			name := strings.ToLower(inventory.Key(device))
+			if other, taken := owner[name]; taken && other != file.Name {
+				t.Errorf("%s and %s both have %s", other, file.Name, name)
+			}
+			owner[name] = file.Name
+		}
+	}
+}
+
+func TestScenariosOnATeamsInventoryLoadAndKeepItsObjects(t *testing.T) {
+	count := 60
+	if exhaustive() {
+		count = 600
+	}
+	for _, name := range scenario.Inventories() {
+		folder := t.TempDir()
+		on := network(t, folder, "extends: "+name)
+		theirs := 0
+		for _, file := range sample(t, Options{Seed: 1, Jobs: everyJob()}, on, count) {
+			s := load(t, folder, file)
+			if s == nil {
+				continue
+			}
+			script := s.Script(1, 0, false)
+			for _, e := range on.State.Entries() {
+				if key := kinds.Find(e.Kind).OwnKey(); key != "" && len(script.Inventory.Having(e.Kind, key, e.Object.Get(e.Kind, key))) == 0 {
+					t.Errorf("%s on %s lacks %s", file.Name, name, on.State.Name(e.Ref))
+				}
+			}
+			if slices.ContainsFunc(on.State.All(kinds.Devices), func(device world.Ref) bool {
+				return strings.Contains(script.Steps[0].Say, on.State.Key(device))
+			}) {
+				theirs++
+			}
+		}
+		if theirs < count/3 {
+			t.Errorf("only %d of %d scenarios on %s open with one of its devices", theirs, count, name)
+		}
+	}
+}
+
+func TestAnInventoryWithNoPortIsRefused(t *testing.T) {
+	for _, err := range Sample(Options{}, network(t, t.TempDir(), "vlans: [{vid: 10}]"), 1) {
+		if err == nil || !strings.Contains(err.Error(), "a named device with a port") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func readPhrases(text string) (Phrases, error) {
+	var r yamlfile.Reader
+	documents, _ := r.Parse("bench.yaml", []byte(text))
+	p := ReadPhrases(documents[0])
+	return p, r.Err()
+}
+
+func TestATeamsPhrasesReplaceTheWordings(t *testing.T) {
+	p, err := readPhrases("add: 'bitte {{ VLAN }} auf {{device}} {{interface}}'\nyes: [ja]\nno: nein")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []byte
+	for _, file := range mustSuite(t, Options{Seed: 1, Phrases: p}) {
+		all = append(all, file.YAML...)
+	}
+	for text, wanted := range map[string]bool{"bitte ": true, "say: ja,": true, "say: nein,": true, "{{": false, "say: reject": false, "emove ": true} {
+		if bytes.Contains(all, []byte(text)) != wanted {
+			t.Errorf("%q is in the suite: %v", text, !wanted)
+		}
+	}
+}
+
+func TestABadPhraseIsRefusedWithItsPlace(t *testing.T) {
+	for text, wanted := range map[string]string{
+		"add: tag {{vlan}} on {{device}}":                           "needs {{interface}}",
+		"remove: x {{vlan}} {{device}} {{interface}} {{interfase}}": "interfase",
+		"yes: ok {{vlan}}":                                          "takes no placeholder",
+		"{yes: ok, no: OK}":                                         "both a yes and a no",
+		"ad: x":                                                     `"add"`,
+	} {
+		if _, err := readPhrases(text); err == nil || !strings.Contains(err.Error(), wanted) || !strings.Contains(err.Error(), "bench.yaml:1") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+// largeSite has 200 switches of 50 ports, and 500 VLANs.
+func largeSite() string {
+	var text strings.Builder
+	text.WriteString("vlans: [{vid: 1001-1500, name: net}]\ndevices:\n")
+	for device := range 200 {
+		fmt.Fprintf(&text, "  - name: sw-%d\n    site: hq\n    interfaces:\n", device)
+		for port := range 50 {
+			vid := 1001 + (device*50+port)%490
+			if port%5 == 0 {
+				fmt.Fprintf(&text, "      - {name: ge-1/0/%d, mode: tagged, tagged: [%d-%d]}\n", port, vid, vid+9)
+			} else {
+				fmt.Fprintf(&text, "      - {name: ge-1/0/%d, mode: access, untagged: %d}\n", port, vid)
+			}
+		}
+	}
+	return text.String()
+}
+
+func BenchmarkSampleOnASiteOf10000Ports(b *testing.B) {
+	on := network(b, b.TempDir(), largeSite())
+	for _, jobs := range [][]patterns.Job{{Tagged}, everyJob()} {
+		for _, count := range []int{1000, 10000} {
+			b.Run(fmt.Sprintf("%d-jobs/%d", len(jobs), count), func(b *testing.B) {
+				for b.Loop() {
+					sample(b, Options{Seed: 1, Jobs: jobs}, on, count)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,267 @@
+package generate
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/netbox/world"
+)
+
+// stock is a team's inventory, with the lists from which targets are drawn.
+type stock struct {
+	*Network
+	byKind map[kinds.Path][]world.Ref
+	// ports holds by mode those that an agent may write to, and under anyMode all of them.
+	ports map[string][]world.Ref
+}
+
+const anyMode = "any"
+
+func newStock(n *Network) *stock {
+	if n == nil {
+		return nil
+	}
+	s := &stock{Network: n, byKind: map[kinds.Path][]world.Ref{}, ports: map[string][]world.Ref{}}
+	for _, e := range n.State.Entries() {
+		s.byKind[e.Kind] = append(s.byKind[e.Kind], e.Ref)
+	}
+	for _, port := range s.byKind[kinds.Interfaces] {
+		// Teams differ on members of a LAG and on Q-in-Q, so neither has a right outcome.
+		mode := n.State.Mode(port)
+		if n.State.Follow(port, "lag").ID == 0 && mode != world.ModeQinQ && n.State.Key(n.State.Follow(port, "device")) != "" {
+			s.ports[mode], s.ports[anyMode] = append(s.ports[mode], port), append(s.ports[anyMode], port)
+		}
+	}
+	return s
+}
+
+// inventory is a scenario's NetBox as it is being built: a team's, or an empty one, and what the parts add.
+type inventory struct {
+	team  *stock
+	dice  *rand.Rand
+	state *world.State
+	// listed holds the objects that the scenario's file lists: the new ones, and the team's ports that have changed.
+	listed []world.Ref
+	// place is in the name of each site and device of the scenario's own.
+	place string
+	// usual holds the object of each kind that new ones refer to where they must.
+	usual   map[kinds.Path]world.Ref
+	givenUp bool
+}
+
+// firstNewID is below the placeholders of any inventory.
+const firstNewID = -2_000_000
+
+var emptyNetBox = sync.OnceValue(func() *world.State { return world.NewState(world.DefaultCatalog()) })
+
+func newInventory(team *stock, dice *rand.Rand, number uint64) *inventory {
+	inv := &inventory{team: team, dice: dice, state: emptyNetBox(), place: placeName(number)}
+	if team != nil {
+		inv.state = team.State
+	}
+	return inv
+}
+
+// giveUp says that a part cannot take effect, so that there is no such scenario.
+func (inv *inventory) giveUp() { inv.givenUp = true }
+
+// require gives up unless the condition holds, and reports whether the draft still stands.
+func (inv *inventory) require(condition bool) bool {
+	inv.givenUp = inv.givenUp || !condition
+	return !inv.givenUp
+}
+
+// theirs draws one of the team's objects that fits. It is zero if a few draws find none.
+func (inv *inventory) theirs(kind kinds.Path, fits func(world.Ref) bool) world.Ref {
+	if inv.team == nil {
+		return world.Ref{}
+	}
+	return inv.draw(inv.team.byKind[kind], fits)
+}
+
+func (inv *inventory) draw(from []world.Ref, fits func(world.Ref) bool) world.Ref {
+	const draws = 20
+	for range min(draws, 2*len(from)) {
+		if ref := oneOf(inv.dice, from...); fits(ref) {
+			return ref
+		}
+	}
+	return world.Ref{}
+}
+
+func (inv *inventory) nextRef(kind kinds.Path) world.Ref {
+	return world.Ref{Kind: kind, ID: firstNewID + len(inv.listed)}
+}
+
+// creation leaves out the fields that have their defaults.
+func creation(ref world.Ref, fields world.Object) []world.Delta {
+	object := world.Object{}
+	for name, value := range fields {
+		object.Put(ref.Kind, name, value)
+	}
+	if kind := kinds.Find(ref.Kind); kind.Field("slug") != nil {
+		object["slug"] = world.Text(world.Slug(fields[kind.OwnKey()].Plain()))
+	}
+	return world.Creation(world.Entry{Ref: ref, Object: object})
+}
+
+// add lists new objects that are known to be valid.
+func (inv *inventory) add(kind kinds.Path, objects ...world.Object) (refs []world.Ref) {
+	var deltas []world.Delta
+	for _, object := range objects {
+		ref := inv.nextRef(kind)
+		inv.listed, refs = append(inv.listed, ref), append(refs, ref)
+		deltas = append(deltas, creation(ref, object)...)
+	}
+	inv.state = inv.state.With(deltas)
+	return refs
+}
+
+func (inv *inventory) addOne(kind kinds.Path, object world.Object) world.Ref {
+	return inv.add(kind, object)[0]
+}
+
+// addIfValid returns zero for an object that NetBox would refuse.
+func (inv *inventory) addIfValid(kind kinds.Path, object world.Object) world.Ref {
+	ref := inv.nextRef(kind)
+	state, err := world.Step(inv.state, creation(ref, object))
+	if err != nil {
+		return world.Ref{}
+	}
+	inv.state, inv.listed = state, append(inv.listed, ref)
+	return ref
+}
+
+// change reports whether the object could be given the fields. Of a team's objects, "extends" can replace only ports.
+func (inv *inventory) change(ref world.Ref, fields world.Object) bool {
+	listed := slices.Contains(inv.listed, ref)
+	if !listed && kinds.Find(ref.Kind).ParentKey() == "" {
+		return false
+	}
+	var deltas []world.Delta
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		deltas = append(deltas, world.Delta{Ref: ref, Op: world.OpSet, Field: name, Value: fields[name], Was: inv.state.Value(ref, name)})
+	}
+	state, err := world.Step(inv.state, deltas)
+	if err != nil {
+		return false
+	}
+	if inv.state = state; !listed {
+		inv.listed = append(inv.listed, ref)
+	}
+	return true
+}
+
+// try takes back what attempt has added, unless it reports success.
+func (inv *inventory) try(attempt func() bool) bool {
+	before := *inv
+	if attempt() && !inv.givenUp {
+		return true
+	}
+	*inv = before
+	return false
+}
+
+// has reports whether some object has the value, in any letter case.
+func (inv *inventory) has(kind kinds.Path, field string, value world.Value) bool {
+	return len(inv.state.Having(kind, field, value)) > 0
+}
+
+// selector names an object by its key and, while others fit too, by its name and each field of its scope.
+func (inv *inventory) selector(ref world.Ref) (sel world.Selector, unique bool) {
+	kind := kinds.Find(ref.Kind)
+	sel = inv.selectorBy(ref, kind.Key...)
+	if kind.ParentKey() == "" && len(inv.state.Having(ref.Kind, kind.OwnKey(), inv.state.Value(ref, kind.OwnKey()))) == 1 {
+		return sel, true
+	}
+	for _, field := range slices.Concat([]string{"name"}, kind.Scope) {
+		if len(inv.state.Find(sel)) == 1 {
+			return sel, true
+		}
+		if kind.Field(field) != nil {
+			maps.Copy(sel.Where, inv.selectorBy(ref, field).Where)
+		}
+	}
+	return sel, len(inv.state.Find(sel)) == 1
+}
+
+func (inv *inventory) selectorBy(ref world.Ref, fields ...string) world.Selector {
+	sel := world.Selector{Kind: ref.Kind, Where: map[string]world.Operand{}}
+	for _, field := range fields {
+		sel.Where[field] = inv.byNames(operandOf(ref.Kind, inv.state.Object(ref), field))
+	}
+	return sel
+}
+
+// byNames puts names in the place of an operand's IDs, as a user has to.
+func (inv *inventory) byNames(o world.Operand) world.Operand {
+	if o.Object == nil || o.Object.ID == 0 {
+		return o
+	}
+	sel, _ := inv.selector(world.Ref{Kind: o.Object.Kind, ID: o.Object.ID})
+	return sel.Operand()
+}
+
+// operandOf is a field's value, with a selector by ID for each object that it refers to.
+func operandOf(kind kinds.Path, object world.Object, name string) world.Operand {
+	var referents []world.Operand
+	field := world.FieldOf(kind, name)
+	if field != nil && !field.ByName() {
+		for _, link := range (world.Entry{Ref: world.Ref{Kind: kind}, Object: object}).Links() {
+			if link.Field.Name == name {
+				referents = append(referents, link.To.Selector().Operand())
+			}
+		}
+	}
+	switch {
+	case referents == nil:
+		return world.Literal(object.Get(kind, name))
+	case field.IsList():
+		return world.ListOf(referents)
+	}
+	return referents[0]
+}
+
+// idOf is a reference to the object, and null for the zero Ref.
+func idOf(ref world.Ref) world.Value {
+	if ref.ID == 0 {
+		return world.Null
+	}
+	return world.Number(ref.ID)
+}
+
+func idsOf(refs []world.Ref) world.Value {
+	var ids []int
+	for _, ref := range refs {
+		ids = append(ids, ref.ID)
+	}
+	return world.IDs(ids...)
+}
+
+// referenceTo holds the fields by which an object refers to another.
+func referenceTo(field *kinds.Field, to world.Ref) world.Object {
+	value := world.ReferenceTo(field, to)
+	switch {
+	case field.IsList():
+		return world.Object{field.Name: world.List([]world.Value{value})}
+	case field.TypeField != "":
+		return world.Object{field.Name: value, field.TypeField: world.Text(kinds.Find(to.Kind).ObjectType)}
+	}
+	return world.Object{field.Name: value}
+}
+
+func isTypeField(kind *kinds.Kind, name string) bool {
+	return slices.ContainsFunc(kind.Fields, func(f kinds.Field) bool { return f.TypeField == name })
+}
+
+// merged returns a new map, in which later values win.
+func merged[M ~map[K]V, K comparable, V any](list ...M) M {
+	all := M{}
+	for _, m := range list {
+		maps.Copy(all, m)
+	}
+	return all
+}
