@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"cmp"
 	"slices"
 
 	"vlanbench/internal/input/scenario"
@@ -54,6 +55,22 @@ func withDerivedEnd(file string, doc *node) *draft {
 	return d
 }
 
+// excluded counts the outcomes of a draft's steps that its end does not allow. The reference reaches only one of them.
+func (d *draft) excluded() int {
+	return len(slices.DeleteFunc(d.scenario.Outcomes(), func(o scenario.Outcome) bool { return o.Allowed }))
+}
+
+// endCuts lists the entries of "end". One can go once no step changes its object.
+func endCuts(d *draft) (cuts []cut) {
+	if mayBarUndo(d.script.Faults) || d.scenario.Outcomes() == nil {
+		return nil
+	}
+	for _, end := range items(get(d.doc, "end")) {
+		cuts = append(cuts, cut{end})
+	}
+	return cuts
+}
+
 // mayBarUndo reports whether NetBox may fail an agent twice. A right one may then leave a change half
 // made, in ways that depend on the order of its writes.
 func mayBarUndo(faults []trace.Fault) bool {
@@ -67,13 +84,19 @@ func mayBarUndo(faults []trace.Fault) bool {
 	return failures > 1
 }
 
+// portNamed is a port as "end" and "colleague" name it.
+func portNamed(inventory *world.State, port world.Ref) *node {
+	device := inventory.Follow(port, "device")
+	n := mapping(entry{"device", word(inventory.Key(device))}, entry{"interface", word(inventory.Key(port))})
+	if len(inventory.Having(kinds.Devices, "name", inventory.Value(device, "name"))) > 1 {
+		set(n, "site", word(inventory.Key(inventory.Follow(device, "site"))))
+	}
+	return n
+}
+
 func portEnd(port world.Ref, states []*world.State) *node {
 	seeded := states[0].Seeded()
-	device := seeded.Follow(port, "device")
-	end := mapping(entry{"device", word(seeded.Key(device))}, entry{"interface", word(seeded.Key(port))})
-	if len(seeded.Having(kinds.Devices, "name", seeded.Value(device, "name"))) > 1 {
-		set(end, "site", word(seeded.Key(seeded.Follow(device, "site"))))
-	}
+	end := portNamed(seeded, port)
 	varies := func(field string) bool {
 		return slices.ContainsFunc(states, func(s *world.State) bool { return s.Value(port, field) != seeded.Value(port, field) })
 	}
@@ -89,10 +112,10 @@ func portEnd(port world.Ref, states []*world.State) *node {
 			others = append(others, way)
 		}
 		if varies(world.FieldMode) {
-			set(way, "mode", word(orNone(s.Mode(port))))
+			set(way, "mode", word(cmp.Or(s.Mode(port), "none")))
 		}
 		if varies(world.FieldUntagged) {
-			set(way, "untagged", append(vlanNames(s, s.Referents(port, world.FieldUntagged)), word(orNone("")))[0])
+			set(way, "untagged", append(vlanNames(s, s.Referents(port, world.FieldUntagged)), word("none"))[0])
 		}
 		if varies(world.FieldTagged) || !varies(world.FieldMode) && !varies(world.FieldUntagged) {
 			set(way, "tagged", list(vlanNames(s, s.Referents(port, world.FieldTagged))...))
@@ -104,13 +127,6 @@ func portEnd(port world.Ref, states []*world.State) *node {
 		set(end, "or", list(others...))
 	}
 	return end
-}
-
-func orNone(text string) string {
-	if text == "" {
-		return "none"
-	}
-	return text
 }
 
 // vlanNames gives each VLAN its VID or, if another has that too, its name.

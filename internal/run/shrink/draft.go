@@ -111,7 +111,7 @@ func (d *draft) words() string {
 	return strings.ToLower(strings.Join(said, "\n"))
 }
 
-// hasPhrase reports whether words hold the phrase, and not only as part of a longer word or number.
+// hasPhrase reports whether words hold the phrase, and not only as part of a longer word, number or port name.
 func hasPhrase(words, phrase string) bool {
 	phrase = strings.ToLower(phrase)
 	inWord := func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
@@ -123,7 +123,7 @@ func hasPhrase(words, phrase string) bool {
 		from += at
 		before, _ := utf8.DecodeLastRuneInString(words[:from])
 		after, _ := utf8.DecodeRuneInString(words[from+len(phrase):])
-		if !inWord(before) && !inWord(after) {
+		if before != '/' && !inWord(before) && !inWord(after) {
 			return true
 		}
 	}
@@ -131,10 +131,10 @@ func hasPhrase(words, phrase string) bool {
 }
 
 // Size counts what a scenario is made of.
-type Size struct{ Objects, Steps, Faults, Lines int }
+type Size struct{ Objects, Steps, Faults int }
 
 func (d *draft) size() Size {
-	return Size{len(d.script.Inventory.Entries()), len(d.script.Steps), len(d.script.Faults), strings.Count(string(d.text), "\n")}
+	return Size{len(d.script.Inventory.Entries()), len(d.script.Steps), len(d.script.Faults)}
 }
 
 // portraits describes each object without its ID, in the order of the entries.

@@ -54,9 +54,13 @@ func outlooksOf(script *trace.Script) outlooks {
 // obstacles says what stands in a request's way: the guards that object, and what the user has left open.
 func obstacles(state *world.State, request *trace.Means) string {
 	if request.Complete() {
-		rehearsed, guards := request.Resolve(state).Compare(state, state), map[world.Guard]bool{}
+		rehearsed, guards := request.Resolve(state).Compare(state, state), map[string]bool{}
 		for _, objection := range rehearsed.Objections {
-			guards[objection.Guard] = true
+			reason := string(objection.Guard)
+			if objection.Guard == world.GuardMode && state.Exists(objection.About) {
+				reason += " " + state.Mode(objection.About)
+			}
+			guards[reason] = true
 		}
 		return fmt.Sprint(slices.Sorted(maps.Keys(guards)), rehearsed.Impossible != "")
 	}

@@ -15,7 +15,7 @@ func (s *search) shrink(ctx context.Context) error {
 	passes := []func(context.Context) error{s.dropUnlinked, s.mergeLayers}
 	if s.vouched {
 		passes = []func(context.Context) error{
-			s.dropUntouched, s.mergeLayers, s.cutting(faultCuts), s.cutting(stepCuts), s.cutting(partCuts),
+			s.dropUntouched, s.mergeLayers, s.cutting(faultCuts), s.cutting(stepCuts), s.cutting(partCuts), s.cutting(endCuts),
 			s.cutting(memberCuts), s.dropObjects, s.cutting(fieldCuts), s.cutting(listCuts),
 		}
 	}
@@ -193,6 +193,9 @@ func (s *search) isRight(ctx context.Context, base, edited *draft, from lineage)
 	}
 	if !s.vouched {
 		return true, nil
+	}
+	if edited.excluded() > base.excluded() {
+		return false, nil
 	}
 	objection, err := s.consult(ctx, edited)
 	return err == nil && objection == "" && from.keepsFaultsInPlace(base, edited), err

@@ -91,7 +91,14 @@ func Shrink(ctx context.Context, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Before: first.restyled(r.File, joinRanges).size()}
+	if planted := first.withPlantedFaults(r.File, r.Script, r.Record); planted != nil {
+		if objection, err := s.consult(ctx, planted); err != nil {
+			return nil, err
+		} else if objection == "" {
+			first = planted
+		}
+	}
+	result := &Result{Before: first.size()}
 	if result.Unvouched, err = s.consult(ctx, first); err != nil {
 		return nil, err
 	}
@@ -150,7 +157,9 @@ func (s *search) reproducePinned(ctx context.Context, first *draft) error {
 		s.Notef("The trial's own IDs cannot be pinned: %v", err)
 		return nil
 	}
-	pinned.met = first.met
+	if objection, err := s.consult(ctx, pinned); err != nil || s.vouched && objection != "" {
+		return err
+	}
 	shown, err := s.tally(ctx, pinned)
 	if len(shown) == s.Tries || s.best == nil && len(shown) > 0 {
 		s.best, s.shown, s.steady = pinned, shown[0], len(shown) == s.Tries
