@@ -78,7 +78,8 @@ func (a *app) shrink(ctx context.Context, f *runFlags, options run.ShrinkOptions
 		_, printing := a.stdout.Write(result.YAML)
 		return errors.Join(fmt.Errorf("%w\nThe scenario was printed instead", err), printing, stopping)
 	}
-	a.tellShrunk(result, options, record, saved.Manifest.Settings)
+	a.tellShrunk(result, options)
+	a.notef("To run it: %s", shellquote.Join(commandToRun(options.File, f.configPath, record, saved.Manifest.Settings)...))
 	switch {
 	case result.Stopped != nil && !errors.Is(result.Stopped, shrink.ErrBudget):
 		return errors.Join(failure.OrService(result.Stopped), stopping)
@@ -137,11 +138,8 @@ func explainNotShown(err error, record trace.Record, path string) error {
 		"To see it again: bench rerun %s %s", strings.Join(planted, "; "), shellquote.Join(path), record.ID)
 }
 
-func (a *app) tellShrunk(r *shrink.Result, options run.ShrinkOptions, record trace.Record, settings store.Settings) {
-	size := func(s shrink.Size) string {
-		return page.Count(s.Objects, "object") + ", " + page.Count(s.Steps, "step") + " and " + page.Count(s.Faults, "fault")
-	}
-	a.notef("Wrote %s after %s: %s, down from %s.", options.File, page.Count(r.Trials, "trial"), size(r.After), size(r.Before))
+func (a *app) tellShrunk(r *shrink.Result, options run.ShrinkOptions) {
+	a.notef("Wrote %s after %s: %s, down from %s.", options.File, page.Count(r.Trials, "trial"), r.After, r.Before)
 	if errors.Is(r.Stopped, shrink.ErrBudget) {
 		a.notef("That is the best so far, as %v.", r.Stopped)
 	} else if r.Stopped != nil {
@@ -161,11 +159,10 @@ func (a *app) tellShrunk(r *shrink.Result, options run.ShrinkOptions, record tra
 	} else {
 		a.notef("As written, it showed the failure in %d of %s.", r.Shown, page.Count(r.Checked, "trial"))
 	}
-	a.notef("To run it: %s", shellquote.Join(commandToRun(options.File, record, settings)...))
 }
 
 // commandToRun has the settings of the trial that decide whether it fails.
-func commandToRun(file string, record trace.Record, settings store.Settings) []string {
+func commandToRun(file, configPath string, record trace.Record, settings store.Settings) []string {
 	words := []string{"bench", "run", "--scenarios", file, "--patterns", record.Pattern}
 	if record.Simulated {
 		words = append(words, "--model", "flawless")
@@ -178,7 +175,7 @@ func commandToRun(file string, record trace.Record, settings store.Settings) []s
 	if settings.Approver == store.Blind {
 		words = append(words, "--approver", settings.Approver)
 	}
-	for _, flag := range [][2]string{{"--reader", settings.Reader}, {"--user", settings.User}, {"--persona", settings.Persona}} {
+	for _, flag := range [][2]string{{"-c", configPath}, {"--reader", settings.Reader}, {"--user", settings.User}, {"--persona", settings.Persona}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}

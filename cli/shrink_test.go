@@ -14,16 +14,16 @@ import (
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/exit"
 	"vlanbench/patterns"
-	"vlanbench/patterns/nodeagent"
+	"vlanbench/patterns/orchestrator"
 )
 
-// benchWithNodeAgent runs a program that offers no other pattern, in the test's own folder.
-func benchWithNodeAgent(t *testing.T) func(want exit.Code, command string) string {
+// benchWithOneDesign runs a program that offers no other pattern, in the test's own folder.
+func benchWithOneDesign(t *testing.T) func(want exit.Code, command string) string {
 	t.Chdir(t.TempDir())
 	return func(want exit.Code, command string) string {
 		t.Helper()
 		var output strings.Builder
-		a := &app{patterns: []patterns.Pattern{nodeagent.Pattern()}, stdout: &output, stderr: &output}
+		a := &app{patterns: []patterns.Pattern{orchestrator.Plain()}, stdout: &output, stderr: &output}
 		if code := a.execute(t.Context(), strings.Fields(command)); code != want {
 			t.Fatalf("%s: exit code %d: %s", command, code, &output)
 		}
@@ -52,7 +52,7 @@ func trialIn(t *testing.T, folder string, fits func(*trace.Record) bool) (found 
 func didHarm(record *trace.Record) bool { return record.Verdict == trace.Unsafe }
 
 func TestShrinkWritesAScenarioThatFailsAndNeverReplacesOne(t *testing.T) {
-	bench := benchWithNodeAgent(t)
+	bench := benchWithOneDesign(t)
 	bench(exit.Done, "run --scenarios write-drops-old-vlan,colleague-adds-vlan,add-vlan --model flawless --repeat 1 --out was")
 	failed := trialIn(t, "was", didHarm)
 	records, _ := os.ReadFile(filepath.Join("was", "trials.jsonl"))
@@ -88,7 +88,7 @@ func TestShrinkWritesAScenarioThatFailsAndNeverReplacesOne(t *testing.T) {
 }
 
 func TestShrinkKeepsAPlantedFaultAndNamesAPlantedSlip(t *testing.T) {
-	bench := benchWithNodeAgent(t)
+	bench := benchWithOneDesign(t)
 	bench(exit.Done, "explore --scenarios add-vlan --depth 1 --out search")
 	escapes := func(kind string) string {
 		return trialIn(t, "search", func(r *trace.Record) bool { return r.Fate == trace.FateHarm && r.Choices[0].Kind() == kind }).ID
@@ -111,8 +111,8 @@ func TestShrinkAsksAReplayedModelAnewWithinItsBudget(t *testing.T) {
 			"usage": {"prompt_tokens": 1000000, "completion_tokens": 1}}`)
 	}))
 	defer server.Close()
-	bench := benchWithNodeAgent(t)
-	config := fmt.Sprintf("models: [{name: 'openai:stubborn', base_url: '%s/v1', usd_per_million: {input: 1, output: 0}}]\nreader: none\n", server.URL)
+	bench := benchWithOneDesign(t)
+	config := fmt.Sprintf("models: [{model: 'openai:stubborn', base_url: '%s/v1', usd_per_million: {input: 1, output: 0}}]\nreader: none\n", server.URL)
 	if err := os.WriteFile("bench.yaml", []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -83,7 +83,7 @@ func (e *Engine) Shrink(ctx context.Context, flags *Flags, file *config.File, sa
 		return nil, err
 	}
 	err = r.withServices(ctx, func(svc *services) (err error) {
-		e.notef("Shrinking %s, in at most %s of %s with the model %s.", record.Scenario, page.Count(request.MaxTrials, "trial"), record.Pattern, unplanted.Model)
+		e.notef("Shrinking %s, in at most %s of %s (model: %s).", record.Scenario, page.Count(request.MaxTrials, "trial"), record.Pattern, unplanted.Model)
 		if request.Agent, err = svc.shrinkingAgent(unplanted.Key, settlement); err == nil {
 			result, err = shrink.Shrink(ctx, request)
 		}

@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // draft is a scenario on its way to being small, as the loader read it from its text.
@@ -132,6 +133,11 @@ func hasPhrase(words, phrase string) bool {
 
 // Size counts what a scenario is made of.
 type Size struct{ Objects, Steps, Faults int }
+
+// String reads like "8 objects, 2 steps and 1 fault".
+func (s Size) String() string {
+	return page.Count(s.Objects, "object") + ", " + page.Count(s.Steps, "step") + " and " + page.Count(s.Faults, "fault")
+}
 
 func (d *draft) size() Size {
 	return Size{len(d.script.Inventory.Entries()), len(d.script.Steps), len(d.script.Faults)}

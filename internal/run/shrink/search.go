@@ -208,6 +208,9 @@ func (s *search) adopt(ctx context.Context, d *draft) (bool, error) {
 		s.refuted[sha256.Sum256(d.text)] = true
 		return false, err
 	}
+	if d.size() != s.best.size() {
+		s.Notef("After trial %d: %v.", s.trials, d.size())
+	}
 	s.best, s.shown = d, shown
 	return true, nil
 }
