@@ -44,6 +44,12 @@ func (e event) failed() bool {
 	return e.name == "error" || e.name == "message" && (cause.IsObject() || cause.Str != "")
 }
 
+// cause is the error of an event that has failed.
+func (e event) cause() error {
+	cause, _ := firstString([]byte(e.data), causePaths...)
+	return threw(cmp.Or(cause, e.data))
+}
+
 // streamed reports whether the answer is a stream of server-sent events.
 func (a answer) streamed() bool {
 	return strings.HasPrefix(strings.ToLower(a.contentType), "text/event-stream") && !gjson.ValidBytes(a.body)
@@ -81,8 +87,7 @@ func (c *client) joinEvents(events []event) (string, error) {
 	text, sources := c.joinPieces(said)
 	switch {
 	case failure >= 0:
-		cause, _ := firstString([]byte(events[failure].data), causePaths...)
-		return text, threw(cmp.Or(cause, events[failure].data))
+		return text, events[failure].cause()
 	case len(sources) == 0:
 		return "", c.unreadable(fmt.Errorf("none of its %d events holds a reply: check reply_event and reply_path", len(events)))
 	case len(sources) > 1:

@@ -1,9 +1,9 @@
 package flow
 
 import (
-	"bytes"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -43,7 +43,7 @@ func (o openAI) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	}
 	text := o.text(answer)
 	if o.spec.ReplyPath == "" {
-		if text, err = readCompletion(answer); err != nil {
+		if text, err = o.readCompletion(answer); err != nil {
 			return patterns.Reply{Text: text}, err
 		}
 	}
@@ -53,25 +53,26 @@ func (o openAI) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 
 // readCompletion takes a whole completion or a stream of them, since some
 // agents stream whatever they are asked.
-func readCompletion(body []byte) (string, error) {
+func (o openAI) readCompletion(body []byte) (string, error) {
 	if gjson.ValidBytes(body) {
 		return readChoice(gjson.ParseBytes(body), "message")
 	}
+	events, err := o.readEvents(body)
+	if err != nil {
+		return "", err
+	}
+	if !slices.ContainsFunc(events, func(e event) bool { return e.json.Exists() || e.failed() }) {
+		return "", threw("its answer is no chat completion: " + string(body))
+	}
 	var text strings.Builder
-	streamed := false
-	for line := range bytes.Lines(body) {
-		data, ok := bytes.CutPrefix(line, []byte("data:"))
-		if !ok || !gjson.ValidBytes(data) {
-			continue
+	for _, e := range events {
+		if e.failed() {
+			return text.String(), e.cause()
 		}
-		streamed = true
-		part, err := readChoice(gjson.ParseBytes(data), "delta")
+		part, err := readChoice(e.json, "delta")
 		if text.WriteString(part); err != nil {
 			return text.String(), err
 		}
-	}
-	if !streamed {
-		return "", threw("its answer is no chat completion: " + string(body))
 	}
 	return text.String(), nil
 }
