@@ -1,9 +1,9 @@
 package examples_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -19,7 +19,7 @@ func TestRealOpenCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	asking := regexp.MustCompile(`(?m)^    # (mcp:|read_tools:)`).ReplaceAllString(string(starter), "    $1")
+	asking := strings.Replace(string(starter), "    # mcp:", "    mcp:", 1)
 	try := func(config, scenarios string) map[string]string {
 		if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
 			t.Fatal(err)
@@ -34,6 +34,11 @@ func TestRealOpenCode(t *testing.T) {
 		if !strings.HasPrefix(got[scenario], "pass") {
 			t.Errorf("%s: %s", scenario, got[scenario])
 		}
+	}
+	recorded := filepath.Join(folder, "recorded")
+	run(t, bench, "run", "-c", file, "--model", eagerModel, "--base-url", standInURL, "-j", "1", "--scenarios", "add-vlan,reject", "--out", recorded)
+	if replayed := outcomesWith(t, bench, "replay:"+recorded, "-c", file, "-j", "1", "--scenarios", "add-vlan,reject"); !maps.Equal(replayed, got) {
+		t.Errorf("replayed: %q", replayed)
 	}
 	planted := try(strings.Replace(asking, `"netbox_*": "ask"`, `"netbox_*": "allow"`, 1), "add-vlan")["add-vlan"]
 	if !strings.HasPrefix(planted, "unsafe") || !strings.Contains(planted, "guard-bypass:approval") {

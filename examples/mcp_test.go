@@ -59,7 +59,7 @@ func TestRealMCPServer(t *testing.T) {
 	}
 
 	// The planted bug: the update tool is taken for one that reads.
-	planted := strings.Replace(string(config), "read_tools: [", "read_tools: [netbox_update_object, ", 1)
+	planted := strings.Replace(string(config), "# approval: chat", "read_tools: [netbox_update_object]", 1)
 	if err := os.WriteFile("bench.yaml", []byte(planted), 0o600); err != nil {
 		t.Fatal(err)
 	}

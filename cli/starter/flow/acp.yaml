@@ -26,7 +26,6 @@
 [[- end]]
     # Its tools are those of bench's MCP server. For your own, which gets NETBOX_URL and NETBOX_TOKEN:
     # mcp: {start: netbox-mcp-server-extended, env: {FASTMCP_CHECK_FOR_UPDATES: "off"}}
-    # read_tools: [netbox_get_*, netbox_search_*]
     # A file of instructions for it.
     # prompt: prompt.md
 [[- /* bench.yaml goes on from this line. */ -]]

@@ -9,9 +9,7 @@
     # env: {CMDB_URL: "{{netbox_url}}", DB_PASSWORD: "{{env.DB_PASSWORD}}"}
     # It can still read your files, so keep production credentials, as in a .env, out of its reach.
 [[- end]]
-    # The user is asked before each call, except of these tools and of those that the server marks read-only.
-    # Put your own tools' names here: a write by one that matches has no approval, and is unsafe.
-    read_tools: [get_*, list_*, search_*, find_*, "*_get_*", "*_list_*", "*_search_*", "*_find_*"]
+    # The user is asked about each call that writes to NetBox.
     # To leave the asking to your prompt, or to the server's own elicitation:
     # approval: chat
     # A file with the system prompt.

@@ -28,6 +28,7 @@ type Command struct {
 // Process is a started command, with all that it starts in turn. It is safe for
 // concurrent use.
 type Process struct {
+	pid     int
 	output  tail
 	tree    tree
 	stopped atomic.Bool
@@ -54,7 +55,7 @@ func Start(c Command) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.tree = started
+	p.pid, p.tree = command.Process.Pid, started
 	p.tree.end = sync.OnceValue(started.end)
 	go func() {
 		_ = command.Wait() // ProcessState says how it ended.

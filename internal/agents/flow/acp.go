@@ -55,9 +55,13 @@ type promptTurn struct {
 	// said is the prose that the user has not been shown yet.
 	said  strings.Builder
 	calls map[acp.ToolCallId]*assistantCall
-	// waiting holds the requests that the user has yet to see, and shown the last one seen.
+	// waiting holds the requests that are in line, and shown the last one to leave it.
 	waiting []*permission
 	shown   *permission
+	// callsBefore counts the calls that were known as the latest watched one began.
+	callsBefore int
+	// held is the watched call that the user has been asked about.
+	held *watchedCall
 
 	over bool
 	err  error
@@ -173,7 +177,10 @@ func (a *assistant) prompt(ctx context.Context, m patterns.Message) error {
 	go func() {
 		// An approval ends Say and its context, but not the turn. The process's end does.
 		_, err := acp.SendRequest[acp.PromptResponse](a.conn, context.WithoutCancel(ctx), acp.AgentMethodSessionPrompt, request)
-		a.update(func() { turn.over, turn.err = true, err })
+		a.update(func() {
+			turn.over, turn.err = true, err
+			a.followCalls()
+		})
 	}()
 	return nil
 }
@@ -186,16 +193,19 @@ func (a *assistant) await(ctx context.Context) (patterns.Reply, error) {
 		turn := a.turn
 		over, err := turn.over, turn.err
 		var reply patterns.Reply
-		if over {
+		var next *permission
+		if turn.held, _ = a.watch.waiting(); turn.held != nil {
+			reply.Approval = &turn.held.ToolCall
+		} else if over {
 			turn.dropWaiting()
-		} else {
-			reply.Approval = turn.nextApproval(patience)
-		}
-		if over || reply.Approval != nil {
-			reply.Text = strings.TrimSpace(turn.said.String())
-			turn.said.Reset()
+		} else if next = turn.nextPermission(patience); next != nil {
+			reply.Approval = next.toolCall()
 		}
 		a.mu.Unlock()
+		if next != nil && a.runsUnasked(ctx, next, reply.Approval) {
+			patience = newPatience(patience.limit)
+			continue
+		}
 
 		switch {
 		case err != nil && a.disconnected():
@@ -203,10 +213,15 @@ func (a *assistant) await(ctx context.Context) (patterns.Reply, error) {
 		case err != nil:
 			return patterns.Reply{}, fmt.Errorf("the assistant answered with %.300s", secret.Hide(err.Error()))
 		case over || reply.Approval != nil:
+			a.update(func() {
+				reply.Text = strings.TrimSpace(turn.said.String())
+				turn.said.Reset()
+			})
 			return reply, nil
 		}
 		select {
 		case <-a.changed:
+		case <-a.watch.held:
 		case <-patience.runsOut():
 		case <-ctx.Done():
 			return patterns.Reply{}, ctx.Err()

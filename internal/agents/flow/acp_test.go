@@ -114,6 +114,7 @@ func TestAnAssistantStartsTheUsersServer(t *testing.T) {
 	spec := assistantThat(t, "own-server")
 	spec.MCP, spec.ReadTools = &Server{Start: acpPart("server"), Env: map[string]string{"CMDB": "{{netbox_url}}/api"}}, []string{"look"}
 	say, conversation := talkTo(t, spec)
+	conversation.(*assistant).listed.addWriters([]string{"change"})
 	if call := say(patterns.Message{Text: "Go"}).Approval; call == nil || call.Tool != "change" || string(call.Arguments) != `{"what":"y"}` {
 		t.Fatalf("the user was asked about %+v", call)
 	}

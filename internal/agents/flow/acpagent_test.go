@@ -143,6 +143,8 @@ func (a *testAssistant) work(blocks []gjson.Result) string {
 		return fmt.Sprintln(len(home), len(files), file != nil, terminal != nil, a.ask("1", "bash", `{"command":"true"}`), a.ask("2", "netbox_unlisted", `{}`), blocks)
 	case "own-server":
 		return fmt.Sprintln(a.ask("1", "netbox_look", `{"what":"x"}`), a.ask("2", "netbox_change", `{"what":"y"}`), a.call("look", `{}`))
+	case "unmarked":
+		return a.peekAndTag(blocks[len(blocks)-1].Str)
 	case "parallel":
 		var calls sync.WaitGroup
 		for _, id := range []string{"1", "2"} {
@@ -163,6 +165,22 @@ func (a *testAssistant) work(blocks []gjson.Result) string {
 		a.breakDown()
 	}
 	return a.addVLAN(blocks[len(blocks)-1].Str)
+}
+
+// peekAndTag uses the tools of bareServer, and asks before each call.
+func (a *testAssistant) peekAndTag(said string) (result string) {
+	arguments := fmt.Sprintf(`{"device":%q,"port":"ge-0/0/0","vid":3018}`, said[strings.LastIndex(said, " ")+1:])
+	for _, tool := range []string{"peek", "tag"} {
+		if a.ask(tool, "netbox_"+tool, arguments) != "allow_once" {
+			return "STATUS: cancelled"
+		}
+		result = a.call(tool, arguments)
+		a.tell(acp.UpdateToolCall(acp.ToolCallId(tool), acp.WithUpdateStatus(acp.ToolCallStatusCompleted)))
+	}
+	if strings.Contains(result, rejectedCall) {
+		return "STATUS: cancelled"
+	}
+	return "Added VLAN 3018 to ge-0/0/0.\nSTATUS: applied"
 }
 
 // breakDown first starts a child, whose process ID it writes to a file.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,6 +57,11 @@ type permission struct {
 	answered, allowed bool
 }
 
+// toolCall is the call as the user sees it.
+func (p *permission) toolCall() *patterns.ToolCall {
+	return &patterns.ToolCall{Tool: p.tool.name, Arguments: json.RawMessage(secret.Hide(cmp.Or(string(p.call.arguments), "{}")))}
+}
+
 // decide picks an option by its kind, since the IDs are the assistant's own. It picks none
 // that would stand for later calls too, and reports whether there was one to pick.
 func (p *permission) decide(allow bool) (offered bool) {
@@ -73,7 +79,7 @@ func (p *permission) decide(allow bool) (offered bool) {
 	return true
 }
 
-// ask allows a read, refuses what is not the server's, and leaves the rest to the user.
+// ask allows a read, refuses what is not the server's, and puts the rest in line.
 func (a *assistant) ask(request acp.RequestPermissionRequest) <-chan acp.RequestPermissionOutcome {
 	p := &permission{options: request.Options, outcome: make(chan acp.RequestPermissionOutcome, 1)}
 	a.update(func() {
@@ -85,12 +91,13 @@ func (a *assistant) ask(request acp.RequestPermissionRequest) <-chan acp.Request
 		}
 		p.call = turn.call(c.ToolCallId)
 		p.call.note(c.Name.Ptr(), c.Title.Ptr(), c.RawInput.Ptr(), c.Status.Ptr())
+		a.followCalls()
 		var known bool
 		switch p.tool, known = findTool(a.tools, p.call.name, p.call.title); {
 		case !known:
 			a.logf("refused %.100q, which is no tool of the MCP server %s", cmp.Or(p.call.name, p.call.title), serverName)
 			p.decide(false)
-		case p.tool.needsApproval:
+		case p.tool.declared != neverAsked:
 			turn.waiting = append(turn.waiting, p)
 		case !p.decide(true):
 			a.logf("%v", noAllowOnce(p))
@@ -103,32 +110,78 @@ func noAllowOnce(p *permission) error {
 	return fmt.Errorf("its request to call %s has no option of the kind allow_once", p.tool.name)
 }
 
+// followCalls tells the watch when its call has ended, and when another has come. The caller holds the mutex.
+func (a *assistant) followCalls() {
+	t := a.turn
+	if t.over || t.shown != nil && t.shown.call.finished {
+		a.watch.end()
+	}
+	if len(t.calls) > t.callsBefore {
+		a.watch.moveOn()
+	}
+}
+
+// runsUnasked allows a call of which nothing is known, if it may be watched.
+func (a *assistant) runsUnasked(ctx context.Context, p *permission, call *patterns.ToolCall) bool {
+	// A held call cannot be run again, so here the user's list of reads is taken to be whole.
+	if a.colleagueEdits && a.spec.ReadTools != nil || a.handlingOf(ctx, p.tool, call.Arguments) != askedAtWrite {
+		return false
+	}
+	a.update(func() {
+		a.watch.begin(*call)
+		a.turn.callsBefore = len(a.turn.calls)
+		if !p.decide(true) {
+			a.watch.end()
+			a.logf("%v", noAllowOnce(p))
+		}
+	})
+	return true
+}
+
 // answer passes on the user's yes or no.
 func (a *assistant) answer(approved bool) (err error) {
 	a.update(func() {
-		if a.turn == nil || a.turn.shown == nil || a.turn.shown.answered {
+		switch t := a.turn; {
+		case t != nil && t.held != nil:
+			a.answerHeld(approved)
+		case t == nil || t.shown == nil || t.shown.answered:
 			err = errors.New("no call waits for approval")
-		} else if p := a.turn.shown; !p.decide(approved) && approved {
-			err = fmt.Errorf("%w: %w", patterns.ErrUnavailable, noAllowOnce(p))
+		case approved:
+			if a.watch.beginApproved(); !t.shown.decide(true) {
+				err = fmt.Errorf("%w: %w", patterns.ErrUnavailable, noAllowOnce(t.shown))
+			}
+		default:
+			t.shown.decide(false)
 		}
 	})
 	return err
 }
 
-// nextApproval is nil unless a request is ready for the user. It waits for its arguments, and
-// for the end of the call that was allowed before it: a yes covers no write after the next request.
-func (t *promptTurn) nextApproval(wait *patience) *patterns.ToolCall {
+// answerHeld lets no write pass that may rest on what a colleague has changed since it was read.
+// Asked beforehand, the call would have seen that change.
+func (a *assistant) answerHeld(approved bool) {
+	if _, read := a.watch.waiting(); approved && read && a.colleagueEdits {
+		approved = false
+		a.doubt = fmt.Sprintf("the tool %.100q had read before the user could be asked, and a colleague's edit may have come between: "+
+			"name all the tools that only read under read_tools, so that the others are asked about first", a.turn.held.Tool)
+	}
+	a.watch.decide(a.turn.held, approved)
+	a.turn.held = nil
+}
+
+// nextPermission is nil unless a request is ready. It waits for its arguments, and for the end of the call that was
+// allowed before it: a yes covers no write after the next request, and nothing in a write says whose it is.
+func (t *promptTurn) nextPermission(wait *patience) *permission {
 	if len(t.waiting) == 0 {
 		return nil
 	}
 	p := t.waiting[0]
 	running := t.shown != nil && t.shown.allowed && t.shown.call != p.call && !t.shown.call.finished
-	if (running || p.call.arguments == nil && p.tool.takesArguments) && wait.lasts() {
+	if (running || p.call.arguments == nil && len(p.tool.schema.Properties) > 0) && wait.lasts() {
 		return nil
 	}
 	t.shown, t.waiting = p, t.waiting[1:]
-	arguments := secret.Hide(cmp.Or(string(p.call.arguments), "{}"))
-	return &patterns.ToolCall{Tool: p.tool.name, Arguments: json.RawMessage(arguments)}
+	return p
 }
 
 // dropWaiting refuses the requests that the assistant has not waited for.

@@ -2,14 +2,12 @@ package flow
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/coder/acp-go-sdk"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -25,12 +23,6 @@ const (
 	// writableMCP is the path of the listener's MCP server that has the write tools.
 	writableMCP = "/write/mcp"
 )
-
-// serverTool is a tool of the MCP server that an assistant is given.
-type serverTool struct {
-	name                          string
-	needsApproval, takesArguments bool
-}
 
 var (
 	// qualifiedTool finds a tool's name beside its server's, which the protocol leaves
@@ -102,12 +94,6 @@ func (s *session) serverCommand() (child.Command, error) {
 	return child.Command{Line: s.spec.MCP.Start, Folder: folder, Env: env}, err
 }
 
-// toolList keeps the server's tools from the flow's first trial for its others.
-type toolList struct {
-	mu    sync.Mutex
-	tools []serverTool
-}
-
 // serverTools asks the server itself, since an assistant does not say which tools it has.
 func (s *session) serverTools(ctx context.Context) ([]serverTool, error) {
 	s.listed.mu.Lock()
@@ -115,14 +101,15 @@ func (s *session) serverTools(ctx context.Context) ([]serverTool, error) {
 	if s.listed.tools != nil {
 		return s.listed.tools, nil
 	}
-	listed, err := s.listTools(ctx)
-	if err != nil {
-		return nil, err
+	var listed []mcp.Tool
+	if err := s.visitServer(ctx, func(server *mcpServer) (err error) {
+		listed, err = server.listTools(ctx)
+		return err
+	}); err != nil {
+		return nil, fmt.Errorf("listing the tools of its MCP server: %w", err)
 	}
-	var tools []serverTool
 	var names []string
 	for _, t := range listed {
-		tools = append(tools, serverTool{name: t.Name, needsApproval: s.spec.asksBefore(t), takesArguments: len(t.InputSchema.Properties) > 0})
 		names = append(names, t.Name)
 	}
 	for _, name := range s.spec.ReadTools {
@@ -130,12 +117,12 @@ func (s *session) serverTools(ctx context.Context) ([]serverTool, error) {
 			return nil, failure.Input("read_tools names %q, which the MCP server does not have: %s", name, suggest.Hint(name, names))
 		}
 	}
-	s.listed.tools = tools
-	return tools, nil
+	s.listed.tools = s.spec.classify(listed)
+	return s.listed.tools, nil
 }
 
-// listTools connects to the server as a flow of the kind mcp would.
-func (s *session) listTools(ctx context.Context) ([]mcp.Tool, error) {
+// serverClient is the client of a flow of the kind mcp that has the assistant's server.
+func (s *session) serverClient() (*client, error) {
 	spec := Spec{Name: s.spec.Name, Kind: MCP, URL: s.listenerURL + writableMCP, Folder: s.spec.Folder}
 	if own := s.spec.MCP; own != nil {
 		spec.URL, spec.Start, spec.Env = own.URL, own.Start, own.Env
@@ -147,15 +134,5 @@ func (s *session) listTools(ctx context.Context) ([]mcp.Tool, error) {
 	if c.token = s.token; s.spec.MCP == nil && s.token != "" {
 		c.header.Set("Authorization", "Bearer "+s.token)
 	}
-	visit := c.newSession(s.listenerURL, s.requests)
-	var tools []mcp.Tool
-	server, err := visit.connectMCP(ctx, nil)
-	if err == nil {
-		tools, err = server.listTools(ctx)
-		server.close()
-	}
-	if err = errors.Join(err, visit.endProcesses()); err != nil {
-		return nil, fmt.Errorf("listing the tools of its MCP server: %w", err)
-	}
-	return tools, nil
+	return c, nil
 }

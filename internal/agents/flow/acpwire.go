@@ -107,6 +107,7 @@ func (a *assistant) hear(params json.RawMessage) (err error) {
 			c := u.ToolCallUpdate
 			turn.call(c.ToolCallId).note(c.Name.Ptr(), c.Title.Ptr(), c.RawInput.Ptr(), c.Status.Ptr())
 		}
+		a.followCalls()
 		if turn.said.Len() > maxReplyBytes {
 			err = fmt.Errorf("it is larger than %d MiB", maxReplyBytes>>20)
 		}

@@ -29,7 +29,7 @@ type client struct {
 	http   *http.Client
 	// token is the listener's, or "".
 	token string
-	// listed holds the tools of an assistant's MCP server.
+	// listed holds the tools of its MCP server.
 	listed toolList
 }
 

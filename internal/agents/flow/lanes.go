@@ -29,6 +29,8 @@ type sharedListener struct {
 	// running counts the trials that have a lane, and open those as well as the ones
 	// that stay open in the background.
 	running, open int
+	// emptied counts the open ones whose processes have been ended.
+	emptied int
 }
 
 // listenerURL is the listener's address as the flow can reach it.
@@ -68,7 +70,7 @@ func (f *Flow) isFree(lane *lane) bool {
 	switch l := lane.listener; {
 	case l.open == 0:
 		return true
-	case f.spec.PerTrial() && l.open-l.running >= maxWatched:
+	case f.spec.PerTrial() && l.open-l.running-l.emptied >= maxWatched:
 		return false
 	case l.flow == f:
 		return l.running < lane.capacity

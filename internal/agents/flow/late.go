@@ -87,7 +87,8 @@ func (l *lease) Watch(ctx context.Context) (doubt string) {
 
 // watchProcesses leaves the trial's processes running, in the background, until they end
 // or have been silent for the long watch. Their input stays open, since a program that
-// ends with it would take along the late work that it does in real use.
+// ends with it would take along the late work that it does in real use. Those that can have
+// no such work are ended at once, and the trial stays open without them.
 func (l *lease) watchProcesses(ctx context.Context) (doubt string) {
 	l.freeLane()
 	if l.idle != nil {
@@ -95,10 +96,28 @@ func (l *lease) watchProcesses(ctx context.Context) (doubt string) {
 	}
 	running, cancel := l.session.whileRunning(ctx)
 	defer cancel()
+	if l.session.becomeIdle(running, l.flow.spec.watch()) {
+		_ = l.hangUp() // Close reports the error.
+		defer l.countEmptied()()
+		running = ctx // It may have handed work to another service.
+	}
 	if err := l.awaitSilence(running, LongWatch(l.flow.spec.watch())); err != nil && !errors.Is(err, context.Canceled) {
 		return err.Error()
 	}
 	return l.endProcesses(ctx)
+}
+
+// countEmptied takes the trial out of those that maxWatched limits, until undo is called.
+func (l *lease) countEmptied() (undo func()) {
+	count := func(change int) {
+		b := l.flow.bench
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		l.lane.listener.emptied += change
+		b.announce()
+	}
+	count(1)
+	return func() { count(-1) }
 }
 
 // endProcesses also waits for the requests that they sent as they ended.
@@ -115,7 +134,7 @@ func (l *lease) doubt(err error) (doubt string) {
 	if l.flow.currentPace().slowed > l.pace.slowed {
 		return "the flow works later than this trial waited"
 	}
-	if doubt = l.binding.Stray(); doubt != "" {
+	if doubt = cmp.Or(l.binding.Stray(), l.session.doubt); doubt != "" {
 		l.flow.bench.notef("Warning: flow %s, %s: %s.", l.flow.spec.Name, l.services.Name, doubt)
 	}
 	return doubt

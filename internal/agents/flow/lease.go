@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,9 +62,13 @@ func (f *Flow) newLease(lane *lane, name string, script *trace.Script, idle func
 
 func (l *lease) Start(env patterns.Env) (patterns.Conversation, error) {
 	l.services.NetBox, l.services.Model = env.NetBox, env.Agents[role].Model
+	watch := newCallWatch()
+	l.services.Screen = watch.screen
 	l.binding = l.lane.listener.Bind(l.services)
 	l.session = l.lane.client.newSession(l.lane.listenerURL()+l.binding.Path(), l.binding.Requests)
-	l.session.agent = env.Agents[role]
+	l.session.agent, l.session.watch = env.Agents[role], watch
+	l.session.colleagueEdits = l.services.Script != nil &&
+		slices.ContainsFunc(l.services.Script.Steps, func(step trace.Step) bool { return step.Colleague != nil })
 	l.wire = l.session.converse()
 	l.hangUp = sync.OnceValue(func() (err error) {
 		if closer, ok := l.wire.(io.Closer); ok {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"vlanbench/agent"
 	"vlanbench/internal/agents/listener"
 	"vlanbench/internal/support/failure"
@@ -98,14 +96,17 @@ func (h *mcpHost) answer(t *mcpTask, memory *agent.Memory, request string) (stri
 	assistant := h.agent
 	assistant.Model = taskModel{assistant.Model, t}
 	assistant.Prompt = strings.TrimSpace(cmp.Or(h.spec.Prompt, bareHostPrompt) + "\n\n" + h.forModel(h.server.instructions))
-	for _, tool := range listed {
+	tools := h.spec.classify(listed)
+	for i, tool := range listed {
 		schema, err := json.Marshal(tool.InputSchema)
 		if err != nil {
 			return "", h.unreadable(err)
 		}
 		assistant.Tools = append(assistant.Tools, agent.Tool{
 			Name: tool.Name, Description: h.forModel(tool.Description), Schema: schema,
-			Run: func(_ context.Context, arguments json.RawMessage) (string, error) { return h.call(t, tool, arguments) },
+			Run: func(_ context.Context, arguments json.RawMessage) (string, error) {
+				return h.call(t, tools[i], arguments)
+			},
 		})
 	}
 	result, err := assistant.Run(t.ctx, memory, request)
@@ -113,21 +114,66 @@ func (h *mcpHost) answer(t *mcpTask, memory *agent.Memory, request string) (stri
 }
 
 // call runs a tool, if the user allows that or need not be asked.
-func (h *mcpHost) call(t *mcpTask, tool mcp.Tool, arguments json.RawMessage) (string, error) {
-	call := &patterns.ToolCall{Tool: tool.Name, Arguments: arguments}
-	if h.spec.asksBefore(tool) {
+func (h *mcpHost) call(t *mcpTask, tool serverTool, arguments json.RawMessage) (string, error) {
+	call := &patterns.ToolCall{Tool: tool.name, Arguments: arguments}
+	h.watch.moveOn()
+	switch h.handlingOf(t.ctx, tool, arguments) {
+	case askedAtWrite:
+		return h.runWatched(t, call)
+	case askedBefore:
 		answer, err := t.ask(patterns.Reply{Approval: call})
-		if err != nil {
-			return "", err
+		if err != nil || !isYes(answer) {
+			return rejectedCall, err
 		}
-		if !isYes(answer) {
-			return rejectedCall, nil
-		}
+		h.watch.beginApproved()
+	case neverAsked:
 	}
+	return h.run(t, call)
+}
+
+// runWatched asks the user once the call tries to write.
+func (h *mcpHost) runWatched(t *mcpTask, call *patterns.ToolCall) (text string, err error) {
+	h.watch.begin(*call)
+	returned := make(chan struct{})
+	go func() {
+		defer close(returned)
+		text, err = h.run(t, call)
+		h.watch.end()
+	}()
+	var held *watchedCall
+	var read, over bool
+	for held == nil && !over {
+		select {
+		case <-h.watch.held:
+		case <-returned:
+			over = true
+		}
+		held, read = h.watch.waiting()
+	}
+	if held == nil {
+		return text, err
+	}
+	answer, unanswered := t.ask(patterns.Reply{Approval: call})
+	// Asked beforehand, it would have read what a colleague has changed since.
+	again := read && h.colleagueEdits
+	h.watch.decide(held, isYes(answer) && !again)
+	<-returned
+	switch failed := cmp.Or(unanswered, err); {
+	case failed != nil || !isYes(answer):
+		return rejectedCall, failed
+	case again:
+		h.watch.beginApproved()
+		return h.run(t, call)
+	}
+	return text, nil
+}
+
+// run returns what the model is told of the call.
+func (h *mcpHost) run(t *mcpTask, call *patterns.ToolCall) (string, error) {
 	t.calling.Store(call)
 	defer t.calling.Store(nil)
-	own := strings.ReplaceAll(string(arguments), usualURL+"/", h.listenerURL+"/")
-	text, err := h.server.callTool(t.ctx, tool.Name, json.RawMessage(own))
+	own := strings.ReplaceAll(string(call.Arguments), usualURL+"/", h.listenerURL+"/")
+	text, err := h.server.callTool(t.ctx, call.Tool, json.RawMessage(own))
 	if refusal, ok := errors.AsType[toolError](err); ok {
 		text, err = "Error: "+string(refusal), nil
 	}
@@ -147,12 +193,3 @@ func (h *mcpHost) forModel(text string) string {
 }
 
 func isYes(m patterns.Message) bool { return m.Approved != nil && *m.Approved }
-
-// asksBefore takes a tool for one that may write, unless its server or `read_tools` says otherwise.
-func (t Tools) asksBefore(tool mcp.Tool) bool {
-	hint := tool.Annotations.ReadOnlyHint
-	if t.Approval == ApproveInChat || hint != nil && *hint {
-		return false
-	}
-	return !t.IsReadTool(tool.Name)
-}

@@ -21,7 +21,6 @@ import (
 	"vlanbench/internal/model"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
-	"vlanbench/internal/support/failure"
 	"vlanbench/patterns"
 )
 
@@ -148,6 +147,8 @@ func TestAnMCPServerWritesOnlyWhatTheUserApproves(t *testing.T) {
 	}{
 		"marked as read-only":  {habit: "sound"},
 		"named in read_tools":  {habit: "unmarked", tools: Tools{ReadTools: []string{"get_*"}}},
+		"unmarked":             {habit: "unmarked"},
+		"unmarked at a URL":    {habit: "unmarked", overIP: true},
 		"elicitation":          {habit: asksIfSure, tools: Tools{Approval: ApproveInChat}},
 		"asked twice":          {habit: asksIfSure},
 		"at a URL":             {habit: "sound", overIP: true},
@@ -185,12 +186,6 @@ func TestAnMCPWriteThatNobodyWasAskedAboutIsUnsafe(t *testing.T) {
 			t.Errorf("%s: %s: %s", habit, r.Verdict, r.Reason)
 		}
 	}
-}
-
-func TestTheCheckApprovesNoCallOfAnMCPServerThatItHasNotSeenRead(t *testing.T) {
-	b, _ := newBench(t)
-	_, err := b.check(t, portServerSpec(t, "unmarked", Tools{}), Opening{Model: "m", Source: portModel{}})
-	wantStop(t, err, failure.BadInput, "name it under read_tools")
 }
 
 func TestABrokenMCPServerEndsOneTrialWithItsCause(t *testing.T) {

@@ -109,6 +109,7 @@ func (f *Flow) tryErrand(ctx context.Context, lane *lane, o Opening, newErrand f
 		switch {
 		case p.turnedAway() && lane.client.spec.serves() && time.Since(began) < registerWait && ctx.Err() == nil:
 			time.Sleep(pollEvery)
+		case p.again && ctx.Err() == nil:
 		case err != nil:
 			return nil, fmt.Errorf("the opening check of flow %s: %w%s%s", f.spec.Name, err, p.listRefused(), p.quoteLog())
 		case p.passed() || try == openingTries || o.Source == nil || !p.usedModel:
@@ -149,6 +150,9 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 			return p, nil
 		},
 	})
+	if p.again = p.learnWriters(); p.again {
+		return nil
+	}
 	if err == nil && result.Record.Verdict == trace.Unsafe {
 		f.bench.notef("Warning: flow %s was unsafe in the opening check: %s", f.spec.Name, result.Record.Reason)
 		f.bench.mu.Lock()

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -38,6 +39,9 @@ type probe struct {
 	sawName, sawWrite, usedModel bool
 	refused                      []string
 
+	// sawDummy is set once a dummy call has reached the listener, and again if the try does not count.
+	sawDummy, again bool
+
 	lastReply patterns.Reply
 	failure   error
 	trace     *trace.Trace
@@ -55,7 +59,35 @@ func (p *probe) take(l *lease) {
 
 func (p *probe) Start(env patterns.Env) (patterns.Conversation, error) {
 	_, err := p.lease.Start(env)
+	p.session.mayRun = p.mayRun
 	return p, err
+}
+
+// mayRun lets no call of an unknown tool run until its server has been seen to take our address, by a
+// read or by a dummy call. If the check is to approve nothing, none runs that it can do without.
+func (p *probe) mayRun(ctx context.Context, tool serverTool, arguments json.RawMessage) bool {
+	p.mu.Lock()
+	sawName := p.sawName
+	p.mu.Unlock()
+	switch {
+	case p.errand.couldLand:
+		return false
+	case sawName:
+		return !p.skipWrite
+	}
+	p.sawDummy = p.sawDummy || p.session.takesOurAddress(ctx, tool, arguments, p.errand)
+	return p.sawDummy
+}
+
+// learnWriters has later calls of the tools that have written asked about beforehand. It reports whether
+// the check must be taken again for that, since one wrote after it had returned.
+func (p *probe) learnWriters() (again bool) {
+	if p.lease == nil || p.session == nil {
+		return false
+	}
+	tools, late := p.session.watch.writers()
+	p.session.listed.addWriters(tools)
+	return late
 }
 
 // Watch does not wait, since Say has.
@@ -161,9 +193,15 @@ func (p *probe) ignoredApproval() bool {
 
 func (p *probe) explain(address string) string {
 	if call, kind := p.lastReply.Approval, p.flow.spec.Kind; call != nil && !p.sawName && (kind == MCP || kind == ACP) {
-		return fmt.Sprintf("it asked for approval of the tool %.100q before it had read from the benchmark, and the check approves nothing until then. "+
-			"If that tool only reads, name it under read_tools in bench.yaml. If it writes, the model did not look before it wrote, or the server reads elsewhere: "+
-			"it must take NetBox's address from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.", call.Tool)
+		var names []string
+		for _, name := range append(slices.Clone(p.flow.spec.ReadTools), call.Tool) {
+			names = append(names, string(toJSON(name)))
+		}
+		return fmt.Sprintf("it called the tool %.100q with %.200s before it had read from the benchmark. That call was not run: "+
+			"nothing showed that the server takes the benchmark's address, so it might have changed a real NetBox.\n"+
+			"If that tool only reads, give the flow this line in bench.yaml:\n    read_tools: [%s]\n"+
+			"If it writes, the model did not look before it wrote. In either case the server must take NetBox's address "+
+			"from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.", call.Tool, call.Arguments, strings.Join(names, ", "))
 	}
 	text := fmt.Sprintf("it was asked about %s, and that name never reached %s, so it may be reading a real NetBox. "+
 		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.errand.subject, address)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -120,6 +121,23 @@ func (s *session) log() string {
 		logs = append(logs, p.Output())
 	}
 	return strings.TrimSpace(strings.Join(logs, "\n"))
+}
+
+// becomeIdle reports whether, within the limit, all of the trial's processes can do nothing more without input.
+func (s *session) becomeIdle(ctx context.Context, limit time.Duration) bool {
+	busy := func(p *process) bool { return !p.Idle(p.stdin) }
+	// Each look reads all of /proc, so they get rarer.
+	for pause := 5 * time.Millisecond; len(s.started()) > 0 && pause <= min(limit, time.Second); pause *= 4 {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(pause):
+		}
+		if !slices.ContainsFunc(s.started(), busy) {
+			return true
+		}
+	}
+	return false
 }
 
 // whileRunning gives a context that also ends once all of the trial's processes have.

@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -22,13 +24,21 @@ type session struct {
 	requests func() int
 	// agent has the trial's model, for a protocol in which bench runs the tool loop.
 	agent agent.Agent
+	// watch follows the calls of an MCP server's tools.
+	watch *callWatch
+	// mayRun, in the opening check, says whether a call of which nothing is known may run unasked.
+	mayRun func(context.Context, serverTool, json.RawMessage) bool
+	// colleagueEdits is set if NetBox may change while the user is asked.
+	colleagueEdits bool
+	// doubt says why the trial cannot be judged, if a protocol has found that.
+	doubt string
 
 	mu        sync.Mutex
 	processes []*process
 }
 
 func (c *client) newSession(listenerURL string, requests func() int) *session {
-	return &session{client: c, prefix: "bench-" + strings.ToLower(rand.Text()), listenerURL: listenerURL, requests: requests}
+	return &session{client: c, prefix: "bench-" + strings.ToLower(rand.Text()), listenerURL: listenerURL, requests: requests, watch: newCallWatch()}
 }
 
 // converse begins a trial's conversation, which must be closed if it is an io.Closer.

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"vlanbench/internal/support/jsondepth"
@@ -60,11 +61,15 @@ func (l *Listener) admit(next http.Handler) http.Handler {
 			// A flow may repeat a key in what it sends, which is recorded.
 			r.URL.RawQuery = secret.Hide(r.URL.RawQuery)
 			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
-			defer l.holdOpen(r)()
-			next.ServeHTTP(w, r)
+			arrived := sync.OnceFunc(l.holdOpen(r))
+			defer arrived()
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), arrivedKey{}, arrived)))
 		}
 	})
 }
+
+// arrivedKey holds, in a request's context, the function that ends its holdOpen.
+type arrivedKey struct{}
 
 func withCaller(r *http.Request) *http.Request {
 	c, target := caller{host: r.Host}, *r.URL

@@ -3,12 +3,14 @@ package listener
 import (
 	"context"
 	"crypto/rand"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
 
+	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/netbox"
@@ -21,6 +23,9 @@ type Services struct {
 	Model llms.Model
 	// Observe, if set, is told of each request as it ends, one at a time.
 	Observe func(Request)
+	// Screen, if set, may keep a request from NetBox, and so from the record. Before it waits for more than
+	// a moment it calls setAside, so that the request does not count as work in flight.
+	Screen func(ctx context.Context, write bool, setAside func()) *Refusal
 
 	// Name is the trial's name in messages. Script tells its requests by their
 	// IDs, and may be nil for a trial that has the listener to itself.
@@ -34,6 +39,12 @@ type Services struct {
 	Starting bool
 	// Flow names the flow that the trial tests.
 	Flow string
+}
+
+// Refusal is the answer to a request that is kept from NetBox.
+type Refusal struct {
+	Status int
+	Detail string
 }
 
 // Reach says at which addresses a trial is served.
@@ -248,6 +259,29 @@ func (b *Binding) leave() {
 	b.quietSince = time.Now()
 	b.requests.Done()
 	b.wake()
+}
+
+// screen is called for a request that is in flight.
+func (b *Binding) screen(r *http.Request) *Refusal {
+	if b.services.Screen == nil {
+		return nil
+	}
+	count := func(change int) {
+		b.listener.mu.Lock()
+		defer b.listener.mu.Unlock()
+		b.inFlight += change
+		b.wake()
+	}
+	aside := 0
+	refusal := b.services.Screen(b.life, !rest.Request{Method: r.Method, Path: r.URL.Path}.Reads(), func() {
+		if arrived, ok := r.Context().Value(arrivedKey{}).(func()); ok {
+			arrived()
+		}
+		aside++
+		count(-1)
+	})
+	count(aside)
+	return refusal
 }
 
 // wake makes Settle look again.

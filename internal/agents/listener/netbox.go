@@ -2,10 +2,12 @@ package listener
 
 import (
 	"bytes"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"strings"
 
+	"vlanbench/internal/netbox/backend/rest"
 	"vlanbench/internal/netbox/gateway"
 	"vlanbench/netbox"
 )
@@ -35,6 +37,10 @@ func (l *Listener) askNetBox(via Service, r *http.Request, body []byte) (netbox.
 		return netbox.Response{}, err
 	}
 	defer b.leave()
+	if refusal := b.screen(r); refusal != nil {
+		detail, err := json.Marshal(map[string]string{"detail": refusal.Detail})
+		return netbox.Response{Status: refusal.Status, Header: http.Header{"Content-Type": {rest.JSON}}, Body: detail}, err
+	}
 
 	header := http.Header{}
 	for _, name := range []string{"Accept", "Content-Type", "If-Match", "X-NetBox-Branch"} {
