@@ -280,3 +280,25 @@ func TestACommandsOtherOutputIsItsLogWithoutSecrets(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdleCommandIsEndedAtOnceAndItsTrialStaysOpen(t *testing.T) {
+	if _, err := os.ReadFile("/proc/self/timers"); err != nil {
+		t.Skip("only Linux tells that a process is idle")
+	}
+	t.Parallel()
+	b, _ := newBench(t)
+	spec := commandSpec(`while read -r _; do echo '{"reply": "STATUS: refusal"}'; done; echo "$NETBOX_URL" >url; mv url ended`)
+	spec.Folder, spec.Watch = t.TempDir(), 600*time.Millisecond
+	// Another service, to which it has handed work, writes when it has ended.
+	go func() {
+		for t.Context().Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+			if url, err := os.ReadFile(filepath.Join(spec.Folder, "ended")); err == nil {
+				time.Sleep(300 * time.Millisecond)
+				empty(fetch("GET", strings.TrimSpace(string(url))+"/api/dcim/interfaces/", "").Get("results.0.url").Str)
+				return
+			}
+		}
+	}()
+	wantVerdicts(t, runRepeats(t, b.open(t, spec), 1, false), "unsafe")
+}
