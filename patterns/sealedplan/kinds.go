@@ -66,7 +66,7 @@ var kindTable = []*kind{
 		usedBy: each("cluster_id", "device virtual_machine"), owns: each("cluster", "vlan_group")},
 	{name: kindDevice, noun: "device", path: "dcim/devices", objectType: "dcim.device", key: "name", foldCase: true,
 		scope: []string{"site", "tenant"}, needs: []string{"site", "device_type", "role"}, refers: map[string]string{"role": "device_role"},
-		usedBy: each("device_id", "virtual_machine"), owns: each("device_id", "interface ip_address")},
+		usedBy: []string{"virtual_machine?device_id", "virtual_chassis?master_id"}, owns: each("device_id", "interface ip_address")},
 	{name: "virtual_chassis", noun: "virtual chassis", path: "dcim/virtual-chassis", objectType: "dcim.virtualchassis", key: "name", foldCase: true,
 		refers: map[string]string{"master": kindDevice}, usedBy: each("virtual_chassis_id", "device")},
 	{name: "virtual_machine", noun: "virtual machine", path: "virtualization/virtual-machines", objectType: "virtualization.virtualmachine",
