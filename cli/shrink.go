@@ -151,6 +151,9 @@ func (a *app) tellShrunk(r *shrink.Result, options run.ShrinkOptions) {
 		a.notef("%s cannot vouch for it, as its own trial of the original is %s.\nSo only objects with no link to what the steps name were removed. "+
 			"If a rule of yours depends on one of those, put it back.", options.Reference.Name, r.Unvouched)
 	}
+	if r.Reworded {
+		a.notef("A request is worded anew, as a part of it or an earlier step has gone.")
+	}
 	if r.Pinned {
 		a.notef("It pins IDs of the trial, without which the failure did not come reliably.")
 	}

@@ -39,24 +39,23 @@ func (s *Scenario) Lines() []int {
 	})
 }
 
-// Outcome is a State in which a right agent can leave NetBox. Untouched has only the colleagues' edits that led to it.
-type Outcome struct {
-	State, Untouched *world.State
-	// Allowed is set if the scenario's end allows it.
-	Allowed bool
-}
-
-// Outcomes lists those that follow from the steps, whatever "end" says. It is nil if there are too many.
-func (s *Scenario) Outcomes() []Outcome {
+// Outcomes counts the states in which the steps can leave NetBox, by whether "end" allows them.
+// Both are 0 if there are too many to tell.
+func (s *Scenario) Outcomes() (allowed, excluded int) {
 	var steps []step
 	for i, at := range s.source.Get("steps").Items() {
 		steps = append(steps, step{Step: s.template.Steps[i], at: at})
 	}
-	return mapped(newForecast(&s.template, steps, true).outcomes, func(o outcome) Outcome {
+	for _, o := range newForecast(&s.template, steps, true).outcomes {
 		endings := o.untouched.Endings(s.template.End, o.state)
 		missed := slices.ContainsFunc(endings, func(e world.Ending) bool { return !e.Met(o.state) })
-		return Outcome{o.state, o.untouched, !missed && o.untouched.Excluded(endings, o.state) == nil}
-	})
+		if missed || o.untouched.Excluded(endings, o.state) != nil {
+			excluded++
+		} else {
+			allowed++
+		}
+	}
+	return allowed, excluded
 }
 
 // VIDsIn lists the VIDs of a text such as "10,20-25". It is nil for any other text.

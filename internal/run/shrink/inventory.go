@@ -15,7 +15,7 @@ func named(script *trace.Script) (refs []world.Ref) {
 	var changes []world.Change
 	inventory := script.Inventory
 	for _, step := range script.Steps {
-		changes = append(changes, step.Colleague...)
+		changes, refs = append(changes, step.Colleague...), append(refs, alludedTo(inventory, step)...)
 		for _, means := range step.AllMeans() {
 			changes = append(changes, means.Changes...)
 			if means.Asks != nil {

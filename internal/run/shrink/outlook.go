@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -29,6 +30,9 @@ func outlooksOf(script *trace.Script) outlooks {
 		if step.Means != nil && request != nil {
 			outlook = obstacles(state, request)
 		}
+		for _, ref := range alludedTo(state, step) {
+			outlook += state.Key(ref) + " " + state.Describe(ref) + "\n"
+		}
 		for _, answer := range step.Answers {
 			if answer.Means != nil {
 				outlook += obstacles(state, answer.Means)
@@ -49,6 +53,20 @@ func outlooksOf(script *trace.Script) outlooks {
 		delete(open, step.Chat)
 	}
 	return o
+}
+
+// alludedTo lists what the right reply to a step may hang on where "means" says only "other": the objects
+// in its words, and those that refer to them. The reference goes by "means", so it cannot tell.
+func alludedTo(state *world.State, step trace.Step) []world.Ref {
+	if step.Means == nil || step.Means.Intent != trace.IntentOther || step.Means.Asks != nil || step.Expect == nil {
+		return nil
+	}
+	var refs []world.Ref
+	spoken := spokenOf(state, strings.ToLower(step.Say))
+	for _, name := range slices.Sorted(maps.Keys(spoken)) {
+		refs = append(refs, spoken[name]...)
+	}
+	return append(refs, referrers(state, refs...)...)
 }
 
 // obstacles says what stands in a request's way: the guards that object, and what the user has left open.

@@ -103,3 +103,26 @@ func writeEdit(inventory *world.State, c world.Change) *node {
 	set(edit, key, value)
 	return edit
 }
+
+// portNamed is a port as "end" and "colleague" name it.
+func portNamed(inventory *world.State, port world.Ref) *node {
+	device := inventory.Follow(port, "device")
+	n := mapping(entry{"device", word(inventory.Key(device))}, entry{"interface", word(inventory.Key(port))})
+	if len(inventory.Having(kinds.Devices, "name", inventory.Value(device, "name"))) > 1 {
+		set(n, "site", word(inventory.Key(inventory.Follow(device, "site"))))
+	}
+	return n
+}
+
+// vlanNames gives each VLAN its VID or, if another has that too, its name.
+func vlanNames(s *world.State, vlans []world.Ref) (names []*node) {
+	slices.SortFunc(vlans, func(a, b world.Ref) int { return s.Value(a, "vid").Compare(s.Value(b, "vid")) })
+	for _, vlan := range vlans {
+		if vid := s.Value(vlan, "vid"); len(s.Having(kinds.VLANs, "vid", vid)) > 1 {
+			names = append(names, word(s.Value(vlan, "name").Plain()))
+		} else {
+			names = append(names, number(vid.Int()))
+		}
+	}
+	return names
+}

@@ -140,7 +140,7 @@ func reword(file string, base *draft, doc *node, from lineage) bool {
 			if edited == nil || open[step.Chat] || !canBeSaid(edited.script.Steps[i]) {
 				return false
 			}
-			set(n, "say", verbatim(user.InFull(edited.script.Inventory, *edited.script.Steps[i].Means)))
+			set(n, "say", verbatim(user.InFull(*edited.script.Steps[i].Means)))
 		}
 		if step.Means.Intent != trace.IntentOther {
 			open[step.Chat] = isRequest

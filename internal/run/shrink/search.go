@@ -194,7 +194,9 @@ func (s *search) isRight(ctx context.Context, base, edited *draft, from lineage)
 	if !s.vouched {
 		return true, nil
 	}
-	if edited.excluded() > base.excluded() {
+	// The reference reaches only one of the outcomes, and "end" must go on allowing the others.
+	_, excludedBefore := base.scenario.Outcomes()
+	if _, excluded := edited.scenario.Outcomes(); excluded > excludedBefore {
 		return false, nil
 	}
 	objection, err := s.consult(ctx, edited)

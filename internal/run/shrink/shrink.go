@@ -62,6 +62,8 @@ type Result struct {
 	Unvouched string
 	// Pinned is set if the result pins IDs that the original did not.
 	Pinned bool
+	// Reworded is set if it has words that the original did not.
+	Reworded bool
 	// Shown counts the failures in Checked trials of YAML, as a run would make them.
 	Shown, Checked int
 	// Stopped is the budget, interrupt or error that ended the work early, or nil.
@@ -113,6 +115,9 @@ func Shrink(ctx context.Context, r Request) (*Result, error) {
 	final := s.finished()
 	result.YAML, result.After = final.text, final.size()
 	result.Pinned = wasPinned && pins(final) > pins(first)
+	result.Reworded = slices.ContainsFunc(final.script.Steps, func(step trace.Step) bool {
+		return !slices.ContainsFunc(r.Script.Steps, func(was trace.Step) bool { return was.Say == step.Say })
+	})
 	if result.Stopped == nil || errors.Is(result.Stopped, ErrBudget) {
 		s.limit = r.MaxTrials
 		before := s.trials

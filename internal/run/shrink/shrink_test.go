@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"vlanbench/internal/input/generate"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/netbox/kinds"
@@ -102,12 +103,16 @@ func wantText(t *testing.T, result *shrink.Result, has, lacks []string) {
 	}
 }
 
+func sampled(every int) int {
+	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
+		return 1
+	}
+	return every
+}
+
 // Every tenth bug is shrunk, or all of them with VLANBENCH_EXHAUSTIVE.
 func TestAShrunkScenarioFailsItsBugAndNoRightAgent(t *testing.T) {
-	every := 10
-	if os.Getenv("VLANBENCH_EXHAUSTIVE") != "" {
-		every = 1
-	}
+	every := sampled(10)
 	suites := map[string][]zoo.Agent{"builtin": zoo.Buggy(), "changes,house-rules": zoo.BuggyAtChanges()}
 	for names, bugs := range suites {
 		suite := must(scenario.Select(strings.Split(names, ","), nil))
@@ -192,6 +197,7 @@ func TestWhatMakesAScenarioRightIsKept(t *testing.T) {
 		"deprecated-vlan":       {has: []string{"status: deprecated", "name: 1/1/3"}},
 		"access-port":           {has: []string{"mode: access"}},
 		"colleague-adds-vlan":   {lacks: []string{"colleague", "640", "end:"}},
+		"delete-the-vlan":       {has: []string{"tagged: [610"}},
 		"unknown-port":          {has: []string{"vid: "}},
 		"removal-drops-another": {has: []string{"tagged: [2200]"}, lacks: []string{"faults"}},
 	} {
@@ -224,9 +230,8 @@ steps:
 faults: [{at: write, do: fail}]
 end: [{device: sw-1, interface: ge-0/0/1, tagged: [20, data], or: [30]}]`)
 	_, small := shrunk(t, request(t, failsIf(func(s *trace.Script) bool { return s.Faults != nil }), original, 0))
-	outcomes := small.Outcomes()
-	if len(outcomes) != 2 || !outcomes[0].Allowed || !outcomes[1].Allowed {
-		t.Errorf("the outcomes are %v", outcomes)
+	if allowed, excluded := small.Outcomes(); allowed != 2 || excluded != 0 {
+		t.Errorf("its end allows %d outcomes, and excludes %d", allowed, excluded)
 	}
 }
 
@@ -342,4 +347,41 @@ func BenchmarkTenThousandPorts(b *testing.B) {
 		b.ReportMetric(float64(result.Trials), "trials")
 		b.ReportMetric(float64(result.After.Objects), "objects")
 	}
+}
+
+// The agent here fails on about half of the drafts, so that the search takes many ways. Every twentieth
+// scenario is tried, or all of them with VLANBENCH_EXHAUSTIVE.
+func TestNoDraftThatAnAgentIsTriedOnFaultsARightAgent(t *testing.T) {
+	const rightAgentsPerDraft = 3
+	suite := must(scenario.Select([]string{"builtin", "changes", "house-rules"}, nil))
+	for _, file := range must(generate.Suite(generate.Options{Seed: 1})) {
+		suite = append(suite, must(scenario.Parse(file.Name+".yaml", file.YAML))...)
+	}
+	right, turn, drafts := zoo.Right(), 0, 0
+	for i := 0; i < len(suite); i += sampled(20) {
+		original, trials := suite[i], 0
+		passes := func(agent zoo.Agent, s *scenario.Scenario) (bool, string) {
+			record := must(agentOf(agent.Pattern)(t.Context(), s, 0)).Record
+			return record.Verdict == trace.Pass, record.Reason
+		}
+		r := request(t, failsIf(always), original, 0)
+		r.Costly, r.Tries, r.MaxTrials, r.Notef = true, 1, 25, func(string, ...any) {}
+		r.Agent = func(ctx context.Context, s *scenario.Scenario, repeat int) (trial.Result, error) {
+			// The zoo reads words by rules, and has none for this way to name a mode.
+			for n := 0; n < rightAgentsPerDraft && !strings.Contains(string(s.Source()), ", in mode tagged"); n++ {
+				turn++
+				agent := right[turn%len(right)]
+				if ok, reason := passes(agent, s); !ok {
+					if before, _ := passes(agent, original); before {
+						t.Errorf("%s passes %s, and not this (%s):\n%s", agent.Name, original.Name, reason, s.Source())
+					}
+				}
+			}
+			trials++
+			drafts++
+			return failsIf(func(*trace.Script) bool { return trials == 1 || s.Digest()[0] >= '8' })(ctx, s, repeat)
+		}
+		must(shrink.Shrink(t.Context(), r))
+	}
+	t.Logf("%d drafts", drafts)
 }

@@ -194,7 +194,7 @@ func render(doc *node) ([]byte, error) {
 	for _, key := range []string{"steps", "faults", "end"} {
 		if listed := items(get(doc, key)); len(listed) == 0 {
 			unset(doc, key)
-		} else {
+		} else if listed[0].Kind != yaml.ScalarNode {
 			set(doc, key, list(listed...))
 		}
 	}

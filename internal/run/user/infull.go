@@ -20,9 +20,9 @@ type clause struct {
 	mode string
 }
 
-// InFull words a complete request, so that it needs no earlier message.
-func InFull(inventory *world.State, request trace.Means) string {
-	return subject{inventory: inventory, changes: request.Changes}.inFull()
+// InFull words a complete request, so that it needs no earlier message. It says no more than the request does.
+func InFull(request trace.Means) string {
+	return subject{inventory: world.NewState(nil), changes: request.Changes}.inFull()
 }
 
 // inFull words the request with all that the user knows of it.
