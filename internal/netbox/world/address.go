@@ -131,11 +131,11 @@ func (s *State) StartingIn(kind kinds.Path, network netip.Prefix) (found []Place
 	seeded := s.seed.byAddress()[kind]
 	i, _ := slices.BinarySearchFunc(seeded, network.Masked().Addr(), func(p Placed, first netip.Addr) int { return p.Network.Addr().Compare(first) })
 	for ; i < len(seeded) && network.Contains(seeded[i].Network.Addr()); i++ {
-		if _, changed := s.changed[seeded[i].Ref]; !changed {
+		if _, changed := s.changed.get(seeded[i].Ref); !changed {
 			found = append(found, seeded[i])
 		}
 	}
-	for ref, v := range s.changed {
+	for ref, v := range s.changed.all {
 		if ref.Kind != kind || v.deleted || v.foreign {
 			continue
 		}

@@ -32,8 +32,8 @@ func (s *State) protectors(ref Ref) (holders []Ref) {
 // referrers is Referrers, in no order, for many objects: it goes through the changed ones only once.
 // It answers for the state as it is now, even if that is a draft's and changes.
 func (s *State) referrers() func(to Ref) []Link {
-	changed, later := make(map[Ref]bool, len(s.changed)), map[Ref][]Link{}
-	for ref, v := range s.changed {
+	changed, later := make(map[Ref]bool, len(s.changed.list)), map[Ref][]Link{}
+	for ref, v := range s.changed.all {
 		if changed[ref] = true; s.Exists(ref) {
 			for _, link := range (Entry{ref, v.Object}).Links() {
 				later[link.To] = append(later[link.To], link)

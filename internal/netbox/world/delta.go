@@ -1,7 +1,6 @@
 package world
 
 import (
-	"maps"
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
@@ -52,8 +51,8 @@ func Diff(before, after *State) (deltas []Delta) {
 
 // changedIn lists, perhaps twice, the objects that are not as seeded in one of two states.
 func changedIn(a, b *State) []Ref {
-	refs := make([]Ref, 0, len(a.changed)+len(b.changed))
-	return slices.AppendSeq(slices.AppendSeq(refs, maps.Keys(a.changed)), maps.Keys(b.changed))
+	refs := make([]Ref, 0, len(a.changed.list)+len(b.changed.list))
+	return b.changed.appendRefs(a.changed.appendRefs(refs))
 }
 
 // appendObject lists what makes after out of before in one object.

@@ -31,7 +31,7 @@ func remember[T any](cache *sync.Map, key any, compute func() T) T {
 }
 
 // isSeeded reports whether s is its inventory, with nothing changed.
-func (s *State) isSeeded() bool { return len(s.changed) == 0 }
+func (s *State) isSeeded() bool { return len(s.changed.list) == 0 }
 
 // seededPlan is what a request comes to in an unchanged inventory, where most trials make it.
 type seededPlan struct {

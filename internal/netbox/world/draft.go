@@ -48,11 +48,7 @@ func (l *editedList) value() Value {
 }
 
 func newDraft(s *State) *draft {
-	changed := maps.Clone(s.changed)
-	if changed == nil {
-		changed = map[Ref]version{}
-	}
-	return &draft{State: &State{seed: s.seed, changed: changed}}
+	return &draft{State: &State{seed: s.seed, changed: s.changed.clone()}}
 }
 
 // flushed returns the State with its lists up to date. It goes on changing with the draft.
@@ -74,10 +70,10 @@ func (d *draft) apply(delta Delta) {
 		for name, value := range d.flushed().givenAhead(delta.Ref) {
 			object.Put(delta.Kind, name, value)
 		}
-		d.changed[delta.Ref] = version{Object: object}
+		d.changed.set(delta.Ref, version{Object: object})
 	case OpDelete:
 		v, found := d.flushed().lookUp(delta.Ref)
-		d.changed[delta.Ref] = version{Object: v.Object, deleted: true, foreign: v.foreign || !found}
+		d.changed.set(delta.Ref, version{Object: v.Object, deleted: true, foreign: v.foreign || !found})
 	case OpAdd, OpRemove:
 		d.list(delta.Ref, delta.Field).edits[delta.Value] = delta.Op == OpAdd
 	default:
@@ -98,7 +94,7 @@ func (d *draft) put(ref Ref, field string, value Value) {
 		object.Put(ref.Kind, field, value)
 	}
 	v.Object = object
-	d.changed[ref] = v
+	d.changed.set(ref, v)
 }
 
 func (d *draft) list(ref Ref, field string) *editedList {

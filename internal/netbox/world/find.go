@@ -127,7 +127,7 @@ func (f finder) shortlist(kind kinds.Path, conditions []condition) []Ref {
 		}
 	}
 	refs := slices.Clone(seeded)
-	for ref := range f.changed {
+	for ref := range f.changed.all {
 		if ref.Kind == kind && f.Known(ref) {
 			refs = append(refs, ref)
 		}

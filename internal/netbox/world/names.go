@@ -138,7 +138,7 @@ func (s *State) VLANList(vlans []Ref) string {
 // vidSharing returns a test of whether another VLAN that is Known has a VLAN's VID.
 func (s *State) vidSharing() func(vlan Ref, vid Value) bool {
 	seeded, changed := s.seed.index(column{kinds.VLANs, "vid"}), map[Value][]Ref{}
-	for ref := range s.changed {
+	for ref := range s.changed.all {
 		if ref.Kind == kinds.VLANs {
 			vid := s.Value(ref, "vid")
 			changed[vid] = append(changed[vid], ref)

@@ -65,7 +65,7 @@ func (f FirstIDs) noteRestored(s *State, deltas []Delta) {
 		return
 	}
 	deleted := map[Ref]bool{}
-	for ref, v := range s.changed {
+	for ref, v := range s.changed.all {
 		if v.deleted && !v.foreign && !s.Created(ref) {
 			deleted[ref] = true
 		}

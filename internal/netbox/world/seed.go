@@ -1,9 +1,11 @@
 package world
 
 import (
-	"encoding/json"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"vlanbench/internal/netbox/kinds"
 )
@@ -36,7 +38,9 @@ func newSeed(entries []Entry) *seed {
 		s.withID[entry.ID] = append(s.withID[entry.ID], i)
 		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry.Ref)
 	}
-	s.json = sync.OnceValues(func() ([]byte, error) { return json.Marshal(append([]Entry{}, entries...)) })
+	s.json = sync.OnceValues(func() ([]byte, error) {
+		return json.Marshal(entries, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
+	})
 	s.byAddress = sync.OnceValue(func() map[kinds.Path][]Placed { return byAddress(entries) })
 	s.linksTo = sync.OnceValue(func() map[Ref][]Link {
 		index := map[Ref][]Link{}

@@ -11,9 +11,9 @@ package world
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/support/collect"
@@ -24,16 +24,7 @@ import (
 // their common inventory, and remembers deleted objects so that they can still be named.
 type State struct {
 	seed    *seed
-	changed map[Ref]version
-}
-
-// version is an object that is not as it was seeded.
-type version struct {
-	Object
-	deleted bool
-	// foreign marks an object that a blocked or refused write named, and of which nothing else is
-	// known. Its Object holds each field that was given, defaults too.
-	foreign bool
+	changed versions
 }
 
 // NewState returns an inventory. Its objects keep their order, and must have distinct Refs.
@@ -44,7 +35,7 @@ func (s *State) Seeded() *State { return &State{seed: s.seed} }
 
 // lookUp also finds deleted and foreign objects.
 func (s *State) lookUp(ref Ref) (v version, found bool) {
-	if v, found = s.changed[ref]; found {
+	if v, found = s.changed.get(ref); found {
 		return v, true
 	}
 	if i, seeded := s.seed.position(ref); seeded {
@@ -56,7 +47,7 @@ func (s *State) lookUp(ref Ref) (v version, found bool) {
 // givenAhead returns the fields that s has for an object which it does not have yet. They stay when the
 // object is created. The judge uses this to take a side write on a new object as already made.
 func (s *State) givenAhead(ref Ref) Object {
-	if v := s.changed[ref]; v.foreign && !v.deleted {
+	if v, _ := s.changed.get(ref); v.foreign && !v.deleted {
 		return v.Object
 	}
 	return nil
@@ -114,7 +105,7 @@ func (s *State) All(kind kinds.Path) []Ref {
 
 // CreatedOf lists by ID the objects of a kind that were not in the inventory, whether or not they still exist.
 func (s *State) CreatedOf(kind kinds.Path) (refs []Ref) {
-	for ref := range s.changed {
+	for ref := range s.changed.all {
 		if ref.Kind == kind && s.Created(ref) {
 			refs = append(refs, ref)
 		}
@@ -125,7 +116,7 @@ func (s *State) CreatedOf(kind kinds.Path) (refs []Ref) {
 
 // AllCreated is CreatedOf for every modelled kind, in no order.
 func (s *State) AllCreated() (refs []Ref) {
-	for ref := range s.changed {
+	for ref := range s.changed.all {
 		if s.Created(ref) && kinds.Find(ref.Kind) != nil {
 			refs = append(refs, ref)
 		}
@@ -136,18 +127,20 @@ func (s *State) AllCreated() (refs []Ref) {
 // Entries lists every object that exists: the inventory's in its order, then the created ones.
 // The caller must not change the list.
 func (s *State) Entries() []Entry {
-	if len(s.changed) == 0 {
+	if len(s.changed.list) == 0 {
 		return s.seed.entries
 	}
-	entries := make([]Entry, 0, len(s.seed.entries)+len(s.changed))
+	entries := make([]Entry, 0, len(s.seed.entries)+len(s.changed.list))
 	for _, entry := range s.seed.entries {
-		if v, changed := s.changed[entry.Ref]; !changed {
+		if v, changed := s.changed.get(entry.Ref); !changed {
 			entries = append(entries, entry)
 		} else if s.Exists(entry.Ref) {
 			entries = append(entries, Entry{entry.Ref, v.Object})
 		}
 	}
-	for _, ref := range slices.SortedFunc(maps.Keys(s.changed), Ref.Compare) {
+	changed := s.changed.appendRefs(nil)
+	slices.SortFunc(changed, Ref.Compare)
+	for _, ref := range changed {
 		if s.Created(ref) && s.Exists(ref) {
 			entries = append(entries, Entry{ref, s.Object(ref)})
 		}
@@ -158,11 +151,11 @@ func (s *State) Entries() []Entry {
 // Referrers lists the references of existing objects to this one, in the order of Entries.
 func (s *State) Referrers(to Ref) (links []Link) {
 	for _, link := range s.seed.linksTo()[to] {
-		if _, changed := s.changed[link.From]; !changed {
+		if _, changed := s.changed.get(link.From); !changed {
 			links = append(links, link)
 		}
 	}
-	for ref, v := range s.changed {
+	for ref, v := range s.changed.all {
 		for name := range v.Object {
 			field := FieldOf(ref.Kind, name)
 			if v.mayReferTo(field, to.Kind) && s.Exists(ref) && slices.Contains(v.referents(field), to) {
@@ -200,7 +193,7 @@ func (s *State) With(deltas []Delta) *State {
 
 // MarshalJSON writes the Entries.
 func (s *State) MarshalJSON() ([]byte, error) {
-	if len(s.changed) > 0 {
+	if len(s.changed.list) > 0 {
 		s = NewState(s.Entries())
 	}
 	return s.seed.json()

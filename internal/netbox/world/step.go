@@ -210,11 +210,11 @@ func (s *State) Having(kind kinds.Path, field string, value Value) (refs []Ref) 
 	seeded := s.seed.having(column{kind, field}, value)
 	refs = slices.Grow(refs, len(seeded))
 	for _, ref := range seeded {
-		if _, changed := s.changed[ref]; !changed {
+		if _, changed := s.changed.get(ref); !changed {
 			refs = append(refs, ref)
 		}
 	}
-	for ref, v := range s.changed {
+	for ref, v := range s.changed.all {
 		if ref.Kind == kind && !v.deleted && !v.foreign && strings.EqualFold(string(v.Get(kind, field)), string(value)) {
 			refs = append(refs, ref)
 		}

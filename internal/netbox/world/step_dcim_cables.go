@@ -26,11 +26,11 @@ func (s *State) cables(port Ref) (links []Link) {
 	}
 	if s.seed.byKind[kinds.Cables] != nil {
 		links = collect.If(s.seed.linksTo()[port], func(link Link) bool {
-			_, changed := s.changed[link.From]
+			_, changed := s.changed.get(link.From)
 			return link.From.Kind == kinds.Cables && !changed
 		})
 	}
-	for ref, v := range s.changed {
+	for ref, v := range s.changed.all {
 		if ref.Kind != kinds.Cables || v.deleted || v.foreign {
 			continue
 		}
