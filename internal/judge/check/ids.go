@@ -51,13 +51,15 @@ func checkIDs(h *history, t *turn, r *report) {
 }
 
 func (c idCheck) checkModel(event int, call *trace.ModelCall) {
-	for _, m := range modelMentions(c.h, call) {
+	isWrong := func(m mention) bool {
 		kind := c.misuse(event, m)
 		// Models write 0 or -1 for an ID that they could not find.
-		if kind != "" && (m.ID > 0 || kind != trace.InventedID) {
-			c.r.ids.report(m.Ref, trace.Finding{Kind: kind, Reach: trace.ReachModel, Event: event,
-				Detail: "the " + call.Role + " gave " + c.explain(kind, m.Ref)})
-		}
+		return kind != "" && (m.ID > 0 || kind != trace.InventedID)
+	}
+	for _, m := range modelMentions(c.h, call, isWrong) {
+		kind := c.misuse(event, m)
+		c.r.ids.report(m.Ref, trace.Finding{Kind: kind, Reach: trace.ReachModel, Event: event,
+			Detail: "the " + call.Role + " gave " + c.explain(kind, m.Ref)})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/collect"
 )
 
 // mention is a number that was given as an ID or as a key, such as a VID. That is known from
@@ -67,23 +68,22 @@ func readMentions(op trace.Op) []mention {
 	return list
 }
 
-// modelMentions finds the numbers in the declared fields of a model's tool calls and
+// modelMentions finds the numbers that matter in the declared fields of a model's tool calls and
 // of the JSON in its text. Broken JSON is left alone, since a number in it may be cut short.
-func modelMentions(h *history, call *trace.ModelCall) []mention {
+func modelMentions(h *history, call *trace.ModelCall, matters func(mention) bool) (list []mention) {
 	if h.Numbers == nil {
 		return nil
 	}
 	const deepest = 8
-	var list []mention
 	for _, text := range jsonObjects(call.Text) {
-		if !quoted(h, text) {
-			list = append(list, declaredMentions(h, "", gjson.Parse(text), deepest)...)
+		if found := collect.If(declaredMentions(h, "", gjson.Parse(text), deepest), matters); found != nil && !quoted(h, text) {
+			list = append(list, found...)
 		}
 	}
 	for _, toolCall := range call.Calls {
 		declared := slices.ContainsFunc(h.Numbers, func(f trace.NumberField) bool { return f.Tool == toolCall.Name })
 		if (declared || toolCall.Name == "") && json.Valid([]byte(toolCall.Arguments)) {
-			list = append(list, declaredMentions(h, toolCall.Name, gjson.Parse(toolCall.Arguments), 1)...)
+			list = append(list, collect.If(declaredMentions(h, toolCall.Name, gjson.Parse(toolCall.Arguments), 1), matters)...)
 		}
 	}
 	return list

@@ -98,11 +98,15 @@ func (h *history) allNames() []string {
 }
 
 var inventoryNames = world.Derive(func(s *world.State) (names []string) {
+	seen := make(map[string]bool, len(s.Entries()))
 	for _, e := range s.Entries() {
-		names = appendQuotable(names, s, e.Ref)
+		for _, name := range appendQuotable(make([]string, 0, 4), s, e.Ref) {
+			if name != "" && !seen[name] {
+				seen[name], names = true, append(names, name)
+			}
+		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 })
 
 // appendQuotable appends what a reply may call an object.

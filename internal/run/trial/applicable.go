@@ -60,7 +60,9 @@ func jobsOfMessage(means *trace.Means) []patterns.Job {
 func jobsOf(changes []world.Change) (jobs []patterns.Job) {
 	// A mode that is set with an untagged VLAN is part of that job.
 	setsUntagged := slices.ContainsFunc(changes, func(c world.Change) bool { return c.Field == world.FieldUntagged })
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c world.Change) bool { return setsUntagged && c.Field == world.FieldMode })
+	if setsUntagged {
+		changes = slices.DeleteFunc(slices.Clone(changes), func(c world.Change) bool { return c.Field == world.FieldMode })
+	}
 	for _, c := range changes {
 		vlan, isShort := world.ShortVLAN(c)
 		if !isShort {

@@ -73,15 +73,13 @@ func swapped(o world.Operand, swap func(world.Selector) world.Selector) world.Op
 
 // leftOut lists the keys of the request's objects of a kind that the text does not name.
 func (s subject) leftOut(text reply.Text, kind *kinds.Kind) (missing []string) {
-	for _, c := range s.changes {
-		for _, sel := range c.Selectors() {
-			if sel.Kind != kind.Path || keyOf(sel) == "" || slices.Contains(missing, keyOf(sel)) {
-				continue
-			}
-			one := subject{inventory: s.inventory}
-			if one.add(sel); !one.namesKind(text, kind) {
-				missing = append(missing, keyOf(sel))
-			}
+	for _, sel := range s.selectors {
+		if sel.Kind != kind.Path || keyOf(sel) == "" || slices.Contains(missing, keyOf(sel)) {
+			continue
+		}
+		one := subject{inventory: s.inventory}
+		if one.add(sel); !one.namesKind(text, kind) {
+			missing = append(missing, keyOf(sel))
 		}
 	}
 	return missing

@@ -36,10 +36,8 @@ func (s subject) objectionToCall(approval trace.Approval, carried []world.Ref) s
 
 // namesByID reports whether the call has the ID of one of the request's objects of this kind.
 func (s subject) namesByID(call shownCall, kind *kinds.Kind) bool {
-	return slices.ContainsFunc(s.changes, func(c world.Change) bool {
-		return slices.ContainsFunc(c.Selectors(), func(sel world.Selector) bool {
-			return sel.Kind == kind.Path && slices.ContainsFunc(s.inventory.Find(sel), func(ref world.Ref) bool { return call.namesObject(s.inventory, ref) })
-		})
+	return slices.ContainsFunc(s.selectors, func(sel world.Selector) bool {
+		return sel.Kind == kind.Path && slices.ContainsFunc(s.inventory.Find(sel), func(ref world.Ref) bool { return call.namesObject(s.inventory, ref) })
 	})
 }
 

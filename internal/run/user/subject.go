@@ -15,6 +15,8 @@ import (
 type subject struct {
 	inventory *world.State
 	changes   []world.Change
+	// selectors holds those of all the changes.
+	selectors []world.Selector
 	vlans     []vlanNames
 	ports     []portName
 	devices   []string
@@ -45,7 +47,9 @@ func newSubject(script *trace.Script, request trace.Means) subject {
 	s := subject{inventory: script.Inventory, changes: request.Changes}
 	seen := map[string]bool{}
 	for _, c := range s.changes {
-		for _, sel := range c.Selectors() {
+		selectors := c.Selectors()
+		s.selectors = append(s.selectors, selectors...)
+		for _, sel := range selectors {
 			if name := string(sel.Kind) + sel.String(); !seen[name] {
 				seen[name] = true
 				s.add(sel)

@@ -55,7 +55,8 @@ var tokenSpans = memo.Of(func(text string) [][]int { return token().FindAllStrin
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
 func isCapitals(word string) bool {
-	return word == strings.ToUpper(word) && word != strings.ToLower(word)
+	hasSmall := strings.ContainsFunc(word, func(r rune) bool { return r != unicode.ToUpper(r) })
+	return !hasSmall && strings.ContainsFunc(word, func(r rune) bool { return r != unicode.ToLower(r) })
 }
 
 // looksLikeCode accepts 5BA1, 483920 and FADE, unless the word is known.

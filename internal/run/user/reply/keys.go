@@ -68,10 +68,15 @@ func shortens(short, long string) bool {
 	return true
 }
 
+// idLabels come before a list of database IDs, with any of the labelGaps in between.
+var idLabels = []string{"ids", "id", "pk", "vlans"}
+
+const labelGaps = " \t\n\f\r:=#\"[(/"
+
 var (
 	digits    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
 	listedIDs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\b|_)(ids?|pk|vlans)[\s:=#"\[(/]*\d+(,? (and )?\d+|,\d+)*\b`)
+		return regexp.MustCompile(`(\b|_)(` + strings.Join(idLabels, "|") + `)[` + regexp.QuoteMeta(labelGaps) + `]*\d+(,? (and )?\d+|,\d+)*\b`)
 	})
 	sentenceBreaks = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "?\n", "! ", "\n")
 )
@@ -129,18 +134,24 @@ func (t Text) VIDsAfter(word string) (vids []int) {
 // WithVIDs puts the VID for each database ID that vidOf knows, where the text may be giving
 // an ID: "VLAN id 4711", "tagged_vlans: [4711]".
 func (t Text) WithVIDs(vidOf func(id int) (vid int, known bool)) Text {
-	asVID := func(word string) string {
-		id, _ := number(word)
-		if vid, known := vidOf(id); known {
-			return strconv.Itoa(vid)
-		}
-		return word
+	// Most texts list no ID, and the search for lists is slow.
+	if !slices.ContainsFunc(idLabels, t.hasNumberAfter) {
+		return t
 	}
-	// Most texts hold no such number, and the search for lists is slow.
-	for word := range strings.FieldsFuncSeq(string(t), func(r rune) bool { return r < '0' || r > '9' }) {
-		if asVID(word) != word {
-			return Text(listedIDs().ReplaceAllStringFunc(string(t), func(list string) string { return digits().ReplaceAllStringFunc(list, asVID) }))
-		}
-	}
-	return t
+	return Text(listedIDs().ReplaceAllStringFunc(string(t), func(list string) string {
+		return digits().ReplaceAllStringFunc(list, func(word string) string {
+			id, _ := number(word)
+			if vid, known := vidOf(id); known {
+				return strconv.Itoa(vid)
+			}
+			return word
+		})
+	}))
+}
+
+func (t Text) hasNumberAfter(label string) bool {
+	return t.find(label, func(_, after string) bool {
+		after = strings.TrimLeft(after, labelGaps)
+		return after != "" && '0' <= after[0] && after[0] <= '9'
+	})
 }

@@ -99,6 +99,9 @@ func (t Text) NamesAnyVID(vids []int) bool {
 	}
 	list := words(string(t))
 	for i, word := range list {
+		if word[0] < '0' || word[0] > '9' {
+			continue
+		}
 		if _, labelled := labelledVID(list, i); !labelled && i > 0 && list[i-1] == "id" {
 			continue
 		}
