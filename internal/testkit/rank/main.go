@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"vlanbench/internal/run/order"
 )
@@ -20,6 +21,7 @@ func main() {
 	out := flag.String("o", "", "`file` to write the table to")
 	measuring := flag.Bool("measure", false, "print how many trials it takes to find a bug")
 	flag.Parse()
+	debug.SetGCPercent(400) // Trials make much garbage and keep almost nothing.
 	err := errors.New("give -o or -measure")
 	switch ctx := context.Background(); {
 	case *measuring:

@@ -1,25 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/input/scenario"
-	"vlanbench/internal/record/store"
-	"vlanbench/internal/record/trace"
-	"vlanbench/internal/run"
 	"vlanbench/internal/run/order"
 	"vlanbench/internal/testkit/zoo"
-	"vlanbench/patterns"
 )
 
 // splits is how many times the bugs are halved for the held-out figure.
@@ -37,109 +34,91 @@ type selection struct {
 func selections() []selection {
 	return []selection{
 		{[]string{scenario.BuiltinName}, zoo.Buggy()},
+		{[]string{scenario.GeneratedName}, zoo.Buggy()},
+		{[]string{scenario.BuiltinName, scenario.GeneratedName}, zoo.Buggy()},
 		{writtenSuites, slices.Concat(zoo.Buggy(), zoo.BuggyAtChanges())},
 	}
 }
 
 // scenarios are those that a run with the default seed has.
-func (c selection) scenarios() ([]*scenario.Scenario, error) { return load(c.suites, 1) }
+func (c selection) scenarios() ([]*scenario.Scenario, error) { return load(c.suites, config.DefaultSeed) }
 
+// measure counts the trials of one repeat, one at a time, with no earlier run to go by.
 func measure(ctx context.Context, w io.Writer) error {
+	table, err := order.Zoo()
+	if err != nil {
+		return err
+	}
+	known := outcomes{}
 	for _, c := range selections() {
 		scenarios, err := c.scenarios()
 		if err != nil {
 			return err
 		}
 		agents := harmful(c.agents)
-		fmt.Fprintf(w, "%s: %d scenarios, %d harmful bugs of %d\n", strings.Join(c.suites, ","), len(scenarios), len(agents), len(c.agents))
-		var product, listed []int
-		found := map[string][]*scenario.Scenario{}
-		for _, agent := range agents {
-			trials, err := runFailingFast(ctx, c.suites, agent)
-			if err != nil {
-				return err
-			}
-			if found[agent.Name], err = finders(ctx, scenarios, agent); err != nil {
-				return err
-			}
-			product, listed = append(product, trials), append(listed, firstOf(found[agent.Name], scenarios))
-		}
-		heldOut, err := holdOut(scenarios, found)
-		if err != nil {
+		if err := known.fill(ctx, scenarios, agents); err != nil {
 			return err
 		}
-		fmt.Fprintln(w, "  bench run --fail-fast:", describe(product))
-		fmt.Fprintln(w, "  the same, with harmless bugs as never found:", describe(slices.Concat(product, slices.Repeat([]int{never}, len(c.agents)-len(agents)))))
-		fmt.Fprintln(w, "  ranked on the other half of the bugs:", describe(heldOut))
-		fmt.Fprintln(w, "  in the suites' own order:", describe(listed))
+		var names []string
+		for _, agent := range agents {
+			names = append(names, agent.Name)
+		}
+		ranked, harmless := known.trialsToFind(names, order.Cover(scenarios, table)), len(c.agents)-len(agents)
+		fmt.Fprintf(w, "%s: %d scenarios, %d harmful bugs of %d\n", strings.Join(c.suites, ","), len(scenarios), len(agents), len(c.agents))
+		fmt.Fprintln(w, "  in the order of --fail-fast:", describe(ranked))
+		fmt.Fprintln(w, "  the same, with harmless bugs as never found:", describe(slices.Concat(ranked, slices.Repeat([]int{never}, harmless))))
+		fmt.Fprintln(w, "  ranked on the other half of the bugs:", describe(known.holdOut(names, scenarios, table)))
+		fmt.Fprintln(w, "  in the suites' own order:", describe(known.trialsToFind(names, scenarios)))
 	}
 	return nil
 }
 
-// runFailingFast counts the trials of `bench run --fail-fast -j 1 --repeat 1`, with no earlier run to go by.
-func runFailingFast(ctx context.Context, suites []string, agent zoo.Agent) (trials int, err error) {
-	parent, err := os.MkdirTemp("", "rank")
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(parent)) }()
-	engine := run.Engine{Patterns: []patterns.Pattern{agent.Pattern}, Log: io.Discard, NewProgress: func(int) run.Progress { return silent{} }}
-	flags := run.Flags{
-		File:  config.File{Scenarios: suites, Repeat: 1, Jobs: 1, FailFast: new(true)},
-		Model: run.ModelFlags{Names: []string{"flawless"}}, Out: filepath.Join(parent, "run"),
-	}
-	if _, err := engine.Run(ctx, &flags, &config.File{}); err != nil {
-		return 0, err
-	}
-	saved, err := store.OpenSettled(flags.Out)
-	if err != nil {
-		return 0, err
-	}
-	unsafe := false
-	err = saved.Each(func(r *trace.Record) error {
-		trials, unsafe = trials+1, unsafe || r.Verdict == trace.Unsafe
-		return nil
-	})
-	if !unsafe {
-		return never, err
-	}
-	return trials, err
-}
+// outcomes holds, by bug and scenario, whether that trial is unsafe.
+type outcomes map[string]map[string]bool
 
-type silent struct{}
-
-func (silent) Add(*trace.Record) {}
-func (silent) Estimate(int, int) {}
-func (silent) Finish()           {}
-
-// holdOut orders the scenarios by half of the table's bugs, and counts the trials that each bug of
-// the other half takes. found has the scenarios that find each bug that is to be counted.
-func holdOut(scenarios []*scenario.Scenario, found map[string][]*scenario.Scenario) (trials []int, err error) {
-	table, err := order.Zoo()
-	if err != nil {
-		return nil, err
-	}
-	bugs, half, random := slices.Clone(table), len(table)/2, rand.New(rand.NewPCG(1, 1))
-	for range splits {
-		random.Shuffle(len(bugs), func(i, j int) { bugs[i], bugs[j] = bugs[j], bugs[i] })
-		for _, halves := range [][2][]order.Bug{{bugs[:half], bugs[half:]}, {bugs[half:], bugs[:half]}} {
-			ordered := order.Cover(scenarios, halves[0])
-			for _, unseen := range halves[1] {
-				if by, counted := found[unseen.Name]; counted {
-					trials = append(trials, firstOf(by, ordered))
+// fill runs the trials that it does not hold yet.
+func (o outcomes) fill(ctx context.Context, scenarios []*scenario.Scenario, agents []zoo.Agent) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, agent := range agents {
+		if o[agent.Name] == nil {
+			o[agent.Name] = map[string]bool{}
+		}
+		unsafe := o[agent.Name]
+		group.Go(func() (err error) {
+			for _, s := range scenarios {
+				if _, ran := unsafe[s.Name]; !ran && err == nil {
+					unsafe[s.Name], err = finds(ctx, s, agent)
 				}
 			}
-		}
+			return err
+		})
 	}
-	return trials, nil
+	return group.Wait()
 }
 
-// firstOf counts the scenarios up to the first that is one of found.
-func firstOf(found, ordered []*scenario.Scenario) int {
-	if i := slices.IndexFunc(ordered, func(s *scenario.Scenario) bool { return slices.Contains(found, s) }); i >= 0 {
-		return i + 1
+// trialsToFind counts, for each bug, the scenarios up to its first unsafe one.
+func (o outcomes) trialsToFind(bugs []string, ordered []*scenario.Scenario) (trials []int) {
+	for _, bug := range bugs {
+		first := slices.IndexFunc(ordered, func(s *scenario.Scenario) bool { return o[bug][s.Name] })
+		trials = append(trials, cmp.Or(first+1, never))
 	}
-	return never
+	return trials
+}
+
+// holdOut orders the scenarios by half of the table, and is trialsToFind for the bugs that it lacks.
+func (o outcomes) holdOut(bugs []string, scenarios []*scenario.Scenario, table []order.Bug) (trials []int) {
+	shuffled, half, random := slices.Clone(table), len(table)/2, rand.New(rand.NewPCG(1, 1))
+	for range splits {
+		random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+		for _, seen := range [][]order.Bug{shuffled[:half], shuffled[half:]} {
+			unseen := slices.DeleteFunc(slices.Clone(bugs), func(name string) bool {
+				return slices.ContainsFunc(seen, func(b order.Bug) bool { return b.Name == name })
+			})
+			trials = append(trials, o.trialsToFind(unseen, order.Cover(scenarios, seen))...)
+		}
+	}
+	return trials
 }
 
 // median takes the higher of two middle values.

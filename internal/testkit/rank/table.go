@@ -25,6 +25,9 @@ import (
 // tagsKept is how many tags the table keeps for a bug. The rest mostly just occur beside those.
 const tagsKept = 8
 
+// sampleSeeds is how many generated suites the tags are measured on.
+const sampleSeeds = 3
+
 // writtenSuites are those that the zoo can play.
 var writtenSuites = []string{scenario.BuiltinName, scenario.ChangesName, scenario.HouseRulesName}
 
@@ -59,7 +62,7 @@ func finders(ctx context.Context, scenarios []*scenario.Scenario, agent zoo.Agen
 	return found, nil
 }
 
-// tabulate runs every harmful bug on every scenario.
+// tabulate runs every harmful bug on every written scenario, and those of the tagged job on a generated sample.
 func tabulate(ctx context.Context) ([]order.Bug, error) {
 	written, err := scenario.Select(writtenSuites, nil)
 	if err != nil {
@@ -70,6 +73,7 @@ func tabulate(ctx context.Context) ([]order.Bug, error) {
 		return nil, err
 	}
 	agents := harmful(zoo.Buggy(), zoo.BuggyAtChanges())
+	ofTaggedJob := len(harmful(zoo.Buggy()))
 	bugs := make([]order.Bug, len(agents))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -82,6 +86,9 @@ func tabulate(ctx context.Context) ([]order.Bug, error) {
 			bugs[i].Name = agent.Name
 			for _, s := range found {
 				bugs[i].Scenarios = append(bugs[i].Scenarios, s.Name)
+			}
+			if i >= ofTaggedJob {
+				return nil
 			}
 			found, err = finders(ctx, generated, agent)
 			bugs[i].Tags = bestTags(found, generated)
@@ -115,7 +122,18 @@ func countTags(scenarios []*scenario.Scenario) map[string]float64 {
 	return counts
 }
 
-func generatedSample() ([]*scenario.Scenario, error) { return nil, nil }
+// generatedSample leaves out the default seed, so that the order is measured on scenarios that it has not
+// seen. It has only the tagged job, whose parts the other jobs mostly share.
+func generatedSample() (sample []*scenario.Scenario, err error) {
+	for seed := range int64(sampleSeeds) {
+		suite, err := load([]string{scenario.GeneratedName}, config.DefaultSeed+1+seed)
+		if err != nil {
+			return nil, err
+		}
+		sample = append(sample, suite...)
+	}
+	return sample, nil
+}
 
 func load(suites []string, seed int64) ([]*scenario.Scenario, error) {
 	file := &config.File{}
