@@ -41,7 +41,9 @@ func selections() []selection {
 }
 
 // scenarios are those that a run with the default seed has.
-func (c selection) scenarios() ([]*scenario.Scenario, error) { return load(c.suites, config.DefaultSeed) }
+func (c selection) scenarios() ([]*scenario.Scenario, error) {
+	return load(c.suites, config.DefaultSeed)
+}
 
 // measure counts the trials of one repeat, one at a time, with no earlier run to go by.
 func measure(ctx context.Context, w io.Writer) error {
