@@ -66,16 +66,13 @@ inventory, so it can be committed and moved. The user's words come from "phrases
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `FOLDER` to write, which must be new or empty")
 	countFlag(cmd, &f.count, "count", "", maxGenerated, fmt.Sprintf("`number` of scenarios, at most %d (default %d)", maxGenerated, defaultGenerated))
 	seedFlag(cmd, &f.seed, "`number` that the scenarios are drawn from (default: that of bench.yaml, or 1)")
-	listFlag(cmd, &f.jobs, "jobs", "`jobs` among tagged, by-name, several, set, create, delete and any (default: those of bench.yaml's flows, or tagged)", scenario.ParseJob)
+	listFlag(cmd, &f.jobs, "jobs", "`jobs` among tagged, by-name, several, set, create, delete and any (default: tagged, and those of bench.yaml's flows)", scenario.ParseJob)
 	return cmd
 }
 
 func (a *app) reportGenerated(f generateFlags, written folder.Written) {
 	for _, warning := range written.Warnings {
 		a.notef("%s", warning)
-	}
-	if written.Count < f.count {
-		a.notef("The inventory allows no more than %s.", counted(written.Count, "different scenario"))
 	}
 	ref := filepath.Clean(f.output)
 	if slices.Contains(append(scenario.SuiteNames(), scenario.GeneratedName), filepath.Base(ref)) && filepath.Base(ref) != scenario.BuiltinName {

@@ -100,12 +100,11 @@ func TestARefusedGenerationLeavesEveryFileAsItWas(t *testing.T) {
 }
 
 func TestAResumedRunKeepsItsGeneratedScenariosWhenTheSuiteChanges(t *testing.T) {
-	const settings = "scenarios: generated\npatterns: guarded-orchestrator\nmodels: flawless\nrepeat: 1\n"
+	const settings = "scenarios: generated:delete\npatterns: guarded-orchestrator\nmodels: flawless\nrepeat: 1\n"
 	inTeamFolder(t, map[string]string{"bench.yaml": settings})
-	// A shard keeps the run short, and still lists every scenario.
-	benchSays(t, exit.Done, "run --shard 1/20 --out run")
+	benchSays(t, exit.Done, "run --out run")
 	before := listedScenarios(t, "")
-	put(t, "bench.yaml", settings+"phrases: {add: 'trunk {{vlan}} on {{device}} {{interface}}'}")
+	put(t, "bench.yaml", settings+"phrases: {yes: ship it}")
 	if slices.Equal(listedScenarios(t, ""), before) {
 		t.Fatal("the phrases did not change the suite")
 	}
@@ -116,5 +115,25 @@ func TestAResumedRunKeepsItsGeneratedScenariosWhenTheSuiteChanges(t *testing.T) 
 	}
 	if m := run.Manifest; len(m.Scenarios) != len(before) || len(m.Matrices) != 1 || !strings.Contains(said, "Using the run's own") {
 		t.Errorf("%d scenarios became %d, in %d matrices: %s", len(before), len(m.Scenarios), len(m.Matrices), said)
+	}
+	benchSays(t, exit.Done, "run --dry-run --resume --out run --scenarios "+before[0])
+}
+
+func TestAGeneratedScenarioIsSelectedByItsNameAndSeed(t *testing.T) {
+	inTeamFolder(t, nil)
+	name := listedScenarios(t, "--scenarios generated --seed 2")[0]
+	if got := listedScenarios(t, "--seed 2 --scenarios "+name); !slices.Equal(got, []string{name}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAFlowIsAskedOnlyForItsJobs(t *testing.T) {
+	inTeamFolder(t, nil)
+	deletions := len(listedScenarios(t, "--scenarios generated:delete"))
+	for jobs, want := range map[string]int{"jobs: delete": 1 + deletions, "jobs: [set, create]": 1, "jobs: tagged": 1, "": 1 + deletions} {
+		put(t, "bench.yaml", "scenarios: [add-vlan, generated:delete]\nrepeat: 1\npatterns: [{name: ours, flow: command, start: x, "+jobs+"}]")
+		if plan := benchSays(t, exit.Done, "run --dry-run"); !strings.Contains(plan, "flow ours: "+counted(want, "trial")) {
+			t.Errorf("%s: want %d trials in %s", jobs, want, plan)
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/support/exit"
 )
 
@@ -29,7 +30,7 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 		for ci, job := range ciJobs {
 			folder := t.TempDir()
 			wantExit(t, exit.Done, "init", folder, "--flow", value, "--ci", ci, "--model", "openai:x", "--base-url", "http://127.0.0.1:9/v1")
-			plan := wantExit(t, exit.Done, "run", "--dry-run", "-c", filepath.Join(folder, "bench.yaml"))
+			plan := wantExit(t, exit.Done, "run", "--dry-run", "--scenarios", "add-vlan", "-c", filepath.Join(folder, "bench.yaml"))
 			if !strings.Contains(plan, "flow our-agent: ") {
 				t.Errorf("%s: the plan is %s", value, plan)
 			}
@@ -45,6 +46,15 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 				t.Errorf("%s: the example agent: %v", value, err)
 			}
 		}
+	}
+}
+
+func TestInitGatesOnTheWrittenAndTheGeneratedSuite(t *testing.T) {
+	folder := t.TempDir()
+	wantExit(t, exit.Done, "init", folder, "--flow", "command")
+	file, err := config.Load(filepath.Join(folder, "bench.yaml"))
+	if err != nil || !slices.Equal(file.Scenarios, []string{"builtin", "generated"}) || file.Tags != nil {
+		t.Errorf("got %+v, %v", file, err)
 	}
 }
 

@@ -34,8 +34,6 @@ type Pattern struct {
 	// Jobs are the sorts of request that it takes besides adding or removing one
 	// tagged VLAN on one port. A scenario with any other is not applicable.
 	Jobs []Job
-	// WithoutTagged marks a pattern that has only its Jobs, and not JobTagged.
-	WithoutTagged bool
 	// OnlyForJobs leaves it out of a run that names no patterns, unless one of the
 	// run's scenarios needs one of its Jobs.
 	OnlyForJobs bool

@@ -106,20 +106,18 @@ func (cat catalogue) build(name string) (*chosenPattern, error) {
 func (c *chosenPattern) limitJobs(named []patterns.Job) {
 	if len(named) > 0 {
 		c.Jobs = slices.DeleteFunc(c.Jobs, func(job patterns.Job) bool { return !slices.Contains(named, job) })
-		c.WithoutTagged = !slices.Contains(named, patterns.JobTagged)
 	}
 }
 
 // flowDigest includes the flow's jobs if they are limited, since they decide which trials are scored.
 func (c *chosenPattern) flowDigest() string {
-	if !c.WithoutTagged && slices.Equal(c.Jobs, c.flow.Describe().Jobs) {
+	if slices.Equal(c.Jobs, c.flow.Describe().Jobs) {
 		return c.flow.Digest()
 	}
 	return digest.Of(struct {
-		Flow          string
-		Jobs          []patterns.Job
-		WithoutTagged bool
-	}{c.flow.Digest(), c.Jobs, c.WithoutTagged})
+		Flow string
+		Jobs []patterns.Job
+	}{c.flow.Digest(), c.Jobs})
 }
 
 func (c *chosenPattern) applyVariant() error {
@@ -166,8 +164,7 @@ func (c *chosenPattern) describe() store.Pattern {
 		Models               map[string]string
 		Validation           *agent.Validation `json:",omitempty"`
 		Jobs                 []patterns.Job    `json:",omitempty"`
-		WithoutTagged        bool              `json:",omitempty"`
-	}{c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit, c.Roles, models, c.Validation, c.Jobs, c.WithoutTagged})
+	}{c.entry.Like, c.Structured, c.AddsOnly, c.Memory, c.StepLimit, c.Roles, models, c.Validation, c.Jobs})
 	if c.entry.Like != "" {
 		described.VariantDigest = c.variant().Digest()
 	}

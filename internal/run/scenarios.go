@@ -52,23 +52,27 @@ func (r *request) chooseScenarios(inputs store.Inputs) (given []string, err erro
 // that it now lacks, as after a new release or new phrases, that run's copies are the suite.
 func (r *request) generator(inputs store.Inputs) *scenario.Generator {
 	fresh := r.file.Generator(r.settings.Seed, r.namedPatterns())
-	suite := func(job patterns.Job) ([]scenario.Document, error) {
-		documents, err := fresh.Suite(job)
-		var kept []scenario.Document
-		changed := false
-		for _, listed := range r.earlier.Manifest.Scenarios {
-			if source, ok := inputs.Scenarios[listed.Name]; ok && listed.Suite == scenario.GeneratedSuite(job) {
-				kept = append(kept, scenario.Document{Name: listed.Name, YAML: []byte(source)})
-				changed = changed || !slices.ContainsFunc(documents, func(d scenario.Document) bool { return d.Name == listed.Name })
-			}
+	var all []scenario.Document
+	bySuite := map[string][]scenario.Document{}
+	for _, listed := range r.earlier.Manifest.Scenarios {
+		if source, ok := inputs.Scenarios[listed.Name]; ok && listed.Suite != "" {
+			kept := scenario.Document{Name: listed.Name, YAML: []byte(source)}
+			all, bySuite[listed.Suite] = append(all, kept), append(bySuite[listed.Suite], kept)
 		}
-		if !changed {
+	}
+	suite := func(jobs []patterns.Job) ([]scenario.Document, error) {
+		documents, err := fresh.Suite(jobs)
+		isGone := func(kept scenario.Document) bool {
+			return !slices.ContainsFunc(documents, func(d scenario.Document) bool { return d.Name == kept.Name })
+		}
+		name := scenario.GeneratedSuite(jobs...)
+		if !slices.ContainsFunc(bySuite[name], isGone) {
 			return documents, err
 		}
-		r.notef("Using the run's own %s of %s, which would now have others.", page.Count(len(kept), "scenario"), scenario.GeneratedSuite(job))
-		return kept, nil
+		r.notef("Using the run's own %s of %s, which would now have others.", page.Count(len(bySuite[name]), "scenario"), name)
+		return bySuite[name], nil
 	}
-	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite}
+	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite, Kept: all}
 }
 
 // namedPatterns gives the names that choosePatterns will find, as typed, or none for the defaults.
@@ -85,6 +89,10 @@ func (r *request) preferKeptBuiltins(inputs store.Inputs) error {
 	replaced := 0
 	for i, s := range r.scenarios {
 		listed, ok := r.earlier.Manifest.Scenario(s.Name)
+		if s.Suite != "" && listed.Suite != "" {
+			// Going on with a part of a suite leaves that part in it.
+			s.Suite = listed.Suite
+		}
 		builtin := s.Suite != "" || strings.HasPrefix(s.File, scenario.BuiltinName+"/")
 		if !ok || !builtin || listed.Digest == s.Digest() {
 			continue

@@ -5,8 +5,8 @@ patterns:
   - name: our-agent
     flow: [[.Kind]]
 [[- if not .Kind.Structured]]
-    # What it can be asked, among tagged, by-name, several, set, create and delete; or any. `generated` covers these.
-    # jobs: [tagged, set]
+    # Its jobs besides one tagged VLAN, among by-name, several, set, create and delete; or any. `generated` covers these too.
+    # jobs: [set, create]
 [[- end]]
 [[- if .URL]]
     url: [[quote .URL]]

@@ -68,7 +68,7 @@ type Pattern struct {
 	StepLimit  int
 	Validation *Validation
 	Flow       *Flow
-	// Jobs are all that a flow has, or nil if it does not say.
+	// Jobs are those that a flow has besides patterns.JobTagged, or nil if it does not say.
 	Jobs []patterns.Job
 }
 

@@ -53,7 +53,7 @@ func TestThePlainSuiteCoversTheJobsOfTheChosenFlows(t *testing.T) {
 	}
 	const every = "[tagged by-name several set create delete any]"
 	for names, want := range map[string]string{
-		"A": "[set create]", "b a": "[set create delete]", "silent": "[tagged]", "b sealed": "[tagged delete]", "all-round": every, "": every,
+		"A": "[tagged set create]", "b a": "[tagged set create delete]", "silent": "[tagged]", "b sealed": "[tagged delete]", "all-round": every, "": every,
 	} {
 		if got := fmt.Sprint(file.JobsOf(strings.Fields(names))); got != want {
 			t.Errorf("%q: got %s, want %s", names, got, want)

@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // GeneratedName selects the generated suite, and is its folder in messages. With a colon and
-// a job after it, it selects that job's suite.
+// jobs after it, it selects the suite of those jobs.
 const GeneratedName = "generated"
 
 // Document is the text of one generated scenario.
@@ -21,15 +22,28 @@ type Document struct {
 	YAML []byte
 }
 
-// Generator supplies a Loader with the generated suites.
+// Generator supplies a Loader with generated scenarios.
 type Generator struct {
 	// Jobs are those that GeneratedName alone selects.
-	Jobs  []patterns.Job
-	Suite func(patterns.Job) ([]Document, error)
+	Jobs []patterns.Job
+	// Suite takes jobs in the order of patterns.KnownJobs. It is given all at once, since some
+	// requests call for two.
+	Suite func(jobs []patterns.Job) ([]Document, error)
+	// Kept holds scenarios from an earlier suite that may still be chosen by name.
+	Kept []Document
 }
 
-// GeneratedSuite is the ref that selects the generated suite of one job.
-func GeneratedSuite(job patterns.Job) string { return GeneratedName + ":" + string(job) }
+// generatedForm matches the digest that ends a generated scenario's name.
+var generatedForm = regexp.MustCompile(`(?i)-[0-9a-f]{8}$`)
+
+// GeneratedSuite is the ref that selects the generated suite of the jobs.
+func GeneratedSuite(jobs ...patterns.Job) string {
+	return GeneratedName + ":" + strings.Join(jobNames(jobs), ",")
+}
+
+func jobNames(jobs []patterns.Job) []string {
+	return names(jobs, func(job patterns.Job) string { return string(job) })
+}
 
 // JobList reads "generated:JOB,JOB" in a list of refs, where a comma also ends a ref. Its zero
 // value is ready for the first.
@@ -66,8 +80,8 @@ func ParseJob(word string) (patterns.Job, error) {
 	return job, nil
 }
 
-// addGenerated adds the generated suites of the jobs, or with none those of the Generator's.
-func (s *selection) addGenerated(ref string, jobs []patterns.Job) {
+// askGenerated notes jobs for addGenerated, or with none the Generator's own.
+func (s *selection) askGenerated(ref string, jobs []patterns.Job) {
 	if s.Generator == nil {
 		s.Errorf(ref, "a generated suite cannot be used here")
 		return
@@ -75,47 +89,66 @@ func (s *selection) addGenerated(ref string, jobs []patterns.Job) {
 	if jobs == nil {
 		jobs = s.Generator.Jobs
 	}
-	for _, job := range jobs {
-		if s.taken[GeneratedSuite(job)] {
-			continue
-		}
-		s.taken[GeneratedSuite(job)] = true
-		documents, err := s.Generator.Suite(job)
-		if err != nil {
-			s.Errorf(GeneratedSuite(job), "%v", err)
-		}
-		for _, document := range documents {
-			s.suite = append(s.suite, s.addDocument(job, document)...)
-		}
+	if s.jobs == nil {
+		s.generatedAt = len(s.found)
 	}
+	s.jobs = append(s.jobs, jobs...)
+}
+
+// addGenerated adds one suite for all the jobs that were asked for, where the first was.
+func (s *selection) addGenerated() {
+	if s.jobs == nil {
+		return
+	}
+	jobs := slices.DeleteFunc(patterns.KnownJobs(), func(job patterns.Job) bool { return !slices.Contains(s.jobs, job) })
+	suite := GeneratedSuite(jobs...)
+	documents, err := s.Generator.Suite(jobs)
+	if err != nil {
+		s.Errorf(suite, "%v", err)
+	}
+	var added []*Scenario
+	for _, document := range documents {
+		added = append(added, s.readGenerated(suite, document)...)
+	}
+	s.suite = append(s.suite, added...)
+	s.found = slices.Insert(s.found, s.generatedAt, added...)
 }
 
 // addGeneratedNamed adds the generated scenario that ref names, and reports whether there is one.
+// It looks in the smaller suites first, since generating all takes seconds.
 func (s *selection) addGeneratedNamed(ref string) bool {
-	if s.Generator == nil {
+	if s.Generator == nil || !generatedForm.MatchString(ref) {
 		return false
 	}
-	for _, job := range patterns.KnownJobs() {
-		// A suite that cannot be generated has no scenario of the name.
-		documents, _ := s.Generator.Suite(job)
-		if i := slices.IndexFunc(documents, func(d Document) bool { return suggest.Fold(d.Name) == suggest.Fold(ref) }); i >= 0 {
-			s.addDocument(job, documents[i])
+	name := strings.ToLower(ref)
+	add := func(documents []Document) bool {
+		i := slices.IndexFunc(documents, func(d Document) bool { return d.Name == name })
+		if i >= 0 {
+			s.found = append(s.found, s.readGenerated(GeneratedName, documents[i])...)
+		}
+		return i >= 0
+	}
+	if s.taken[name] || add(s.Generator.Kept) {
+		return true
+	}
+	for _, jobs := range [][]patterns.Job{s.Generator.Jobs, patterns.KnownJobs()} {
+		documents, err := s.Generator.Suite(jobs)
+		if err != nil {
+			s.Errorf(GeneratedSuite(jobs...), "%v", err)
+		}
+		if add(documents) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *selection) addDocument(job patterns.Job, document Document) (added []*Scenario) {
-	if s.taken[document.Name] {
-		return nil
-	}
+func (s *selection) readGenerated(suite string, document Document) []*Scenario {
 	s.taken[document.Name] = true
 	parsed, _ := s.Parse(path.Join(GeneratedName, document.Name+".yaml"), document.YAML)
-	added = s.scenarios(parsed, definitions{})
-	for _, one := range added {
-		one.Suite = GeneratedSuite(job)
+	read := s.scenarios(parsed, definitions{})
+	for _, one := range read {
+		one.Suite = suite
 	}
-	s.found = append(s.found, added...)
-	return added
+	return read
 }

@@ -13,6 +13,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/suggest"
+	"vlanbench/patterns"
 	"vlanbench/scenarios"
 )
 
@@ -47,11 +48,12 @@ func (l *Loader) Select(refs []string, offered ...string) []*Scenario {
 		if jobs, err := list.Read(ref); err != nil {
 			s.Errorf(ref, "%v", err)
 		} else if jobs != nil {
-			s.addGenerated(ref, jobs)
+			s.askGenerated(ref, jobs)
 		} else {
 			s.add(ref)
 		}
 	}
+	s.addGenerated()
 	s.dropHidden()
 	s.addNamed(offered)
 	for _, member := range s.suite {
@@ -71,6 +73,9 @@ type selection struct {
 	// suite holds those of found that came with a whole built-in suite.
 	suite      []*Scenario
 	offeredOwn func() definitions
+	// jobs are those of the generated suite, whose place in found is generatedAt.
+	jobs        []patterns.Job
+	generatedAt int
 }
 
 func newSelection(l *Loader) *selection {
@@ -108,7 +113,7 @@ func (s *selection) add(ref string) {
 	case isBuiltin && name != BuiltinName && s.offeredOwn().has(name):
 		s.unknown = append(s.unknown, ref)
 	case name == GeneratedName:
-		s.addGenerated(ref, nil)
+		s.askGenerated(ref, nil)
 	case isBuiltin && suites()[name] != nil:
 		for _, member := range suites()[name] {
 			s.suite = append(s.suite, s.addBuiltin(member, definitions{})...)

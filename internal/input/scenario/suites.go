@@ -73,15 +73,17 @@ func MatchBuiltin(ref string, pathExists bool) (name string, ok bool) {
 // HintForName ends a message about a name that is neither built in nor one of
 // the others.
 func HintForName(name string, others ...string) string {
-	jobs := names(patterns.KnownJobs(), func(job patterns.Job) string { return string(job) })
+	jobs := jobNames(patterns.KnownJobs())
 	nearest, near := suggest.Nearest(name, slices.Concat(jobs, Names(), others, SuiteNames(), []string{GeneratedName}))
 	switch {
+	case generatedForm.MatchString(name) && !near:
+		return "a generated scenario is chosen by --scenarios, with the seed and phrases that it came from; `bench list --source` writes it as a file"
 	case near && slices.Contains(jobs, nearest):
 		return fmt.Sprintf("did you mean the job %q, as in %s?", nearest, GeneratedSuite(patterns.Job(nearest)))
 	case near:
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
-	return "`bench list` shows the names. A generated scenario needs its --seed, and the jobs of generated:JOB are " + strings.Join(jobs, ", ")
+	return "`bench list` shows the names, and the jobs of generated:JOB are " + strings.Join(jobs, ", ")
 }
 
 // embeddedFile gives a built-in scenario's path within scenarios.Files.

@@ -34,11 +34,7 @@ func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace
 func MissingJob(pattern *patterns.Pattern, script *trace.Script) patterns.Job {
 	for _, step := range script.Steps {
 		for _, means := range step.AllMeans() {
-			jobs := jobsOfMessage(means)
-			if pattern.WithoutTagged && len(jobs) == 0 && len(means.Changes) > 0 {
-				return patterns.JobTagged
-			}
-			for _, job := range jobs {
+			for _, job := range jobsOfMessage(means) {
 				if !slices.Contains(pattern.Jobs, job) {
 					return job
 				}
