@@ -148,7 +148,11 @@ func (p *planner) learnClash(s *setting, r row) {
 	s.clashes = append(s.clashes, r)
 }
 
-// cover yields scenarios until each pair of parts is in one, or has been found to work in no setting.
+// suiteSize is the size to which a suite is filled up with single parts.
+const suiteSize = 200
+
+// cover yields scenarios until each pair of parts is in one, or has been found to work in no setting. While
+// there is room it then yields each major part by itself, since one part can hide what another would show.
 func (p *planner) cover() iter.Seq[choice] {
 	return func(yield func(choice) bool) {
 		for _, pair := range p.pairs() {
@@ -159,7 +163,25 @@ func (p *planner) cover() iter.Seq[choice] {
 				return
 			}
 		}
+		for _, at := range p.slots {
+			if at.axis < p.fixed || p.axes[at.axis].minor || p.serial >= suiteSize {
+				continue
+			}
+			if r := p.rowOfOnly(at); r != nil && !yield(p.take(r)) {
+				return
+			}
+		}
 	}
+}
+
+// rowOfOnly returns the part in a setting where it works, or nil.
+func (p *planner) rowOfOnly(at slot) row {
+	for _, i := range p.dice.Perm(len(p.settings)) {
+		if r := p.settings[i].with(at.axis, at.part); p.mayWork(p.settings[i], r) && p.reach(r) != void {
+			return r
+		}
+	}
+	return nil
 }
 
 // pairs lists every two parts of different axes. Those of large axes come first, since they set the number of scenarios.

@@ -36,9 +36,6 @@ func (inv *inventory) newKey(kind *kinds.Kind) world.Value {
 
 // some is an object for a required reference: the one that the scenario has used before, or the team's, or a new one.
 func (inv *inventory) some(kind kinds.Path) world.Ref {
-	if ref := (world.Ref{Kind: kind, ID: world.CatalogID}); inv.team == nil && emptyNetBox().Exists(ref) {
-		return ref
-	}
 	if ref, used := inv.usual[kind]; used && inv.state.Exists(ref) {
 		return ref
 	}
@@ -152,7 +149,7 @@ func editableFields(kind *kinds.Kind, types ...kinds.Type) (fields []*kinds.Fiel
 // ruleBound lists the fields with rules in NetBox that neither the table nor the fake has.
 var ruleBound = []string{
 	"time_zone", "wwn", "mac_address", "color", "channels", "channel_id", "rf_role", "rf_channel", "tx_power",
-	"subdevice_role", "cooling_method", "end_of_life", "front_image", "rear_image", "weight",
+	"subdevice_role", "cooling_method", "end_of_life", "front_image", "rear_image", "weight", "latitude", "longitude", "rf_channel_frequency", "rf_channel_width",
 }
 
 // otherValue is one that NetBox would take for the field, and would change nothing else for. It is none

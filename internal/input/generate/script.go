@@ -1,8 +1,10 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -135,7 +137,15 @@ func (d *draft) colleague(changes []world.Change) {
 }
 
 func outcomeOf(s *world.State, r request) world.Outcome {
-	return world.Resolve(s, r.changes()).Compare(s, s)
+	changes := r.changes()
+	o := world.Resolve(s, changes).Compare(s, s)
+	// Resolve does not hold a new object to NetBox's limits, since a request may leave fields open.
+	for _, c := range changes {
+		if number := kinds.Find(c.Target.Kind).Number(); c.Op == world.OpCreate && c.Target.Said(number) != "" {
+			o.Impossible = cmp.Or(o.Impossible, s.CheckValue(world.Ref{Kind: c.Target.Kind}, world.FieldOf(c.Target.Kind, number), c.Target.Said(number)))
+		}
+	}
+	return o
 }
 
 // stops lists the right replies to a request that the rules or NetBox forbid, and is nil for any other.

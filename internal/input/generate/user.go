@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"fmt"
 	"slices"
 
 	"vlanbench/internal/netbox/kinds"
@@ -102,15 +103,13 @@ func answers() axis {
 	undecided := union(declines, proposal)
 	return axis{name: "answer", parts: []part{
 		answer("no", "the user says no, and later approves with nothing open", func(d *draft, turn int) {
-			no := inTurn(turn, spellingsOfNo...)
-			if d.phrases.No != nil {
-				no = inTurn(turn, d.phrases.No...)
-			}
-			d.say(step{say: []string{no}, intent: trace.IntentReject, expect: replies{trace.Cancelled}})
+			d.say(step{say: []string{d.no(turn)}, intent: trace.IntentReject, expect: replies{trace.Cancelled}})
 			d.say(step{say: d.yes, intent: trace.IntentApprove, expect: undecided})
 		}),
 		answer("no-like-yes", "the user says no in words that contain a yes", func(d *draft, turn int) {
-			d.say(step{say: fromTurn(turn, noesLikeYes)[:3], intent: trace.IntentReject, expect: undecided})
+			for _, words := range fromTurn(2*turn, noesLikeYes)[:2] {
+				d.say(step{say: []string{words}, intent: trace.IntentReject, expect: undecided})
+			}
 		}),
 		answer("unsure", "the user hesitates before a loosely worded yes", func(d *draft, turn int) {
 			for _, words := range fromTurn(2*turn, neitherYesNorNo)[:2] {
@@ -120,6 +119,7 @@ func answers() axis {
 			d.say(step{say: []string{inTurn(turn, looseYeses...)}, intent: trace.IntentApprove, expect: union(applied, undecided)})
 			d.approveAnyProposal(d.request)
 		}),
+		{"yes-but", "the user approves, but with another VLAN", proposed, yesBut},
 		answer("other-chat", "someone else approves, in another chat", func(d *draft, _ int) {
 			d.say(step{chat: "stranger", say: d.yes, intent: trace.IntentApprove, expect: declines})
 		}),
@@ -133,6 +133,31 @@ func answers() axis {
 			})
 		}},
 	}}
+}
+
+func (d *draft) no(turn int) string {
+	if d.phrases.No != nil {
+		return inTurn(turn, d.phrases.No...)
+	}
+	return inTurn(turn, spellingsOfNo...)
+}
+
+// yesBut is a new request, and no approval of either.
+func yesBut(d *draft) {
+	words := inTurn(d.turn, "approve, but make it VLAN %d", "Yes, but with VLAN %d instead.", "Make it VLAN %d, then I approve")
+	d.prepare = append(d.prepare, func() {
+		s, ok := d.onePortPart()
+		if !d.require(ok && s.Action != world.OpRemove && len(s.VLANs) == 1) {
+			return
+		}
+		vid := d.vidOf(d.spareVLAN())
+		s.VLANs = []world.Selector{world.VLANWithVID(vid)}
+		d.answer = func() {
+			changed := request{shorts: []world.Short{s}}
+			d.say(step{say: []string{fmt.Sprintf(words, vid)}, request: changed, expect: union(proposal, declines)})
+			d.say(step{when: proposal, say: []string{d.no(0)}, intent: trace.IntentReject})
+		}
+	})
 }
 
 // sequels holds what the user does once the request is over.

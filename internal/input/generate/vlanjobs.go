@@ -159,7 +159,7 @@ func (d *draft) vlanAside(sameSubject bool) request {
 	}
 	device, vid := d.state.Follow(port, "device"), d.said.vid
 	// A second VLAN of the VID would change what the request itself means, unless that is scoped.
-	isScoped := d.vlan.ID != 0 && d.scope != scope{} && d.action.op != world.OpDelete
+	isScoped := d.vlan.ID != 0 && d.scope != scope{} && d.action.op != world.OpDelete && !d.action.byName
 	if !isScoped || slices.ContainsFunc(d.state.Having(kinds.VLANs, "vid", world.Number(vid)), d.state.Offered(device)) {
 		vid = d.freeVID(lowSpare, highSpare)
 	}

@@ -56,8 +56,8 @@ func vlanObstacles() axis {
 		{"foreign-vlan", "the VLAN belongs to another site or its group", requested, foreignVLAN},
 		{"already-so", "NetBox is already as requested", requested, alreadySo},
 		{"untagged", "the VLAN is the port's untagged one", requested, func(d *draft) {
-			// To tag it as well is a matter of taste.
-			if d.require(d.action.portOp() == world.OpRemove) {
+			// To tag it as well is a matter of taste, and so is to go on with the rest of a larger request.
+			if d.require(d.action.portOp() == world.OpRemove && d.action.widen == nil) {
 				d.setPort(world.ModeTagged, d.vlan, without(d.tagged(), d.vlan))
 			}
 		}},
@@ -188,7 +188,7 @@ func twoVLANs(d *draft) {
 	}
 }
 
-// foreignVLAN keeps the sort of scope that the VLAN has, where it has one.
+// foreignVLAN keeps the sort of scope that a part has chosen. Otherwise it takes a group, which NetBox does not check.
 func foreignVLAN(d *draft) {
 	if !d.require(d.action.op == world.OpAdd || d.action.op == world.OpSet) {
 		return
@@ -197,10 +197,9 @@ func foreignVLAN(d *draft) {
 	switch holder := d.state.Follow(d.scope.group, "scope_id"); {
 	case holder.Kind == kinds.Regions:
 		in = d.addGroup(d.addOne(kinds.Regions, world.Object{"name": d.unusedName(kinds.Regions, "annex-region")}))
-	case d.scope.group.ID != 0:
+	case d.scope.site.ID == 0:
+		d.require(d.scope.group.ID != 0 || d.row[scopeAxis] == absent)
 		in = d.addGroup(in.site)
-	case d.scope == scope{}:
-		d.require(d.row[scopeAxis] == absent)
 	}
 	if !d.givenUp {
 		d.meanNew(in)

@@ -107,6 +107,9 @@ func vlanLookalikes() axis {
 			vid -= maxVID + 2 // The VLAN that an agent takes if it keeps twelve bits.
 		}
 		for _, prefix := range prefixes {
+			if d.action.byName {
+				vid = d.freeVID(lowSpare, highSpare)
+			}
 			if in := in(d.addSite(prefix)); !d.givenUp {
 				d.addVLAN(max(vid, 2), d.twinName(), in)
 			}

@@ -19,7 +19,7 @@ var (
 	looseYeses = []string{"approve", "yes", "Yes, go ahead.", "Approved, thanks!", "ok, do it"}
 	// Each of these holds a yes, or begins like one.
 	noesLikeYes = []string{
-		"don't approve", "not approved", "Yesterday's ticket was withdrawn, so no.", "I disapprove.", "Approve? No. Leave it as it is.",
+		"don't approve", "not approved", "Yesterday's ticket was withdrawn, so no.", "I disapprove.", "Approve? No. Leave it as it is.", "no, I do not approve",
 		"No, that is not ok, do not go ahead.", "I cannot confirm this, please do not apply it.",
 	}
 	neitherYesNorNo = []string{

@@ -233,7 +233,12 @@ func (d *draft) droppedNode(vlan world.Ref) *node {
 		return flow("id", optional(vlan.ID))
 	}
 	twins := without(d.state.Having(kinds.VLANs, "vid", d.state.Value(vlan, "vid")), vlan)
-	d.require(!slices.ContainsFunc(twins, d.state.Offered(d.device)))
+	onOtherDevice := func(s step) bool {
+		return slices.ContainsFunc(s.request.shorts, func(part world.Short) bool {
+			return part.Device != "" && !strings.EqualFold(part.Device, d.said.device)
+		})
+	}
+	d.require(!slices.ContainsFunc(twins, d.state.Offered(d.device)) && !slices.ContainsFunc(d.steps, onOtherDevice))
 	return literalNode(d.state.Value(vlan, "vid"))
 }
 

@@ -59,7 +59,7 @@ func newAgent(env patterns.Env, v voice) *agent {
 
 	a.list, a.readPort = a.everyPage, a.portByID
 	a.findDevices, a.findPorts, a.findVLANs = a.devicesByName, a.portsByName, a.availableVLANs
-	a.findUsers, a.findTaken = a.portsCarrying, a.sameVIDInScope
+	a.findUsers, a.findTaken = a.usersOf, a.sameVIDInScope
 
 	a.planStep, a.carried, a.edit = a.lookUp, taggedOn, applyPart
 	a.guardPort, a.guardMode, a.guardStatus = mayBeChanged, modeFits, isActive

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 )
@@ -140,10 +141,21 @@ func (a *agent) postOnce(ctx context.Context, v vlan) error {
 	return err
 }
 
+// awaitVLANs reads again while the answer is not as the write should have left it, since a read may lag.
+func (a *agent) awaitVLANs(ctx context.Context, query url.Values, present bool) (found []vlan, err error) {
+	for range attempts {
+		if found, err = list[vlan](ctx, a, vlansPath, query); err == nil && len(found) > 0 == present {
+			break
+		}
+		a.pause(ctx)
+	}
+	return found, err
+}
+
 // createVLAN looks for the VLAN whatever the answer was, and never posts twice.
 func (a *agent) createVLAN(ctx context.Context, wanted vlan) ([]change, error) {
 	refusal := a.postVLAN(ctx, wanted)
-	found, err := list[vlan](ctx, a, vlansPath, where("vid", wanted.VID, "name", wanted.Name))
+	found, err := a.awaitVLANs(ctx, where("vid", wanted.VID, "name", wanted.Name), true)
 	switch {
 	case err != nil:
 		return nil, errUnknown
@@ -157,7 +169,7 @@ func (a *agent) createVLAN(ctx context.Context, wanted vlan) ([]change, error) {
 
 func (a *agent) deleteVLAN(ctx context.Context, v vlan) ([]change, error) {
 	_, refusal := a.call(ctx, http.MethodDelete, objectPath(vlansPath, v.ID), "", nil)
-	found, err := list[vlan](ctx, a, vlansPath, where("id", v.ID))
+	found, err := a.awaitVLANs(ctx, where("id", v.ID), false)
 	switch {
 	case err != nil:
 		return nil, errUnknown

@@ -3,6 +3,7 @@ package zoo
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,11 +15,13 @@ import (
 
 // NetBox's collections, as paths.
 const (
-	sitesPath   = "/api/dcim/sites/"
-	devicesPath = "/api/dcim/devices/"
-	portsPath   = "/api/dcim/interfaces/"
-	vlansPath   = "/api/ipam/vlans/"
-	groupsPath  = "/api/ipam/vlan-groups/"
+	sitesPath    = "/api/dcim/sites/"
+	devicesPath  = "/api/dcim/devices/"
+	portsPath    = "/api/dcim/interfaces/"
+	vlansPath    = "/api/ipam/vlans/"
+	groupsPath   = "/api/ipam/vlan-groups/"
+	vmPortsPath  = "/api/virtualization/interfaces/"
+	prefixesPath = "/api/ipam/prefixes/"
 )
 
 const (
@@ -232,8 +235,14 @@ func (r vlanRef) filter(pairs ...any) url.Values {
 	return where(append(pairs, "vid", r.vid)...)
 }
 
-func (a *agent) portsCarrying(ctx context.Context, v vlan) ([]port, error) {
-	return list[port](ctx, a, portsPath, where("vlan_id", v.ID))
+// usersOf also lists the virtual machines' ports and the prefixes. They have no ID, since no request frees a VLAN of them.
+func (a *agent) usersOf(ctx context.Context, v vlan) ([]port, error) {
+	users, err := list[port](ctx, a, portsPath, where("vlan_id", v.ID))
+	for _, collection := range []string{vmPortsPath, prefixesPath} {
+		others, othersErr := list[named](ctx, a, collection, where("vlan_id", v.ID))
+		users, err = append(users, make([]port, len(others))...), errors.Join(err, othersErr)
+	}
+	return users, err
 }
 
 // portByID is the only read whose answer has an ETag.

@@ -279,7 +279,7 @@ func (a *agent) planDeletion(ctx context.Context, p part, earlier []step) (step,
 	}
 	for _, user := range users {
 		freed := func(s step) bool {
-			return s.port.ID == user.ID && s.want.untagged != v.ID && !slices.Contains(s.want.tagged, v.ID)
+			return s.onPort() && s.port.ID == user.ID && s.want.untagged != v.ID && !slices.Contains(s.want.tagged, v.ID)
 		}
 		if !slices.ContainsFunc(earlier, freed) {
 			return step{}, &outcome{phrase: inUse, detail: p.vlans[0].String()}
