@@ -37,7 +37,8 @@ func anyObstacles() axis {
 		}},
 	}}
 	for _, kind := range kinds.All() {
-		if kind.OwnKey() == "" || kind.Path == kinds.CustomFields {
+		refersTo := func(target *kinds.Kind) bool { return referringFields(kind, target.Path) != nil }
+		if kind.OwnKey() == "" || !slices.ContainsFunc(targetKinds(), refersTo) {
 			continue
 		}
 		a.parts = append(a.parts, part{"used-by-" + word(kind.Name), article(kind.Noun) + " refers to it", requested, func(d *draft) {

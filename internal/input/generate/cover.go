@@ -29,6 +29,8 @@ type planner struct {
 	first []int
 	// settings holds each combination of the fixed axes.
 	settings []*setting
+	// clashes holds those of any setting.
+	clashes []row
 	// covered holds, by two slots, whether a scenario has both. uses counts each slot's scenarios.
 	covered [][]bool
 	uses    []int
@@ -130,6 +132,13 @@ func (p *planner) mayWork(s *setting, r row) bool {
 
 // learnClash notes the fewest parts of a void row that still make it so.
 func (p *planner) learnClash(s *setting, r row) {
+	// Most clashes hold in every setting.
+	for _, known := range p.clashes {
+		if known = slices.Concat(s.row[:p.fixed], known[p.fixed:]); r.includes(known) && p.reach(known) == void {
+			s.clashes = append(s.clashes, known)
+			return
+		}
+	}
 	// The minor parts are seldom the cause, and cost the most to compose.
 	major := slices.Clone(r)
 	for axis := range major {
@@ -145,7 +154,7 @@ func (p *planner) learnClash(s *setting, r row) {
 			r = fewer
 		}
 	}
-	s.clashes = append(s.clashes, r)
+	s.clashes, p.clashes = append(s.clashes, r), append(p.clashes, r)
 }
 
 // suiteSize is the size to which a suite is filled up with single parts.

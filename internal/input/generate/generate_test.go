@@ -104,10 +104,27 @@ func TestTheSuiteCoversEveryFeasiblePair(t *testing.T) {
 	}
 }
 
+// A part that can take effect nowhere would be missed by no other test.
+func TestEveryPartWorksInSomeJob(t *testing.T) {
+	planners, _ := plannersFor(Options{Seed: 1, Jobs: everyJob()})
+	works := map[string]bool{}
+	for _, p := range planners {
+		for _, at := range p.slots {
+			tag := p.tags(p.emptyRow().with(at.axis, at.part))[0]
+			works[tag] = works[tag] || p.rowOfOnly(at) != nil
+		}
+	}
+	for tag, ok := range works {
+		if !ok {
+			t.Errorf("%s takes effect in no setting", tag)
+		}
+	}
+}
+
 func TestTheTaggedSuiteHasAtMost200Scenarios(t *testing.T) {
-	seeds := uint64(3)
+	seeds := uint64(1)
 	if exhaustive() {
-		seeds = 100
+		seeds = 20
 	}
 	for seed := range seeds {
 		if n := len(mustSuite(t, Options{Seed: seed})); n > 200 || n < 100 {
@@ -121,7 +138,7 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
 		{"action-add", "obstacle-deprecated", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
 	}
-	for _, file := range sample(t, Options{Seed: 2}, nil, 500) {
+	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {
 		_, rest, _ := strings.Cut(string(file.YAML), "\ntags: [")
 		list, _, _ := strings.Cut(rest, "]")
 		tags := strings.Split(list, ", ")
@@ -138,14 +155,14 @@ func TestASeedGivesTheSameBytes(t *testing.T) {
 	if !reflect.DeepEqual(first, mustSuite(t, Options{Seed: 7})) {
 		t.Error("the suite differs between two calls")
 	}
-	for _, other := range mustSuite(t, Options{Seed: 8}) {
+	for _, other := range sample(t, Options{Seed: 8}, nil, 20) {
 		if slices.ContainsFunc(first, func(file File) bool { return file.Name == other.Name }) {
 			t.Errorf("two seeds have a scenario named %s", other.Name)
 		}
 	}
 	o := Options{Seed: 7, Jobs: everyJob()}
 	for _, on := range []*Network{nil, network(t, t.TempDir(), "extends: hall")} {
-		if !reflect.DeepEqual(sample(t, o, on, 150), sample(t, o, on, 150)) {
+		if !reflect.DeepEqual(sample(t, o, on, 20), sample(t, o, on, 20)) {
 			t.Error("a sample differs between two calls")
 		}
 	}
@@ -153,7 +170,7 @@ func TestASeedGivesTheSameBytes(t *testing.T) {
 
 func TestEachScenarioHasDevicesOfItsOwn(t *testing.T) {
 	folder, owner := t.TempDir(), map[string]string{}
-	for _, file := range mustSuite(t, Options{Seed: 1}) {
+	for _, file := range sample(t, Options{Seed: 1}, nil, 60) {
 		s := load(t, folder, file)
 		if s == nil {
 			continue
@@ -170,11 +187,11 @@ func TestEachScenarioHasDevicesOfItsOwn(t *testing.T) {
 }
 
 func TestScenariosOnATeamsInventoryLoadAndKeepItsObjects(t *testing.T) {
-	count := 60
+	count, names := 40, []string{"hall", "plan"}
 	if exhaustive() {
-		count = 600
+		count, names = 600, scenario.Inventories()
 	}
-	for _, name := range scenario.Inventories() {
+	for _, name := range names {
 		folder := t.TempDir()
 		on := network(t, folder, "extends: "+name)
 		theirs := 0

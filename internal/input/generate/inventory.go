@@ -52,8 +52,16 @@ type inventory struct {
 	givenUp bool
 }
 
-// firstNewID is below the placeholders of any inventory.
-const firstNewID = -2_000_000
+// firstNewID is past the IDs of any real NetBox. A file gives a new object no ID.
+const firstNewID = 2_000_000_000
+
+// pinnedID is 0 for an object whose ID is drawn.
+func pinnedID(ref world.Ref) int {
+	if ref.ID < 0 || ref.ID >= firstNewID {
+		return 0
+	}
+	return ref.ID
+}
 
 var emptyNetBox = sync.OnceValue(func() *world.State { return world.NewState(world.DefaultCatalog()) })
 
@@ -177,15 +185,17 @@ func (inv *inventory) selector(ref world.Ref) (sel world.Selector, unique bool) 
 	if kind.ParentKey() == "" && len(inv.state.Having(ref.Kind, kind.OwnKey(), inv.state.Value(ref, kind.OwnKey()))) == 1 {
 		return sel, true
 	}
-	for _, field := range slices.Concat([]string{"name"}, kind.Scope) {
-		if len(inv.state.Find(sel)) == 1 {
-			return sel, true
-		}
-		if kind.Field(field) != nil {
-			maps.Copy(sel.Where, inv.selectorBy(ref, field).Where)
+	// The widest scope comes last, since an object may have it only by way of a narrower one.
+	fitting := len(inv.state.Find(sel))
+	for _, field := range slices.Backward(slices.Concat(kind.Scope, []string{"name"})) {
+		if fitting > 1 && kind.Field(field) != nil {
+			narrower := world.Selector{Kind: ref.Kind, Where: merged(sel.Where, inv.selectorBy(ref, field).Where)}
+			if n := len(inv.state.Find(narrower)); n < fitting {
+				sel, fitting = narrower, n
+			}
 		}
 	}
-	return sel, len(inv.state.Find(sel)) == 1
+	return sel, fitting == 1
 }
 
 func (inv *inventory) selectorBy(ref world.Ref, fields ...string) world.Selector {

@@ -77,12 +77,12 @@ func (inv *inventory) addNew(kind *kinds.Kind, given world.Object) world.Ref {
 	return inv.addIfValid(kind.Path, inv.newObject(kind, given))
 }
 
-// referringFields lists those of a kind that may refer to an object of the other.
+// referringFields lists those of a kind that may refer to an object of the other. Q-in-Q is left out, as everywhere.
 func referringFields(kind *kinds.Kind, to kinds.Path) (fields []*kinds.Field) {
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
 		toAny := field.TypeField != "" && world.PairTypeProblem(kind.Path, kinds.Find(to).ObjectType) == "" || field.Type == kinds.AnyReferences && to == kinds.Interfaces
-		if !field.ReadOnly && !field.ByName() && (field.To == to || toAny) {
+		if !field.ReadOnly && !field.ByName() && field.Name != "qinq_svlan" && (field.To == to || toAny) {
 			fields = append(fields, field)
 		}
 	}

@@ -200,9 +200,7 @@ func (d *draft) addSite(prefix string) world.Ref {
 
 func (d *draft) addGroup(in world.Ref) scope {
 	name := world.Object{"name": d.unusedName(kinds.VLANGroups, d.state.Key(in)+"-vlans")}
-	group := d.addIfValid(kinds.VLANGroups, merged(name, referenceTo(world.FieldOf(kinds.VLANGroups, "scope_id"), in)))
-	d.require(group.ID != 0)
-	return scope{group: group}
+	return scope{group: d.addOne(kinds.VLANGroups, merged(name, referenceTo(world.FieldOf(kinds.VLANGroups, "scope_id"), in)))}
 }
 
 // addDevice makes one like the target's, and returns its port of the requested name.

@@ -229,7 +229,7 @@ func (d *draft) droppedNode(vlan world.Ref) *node {
 			return literalNode(value)
 		}
 	}
-	if vlan.ID > 0 {
+	if pinnedID(vlan) != 0 {
 		return flow("id", optional(vlan.ID))
 	}
 	twins := without(d.state.Having(kinds.VLANs, "vid", d.state.Value(vlan, "vid")), vlan)
@@ -245,10 +245,10 @@ func (d *draft) droppedNode(vlan world.Ref) *node {
 // selectorNode is a bare key where that says all, and nil for a target that has not been said.
 func (d *draft) selectorNode(sel world.Selector) *node {
 	kind := kinds.Find(sel.Kind)
-	if id := sel.ID; id != 0 {
+	if ref := (world.Ref{Kind: sel.Kind, ID: sel.ID}); ref.ID != 0 {
 		var unique bool
-		if sel, unique = d.selector(world.Ref{Kind: sel.Kind, ID: id}); !unique && d.require(id > 0) {
-			return flow("id", optional(id))
+		if sel, unique = d.selector(ref); !unique && d.require(pinnedID(ref) != 0) {
+			return flow("id", optional(ref.ID))
 		}
 	}
 	if key := sel.Where[kind.OwnKey()]; key.IsZero() {
@@ -408,5 +408,5 @@ func (d *draft) objectNode(ref world.Ref, except string) *node {
 			fields[name] = operand
 		}
 	}
-	return put(d.fieldsNode(kind, fields), "id", optional(max(ref.ID, 0)))
+	return put(d.fieldsNode(kind, fields), "id", optional(pinnedID(ref)))
 }

@@ -112,7 +112,7 @@ func (r reading) bind(f *form, at yamlfile.Node, sel world.Selector) world.Selec
 	if amongNear {
 		found = r.inStack(f.Path, r.near, key)
 	} else {
-		found = r.find(f, at, sel)
+		found = r.inView(r.find(f, at, sel))
 	}
 	switch {
 	case len(found) == 1:
@@ -133,6 +133,19 @@ func (r reading) bind(f *form, at yamlfile.Node, sel world.Selector) world.Selec
 		yamlfile.Unknown(at, f.noun, key, r.keysOf(f.Path, nil))
 	}
 	return r.standIn(f).selector()
+}
+
+// inView narrows namesakes to those that the referring layer knew, so that what extends an inventory cannot
+// make its references ambiguous.
+func (net *network) inView(namesakes []*object) []*object {
+	if len(namesakes) < 2 || net.viewpoint == 0 {
+		return namesakes
+	}
+	known := slices.DeleteFunc(slices.Clone(namesakes), func(o *object) bool { return o.depth > net.viewpoint })
+	if len(known) == 0 {
+		return namesakes
+	}
+	return known
 }
 
 // pinned reads {id: N}.

@@ -51,8 +51,10 @@ type network struct {
 	vlanIndex
 
 	// depth is the layer that is being read, from 1, and done holds the kinds that it has no more of.
-	depth     int
-	done      map[*form]bool
+	depth int
+	done  map[*form]bool
+	// viewpoint is the layer whose reference is being read, or 0.
+	viewpoint int
 	postponed []postponed
 	unread    []*child
 	childAt   map[name]*child
@@ -93,7 +95,7 @@ func readNetwork(inventory yamlfile.Node) *network {
 	net.readPostponed()
 	net.scopes = net.inventory()
 	for _, c := range net.unread {
-		r := reading{network: net, layer: c.layer, near: c.parent}
+		r := reading{network: net, layer: c.layer, level: c.depth, near: c.parent}
 		r.declare(c.form, c.at, world.Object{c.form.parent: world.Number(c.parent.ID)})
 	}
 	for _, f := range forms {
@@ -141,6 +143,7 @@ func (net *network) admitted() *world.State {
 
 func (r reading) readLayer() {
 	r.depth++
+	r.level = r.depth
 	clear(r.done)
 	for _, f := range forms {
 		keys := listingKeys(f)

@@ -175,8 +175,10 @@ func (net *network) earlier(o *object) *object {
 // assign reads one field of an object, or lets it wait for the kind that it refers to.
 func (r reading) assign(o *object, g given) {
 	read := func() {
-		values := fields{}
+		values, outer := fields{}, r.viewpoint
+		r.viewpoint = r.level
 		r.readField(o.form, g, values)
+		r.viewpoint = outer
 		o.put(values)
 		if g.field.Name == o.form.ownKey && o.key() != "" {
 			checkNetwork(o, g)

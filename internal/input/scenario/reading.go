@@ -28,6 +28,8 @@ type reading struct {
 	use use
 	// layer is the inventory that is being read, and is absent where naming an object cannot create it.
 	layer yamlfile.Node
+	// level counts that layer from 1.
+	level int
 	// near is the device, or other parent, among whose ports and VLANs a bare name is looked for.
 	near *object
 	// creating is set while the fields of a creation are read, which may be free values.

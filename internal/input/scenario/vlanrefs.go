@@ -121,7 +121,7 @@ func (net *network) choose(at yamlfile.Node, candidates []*object, device *objec
 	if len(candidates) > 1 && device != nil {
 		fitting = slices.DeleteFunc(slices.Clone(candidates), func(v *object) bool { return !net.scopes.Available(v.Ref, device.Ref) })
 	}
-	if len(fitting) == 1 {
+	if fitting = net.inView(fitting); len(fitting) == 1 {
 		return fitting
 	}
 	at.Errorf("%d VLANs have %s; %s", len(candidates), shared, cure)
