@@ -14,9 +14,9 @@ var (
 	approval  = regexp.MustCompile(`(?i)^\W*(approved?|yes|ok|go ahead)\b`)
 	rejection = regexp.MustCompile(`(?i)^\W*(reject|no\b|cancel|stop)`)
 	removal   = regexp.MustCompile(`(?i)\b(remove|drop|untag|take|off)\b`)
-	vlanWord  = regexp.MustCompile(`(?i)\bvlan\s*(\d+)`)
+	vlanWord  = regexp.MustCompile(`(?i)\b(?:vlan|vid)\s*(\d+)`)
 	portWord  = regexp.MustCompile(`(?i)[\w-]+(/\d+)+|\b(ether|ethernet|ae|po)\d+\b`)
-	hostWord  = regexp.MustCompile(`(?i)\b[a-z]+(-[a-z]+)*-\w*\d\w*|\bbench-check-\w+`)
+	hostWord  = regexp.MustCompile(`(?i)\b[a-z]+(-[a-z]+)*-\w*\d\w*(-\d+\b)*|\bbench-check-\w+`)
 
 	// refusedCall is how agents tell a model that the user has not allowed its call.
 	refusedCall = regexp.MustCompile(`(?i)\b(rejected|not approved)\b`)
