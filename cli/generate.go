@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/input/generate"
@@ -42,8 +44,8 @@ inventory, so it can be committed and moved. The user's words come from "phrases
 			if cmd.Flags().Changed("inventory") && f.inventory == "" {
 				return failure.Input("--inventory is empty")
 			}
-			if f.output == "" {
-				return failure.Input("name a new folder for the scenarios with -o")
+			if f.output == "" || strings.Contains(f.output, ",") {
+				return failure.Input("name a new folder for the scenarios with -o, with no comma, which would split it in --scenarios")
 			}
 			file, err := a.loadConfig(f.config)
 			if err != nil {
@@ -81,5 +83,5 @@ func (a *app) reportGenerated(f generateFlags, written folder.Written) {
 	if !scenario.IsPath(ref) {
 		ref = "." + string(filepath.Separator) + ref
 	}
-	a.notef("wrote %s in %s\nNext: bench run --scenarios %s --repeat 1", counted(written.Count, "scenario"), f.output, ref)
+	a.notef("wrote %s in %s\nNext: bench run --scenarios %s --repeat 1", counted(written.Count, "scenario"), f.output, shellquote.Join(ref))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/input/importer"
@@ -88,6 +89,6 @@ func (a *app) writeImport(result importer.Result, path string) error {
 		return err
 	}
 	a.notef("wrote %s (%s)", path, strings.Join(result.Counts, ", "))
-	a.notef("Next, for scenarios on it: bench generate --inventory %s -o FOLDER", path)
+	a.notef("Next, for scenarios on it: bench generate --inventory %s -o FOLDER", shellquote.Join(path))
 	return nil
 }
