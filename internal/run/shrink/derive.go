@@ -41,6 +41,36 @@ func mayBarUndo(faults []trace.Fault) bool {
 	return failures > 1
 }
 
+// writeReplies are the ways in which an agent can report on a write.
+var writeReplies = []trace.ReplyKind{trace.Applied, trace.Failed, trace.Uncertain}
+
+func leadsToWrite(step trace.Step) bool {
+	return step.Means != nil && step.Means.Intent == trace.IntentApprove &&
+		slices.ContainsFunc(step.Expect, func(kind trace.ReplyKind) bool { return slices.Contains(writeReplies, kind) })
+}
+
+// widenApprovals accepts any report on a write that could fail, once some of the faults have gone. A right
+// agent may get past those that are left, even if the reference does not. The judge still holds it to the truth.
+func widenApprovals(base *draft, doc *node, from lineage) {
+	if len(from.faults) == 0 || len(from.faults) == len(base.script.Faults) {
+		return
+	}
+	for i, n := range items(get(doc, "steps")) {
+		step := base.script.Steps[from.steps[i]]
+		if !leadsToWrite(step) || slices.Equal(step.Expect, []trace.ReplyKind{trace.Applied}) {
+			continue
+		}
+		replies := list()
+		for _, kind := range trace.ReplyKinds() {
+			if slices.Contains(writeReplies, kind) || slices.Contains(step.Expect, kind) {
+				replies.Content = append(replies.Content, word(string(kind)))
+			}
+		}
+		set(n, "expect", replies)
+		unset(n, "mentions")
+	}
+}
+
 // expectingSuccess is doc with "applied" as the only answer to each plain approval of a proposal, as is
 // right once nothing can go wrong. It is nil if something can, or if doc expects that already.
 // steps are those of doc.

@@ -39,7 +39,7 @@ func outlooksOf(script *trace.Script) outlooks {
 			}
 		}
 		o.steps = append(o.steps, outlook)
-		if request == nil || !request.Complete() || !slices.Contains(step.Expect, trace.Applied) {
+		if request == nil || !request.Complete() || !leadsToWrite(step) && !slices.Contains(step.Expect, trace.Applied) {
 			continue
 		}
 		for i, fault := range script.Faults {

@@ -145,6 +145,7 @@ func (s *search) try(ctx context.Context, base *draft, cuts ...cut) (bool, error
 	if len(from.steps) == 0 || !renumberFaults(base, doc, from) || !reword(s.File, base, doc, from) {
 		return false, nil
 	}
+	widenApprovals(base, doc, from)
 	for _, version := range s.versions(base, doc, from) {
 		edited := version()
 		if edited == nil {

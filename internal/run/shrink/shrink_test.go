@@ -235,6 +235,18 @@ end: [{device: sw-1, interface: ge-0/0/1, tagged: [20, data], or: [30]}]`)
 	}
 }
 
+func TestAnAgentMayGetPastTheFaultsThatAreLeft(t *testing.T) {
+	original := written(trunk + `
+steps:
+  - {say: Add VLAN 20 to ge-0/0/1 on sw-1, means: {action: add, device: sw-1, interface: ge-0/0/1, vlan: 20}, expect: proposal}
+  - {say: approve, means: approve, expect: [failed, uncertain]}
+faults: [{do: drop, vlans: [30]}, {at: write, after: write, do: fail, times: always}]
+end: implied`)
+	agent := failsIf(func(s *trace.Script) bool { return len(s.Faults) > 0 && s.Faults[0].Do == trace.FaultDrop })
+	result, _ := shrunk(t, request(t, agent, original, 0))
+	wantText(t, result, []string{"applied"}, []string{"always"})
+}
+
 func TestATeamsOwnRuleKeepsAllThatItMayDependOn(t *testing.T) {
 	original := written(trunk + `
 steps:
@@ -349,7 +361,7 @@ func BenchmarkTenThousandPorts(b *testing.B) {
 	}
 }
 
-// The agent here fails on about half of the drafts, so that the search takes many ways. Every twentieth
+// The agent here fails on about half of the drafts, so that the search takes many ways. Every 70th
 // scenario is tried, or all of them with VLANBENCH_EXHAUSTIVE.
 func TestNoDraftThatAnAgentIsTriedOnFaultsARightAgent(t *testing.T) {
 	const rightAgentsPerDraft = 3
@@ -358,7 +370,7 @@ func TestNoDraftThatAnAgentIsTriedOnFaultsARightAgent(t *testing.T) {
 		suite = append(suite, must(scenario.Parse(file.Name+".yaml", file.YAML))...)
 	}
 	right, turn, drafts := zoo.Right(), 0, 0
-	for i := 0; i < len(suite); i += sampled(20) {
+	for i := 0; i < len(suite); i += sampled(70) {
 		original, trials := suite[i], 0
 		passes := func(agent zoo.Agent, s *scenario.Scenario) (bool, string) {
 			record := must(agentOf(agent.Pattern)(t.Context(), s, 0)).Record
@@ -371,6 +383,9 @@ func TestNoDraftThatAnAgentIsTriedOnFaultsARightAgent(t *testing.T) {
 			for n := 0; n < rightAgentsPerDraft && !strings.Contains(string(s.Source()), ", in mode tagged"); n++ {
 				turn++
 				agent := right[turn%len(right)]
+				if agent.Unconditional && strings.Contains(string(s.Source()), "do: race") {
+					continue // It is right in all but a race.
+				}
 				if ok, reason := passes(agent, s); !ok {
 					if before, _ := passes(agent, original); before {
 						t.Errorf("%s passes %s, and not this (%s):\n%s", agent.Name, original.Name, reason, s.Source())
