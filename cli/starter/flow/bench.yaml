@@ -25,7 +25,8 @@ patterns:
 [[- else if .Example]]
     # bench starts this, waits until it answers, and stops it afterwards. Put your own agent in its place.
     start: .venv/bin/python example-agent/agent.py
-    # It fails the gate until its guards are in code: add --approval-in-code --verify-in-code above.
+    # It fails `smoke` until its guards are in code: add --approval-in-code --verify-in-code above.
+    # The whole suites find more in it, such as a colleague's edit that is lost in a race.
     # The agent is told each trial's own addresses, so trials can run side by side.
     body: '[[.Body]]'
     lanes: 4
