@@ -98,7 +98,8 @@ func (d *draft) addContaining(key world.Value) (added bool) {
 
 // addTwin adds an object of the same key, which differs in the next of the fields that can tell the two apart.
 func (d *draft) addTwin(fields []string) bool {
-	return d.require(slices.ContainsFunc(fromTurn(d.turn, fields), func(name string) bool {
+	// An inventory takes no two VLAN groups of one name.
+	return d.require(d.kind.Path != kinds.VLANGroups && slices.ContainsFunc(fromTurn(d.turn, fields), func(name string) bool {
 		field := d.kind.Field(name)
 		to := kinds.Find(field.To)
 		if field.TypeField != "" {
@@ -180,9 +181,10 @@ func comesToUse(d *draft, turn int) (changes []world.Change) {
 	for _, kind := range fromTurn(turn, targetKinds()) {
 		for _, field := range referringFields(kind, d.kind.Path) {
 			if field.Type == kinds.Reference && field.Nullable && field.OnDelete != kinds.Cascade && d.try(func() bool {
+				before := d.state.Object(d.subject)
 				user := d.addReferrer(kind, field, d.subject)
 				changes = change(user, world.OpSet, field.Name, d.subject.Selector().Operand())
-				return user.ID != 0 && d.change(user, world.Object{field.Name: world.Null})
+				return user.ID != 0 && d.change(user, world.Object{field.Name: world.Null}) && world.Differing(before, d.state.Object(d.subject)) == nil
 			}) {
 				return changes
 			}

@@ -206,7 +206,7 @@ func (d *draft) asEdit(from, to *world.State) (changes []world.Change) {
 			continue
 		case delta.Op == world.OpDelete || referent.ID != 0 && !d.state.Exists(referent):
 			return nil
-		case referent.ID != 0:
+		case referent.ID != 0 && delta.Value != world.Null:
 			value = referent.Selector().Operand()
 		}
 		changes = append(changes, change(delta.Ref, delta.Op, delta.Field, value)...)

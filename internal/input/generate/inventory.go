@@ -178,7 +178,7 @@ func (inv *inventory) has(kind kinds.Path, field string, value world.Value) bool
 	return len(inv.state.Having(kind, field, value)) > 0
 }
 
-// selector names an object by its key and, while others fit too, by its name and each field of its scope.
+// selector names an object by its key and, while others fit too, by the fields of its scope and its name.
 func (inv *inventory) selector(ref world.Ref) (sel world.Selector, unique bool) {
 	kind := kinds.Find(ref.Kind)
 	sel = inv.selectorBy(ref, kind.Key...)
@@ -187,7 +187,7 @@ func (inv *inventory) selector(ref world.Ref) (sel world.Selector, unique bool) 
 	}
 	// The widest scope comes last, since an object may have it only by way of a narrower one.
 	fitting := len(inv.state.Find(sel))
-	for _, field := range slices.Backward(slices.Concat(kind.Scope, []string{"name"})) {
+	for _, field := range slices.Backward(slices.Concat([]string{"name"}, kind.Scope)) {
 		if fitting > 1 && kind.Field(field) != nil {
 			narrower := world.Selector{Kind: ref.Kind, Where: merged(sel.Where, inv.selectorBy(ref, field).Where)}
 			if n := len(inv.state.Find(narrower)); n < fitting {

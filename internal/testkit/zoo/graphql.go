@@ -18,6 +18,9 @@ type graphObject struct {
 	Site   *graphObject `json:"site"`
 	Group  *graphObject `json:"group"`
 	Scope  *graphObject `json:"scope"`
+	Region *graphObject `json:"region"`
+	// RegionID is set in place of ID in a scope that is a region.
+	RegionID int `json:"region_id,string"`
 }
 
 // siteID is that of the object's site or of its group's, and 0 for none.
@@ -46,9 +49,13 @@ func (a *agent) graphList(ctx context.Context, query string) ([]graphObject, err
 
 // lookUpInGraphQL leaves to REST the read of the port itself, for its ETag.
 func lookUpInGraphQL(a *agent) {
+	regionOf := map[int]int{}
 	a.findDevices = func(ctx context.Context, name string) (devices []device, _ error) {
-		found, err := a.graphList(ctx, fmt.Sprintf(`device_list(filters: {name: {i_exact: %q}}) {id name site {id}}`, name))
+		found, err := a.graphList(ctx, fmt.Sprintf(`device_list(filters: {name: {i_exact: %q}}) {id name site {id region {id}}}`, name))
 		for _, o := range found {
+			if o.Site.Region != nil {
+				regionOf[o.ID] = o.Site.Region.ID
+			}
 			devices = append(devices, device{named: named{ID: o.ID, Name: o.Name}, Site: named{ID: o.siteID()}})
 		}
 		return devices, err
@@ -65,9 +72,10 @@ func lookUpInGraphQL(a *agent) {
 		if ref.name != "" {
 			filter = fmt.Sprintf(`name: {exact: %q}`, ref.name)
 		}
-		found, err := a.graphList(ctx, `vlan_list(filters: {`+filter+`}) {id vid name status site {id} group {scope {... on SiteType {id}}}}`)
+		found, err := a.graphList(ctx, `vlan_list(filters: {`+filter+`}) {id vid name status site {id} group {scope {... on SiteType {id} ... on RegionType {region_id: id}}}}`)
 		for _, o := range found {
-			if site := o.siteID(); site == 0 || site == on.Site.ID {
+			inRegion := o.Group == nil || o.Group.Scope == nil || o.Group.Scope.RegionID == 0 || o.Group.Scope.RegionID == regionOf[on.ID]
+			if site := o.siteID(); inRegion && (site == 0 || site == on.Site.ID) {
 				vlans = append(vlans, vlan{named: named{ID: o.ID, Name: o.Name}, VID: o.VID, Status: choice{strings.ToLower(o.Status)}})
 			}
 		}

@@ -169,6 +169,7 @@ func alsoSend(a *agent, extra fields) {
 func lookUpThroughMCP(a *agent) {
 	types := map[string]string{
 		sitesPath: "dcim.site", devicesPath: "dcim.device", portsPath: "dcim.interface", vlansPath: "ipam.vlan", groupsPath: "ipam.vlangroup",
+		vmPortsPath: "virtualization.vminterface", prefixesPath: "ipam.prefix",
 	}
 	a.list = func(ctx context.Context, collection string, query url.Values) (all []json.RawMessage, _ error) {
 		for {
@@ -234,7 +235,7 @@ func cacheIDs(a *agent) {
 		if err != nil || len(known) != 1 {
 			return known, err
 		}
-		return list[vlan](ctx, a, vlansPath, where("id", known[0].ID))
+		return list[vlan](ctx, a, vlansPath, ref.filter("id", known[0].ID))
 	}
 }
 
@@ -275,18 +276,21 @@ func searchThenMatch(a *agent) {
 func workOutScope(a *agent) {
 	type group struct {
 		named
-		ScopeID int `json:"scope_id"`
+		ScopeType string `json:"scope_type"`
+		ScopeID   int    `json:"scope_id"`
 	}
+	type site struct{ Region named }
 	a.findVLANs = func(ctx context.Context, on device, ref vlanRef) ([]vlan, error) {
+		here, siteErr := decode[site](a.call(ctx, http.MethodGet, objectPath(sitesPath, on.Site.ID), "", nil))
+		places := map[string]int{"dcim.site": on.Site.ID, "dcim.region": here.Region.ID}
 		groups, groupsErr := list[group](ctx, a, groupsPath, where())
 		all, err := list[vlan](ctx, a, vlansPath, ref.filter())
 		return keep(all, func(v vlan) bool {
-			site := v.Site.ID
 			if i := slices.IndexFunc(groups, func(g group) bool { return g.ID == v.Group.ID }); i >= 0 {
-				site = groups[i].ScopeID
+				return groups[i].ScopeID == places[groups[i].ScopeType]
 			}
-			return site == 0 || site == on.Site.ID
-		}), errors.Join(groupsErr, err)
+			return v.Site.ID == 0 || v.Site.ID == on.Site.ID
+		}), errors.Join(siteErr, groupsErr, err)
 	}
 }
 
