@@ -142,7 +142,7 @@ func vlanEdits() axis {
 			if turn%2 == 0 && d.action.op == world.OpAdd && !d.action.byName && d.isValid(renumbered) {
 				return renumbered
 			}
-			if !d.isValid(deletion(d.vlan)) {
+			if d.removesSeveral() || !d.isValid(deletion(d.vlan)) {
 				return nil
 			}
 			return deletion(d.vlan)

@@ -89,6 +89,8 @@ func (w *writes) race(changes []world.Change) {
 	w.add(fault{at: trace.Write, do: trace.FaultRace, nth: w.nth, colleague: changes}, trace.Failed)
 	w.now, w.races = after, w.races+1
 	outcome := outcomeOf(after, w.request)
+	// An implied end does not reckon with a race that gives the request more to do.
+	w.require(stops(outcome) != nil || world.CellsOf(w.missing).Outside(outcome.Missing) == nil)
 	switch {
 	case stops(outcome) != nil:
 		w.reached, w.unsettled, w.outcomes = sent, true, union(replies{trace.Failed}, declines)

@@ -41,6 +41,12 @@ func sample(t testing.TB, o Options, on *Network, count int) (files []File) {
 	return files
 }
 
+func tagsOf(file File) []string {
+	_, rest, _ := strings.Cut(string(file.YAML), "\ntags: [")
+	list, _, _ := strings.Cut(rest, "]")
+	return strings.Split(list, ", ")
+}
+
 // load reads a file as "bench validate --strict" does.
 func load(t *testing.T, folder string, file File) *scenario.Scenario {
 	t.Helper()
@@ -127,9 +133,12 @@ func TestTheTaggedSuiteHasAtMost200Scenarios(t *testing.T) {
 		seeds = 20
 	}
 	for seed := range seeds {
-		if n := len(mustSuite(t, Options{Seed: seed})); n > 200 || n < 100 {
-			t.Errorf("seed %d gives %d scenarios", seed, n)
+		files := mustSuite(t, Options{Seed: seed})
+		if len(files) > 200 || len(files) < 100 {
+			t.Errorf("seed %d gives %d scenarios", seed, len(files))
 		}
+		alone := slices.DeleteFunc(files, func(file File) bool { return len(tagsOf(file)) > 3 })
+		t.Logf("seed %d: %d scenarios have one part alone", seed, len(alone))
 	}
 }
 
@@ -139,9 +148,7 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 		{"action-add", "obstacle-deprecated", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
 	}
 	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {
-		_, rest, _ := strings.Cut(string(file.YAML), "\ntags: [")
-		list, _, _ := strings.Cut(rest, "]")
-		tags := strings.Split(list, ", ")
+		tags := tagsOf(file)
 		for _, clash := range clashes {
 			if !slices.ContainsFunc(clash, func(tag string) bool { return !slices.Contains(tags, tag) }) {
 				t.Errorf("%s has %v", file.Name, clash)

@@ -110,6 +110,9 @@ func (inv *inventory) addReferrer(kind *kinds.Kind, field *kinds.Field, to world
 		}
 		if parent := kind.ParentKey(); parent != "" && parent != field.Name && to.Kind == kind.Path {
 			given[parent] = inv.state.Value(to, parent)
+		} else if parent != "" && parent != field.Name {
+			// A new parent is at the referent's site, and one of the team's may not be.
+			given[parent] = idOf(inv.addNew(kinds.Find(kind.Field(parent).To), nil))
 		}
 		ref = inv.addNew(kind, given)
 		return ref.ID != 0

@@ -150,8 +150,14 @@ func unknownPort(d *draft) {
 	}
 }
 
+// removesSeveral marks the requests in which a VLAN that does not exist has no one right outcome: it is on no port, so
+// the rest may be done or not.
+func (d *draft) removesSeveral() bool { return d.action.op == world.OpRemove && d.action.widen != nil }
+
 func unknownVLAN(d *draft) {
 	switch {
+	case d.removesSeveral():
+		d.giveUp()
 	case d.action.op == world.OpCreate:
 		d.said.vid = inTurn(d.turn, maxVID+1, 0, d.said.vid+maxVID+2)
 	case d.action.byName:

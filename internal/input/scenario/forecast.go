@@ -158,7 +158,8 @@ func (f *forecast) apply(s step, certain bool) {
 			after := plan.After(o.state)
 			carried, next = true, append(next, outcome{after, o.untouched})
 			if f.lost != nil && !certain {
-				next = append(next, outcome{f.withoutLost(after, plan.Targets), o.untouched})
+				// The write that loses them may also be an undo.
+				next = append(next, outcome{f.withoutLost(after, plan.Targets), o.untouched}, outcome{f.withoutLost(o.state, plan.Targets), o.untouched})
 			}
 			maps.Copy(f.openKeys, plan.OpenKeys(o.state))
 			for _, ref := range world.Refs(rehearsed.Missing) {

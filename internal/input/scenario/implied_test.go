@@ -28,7 +28,7 @@ steps:
 		"":             0,
 		"end: implied": 2,
 		"end: implied\nfaults: [{do: drop, vlans: [30]}]":                                                     2,
-		"end: implied\nfaults: [{do: drop, vlans: [30]}, {at: write, after: write, do: fail, times: always}]": 3,
+		"end: implied\nfaults: [{do: drop, vlans: [30]}, {at: write, after: write, do: fail, times: always}]": 4,
 	} {
 		found, err := Parse("implied.yaml", []byte(text+rest))
 		if err != nil {
