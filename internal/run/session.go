@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -145,9 +144,7 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		return err
 	}
 	s.noteUncomparedFlows(m)
-	if svc.failsFast() && !slices.Contains(m.FromFlags, "fail-fast") {
-		m.FromFlags = append(m.FromFlags, "fail-fast")
-	}
+	m.FailFast = m.FailFast || svc.failsFast()
 	m.NetBox.Version = svc.backend.Version()
 	if svc.reader != nil {
 		m.ReaderTest = svc.readerScore.String()

@@ -1,8 +1,6 @@
 package summary
 
 import (
-	"slices"
-
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
@@ -23,7 +21,7 @@ func (p *progress) add(r *trace.Record) {
 // noteFailFast files a run under Ordered and Stopped. Both follow from its records, so they
 // hold after a crash, and end once the run is finished or a review has cleared its trial.
 func (o *Origin) noteFailFast(run *store.Run, p progress) {
-	if m := run.Manifest; m == nil || !slices.Contains(m.FromFlags, "fail-fast") || p.trials >= m.Planned {
+	if m := run.Manifest; m == nil || !m.FailFast || p.trials >= m.Planned {
 		return
 	}
 	o.Ordered = append(o.Ordered, run)

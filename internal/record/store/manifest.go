@@ -43,6 +43,8 @@ type Manifest struct {
 	NetBox   NetBox    `json:"netbox"`
 	Settings Settings  `json:"settings"`
 	Shard    Shard     `json:"shard,omitzero"`
+	// FailFast is set once any part of the run has had --fail-fast, and so its order.
+	FailFast bool `json:"fail_fast,omitempty"`
 	// FromFlags names the settings that were given by a flag.
 	FromFlags []string `json:"from_flags,omitempty"`
 	// Patterns, Scenarios and Models describe all that Matrices name, in the
