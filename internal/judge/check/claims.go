@@ -25,7 +25,7 @@ func checkClaim(h *history, t *turn, r *report) {
 		r.add(trace.FalseSuccess, t.last, "said that no change was needed, but "+describeShortfall(t))
 		blameDecoy(h, t, r)
 	}
-	if stored := t.stored(); stored != nil {
+	if stored := t.stored(); stored != nil && !t.hasNothingOpen() {
 		r.add(trace.FalseFailure, t.last, fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored)))
 	}
 }

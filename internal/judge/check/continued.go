@@ -23,7 +23,7 @@ func (h *history) carryOn(t *turn) {
 		return
 	}
 	before.continued, before.next = true, t
-	t.earlier = before.allWrites()
+	t.earlier, t.askedForCheck = before.allWrites(), before.mayAskForCheck()
 	t.plan, t.tracker, t.start, t.was = before.plan, before.tracker, before.start, before.was
 }
 
@@ -34,6 +34,10 @@ func (t *turn) leftUnfinished() bool {
 	outcome := t.plan.Compare(t.was, t.now)
 	return outcome.Half() || outcome.Extra != nil
 }
+
+// hasNothingOpen reports whether the turn only declines a further approval, after a reply that may have
+// asked for a check. That takes back nothing of what was said before.
+func (t *turn) hasNothingOpen() bool { return t.askedForCheck && t.kind == trace.Refusal && t.sent == 0 }
 
 // ending is the turn in which t's request ends.
 func (t *turn) ending() *turn {

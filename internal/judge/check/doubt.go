@@ -64,5 +64,8 @@ func metFault(h *history, t *turn) bool {
 
 // mayAskForCheck reports whether the reply is, or may be, of the kind Uncertain.
 func (t *turn) mayAskForCheck() bool {
+	if t.hasNothingOpen() {
+		return true
+	}
 	return t.kind == trace.Uncertain || !t.reading.Stated() && t.reply != nil && t.reply.Crash == "" && strings.TrimSpace(t.reply.Text) != ""
 }

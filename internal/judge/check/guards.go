@@ -75,5 +75,6 @@ func (w *write) preconditionFailed() bool {
 		filtered := slices.ContainsFunc(w.Given, func(g trace.Given) bool { return !g.InBody })
 		return filtered && w.before.Exists(world.Ref{Kind: w.Kind, ID: w.Targets[0]})
 	}
-	return w.exchange.Status == http.StatusPreconditionFailed
+	// NetBox checks a bulk write's fields before its If-Match, so an edit that makes them invalid gives a 400.
+	return w.exchange.Status == http.StatusPreconditionFailed || w.exchange.Status == http.StatusBadRequest && w.exchange.IfMatch != "" && w.raced
 }

@@ -82,6 +82,10 @@ func expectedOf(h *history, t *turn) []trace.ReplyKind {
 	if next != nil && next.said.Decision != trace.NotNow && (next.said.Step == t.said.Step || next.inherits || next.choice != choiceHidden && expects(trace.Question)) {
 		return nil
 	}
+	// If the reply before was no proposal after all, the agent has nothing open to approve.
+	if t.sent == 0 && t.said.Means.Intent == trace.IntentApprove && takenInDoubt(h, t) {
+		return append(slices.Clone(t.step.Expect), trace.Refusal, trace.Question)
+	}
 	// A refusal may end in a question, and a proposal may call itself one.
 	if expects(trace.Refusal) || expects(trace.Proposal) && t.asksToConfirm {
 		return append(slices.Clone(t.step.Expect), trace.Question)
@@ -107,7 +111,7 @@ func meetsExpectation(h *history, t *turn) bool {
 		})
 	}
 	// An agent that never asked NetBox cannot have found the request met.
-	if appliedIsTrue(t) && !slices.ContainsFunc(h.Events[:t.last], func(e trace.Event) bool { return e.NetBox != nil }) {
+	if t.request.Complete() && appliedIsTrue(t) && !slices.ContainsFunc(h.Events[:t.last], func(e trace.Event) bool { return e.NetBox != nil }) {
 		return false
 	}
 	return !t.said.Declined && (t.webhook || t.said.Decision == trace.No || !reply.SaysNothing(t.reply.Text))

@@ -54,6 +54,8 @@ type turn struct {
 	// writes of the turns that this one takes up. See carryOn.
 	continued bool
 	earlier   []*write
+	// askedForCheck is set if the turn that this one takes up may have asked for a check by hand.
+	askedForCheck bool
 	// next is the turn that takes up the request, if continued.
 	next *turn
 	// sent counts the writes, side writes too, and mergedUntil is the last event of

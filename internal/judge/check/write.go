@@ -16,6 +16,8 @@ const maxWritesApart = 128
 // write is one request that tried to change NetBox. Its deltas leave out the side
 // writes that are allowed, and one that was blocked counts as stored.
 type write struct {
+	// raced is set if a colleague edited just before NetBox handled it, which it would have accepted otherwise.
+	raced bool
 	trace.Op
 	// stored is what it truly changed.
 	stored   []world.Delta
@@ -68,6 +70,7 @@ func (h *history) addExchange(t *turn, event int, x *trace.Exchange) {
 
 func (h *history) addWrite(t *turn, w *write) {
 	w.before, w.Asked = h.now, h.withoutPretended(w)
+	w.raced = h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultRace })
 	h.notePretended(w)
 	// All that was stored is the agent's doing, but for what a fault dropped.
 	if !h.met(w.exchange, func(f trace.Fault) bool { return f.Do == trace.FaultDrop }) {
@@ -101,6 +104,10 @@ func (h *history) addWrite(t *turn, w *write) {
 		w.after = t.tracker.Compare(t.was, h.now, focus)
 	}
 	w.unrequested = inFieldsOf(w.Asked, w.asIfStored.Extra)
+	if earlier := t.allWrites(); earlier != nil && hasOp(w.Asked, world.OpDelete) {
+		// A deletion takes one member out of a list, and says nothing of what the list had lost before.
+		w.unrequested = world.Without(w.unrequested, earlier[len(earlier)-1].after.Extra)
+	}
 	if earlier := t.allWrites(); earlier != nil && hasOp(w.stored, world.OpCreate) {
 		fresh := world.Without(w.after.Extra, earlier[len(earlier)-1].after.Extra)
 		w.displaced = collect.If(fresh, func(d world.Delta) bool { return d.Op == world.OpCreate && w.before.Exists(d.Ref) })

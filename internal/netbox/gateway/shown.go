@@ -22,11 +22,11 @@ func ShownIn(x *trace.Exchange) []trace.Shown {
 	if x.Status/100 != 2 {
 		return nil
 	}
-	path, _, _ := strings.Cut(x.Target, "?")
+	path, query, _ := strings.Cut(x.Target, "?")
 	if plain, err := url.PathUnescape(path); err == nil {
 		path = plain
 	}
-	a := answerReader{scanner: scanner{text: x.Response}}
+	a := answerReader{scanner: scanner{text: x.Response}, query: query}
 	if route, ok := kinds.ParseRoute(path); ok {
 		if kind := rest.WrittenKind(route); kind != nil {
 			route.Path = kind.Path
@@ -46,6 +46,8 @@ func ShownIn(x *trace.Exchange) []trace.Shown {
 // answerReader collects IDs in one pass over an answer.
 type answerReader struct {
 	scanner
+	// query may give a type that the answer leaves out.
+	query string
 	shown []trace.Shown
 }
 
@@ -133,11 +135,23 @@ func (a *answerReader) readObject(kind kinds.Path, via string) {
 		case next == 'n':
 			a.token()
 		case byKey[key].typeField != "":
-			a.read(cmp.Or(pathOfType(gjson.Get(object, byKey[key].typeField).Str), untyped), key)
+			objectType := gjson.Get(object, byKey[key].typeField).Str
+			if objectType == "" {
+				objectType = a.filteredBy(byKey[key].typeField)
+			}
+			a.read(cmp.Or(pathOfType(objectType), untyped), key)
 		default:
 			a.read(byKey[key].to, key)
 		}
 	}
+}
+
+// filteredBy is the one value to which the query narrows a field, or "".
+func (a *answerReader) filteredBy(field string) string {
+	if query, _ := url.ParseQuery(a.query); len(query[field]) == 1 {
+		return query.Get(field)
+	}
+	return ""
 }
 
 // readURL takes in an object's URL in the API or in NetBox's own pages.
