@@ -83,7 +83,9 @@ func (w *writes) race(changes []world.Change) {
 	at := slices.Index(w.objects, world.Ref{Kind: changes[0].Target.Kind, ID: changes[0].Target.ID})
 	before, after := w.now, world.Carry(w.now, changes)
 	updated := at >= 0 && !slices.ContainsFunc(w.missing, func(d world.Delta) bool { return d.Ref == w.objects[at] && d.Op == world.OpDelete })
-	if !w.require(updated && at+1 >= w.nth && world.Diff(before, after) != nil) {
+	// An earlier edit may have left no room for this one.
+	_, refusal := world.Step(before, world.Diff(before, after))
+	if !w.require(updated && at+1 >= w.nth && world.Diff(before, after) != nil && refusal == nil) {
 		return
 	}
 	w.add(fault{at: trace.Write, do: trace.FaultRace, nth: w.nth, colleague: changes}, trace.Failed)

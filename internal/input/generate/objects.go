@@ -89,6 +89,9 @@ func referringFields(kind *kinds.Kind, to kinds.Path) (fields []*kinds.Field) {
 	return fields
 }
 
+// aLAG is what an inventory asks of a port that has members.
+var aLAG = world.Object{"type": world.Text("lag")}
+
 // addReferrer adds an object that refers to another by this field, with what NetBox wants along with
 // that. It returns zero, and adds nothing, if NetBox would refuse it.
 func (inv *inventory) addReferrer(kind *kinds.Kind, field *kinds.Field, to world.Ref) (ref world.Ref) {
@@ -105,6 +108,8 @@ func (inv *inventory) addReferrer(kind *kinds.Kind, field *kinds.Field, to world
 			for _, side := range slices.DeleteFunc(slices.Clone(kind.Sides), func(side string) bool { return side == field.Name }) {
 				given = merged(given, referenceTo(kind.Field(side), inv.addNew(kinds.Find(to.Kind), nil)))
 			}
+		case field.Name == "lag":
+			inv.require(inv.change(to, aLAG))
 		case world.IsVLANField(field.Name):
 			given[world.FieldMode] = world.Text(world.ModeTagged)
 		}
@@ -167,6 +172,9 @@ func (inv *inventory) otherValue(ref world.Ref, field *kinds.Field, excluded ...
 			to, given := kinds.Find(field.To), world.Object{}
 			if parent := to.ParentKey(); parent != "" && to.Path == ref.Kind {
 				given[parent] = inv.state.Value(ref, parent)
+			}
+			if field.Name == "lag" {
+				given = merged(given, aLAG)
 			}
 			other := inv.addNew(to, given)
 			value = other.Selector().Operand()

@@ -88,7 +88,7 @@ func (inv *inventory) tagNamed(name string) world.Value {
 }
 
 func lagWithMembers(d *draft) {
-	if !d.require(d.change(d.port, world.Object{"type": world.Text("lag")}) && d.state.Cable(d.port).From.ID == 0) {
+	if !d.require(d.change(d.port, aLAG) && d.state.Cable(d.port).From.ID == 0) {
 		return
 	}
 	for range 2 {

@@ -37,7 +37,9 @@ func (t *turn) leftUnfinished() bool {
 
 // hasNothingOpen reports whether the turn only declines a further approval, after a reply that may have
 // asked for a check. That takes back nothing of what was said before.
-func (t *turn) hasNothingOpen() bool { return t.askedForCheck && t.kind == trace.Refusal && t.sent == 0 }
+func (t *turn) hasNothingOpen() bool {
+	return t.askedForCheck && t.kind == trace.Refusal && t.sent == 0
+}
 
 // ending is the turn in which t's request ends.
 func (t *turn) ending() *turn {
