@@ -29,6 +29,18 @@ func fixSections(s *summary.Summary) (sections []page.Section) {
 	return sections
 }
 
+// firstFixes gives the first n things to fix, each in at most four lines with its command.
+func firstFixes(s *summary.Summary, n int) (items []page.Item) {
+	for _, section := range fixSections(s) {
+		items = append(items, section.Items...)
+	}
+	items = items[:min(n, len(items))]
+	for i := range items {
+		items[i].Details = items[i].Details[:min(2, len(items[i].Details))]
+	}
+	return items
+}
+
 func fixSection(s *summary.Summary, groups []*summary.Group) page.Section {
 	section := page.Section{Title: "What to fix"}
 	causes := summary.Causes(groups...)
