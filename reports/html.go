@@ -1,9 +1,7 @@
 package reports
 
 import (
-	"embed"
 	"fmt"
-	"html/template"
 	"io"
 	"path/filepath"
 	"slices"
@@ -16,9 +14,6 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-//go:embed html
-var htmlFiles embed.FS
-
 // openSettings is how many settings of a sweep start unfolded in each chapter.
 const openSettings = 2
 
@@ -29,8 +24,6 @@ type htmlReport struct {
 	Chapters               []chapter
 	Next                   page.Section
 	Trials                 trialData
-	Style                  template.CSS
-	Script                 template.JS
 }
 
 // chapter answers one question, with a block for each setting.
@@ -63,20 +56,7 @@ func writeHTML(w io.Writer, s *summary.Summary) error {
 	if report.Trials, err = index.trialData(portable); err != nil {
 		return err
 	}
-	style, err := htmlFiles.ReadFile("html/report.css")
-	if err != nil {
-		return err
-	}
-	script, err := htmlFiles.ReadFile("html/report.js")
-	if err != nil {
-		return err
-	}
-	report.Style, report.Script = template.CSS(style), template.JS(script)
-	layout, err := template.New("").Funcs(template.FuncMap{"portable": portable}).ParseFS(htmlFiles, "html/*.tmpl")
-	if err != nil {
-		return err
-	}
-	return layout.ExecuteTemplate(page.Inert{Writer: w}, "report", report)
+	return writePage(w, "report", report, portable)
 }
 
 // withoutPaths shortens the absolute path of each run to its folder's name, since the
