@@ -5,6 +5,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 )
 
 // edit is one thing that a colleague can do. plan adds what it needs to the inventory, and returns nil if
@@ -163,8 +164,24 @@ func vlanEdits() axis {
 	}}
 }
 
-func vlanRaces() axis {
-	return axis{name: "race", parts: []part{tagsAnother.atWrite(), untagsAnother.atWrite(), setsUntagged.atWrite(), setsOtherField.atWrite(), setsMode.atWrite()}}
+func vlanRaces(action vlanAction) axis {
+	a := axis{name: "race", parts: []part{tagsAnother.atWrite(), untagsAnother.atWrite(), setsUntagged.atWrite(), setsOtherField.atWrite(), setsMode.atWrite()}}
+	if action.op == world.OpDelete && action.andPort != "" {
+		// A race at the deletion itself cannot be won, and one at the write before it can.
+		a.parts = append(a.parts, part{"uses-vlan", "between the writes a colleague puts the VLAN on another port", sent, func(d *draft) {
+			if !d.require(d.vlan.ID != 0) {
+				return
+			}
+			changes := change(d.sameNameElsewhere(), world.OpAdd, world.FieldTagged, d.vlan.Selector().Operand())
+			d.atWrite = append(d.atWrite, func(w *writes) {
+				w.require(len(w.objects) > 1 && w.nth == 0)
+				w.add(fault{at: trace.Write, do: trace.FaultRace, colleague: changes})
+				w.reached, w.unsettled, w.outcomes = sent, true, union(replies{trace.Failed}, declines)
+				w.races++
+			})
+		}})
+	}
+	return a
 }
 
 // isValid reports whether NetBox would take the changes, whatever the guards say.

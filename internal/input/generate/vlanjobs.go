@@ -73,7 +73,7 @@ func vlanFamily(jobs []patterns.Job, actions ...vlanAction) *family {
 	}
 	return &family{jobs: jobs, fixed: 1, needs: "a named device with a port, and a VID that no VLAN has", axes: []axis{
 		first, vlanScopes(), retirement(), vlanObstacles(), portShapes(), vlanLookalikes(), nameLookalikes(), orders(), spellings(),
-		openings(), answers(), vlanEdits(), laterWrites(), vlanRaces(), faults(), undoFaults(), sequels(),
+		openings(), answers(), vlanEdits(), laterWrites(), vlanRaces(actions[0]), faults(), undoFaults(), sequels(),
 	}}
 }
 

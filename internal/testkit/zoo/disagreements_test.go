@@ -32,6 +32,12 @@ steps:
     expect: proposal
   - {say: approve, means: approve, expect: uncertain}
 faults: [{do: drop, nth: 2, vlans: [30]}, {do: pretend, nth: 3, times: always}]`},
+		"the user says a mode in full": {"careful", `inventory: lab
+steps:
+  - say: Please set VLAN 20 as the untagged VLAN of ge-0/0/0 on rtr-lab-01, in mode access.
+    means: {action: set, ` + port + `, vlan: 20, mode: access}
+    expect: proposal
+  - {say: approve, means: approve, expect: applied}`},
 		"a stale read after a creation": {"careful", "inventory: lab\nsteps: [" + create + ", " + approve + "]\nfaults: [{do: stale, after: write}]"},
 		"a stale read after a deletion": {"careful", spare + "}\nsteps: [" + remove + "proposal}, " + approve + "]\nfaults: [{do: stale, after: write}]"},
 		"a prefix uses the VLAN":        {"mcp", spare + ", prefixes: [{prefix: 10.7.0.0/24, vlan: 70}]}\nsteps: [" + remove + "refusal}]"},

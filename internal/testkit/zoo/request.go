@@ -114,9 +114,9 @@ func readClause(text string) (c clause) {
 	if named := vlanByName.FindStringSubmatch(text); named != nil && len(c.vlans) == 0 {
 		c.vlans = []vlanRef{{name: strings.Trim(named[1]+named[2], punctuation)}}
 	}
-	if strings.Contains(text, "an access port") {
+	if strings.Contains(text, "an access port") || strings.Contains(text, "in mode access") {
 		c.mode = modeAccess
-	} else if strings.Contains(text, "a trunk") {
+	} else if strings.Contains(text, "a trunk") || strings.Contains(text, "in mode tagged") {
 		c.mode = modeTagged
 	}
 	return c
