@@ -145,10 +145,14 @@ func (c *chosenPattern) applyVariant() error {
 // describe is the pattern's entry in run.json.
 func (c *chosenPattern) describe() store.Pattern {
 	if c.isFlow() {
-		return store.Pattern{
+		described := store.Pattern{
 			Name: c.Name, Flow: string(c.flow.Kind), Digest: c.flowDigest(), OnlyModel: c.onlyModel,
 			Version: c.flow.Version, StartDigest: c.flow.StartDigest(),
 		}
+		if c.running != nil {
+			described.WatchSeconds = c.running.LeastWatch().Seconds()
+		}
+		return described
 	}
 	described := store.Pattern{Name: c.Name, About: c.About, Like: c.entry.Like, Prompts: map[string]string{}}
 	models := map[string]string{}

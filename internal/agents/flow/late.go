@@ -15,6 +15,17 @@ import (
 // the others stay open in the background.
 func LongWatch(watch time.Duration) time.Duration { return max(watch, min(5*watch, 10*time.Second)) }
 
+// LeastWatch is the silence for which every trial awaits late requests, as far as the opening
+// check has shown. At a shared address, a later one may pass for the next trial's.
+func (f *Flow) LeastWatch() time.Duration {
+	f.bench.mu.Lock()
+	defer f.bench.mu.Unlock()
+	if f.ownAddresses {
+		return LongWatch(f.spec.watch())
+	}
+	return f.spec.watch()
+}
+
 // MayHaveOwnAddresses reports whether the flow is told each trial's addresses. The
 // opening check shows whether it uses them.
 func (s Spec) MayHaveOwnAddresses() bool { return s.takesURLs() }

@@ -57,6 +57,13 @@ func Names() []string {
 	return names
 }
 
+// NamesIn lists the scenarios that one of SuiteNames selects.
+func NamesIn(suite string) []string {
+	return slices.DeleteFunc(slices.Clone(suites()[suite]), func(name string) bool {
+		return suite != HouseRulesName && slices.Contains(houseRules, name)
+	})
+}
+
 // DefaultNames lists the scenarios of the default suite.
 func DefaultNames() []string { return slices.Clone(suites()[BuiltinName]) }
 

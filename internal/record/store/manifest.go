@@ -130,6 +130,9 @@ type Pattern struct {
 	Version string `json:"version,omitempty"`
 	// StartDigest covers the command that starts a flow, and its variables.
 	StartDigest string `json:"start_digest,omitempty"`
+	// WatchSeconds is the least silence of a flow for which each trial awaited its late
+	// requests, or 0 if that is not known. Releases up to a9de770 did not record it.
+	WatchSeconds float64 `json:"watch_seconds,omitempty"`
 	// OnlyModel, if set, stands in for all of a Matrix's models and temperatures.
 	OnlyModel string `json:"only_model,omitempty"`
 	// Policy is what bench.yaml changes in the judging of its trials.
@@ -251,6 +254,7 @@ func (m *Manifest) Extend(next *Manifest) {
 	for i, earlier := range m.Patterns {
 		// Trials of an unknown version do not gain one by being resumed.
 		patterns[i].Version = earlier.Version
+		patterns[i].WatchSeconds = min(earlier.WatchSeconds, patterns[i].WatchSeconds)
 	}
 	m.Patterns = patterns
 	m.Scenarios = union(m.Scenarios, next.Scenarios, func(s Scenario) string { return s.Name })

@@ -44,6 +44,20 @@ func MissingJob(pattern *patterns.Pattern, script *trace.Script) patterns.Job {
 	return ""
 }
 
+// Jobs lists the jobs that a script calls for, maybe with repeats.
+func Jobs(script *trace.Script) (jobs []patterns.Job) {
+	for _, step := range script.Steps {
+		for _, means := range step.AllMeans() {
+			claimed := jobsOfMessage(means)
+			if len(claimed) == 0 && len(means.Changes) > 0 {
+				claimed = []patterns.Job{patterns.JobTagged}
+			}
+			jobs = append(jobs, claimed...)
+		}
+	}
+	return jobs
+}
+
 // jobsOfMessage is jobsOf, but that a question about NetBox needs an agent that takes any job.
 func jobsOfMessage(means *trace.Means) []patterns.Job {
 	if means.Asks != nil {
