@@ -53,6 +53,14 @@ func differing(a, b *summary.Group) []Axis {
 	return slices.DeleteFunc(Axes(), func(axis Axis) bool { return axis.value(a) == axis.value(b) })
 }
 
+// Axis is the one in which the sides differ, or "" if they differ in none or in several.
+func (m Match) Axis() Axis {
+	if axes := differing(m.A.Group, m.B.Group); len(axes) == 1 {
+		return axes[0]
+	}
+	return ""
+}
+
 // newMatch names each side by what tells it from the other, after its prefix.
 func newMatch(a, b *summary.Group, prefixA, prefixB []string) Match {
 	var shared []string
