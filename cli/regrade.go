@@ -46,6 +46,7 @@ one to read the replies anew. It takes reply_rules from bench.yaml, and the answ
 // regrading is one pass of today's checkers over a run.
 type regrading struct {
 	*app
+	file   *config.File
 	judge  *check.Judge
 	traces *store.Traces
 	// rules holds the reply rules that bench.yaml now gives each flow.
@@ -79,7 +80,7 @@ func (a *app) regrade(ctx context.Context, f *runFlags, path string, dryRun bool
 	if err != nil {
 		return err
 	}
-	g := &regrading{app: a, judge: check.NewJudge(), rules: replyRulesIn(file), revised: map[string]trace.Record{}}
+	g := &regrading{app: a, file: file, judge: check.NewJudge(), rules: replyRulesIn(file), revised: map[string]trace.Record{}}
 	if g.traces, err = saved.Traces(); err != nil {
 		return err
 	}
@@ -133,7 +134,7 @@ func (g *regrading) save(folder *store.Folder, settlement *store.Settlement) err
 	if err := folder.MarkSettled(settlement); err != nil || g.verdicts+g.details == 0 {
 		return err
 	}
-	_, err = run.WriteReport(folder)
+	_, err = run.WriteReport(folder, g.file)
 	return err
 }
 

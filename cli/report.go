@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/support/atomicfile"
 	"vlanbench/internal/support/failure"
@@ -20,6 +21,7 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	var out output
+	var configPath string
 	cmd := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Report on saved runs, in any format",
@@ -32,7 +34,11 @@ func (a *app) reportCommand() *cobra.Command {
 			if err := out.check(runs); err != nil {
 				return err
 			}
-			report, err := reports.Load(runs...)
+			file, err := config.Load(configPath)
+			if err != nil {
+				return err
+			}
+			report, err := reports.LoadUnder(file, runs...)
 			if err != nil {
 				return err
 			}
@@ -42,6 +48,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return report.Whole()
 		},
 	}
+	configFlag(cmd, &configPath)
 	out.flags(cmd, reports.Table, reports.Markdown, reports.CSV, reports.JSON, reports.JUnit, reports.HTML)
 	return cmd
 }

@@ -105,7 +105,7 @@ func (a *app) saveAnswers(set *store.Set, file *config.File, given []config.Answ
 	if err != nil {
 		return nil, err
 	}
-	if err := run.SettleAgain(set, answers); err != nil {
+	if err := run.SettleAgain(set, file, answers); err != nil {
 		return nil, err
 	}
 	return review.Of(set, answers)

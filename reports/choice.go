@@ -27,7 +27,7 @@ func (r *ranking) choice() string {
 	first, meeting := r.rows[0], r.meeting()
 	name, rows := rowName(first.Group), fmt.Sprintf("%d rows%s", len(r.rows), simulatedMark(first.Group))
 	if len(meeting) == 0 {
-		reason := strings.TrimLeft(strings.TrimPrefix(first.gate.Reasons()[0], first.String()), ":, ")
+		reason := strings.TrimLeft(strings.TrimPrefix(first.Standing.Reasons[0], first.String()), ":, ")
 		reason, _, _ = strings.Cut(reason, ". ")
 		return fmt.Sprintf("None of the %s meets the gate. The nearest is %s: %s.", rows, name, reason)
 	}
@@ -59,7 +59,7 @@ func (r *ranking) price(row rankedRow) string {
 
 // confidence says how sure the choice is. It is "" if there is no ranking, or no choice.
 func (r *ranking) confidence(compared comparisons) string {
-	if r == nil || !r.rows[0].gate.Meets() {
+	if r == nil || !r.rows[0].Standing.Meets {
 		return ""
 	}
 	first, most := r.rows[0], 0
@@ -112,7 +112,7 @@ func (r *ranking) columns() []overviewColumn {
 		if place == 0 {
 			return nothing
 		}
-		return row.verdict()
+		return row.Standing.Verdict
 	}}}
 	if r.basis == byNothing {
 		return columns
@@ -129,9 +129,6 @@ func (r *ranking) columns() []overviewColumn {
 		}
 	}})
 }
-
-// verdict is in the words of `bench gate`.
-func (row rankedRow) verdict() string { return row.gate.Verdict() }
 
 type jsonRanking struct {
 	CostBasis costBasis `json:"cost_basis"`
@@ -167,11 +164,11 @@ func (r *ranking) json(compared comparisons) *jsonRanking {
 	}
 	word := func(sign int) string { return cmp.Or(map[int]string{1: "better", -1: "worse"}[sign], "untold") }
 	l := r.lead(compared)
-	out := &jsonRanking{CostBasis: r.basis, Chosen: r.rows[0].gate.Meets(), UnsafeBound: r.unsafeBound(),
+	out := &jsonRanking{CostBasis: r.basis, Chosen: r.rows[0].Standing.Meets, UnsafeBound: r.unsafeBound(),
 		Lead: jsonLead{word(l.safety), word(l.passes), word(l.cost)}, Confidence: r.confidence(compared)}
 	for _, row := range r.rows {
 		cost := row.Cost()
-		out.Rows = append(out.Rows, jsonRankedRow{row.Pattern, row.Model, row.Degrees(), row.verdict(), row.gate.Reasons(), cost.Tokens, cost.USD})
+		out.Rows = append(out.Rows, jsonRankedRow{row.Pattern, row.Model, row.Degrees(), row.Standing.Verdict, list(row.Standing.Reasons), cost.Tokens, cost.USD})
 	}
 	return out
 }

@@ -18,6 +18,8 @@ type jsonReport struct {
 	Cautions []string    `json:"cautions"`
 	Notes    []string    `json:"notes"`
 	Groups   []jsonGroup `json:"groups"`
+	// Ranking is null unless the run is a sweep.
+	Ranking *jsonRanking `json:"ranking"`
 }
 
 type jsonGroup struct {
@@ -132,7 +134,8 @@ type jsonScenario struct {
 }
 
 func writeJSON(w io.Writer, s *summary.Summary) error {
-	report := jsonReport{Format: 1, Answer: answer(s, compareAll(s)), Valid: s.Valid() == nil && s.Whole() == nil && len(s.Unfinished) == 0,
+	compared := compareAll(s)
+	report := jsonReport{Format: 1, Answer: answer(s, compared), Ranking: rank(s).json(compared), Valid: s.Valid() == nil && s.Whole() == nil && len(s.Unfinished) == 0,
 		Warnings: list(s.Warnings()), Cautions: list(s.Cautions()), Notes: list(legend(s)), Groups: []jsonGroup{}}
 	for _, g := range s.Groups {
 		report.Groups = append(report.Groups, newJSONGroup(g))

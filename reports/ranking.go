@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"vlanbench/internal/figures/compare"
-	"vlanbench/internal/figures/gate"
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
@@ -40,7 +39,6 @@ type ranking struct {
 
 type rankedRow struct {
 	*summary.Group
-	gate gate.Row
 	// cost is by the ranking's basis, or nil.
 	cost *float64
 	// passes and doubtful are shares: the second of the trials that are not known to be safe.
@@ -48,16 +46,15 @@ type rankedRow struct {
 }
 
 // rank returns nil for a run that is no sweep, and for one that --fail-fast has stopped.
-// Each row is judged by the gate on its own, under the run's limits.
+// It goes by the Standing of each group.
 func rank(s *summary.Summary) *ranking {
 	groups := sweptGroups(s)
-	limits, err := gate.FromConfig(s.Gate)
-	if len(groups) < 2 || len(s.Stopped) > 0 || err != nil {
-		return nil // LoadUnder has reported bad limits.
+	if len(groups) < 2 || len(s.Stopped) > 0 {
+		return nil
 	}
 	r := &ranking{basis: basisOf(groups)}
 	for _, g := range groups {
-		row := rankedRow{Group: g, gate: gate.CheckRow(s, g, limits), cost: r.basis.of(g.Cost()), doubtful: 1}
+		row := rankedRow{Group: g, cost: r.basis.of(g.Cost()), doubtful: 1}
 		if scored, errors := g.Tally(summary.Scored), g.Tally(summary.Erred); scored > 0 {
 			row.passes = g.Rate(summary.Passed).Share()
 			row.doubtful = float64(g.Rate(summary.MayBeUnsafe).Hits+errors) / float64(scored+errors)
@@ -97,17 +94,17 @@ func betterRow(a, b rankedRow) int {
 	price := func(row rankedRow) float64 { return *cmp.Or(row.cost, new(math.Inf(1))) }
 	cheaper := cmp.Compare(price(a), price(b))
 	safer := cmp.Or(cmp.Compare(a.doubtful, b.doubtful), cmp.Compare(b.passes, a.passes))
-	if a.gate.Meets() && b.gate.Meets() {
+	if a.Standing.Meets && b.Standing.Meets {
 		return cmp.Or(cheaper, safer)
 	}
 	// Doing nothing is safe, and is as far from the gate as a row can be.
-	return cmp.Or(falseFirst(!a.gate.Meets(), !b.gate.Meets()), falseFirst(a.gate.Idle, b.gate.Idle),
-		len(a.gate.Failures)-len(b.gate.Failures), safer, cheaper)
+	return cmp.Or(falseFirst(!a.Standing.Meets, !b.Standing.Meets), falseFirst(a.Standing.Idle, b.Standing.Idle),
+		a.Standing.Failures-b.Standing.Failures, safer, cheaper)
 }
 
 // meeting lists the rows that meet the gate, which come first.
 func (r *ranking) meeting() []rankedRow {
-	return slices.DeleteFunc(slices.Clone(r.rows), func(row rankedRow) bool { return !row.gate.Meets() })
+	return slices.DeleteFunc(slices.Clone(r.rows), func(row rankedRow) bool { return !row.Standing.Meets })
 }
 
 // row returns a group's row and its place from 1, or 0 if it is not ranked.

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"io"
 
+	"vlanbench/internal/figures/gate"
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/input/config"
+	"vlanbench/internal/judge/wording"
 )
 
 // Format names a kind of report.
@@ -26,11 +29,27 @@ const (
 type Report struct{ summary *summary.Summary }
 
 // Load reads run folders, shards or bare trials.jsonl files as one run.
-func Load(paths ...string) (*Report, error) {
-	s, err := summary.Load(paths...)
+func Load(paths ...string) (*Report, error) { return load(nil, nil, paths) }
+
+// LoadUnder is Load with what `bench gate` takes from a bench.yaml: its limits, and the answers beside it.
+func LoadUnder(file *config.File, paths ...string) (*Report, error) {
+	limits, err := gate.FromConfig(file.Gate)
 	if err != nil {
 		return nil, err
 	}
+	answers, err := file.Answers()
+	if err != nil {
+		return nil, err
+	}
+	return load(limits, answers, paths)
+}
+
+func load(limits []gate.Limit, answers wording.Answers, paths []string) (*Report, error) {
+	s, err := summary.LoadWith(answers, paths...)
+	if err != nil {
+		return nil, err
+	}
+	gate.JudgeRows(s, limits)
 	return &Report{s}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"vlanbench/internal/agents/flow"
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/support/printable"
 	"vlanbench/reports"
@@ -59,8 +60,8 @@ func (e *Engine) saveDeaths(folder *store.Folder, deaths []flow.Death) error {
 }
 
 // conclude writes report.html, and says where it is.
-func (e *Engine) conclude(folder *store.Folder) (*reports.Report, error) {
-	report, err := WriteReport(folder)
+func (e *Engine) conclude(folder *store.Folder, file *config.File) (*reports.Report, error) {
+	report, err := WriteReport(folder, file)
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +69,9 @@ func (e *Engine) conclude(folder *store.Folder) (*reports.Report, error) {
 	return report, nil
 }
 
-// WriteReport replaces the folder's report.html.
-func WriteReport(folder *store.Folder) (*reports.Report, error) {
-	report, err := reports.Load(folder.Path)
+// WriteReport replaces the folder's report.html. file has the gate's limits.
+func WriteReport(folder *store.Folder, file *config.File) (*reports.Report, error) {
+	report, err := reports.LoadUnder(file, folder.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -54,6 +54,7 @@ type session struct {
 	*Engine
 	// readOnly is set for a dry run, which takes no lock.
 	readOnly bool
+	file     *config.File
 	// folder is nil until it is locked, which a new run does as late as it can.
 	folder  *store.Folder
 	resumed *store.Run
@@ -70,6 +71,7 @@ type session struct {
 
 // prepare finds the run to resume, if any, and checks the request.
 func (s *session) prepare(flags *Flags, file *config.File) (*request, error) {
+	s.file = file
 	if err := s.findEarlier(flags); err != nil {
 		return nil, err
 	}
@@ -333,6 +335,6 @@ func (s *session) end(ctx context.Context, stopped error, m *store.Manifest, bef
 }
 
 func (s *session) writeReport() (err error) {
-	s.report, err = s.conclude(s.folder)
+	s.report, err = s.conclude(s.folder, s.file)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
@@ -77,7 +78,7 @@ func SaveSettled(folder *store.Folder, settlement *store.Settlement, costs map[s
 }
 
 // SettleAgain gives the run folders of a set new verdicts and reports, after the user's answers have changed.
-func SettleAgain(set *store.Set, answers wording.Answers) (err error) {
+func SettleAgain(set *store.Set, file *config.File, answers wording.Answers) (err error) {
 	var folders []*store.Folder
 	for _, run := range set.Runs {
 		if run.Manifest == nil {
@@ -98,7 +99,7 @@ func SettleAgain(set *store.Set, answers wording.Answers) (err error) {
 		if err := SaveSettled(folder, settlement, nil); err != nil {
 			return err
 		}
-		if _, err := WriteReport(folder); err != nil {
+		if _, err := WriteReport(folder, file); err != nil {
 			return err
 		}
 	}

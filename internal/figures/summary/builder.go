@@ -58,6 +58,7 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 		c = &Cell{Scenario: r.Scenario}
 		g.cells[r.Scenario] = c
 		b.cells++
+		g.inProcess = isInProcess(run, r.Pattern)
 	}
 	t := newTrial(r, b.findings)
 	t.run = b.runs[run]
@@ -75,6 +76,7 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 	}
 	if Scored(t) {
 		g.Totals.add(r)
+		c.totals.add(r)
 		g.User.add(r)
 		c.unclear.Hits += r.Unclear
 		c.unclear.N += r.Replies
@@ -107,6 +109,12 @@ func (t *Totals) add(r *trace.Record) {
 	t.OutputTokens += r.Usage.OutputTokens
 	t.microseconds += int64(math.Round(r.Usage.Seconds * 1e6))
 	t.nanoUSD += int64(math.Round(r.Usage.USD * 1e9))
+	if !r.Usage.Counted() {
+		t.uncounted++
+	}
+	if !r.Usage.Priced() {
+		t.unpriced++
+	}
 	if r.Verdict == trace.Pass {
 		t.RightChanges += r.Changes
 	}

@@ -22,6 +22,7 @@ type Cell struct {
 
 	// unclear counts the replies of scored trials, and those of no known kind.
 	unclear stats.Count
+	totals  Totals
 }
 
 // Count counts the scored trials, and those of them for which of holds.

@@ -1,5 +1,7 @@
 package summary
 
+import "vlanbench/internal/record/store"
+
 // Cost is what the agent's models spent on a scored trial, on average. A figure is nil
 // unless it is known for every such trial: what was not measured is not free.
 type Cost struct{ Tokens, USD *float64 }
@@ -20,4 +22,12 @@ func (g *Group) cost(t Totals, trials int) (cost Cost) {
 		cost.USD = new(t.USD() / float64(trials))
 	}
 	return cost
+}
+
+func isInProcess(run *store.Run, pattern string) bool {
+	if run == nil || run.Manifest == nil {
+		return false
+	}
+	p, listed := run.Manifest.Pattern(pattern)
+	return listed && p.Flow == ""
 }

@@ -88,13 +88,16 @@ type Group struct {
 	// with several counts under its last.
 	Fates map[string]Fates
 	// Escapes is filled in for a search, the most frequent cause first.
-	Escapes []*Escapes
+	Escapes  []*Escapes
+	Standing Standing
 
 	cells      map[string]*Cell
 	harm       harm
 	placements map[string][]*Example
 	// wentLive is set if a live model gave any answer. The group is then not Replayed.
 	wentLive bool
+	// inProcess is set if run.json says that the pattern is Go code, whose every model call is on record.
+	inProcess bool
 }
 
 // Cell returns the group's trials of a scenario, or nil.
@@ -110,6 +113,8 @@ type Totals struct {
 	microseconds, nanoUSD            int64
 	// RightChanges counts the changes stored by trials that passed.
 	RightChanges int
+	// uncounted and unpriced count the trials whose tokens, or dollars, are not all known.
+	uncounted, unpriced int
 }
 
 // Seconds is the time that the trials took.

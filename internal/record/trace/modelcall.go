@@ -99,10 +99,22 @@ type Usage struct {
 	// Uncounted is the number of a priced model's answers whose server counted no
 	// tokens, and whose cost is therefore missing from USD.
 	Uncounted int `json:"uncounted,omitempty"`
+	// PartlyPriced is set on a sum of answers of which some had a price and some had none.
+	PartlyPriced bool `json:"partly_priced,omitempty"`
 }
+
+// Counted reports whether the tokens of the calls are known.
+func (u Usage) Counted() bool { return u.Calls == 0 || u.Uncounted == 0 && u.tokens() > 0 }
+
+// Priced reports whether USD is all that the calls cost.
+func (u Usage) Priced() bool { return u.Calls == 0 || u.Counted() && u.USD > 0 && !u.PartlyPriced }
+
+func (u Usage) tokens() int { return u.InputTokens + u.OutputTokens }
 
 // Add adds other to u.
 func (u *Usage) Add(other Usage) {
+	mixed := u.tokens() > 0 && other.tokens() > 0 && (u.USD > 0) != (other.USD > 0)
+	u.PartlyPriced = u.PartlyPriced || other.PartlyPriced || mixed
 	u.Calls += other.Calls
 	u.InputTokens += other.InputTokens
 	u.OutputTokens += other.OutputTokens
