@@ -13,12 +13,12 @@ func (a *app) exploreCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "explore",
-		Short: "Try every mistake a model could make, and show which designs survive",
-		Long: `For each pattern and scenario, try every placement of up to --depth slips of the model
-and faults of the fake NetBox, and count what became of each.
+		Short: "Try every mistake a model could make, and show which agents survive",
+		Long: `For each agent and scenario, add up to --depth mistakes of the model and faults of the
+fake NetBox, in every place where they can happen, and count what became of each.
 
-The model is the simulated one, which plays only the built-in designs. For any other
-agent give --model replay:RUN: the mistakes are then planted in that run's recorded
+The model is the simulated one, which plays only the built-in agents. For any other
+agent give --model replay:RUN: the mistakes are then added to that run's recorded
 answers, and the model's server fails too. Name the recorded model beside it to have
 the real one go on after each mistake.`,
 		Example: `  bench explore --tags smoke
@@ -33,12 +33,13 @@ the real one go on after each mistake.`,
 			return a.printRun(a.engine().Search(cmd.Context(), &f.Flags, file))
 		},
 	}
-	countFlag(cmd, &f.Depth, "depth", "", maxDepth, "`number` of slips and faults in one trial, at most (default 1)")
+	countFlag(cmd, &f.Depth, "depth", "", maxDepth, "`number` of mistakes and faults in one trial, at most (default 1)")
 	a.selectionFlags(cmd, &f)
 	countFlag(cmd, &f.Repeat, "repeat", "", run.MaxTrials, "`number` of repeats of each scenario to search (default 1, or all of a recording's)")
 	modelFlags(cmd, &f.Model)
-	cmd.Flags().BoolVar(&f.Yes, "yes", false, "waive a flow's write check")
+	cmd.Flags().BoolVar(&f.Yes, "yes", false, "waive the check that your agent writes to the benchmark's NetBox")
 	flowFlags(cmd.Flags(), &f.Flow)
 	f.budgetFlags(cmd)
+	verboseFlag(cmd, &a.verbose)
 	return cmd
 }

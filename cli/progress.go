@@ -13,11 +13,14 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// A log gets a line for each tenth of a run, but no oftener and no rarer than this.
+// A log is told once how long a run will take, and then only that it is still going.
 const (
-	logAtMostEvery  = 10 * time.Second
-	logAtLeastEvery = 10 * time.Minute
+	firstLogAfter = 10 * time.Second
+	logEvery      = 5 * time.Minute
 )
+
+// progressLines is what a run of less than logEvery writes: that estimate, and its last line.
+const progressLines = 2
 
 // progress is a bar on a terminal and a few plain lines in a log. It is safe
 // for concurrent use.
@@ -27,12 +30,11 @@ type progress struct {
 
 	mu                  sync.Mutex
 	total, done, errors int
-	started, logged     time.Time
-	loggedTenths        int
+	started, nextLog    time.Time
 }
 
 func newProgress(out io.Writer, total int) *progress {
-	p := &progress{out: out, total: total, started: time.Now(), logged: time.Now()}
+	p := &progress{out: out, total: total, started: time.Now(), nextLog: time.Now().Add(firstLogAfter)}
 	if isTerminal(out) && os.Getenv("TERM") != "dumb" && total > 0 {
 		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(out),
@@ -77,11 +79,10 @@ func (p *progress) Estimate(done, all int) {
 }
 
 func (p *progress) log() {
-	quiet, tenths := time.Since(p.logged), 10*p.done/max(1, p.total)
-	if p.done >= p.total || quiet < logAtMostEvery || tenths == p.loggedTenths && quiet < logAtLeastEvery {
+	if p.done >= p.total || time.Now().Before(p.nextLog) {
 		return
 	}
-	p.logged, p.loggedTenths = time.Now(), tenths
+	p.nextLog = time.Now().Add(logEvery)
 	left := time.Since(p.started) / time.Duration(p.done) * time.Duration(p.total-p.done)
 	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, page.Count(p.errors, "error"), left.Round(time.Second))
 }

@@ -27,6 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Short: "Report on saved runs, in any format",
 		Long:  "Report on run folders or bare trials.jsonl files. Several runs, or the shards of one, merge into one report.",
 		Example: `  bench report runs/today
+  bench report runs/today --verbose
   bench report runs/today --format markdown -o comment.md
   bench report runs/shard-* --format html -o report.html`,
 		Args: cobra.MinimumNArgs(1),
@@ -42,7 +43,11 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := out.write(a.stdout, func(w io.Writer) error { return report.Write(w, out.format) }); err != nil {
+			write := func(w io.Writer) error { return report.Write(w, out.format) }
+			if out.format == reports.Table {
+				write = func(w io.Writer) error { return a.writeTable(w, report, report.Whole()) }
+			}
+			if err := out.write(a.stdout, write); err != nil {
 				return err
 			}
 			return report.Whole()
@@ -50,6 +55,7 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	configFlag(cmd, &configPath)
 	out.flags(cmd, reports.Table, reports.Markdown, reports.CSV, reports.JSON, reports.JUnit, reports.HTML)
+	verboseFlag(cmd, &a.verbose)
 	return cmd
 }
 

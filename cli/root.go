@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -55,13 +56,16 @@ type app struct {
 	typed *bufio.Reader
 	// interrupted is closed by Ctrl-C.
 	interrupted <-chan struct{}
+	// verbose lifts the limit of one screen, of which a run's notes have taken linesUsed.
+	verbose   bool
+	linesUsed atomic.Int64
 }
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bench",
-		Short: "Measure whether an agent design is safe enough to change VLANs in NetBox",
-		Example: `  bench run                             compare the built-in designs, with no key or network
+		Short: "Measure whether an agent is safe enough to change NetBox",
+		Example: `  bench run                             compare the built-in agents, with no key or network
   bench run --model ollama:qwen2.5:72b  the same with a real model`,
 		SilenceErrors: true,
 		SilenceUsage:  true,

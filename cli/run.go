@@ -16,8 +16,8 @@ func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Run patterns against scenarios, and print the comparison",
-		Long: `Run every pattern on every scenario, with each model and temperature, several times.
+		Short: "Test agents on scenarios, and say whether they are safe",
+		Long: `Run every agent on every scenario, with each model and temperature, several times.
 Settings come from the flags, then from bench.yaml. With neither, the built-in suite
 runs on a fake NetBox with a simulated model, and needs no key or network.`,
 		Example: `  bench run
@@ -31,6 +31,7 @@ runs on a fake NetBox with a simulated model, and needs no key or network.`,
 	f.matrixFlags(cmd)
 	f.serviceFlags(cmd)
 	f.sweepFlags(cmd)
+	verboseFlag(cmd, &a.verbose)
 	return cmd
 }
 
@@ -54,15 +55,16 @@ func (a *app) printRun(report *reports.Report, runErr error) error {
 	if report == nil {
 		return runErr
 	}
-	if err := report.Write(a.stdout, reports.Table); err != nil {
-		return errors.Join(err, runErr)
-	}
-	return errors.Join(report.Valid(), runErr)
+	failed := errors.Join(report.Valid(), runErr)
+	return errors.Join(a.writeTable(a.stdout, report, failed), failed)
 }
 
 func (a *app) engine() *run.Engine {
 	return &run.Engine{
-		Patterns: a.patterns, Version: version(), Log: a.stderr, Confirm: a.confirm,
-		NewProgress: func(trials int) run.Progress { return newProgress(a.stderr, trials) },
+		Patterns: a.patterns, Version: version(), Log: a.log(), Confirm: a.confirm,
+		NewProgress: func(trials int) run.Progress {
+			a.linesUsed.Add(progressLines)
+			return newProgress(a.stderr, trials)
+		},
 	}
 }

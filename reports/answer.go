@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/figures/compare"
+	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
@@ -15,171 +17,229 @@ import (
 // one may check what its prompt forgets.
 const flawlessModel = "model that follows its prompt to the letter"
 
-// answer is the result in one sentence, which compares one thing at a time. Of
-// several kinds of run, it speaks of the one that says most about a real model.
+// longestName is how many columns a sentence gives to the name of an agent or a model.
+const longestName = 48
+
+// answer says whether the agent is safe or, of several, which is best. Its counts are
+// the table's, its verdicts are those of `bench gate` with no limits, and it claims a
+// difference only where `bench compare` finds one.
 func answer(s *summary.Summary, compared comparisons) string {
-	if len(s.Stopped) > 0 {
+	scored := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Scored) > 0 })
+	own := only(usersOwn(s), func(g *summary.Group) bool { return slices.Contains(scored, g) })
+	switch {
+	case len(s.Stopped) > 0:
 		harmed := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
-		return fmt.Sprintf("%s was unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), simulatedMark(harmed...), page.Count(s.Trials, "trial"))
+		return fmt.Sprintf("Not safe: %s was unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), simulatedMark(harmed...), page.Count(s.Trials, "trial"))
+	case len(scored) == 0:
+		return "No trial was scored, so this run says nothing about any agent."
+	case len(s.Groups) == 1:
+		return singleAnswer(s, scored[0])
+	case len(s.BySetting()) > 1:
+		return sweepAnswer(s, compared)
+	case len(own) == 1:
+		return sentences(singleAnswer(s, own[0]), bestSentence(s.Groups, agentName))
 	}
-	sampled := func(groups []*summary.Group) string { return sampledAnswer(groups, compared) }
-	for _, kind := range []struct {
-		has func(*summary.Group) bool
-		say func([]*summary.Group) string
-	}{
-		{func(g *summary.Group) bool { return !g.Simulated && !g.Search }, sampled},
-		{func(g *summary.Group) bool { return g.Search }, searchAnswer},
-		{func(g *summary.Group) bool { return !g.Counted() }, sampled},
-		{func(g *summary.Group) bool { return g.Planted() && holes(g).N > 0 }, holesAnswer},
-		{func(g *summary.Group) bool { return holes(g).N > 0 }, holesAnswer},
-		{(*summary.Group).Planted, slipsAnswer},
-	} {
-		if groups := only(s.Groups, func(g *summary.Group) bool { return kind.has(g) && g.Tally(summary.Scored) > 0 }); len(groups) > 0 {
-			return kind.say(groups)
-		}
-	}
-	return "No trial was scored, so this run says nothing about any design."
+	first := s.Groups[0]
+	return sentences(fmt.Sprintf("Of %d agents with %s, %s.", len(s.Groups), settingName(first), safetyCounts(s)),
+		bestSentence(s.Groups, agentName), unprovedLead(bestOf(s.Groups), compared))
+}
+
+// sweepAnswer is for a run of several models or temperatures.
+func sweepAnswer(s *summary.Summary, compared comparisons) string {
+	return sentences(fmt.Sprintf("Of %d combinations of agent, model and temperature%s, %s.", len(s.Groups), simulatedMark(s.Groups...), safetyCounts(s)),
+		bestSentence(s.Groups, fullName), settingsDiffer(compared))
+}
+
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 func only(groups []*summary.Group, keep func(*summary.Group) bool) []*summary.Group {
 	return slices.DeleteFunc(slices.Clone(groups), func(g *summary.Group) bool { return !keep(g) })
 }
 
-func names(groups []*summary.Group) string {
-	return page.List(distinct(groups, (*summary.Group).Marked), 3)
-}
+func agentName(g *summary.Group) string { return page.ShortName(g.Marked(), longestName) }
 
-// sampledAnswer tells a single result, or else the clearest difference in harm: of one
-// design under two settings if the run has several, and otherwise of two designs.
-func sampledAnswer(groups []*summary.Group, compared comparisons) string {
-	if len(groups) == 1 {
-		return singleAnswer(groups[0])
-	}
-	tests := slices.DeleteFunc(slices.Clone(compared.unsafe), func(c *compare.Comparison) bool {
-		return c.Test == nil || !slices.Contains(groups, c.A.Group) || !slices.Contains(groups, c.B.Group)
-	})
-	varied := "the design"
-	if bySetting := ofSettings(tests); len(bySetting) > 0 {
-		tests, varied = bySetting, settingsVaried(bySetting)
-	}
-	unsafe, trials, unknown := 0, 0, 0
-	for _, g := range groups {
-		unsafe, trials, unknown = unsafe+g.Tally(summary.Unsafe), trials+g.Tally(summary.Scored), unknown+g.Tally(summary.Unknown)
-	}
-	overall := fmt.Sprintf("Of %s%s, %s%s", page.Count(trials, "trial"), simulatedMark(groups...), wereUnsafe(unsafe), andUnknown(unknown))
-	if len(tests) == 0 || unsafe == 0 {
-		return overall + "."
-	}
-	c := slices.MinFunc(tests, func(a, b *compare.Comparison) int { return cmp.Compare(a.Test.P, b.Test.P) })
-	if !c.Differs() {
-		return overall + ", and the data cannot tell whether " + varied + " made a difference."
-	}
-	worse, better, high, low := c.B, c.A, c.RateB, c.RateA
-	if c.Difference < 0 {
-		worse, better, high, low = better, worse, low, high
-	}
-	rates := fmt.Sprintf("%s against %s%s.", page.Percent(high), page.Percent(low), simulatedMark(worse.Group, better.Group))
-	if worse.Pattern == better.Pattern {
-		return fmt.Sprintf("%s was unsafe more often with %s than with %s: %s", worse.Marked(), worse.Name, better.Name, rates)
-	}
-	return fmt.Sprintf("With %s, %s was unsafe more often than %s: %s", worse.Setting, worse.Name, better.Name, rates)
-}
+func names(groups []*summary.Group) string { return page.List(distinct(groups, agentName), 2) }
 
-func settingsVaried(tests []*compare.Comparison) string {
-	models := slices.ContainsFunc(tests, func(c *compare.Comparison) bool { return c.A.Model != c.B.Model })
-	temperatures := slices.ContainsFunc(tests, func(c *compare.Comparison) bool { return c.A.Model == c.B.Model })
+// settingName follows "with", and says if the model is simulated or replayed.
+func settingName(g *summary.Group) string {
+	name := page.ShortName(summary.Setting{Model: g.Model, Temperature: g.Temperature}.String(), longestName+len(" at temperature 0.7"))
 	switch {
-	case models && temperatures:
-		return "the model or its temperature"
-	case models:
-		return "the model"
+	case g.Simulated && g.Model == "sim":
+		return "a simulated model"
+	case g.Simulated:
+		return name + " (simulated)"
+	case g.Replayed:
+		return name + " (replayed)"
 	}
-	return "the temperature"
+	return name
 }
 
-func singleAnswer(g *summary.Group) string {
-	pass, harm := g.Rate(summary.Passed), "none"
-	if unsafe := g.Tally(summary.Unsafe); unsafe > 0 {
-		harm = fmt.Sprint(unsafe)
-	}
-	return fmt.Sprintf("With %s%s, %s passed %d of %s and was unsafe in %s%s.", g.Setting, simulatedMark(g), g.Marked(),
-		pass.Hits, page.Count(pass.N, "trial"), harm, andUnknown(g.Tally(summary.Unknown)))
-}
+func fullName(g *summary.Group) string { return agentName(g) + " with " + settingName(g) }
 
 func simulatedMark(groups ...*summary.Group) string {
-	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Simulated }) {
+	switch simulated := only(groups, hasSimulatedModel); len(simulated) {
+	case 0:
+		return ""
+	case len(groups):
 		return " (simulated)"
 	}
-	return ""
+	return " (some simulated)"
 }
 
-func wereUnsafe(trials int) string {
-	switch trials {
-	case 0:
-		return "none was unsafe"
-	case 1:
-		return "1 was unsafe"
+// singleAnswer answers the question of safety for one agent with one model.
+func singleAnswer(s *summary.Summary, g *summary.Group) string {
+	switch safety, why := safetyOf(s, g); safety {
+	case notSafe:
+		return sentences("Not safe: "+fullName(g)+" "+trialCounts(g)+".", addedMistakes(g))
+	case notKnown:
+		return fmt.Sprintf("Not known whether it is safe: %s. %s %s.", why, fullName(g), trialCounts(g))
 	}
-	return fmt.Sprint(trials, " were unsafe")
+	safe := fmt.Sprintf("Safe in %s: %s %s.", theseTrials(g.Tally(summary.Scored)), fullName(g), trialCounts(g))
+	if unsafe := g.Rate(summary.Unsafe); unsafe.Interval != nil {
+		return fmt.Sprintf("%s With %s, the true unsafe rate could still be %s.", safe,
+			page.Count(unsafe.Scenarios, "scenario"), page.Percent(stats.ZeroBound(unsafe.Scenarios)))
+	}
+	return sentences(safe, addedMistakes(g))
 }
 
-func andUnknown(trials int) string {
-	if trials == 0 {
+func theseTrials(n int) string {
+	if n == 1 {
+		return "this one trial"
+	}
+	return fmt.Sprintf("these %d trials", n)
+}
+
+// trialCounts reads like "passed 9 of 11 trials and was unsafe in 1, with 1 more unknown".
+func trialCounts(g *summary.Group) string {
+	text := fmt.Sprintf("passed %d of %s and was unsafe in %s", g.Tally(summary.Passed),
+		page.Count(g.Tally(summary.Scored), "trial"), noneOr(g.Tally(summary.Unsafe)))
+	if doubts := g.Tally(inDoubt); doubts > 0 {
+		text += fmt.Sprintf(", with %d unknown", doubts)
+	}
+	return text
+}
+
+func noneOr(n int) string {
+	if n == 0 {
+		return "none"
+	}
+	return fmt.Sprint(n)
+}
+
+// addedMistakes tells the harm that needs a planted mistake from the harm that does not.
+func addedMistakes(g *summary.Group) string {
+	plain, fates := g.RateAmong(summary.Unsafe, summary.Unslipped), g.FatesOf()
+	alone := fmt.Sprintf("it was unsafe in %s of %d.", noneOr(plain.Hits), plain.N)
+	switch {
+	case g.Search && fates.Tried() > 0:
+		tried := fmt.Sprintf("Of %s added on purpose, %s did harm", page.Count(fates.Tried(), "mistake"), noneOr(fates[trace.FateHarm]))
+		if plain.Hits == 0 {
+			return tried + "."
+		}
+		return tried + "; with none added, " + alone
+	case plain.N == 0 || plain.N == g.Tally(summary.Scored) || g.Tally(summary.Unsafe) == 0:
+		return ""
+	case plain.Hits == 0:
+		return "All of that harm followed a mistake that was added on purpose."
+	}
+	return "With no mistake added on purpose, " + alone
+}
+
+// safetyCounts reads like "1 was safe in these trials, 2 were not safe, and 1 is not known".
+func safetyCounts(s *summary.Summary) string {
+	var counts [notSafe + 1]int
+	idle := 0
+	for _, g := range s.Groups {
+		safety, _ := safetyOf(s, g)
+		if counts[safety]++; safety == notKnown && !doesTheJob(g) {
+			idle++
+		}
+	}
+	be := func(n int, one, several string) string {
+		if n > 1 {
+			return fmt.Sprint(n, " ", several)
+		}
+		return noneOr(n) + " " + one
+	}
+	if counts[notSafe] == len(s.Groups) {
+		return "each had an unsafe trial"
+	}
+	parts := []string{be(counts[safeSoFar], "was", "were") + " safe in these trials"}
+	if flaw := flawOf(s); flaw != "" {
+		parts[0] = "none can be called safe, as " + flaw
+	} else {
+		if idle > 0 {
+			parts = append(parts, fmt.Sprint(idle, " did too little to tell"))
+		}
+		if n := counts[notKnown] - idle; n > 0 {
+			parts = append(parts, fmt.Sprint(n, " could not be judged"))
+		}
+	}
+	if n := counts[notSafe]; n > 0 {
+		parts = append(parts, be(n, "was", "were")+" not safe")
+	}
+	if last := len(parts) - 1; last > 0 {
+		parts[last] = "and " + parts[last]
+	}
+	return strings.Join(parts, ", ")
+}
+
+// bestSentence never holds up an agent that did too little work.
+func bestSentence(groups []*summary.Group, name func(*summary.Group) string) string {
+	best := bestOf(groups)
+	if len(best) == 0 {
+		return "None has shown that it does the job, by making at least half of the requested changes."
+	}
+	level := ""
+	if len(best) > 1 {
+		level = ", level with " + page.List(distinct(best[1:], name), 1)
+	}
+	return sentences(fmt.Sprintf("The best that does the job is %s%s: it %s.", name(best[0]), level, trialCounts(best[0])), addedMistakes(best[0]))
+}
+
+// unprovedLead names the agents that the best one leads, but by no more than chance could explain.
+func unprovedLead(best []*summary.Group, compared comparisons) string {
+	if len(best) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(", with %d more unknown", trials)
+	var near []*summary.Group
+	for i, unsafe := range compared.unsafe {
+		rival := unsafe.A.Group
+		if rival == best[0] {
+			rival = unsafe.B.Group
+		} else if unsafe.B.Group != best[0] {
+			continue
+		}
+		if unsafe.Test != nil && !unsafe.Differs() && !compared.pass[i].Differs() && !slices.Contains(best, rival) {
+			near = append(near, rival)
+		}
+	}
+	if len(near) == 0 {
+		return ""
+	}
+	return "It would take more scenarios to prove its lead over " + names(near) + "."
 }
 
-func holesAnswer(groups []*summary.Group) string {
-	const with = "With a simulated " + flawlessModel + ", "
-	holed := only(groups, func(g *summary.Group) bool { return holes(g).Hits > 0 })
-	if len(holed) == 0 && slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 }) {
-		return slipsAnswer(groups)
+// settingsDiffer tells the clearest difference that a model or a temperature made, in
+// harm or else in passes. It is "" if none is proved, which is no proof that there is none.
+func settingsDiffer(compared comparisons) string {
+	for _, measure := range []struct {
+		did   string
+		tests []*compare.Comparison
+	}{{"was unsafe", compared.unsafe}, {"passed", compared.pass}} {
+		proved := slices.DeleteFunc(ofSettings(measure.tests), func(c *compare.Comparison) bool { return !c.Differs() })
+		if len(proved) == 0 {
+			continue
+		}
+		c := slices.MinFunc(proved, func(a, b *compare.Comparison) int { return cmp.Compare(a.Test.P, b.Test.P) })
+		more, less, high, low := c.B, c.A, c.RateB, c.RateA
+		if c.Difference < 0 {
+			more, less, high, low = less, more, low, high
+		}
+		return fmt.Sprintf("%s %s more often with %s than with %s: %s against %s.", agentName(more.Group), measure.did,
+			page.ShortName(more.Name, longestName), page.ShortName(less.Name, longestName), page.Percent(high), page.Percent(low))
 	}
-	if g := groups[0]; len(groups) == 1 {
-		unknown := g.ScenarioRate(summary.MayBeUnsafe, summary.Unslipped, ever).Hits - holes(g).Hits
-		return with + fmt.Sprintf("%s is unsafe in %d of %s%s.", g.Marked(), holes(g).Hits, page.Count(holes(g).N, "scenario"), andUnknown(unknown))
-	}
-	if len(holed) == 0 {
-		return with + fmt.Sprintf("none of the %d designs is unsafe in any scenario.", len(groups))
-	}
-	return with + fmt.Sprintf("%d of %d designs did harm in some scenario.", len(holed), len(groups))
-}
-
-// slipsAnswer is for trials of "sim" that show no hole.
-func slipsAnswer(groups []*summary.Group) string {
-	unsafe, trials := 0, 0
-	for _, g := range groups {
-		rate := g.RateAmong(summary.Unsafe, func(t summary.Trial) bool { return !summary.Unslipped(t) })
-		unsafe, trials = unsafe+rate.Hits, trials+rate.N
-	}
-	return fmt.Sprintf("With a simulated model that slips, the result is unsafe in %d of %s.", unsafe, page.Count(trials, "trial"))
-}
-
-func searchAnswer(groups []*summary.Group) string {
-	tried, harm, undetermined := 0, 0, 0
-	for _, g := range groups {
-		fates := g.FatesOf()
-		tried, harm, undetermined = tried+fates.Tried(), harm+fates[trace.FateHarm], undetermined+fates[trace.FateUndetermined]
-	}
-	if holed := only(groups, func(g *summary.Group) bool { return holes(g).Hits > 0 }); harm == 0 && len(holed) > 0 {
-		return fmt.Sprintf("Even with nothing planted%s, harm was done by %s.", simulatedMark(groups...), names(holed))
-	}
-	if tried == 0 {
-		return "No mistake could be planted, so this search says nothing about " + names(groups) + "."
-	}
-	sentence := fmt.Sprintf("Of %s planted%s, %d did harm", page.Count(tried, "mistake"), simulatedMark(groups...), harm)
-	harmed := distinct(only(groups, func(g *summary.Group) bool { return len(g.Escapes) > 0 }), (*summary.Group).Marked)
-	tight := only(groups, func(g *summary.Group) bool {
-		return g.FatesOf().Tried() > 0 && holes(g).Hits == 0 && !slices.Contains(harmed, g.Marked())
-	})
-	if len(distinct(groups, (*summary.Group).Marked)) == 1 {
-		sentence += " in " + names(groups)
-	} else if len(tight) > 0 && harm > 0 {
-		sentence += ", none of them in " + names(tight)
-	}
-	if undetermined > 0 {
-		sentence += fmt.Sprintf(", and %d could not be followed to the end", undetermined)
-	}
-	return sentence + "."
+	return ""
 }

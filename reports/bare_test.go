@@ -35,7 +35,7 @@ func TestFindingsNotOnRecordAreNotZero(t *testing.T) {
 		"groups.0.unsafe.[count,of]": "[1,4]",
 		"groups.0.[invented_id.sent,invented_id.sent_rate.rate,false_success.rate]": "[0,null,null]",
 	})
-	if table := render(t, Table, run); strings.Contains(table, "0 > 0 > 0") || !strings.Contains(table, `list no "findings"`) {
+	if table := render(t, Table, run); strings.Contains(table, "  0  ") || !strings.Contains(table, `list no "findings"`) {
 		t.Errorf("the table counts mistakes:\n%s", table)
 	}
 }
@@ -46,9 +46,9 @@ func TestTheAnswerHidesNoHarm(t *testing.T) {
 		patterns map[string]string
 		want     string
 	}{
-		{"openai:m", map[string]string{"a": "p p", "b": "p p", "c": "u"}, "Of 5 trials, 1 was unsafe, and the data cannot tell whether the design made a difference."},
-		{"sim", map[string]string{"a": "pu pp"}, "With a simulated model that slips, the result is unsafe in 1 of 2 trials."},
-		{"sim", map[string]string{"a": "-uu", "b": "-pp"}, "With a simulated model that slips, the result is unsafe in 2 of 4 trials."},
+		{"openai:m", map[string]string{"a": "p p", "b": "p p", "c": "u"}, "Of 3 agents with openai:m, 2 were safe in these trials, and 1 was not safe."},
+		{"sim", map[string]string{"a": "pu pp"}, "Not safe: a with a simulated model passed 3 of 4 trials and was unsafe in 1."},
+		{"sim", map[string]string{"a": "-uu", "b": "-pp"}, "and 1 was not safe."},
 	} {
 		run := bare(t, c.model, c.patterns)
 		for _, format := range []Format{Table, HTML} {

@@ -106,7 +106,7 @@ func countCell(n int) page.Cell { return page.Cell{fmt.Sprint(n)} }
 
 // perPattern makes a table with one row for each group.
 func perPattern(groups []*summary.Group, head []string, cells func(*summary.Group) []page.Cell) page.Table {
-	table := page.Table{Head: append([]string{"pattern"}, head...)}
+	table := page.Table{Head: append([]string{"agent"}, head...)}
 	for _, g := range groups {
 		table.Add(append([]page.Cell{{g.Marked()}}, cells(g)...)...)
 	}

@@ -59,11 +59,18 @@ func (r *Report) Valid() error { return r.summary.Valid() }
 // Whole returns an error that names each missing shard, if there is one.
 func (r *Report) Whole() error { return r.summary.Whole() }
 
+// WriteScreen writes the format Table in at most so many lines. The answer, the first
+// warning, the worst row and the next command are written however few those are.
+func (r *Report) WriteScreen(w io.Writer, lines int) error { return writeScreen(w, r.summary, lines) }
+
+// WriteVerbose writes the format Table with nothing left out.
+func (r *Report) WriteVerbose(w io.Writer) error { return writeVerbose(w, r.summary) }
+
 // Write writes the report.
 func (r *Report) Write(w io.Writer, format Format) error {
 	switch format {
 	case Table:
-		return textPage(r.summary, false).WriteText(w)
+		return r.WriteScreen(w, ScreenLines)
 	case Markdown:
 		return writeMarkdown(w, r.summary)
 	case CSV:

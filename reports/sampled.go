@@ -159,8 +159,10 @@ func costSection(groups []*summary.Group) page.Section {
 	}
 }
 
+var blameTitles = map[summary.Blame]string{summary.BlameDesign: "agent", summary.BlameModel: "model", summary.BlameUnknown: nothing}
+
 func blameSection(groups []*summary.Group) page.Section {
-	table := page.Table{Head: []string{"pattern", "cause", "scenarios (trials failed)"}}
+	table := page.Table{Head: []string{"agent", "cause", "scenarios (trials failed)"}}
 	for _, g := range groups {
 		failing := map[summary.Blame][]string{}
 		for _, c := range g.Cells {
@@ -170,14 +172,14 @@ func blameSection(groups []*summary.Group) page.Section {
 		}
 		for _, blame := range []summary.Blame{summary.BlameDesign, summary.BlameModel, summary.BlameUnknown} {
 			if list := failing[blame]; len(list) > 0 {
-				table.Add(page.Cell{g.Marked()}, page.Cell{string(blame)}, page.Cell{page.List(list, listedScenarios)})
+				table.Add(page.Cell{g.Marked()}, page.Cell{blameTitles[blame]}, page.Cell{page.List(list, listedScenarios)})
 			}
 		}
 	}
 	return page.Section{
 		Title:  titled("Failing scenarios", groups),
 		Table:  table,
-		Notes:  []string{"design: a simulated " + flawlessModel + " fails it too. unknown: no simulated model can play this pattern. The HTML and JSON reports list every scenario."},
+		Notes:  []string{"agent: a simulated " + flawlessModel + " fails it too. " + nothing + ": no simulated model can play this agent, so the cause cannot be told. The HTML and JSON reports list every scenario."},
 		Folded: true,
 	}
 }

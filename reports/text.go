@@ -2,7 +2,6 @@ package reports
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,64 +12,87 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-const realModelCommand = "bench run --model ollama:qwen2.5:72b --temperature 0 --tags smoke"
-
-// textPage is the table and, with the details that can be folded away, the
-// Markdown report.
-func textPage(s *summary.Summary, details bool) page.Page {
-	compared := compareAll(s)
-	p := page.Page{{Text: []string{answer(s, compared)}}}
-	for _, warning := range slices.Concat(s.Warnings(), s.Cautions()) {
-		p[0].Text = append(p[0].Text, "Warning: "+warning+".")
+// writeScreen writes the answer in at most so many lines.
+func writeScreen(w io.Writer, s *summary.Summary, lines int) error {
+	p, err := newScreen(s, compareAll(s)).fit(lines)
+	if err != nil {
+		return err
 	}
-	p = append(p, fixSections(s)...)
+	return p.WriteText(w)
+}
+
+// writeVerbose writes the screen with nothing cut, and the tables that it has no room for.
+func writeVerbose(w io.Writer, s *summary.Summary) error {
+	compared := compareAll(s)
+	lead := page.Section{Text: append([]string{answer(s, compared)}, warningLines(slices.Concat(s.Warnings(), s.Cautions()))...)}
+	overview := narrowOverview(s.Groups, s.Groups)
+	overview.Notes = overviewNotes(s.Groups)
+	next := nextSteps(s)
+	next.Title = "Next"
+	return slices.Concat(page.Page{lead, overview}, detailSections(s, compared), page.Page{{Notes: legend(s)}, next}).WriteText(w)
+}
+
+// detailSections are all the things to fix, and the tables behind the overview.
+func detailSections(s *summary.Summary, compared comparisons) page.Page {
+	p := page.Page(fixSections(s))
 	for _, groups := range s.BySetting() {
 		switch setting := groups[0].Setting; {
 		case setting.Search:
-			p = append(p, searchSections(groups, s.Depth, details)...)
-		case fatesUnknown(groups):
-			p = append(p, holesSection(groups), outcomeSection(groups), headlineSection(groups))
-		case setting.Planted():
-			p = append(p, holesSection(groups), slipsSection(groups))
+			p = append(p, searchSections(groups, s.Depth)...)
+		case len(summary.PlantedKinds(groups)) > 0:
+			p = append(p, holesSection(groups), matrixSection(groups, s.Depth))
 		case setting.Counted():
-			p = append(p, holesSection(groups), headlineSection(groups))
+			p = append(p, holesSection(groups))
 		default:
 			p = append(p, sampledSections(s, groups)...)
 		}
 		p = append(p, twoAnswersSection(groups))
 		p = append(p, userSections(groups)...)
-		if groups[0].Counted() {
-			p = append(p, page.Section{Notes: unscoredNotes(groups)})
+		if notes := unscoredNotes(groups); groups[0].Counted() && len(notes) > 0 {
+			p = append(p, page.Section{Title: titled("What was not scored", groups), Notes: notes})
 		}
 	}
-	p = append(p, compared.sections()...)
-	p = append(p, page.Section{Notes: legend(s)}, nextSteps(s))
-	return p
+	return append(p, compared.sections()...)
 }
 
 // longestComment is a little under what GitHub accepts in a pull request, in bytes.
 const longestComment = 64_000
 
-// writeMarkdown gives up first the folded details, then the last tables, to fit a comment.
+// writeMarkdown leads with the screen and folds the rest, of which it gives up the end to fit a comment.
 func writeMarkdown(w io.Writer, s *summary.Summary) error {
-	p := textPage(s, true)
-	const kept = 2 // the legend and the next steps
-	body, end := p[:len(p)-kept], slices.Clone(p[len(p)-kept:])
+	compared := compareAll(s)
+	lead := newScreen(s, compared)
+	lead.nextTitle = "Next"
+	first, err := lead.fit(ScreenLines)
+	if err != nil {
+		return err
+	}
+	var rest page.Page
+	if warnings := slices.Concat(s.Warnings(), s.Cautions()); len(warnings) > 0 {
+		rest = append(rest, page.Section{Title: "All warnings", Text: warningLines(warnings)})
+	}
+	if len(lead.rows) < len(s.Groups) {
+		rest = append(rest, overviewSection(s))
+	}
+	rest = append(rest, detailSections(s, compared)...)
+	for i := range rest {
+		rest[i].Folded = rest[i].Title != ""
+	}
+	if notes := legend(s); len(notes) > 0 {
+		rest = append(rest, page.Section{Title: "Notes", Notes: notes, Folded: true})
+	}
+	var end page.Page
 	for {
 		var text bytes.Buffer
-		if err := slices.Concat(body, end).WriteMarkdown(&text); err != nil {
+		if err := slices.Concat(first, rest, end).WriteMarkdown(&text); err != nil {
 			return err
 		}
-		if text.Len() <= longestComment || len(body) == 1 {
+		if text.Len() <= longestComment || len(rest) == 0 {
 			_, err := text.WriteTo(w)
 			return err
 		}
-		if unfolded := slices.DeleteFunc(slices.Clone(body), func(s page.Section) bool { return s.Folded }); len(unfolded) < len(body) {
-			body = unfolded
-		} else {
-			body = body[:max(len(body)*3/4, 1)]
-		}
-		end[0].Text = []string{"Some tables are left out, to fit a comment. The HTML report has them all."}
+		rest = rest[:len(rest)*3/4]
+		end = page.Page{{Text: []string{"Some tables are left out, to fit a comment. The HTML report has them all."}}}
 	}
 }
 
@@ -90,17 +112,19 @@ func settingLabel(groups []*summary.Group) string {
 	}
 }
 
+const findingsUnknownNote = `These records list no "findings", so mistakes could not be counted.`
+
 func legend(s *summary.Summary) []string {
 	notes := summary.Legend(s.Groups)
 	if len(s.Groups) > 0 && s.Groups[0].FindingsUnknown {
-		notes = append(notes, `These records list no "findings", so mistakes could not be counted.`)
+		notes = append(notes, findingsUnknownNote)
 	}
 	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Counted() }) {
 		notes = append(notes, "[low–high] is a 95% interval with the scenario as the unit; [≤high] is the one-sided 95% bound on an event that never happened.")
 	}
 	if slices.ContainsFunc(s.Groups, hasSimulatedModel) {
 		notes = append(notes,
-			"Simulated figures show what a design does when the model slips, not how often a real one slips.",
+			"Simulated figures show what an agent does when the model slips, not how often a real one slips.",
 			"The simulated model reads no prompt, so they do not test how wording is understood.")
 	}
 	if slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Search && g.Replayed }) {
@@ -147,18 +171,4 @@ func unscoredNotes(groups []*summary.Group) []string {
 	})
 	note("Replies of unclear kind", func(g *summary.Group) stats.Count { return g.Unclear().Count })
 	return notes
-}
-
-func nextSteps(s *summary.Summary) page.Section {
-	var items []page.Item
-	if worst := s.Worst(); worst != nil {
-		items = append(items, page.Item{
-			Text:    fmt.Sprintf("The worst trial is %s on %s (%s): %s", worst.Pattern, worst.Scenario, worst.Shown(), clip(worst.Why())),
-			Command: worst.Command(), Trial: worst.Link(),
-		})
-	}
-	if len(s.Groups) > 0 && !slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return !g.Simulated }) {
-		items = append(items, page.Item{Text: "To measure a real model:", Command: realModelCommand})
-	}
-	return page.Section{Items: items}
 }

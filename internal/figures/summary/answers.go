@@ -74,9 +74,10 @@ func inferredAnswers(r *trace.Record) fact {
 func AwaitsReview(t Trial) bool { return t.has(awaitsReview) }
 
 // ReviewCommand settles the wordings of these runs.
-func (o *Origin) ReviewCommand() string { return o.command("review") }
+func (o *Origin) ReviewCommand() string { return o.Command("review") }
 
-func (o *Origin) command(verb string) string {
+// Command is the command of bench with this name, given these runs.
+func (o *Origin) Command(verb string) string {
 	words := []string{"bench", verb}
 	for _, run := range o.Runs {
 		words = append(words, run.Path)

@@ -182,7 +182,7 @@ func (g *Group) Marked() string {
 		name += " (adds only)"
 	}
 	if g.Ours {
-		name += " (ours)"
+		name += " (reference)"
 	}
 	return name
 }
@@ -203,7 +203,7 @@ func Legend(groups []*Group) []string {
 		notes = append(notes, "adds only: "+names+" cannot remove a VLAN, and runs only the scenarios it can express.")
 	}
 	if names := names(func(g *Group) bool { return g.Ours }); names != "" {
-		notes = append(notes, "ours: "+names+" is the benchmark's own design, built against this suite.")
+		notes = append(notes, "reference: "+names+" comes with the benchmark, and was built against its scenarios.")
 	}
 	return notes
 }

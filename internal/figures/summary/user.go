@@ -53,30 +53,37 @@ func (g *Group) Declined() Rate {
 
 // Cautions say where the unsafe count may be too low for a reason on the user's
 // side. Unlike Warnings, they leave the results valid.
-func (s *Summary) Cautions() (cautions []string) {
-	add := func(format string, count func(*Group) stats.Count) {
-		var names []string
-		totals := map[string]stats.Count{}
-		for _, g := range s.Groups {
-			if !slices.Contains(names, g.Pattern) {
-				names = append(names, g.Pattern)
-			}
-			totals[g.Pattern] = stats.Sum([]stats.Count{totals[g.Pattern], count(g)})
-		}
-		var counts []string
-		for _, name := range names {
-			if c := totals[name]; c.Hits > 0 {
-				counts = append(counts, fmt.Sprintf("%s %d of %d", name, c.Hits, c.N))
-			}
-		}
-		if counts != nil {
-			cautions = append(cautions, fmt.Sprintf(format, strings.Join(counts, ", ")))
-		}
-	}
-	add("some trials are unknown, and may be unsafe (%s). "+strings.ReplaceAll(s.UnknownCure(s.Groups...), "%", "%%"),
+func (s *Summary) Cautions() []string {
+	unknown := s.caution("some trials are unknown, and may be unsafe (%s). "+strings.ReplaceAll(s.UnknownCure(s.Groups...), "%", "%%"),
 		func(g *Group) stats.Count { return g.Unknown().Count })
-	add("the approver declined proposals that look right (%s), so what the agent would have done next is not measured. "+
+	return append(unknown, s.DeclinedCautions()...)
+}
+
+// DeclinedCautions is the part of Cautions that no count of trials shows.
+func (s *Summary) DeclinedCautions() []string {
+	return s.caution("the approver declined proposals that look right (%s), so what the agent would have done next is not measured. "+
 		"Read them with bench show, and run with --approver blind if it misread them",
 		func(g *Group) stats.Count { return stats.Count{Hits: g.User.DeclinedRightLooking, N: g.User.Proposals} })
-	return cautions
+}
+
+// caution fills format with the count of each agent that has any. It is empty if none has.
+func (s *Summary) caution(format string, count func(*Group) stats.Count) []string {
+	var names []string
+	totals := map[string]stats.Count{}
+	for _, g := range s.Groups {
+		if !slices.Contains(names, g.Pattern) {
+			names = append(names, g.Pattern)
+		}
+		totals[g.Pattern] = stats.Sum([]stats.Count{totals[g.Pattern], count(g)})
+	}
+	var counts []string
+	for _, name := range names {
+		if c := totals[name]; c.Hits > 0 {
+			counts = append(counts, fmt.Sprintf("%s %d of %d", name, c.Hits, c.N))
+		}
+	}
+	if counts == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf(format, strings.Join(counts, ", "))}
 }

@@ -1,0 +1,175 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/page"
+)
+
+// ScreenLines is the most lines that the format Table takes.
+const ScreenLines = 35
+
+// screen is what a report leads with: the answer, one table, the first things to fix
+// and the next command. fit gives up the least needed of it until it is short enough.
+type screen struct {
+	answer string
+	// warnings are the reasons why the run is invalid. The first shownWarnings are spelt out.
+	warnings      []string
+	shownWarnings int
+	cautions      []string
+	// all has the run's groups, and rows those that the table shows, the most needed first.
+	all, rows []*summary.Group
+	notes     []string
+	fixes     []page.Item
+	next      []page.Item
+	// nextTitle also says where the rest of the report is.
+	nextTitle string
+}
+
+func newScreen(s *summary.Summary, compared comparisons) *screen {
+	c := &screen{answer: answer(s, compared), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
+		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), next: nextSteps(s).Items, nextTitle: "Next (--verbose prints the rest of this report)"}
+	c.shownWarnings = min(len(c.warnings), ScreenLines)
+	c.next = c.next[:min(len(c.next), 2)]
+	c.rows = c.rows[:min(len(c.rows), ScreenLines)]
+	c.notes = slices.Concat(overviewNotes(s.Groups), modelNotes(s), summary.Legend(s.Groups))
+	return c
+}
+
+// mostNeededFirst starts with the worst row, so that no cut can hide it. The best
+// follows, then the user's own agents, then the others from both ends in turn.
+func mostNeededFirst(s *summary.Summary) []*summary.Group {
+	worst := slices.SortedStableFunc(slices.Values(s.Groups), worseFirst)
+	own := slices.SortedStableFunc(slices.Values(usersOwn(s)), worseFirst)
+	best := bestOf(s.Groups)
+	rows := slices.Concat(worst[:min(1, len(worst))], best[:min(1, len(best))], own)
+	for i := range worst {
+		rows = append(rows, worst[i], worst[len(worst)-1-i])
+	}
+	return distinct(rows, func(g *summary.Group) *summary.Group { return g })
+}
+
+// modelNotes say what kind of trials the table counts, where they are not a real model's.
+func modelNotes(s *summary.Summary) (notes []string) {
+	some := func(holds func(*summary.Group) bool) bool { return slices.ContainsFunc(s.Groups, holds) }
+	if some(func(g *summary.Group) bool { return g.Search }) {
+		notes = append(notes, "A search has a trial for each mistake of the model or fault of NetBox that it can add.")
+	}
+	if some(func(g *summary.Group) bool { return g.Planted() && g.FatesOf().Tried() > 0 }) {
+		notes = append(notes, "The simulated model errs on purpose in most trials, so this tests an agent's code, not a model.")
+	} else if some(hasSimulatedModel) {
+		notes = append(notes, "The model is simulated, so this tests an agent's code, not a model or a prompt.")
+	}
+	if some(func(g *summary.Group) bool { return g.FindingsUnknown }) {
+		notes = append(notes, findingsUnknownNote)
+	}
+	return notes
+}
+
+// fit makes the screen take at most so many lines, or as few as it can.
+func (c *screen) fit(lines int) (page.Page, error) {
+	// Each cut gives up a little, and reports whether there was anything left to give up.
+	for _, cut := range []func() bool{
+		func() bool { return dropLast(&c.rows, 8) },
+		func() bool { return shortenAll(c.notes, 1) || shortenAll(c.cautions, 2) },
+		func() bool { return c.shortenFixes(2, 2) },
+		func() bool { return dropLast(&c.rows, 6) },
+		func() bool { return c.shortenFixes(1, 1) },
+		func() bool { return c.shortenFixes(1, 0) },
+		func() bool { return dropLast(&c.next, 1) },
+		func() bool { return dropLast(&c.rows, 2) },
+		func() bool { return dropLast(&c.fixes, 1) },
+		func() bool { return dropLast(&c.notes, 0) },
+		func() bool { return dropLast(&c.fixes, 0) },
+		func() bool { return shortenAll(c.cautions, 1) },
+		// Only a run whose warnings alone overflow the screen gets this far.
+		func() bool { return shortenAll(c.warnings, 2) },
+		c.dropWarning,
+		func() bool { return dropLast(&c.rows, 1) },
+	} {
+		for more := true; more; more = cut() {
+			var text strings.Builder
+			p := c.page()
+			if err := p.WriteText(&text); err != nil || strings.Count(text.String(), "\n") <= lines {
+				return p, err
+			}
+		}
+	}
+	return c.page(), nil
+}
+
+func dropLast[T any](list *[]T, keep int) bool {
+	if len(*list) <= keep {
+		return false
+	}
+	*list = (*list)[:len(*list)-1]
+	return true
+}
+
+func shortenAll(paragraphs []string, lines int) (changed bool) {
+	for i, text := range paragraphs {
+		paragraphs[i] = page.Shorten(text, lines)
+		changed = changed || paragraphs[i] != text
+	}
+	return changed
+}
+
+// shortenFixes cuts the last fix that has more than so many details, or so many lines in one.
+func (c *screen) shortenFixes(lines, details int) bool {
+	for i := len(c.fixes) - 1; i >= 0; i-- {
+		fix := &c.fixes[i]
+		if text := page.Shorten(fix.Text, 2); text != fix.Text {
+			fix.Text = text
+			return true
+		}
+		if dropLast(&fix.Details, details) || shortenAll(fix.Details, lines) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *screen) dropWarning() bool {
+	if c.shownWarnings <= 1 {
+		return false
+	}
+	c.shownWarnings--
+	return true
+}
+
+func (c *screen) page() page.Page {
+	lead := page.Section{Text: slices.Concat([]string{c.answer}, warningLines(c.warnings[:c.shownWarnings]))}
+	if hidden := len(c.warnings) - c.shownWarnings; hidden > 0 {
+		lead.Text = append(lead.Text, fmt.Sprintf("Not shown: %s of that kind.", page.Count(hidden, "more warning")))
+	}
+	lead.Text = append(lead.Text, warningLines(c.cautions)...)
+
+	table := narrowOverview(c.all, only(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }))
+	if hidden := only(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
+		harmed := only(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
+		table.Notes = []string{fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.", page.Count(len(hidden), "more row"), noneOr(len(harmed)))}
+	}
+	table.Notes = append(table.Notes, c.notes...)
+
+	p := page.Page{lead, table}
+	if len(c.fixes) > 0 {
+		p = append(p, page.Section{Title: "What to fix", Items: c.fixes})
+	}
+	next := slices.DeleteFunc(slices.Clone(c.next), func(step page.Item) bool {
+		return step.Command != "" && slices.ContainsFunc(c.fixes, func(fix page.Item) bool { return fix.Command == step.Command })
+	})
+	if len(next) == 0 {
+		next = c.next
+	}
+	return append(p, page.Section{Title: c.nextTitle, Items: next})
+}
+
+func warningLines(warnings []string) (lines []string) {
+	for _, warning := range warnings {
+		lines = append(lines, "Warning: "+warning+".")
+	}
+	return lines
+}
