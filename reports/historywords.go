@@ -1,0 +1,266 @@
+package reports
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"vlanbench/internal/figures/history"
+	"vlanbench/internal/support/page"
+)
+
+// historyAnswer says how the latest run went, and what has changed.
+func historyAnswer(h *history.History) string {
+	if len(h.Series) == 0 {
+		return "These runs have no trials."
+	}
+	var courses []*history.Course
+	for _, s := range h.Series {
+		courses = append(courses, s.Courses...)
+	}
+	var clauses []string
+	count := func(status history.Status, one, many string, outcomes ...history.Outcome) {
+		var scenarios []string
+		for _, c := range courses {
+			if c.Status == status && slices.Contains(outcomes, c.Outcome) && !slices.Contains(scenarios, c.Scenario) {
+				scenarios = append(scenarios, c.Scenario)
+			}
+		}
+		if len(scenarios) == 1 {
+			clauses = append(clauses, "1 scenario "+one)
+		} else if len(scenarios) > 1 {
+			clauses = append(clauses, page.Count(len(scenarios), "scenario")+" "+many)
+		}
+	}
+	both := []history.Outcome{history.Unsafe, history.Failed}
+	count(history.Began, "began to be unsafe", "began to be unsafe", history.Unsafe)
+	count(history.Began, "began to fail", "began to fail", history.Failed)
+	count(history.Worse, "got worse", "got worse", both...)
+	count(history.ComesAndGoes, "goes wrong on and off", "go wrong on and off", both...)
+	count(history.Mended, "was mended", "were mended", both...)
+	count(history.Better, "got better", "got better", both...)
+	if trend := broadTrend(h); trend != "" {
+		clauses = append(clauses, trend)
+	}
+	switch {
+	case len(clauses) > 0:
+		return fmt.Sprintf("Over %s, %s. %s", page.Count(len(h.Runs), "run"), strings.Join(clauses, ", "), latestAnswer(h))
+	case slices.ContainsFunc(h.Series, (*history.Series).Compared):
+		return fmt.Sprintf("Over %s, no scenario is shown to have changed. %s", page.Count(len(h.Runs), "run"), latestAnswer(h))
+	}
+	return "There are no two runs that can be compared. " + latestAnswer(h)
+}
+
+// broadTrend names the latest run in which a live model's rates got worse by more than
+// chance. That can be so while no one scenario shows it.
+func broadTrend(h *history.History) string {
+	latest := 0
+	for _, s := range h.Series {
+		for _, p := range s.Points {
+			if !p.Exact && slices.ContainsFunc(p.Trends, func(t history.Trend) bool { return t.Rose && !t.MayBeChance }) {
+				latest = max(latest, p.Run.Number)
+			}
+		}
+	}
+	if latest == 0 {
+		return ""
+	}
+	return fmt.Sprint("the rates got worse in run ", latest)
+}
+
+func latestAnswer(h *history.History) string {
+	var latest []*history.Point
+	var of []*history.Series
+	for _, run := range slices.Backward(h.Runs) {
+		for _, s := range h.Series {
+			if s.Latest().Run == run {
+				latest, of = append(latest, s.Latest()), append(of, s)
+			}
+		}
+		if len(latest) > 0 {
+			break
+		}
+	}
+	var passed, scored, unsafe, unknown int
+	for _, p := range latest {
+		passed, scored, unsafe, unknown = passed+p.Pass.Hits, scored+p.Pass.N, unsafe+p.Unsafe.Hits, unknown+p.Unknown
+	}
+	where := fmt.Sprint("run ", latest[0].Run.Number)
+	if len(latest) == 1 {
+		where = runAndVersion(latest[0])
+	}
+	if flaws := latest[0].Run.Flaws; len(flaws) > 0 {
+		where += ", which is not compared (" + markKinds(flaws) + ")"
+	}
+	trials := "trial"
+	if !slices.ContainsFunc(of, func(s *history.Series) bool { return !s.Simulated }) {
+		trials = "simulated trial"
+	}
+	text := fmt.Sprintf("In the latest, %s, %d of %s passed, with %d unsafe", where, passed, page.Count(scored, trials), unsafe)
+	if unknown > 0 {
+		text += fmt.Sprintf(" and %d unknown", unknown)
+	}
+	return text + "."
+}
+
+func seriesName(s *history.Series) string {
+	key := s.Key
+	key.Pattern = s.Marked
+	if s.Simulated {
+		return key.String() + " (simulated)"
+	}
+	return key.String()
+}
+
+var gitCommit = regexp.MustCompile(`\b([0-9a-f]{7})[0-9a-f]{33}\b`)
+
+// shortVersion abbreviates commits as git does.
+func shortVersion(version string) string { return gitCommit.ReplaceAllString(version, "$1") }
+
+// runAndVersion reads like "run 4 (version 1.3)".
+func runAndVersion(p *history.Point) string {
+	switch {
+	case p.Version != "":
+		return fmt.Sprintf("run %d (version %s)", p.Run.Number, shortVersion(p.Version))
+	case len(p.AgentChanges) > 0:
+		return fmt.Sprintf("run %d (%s)", p.Run.Number, strings.Join(p.AgentChanges, "; "))
+	}
+	return fmt.Sprint("run ", p.Run.Number)
+}
+
+// runRanges reads like "runs 2, 4–6".
+func runRanges(points []*history.Point) string {
+	if len(points) == 1 {
+		return runAndVersion(points[0])
+	}
+	var ranges []string
+	for first := 0; first < len(points); {
+		last := first
+		for last+1 < len(points) && points[last+1].Run.Number == points[last].Run.Number+1 {
+			last++
+		}
+		text := fmt.Sprint(points[first].Run.Number)
+		if last > first {
+			text += fmt.Sprint("–", points[last].Run.Number)
+		}
+		ranges, first = append(ranges, text), last+1
+	}
+	const named = 6
+	return "runs " + page.List(ranges, named)
+}
+
+func markKinds(marks []history.Mark) string {
+	var kinds []string
+	for _, m := range marks {
+		kinds = append(kinds, string(m.Kind))
+	}
+	return strings.Join(kinds, ", ")
+}
+
+// pointNote says in a few words how a point stands to the earlier ones.
+func pointNote(s *history.Series, p *history.Point) string {
+	if len(p.Marks) > 0 {
+		return "* " + markKinds(p.Marks)
+	}
+	if p.Like == nil {
+		return ""
+	}
+	note := ""
+	if i := slices.IndexFunc(p.Trends, func(t history.Trend) bool { return !t.MayBeChance }); i >= 0 {
+		note = "fewer " + string(p.Trends[i].Outcome)
+		if p.Trends[i].Rose {
+			note = "more " + string(p.Trends[i].Outcome)
+		}
+	} else if len(p.Trends) > 0 {
+		note = "may be chance"
+	}
+	if before := s.Points[slices.Index(s.Points, p)-1]; before != p.Like {
+		note = strings.TrimSpace(fmt.Sprintf("%s (against run %d)", note, p.Like.Run.Number))
+	}
+	return note
+}
+
+// courseSentence tells a course without its scenario's name, so that several can share it.
+func courseSentence(s *history.Series, c *history.Course) string {
+	did, toDo := "unsafe", "be unsafe"
+	if c.Outcome == history.Failed {
+		did, toDo = "failed", "fail"
+	}
+	first, lastJudged := c.Seen[0], c.Judged[len(c.Judged)-1]
+	var text string
+	switch c.Status {
+	case history.ComesAndGoes:
+		text = fmt.Sprintf("comes and goes: %s in %s; %s", did, runRanges(c.Seen), changePhrase(s, c.Changes[len(c.Changes)-1], did, toDo))
+	case history.MayBeChance:
+		text = fmt.Sprintf("%s in %s", did, runRanges(c.Seen))
+		if len(c.Seen) > 1 && first.Version != "" {
+			text += ", first with version " + shortVersion(first.Version)
+		}
+		text += "; too few trials to tell a change from chance"
+	case history.NotComparable:
+		text = fmt.Sprintf("%s in %s; run %d differs, but is not comparable (%s)", did, runRanges(c.Seen), c.Break.Run.Number, c.Unlike)
+		if c.Break == first {
+			text = fmt.Sprintf("%s in %s, but the runs before are not comparable (%s)", did, runRanges(c.Seen), c.Unlike)
+		}
+		for _, change := range c.Changes {
+			text += "; " + changePhrase(s, change, did, toDo)
+		}
+	case history.Always:
+		text = fmt.Sprintf("%s whenever judged, in %s", did, runRanges(c.Seen))
+	default:
+		var phrases []string
+		if !c.Changes[0].Came() && c.Changes[0].Went() {
+			phrases = append(phrases, fmt.Sprintf("%s from %s", did, runAndVersion(first)))
+		}
+		for _, change := range c.Changes {
+			phrases = append(phrases, changePhrase(s, change, did, toDo))
+		}
+		if c.Status == history.Mended {
+			slices.Reverse(phrases)
+		}
+		const named = 3
+		text = strings.Join(phrases[:min(len(phrases), named)], "; ")
+		if len(phrases) > named {
+			text += "; and " + page.Count(len(phrases)-named, "more change")
+		}
+	}
+	if slices.ContainsFunc(s.Points, func(p *history.Point) bool { return p.Sound() && p.Run.Number > lastJudged.Run.Number }) {
+		text += fmt.Sprint("; last judged in run ", lastJudged.Run.Number)
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func changePhrase(s *history.Series, c history.Change, did, toDo string) string {
+	where := runAndVersion(c.At)
+	// The runs between say nothing of it, so it may have changed in any of them.
+	if before := s.Points[slices.Index(s.Points, c.At)-1]; before != c.After {
+		where += fmt.Sprint(" or at some time after run ", c.After.Run.Number)
+	}
+	switch {
+	case c.Came():
+		return "began to " + toDo + " in " + where
+	case c.Went() && did == "unsafe":
+		return "no longer unsafe in " + where
+	case c.Went():
+		return "mended in " + where
+	case c.Rose():
+		return did + " more often in " + where
+	}
+	return did + " less often in " + where
+}
+
+// courseCounts reads like "0/9 → 9/9 → 0/6": the trials with the outcome, between the changes.
+func courseCounts(c *history.Course) string {
+	if len(c.Changes) == 0 {
+		return c.Total().String()
+	}
+	var counts []string
+	for i, change := range c.Changes {
+		if i == 0 || c.Changes[i-1].Now != change.Was {
+			counts = append(counts, change.Was.String())
+		}
+		counts = append(counts, change.Now.String())
+	}
+	return strings.Join(counts, " → ")
+}
