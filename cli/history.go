@@ -20,21 +20,21 @@ func repeatedRuns(runs []string, format reports.Format) *reports.History {
 	return nil
 }
 
-func (a *app) reportHistory(runs []string, out output, verbose bool) error {
+func (a *app) reportHistory(runs []string, out output) error {
 	history, err := reports.LoadHistory(runs...)
 	if err != nil {
 		return err
 	}
-	return a.writeHistory(history, out, verbose)
+	return a.writeHistory(history, out)
 }
 
-func (a *app) writeHistory(history *reports.History, out output, verbose bool) error {
+func (a *app) writeHistory(history *reports.History, out output) error {
 	// A run's report.html may be written again, but not with a history.
 	if dir, _, owned := store.Owner(out.file); owned {
 		return fmt.Errorf("%s belongs to the run in %s: write to another file", out.file, dir)
 	}
 	return out.write(a.stdout, func(w io.Writer) error {
-		if verbose && out.format == reports.Table {
+		if a.verbose && out.format == reports.Table {
 			return history.WriteVerbose(w)
 		}
 		return history.Write(w, out.format)

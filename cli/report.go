@@ -22,18 +22,24 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	var out output
 	var configPath string
+	var history bool
 	cmd := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Report on saved runs, in any format",
-		Long:  "Report on run folders or bare trials.jsonl files. Several runs, or the shards of one, merge into one report.",
+		Long: "Report on run folders or bare trials.jsonl files. Several runs, or the shards of one, merge into one report. " +
+			"Runs that tested an agent again give its history.",
 		Example: `  bench report runs/today
   bench report runs/today --verbose
   bench report runs/today --format markdown -o comment.md
-  bench report runs/shard-* --format html -o report.html`,
+  bench report runs/shard-* --format html -o report.html
+  bench report runs/* --history -o history.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, runs []string) error {
 			if err := out.check(runs); err != nil {
 				return err
+			}
+			if history {
+				return a.reportHistory(runs, out)
 			}
 			file, err := config.Load(configPath)
 			if err != nil {
@@ -41,6 +47,9 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			report, err := reports.LoadUnder(file, runs...)
 			if err != nil {
+				if repeated := repeatedRuns(runs, out.format); repeated != nil {
+					return a.writeHistory(repeated, out)
+				}
 				return err
 			}
 			write := func(w io.Writer) error { return report.Write(w, out.format) }
@@ -53,6 +62,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return report.Whole()
 		},
 	}
+	cmd.Flags().BoolVar(&history, "history", false, "show each run by itself, in order, and where each scenario began to fail")
 	configFlag(cmd, &configPath)
 	out.flags(cmd, reports.Table, reports.Markdown, reports.CSV, reports.JSON, reports.JUnit, reports.HTML)
 	verboseFlag(cmd, &a.verbose)
