@@ -4,24 +4,25 @@ import (
 	"fmt"
 	"io"
 
+	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/reports"
 )
 
 // repeatedRuns gives the history of runs that cannot be read as one since they tested an
 // agent again. It is nil for any other runs, whose own error then stands.
-func repeatedRuns(runs []string, format reports.Format) *reports.History {
+func repeatedRuns(file *config.File, runs []string, format reports.Format) *reports.History {
 	if len(runs) < 2 || format == reports.JUnit {
 		return nil
 	}
-	if history, err := reports.LoadHistory(runs...); err == nil && history.Repeats() {
+	if history, err := reports.LoadHistory(file, runs...); err == nil && history.Repeats() {
 		return history
 	}
 	return nil
 }
 
-func (a *app) reportHistory(runs []string, out output) error {
-	history, err := reports.LoadHistory(runs...)
+func (a *app) reportHistory(file *config.File, runs []string, out output) error {
+	history, err := reports.LoadHistory(file, runs...)
 	if err != nil {
 		return err
 	}

@@ -38,16 +38,16 @@ func (a *app) reportCommand() *cobra.Command {
 			if err := out.check(runs); err != nil {
 				return err
 			}
-			if history {
-				return a.reportHistory(runs, out)
-			}
 			file, err := config.Load(configPath)
 			if err != nil {
 				return err
 			}
+			if history {
+				return a.reportHistory(file, runs, out)
+			}
 			report, err := reports.LoadUnder(file, runs...)
 			if err != nil {
-				if repeated := repeatedRuns(runs, out.format); repeated != nil {
+				if repeated := repeatedRuns(file, runs, out.format); repeated != nil {
 					return a.writeHistory(repeated, out)
 				}
 				return err

@@ -5,15 +5,21 @@ import (
 	"io"
 
 	"vlanbench/internal/figures/history"
+	"vlanbench/internal/input/config"
 )
 
 // History is several runs, each judged by itself, in the order in which they started.
 type History struct{ history *history.History }
 
 // LoadHistory reads run folders and shards. It leaves out, and names, any path that is
-// no run folder or is a run that it already has.
-func LoadHistory(paths ...string) (*History, error) {
-	h, err := history.Load(paths...)
+// no run folder or is a run that it already has. As with LoadUnder, the answers beside
+// the bench.yaml say which wordings are claims.
+func LoadHistory(file *config.File, paths ...string) (*History, error) {
+	answers, err := file.Answers()
+	if err != nil {
+		return nil, err
+	}
+	h, err := history.Load(answers, paths...)
 	if err != nil {
 		return nil, err
 	}

@@ -14,10 +14,9 @@ import (
 )
 
 const (
-	historyScreenLines = 35
-	startedLayout      = "2006-01-02 15:04"
-	marksNote          = "* Not compared with earlier runs: its rates may differ for that reason, and not for the agent's."
-	intervalsNote      = "In brackets: the 95% interval."
+	startedLayout = "2006-01-02 15:04"
+	marksNote     = "* Not compared with earlier runs: its rates may differ for that reason, and not for the agent's."
+	intervalsNote = "In brackets: the 95% interval."
 )
 
 // excerpt is how much of a history is shown: the most pressing series, the latest
@@ -62,7 +61,7 @@ func writeExcerpt(w io.Writer, h *history.History, write func(page.Page, io.Writ
 }
 
 func writeHistoryScreen(w io.Writer, h *history.History) error {
-	return writeExcerpt(w, h, page.Page.WriteText, func(text []byte) bool { return bytes.Count(text, []byte("\n")) <= historyScreenLines })
+	return writeExcerpt(w, h, page.Page.WriteText, func(text []byte) bool { return bytes.Count(text, []byte("\n")) <= ScreenLines })
 }
 
 func writeHistoryMarkdown(w io.Writer, h *history.History) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/judge/wording"
 )
 
 // History is several runs, each judged by itself.
@@ -50,14 +51,15 @@ type Series struct {
 func (s *Series) Latest() *Point { return s.Points[len(s.Points)-1] }
 
 // Load reads run folders and shards. It leaves out what is no run, or is given twice.
-func Load(paths ...string) (*History, error) {
+// Answers, unless nil, replace each run's own copy.
+func Load(answers wording.Answers, paths ...string) (*History, error) {
 	h := &History{}
 	if err := h.gather(paths); err != nil {
 		return nil, err
 	}
 	for _, run := range h.Runs {
 		// Only one run's records are held at a time.
-		s, err := summary.Load(run.Paths()...)
+		s, err := summary.LoadWith(answers, run.Paths()...)
 		if err != nil {
 			return nil, err
 		}
