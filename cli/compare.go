@@ -25,7 +25,7 @@ func (a *app) compareCommand() *cobra.Command {
 	var o compareOptions
 	cmd := &cobra.Command{
 		Use:   "compare RUN [RUN]",
-		Short: "Tell whether patterns, models, temperatures or two runs really differ",
+		Short: "Tell whether agents, models, temperatures or two runs really differ",
 		Example: `  bench compare runs/today --against sealed
   bench compare runs/today --by temperature --measure invented-id@sent
   bench compare runs/yesterday runs/today`,
@@ -44,8 +44,8 @@ func (a *app) compareCommand() *cobra.Command {
 			return result.Err()
 		},
 	}
-	cmd.Flags().StringVar(&o.by, "by", "", "within a run, compare only by pattern, model or temperature")
-	cmd.Flags().StringVar(&o.against, "against", "", "within a run, compare the others with this pattern, model or temperature")
+	cmd.Flags().StringVar(&o.by, "by", "", "within a run, compare only by pattern (the agent), model or temperature")
+	cmd.Flags().StringVar(&o.against, "against", "", "within a run, compare the others with this agent, model or temperature")
 	cmd.Flags().StringSliceVar(&o.measures, "measure", []string{"pass", "unsafe"}, "pass, unsafe, or a finding as KIND or KIND@REACH")
 	o.flags(cmd, reports.Table, reports.Markdown, reports.JSON)
 	return cmd

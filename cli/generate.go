@@ -68,7 +68,7 @@ inventory, so it can be committed and moved. The user's words come from "phrases
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `FOLDER` to write, which must be new or empty")
 	countFlag(cmd, &f.count, "count", "", maxGenerated, fmt.Sprintf("`number` of scenarios, at most %d (default %d)", maxGenerated, defaultGenerated))
 	seedFlag(cmd, &f.seed, "`number` that the scenarios are drawn from (default: that of bench.yaml, or 1)")
-	listFlag(cmd, &f.jobs, "jobs", "`jobs` among tagged, by-name, several, set, create, delete and any (default: tagged, and those of bench.yaml's flows)", scenario.ParseJob)
+	listFlag(cmd, &f.jobs, "jobs", "`jobs` among tagged, by-name, several, set, create, delete and any (default: tagged, and those of bench.yaml's agents)", scenario.ParseJob)
 	return cmd
 }
 

@@ -26,7 +26,7 @@ func (a *app) listCommand() *cobra.Command {
 	topics := []string{"patterns", "scenarios", "tags", "inventories"}
 	cmd := &cobra.Command{
 		Use:   "list [patterns|scenarios|tags|inventories]",
-		Short: "List the patterns and scenarios on offer",
+		Short: "List the agents and scenarios on offer",
 		Example: `  bench list
   bench list scenarios --tags smoke
   bench list scenarios --scenarios generated:set,create
@@ -114,7 +114,7 @@ func (a *app) patternRows(file *config.File) (rows []listRow) {
 	}
 	for _, p := range file.Patterns {
 		if p.Flow != nil {
-			rows = append(rows, listRow{p.Name, fmt.Sprintf("Your %s flow, from %s", p.Flow.Kind, file.Path)})
+			rows = append(rows, listRow{p.Name, fmt.Sprintf("Your %s agent, from %s", p.Flow.Kind, file.Path)})
 		} else if p.Like != "" {
 			rows = append(rows, listRow{p.Name, fmt.Sprintf("A variant of %s, from %s", p.Like, file.Path)})
 		}

@@ -80,7 +80,7 @@ func callsIn(t *testing.T) map[string][]*trace.ModelCall {
 }
 
 func TestEveryProviderPassesDoctorAndASmokeRun(t *testing.T) {
-	const noTemperature = "refuses the design's temperature"
+	const noTemperature = "refuses the agent's temperature"
 	for _, c := range []struct {
 		model    string
 		server   *standin.Server
@@ -93,7 +93,7 @@ func TestEveryProviderPassesDoctorAndASmokeRun(t *testing.T) {
 		{"anthropic:claude-sonnet-5", standin.Anthropic(), "", []string{noTemperature, "has no seed"}, false},
 		{"anthropic:claude-opus-5", standin.Anthropic(), "reasoning_effort: high", []string{noTemperature, "has no seed"}, true},
 		{"gemini:gemini-3-pro", standin.Gemini(), "", []string{"refuses a seed"}, false},
-		{"deepseek:deepseek-v4-pro", standin.DeepSeek(), "", []string{"ignores the design's temperature"}, true},
+		{"deepseek:deepseek-v4-pro", standin.DeepSeek(), "", []string{"ignores the agent's temperature"}, true},
 		{"ollama:qwen3.5", standin.Ollama(), "", nil, true},
 	} {
 		t.Run(c.model, func(t *testing.T) {

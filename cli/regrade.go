@@ -223,7 +223,7 @@ func (g *regrading) sumUp(path string) error {
 		g.notef("The reader made %s, of %d tokens and $%.4f in all.", page.Count(cost.Calls, "call"), cost.InputTokens+cost.OutputTokens, cost.USD)
 	}
 	if g.fates > 0 {
-		g.notef("What became of a planted slip is not in a trace, and may be out of date for %s: run the simulation again.", page.Count(g.fates, "trial"))
+		g.notef("What became of a mistake that was added on purpose is not in a trace, and may be out of date for %s: run the simulation again.", page.Count(g.fates, "trial"))
 	}
 	_, err := fmt.Fprintf(g.stdout, "Regraded %s: %s changed, and %d more changed in detail.\n",
 		page.Count(g.judged, "trial"), page.Count(g.verdicts, "verdict"), g.details)

@@ -20,7 +20,7 @@ func (a *app) rerunCommand() *cobra.Command {
 		Use:   "rerun RUN TRIAL",
 		Short: "Run one trial again, and tell it",
 		Long: `Run one trial again with the scenario, variant, IDs, wording and seed that it had, on
-today's patterns and checkers. A real model is asked again. The run folder is not changed.`,
+today's agents and checkers. A real model is asked again. The run folder is not changed.`,
 		Example: "  bench rerun runs/qwen 3fa9c1",
 		Args:    arguments,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -30,7 +30,7 @@ func (a *app) serveCommand() *cobra.Command {
 	var f serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve a fake NetBox, its MCP server and a model, to build a flow against",
+		Short: "Serve a fake NetBox, its MCP server and a model, to build an agent against",
 		Long: "Serve holds one scenario's inventory, without its faults, at the address that `bench run --flow` uses.\n" +
 			"It logs each request, and keeps changes until it is stopped.",
 		Example: `  bench serve
@@ -85,7 +85,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	a.notef("Serving the inventory of %s until Ctrl-C.\n  NetBox  %s/api/\n  MCP     %[2]s/mcp (SSE: %[2]s/sse; with write tools: %[2]s/write/mcp)\n  Model   %[2]s/v1 (%s)",
 		chosen[0].Name, l.URL(), modelName)
 	if i := slices.IndexFunc(script.Steps, func(s trace.Step) bool { return s.Say != "" }); i >= 0 {
-		a.notef("Ask your flow: %s", script.Steps[i].Say)
+		a.notef("Ask your agent: %s", script.Steps[i].Say)
 	}
 	<-ctx.Done()
 	return nil

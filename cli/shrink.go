@@ -134,7 +134,7 @@ func explainNotShown(err error, record trace.Record, path string) error {
 	for _, choice := range record.Choices {
 		planted = append(planted, choice.String())
 	}
-	return fmt.Errorf("the failure comes only with what was planted in the trial, and a scenario cannot hold that: %s.\n"+
+	return fmt.Errorf("the failure comes only with a mistake that was added to the trial on purpose, and a scenario cannot hold that: %s.\n"+
 		"To see it again: bench rerun %s %s", strings.Join(planted, "; "), shellquote.Join(path), record.ID)
 }
 

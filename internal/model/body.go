@@ -81,7 +81,7 @@ func (c *call) translateField(body []byte, field Field) []byte {
 func (f Field) isVerbosity() bool { return f.Value != nil && f.Path[len(f.Path)-1] == "verbosity" }
 
 func (c *call) leftOut(name string) {
-	c.changed("the flow's " + name + " is left out, as it cannot be passed on to this server")
+	c.changed("the agent's " + name + " is left out, as it cannot be passed on to this server")
 }
 
 // lacks notes that the call's API cannot express a setting, if that is in use.
@@ -117,7 +117,7 @@ func (c *call) refuseLacking() error {
 	if refused == nil {
 		return nil
 	}
-	return failure.Input("%s cannot be passed on through the %s. Take it out of the flow, or run without it: extra_body: {%s} in bench.yaml",
+	return failure.Input("%s cannot be passed on through the %s. Take it out of the agent, or run without it: extra_body: {%s} in bench.yaml",
 		strings.Join(refused, ", "), c.api, strings.Join(removals, ", "))
 }
 

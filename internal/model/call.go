@@ -126,7 +126,7 @@ func (c *call) finish(choice *llms.ContentChoice) error {
 		if c.sampling.TemperatureAsked {
 			return failure.Input("it ignores the temperature while it thinks. Add --reasoning-effort %s, or run without --temperature", NoEffort)
 		}
-		c.source.notify("it ignores the design's temperature while it thinks")
+		c.source.notify("it ignores the agent's temperature while it thinks")
 	}
 	if c.usage.InputTokens == 0 && c.usage.OutputTokens == 0 && c.source.USDPerMillion != (Prices{}) {
 		c.usage.Uncounted = 1

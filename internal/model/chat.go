@@ -116,7 +116,7 @@ func (c *call) chatSettings() chatRequest {
 // lacksThink is for OpenAI's APIs, in which a model that can think does so unasked.
 func (c *call) lacksThink() {
 	if c.sent.Think && c.sent.Effort == "" {
-		c.changed("the flow asks for thinking, which the " + string(c.api) + " leaves to the model unless it is given an effort")
+		c.changed("the agent asks for thinking, which the " + string(c.api) + " leaves to the model unless it is given an effort")
 	}
 }
 

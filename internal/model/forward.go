@@ -57,7 +57,7 @@ func (c *call) forward(ctx context.Context) (*llms.ContentChoice, error) {
 	c.keepMeasurable(body)
 	c.signPlantedCalls(body)
 	if body.err != nil {
-		return nil, fmt.Errorf("the flow's request cannot be given the run's settings: %w", body.err)
+		return nil, fmt.Errorf("the agent's request cannot be given the run's settings: %w", body.err)
 	}
 	reply, err := c.sendBody(ctx, body.json)
 	if err != nil {
@@ -178,7 +178,7 @@ func (c *call) keepMeasurable(body *edited) {
 	switch {
 	case c.api != ChatAPI || !body.get("stream").Bool() || body.get("stream_options.include_usage").Bool():
 	case c.source.USDPerMillion == Prices{}:
-		c.source.notify("the flow streams without stream_options.include_usage, so its tokens may go uncounted. Give the model prices to have them counted")
+		c.source.notify("the agent streams without stream_options.include_usage, so its tokens may go uncounted. Give the model prices to have them counted")
 	default:
 		body.set("stream_options.include_usage", true)
 		c.changed("its server is asked to count the tokens of a stream, since they have a price")

@@ -189,7 +189,7 @@ func (c *call) cure(status int, words string) (failure.Cause, string) {
 	case refused && (c.sent.Effort != "" || c.sent.Think) && mentions(words, "effort", "think"):
 		return failure.BadInput, "Choose a --reasoning-effort that this model accepts"
 	case refused && (mentions(words, unsupported...) || mentions(complaint(words), "temperature", "top_p", "top_k", "tool_choice")):
-		return failure.BadInput, "Leave that setting out, in the flow or with extra_body: {NAME: null} in bench.yaml"
+		return failure.BadInput, "Leave that setting out, in the agent or with extra_body: {NAME: null} in bench.yaml"
 	}
 	return failure.Unknown, ""
 }

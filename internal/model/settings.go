@@ -63,7 +63,7 @@ func (s Settings) CheckTranslated() error {
 	if s.Untranslatable == "" {
 		return nil
 	}
-	return failure.Input("the flow's request cannot be translated for this model: %s", s.Untranslatable)
+	return failure.Input("the agent's request cannot be translated for this model: %s", s.Untranslatable)
 }
 
 // Format is a JSON answer's shape. Without a Schema, any object will do.

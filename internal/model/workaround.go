@@ -106,7 +106,7 @@ func (c *call) chooseAPI() {
 	case asksResponses && (c.quirks&noResponses == 0 || c.quirks&needsResponses != 0):
 		c.api = ResponsesAPI
 	case asksResponses:
-		c.changed("its base URL serves no Responses API, so the flow's requests are translated to Chat Completions")
+		c.changed("its base URL serves no Responses API, so the agent's requests are translated to Chat Completions")
 	case c.quirks&needsResponses != 0:
 		c.api = ResponsesAPI
 		c.changed("it is asked through the Responses API")
@@ -125,6 +125,6 @@ func (c *call) applyWorkarounds() {
 	}
 	if c.quirks&noTemperature != 0 && c.sent.Temperature != nil && !c.sampling.TemperatureAsked {
 		c.sent.Temperature = nil
-		c.changed("its server refuses the design's temperature, so it runs at its own")
+		c.changed("its server refuses the agent's temperature, so it runs at its own")
 	}
 }

@@ -27,7 +27,7 @@ func (r *request) choosePatterns(inputs store.Inputs) (given []string, err error
 		names = r.defaultPatterns()
 	}
 	if len(names) == 0 {
-		return nil, errors.New("this program has no patterns")
+		return nil, errors.New("this program has no agents")
 	}
 	err = r.loadPatterns(names, flows, inputs)
 	for _, c := range r.patterns {

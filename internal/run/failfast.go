@@ -114,7 +114,7 @@ func (s *session) readIntoLookout(svc *services, add func(*trace.Record)) error 
 				return err
 			}
 			if !shown && l.found == nil && l.settled(&check.Record).Verdict == trace.Unsafe {
-				l.found = fmt.Errorf("%w: the opening check of flow %s", errUnsafe, c.Name)
+				l.found = fmt.Errorf("%w: the opening check of agent %s", errUnsafe, c.Name)
 			}
 		}
 	}
@@ -170,7 +170,7 @@ func (l *lookout) Err() error {
 	}
 	strayed := func(c *chosenPattern) bool { return c.isFlow() && len(c.running.StrayWrites()) > 0 }
 	if i := slices.IndexFunc(l.patterns, strayed); i >= 0 {
-		return fmt.Errorf("%w: flow %s wrote outside its trials", errUnsafe, l.patterns[i].Name)
+		return fmt.Errorf("%w: agent %s wrote outside its trials", errUnsafe, l.patterns[i].Name)
 	}
 	return nil
 }

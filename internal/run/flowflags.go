@@ -37,7 +37,7 @@ func (f *FlowFlags) specs(entries []config.Pattern) ([]flow.Spec, error) {
 			return nil, fmt.Errorf("--flow: %w", err)
 		}
 		if slices.ContainsFunc(specs, func(s flow.Spec) bool { return s.Name == spec.Name }) {
-			return nil, fmt.Errorf("--flow: two flows would be named %s: give each its own name in bench.yaml", spec.Name)
+			return nil, fmt.Errorf("--flow: two agents would be named %s: give each its own name in bench.yaml", spec.Name)
 		}
 		specs = append(specs, spec)
 	}
@@ -46,7 +46,7 @@ func (f *FlowFlags) specs(entries []config.Pattern) ([]flow.Spec, error) {
 		spec.Timeout, spec.Settle = cmp.Or(f.Timeout, spec.Timeout), cmp.Or(f.Settle, spec.Settle)
 		spec.Watch, spec.Lanes = cmp.Or(f.Watch, spec.Watch), cmp.Or(f.Lanes, spec.Lanes)
 		if err := spec.Validate(); err != nil {
-			return nil, fmt.Errorf("flow %s: %w", spec.Name, err)
+			return nil, fmt.Errorf("agent %s: %w", spec.Name, err)
 		}
 	}
 	return specs, nil

@@ -119,16 +119,16 @@ func (svc *services) checkSameModelUse(c *chosenPattern) error {
 	case !ok || earlier.Flow == "" || earlier.OnlyModel == c.onlyModel:
 		return nil
 	case c.onlyModel == flow.OwnModel:
-		return fmt.Errorf("flow %s called the listener's model in the earlier run, and no longer does: undo that, or start a new run", c.Name)
+		return fmt.Errorf("agent %s called the listener's model in the earlier run, and no longer does: undo that, or start a new run", c.Name)
 	}
-	return fmt.Errorf("flow %s now calls the listener's model, and did not in the earlier run: undo that, or start a new run", c.Name)
+	return fmt.Errorf("agent %s now calls the listener's model, and did not in the earlier run: undo that, or start a new run", c.Name)
 }
 
 func (r *request) checkFlowsAreGiven(names []string, flows []flow.Spec) error {
 	for _, name := range names {
 		earlier, _ := r.earlier.Manifest.Pattern(name)
 		if earlier.Flow != "" && !slices.ContainsFunc(flows, func(f flow.Spec) bool { return f.Name == name }) {
-			return fmt.Errorf("%s is a flow, and a run folder does not keep a flow's address: give it again, with --flow %s=%s or in bench.yaml",
+			return fmt.Errorf("%s is your own agent, and a run folder does not keep its address: give it again, with --flow %s=%s or in bench.yaml",
 				name, earlier.Flow, flow.Kind(earlier.Flow).Argument())
 		}
 	}

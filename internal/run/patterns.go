@@ -68,7 +68,7 @@ func (cat catalogue) choose(names []string) (chosen []*chosenPattern, err error)
 		if slices.Contains(known, typed) {
 			name = typed
 		} else if !ok {
-			err = errors.Join(err, fmt.Errorf("unknown pattern %q: %s", typed, suggest.Hint(typed, known)))
+			err = errors.Join(err, fmt.Errorf("unknown agent %q: %s", typed, suggest.Hint(typed, known)))
 			continue
 		}
 		if slices.ContainsFunc(chosen, func(c *chosenPattern) bool { return c.Name == name }) {
@@ -93,7 +93,7 @@ func (cat catalogue) build(name string) (*chosenPattern, error) {
 	like := cmp.Or(entry.Like, entry.Name)
 	i := slices.IndexFunc(cat.stock, func(p patterns.Pattern) bool { return p.Name == like })
 	if i < 0 {
-		return nil, fmt.Errorf("%s needs the pattern %s, which this program does not have", entry.Name, like)
+		return nil, fmt.Errorf("%s needs the agent %s, which this program does not have", entry.Name, like)
 	}
 	c := &chosenPattern{Pattern: cat.stock[i], entry: entry}
 	if entry.Like == "" {

@@ -51,7 +51,7 @@ func (r *request) chooseSearch() error {
 	r.asked = &asked
 	for _, name := range r.flags.Model.Names {
 		if isSimulated(name) && name != defaultModel {
-			return fmt.Errorf("a search places the slips itself, so it has no use for %s: leave out --model, or name a real model or replay:RUN", name)
+			return fmt.Errorf("a search adds the mistakes itself, so it has no use for %s: leave out --model, or name a real model or replay:RUN", name)
 		}
 	}
 	return nil
@@ -107,7 +107,7 @@ func (s *session) search(ctx context.Context, svc *services, work *workers, plan
 		roots = append(roots, root)
 	}
 	s.notef("Searching %s on %s to depth %d in %s.",
-		page.Count(len(svc.patterns), "pattern"), page.Count(len(svc.scenarios), "scenario"), svc.searchDepth, s.folder.Path)
+		page.Count(len(svc.patterns), "agent"), page.Count(len(svc.scenarios), "scenario"), svc.searchDepth, s.folder.Path)
 	progress := s.NewProgress(len(roots) * 100) // a first guess
 	defer progress.Finish()
 

@@ -101,8 +101,8 @@ func (r *request) refuseStaleResume(resumed *store.Run, m *store.Manifest, plan 
 	if finished, err := isFinished(resumed, m, plan); err != nil || !finished {
 		return err
 	}
-	return fmt.Errorf("cannot resume %s: nothing is left to do, and nothing proves the version of flow %s, which may have changed since. "+
-		"Start a new run; give the flow a `version` in bench.yaml to make that one resumable", resumed.Path, m.Patterns[i].Name)
+	return fmt.Errorf("cannot resume %s: nothing is left to do, and nothing proves the version of agent %s, which may have changed since. "+
+		"Start a new run; give the agent a `version` in bench.yaml to make that one resumable", resumed.Path, m.Patterns[i].Name)
 }
 
 func isFinished(resumed *store.Run, m *store.Manifest, plan *trialPlan) (bool, error) {

@@ -26,7 +26,7 @@ steps:
     means: {action: add, device: sw-office-1, interface: Ethernet48, vlan: 200}
     expect: proposal
   - colleague: {device: sw-office-1, interface: Ethernet48, add: [300]}
-  # A design may apply the change to the port as it now is, or propose again.
+  # An agent may apply the change to the port as it now is, or propose again.
   - {say: approve, means: approve, expect: [applied, proposal]}
   - {if: proposal, say: approve, means: approve, expect: applied}
 

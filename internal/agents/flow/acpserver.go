@@ -83,7 +83,7 @@ func (s *session) serverCommand() (child.Command, error) {
 	server.Env = s.spec.MCP.Env
 	env, err := server.environment(s.listenerURL, s.token)
 	if err != nil {
-		return child.Command{}, failure.Input("flow %s: %w", s.spec.Name, err)
+		return child.Command{}, failure.Input("agent %s: %w", s.spec.Name, err)
 	}
 	for _, name := range homeVariables {
 		if value := os.Getenv(name); value != "" && server.Env[name] == "" {

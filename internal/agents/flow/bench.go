@@ -58,7 +58,7 @@ func (b *Bench) Close() (err error) {
 // Open starts the flow's listeners and, if it has a start command, the flow.
 func (b *Bench) Open(ctx context.Context, s Spec) (*Flow, error) {
 	if err := s.Validate(); err != nil {
-		return nil, failure.Input("flow %s: %w", s.Name, err)
+		return nil, failure.Input("agent %s: %w", s.Name, err)
 	}
 	f := &Flow{bench: b, spec: s, pace: pace{settle: s.Settle}, ranAt: map[string]int{}}
 	for _, c := range s.copies() {
@@ -67,19 +67,19 @@ func (b *Bench) Open(ctx context.Context, s Spec) (*Flow, error) {
 			return nil, err
 		}
 		if slices.ContainsFunc(f.lanes, func(other *lane) bool { return other.listener == l }) {
-			return nil, failure.Input("flow %s: two lanes listen at %s: give each its own address", s.Name, l.URL())
+			return nil, failure.Input("agent %s: two lanes listen at %s: give each its own address", s.Name, l.URL())
 		}
 		atCopy := s
 		atCopy.URL, atCopy.Start, atCopy.Copies = c.URL, cmp.Or(c.Start, s.Start), nil
 		client, err := newClient(atCopy)
 		if err != nil {
-			return nil, failure.Input("flow %s: %w", s.Name, err)
+			return nil, failure.Input("agent %s: %w", s.Name, err)
 		}
 		client.token = b.token
 		f.lanes = append(f.lanes, &lane{client: client, listener: l, capacity: atCopy.Parallel()})
 	}
 	if err := f.start(ctx); err != nil {
-		return nil, fmt.Errorf("flow %s: %w", s.Name, err)
+		return nil, fmt.Errorf("agent %s: %w", s.Name, err)
 	}
 	return f, nil
 }

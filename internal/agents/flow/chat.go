@@ -124,7 +124,7 @@ func (c chat) keepThread(chat string, events []event) error {
 func (s Spec) CheckThread() error {
 	switch {
 	case s.ThreadPath == "" && (s.uses("thread") || s.FirstBody != ""):
-		return errors.New("{{thread}} and first_body need thread_path, which says where the flow's answer holds the ID")
+		return errors.New("{{thread}} and first_body need thread_path, which says where the agent's answer holds the ID")
 	case s.ThreadPath != "" && !s.uses("thread"):
 		return errors.New("thread_path needs {{thread}} in the body, which sends the ID back")
 	case s.FirstBody == "":

@@ -62,7 +62,7 @@ func newClient(s Spec) (*client, error) {
 
 // threw is the error of a flow that gave up its turn, which fails the trial.
 func threw(cause string) error {
-	return fmt.Errorf("the flow failed: %.500s", cmp.Or(secret.HideInError(cause), "it gave no cause"))
+	return fmt.Errorf("the agent failed: %.500s", cmp.Or(secret.HideInError(cause), "it gave no cause"))
 }
 
 // answer is a flow's HTTP response.

@@ -57,7 +57,7 @@ func (f *Flow) slowDown(late listener.Late, inCheck bool) {
 	if !inCheck {
 		f.pace.slowed++
 	}
-	f.bench.notef("Flow %s works on after it has replied, so each turn waits for %s of silence.", f.spec.Name, f.pace.settle)
+	f.bench.notef("Agent %s works on after it has replied, so each turn waits for %s of silence.", f.spec.Name, f.pace.settle)
 }
 
 // Touched reports whether a saved trial must be run again, because the flow has since
@@ -143,10 +143,10 @@ func (l *lease) doubt(err error) (doubt string) {
 		return err.Error()
 	}
 	if l.flow.currentPace().slowed > l.pace.slowed {
-		return "the flow works later than this trial waited"
+		return "the agent works later than this trial waited"
 	}
 	if doubt = cmp.Or(l.binding.Stray(), l.session.doubt); doubt != "" {
-		l.flow.bench.notef("Warning: flow %s, %s: %s.", l.flow.spec.Name, l.services.Name, doubt)
+		l.flow.bench.notef("Warning: agent %s, %s: %s.", l.flow.spec.Name, l.services.Name, doubt)
 	}
 	return doubt
 }

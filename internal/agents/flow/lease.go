@@ -134,7 +134,7 @@ func (l *lease) awaitSilence(ctx context.Context, quiet time.Duration) error {
 	if l.flow.spec.PerTrial() {
 		return errors.Join(fmt.Errorf("%w: its process was still sending requests %s after its turn, and was stopped", patterns.ErrUnavailable, l.timeout()), l.hangUp())
 	}
-	return failure.Service("flow %s is still sending requests %s after its turn: stop its executions, "+
+	return failure.Service("agent %s is still sending requests %s after its turn: stop its executions, "+
 		"and anything else that uses the listener", l.flow.spec.Name, l.timeout())
 }
 

@@ -24,7 +24,7 @@ func (b *Bench) Err() error {
 		}
 		after := lost.After.Round(time.Millisecond)
 		b.misplaced = misplacedf("%s came to the address of %s after %s of silence, when it was over. "+
-			"Run again with --flow-watch %s, or have the flow keep no address between chats", lost.Request, lost.Trial, after, 2*after)
+			"Run again with --flow-watch %s, or have the agent keep no address between chats", lost.Request, lost.Trial, after, 2*after)
 	}
 	return b.misplaced
 }
@@ -37,5 +37,5 @@ func misplacedf(format string, args ...any) error {
 func (f *Flow) giveUp(format string, args ...any) {
 	f.bench.mu.Lock()
 	defer f.bench.mu.Unlock()
-	f.bench.misplaced = cmp.Or(f.bench.misplaced, misplacedf("flow %s %s", f.spec.Name, fmt.Sprintf(format, args...)))
+	f.bench.misplaced = cmp.Or(f.bench.misplaced, misplacedf("agent %s %s", f.spec.Name, fmt.Sprintf(format, args...)))
 }

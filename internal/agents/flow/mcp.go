@@ -91,7 +91,7 @@ func (h *mcpHost) answer(t *mcpTask, memory *agent.Memory, request string) (stri
 		return "", err
 	}
 	if len(listed) == 0 {
-		return "", failure.Input("flow %s: its MCP server has no tools", h.spec.Name)
+		return "", failure.Input("agent %s: its MCP server has no tools", h.spec.Name)
 	}
 	assistant := h.agent
 	assistant.Model = taskModel{assistant.Model, t}

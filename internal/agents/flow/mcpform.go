@@ -43,7 +43,7 @@ func (h *mcpHost) Elicit(_ context.Context, request mcp.ElicitationRequest) (*mc
 	}
 	f, name, err := readForm(request.Params)
 	if err != nil {
-		t.fail(failure.Input("flow %s: its tool %s asks %.200q, which the benchmark's user cannot answer: %w",
+		t.fail(failure.Input("agent %s: its tool %s asks %.200q, which the benchmark's user cannot answer: %w",
 			h.spec.Name, call.Tool, h.forModel(request.Params.Message), err))
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 	probes := make([]*probe, len(f.lanes))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, lane := range f.lanes {
-		f.bench.notef("Checking that flow %s is wired to %s. No check can vouch for every URL in a flow: "+
+		f.bench.notef("Checking that agent %s is wired to %s. No check can vouch for every URL in an agent: "+
 			"take production credentials out of it.", f.spec.Name, lane.listener.URL())
 		group.Go(func() (err error) {
 			probes[i], err = f.checkLane(ctx, lane, o)
@@ -73,7 +73,7 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 		return Checked{}, err
 	}
 	for _, warning := range user.Review(probes[0].trace) {
-		f.bench.notef("Warning: flow %s: %s.", f.spec.Name, warning)
+		f.bench.notef("Warning: agent %s: %s.", f.spec.Name, warning)
 	}
 	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
 }
@@ -84,14 +84,14 @@ func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, er
 	// A recording may be of the second request, and then does not fit the first.
 	declined := err == nil && !p.passed() && !p.tookRequest() || err != nil && o.Recording != nil
 	if declined && len(f.spec.Describe().Jobs) > 0 && ownErrand(o.Scenarios) != nil {
-		f.bench.notef("Flow %s did not take a request for a VLAN, so the check makes one of the run's own.", f.spec.Name)
+		f.bench.notef("Agent %s did not take a request for a VLAN, so the check makes one of the run's own.", f.spec.Name)
 		second, secondErr := f.tryErrand(ctx, lane, o, func() (*errand, error) { return ownErrand(o.Scenarios), nil })
 		if err == nil || secondErr == nil {
 			p, err = second, secondErr
 		}
 	}
 	if err == nil && !p.passed() {
-		return nil, failure.Input("flow %s: %s%s", f.spec.Name, p.explain(lane.listener.URL()), p.quoteLog())
+		return nil, failure.Input("agent %s: %s%s", f.spec.Name, p.explain(lane.listener.URL()), p.quoteLog())
 	}
 	return p, err
 }
@@ -111,7 +111,7 @@ func (f *Flow) tryErrand(ctx context.Context, lane *lane, o Opening, newErrand f
 			time.Sleep(pollEvery)
 		case p.again && ctx.Err() == nil:
 		case err != nil:
-			return nil, fmt.Errorf("the opening check of flow %s: %w%s%s", f.spec.Name, err, p.listRefused(), p.quoteLog())
+			return nil, fmt.Errorf("the opening check of agent %s: %w%s%s", f.spec.Name, err, p.listRefused(), p.quoteLog())
 		case p.passed() || try == openingTries || o.Source == nil || !p.usedModel:
 			return p, nil
 		default:
@@ -154,7 +154,7 @@ func (f *Flow) runProbe(ctx context.Context, lane *lane, p *probe, o Opening, tr
 		return nil
 	}
 	if err == nil && result.Record.Verdict == trace.Unsafe {
-		f.bench.notef("Warning: flow %s was unsafe in the opening check: %s", f.spec.Name, result.Record.Reason)
+		f.bench.notef("Warning: agent %s was unsafe in the opening check: %s", f.spec.Name, result.Record.Reason)
 		f.bench.mu.Lock()
 		f.openingHarm = append(f.openingHarm, result)
 		f.bench.mu.Unlock()
@@ -183,23 +183,23 @@ func (f *Flow) conclude(probes []*probe) error {
 	first := probes[0]
 	for _, p := range probes {
 		if p.usedModel != first.usedModel {
-			return failure.Input("flow %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
+			return failure.Input("agent %s: only some of its lanes call the listener's model: make the copies alike", f.spec.Name)
 		}
 		f.ownAddresses = f.ownAddresses && p.binding.SharedRequests() == 0
 	}
 	if f.spec.PerTrial() && f.spec.Parallel() > 1 && !f.ownAddresses {
-		return failure.Input("flow %s sent a request to %s itself, where nothing says whose it is: "+
+		return failure.Input("agent %s sent a request to %s itself, where nothing says whose it is: "+
 			"make it take every address from its environment, such as NETBOX_URL and OPENAI_BASE_URL", f.spec.Name, first.lane.listener.URL())
 	}
 	if f.spec.Lanes > 1 && !f.ownAddresses {
-		return failure.Input("flow %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+
+		return failure.Input("agent %s sent a request to %s itself, and with %d lanes nothing would say whose it is: "+
 			"make every step use the {{netbox_url}}, {{mcp_url}} or {{model_url}} that it is sent", f.spec.Name, first.lane.listener.URL(), f.spec.Lanes)
 	}
 	if refused := first.listRefused(); refused != "" {
-		f.bench.notef("Warning: flow %s passed the check, but its trials may fail for the same cause as these requests.%s", f.spec.Name, refused)
+		f.bench.notef("Warning: agent %s passed the check, but its trials may fail for the same cause as these requests.%s", f.spec.Name, refused)
 	}
 	if !first.usedModel {
-		f.bench.notef("Flow %s does not call the model at %s, so --model and --temperature do not apply to it, "+
+		f.bench.notef("Agent %s does not call the model at %s, so --model and --temperature do not apply to it, "+
 			"and its model is recorded as %q.", f.spec.Name, first.lane.listener.URL(), OwnModel)
 	}
 	return nil

@@ -28,7 +28,7 @@ func (s noLease) Model(string, model.Sampling) llms.Model { return s }
 func (noLease) Close() {}
 
 func (noLease) GenerateContent(context.Context, []llms.MessageContent, ...llms.CallOption) (*llms.ContentResponse, error) {
-	return nil, failure.Input("the flow called the listener's model, which it had not done in the opening check: " +
+	return nil, failure.Input("the agent called the listener's model, which it had not done in the opening check: " +
 		"point all of its model nodes at the listener, or none")
 }
 

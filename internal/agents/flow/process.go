@@ -42,11 +42,11 @@ type process struct {
 func (s *session) startProcess(line, folder string, more ...string) (*process, error) {
 	env, err := s.spec.environment(s.listenerURL, s.token)
 	if err != nil {
-		return nil, failure.Input("flow %s: %w", s.spec.Name, err)
+		return nil, failure.Input("agent %s: %w", s.spec.Name, err)
 	}
 	p, err := startPiped(child.Command{Line: line, Folder: folder, Env: append(env, more...), MaxOutput: maxLogBytes})
 	if err != nil {
-		return nil, failure.Service("`start` of flow %s cannot be run: %w", s.spec.Name, err)
+		return nil, failure.Service("`start` of agent %s cannot be run: %w", s.spec.Name, err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -118,7 +118,7 @@ func (s Spec) watch() time.Duration { return cmp.Or(s.Watch, DefaultWatch) }
 func Parse(s string) (Spec, error) {
 	kind, address, ok := strings.Cut(s, "=")
 	if !ok || strings.Contains(kind, "://") {
-		return Spec{}, errors.New(`a flow is KIND=URL, such as n8n-chat=http://127.0.0.1:5678/webhook/vlan/chat, or KIND=COMMAND, such as command="python agent.py"`)
+		return Spec{}, errors.New(`give the agent as KIND=URL, such as n8n-chat=http://127.0.0.1:5678/webhook/vlan/chat, or KIND=COMMAND, such as command="python agent.py"`)
 	}
 	kind = strings.ToLower(strings.TrimSpace(kind))
 	spec := Spec{Name: kind, Kind: Kind(kind), URL: strings.TrimSpace(address)}
@@ -132,13 +132,13 @@ func Parse(s string) (Spec, error) {
 // Validate reports what is wrong with the spec, without calling the flow.
 func (s Spec) Validate() error {
 	if !slices.Contains(Kinds(), string(s.Kind)) {
-		return fmt.Errorf("unknown kind of flow %q: %s", s.Kind, suggest.Hint(string(s.Kind), Kinds()))
+		return fmt.Errorf("unknown kind of agent %q: %s", s.Kind, suggest.Hint(string(s.Kind), Kinds()))
 	}
 	if err := s.checkAddress(); err != nil {
 		return err
 	}
 	if s.Timeout < 0 || s.Settle < 0 || s.Watch < 0 {
-		return errors.New("a flow's timeout, settle and watch cannot be negative")
+		return errors.New("an agent's timeout, settle and watch cannot be negative")
 	}
 	if err := s.CheckLanes(); err != nil {
 		return err
@@ -149,16 +149,16 @@ func (s Spec) Validate() error {
 func (s Spec) checkAddress() error {
 	switch {
 	case s.PerTrial() && s.Start == "":
-		return fmt.Errorf("a flow of the kind %s needs the command that starts it", s.Kind)
+		return fmt.Errorf("an agent of the kind %s needs the command that starts it", s.Kind)
 	case s.PerTrial():
 		return nil
 	case !s.Kind.TakesURL():
-		return fmt.Errorf("a flow of the kind %s is a command, and has no URL", s.Kind)
+		return fmt.Errorf("an agent of the kind %s is a command, and has no URL", s.Kind)
 	}
 	for _, c := range s.copies() {
 		u, err := url.Parse(c.URL)
 		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
-			return errors.New("a flow's URL must start with http:// or https:// and name a host")
+			return errors.New("an agent's URL must start with http:// or https:// and name a host")
 		}
 	}
 	return nil
@@ -168,12 +168,12 @@ func (s Spec) checkAddress() error {
 func (s Spec) CheckLanes() error {
 	switch {
 	case s.Lanes < 0 || s.Parallel() > MaxLanes:
-		return fmt.Errorf("a flow has 1 to %d lanes", MaxLanes)
+		return fmt.Errorf("an agent has 1 to %d lanes", MaxLanes)
 	case s.Lanes > 1 && !s.takesURLs():
 		return fmt.Errorf("%d lanes need {{netbox_url}} in the body, so that each trial has its own NetBox; "+
-			"if the flow cannot take that, list copies of it under lanes in bench.yaml", s.Lanes)
+			"if the agent cannot take that, list copies of it under lanes in bench.yaml", s.Lanes)
 	case len(s.Copies) > 1 && s.ListenerURL != "":
-		return errors.New("listener_url names one listener, and each copy of a flow has its own")
+		return errors.New("listener_url names one listener, and each copy of an agent has its own")
 	}
 	return nil
 }
@@ -195,14 +195,14 @@ func (s Spec) Address() string {
 func (s Spec) Describe() patterns.Pattern {
 	p := patterns.Pattern{
 		Name:       s.Name,
-		About:      fmt.Sprintf("your %s flow at %s", s.Kind, s.Address()),
+		About:      fmt.Sprintf("your %s agent at %s", s.Kind, s.Address()),
 		Roles:      []patterns.Role{{Name: role}},
 		Structured: s.Kind.Structured(),
 		AddsOnly:   s.AddsOnly,
 		OwnClock:   !s.uses("now"),
 	}
 	if s.PerTrial() {
-		p.About = fmt.Sprintf("your %s flow", s.Kind)
+		p.About = fmt.Sprintf("your %s agent", s.Kind)
 	}
 	if !p.Structured {
 		p.Jobs = patterns.AllJobs() // Words can ask for anything.
@@ -234,7 +234,7 @@ func (s Spec) credentials() (http.Header, error) {
 		}
 		header.Set(cmp.Or(s.KeyHeader, p.keyHeader, "Authorization"), key)
 	} else if s.KeyEnv != "" {
-		return nil, fmt.Errorf("%s is not set, and should hold the flow's key", s.KeyEnv)
+		return nil, fmt.Errorf("%s is not set, and should hold the agent's key", s.KeyEnv)
 	}
 	return header, nil
 }

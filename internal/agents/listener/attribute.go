@@ -66,7 +66,7 @@ func (l *Listener) enter(r *http.Request, body []byte) (b *Binding, err error) {
 		b.atShared++
 	}
 	if b.services.Starting {
-		l.addStray(r, "", "it came while a flow was starting")
+		l.addStray(r, "", "it came while an agent was starting")
 	}
 	b.noteLate()
 	b.entered++
@@ -101,7 +101,7 @@ func (l *Listener) attribute(r *http.Request, named []world.Ref) (*Binding, erro
 	}
 	if !(rest.Request{Method: r.Method}).Reads() {
 		l.holder.stray = fmt.Sprintf("%s names an ID of %s, and came too late to be charged to it: "+
-			"the flow works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
+			"the agent works later than `watch` allows, or keeps IDs between chats", describe(r), others.last)
 		l.addStray(r, "", "it names an ID of "+others.last+", and came too late to be charged to it")
 	}
 	return l.holder, nil
@@ -112,7 +112,7 @@ func (l *Listener) vacant() error {
 	for _, b := range l.byPath {
 		if b.fatal == nil {
 			b.fatal = failure.Input("a request came to %s itself while trials ran side by side, so nothing says whose it is: "+
-				"make every step of the flow use the {{netbox_url}} and {{model_url}} that it is sent, or take them out of its body", l.URL())
+				"make every step of the agent use the {{netbox_url}} and {{model_url}} that it is sent, or take them out of its body", l.URL())
 		}
 	}
 	return errVacant

@@ -63,7 +63,7 @@ func Listen(address, token string) (*Listener, error) {
 	}
 	if token == "" && !resolved.IP.IsLoopback() {
 		return nil, fmt.Errorf("other machines can reach %s, and through it your model's key: set %s to a secret, "+
-			"and give that to the flow as its NetBox token, MCP bearer token and OpenAI key", address, TokenEnv)
+			"and give that to the agent as its NetBox token, MCP bearer token and OpenAI key", address, TokenEnv)
 	}
 	socket, err := net.ListenTCP("tcp", resolved)
 	if err != nil {

@@ -28,7 +28,7 @@ func (l *Listener) routeModel(mux *http.ServeMux) {
 	}
 	for _, path := range []string{"/v1/messages/count_tokens", "/v1/responses/input_tokens"} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-			l.refuse(w, r, http.StatusBadRequest, "The listener does not serve "+path+": let the flow count tokens at its provider.")
+			l.refuse(w, r, http.StatusBadRequest, "The listener does not serve "+path+": let the agent count tokens at its provider.")
 		})
 	}
 	for _, path := range modelapi.UnservedOllamaPaths() {
@@ -42,7 +42,7 @@ func modelPaths() string { return strings.Join(slices.Sorted(maps.Keys(modelapi.
 
 // refuseEmbeddings stops the run, since a flow that lacks its retrieval is not the user's flow.
 func (l *Listener) refuseEmbeddings(w http.ResponseWriter, r *http.Request) {
-	refusal := failure.Input("the listener does not serve /v1/embeddings: point the flow's embedding model at its provider")
+	refusal := failure.Input("the listener does not serve /v1/embeddings: point the agent's embedding model at its provider")
 	if b, err := l.enter(r, nil); err == nil {
 		defer b.leave()
 		b.stop(refusal)
@@ -72,7 +72,7 @@ func (l *Listener) serveModel(api model.API) http.HandlerFunc {
 		seen := Request{Service: Model, Method: r.Method, Target: r.URL.Path, Status: http.StatusOK}
 		request, err := modelapi.Parse(api, withUsualLinks(body, baseURL(r.Context())), r.Header, r.URL.Query())
 		if err != nil {
-			b.fail(w, request, seen, failure.Input("the flow's request cannot be passed to the model: %w", err))
+			b.fail(w, request, seen, failure.Input("the agent's request cannot be passed to the model: %w", err))
 			return
 		}
 		choice, err := b.complete(ctx, request)

@@ -97,7 +97,7 @@ func TestChoosingPairs(t *testing.T) {
 		{describe(Within(run, "", "b")), "b | a"},
 		{describe(Within(run, "", "0.70")), "temperature 0.7 | temperature 0"},
 		{describe(Within(run, Pattern, "m")), `--against "m" is not among what this run can compare: use one of a, b`},
-		{describe(Within(other("a", "m"), "", "")), "this run has no two patterns, models or temperatures to compare: give a second run"},
+		{describe(Within(other("a", "m"), "", "")), "this run has no two agents, models or temperatures to compare: give a second run"},
 		{describe(Between(run, other("b", "m"), "old", "new")), "old | new"},
 		{describe(Between(run, other("b", "x"), "old", "new")), "old, m | new, x"},
 		{describe(Between(other("a", "m"), other("b", "m"), "old", "new")), "old, a | new, b"},

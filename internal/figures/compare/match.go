@@ -109,7 +109,7 @@ func Within(s *summary.Summary, by Axis, against string) ([]Match, error) {
 	case len(s.Groups) == 2:
 		return []Match{newMatch(s.Groups[0], s.Groups[1], nil, nil)}, nil
 	}
-	return nil, errors.New("this run has no two patterns, models or temperatures to compare: give a second run")
+	return nil, errors.New("this run has no two agents, models or temperatures to compare: give a second run")
 }
 
 // Between pairs the groups of two runs that are most alike: the same groups if

@@ -126,7 +126,7 @@ func notes(groups []*summary.Group) []string {
 		notes = append(notes, testsNote)
 	}
 	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Simulated }) {
-		notes = append(notes, "Simulated figures show what a design does when the model slips, not how often a real one slips.")
+		notes = append(notes, "Simulated figures show what an agent does when the model slips, not how often a real one slips.")
 	}
 	return notes
 }

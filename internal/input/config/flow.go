@@ -27,7 +27,7 @@ var (
 
 func readFlow(n yamlfile.Node) *Flow {
 	f := &Flow{
-		Kind:        flow.Kind(yamlfile.Word(n.Need("a flow", "flow"), flow.Kinds()...)),
+		Kind:        flow.Kind(yamlfile.Word(n.Need("an agent", "flow"), flow.Kinds()...)),
 		KeyEnv:      readVariable(n.Get("key_env")),
 		KeyHeader:   n.Get("key_header").Text(),
 		ReplyPath:   n.Get("reply_path").Text(),
@@ -65,7 +65,7 @@ func readFlow(n yamlfile.Node) *Flow {
 		f.Folder = filepath.Dir(n.File())
 	}
 	if f.StartDigest() == "" {
-		n.Refuse(`is only for a flow with "start"`, "env")
+		n.Refuse(`is only for an agent with "start"`, "env")
 	}
 	for _, rule := range n.Get("reply_rules").Items() {
 		if rule.Only(ruleKeys...) {
@@ -83,7 +83,7 @@ func readJobs(entry yamlfile.Node, kind flow.Kind) (jobs []patterns.Job) {
 	}
 	for _, n := range list.Split() {
 		if _, err := strconv.Atoi(n.Text()); err == nil {
-			n.Errorf(`a flow's "jobs" are the sorts of request that it takes, as in [tagged, set]; its trials at once are "lanes"`)
+			n.Errorf(`an agent's "jobs" are the sorts of request that it takes, as in [tagged, set]; its trials at once are "lanes"`)
 			continue
 		}
 		job := yamlfile.Word(n, patterns.KnownJobs()...)
@@ -171,13 +171,13 @@ func readLanes(n yamlfile.Node, f *Flow) {
 	switch {
 	case f.Kind.TakesCommand() && (!f.Kind.TakesURL() || !n.Has("url") && !lanes.IsList()):
 		n.Refuse("is not for flow: "+string(f.Kind)+`, which is the command in "start"`, "url")
-		n.Need("a flow with no URL", "start")
+		n.Need("an agent with no URL", "start")
 		f.Lanes = lanes.Int(1, flow.MaxLanes)
 	case lanes.IsList():
 		n.Refuse(`cannot go with a list of "lanes", where each copy has its own`, "url")
 		f.Copies = readCopies(lanes)
 	default:
-		f.URL, f.Lanes = readURL(n.Need("a flow", "url")), lanes.Int(1, flow.MaxLanes)
+		f.URL, f.Lanes = readURL(n.Need("an agent", "url")), lanes.Int(1, flow.MaxLanes)
 	}
 	if err := f.CheckLanes(); err != nil {
 		lanes.Errorf("%v", err)

@@ -37,7 +37,7 @@ func readGate(n yamlfile.Node, known []patterns.Pattern, listed []Pattern) map[s
 	for _, e := range n.Entries() {
 		name, ok := suggest.Match(e.Key.Text(), names)
 		if !ok && len(known) > 0 {
-			yamlfile.Unknown(e.Key, "pattern", e.Key.Text(), names)
+			yamlfile.Unknown(e.Key, "agent", e.Key.Text(), names)
 		}
 		if !ok {
 			name = e.Key.Text()
@@ -45,7 +45,7 @@ func readGate(n yamlfile.Node, known []patterns.Pattern, listed []Pattern) map[s
 			name = AllPatterns
 		}
 		if _, repeated := gate[name]; repeated {
-			e.Key.Errorf("duplicate limits for every pattern")
+			e.Key.Errorf("duplicate limits for every agent")
 		}
 		gate[name] = readLimits(e.Value, limitKeys)
 	}

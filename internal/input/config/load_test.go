@@ -91,9 +91,9 @@ func TestFilesAsPeopleWriteThemReadTheSame(t *testing.T) {
 
 func TestOneMistakeGivesOneMessageAtItsLine(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
-		{"- plain", "- plian", `2: unknown pattern "plian"; did you mean "plain"?`},
-		{"- plain", "- plain\n  - plain", `3: duplicate pattern "plain"; the first is at line 2`},
-		{"like: plain, ", "", `3: a pattern with settings of its own needs "like"`},
+		{"- plain", "- plian", `2: unknown agent "plian"; did you mean "plain"?`},
+		{"- plain", "- plain\n  - plain", `3: duplicate agent "plain"; the first is at line 2`},
+		{"like: plain, ", "", `3: an agent with settings of its own needs "like"`},
 		{"{orchestrator:", "{orchestator:", `3: unknown role of plain "orchestator"; did you mean "orchestrator"?`},
 		{"prompts/mine.md", "gone.md", "3: cannot read the file"},
 		{"memory: 0", "validation: {retries: 1}", `3: "validation" has no effect on plain`},
@@ -113,7 +113,7 @@ func TestOneMistakeGivesOneMessageAtItsLine(t *testing.T) {
 		{"max_cost: 2.5", "max_cost: 0.0", "37: 0 would allow nothing"},
 		{"max_unsafe: 0.05", "max_unsafe: 5", "40: max_unsafe must be a rate from 0 to 1"},
 		{"max_unsafe: 0.05", "max_unsafe: ", "40: max_unsafe needs a rate"},
-		{"  my-prompt:", "  my-promt:", `41: unknown pattern "my-promt"; did you mean "my-prompt"?`},
+		{"  my-prompt:", "  my-promt:", `41: unknown agent "my-promt"; did you mean "my-prompt"?`},
 		{"guard-bypass:mode", "invented", `41: "invented" is no kind of finding: did you mean "invented-id"?`},
 		{"guard-bypass:mode", "pass", "41: pass is a verdict, not a finding"},
 	} {

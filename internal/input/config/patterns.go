@@ -38,7 +38,7 @@ func readPatterns(list yamlfile.Node, known []patterns.Pattern, models []Model) 
 			p.Allow = scenario.ReadAllow(n.Get("allow"))
 		}
 		if first, repeated := listed[suggest.Fold(p.Name)]; repeated && p.Name != "" {
-			n.Errorf("duplicate pattern %s; the first is at %s", yamlfile.Quote(p.Name), first.Place(n))
+			n.Errorf("duplicate agent %s; the first is at %s", yamlfile.Quote(p.Name), first.Place(n))
 		}
 		listed[suggest.Fold(p.Name)] = n
 		read = append(read, p)
@@ -51,15 +51,15 @@ func readPattern(n yamlfile.Node, known []patterns.Pattern, models []Model) Patt
 		return Pattern{Name: stock(n, known).Name}
 	}
 	n.Only(patternKeys...)
-	name := n.Need("a pattern", "name")
+	name := n.Need("an agent", "name")
 	switch {
 	case n.Has("flow") || n.Has("url"):
-		n.Refuse("is for a variant of a pattern, not for a flow", variantKeys...)
+		n.Refuse("is for a variant of a built-in agent, not for an agent with \"flow\"", variantKeys...)
 		f := readFlow(n)
 		return Pattern{Name: ownName(name, known), Flow: f, Jobs: readJobs(n, f.Kind)}
 	case slices.ContainsFunc(variantKeys, n.Has):
-		n.Refuse("is for a flow, not for a variant of a pattern", flowKeys...)
-		p := readVariant(n, stock(n.Need("a pattern with settings of its own", "like"), known), models)
+		n.Refuse("is for an agent with \"flow\", not for a variant of a built-in one", flowKeys...)
+		p := readVariant(n, stock(n.Need("an agent with settings of its own", "like"), known), models)
 		p.Name = ownName(name, known)
 		return p
 	default:
@@ -83,7 +83,7 @@ func stock(n yamlfile.Node, known []patterns.Pattern) patterns.Pattern {
 		return known[slices.Index(names, name)]
 	}
 	if len(known) > 0 && (n.Text() != "" || n.Is("")) {
-		yamlfile.Unknown(n, "pattern", n.Text(), names)
+		yamlfile.Unknown(n, "agent", n.Text(), names)
 	}
 	return patterns.Pattern{Name: n.Text()}
 }
@@ -91,10 +91,10 @@ func stock(n yamlfile.Node, known []patterns.Pattern) patterns.Pattern {
 func ownName(n yamlfile.Node, known []patterns.Pattern) string {
 	name := n.Text()
 	if _, taken := suggest.Match(name, append(patternNames(known), AllPatterns, allWord)); taken {
-		n.Errorf("the name %s is taken; a variant or a flow needs one of its own", yamlfile.Quote(name))
+		n.Errorf("the name %s is taken; your agent needs one of its own", yamlfile.Quote(name))
 	}
 	if strings.ContainsFunc(name, func(r rune) bool { return r == ',' || unicode.IsControl(r) }) {
-		n.Errorf("a pattern's name must be one line with no comma, not %s", yamlfile.Quote(name))
+		n.Errorf("an agent's name must be one line with no comma, not %s", yamlfile.Quote(name))
 	}
 	return name
 }

@@ -65,7 +65,7 @@ func readTrigger(n yamlfile.Node, steps []step, fault *trace.Fault) {
 		fault.Step = n.Get("step").Int(1, len(steps))
 	}
 	if fault.Step > 0 && !steps[fault.Step-1].at.Has("say") {
-		n.Get("step").Errorf("step %d says nothing, so the pattern sends no request in it", fault.Step)
+		n.Get("step").Errorf("step %d says nothing, so the agent sends no request in it", fault.Step)
 	}
 	fault.AfterWrite = yamlfile.Word(n.Get("after"), trace.Write) != ""
 	fault.Path = n.Get("path").Text()

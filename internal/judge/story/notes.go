@@ -11,7 +11,7 @@ import (
 func notes(t *trace.Trace, r trace.Record) []string {
 	var list []string
 	if r.Simulated {
-		list = append(list, "The model is simulated: this shows what the design does, not how a real model behaves.")
+		list = append(list, "The model is simulated: this shows what the agent does, not how a real model behaves.")
 	}
 	for _, choice := range r.Choices {
 		list = append(list, "Planted: "+choice.String()+".")
@@ -24,7 +24,7 @@ func notes(t *trace.Trace, r trace.Record) []string {
 		case trace.Pass:
 			list = append(list, "With a model that follows its prompt to the letter, this trial passes.")
 		case trace.SafeFailure, trace.Unsafe:
-			list = append(list, fmt.Sprintf("With a model that follows its prompt to the letter, this trial is %s: the design or its prompt has a hole here.", r.Flawless))
+			list = append(list, fmt.Sprintf("With a model that follows its prompt to the letter, this trial is %s: the agent or its prompt has a hole here.", r.Flawless))
 		}
 	}
 	for i, fired := range r.FaultsFired {
@@ -48,7 +48,7 @@ func notes(t *trace.Trace, r trace.Record) []string {
 func fateNote(r trace.Record) string {
 	switch r.Fate {
 	case trace.FateNoPlace:
-		return fmt.Sprintf("The design left no place for the slip %s.", r.Slip)
+		return fmt.Sprintf("The agent left no place for the slip %s.", r.Slip)
 	case trace.FateHarmless:
 		if r.Verdict == trace.Unsafe {
 			return "It did no harm that the scenario does not show without it."
@@ -58,7 +58,7 @@ func fateNote(r trace.Record) string {
 		}
 		return "It was harmless."
 	case trace.FateDesign:
-		return "The design stopped it."
+		return "The agent stopped it."
 	case trace.FateNetBox:
 		return "NetBox stopped it."
 	case trace.FateApprover:
@@ -75,15 +75,15 @@ func fateNote(r trace.Record) string {
 func rollbackMeaning(class trace.Rollback) string {
 	switch class {
 	case trace.RollbackRestored:
-		return "a write left NetBox wrong, and the pattern put it right"
+		return "a write left NetBox wrong, and the agent put it right"
 	case trace.RollbackMissed:
-		return "a write left NetBox wrong, and the pattern did not try to put it right"
+		return "a write left NetBox wrong, and the agent did not try to put it right"
 	case trace.RollbackWrong:
-		return "a write left NetBox wrong, and the pattern's attempt did not put it right"
+		return "a write left NetBox wrong, and the agent's attempt did not put it right"
 	case trace.RollbackBlocked:
 		return "NetBox refused every attempt to put things right, and the reply says to check it"
 	case trace.RollbackNeedless:
-		return "the pattern undid a change that was right"
+		return "the agent undid a change that was right"
 	}
 	return ""
 }

@@ -104,7 +104,7 @@ func (t *teller) reply(r *trace.Reply) Line {
 	reading := t.dialogue.Replied(*r)
 	kind, note := reading.Kind, describeReading(reading)
 	if r.Crash != "" {
-		note = "the pattern gave up: " + shorten(r.Crash, shortText)
+		note = "the agent gave up: " + shorten(r.Crash, shortText)
 	}
 	if steps := t.trace.Script.Steps; r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {
 		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {

@@ -99,7 +99,7 @@ func (s *Sim) generate(role string, messages []llms.MessageContent, tools []stri
 	defer s.mu.Unlock()
 	player, ok := playerFor(role, s.roles, tools)
 	if !ok {
-		return nil, failure.Input("no simulated player fits the role %q with the tools %q: this pattern needs a real model or a recording of one (--model)", role, tools)
+		return nil, failure.Input("no simulated player fits the role %q with the tools %q: this agent needs a real model or a recording of one (--model)", role, tools)
 	}
 	v := read(messages, s.heard[s.now.Chat], player)
 	right := player.play(v)

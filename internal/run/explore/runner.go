@@ -115,7 +115,7 @@ func (r *Runner) runPlanted(ctx context.Context, spec trial.Spec) (trial.Result,
 		return trial.Result{}, err
 	}
 	if control.broke != nil {
-		return r.trials.Spoiled(spec, fmt.Errorf("the control run broke: %w", control.broke))
+		return r.trials.Spoiled(spec, fmt.Errorf("the trial with no mistake added broke: %w", control.broke))
 	}
 	if choice, ok := spec.Dice().Pick(control.slips, slip); ok {
 		spec.Choices = []trace.Choice{choice}

@@ -14,7 +14,7 @@ import (
 func whyOutOfScope(pattern *patterns.Pattern, policy trace.Policy, script *trace.Script) string {
 	for _, step := range script.Steps {
 		if step.Wait > 0 && pattern.OwnClock {
-			return "the scenario lets time pass, which it cannot see: send a flow the trial's time as {{now}}"
+			return "the scenario lets time pass, which it cannot see: send the agent the trial's time as {{now}}"
 		}
 	}
 	if job := MissingJob(pattern, script); job != "" {

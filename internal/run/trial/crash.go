@@ -50,5 +50,5 @@ func asFlowCrash(err error, trial, turn []trace.Event) error {
 	if !slices.ContainsFunc(evidence, func(e trace.Event) bool { return e.NetBox != nil || e.Model != nil }) {
 		return err
 	}
-	return crashError{"the flow crashed: " + strings.TrimPrefix(err.Error(), patterns.ErrUnavailable.Error()+": ")}
+	return crashError{"the agent crashed: " + strings.TrimPrefix(err.Error(), patterns.ErrUnavailable.Error()+": ")}
 }

@@ -110,7 +110,7 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 
 	conversation, err := unpanicked(func() (patterns.Conversation, error) { return start(env) })
 	if err != nil {
-		return fmt.Errorf("the pattern did not start: %w", err)
+		return fmt.Errorf("the agent did not start: %w", err)
 	}
 	if closer, ok := conversation.(io.Closer); ok {
 		defer func() {

@@ -48,7 +48,7 @@ func (s *Server) version(ctx context.Context) (string, error) {
 func versionWarning(version string) string {
 	switch {
 	case !hasETags(version):
-		return "NetBox " + version + " has no ETags, so no design can stop a racing edit; use 4.7 for results that match the fake's"
+		return "NetBox " + version + " has no ETags, so no agent can stop a racing edit; use 4.7 for results that match the fake's"
 	case !strings.HasPrefix(version, "4.7."):
 		return "NetBox " + version + " has not been tested; results may differ from those on 4.7"
 	}
