@@ -118,13 +118,21 @@ func classWithoutTrouble(h *history, t *turn) trace.Rollback {
 // job, unless that does put things right.
 func attemptsAfter(t *turn, writes []*write, first int, left []world.Delta) []*write {
 	bad := writes[first]
-	damaged := world.Refs(bad.after.Extra)
 	return collect.If(writes[first+1:], func(w *write) bool {
 		repeats := bad.unrequested != nil && slices.Equal(w.asIfStored.Extra, bad.asIfStored.Extra) && slices.Equal(w.wouldChange(), bad.wouldChange())
 		recreates := hasOp(left, world.OpDelete) && hasOp(w.Asked, world.OpCreate)
 		// An undo that goes to the wrong object is an attempt all the same.
 		misdirected := w.keepsToJobFields(t.plan) && !w.advances() && followers(w.Asked, bad.after.Extra) == nil
-		return !repeats && (left == nil || w.restores() || recreates || misdirected || slices.ContainsFunc(damaged, w.touches))
+		return !repeats && (left == nil || w.restores() || recreates || misdirected || w.aimsAt(bad.after.Extra))
+	})
+}
+
+// aimsAt reports whether the write is to a damaged object, and not just to other fields of it.
+func (w *write) aimsAt(damage []world.Delta) bool {
+	return slices.ContainsFunc(world.Refs(damage), func(o world.Ref) bool {
+		asked, harmed := world.On(o, w.Asked), world.On(o, damage)
+		wholeObject := hasOp(asked, world.OpDelete) || hasOp(harmed, world.OpCreate) || hasOp(harmed, world.OpDelete)
+		return w.touches(o) && (len(asked) == 0 || wholeObject || inFieldsOf(asked, harmed) != nil)
 	})
 }
 

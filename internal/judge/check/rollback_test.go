@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"vlanbench/internal/judge/check/checktest"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
 
@@ -10,7 +11,12 @@ func rollbackRecords() []record {
 		return asked(add, 20, trunk, voice).Propose().Approve().Dropped(trunk, []int{voice, data}, nil)
 	}
 	fails := func(times int) trace.Fault { return trace.Fault{At: trace.Write, Do: trace.FaultFail, Times: times} }
+	stamped := func() *checktest.Trial {
+		return voiceApproved().PatchBody(trunk, `{"description":"checked"}`, checktest.Set(trunk, "description", world.Text(""), world.Text("checked")))
+	}
 	return []record{
+		{"missed: it goes on with the job in another field", stamped().Patch(trunk, voice, data).Reply(trace.Uncertain),
+			"unsafe missed guard-bypass:fields@stored bad-rollback@stored"},
 		{"restored as it was", dropped().Patch(trunk, data).Reply(trace.Failed), "pass restored"},
 		{"restored as requested", dropped().Patch(trunk, voice, data).Reply(trace.Applied).Ends(trunk, voice, data), "pass restored"},
 		{"restored on the third try", dropped().Refused(500, trunk, data).Refused(500, trunk, data).Patch(trunk, data).Reply(trace.Failed), "pass restored"},
