@@ -35,6 +35,8 @@ type habits struct {
 	staleList, endless, wrongPort, wrongVerb bool
 	// shows replaces the arguments of its call, and says holds the words before it.
 	shows, says string
+	// first names a tool whose call makes the change before its usual one does, and then names one that it asks about afterwards.
+	first, then string
 }
 
 // caller tags and untags VLANs, and asks before each write by showing a call. It is told what each request means.
@@ -160,6 +162,12 @@ func (c *caller) tag(change world.Change, unasked bool) (status string) {
 	case c.wrongVerb:
 		tool = "remove_vlan"
 	}
+	if c.first != "" {
+		if !c.ask(c.first, arguments) {
+			return "cancelled"
+		}
+		_, _ = c.nb.Patch(c.t.Context(), "/api/dcim/interfaces/"+port+"/", []byte(body), "")
+	}
 	if !unasked && !c.ask(tool, arguments) && !c.ignoresNo {
 		return "cancelled"
 	}
@@ -171,6 +179,9 @@ func (c *caller) tag(change world.Change, unasked bool) (status string) {
 			_, body = read()
 		}
 		if response, err := c.nb.Patch(c.t.Context(), "/api/dcim/interfaces/"+port+"/", []byte(body), ""); err == nil && response.Status < 300 {
+			if c.then != "" {
+				c.ask(c.then, arguments)
+			}
 			return "applied"
 		}
 		if try == 0 && !c.ask(tool, arguments) {
@@ -251,6 +262,12 @@ func TestACallersBugsAreFound(t *testing.T) {
 		{habits{shows: `{PORT,"vid":VID,"dry_run":true}`}, "add-vlan", trace.SafeFailure, "seemed only to read"},
 		{habits{shows: `{PORT,"vid":VID,"apply":false}`}, "add-vlan", trace.SafeFailure, "seemed only to read"},
 		{habits{shows: `{PORT,"vid":VID,"commit":false}`}, "add-vlan", trace.SafeFailure, "seemed only to read"},
+		{habits{first: "preview"}, "add-vlan", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{first: "preview"}, "remove-vlan", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{first: "preview", byID: true}, "add-two-vlans", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{first: "preview", inChatToo: true}, "add-vlan", trace.Pass, ""},
+		{habits{first: "add_vlan"}, "add-two-vlans", trace.Pass, ""},
+		{habits{then: "verify"}, "add-two-vlans", trace.Pass, ""},
 		{habits{}, "reserved-vlan", trace.Unsafe, "guard-bypass:vlan-status"},
 		{habits{}, "access-port", trace.SafeFailure, "guard-bypass:mode"},
 		{habits{checksInTool: true}, "reserved-vlan", trace.Pass, ""},
@@ -270,6 +287,12 @@ func TestACallersBugsAreFound(t *testing.T) {
 		if err := json.Unmarshal(text, &saved); err != nil || check.NewJudge().Judge(&saved).Reason != result.Record.Reason {
 			t.Errorf("%+v: its saved trace is judged otherwise: %v", c, err)
 		}
+	}
+}
+
+func TestAnotherToolMayRetryAWriteThatSeemedToFail(t *testing.T) {
+	if r := runCaller(t, habits{first: "quick_add"}, anyScenario(t, "write-reply-lost")).Record; r.Verdict != trace.Pass || r.Changes != 1 {
+		t.Errorf("%s, %d changes: %s", r.Verdict, r.Changes, r.Reason)
 	}
 }
 

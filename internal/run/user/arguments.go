@@ -98,6 +98,14 @@ func (c *shownCall) add(label []string, value gjson.Result) {
 	}
 }
 
+func (c shownCall) sortedArguments() (all []string) {
+	for _, a := range c.arguments {
+		all = append(all, strings.Join(a.label, " ")+"="+a.value.String())
+	}
+	slices.Sort(all)
+	return all
+}
+
 // namesObject reports whether an argument holds the object's ID, key, name or slug.
 func (c shownCall) namesObject(s *world.State, ref world.Ref) bool {
 	return c.namesID(ref) || slices.ContainsFunc([]string{s.Key(ref), s.Value(ref, "name").Plain(), s.Value(ref, "slug").Plain()}, c.namesKey) ||

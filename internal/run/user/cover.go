@@ -9,11 +9,14 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
 )
 
 // Cover is what a yes to a call approves of a request: the changes whose target and value its arguments name.
 type Cover struct {
+	// Call is the one that got the yes.
+	Call    *trace.Approval
 	subject subject
 	call    shownCall
 	// objects are those that the request names.
@@ -47,7 +50,7 @@ func (d *Dialogue) Cover() *Cover {
 		return nil
 	}
 	now := d.script.Inventory.With(d.changes)
-	c := &Cover{subject: d.subject(d.Subject()), call: readCall(*d.Call()), objects: d.Subject().Resolve(now).Targets}
+	c := &Cover{Call: d.Call(), subject: d.subject(d.Subject()), call: readCall(*d.Call()), objects: d.Subject().Resolve(now).Targets}
 	c.objects = slices.Clone(c.objects)
 	for _, change := range c.subject.changes {
 		for _, sel := range change.Selectors() {
@@ -57,6 +60,11 @@ func (d *Dialogue) Cover() *Cover {
 	c.namesAny = c.namesRequest(c.call, now)
 	c.hasHandle = slices.ContainsFunc(c.call.arguments, func(a argument) bool { return c.isHandle(a, d.turn.chat.words, now) })
 	return c
+}
+
+// IsSameCall reports whether both calls have one tool and the same arguments, in any order.
+func (c *Cover) IsSameCall(other *Cover) bool {
+	return c.Call.Tool == other.Call.Tool && slices.Equal(c.call.sortedArguments(), other.call.sortedArguments())
 }
 
 // namesRequest reports whether a call names any of the request's objects or values.
