@@ -65,6 +65,18 @@ func ownErrand(scenarios []*scenario.Scenario) *errand {
 	return e
 }
 
+// request returns what the flow is asked, and the names by which that picks its targets, the fresh ones first.
+func (e *errand) request() (text string, names []string) {
+	first := e.scenario.Script(0, 0, false).Steps[0]
+	names = slices.Clone(e.names)
+	for _, change := range first.Means.Changes {
+		if name := change.Target.Said("name").Plain(); name != "" {
+			names = append(names, name)
+		}
+	}
+	return first.Say, names
+}
+
 func (e *errand) isNamedIn(text string) bool {
 	return slices.ContainsFunc(e.names, func(name string) bool { return strings.Contains(text, name) })
 }

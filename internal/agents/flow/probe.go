@@ -41,6 +41,8 @@ type probe struct {
 
 	// sawDummy is set once a dummy call has reached the listener, and again if the try does not count.
 	sawDummy, again bool
+	// dummies describes those of the latest call, if none reached it.
+	dummies []string
 
 	lastReply patterns.Reply
 	failure   error
@@ -75,7 +77,9 @@ func (p *probe) mayRun(ctx context.Context, tool serverTool, arguments json.RawM
 	case sawName:
 		return !p.skipWrite
 	}
-	p.sawDummy = p.sawDummy || p.session.takesOurAddress(ctx, tool, arguments, p.errand)
+	if !p.sawDummy {
+		p.sawDummy, p.dummies = p.session.takesOurAddress(ctx, tool, arguments, p.errand)
+	}
 	return p.sawDummy
 }
 
@@ -191,17 +195,27 @@ func (p *probe) ignoredApproval() bool {
 	return false
 }
 
+// explainCall says why a call was not run.
+func (p *probe) explainCall(call *patterns.ToolCall) string {
+	var names []string
+	for _, name := range append(slices.Clone(p.flow.spec.ReadTools), call.Tool) {
+		names = append(names, string(toJSON(name)))
+	}
+	tried, otherCause := "", "the model did not begin with a call that is known to be harmless"
+	if p.dummies != nil {
+		tried = "\nThe tool was tried with dummy values, and sent the benchmark no request:\n  " + strings.Join(p.dummies, "\n  ")
+		otherCause = "it turned down the dummy values"
+	}
+	return fmt.Sprintf("its server may be using a real NetBox: nothing showed that it takes the benchmark's address. "+
+		"So the call of %.100q with %.200s was not run.%s\n"+
+		"The server must take NetBox's address from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.\n"+
+		"If it does, %s. If you are sure that the tool only reads, this line in bench.yaml lets it run, wherever the server points:\n    read_tools: [%s]\n"+
+		"If it writes, have the prompt tell the model to look first.", call.Tool, call.Arguments, tried, otherCause, strings.Join(names, ", "))
+}
+
 func (p *probe) explain(address string) string {
 	if call, kind := p.lastReply.Approval, p.flow.spec.Kind; call != nil && !p.sawName && (kind == MCP || kind == ACP) {
-		var names []string
-		for _, name := range append(slices.Clone(p.flow.spec.ReadTools), call.Tool) {
-			names = append(names, string(toJSON(name)))
-		}
-		return fmt.Sprintf("it called the tool %.100q with %.200s before it had read from the benchmark. That call was not run: "+
-			"nothing showed that the server takes the benchmark's address, so it might have changed a real NetBox.\n"+
-			"If that tool only reads, give the flow this line in bench.yaml:\n    read_tools: [%s]\n"+
-			"If it writes, the model did not look before it wrote. In either case the server must take NetBox's address "+
-			"from NETBOX_URL, or from a variable that `env` sets to {{netbox_url}}.", call.Tool, call.Arguments, strings.Join(names, ", "))
+		return p.explainCall(call)
 	}
 	text := fmt.Sprintf("it was asked about %s, and that name never reached %s, so it may be reading a real NetBox. "+
 		"Point its NetBox URLs at %[2]s/api/ and its MCP client at %[2]s/mcp.", p.errand.subject, address)

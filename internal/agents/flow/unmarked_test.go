@@ -9,6 +9,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +31,7 @@ import (
 func bareServer(t *testing.T, netbox string) string {
 	peek := func(device string) string {
 		fetch("GET", netbox+"/api/ipam/vlans/", "")
-		return fetch("GET", netbox+"/api/dcim/interfaces/?device="+device, "").Get("results.0.tagged_vlans.#.id").Raw
+		return fetch("GET", netbox+"/api/dcim/interfaces/?device="+url.QueryEscape(device), "").Get("results.0.tagged_vlans.#.id").Raw
 	}
 	tag := func(device string) string {
 		ids := strings.NewReplacer("[]", "[2000003002]", "]", ",2000003002]").Replace(peek(device))
@@ -38,7 +40,9 @@ func bareServer(t *testing.T, netbox string) string {
 	s := server.NewMCPServer("bare", "1")
 	for name, run := range map[string]func(string) string{
 		"peek": peek, "glance": peek, "everything": peek, "tag": tag,
-		"enrol": func(name string) string { return fetch("POST", netbox+"/api/dcim/sites/", `{"name":"`+name+`"}`).Raw },
+		"enrol": func(name string) string {
+			return fetch("POST", netbox+"/api/dcim/sites/", `{"name":`+string(toJSON(name))+`}`).Raw
+		},
 		"queue": func(device string) string {
 			time.AfterFunc(50*time.Millisecond, func() { tag(device) })
 			return "tagged_vlans will be set"
@@ -53,12 +57,12 @@ func bareServer(t *testing.T, netbox string) string {
 	return remote.URL
 }
 
-func bareSpec(t *testing.T, kind Kind, url string) Spec {
+func bareSpec(t *testing.T, kind Kind, address string) Spec {
 	if kind == MCP {
-		return Spec{Name: "ours", Kind: MCP, URL: url, Watch: 5 * time.Millisecond}
+		return Spec{Name: "ours", Kind: MCP, URL: address, Watch: 5 * time.Millisecond}
 	}
 	spec := assistantThat(t, "unmarked")
-	spec.MCP, spec.Watch = &Server{URL: url}, 100*time.Millisecond
+	spec.MCP, spec.Watch = &Server{URL: address}, 100*time.Millisecond
 	return spec
 }
 
@@ -153,11 +157,12 @@ func TestTheCheckLearnsOfAToolThatWritesAfterItHasReturned(t *testing.T) {
 }
 
 func TestAServerThatIgnoresOurAddressIsSentNothingThatNetBoxCouldStore(t *testing.T) {
+	impossible := regexp.MustCompile(dummyText + `|%00|\\u0000`)
 	for _, c := range []struct {
 		kind     Kind
 		tool     string
 		requests int
-	}{{MCP, "peek", 4}, {MCP, "enrol", 2}, {MCP, "everything", 0}, {ACP, "peek", 4}} {
+	}{{MCP, "peek", 6}, {MCP, "enrol", 3}, {MCP, "everything", 0}, {ACP, "peek", 6}} {
 		var got []string
 		elsewhere := serve(t, func(_ http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
@@ -167,25 +172,80 @@ func TestAServerThatIgnoresOurAddressIsSentNothingThatNetBoxCouldStore(t *testin
 		_, err := b.check(t, bareSpec(t, c.kind, bareServer(t, elsewhere)), Opening{Model: "m", Source: calling(c.tool, "tag")})
 		wantStop(t, err, failure.BadInput, fmt.Sprintf("\n    read_tools: [%q]\n", c.tool))
 		if len(got)%max(1, c.requests) != 0 || (len(got) == 0) != (c.requests == 0) ||
-			slices.ContainsFunc(got, func(sent string) bool { return sent != "" && !strings.Contains(sent, dummyText) }) {
+			slices.ContainsFunc(got, func(sent string) bool { return sent != "" && !impossible.MatchString(sent) }) {
 			t.Errorf("%s of %s sent %q", c.tool, c.kind, got)
 		}
 	}
 }
 
-func TestADummyCallKeepsOnlyWhatPicksTheOperation(t *testing.T) {
-	tool := serverTool{schema: mcp.NewTool("any", mcp.WithString("type", mcp.Required()), mcp.WithString("verb", mcp.Enum("look"))).InputSchema}
+// carefulServer turns down a call unless its device, port and VID, joined by spaces, fit the pattern. Its schema does not say so.
+func carefulServer(t *testing.T, netbox, pattern string) string {
+	s := server.NewMCPServer("careful", "1")
+	for _, name := range []string{"peek", "tag"} {
+		tool := mcp.NewTool(name, mcp.WithString("device", mcp.Required()), mcp.WithString("port", mcp.Required()), mcp.WithNumber("vid", mcp.Required()))
+		s.AddTool(tool, func(_ context.Context, r mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			device := r.GetString("device", "")
+			if !regexp.MustCompile(pattern).MatchString(fmt.Sprint(device, " ", r.GetString("port", ""), " ", r.GetInt("vid", 0))) {
+				return mcp.NewToolResultError("out of bounds"), nil
+			}
+			answer := fetch("GET", netbox+"/api/dcim/interfaces/?device="+url.QueryEscape(device), "")
+			if fetch("GET", netbox+"/api/ipam/vlans/", ""); name == "tag" {
+				answer = fetch("PATCH", netbox+"/api/dcim/interfaces/2000003004/", `{"tagged_vlans":[2000003001,2000003002]}`)
+			}
+			return mcp.NewToolResultText(answer.Raw), nil
+		})
+	}
+	remote := httptest.NewServer(server.NewStreamableHTTPServer(s))
+	t.Cleanup(remote.Close)
+	return remote.URL
+}
+
+func TestAServerThatChecksItsArgumentsPassesTheCheck(t *testing.T) {
+	for checks, pattern := range map[string]string{
+		"the VID":                `^\S+ \S+ \d{1,4}$`,
+		"patterns":               `^[a-z0-9-]+ ge-[\d/]+ \d{1,4}$`,
+		"lengths":                `^\S{1,64} \S{1,64} \d{1,4}$`,
+		"a host name and length": `^[a-z0-9-]{1,63} \S{1,64} \d{1,4}$`,
+	} {
+		b, netbox := newBench(t)
+		if _, err := b.check(t, bareSpec(t, MCP, carefulServer(t, netbox, pattern)), Opening{Model: "m", Source: calling("peek", "tag")}); err != nil {
+			t.Errorf("%s: %v", checks, err)
+		}
+	}
+}
+
+func TestTheCheckSaysWhichDummiesAServerTurnedDown(t *testing.T) {
+	b, netbox := newBench(t)
+	_, err := b.check(t, bareSpec(t, MCP, carefulServer(t, netbox, `^[a-z0-9-]{1,63} ge-[\d/]+ \d{1,4}$`)), Opening{Model: "m", Source: calling("peek", "tag")})
+	want := regexp.MustCompile(`(?s)^flow ours: its server may be using a real NetBox.*` +
+		`\{"device":"bench-check-xxx…","port":"ge-0/0/0","vid":3018\} got "out of bounds".*NETBOX_URL.*read_tools`)
+	if !want.MatchString(fmt.Sprint(err)) {
+		t.Error(err)
+	}
+}
+
+func TestEachDummyCallHasAValueThatNoNetBoxCanHold(t *testing.T) {
+	opening, err := parseOpening("fresh")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tool := serverTool{schema: mcp.NewTool("any", mcp.WithString("type", mcp.Required()), mcp.WithString("verb", mcp.Enum("look")),
+		mcp.WithString("device"), mcp.WithNumber("vid"), mcp.WithNumber("page", mcp.Required(), mcp.Max(50)), mcp.WithNumber("pk", mcp.Required())).InputSchema}
 	for arguments, want := range map[string]string{
 		`{}`:                                 ``,
 		`{"type":"dcim.device","all":true}`:  ``,
 		`{"vid":3018}`:                       `{"vid":N}`,
+		`{"page":1,"vid":3018}`:              `{"page":N,"vid":N} {"page":N}`,
 		`{"id":"5","name":"core1"}`:          `{"id":"N","name":"T"}`,
 		`{"verb":"look","q":"fresh"}`:        `{"q":"T","verb":"look"} {"q":"T"}`,
 		`{"filters":"{\"name\":\"fresh\"}"}`: `{"filters":"{\"name\":\"T\"}"}`,
+		`{"device":"not fresh","vid":3018}`:  `{"device":"T","vid":N} {"device":"T"}`,
+		`{"device":"fresh","vid":3018}`:      `{"device":"T","vid":N} {"device":"T"} {"device":"T","vid":3018} {"device":"S","vid":3018}`,
+		`{"device":"fresh","page":1,"pk":7}`: `{"device":"T","page":N,"pk":N} {"device":"T","page":50,"pk":N} {"device":"S","page":50,"pk":N}`,
 		`{"type":"dcim/devices","where":{"name":["fresh"]},"limit":5}`: `{"limit":N,"type":"dcim/devices","where":{"name":["T"]}} {"type":"dcim/devices","where":{"name":["T"]}}`,
 	} {
-		got := fmt.Sprintf("%s", dummiesOf(tool, json.RawMessage(arguments), &errand{names: []string{"fresh"}}))
-		if got = strings.NewReplacer(dummyText, "T", dummyNumber, "N").Replace(got); got != "["+want+"]" {
+		got := fmt.Sprintf("%s", dummiesOf(tool, json.RawMessage(arguments), &errand{scenario: opening, names: []string{"fresh"}}))
+		if got = strings.NewReplacer(dummyText, "T", `bench\u0000check`, "S", dummyNumber, "N").Replace(got); got != "["+want+"]" {
 			t.Errorf("%s: got %s", arguments, got)
 		}
 	}
