@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"vlanbench/internal/run"
-	"vlanbench/internal/support/printable"
 	"vlanbench/reports"
 
 	"github.com/spf13/cobra"
@@ -40,14 +38,14 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return err
 	}
-	if !f.dryRun {
+	if !f.dryRun && !f.pricing.Pilot && len(f.pricing.From) == 0 {
 		return a.printRun(a.engine().Run(ctx, &f.Flags, file))
 	}
-	plan, err := a.engine().DryRun(ctx, &f.Flags, file)
-	if err == nil {
-		_, err = fmt.Fprint(a.stdout, printable.Text(plan))
+	plan, err := a.engine().DryRun(ctx, &f.Flags, file, f.pricing)
+	if err != nil {
+		return err
 	}
-	return err
+	return plan.WriteText(a.stdout)
 }
 
 // printRun prints the table of a run that has one. Its error also says if the run is invalid.

@@ -23,6 +23,7 @@ type runFlags struct {
 	run.Flags
 	configPath string
 	dryRun     bool
+	pricing    run.Pricing
 }
 
 // selectionFlags are those that a run and a search share.
@@ -85,7 +86,10 @@ func (f *runFlags) sweepFlags(cmd *cobra.Command) {
 		f.Shard, err = parseShard(text)
 		return err
 	})
-	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the number of trials and a rough token count, and run nothing")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "run nothing, and price the run from earlier runs of its agents")
+	cmd.Flags().BoolVar(&f.pricing.Pilot, "pilot", false, "a --dry-run that first runs 8 scenarios with each agent and model, to price the run from")
+	cmd.Flags().StringArrayVar(&f.pricing.From, "price-from", nil, "a --dry-run that goes by this `run` (default: the runs in runs/ and beside --out)")
+	cmd.MarkFlagsMutuallyExclusive("pilot", "price-from")
 }
 
 // budgetFlags stop a run or a search early, and go on with it.

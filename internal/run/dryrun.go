@@ -2,146 +2,117 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
-	"strings"
 
+	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/input/config"
-	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/support/page"
 )
 
-// bytesPerToken is a common rule of thumb for English and JSON.
-const bytesPerToken = 4
-
-// estimate is what one model would be asked.
-type estimate struct {
-	trials int
-	// unmeasured names the patterns whose tokens are not in Usage.
-	unmeasured []string
-	trace.Usage
+// Pricing says where a dry run takes its measurements from. With neither field, it looks for earlier runs.
+type Pricing struct {
+	// From names runs to go by.
+	From []string
+	// Pilot asks for a few trials to be run first.
+	Pilot bool
 }
 
-// DryRun describes what Run would do, and roughly what it would cost. It calls no
-// real model and changes no file.
-func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File) (string, error) {
+// DryRun describes what Run would do, and prices it from measured trials. Without a
+// pilot it calls no model and no agent, and changes no file.
+func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File, pricing Pricing) (page.Page, error) {
+	if pricing.Pilot && flags.Resume {
+		return nil, errors.New("--pilot is for a new run: one that is resumed is priced from its own trials")
+	}
 	s := &session{Engine: e, readOnly: true}
 	r, err := s.prepare(flags, file)
 	if err != nil {
-		return "", err
-	}
-	resumed := s.resumed
-	m, plan, err := planRun(r, resumed)
-	if err == nil && resumed != nil {
-		err = plan.Skip(resumed)
-	}
-	if err != nil {
-		return "", err
-	}
-	runner, err := trial.NewRunner(backend.Fake())
-	if err != nil {
-		return "", err
-	}
-	rehearsed, estimates := map[trace.Key]*trace.Usage{}, map[string]estimate{}
-	for key := range plan.Pending() {
-		rehearsal := trace.Key{Pattern: key.Pattern, Scenario: key.Scenario, Model: "flawless"}
-		usage, known := rehearsed[rehearsal]
-		if !known && len(r.live) > 0 {
-			if usage, err = r.rehearse(ctx, runner, rehearsal); err != nil {
-				return "", err
-			}
-			rehearsed[rehearsal] = usage
-		}
-		total := estimates[key.Model]
-		total.trials++
-		if usage != nil {
-			total.Add(*usage)
-		} else if !slices.Contains(total.unmeasured, key.Pattern) {
-			total.unmeasured = append(total.unmeasured, key.Pattern)
-		}
-		estimates[key.Model] = total
-	}
-	flows, err := r.describeFlows(plan.Pending())
-	return r.describePlan(m, plan.Left(), estimates) + r.describeUserCost(plan.Pending()) + flows, err
-}
-
-// rehearse measures a trial as the flawless model plays it. It returns nil
-// for a flow, and for a pattern that no simulated model can play.
-func (r *request) rehearse(ctx context.Context, runner *trial.Runner, key trace.Key) (*trace.Usage, error) {
-	spec, err := r.spec(key)
-	if err != nil || spec.External {
 		return nil, err
 	}
-	result, err := runner.Run(ctx, spec)
+	m, plan, err := planRun(r, s.resumed)
+	if err == nil && s.resumed != nil {
+		err = plan.Skip(s.resumed)
+	}
 	if err != nil {
-		return nil, ctx.Err()
+		return nil, err
 	}
-	return new(roughUsage(result.Trace)), nil
+	p := page.Page{r.describePlan(m, plan.Left())}
+	rows, err := r.pricedRows(plan.Pending())
+	switch {
+	case err != nil:
+		return nil, err
+	case r.replay != nil && (len(r.live) > 0 || r.userModels.used()):
+		return append(p, page.Section{Text: []string{"Recorded answers are free. How many a live model must give is not known until the replay has run."}}), nil
+	case r.replay != nil || len(rows) == 0:
+		return append(p, page.Section{Text: []string{"No real model is called, so no tokens are spent."}}), nil
+	}
+	if pricing.Pilot {
+		pilot, err := r.runPilot(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the pilot: %w", err)
+		}
+		pricing.From = []string{pilot}
+	}
+	if err := r.measure(rows, pricing.From, s.resumed); err != nil {
+		return nil, err
+	}
+	return append(p, r.describePrice(rows, pricing)...), nil
 }
 
-func roughUsage(t *trace.Trace) (usage trace.Usage) {
-	requests := map[string][]trace.Message{}
-	for _, event := range t.Events {
-		call := event.Model
-		if call == nil {
-			continue
-		}
-		requests[call.Role] = append(requests[call.Role][:call.Kept], call.Messages...)
-		input := 0
-		for _, message := range requests[call.Role] {
-			input += textSize(message.Text, message.Calls)
-		}
-		for _, i := range call.Tools {
-			input += len(t.Tools[i].Name) + len(t.Tools[i].Description) + len(t.Tools[i].Schema)
-		}
-		usage.Add(trace.Usage{Calls: 1, InputTokens: input / bytesPerToken, OutputTokens: textSize(call.Text, call.Calls) / bytesPerToken})
-	}
-	return usage
-}
-
-func textSize(text string, calls []trace.ToolCall) int {
-	size := len(text)
-	for _, call := range calls {
-		size += len(call.Name) + len(call.Arguments)
-	}
-	return size
-}
-
-func (r *request) describePlan(m *store.Manifest, left int, estimates map[string]estimate) string {
-	var out strings.Builder
+func (r *request) describePlan(m *store.Manifest, left int) (section page.Section) {
 	for _, matrix := range r.matrices {
-		fmt.Fprintf(&out, "%s x %s x %s x %s x %s\n", page.Count(len(matrix.Patterns), "pattern"), page.Count(len(matrix.Scenarios), "scenario"),
-			page.Count(len(matrix.Models), "model"), page.Count(max(1, len(matrix.Temperatures)), "temperature"), page.Count(matrix.Repeat, "repeat"))
+		section.Text = append(section.Text, fmt.Sprintf("%s x %s x %s x %s x %s", page.Count(len(matrix.Patterns), "agent"), page.Count(len(matrix.Scenarios), "scenario"),
+			page.Count(len(matrix.Models), "model"), page.Count(max(1, len(matrix.Temperatures)), "temperature"), page.Count(matrix.Repeat, "repeat")))
 	}
-	fmt.Fprintf(&out, "%s to run", page.Count(left, "trial"))
+	trials := page.Count(left, "trial") + " to run"
 	if m.Shard.Count > 0 {
-		fmt.Fprintf(&out, " in shard %s", m.Shard)
+		trials += " in shard " + m.Shard.String()
 	}
-	out.WriteString("\n")
-	for _, spec := range r.live {
-		e := estimates[spec.Model]
-		if e.trials == 0 {
+	section.Text = append(section.Text, trials)
+	return section
+}
+
+// pricedRow is the trials that one agent would run with one model, at all temperatures.
+type pricedRow struct {
+	agent *chosenPattern
+	model string
+	// planned counts the trials of each scenario, and trials all of them.
+	planned map[string]int
+	trials  int
+	waits   waits
+	// sample is nil if no run has measured the agent.
+	sample *sample
+}
+
+// pricedRows leaves out the trials that call no real model, and those that need a job which their agent lacks.
+func (r *request) pricedRows(keys iter.Seq[trace.Key]) (rows []*pricedRow, err error) {
+	for key := range keys {
+		c, model := r.pattern(key.Pattern), key.Model
+		if isSimulated(model) && c.isFlow() {
+			model = flow.OwnModel
+		} else if isSimulated(model) && r.userModels.reader.Model == "" {
 			continue
 		}
-		fmt.Fprintf(&out, "%s: %s, about %d calls, %d input and %d output tokens", spec.Model, page.Count(e.trials, "trial"), e.Calls, e.InputTokens, e.OutputTokens)
-		if usd := (float64(e.InputTokens)*spec.USDPerMillion.Input + float64(e.OutputTokens)*spec.USDPerMillion.Output) / 1e6; usd > 0 {
-			fmt.Fprintf(&out, ", $%.2f", usd)
+		spec, err := r.spec(key)
+		if err != nil {
+			return nil, err
 		}
-		out.WriteString("\n")
-		if len(e.unmeasured) > 0 {
-			fmt.Fprintf(&out, "  That leaves out %s, whose tokens and cost are unknown: no simulated model can play a flow, or a role that it does not know.\n",
-				strings.Join(e.unmeasured, ", "))
+		script := spec.Scenario.Script(spec.Seed, spec.Repeat, spec.Vary)
+		if trial.MissingJob(spec.Pattern, script) != "" {
+			continue
 		}
+		i := slices.IndexFunc(rows, func(row *pricedRow) bool { return row.agent == c && row.model == model })
+		if i < 0 {
+			i, rows = len(rows), append(rows, &pricedRow{agent: c, model: model, planned: map[string]int{}})
+		}
+		rows[i].planned[key.Scenario]++
+		rows[i].trials++
+		rows[i].waits.add(script)
 	}
-	if len(r.live) == 0 && r.userModels.used() {
-		return out.String()
-	}
-	if len(r.live) == 0 {
-		return out.String() + "No real model is called, so no tokens are spent.\n"
-	}
-	return out.String() + fmt.Sprintf("Tokens are rough: %d bytes each of what the simulated model flawless reads and writes.\n"+
-		"Thinking, retries and loops add more.\n", bytesPerToken)
+	return rows, nil
 }

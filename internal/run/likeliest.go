@@ -68,11 +68,11 @@ func (r *request) likeliestFirst(out string) (places, error) {
 	return all, nil
 }
 
-// earlierRuns lists the runs beside out and in runs/, the latest first. Searches are left out.
-func earlierRuns(out string) (runs []*store.Run) {
-	parents := []string{filepath.Join(out, "..")}
-	if !sameFile(parents[0], runsDir) {
-		parents = append(parents, runsDir)
+// earlierRuns lists the runs beside out, in runs/ and in any more folders, the latest first. Searches are left out.
+func earlierRuns(out string, more ...string) (runs []*store.Run) {
+	parents := append([]string{runsDir}, more...)
+	if beside := filepath.Join(out, ".."); out != "" && !sameFile(beside, runsDir) {
+		parents = append(parents, beside)
 	}
 	for _, parent := range parents {
 		entries, _ := os.ReadDir(parent) // A folder that cannot be read only has no hints.

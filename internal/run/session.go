@@ -29,13 +29,18 @@ func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*rep
 	if err != nil {
 		return nil, err
 	}
+	err = s.runRequest(ctx, r)
+	return s.report, err
+}
+
+func (s *session) runRequest(ctx context.Context, r *request) error {
 	// Refuse a request that cannot be planned before any service starts.
 	m, plan, err := planRun(r, s.resumed)
 	if err == nil {
 		err = r.refuseStaleResume(s.resumed, m, plan)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var flows *flow.Bench
 	err = r.withServices(ctx, func(svc *services) error {
@@ -43,9 +48,9 @@ func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*rep
 		return s.run(ctx, svc)
 	})
 	if flows != nil && s.folder != nil {
-		err = errors.Join(err, e.saveDeaths(s.folder, flows.Deaths()))
+		err = errors.Join(err, s.saveDeaths(s.folder, flows.Deaths()))
 	}
-	return s.report, err
+	return err
 }
 
 // session is one process's work on a run folder: all of the run, or a part

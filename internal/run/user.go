@@ -5,16 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"strings"
 
 	"vlanbench/internal/input/config"
-	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/model"
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/record/store"
-	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/run/user"
 )
@@ -171,47 +167,4 @@ func (r *request) userWarnings() (lines []string) {
 		}
 	}
 	return lines
-}
-
-// describeUserCost gives a dry run's lines for the user's models. It counts every
-// message of a script, though some are conditional and some replies need no reader.
-func (r *request) describeUserCost(trials iter.Seq[trace.Key]) string {
-	var out strings.Builder
-	if readers := r.defaultReaders(); len(readers) > 0 && slices.ContainsFunc(r.patterns, (*chosenPattern).isFlow) {
-		fmt.Fprintf(&out, "%s, as the reader, if a wording is in doubt: %d calls for its test, and one for each such wording\n", readers[0].Model, user.ExamSize())
-	}
-	if !r.userModels.used() {
-		return out.String()
-	}
-	messagesIn, messages := map[string]int{}, 0
-	for _, s := range r.scenarios {
-		messagesIn[s.Name] = countMessages(s)
-	}
-	for key := range trials {
-		messages += messagesIn[key.Scenario]
-	}
-	line := func(role string, spec model.Spec, each trace.Usage, times int) {
-		if spec.Model == "" {
-			return
-		}
-		input, output := each.InputTokens*times, each.OutputTokens*times
-		fmt.Fprintf(&out, "%s, as the %s: up to about %d calls, %d input and %d output tokens", spec.Model, role, each.Calls*times, input, output)
-		if usd := (float64(input)*spec.USDPerMillion.Input + float64(output)*spec.USDPerMillion.Output) / 1e6; usd > 0 {
-			fmt.Fprintf(&out, ", $%.2f", usd)
-		}
-		out.WriteString("\n")
-	}
-	reading, wording := user.RoughUsage(bytesPerToken)
-	line("reader", r.userModels.reader, reading, messages+user.ExamSize())
-	line("user", r.userModels.voice, wording, messages)
-	return out.String()
-}
-
-func countMessages(s *scenario.Scenario) (n int) {
-	for _, step := range s.Script(config.DefaultSeed, 0, false).Steps {
-		if step.Means != nil {
-			n++
-		}
-	}
-	return n
 }

@@ -78,11 +78,3 @@ func Usage(t *trace.Trace) (reader, user trace.Usage) {
 	}
 	return reader, user
 }
-
-// RoughUsage estimates one use of the reader, and one of the voice, for a dry run.
-func RoughUsage(bytesPerToken int) (reading, wording trace.Usage) {
-	const message, reply = 100, 400 // bytes
-	reading = trace.Usage{Calls: 1, InputTokens: (len(readerPrompt) + message + reply) / bytesPerToken, OutputTokens: 2}
-	wording = trace.Usage{Calls: 2, InputTokens: (len(voicePrompt) + len(checkPrompt) + 2*message) / bytesPerToken, OutputTokens: message/bytesPerToken + 2}
-	return reading, wording
-}
