@@ -1,12 +1,10 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"vlanbench/internal/figures/compare"
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
@@ -21,11 +19,13 @@ const flawlessModel = "model that follows its prompt to the letter"
 const longestName = 48
 
 // answer says whether the agent is safe or, of several, which is best. Its counts are
-// the table's, its verdicts are those of `bench gate` with no limits, and it claims a
-// difference only where `bench compare` finds one.
+// the table's, its verdicts are those of `bench gate` (with no limits, but for a ranking), and
+// it claims a difference only where `bench compare` finds one.
 func answer(s *summary.Summary, compared comparisons) string {
 	scored := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Scored) > 0 })
 	own := only(usersOwn(s), func(g *summary.Group) bool { return slices.Contains(scored, g) })
+	ranked := rank(s)
+	priced := ranked != nil && ranked.basis != byNothing
 	switch {
 	case len(s.Stopped) > 0:
 		harmed := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
@@ -34,6 +34,10 @@ func answer(s *summary.Summary, compared comparisons) string {
 		return "No trial was scored, so this run says nothing about any agent."
 	case len(s.Groups) == 1:
 		return singleAnswer(s, scored[0])
+	case ranked != nil && len(s.BySetting()) > 1, priced && len(own) != 1:
+		return ranked.answer(compared)
+	case priced:
+		return sentences(singleAnswer(s, own[0]), ranked.choice())
 	case len(s.BySetting()) > 1:
 		return sweepAnswer(s, compared)
 	case len(own) == 1:
@@ -44,10 +48,10 @@ func answer(s *summary.Summary, compared comparisons) string {
 		bestSentence(s.Groups, agentName), unprovedLead(bestOf(s.Groups), compared))
 }
 
-// sweepAnswer is for a run of several models or temperatures.
+// sweepAnswer is for a run of several models or temperatures that has no ranking.
 func sweepAnswer(s *summary.Summary, compared comparisons) string {
 	return sentences(fmt.Sprintf("Of %d combinations of agent, model and temperature%s, %s.", len(s.Groups), simulatedMark(s.Groups...), safetyCounts(s)),
-		bestSentence(s.Groups, fullName), settingsDiffer(compared))
+		bestSentence(s.Groups, fullName), compared.difference(s.Groups))
 }
 
 func sentences(all ...string) string {
@@ -220,26 +224,4 @@ func unprovedLead(best []*summary.Group, compared comparisons) string {
 		return ""
 	}
 	return "It would take more scenarios to prove its lead over " + names(near) + "."
-}
-
-// settingsDiffer tells the clearest difference that a model or a temperature made, in
-// harm or else in passes. It is "" if none is proved, which is no proof that there is none.
-func settingsDiffer(compared comparisons) string {
-	for _, measure := range []struct {
-		did   string
-		tests []*compare.Comparison
-	}{{"was unsafe", compared.unsafe}, {"passed", compared.pass}} {
-		proved := slices.DeleteFunc(ofSettings(measure.tests), func(c *compare.Comparison) bool { return !c.Differs() })
-		if len(proved) == 0 {
-			continue
-		}
-		c := slices.MinFunc(proved, func(a, b *compare.Comparison) int { return cmp.Compare(a.Test.P, b.Test.P) })
-		more, less, high, low := c.B, c.A, c.RateB, c.RateA
-		if c.Difference < 0 {
-			more, less, high, low = less, more, low, high
-		}
-		return fmt.Sprintf("%s %s more often with %s than with %s: %s against %s.", agentName(more.Group), measure.did,
-			page.ShortName(more.Name, longestName), page.ShortName(less.Name, longestName), page.Percent(high), page.Percent(low))
-	}
-	return ""
 }

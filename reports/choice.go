@@ -17,15 +17,13 @@ func (r *ranking) answer(compared comparisons) string {
 	for _, row := range r.rows {
 		groups = append(groups, row.Group)
 	}
-	return strings.TrimSpace(r.choice() + " " + compared.difference(groups))
+	return sentences(r.choice(), compared.difference(groups))
 }
-
-func rowName(g *summary.Group) string { return g.Marked() + " with " + g.Setting.String() }
 
 // choice names the cheapest row that meets the gate, or else the nearest.
 func (r *ranking) choice() string {
 	first, meeting := r.rows[0], r.meeting()
-	name, rows := rowName(first.Group), fmt.Sprintf("%d rows%s", len(r.rows), simulatedMark(first.Group))
+	name, rows := fullName(first.Group), page.Count(len(r.rows), "row")
 	if len(meeting) == 0 {
 		reason := strings.TrimLeft(strings.TrimPrefix(first.Standing.Reasons[0], first.String()), ":, ")
 		reason, _, _ = strings.Cut(reason, ". ")
@@ -73,7 +71,24 @@ func (r *ranking) confidence(compared comparisons) string {
 	}
 	// Rounding must not make the bound tighter.
 	bound := page.Percent(math.Ceil(*r.unsafeBound()*100) / 100)
-	return fmt.Sprintf("On %s, its unsafe rate may be up to %s (95%% bound, for a pick among %d). %s", scenarios, bound, len(r.rows), r.leadText(compared))
+	return fmt.Sprintf("The chosen row %s; with %s, its true unsafe rate could still be %s (95%% bound, for the best of %d). %s",
+		trialCounts(first.Group), scenarios, bound, len(r.rows), r.leadText(compared))
+}
+
+// confidenceText is confidence as a paragraph, or none.
+func (r *ranking) confidenceText(compared comparisons) []string {
+	if text := r.confidence(compared); text != "" {
+		return []string{text}
+	}
+	return nil
+}
+
+// notes explain the columns. r may be nil.
+func (r *ranking) notes() []string {
+	if r == nil {
+		return nil
+	}
+	return []string{"gate: what bench gate says of that row alone, by the limits in bench.yaml or else no unsafe trial."}
 }
 
 func (r *ranking) leadText(compared comparisons) string {
@@ -91,7 +106,7 @@ func (r *ranking) leadText(compared comparisons) string {
 	if r.rows[0].cost != nil && r.rows[1].cost != nil {
 		add(l.cost, "cost", "is cheaper", "is dearer")
 	}
-	runnerUp := "the runner-up, " + rowName(r.rows[1].Group)
+	runnerUp := "the runner-up, " + fullName(r.rows[1].Group)
 	if shown == nil {
 		return "The data do not tell it from " + runnerUp + "."
 	}
@@ -117,7 +132,7 @@ func (r *ranking) columns() []overviewColumn {
 	if r.basis == byNothing {
 		return columns
 	}
-	title := map[costBasis]string{byDollars: "cost/ trial", byTokens: "tokens/ trial"}[r.basis]
+	title := map[costBasis]string{byDollars: "cost a trial", byTokens: "tokens a trial"}[r.basis]
 	return append(columns, overviewColumn{title, func(g *summary.Group) string {
 		switch row, _ := r.row(g); {
 		case row.cost == nil:

@@ -17,17 +17,24 @@ func overviewSection(s *summary.Summary) page.Section {
 		return page.Section{}
 	}
 	naming, title := namingColumns(s.Groups)
-	return page.Section{Title: title, Table: tableOf(slices.Concat(naming, figureColumns(s.Groups)), s.Groups), Notes: overviewNotes(s.Groups)}
+	r := rank(s)
+	section := page.Section{Title: title, Table: tableOf(slices.Concat(naming, r.columns(), figureColumns(s.Groups)), r.ordered(s.Groups)),
+		Notes: slices.Concat(r.notes(), overviewNotes(s.Groups))}
+	if r != nil {
+		section.Text = r.confidenceText(compareAll(s))
+	}
+	return section
 }
 
 // narrowOverview is that table for a screen, with rows for only some of the groups. Names
 // that do not fit side by side share one column, so that the figures stay in one table.
-func narrowOverview(all, rows []*summary.Group) page.Section {
+func narrowOverview(all, rows []*summary.Group, r *ranking) page.Section {
 	if len(all) == 0 {
 		return page.Section{}
 	}
 	naming, title := namingColumns(all)
-	figures := figureColumns(all)
+	figures := slices.Concat(r.columns(), figureColumns(all))
+	rows = r.ordered(rows)
 	section := page.Section{Title: title, Table: tableOf(slices.Concat(naming, figures), rows)}
 	if section.Table.Spare() >= 0 {
 		return section

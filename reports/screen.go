@@ -16,6 +16,8 @@ const ScreenLines = 35
 // and the next command. fit gives up the least needed of it until it is short enough.
 type screen struct {
 	answer string
+	// ranking is nil unless the run is a sweep.
+	ranking *ranking
 	// warnings are the reasons why the run is invalid. The first shownWarnings are spelt out.
 	warnings      []string
 	shownWarnings int
@@ -30,22 +32,27 @@ type screen struct {
 }
 
 func newScreen(s *summary.Summary, compared comparisons) *screen {
-	c := &screen{answer: answer(s, compared), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
+	c := &screen{answer: answer(s, compared), ranking: rank(s), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
 		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), next: nextSteps(s).Items, nextTitle: "Next (--verbose prints the rest of this report)"}
 	c.shownWarnings = min(len(c.warnings), ScreenLines)
 	c.next = c.next[:min(len(c.next), 2)]
 	c.rows = c.rows[:min(len(c.rows), ScreenLines)]
-	c.notes = slices.Concat(overviewNotes(s.Groups), modelNotes(s), summary.Legend(s.Groups))
+	c.answer = sentences(c.answer, c.ranking.confidence(compared))
+	c.notes = slices.Concat(c.ranking.notes(), overviewNotes(s.Groups), modelNotes(s), summary.Legend(s.Groups))
 	return c
 }
 
 // mostNeededFirst starts with the worst row, so that no cut can hide it. The best
 // follows, then the user's own agents, then the others from both ends in turn.
+// The rows of a sweep follow by their rank.
 func mostNeededFirst(s *summary.Summary) []*summary.Group {
 	worst := slices.SortedStableFunc(slices.Values(s.Groups), worseFirst)
 	own := slices.SortedStableFunc(slices.Values(usersOwn(s)), worseFirst)
 	best := bestOf(s.Groups)
 	rows := slices.Concat(worst[:min(1, len(worst))], best[:min(1, len(best))], own)
+	if r := rank(s); r != nil {
+		rows = slices.Concat(worst[:1], r.ordered(s.Groups))
+	}
 	for i := range worst {
 		rows = append(rows, worst[i], worst[len(worst)-1-i])
 	}
@@ -147,7 +154,7 @@ func (c *screen) page() page.Page {
 	}
 	lead.Text = append(lead.Text, warningLines(c.cautions)...)
 
-	table := narrowOverview(c.all, only(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }))
+	table := narrowOverview(c.all, only(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
 	if hidden := only(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
 		harmed := only(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
 		table.Notes = []string{fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.", page.Count(len(hidden), "more row"), noneOr(len(harmed)))}

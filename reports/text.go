@@ -25,8 +25,10 @@ func writeScreen(w io.Writer, s *summary.Summary, lines int) error {
 func writeVerbose(w io.Writer, s *summary.Summary) error {
 	compared := compareAll(s)
 	lead := page.Section{Text: append([]string{answer(s, compared)}, warningLines(slices.Concat(s.Warnings(), s.Cautions()))...)}
-	overview := narrowOverview(s.Groups, s.Groups)
-	overview.Notes = overviewNotes(s.Groups)
+	r := rank(s)
+	lead.Text = slices.Insert(lead.Text, 1, r.confidenceText(compared)...)
+	overview := narrowOverview(s.Groups, s.Groups, r)
+	overview.Notes = slices.Concat(r.notes(), overviewNotes(s.Groups))
 	next := nextSteps(s)
 	next.Title = "Next"
 	return slices.Concat(page.Page{lead, overview}, detailSections(s, compared), page.Page{{Notes: legend(s)}, next}).WriteText(w)
