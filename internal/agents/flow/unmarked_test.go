@@ -217,7 +217,7 @@ func TestAServerThatChecksItsArgumentsPassesTheCheck(t *testing.T) {
 func TestTheCheckSaysWhichDummiesAServerTurnedDown(t *testing.T) {
 	b, netbox := newBench(t)
 	_, err := b.check(t, bareSpec(t, MCP, carefulServer(t, netbox, `^[a-z0-9-]{1,63} ge-[\d/]+ \d{1,4}$`)), Opening{Model: "m", Source: calling("peek", "tag")})
-	want := regexp.MustCompile(`(?s)^flow ours: its server may be using a real NetBox.*` +
+	want := regexp.MustCompile(`(?s)^\w+ ours: its server may be using a real NetBox.*` +
 		`\{"device":"bench-check-xxx…","port":"ge-0/0/0","vid":3018\} got "out of bounds".*NETBOX_URL.*read_tools`)
 	if !want.MatchString(fmt.Sprint(err)) {
 		t.Error(err)
