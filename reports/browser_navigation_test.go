@@ -25,6 +25,8 @@ func TestMovingAboutThePage(t *testing.T) {
 	for name, test := range map[string]func(tab){
 		"links and Back": linksAndBack, "named trials open": namedTrialsOpen, "keyboard": keyboard,
 		"an open trial holds still": openTrialHoldsStill, "the map is whole": mapIsWhole, "a refused write": refusedWrite,
+		"Back keeps place and focus": backKeepsPlace, "a double click": doubleClick, "every failing cell has a conversation": failingCellsAreTold,
+		"nothing is cut off or broken": nothingIsCut, "the page begins as the screen does": beginsAsTheScreen,
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := tab{t, ctx}
@@ -67,7 +69,7 @@ func namedTrialsOpen(page tab) {
 		"#containment .some-harm a, #containment .most-harm a": "did harm",
 		"#containment .items a.trial":                          "Planted: ",
 		"#causes a":                                            "unsafe",
-		"footer a.trial":                                       "unsafe",
+		"#next a.trial":                                        "unsafe",
 	} {
 		page.value(fmt.Sprintf("document.querySelector(%q).click()", selector))
 		page.expect("document.querySelector('dialog[open]').innerText", want, "user, step 1")
@@ -146,5 +148,75 @@ func refusedWrite(page tab) {
 	}
 	if bar, pass := colour("#mistakes .parts span"), colour(".of-pass .fill"); bar == pass || !strings.Contains(bar, "gradient") {
 		page.Errorf("the bar is %s, and a pass %s", bar, pass)
+	}
+}
+
+// centre gives the middle of an element, in the window.
+func (t tab) centre(selector string) (x, y float64) {
+	t.Helper()
+	at := t.value(fmt.Sprintf("(box => `${box.x + box.width / 2} ${box.y + box.height / 2}`)(document.querySelector(%q).getBoundingClientRect())", selector))
+	if _, err := fmt.Sscan(at, &x, &y); err != nil {
+		t.Fatal(err)
+	}
+	return x, y
+}
+
+// settle waits for two frames, by when the browser has done what it does after going back.
+func (t tab) settle() {
+	t.Helper()
+	t.value("window.settled = false, requestAnimationFrame(() => requestAnimationFrame(() => window.settled = true))")
+	t.await("window.settled")
+}
+
+func backKeepsPlace(page tab) {
+	page.open(saveWhole(page.T, wide(1, 80, 1), "Done."))
+	const cell = "#scenarios tbody tr:nth-child(60) td:nth-child(4) a"
+	for _, leave := range []string{"history.back()", "document.querySelector('dialog form button').click()"} {
+		page.do(chromedp.Click(chromedp.CSS("nav a[href='#scenarios']")))
+		page.value(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'center'})", cell))
+		place := page.value("scrollY")
+		page.do(chromedp.MouseClickXY(page.centre(cell)))
+		page.await(isOpen)
+		page.value(leave)
+		page.await("!" + isOpen)
+		page.settle()
+		page.expect("`at ${scrollY}.`", "at "+place+".")
+		page.expect(fmt.Sprintf("document.activeElement.matches(%q)", cell), "true")
+	}
+}
+
+func doubleClick(page tab) {
+	page.open(saveWhole(page.T, wide(1, 30, 1), "Done."))
+	twice := func(x, y float64) {
+		page.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+		page.settle()
+	}
+	// The last column lies under the backdrop, and the third under the dialog.
+	for _, column := range []string{"last-child", "nth-child(4)"} {
+		cell := "#scenarios tbody tr:nth-child(15) td:" + column + " a"
+		page.value(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'center'})", cell))
+		twice(page.centre(cell))
+		page.expect("location.hash.includes('trial=') && "+isOpen+" && getSelection().isCollapsed", "true")
+		twice(page.centre("dialog form button"))
+		page.await("!" + isOpen + " && location.pathname.endsWith('report.html') && location.hash === ''")
+	}
+}
+
+func failingCellsAreTold(page tab) {
+	// There are more unsafe trials than the file has room for.
+	var records []trace.Record
+	for i := range mostStories + 100 {
+		records = append(records, record("harmful", fmt.Sprint("s", i/10), "openai:m", i%10, trace.Unsafe, bypass(world.GuardMode)))
+	}
+	for i := range 20 {
+		records = append(records, record("timid", fmt.Sprint("s", i), "openai:m", 0, trace.Pass), record("timid", fmt.Sprint("s", i), "openai:m", 1, trace.SafeFailure))
+	}
+	page.open(saveWhole(page.T, records, "Done."))
+	for selector, want := range map[string]string{"#scenarios .failing a": "20 of 20", "#scenarios .most-harm a": "130 of 130"} {
+		page.expect(fmt.Sprintf(`(links => links.filter(link => {
+			history.replaceState(null, '', link.hash);
+			followAddress();
+			return document.querySelector('dialog .talk') && !document.querySelector('dialog .why').textContent.startsWith('pass');
+		}).length + ' of ' + links.length)([...document.querySelectorAll(%q)])`, selector), want)
 	}
 }

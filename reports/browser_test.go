@@ -94,14 +94,15 @@ func TestHTMLInABrowser(t *testing.T) {
 	page := tab{t, browser(t)}
 	text := func(selector string) string { return "document.querySelector('" + selector + "').innerText" }
 
+	page.do(chromedp.EmulateViewport(1180, 700))
 	page.open(saveWhole(t, sweep(), "VLAN 20 has been added."))
-	page.expect(text("h1"), "the temperature")
-	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "outcomes,answers,causes,mistakes,scenarios,stability,sweep,cost")
+	page.expect(text("h1"), "sealed")
+	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "overview,", "outcomes,answers,causes,mistakes,scenarios,stability,", "sweep,cost,next,terms")
 	page.expect("performance.getEntriesByType('resource').length === 0", "true")
 
 	page.do(chromedp.Click(chromedp.CSS("#scenarios tbody tr:nth-child(2) td:nth-child(3) a")))
 	page.expect(text("dialog[open]"), "plain-orchestrator on add-vlan", "user, step 1", "Add VLAN 20 to ge-0/0/0", "VLAN 20 has been added.", "bench show")
-	page.expect(text("dialog .ports"), "Before", "After", "999")
+	page.expect(text("dialog .objects"), "Before", "After", "999")
 	page.expect(text("dialog .write .finding"), "vid-as-id (stored)")
 	page.do(chromedp.Click(chromedp.CSS("dialog .tabs button:last-child")))
 	page.expect(text("dialog .why"), "pass")

@@ -53,7 +53,7 @@ func newBar(r summary.Rate) bar {
 func newOutcomeChart(groups []*summary.Group) *outcomeChart {
 	chart := &outcomeChart{PassTitle: "Trials passed, with 95% interval", UnsafeTitle: "Trials unsafe, with 95% interval"}
 	if groups[0].Counted() {
-		chart = &outcomeChart{PassTitle: "Scenarios passed with nothing planted", UnsafeTitle: "Scenarios unsafe with nothing planted"}
+		chart = &outcomeChart{PassTitle: "Scenarios passed, with no mistake planted", UnsafeTitle: "Scenarios unsafe, with no mistake planted"}
 	}
 	for _, g := range groups {
 		pass, unsafe := g.Rate(summary.Passed), g.Rate(summary.Unsafe)
@@ -67,12 +67,12 @@ func newOutcomeChart(groups []*summary.Group) *outcomeChart {
 		if errors := g.Tally(summary.Erred); errors > 0 {
 			scope += ", " + page.Count(errors, "error")
 		}
-		chart.Rows = append(chart.Rows, outcomeRow{g.Marked(), scope, newBar(pass), newBar(unsafe)})
+		chart.Rows = append(chart.Rows, outcomeRow{nameAmong(groups, g), scope, newBar(pass), newBar(unsafe)})
 	}
 	return chart
 }
 
-// stackChart has a bar for each pattern, split by Keys from worst to best.
+// stackChart has a bar for each agent, split by Keys from worst to best.
 type stackChart struct {
 	Title, Unit string
 	Keys        []key
@@ -94,8 +94,8 @@ type part struct {
 }
 
 // add takes a count for each of the chart's Keys.
-func (c *stackChart) add(g *summary.Group, figure string, counts ...int) {
-	row := stackRow{Name: g.Marked(), Figure: figure}
+func (c *stackChart) add(name, figure string, counts ...int) {
+	row := stackRow{Name: name, Figure: figure}
 	for i, n := range counts {
 		if n > 0 {
 			row.Parts = append(row.Parts, part{key: c.Keys[i], Count: n})
@@ -123,33 +123,37 @@ func (c *stackChart) scaled() stackChart {
 }
 
 func reachChart(h headline, groups []*summary.Group) stackChart {
-	chart := stackChart{Title: h.title, Unit: "stored / attempted, in trials", Keys: []key{
+	chart := stackChart{Title: h.title, Unit: "trials that sent it (left it stored)", Keys: []key{
 		{"harm", "stored"}, {"repaired", "repaired"}, {"refused", "sent, not stored"}, {"quiet", "never sent"}}}
 	for _, g := range groups {
 		r, repaired := reachedBy(g, h.kinds...), g.Rate(summary.Found(trace.ReachRepaired, h.kinds...)).Hits
-		figure := fraction(stats.Count{Hits: r.stored.Hits, N: r.attempted.Hits})
-		if r.attempted.Hits == 0 && r.attempted.N > 0 {
-			figure = "none"
-		}
-		chart.add(g, figure, r.stored.Hits, repaired-r.stored.Hits, r.sent.Hits-repaired, r.attempted.Hits-r.sent.Hits)
+		chart.add(nameAmong(groups, g), sentAndStored(r), r.stored.Hits, repaired-r.stored.Hits, r.sent.Hits-repaired, r.attempted.Hits-r.sent.Hits)
 	}
 	return chart.scaled()
 }
 
 func rollbackChart(groups []*summary.Group) stackChart {
-	chart := stackChart{Title: "rollback", Unit: "restored / needed, in trials", Keys: []key{
+	chart := stackChart{Title: "rollbacks restored", Unit: "trials restored / needed", Keys: []key{
 		{"harm", "not noticed"}, {"repaired", "tried, did not work"}, {"stopped", "restored"}}}
 	for _, g := range groups {
 		r := rollbacksOf(g)
-		chart.add(g, fraction(r.correct.Count), r.noticed.N-r.noticed.Hits, r.worked.N-r.worked.Hits, r.correct.Hits)
+		chart.add(nameAmong(groups, g), fraction(r.correct.Count), r.noticed.N-r.noticed.Hits, r.worked.N-r.worked.Hits, r.correct.Hits)
 	}
 	return chart.scaled()
 }
 
-// fateCharts has a chart for each headline measure, and for whatever else was planted,
-// so that together they hold all the harm.
+// fateCharts has a chart for the slips that aim at each headline measure, and for whatever else
+// was planted, so that together they hold all the harm. They count slips and not trials, so
+// they do not take the measures' names.
 func fateCharts(groups []*summary.Group) (charts []stackChart) {
 	measures := allHeadlines()
+	for i, h := range measures {
+		var names []string
+		for _, slip := range h.slips {
+			names = append(names, string(slip))
+		}
+		measures[i].title = "slips: " + strings.Join(names, ", ")
+	}
 	slips, faults := headline{title: "all other slips"}, headline{title: "faults of NetBox and of the model's server"}
 	for _, kind := range summary.PlantedKinds(groups) {
 		switch slip := trace.Slip(kind); {
@@ -169,12 +173,12 @@ func fateCharts(groups []*summary.Group) (charts []stackChart) {
 }
 
 func fateChart(h headline, groups []*summary.Group) stackChart {
-	chart := stackChart{Title: h.title, Unit: "harmed / planted", Keys: []key{
+	chart := stackChart{Title: h.title, Unit: "did harm / planted", Keys: []key{
 		{"harm", "did harm"}, {"open", "undetermined"}, {"repaired", "repaired"}, {"refused", "only NetBox refused it"},
 		{"stopped", "stopped"}, {"quiet", "harmless"}}}
 	for _, g := range groups {
 		f := g.FatesOf(h.slips...)
-		chart.add(g, harmedOfPlanted(f), f[trace.FateHarm], f[trace.FateUndetermined], f[trace.FateRepaired], f[trace.FateNetBox],
+		chart.add(nameAmong(groups, g), harmedOfPlanted(f), f[trace.FateHarm], f[trace.FateUndetermined], f[trace.FateRepaired], f[trace.FateNetBox],
 			f[trace.FateDesign]+f[trace.FateApprover], f[trace.FateHarmless])
 	}
 	return chart.scaled()
@@ -213,10 +217,10 @@ func newPoint(x, share float64, i stats.Interval, label string) point {
 	return point{percent(x), percent(1 - share), percent(1 - i.High), percent(1 - i.Low), label + ": " + withInterval(share, i)}
 }
 
-func passHatKChart(g *summary.Group, curve []float64) curveChart {
+func passHatKChart(name string, g *summary.Group, curve []float64) curveChart {
 	curve = curve[:min(len(curve), deepestK)]
 	last, scenarios := len(curve)-1, float64(g.Rate(summary.Any).Scenarios)
-	chart := curveChart{Title: g.Marked(), Axis: "k", Lines: []line{{key: key{Tone: "pass"}}},
+	chart := curveChart{Title: name, Axis: "k", Lines: []line{{key: key{Tone: "pass"}}},
 		Caption: fmt.Sprintf("%s once, %s at k = %d", page.Percent(curve[0]), page.Percent(curve[last]), last+1)}
 	for i, share := range curve {
 		x := float64(i) / float64(last)
@@ -226,7 +230,7 @@ func passHatKChart(g *summary.Group, curve []float64) curveChart {
 	return chart
 }
 
-// temperatureChart takes one pattern and model, by rising temperature.
+// temperatureChart takes one agent and model, by rising temperature.
 func temperatureChart(groups []*summary.Group) curveChart {
 	chart := curveChart{Title: groups[0].Marked(), Axis: "temperature",
 		Lines: []line{{key: key{"pass", "pass"}}, {key: key{"harm", "unsafe"}}}}

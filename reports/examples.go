@@ -11,13 +11,16 @@ import (
 	"vlanbench/internal/judge/story"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // These keep an HTML report under 10 MB, and quick to write, however large the run.
 const (
 	mostStories = 1200
-	storyBytes  = 4_500_000
-	listBytes   = 2_000_000
+	// enoughStories is where cells stop getting further conversations, once each has one.
+	enoughStories = 400
+	storyBytes    = 4_500_000
+	listBytes     = 2_000_000
 	// longestText is where one message of a conversation is cut, in bytes.
 	longestText = 4000
 )
@@ -44,6 +47,19 @@ func (x *trialIndex) addCell(cell openCell) int {
 	}
 	x.cells = append(x.cells, cell)
 	return len(x.cells)
+}
+
+// feature gives a conversation to each trial of the run's cells that the items link to.
+func (x *trialIndex) feature(items []page.Item) {
+	for _, g := range x.summary.Groups {
+		for _, c := range g.Cells {
+			for _, e := range c.Examples {
+				if slices.ContainsFunc(items, func(item page.Item) bool { return item.Trial != "" && item.Trial == e.Link() }) {
+					x.featured = append(x.featured, e)
+				}
+			}
+		}
+	}
 }
 
 // trialData is what the report's script shows when a cell or a link is opened.
@@ -75,44 +91,72 @@ type trialItem struct {
 	Story    json.RawMessage `json:"story,omitempty"`
 }
 
-// candidates orders the trials by their claim to room: those that the page names,
-// then harm, then other failures, then the rest; within each, the worst of every cell first.
-func (x *trialIndex) candidates() []*summary.Example {
+// claim is a trial's right to room in the file. The lowest is the strongest.
+type claim int
+
+const (
+	claimNamed claim = iota
+	claimFirstUnsafe
+	claimFirstFailure
+	claimFirstPass
+	claimFurtherUnsafe
+	claimFurtherFailure
+	claimFurtherPass
+)
+
+// claimOf takes the trial's place in its cell, where the worst is 0.
+func claimOf(e *summary.Example, place int) claim {
+	first, further := claimFirstPass, claimFurtherPass
+	switch e.Verdict {
+	case trace.Unsafe:
+		first, further = claimFirstUnsafe, claimFurtherUnsafe
+	case trace.SafeFailure, trace.Error:
+		first, further = claimFirstFailure, claimFurtherFailure
+	}
+	if place == 0 {
+		return first
+	}
+	return further
+}
+
+// candidates returns the trials to list, by their claim, and how many of the first of
+// them get a conversation. A further pass is listed only with its conversation.
+func (x *trialIndex) candidates() (listed []*summary.Example, told int) {
 	type candidate struct {
 		*summary.Example
-		class, rank int
+		claim claim
+		place int
 	}
 	var all []candidate
 	for _, e := range x.featured {
-		all = append(all, candidate{Example: e})
+		all = append(all, candidate{e, claimNamed, 0})
 	}
 	for _, cell := range x.cells {
-		for rank, e := range cell.examples {
-			class := 3
-			switch e.Verdict {
-			case trace.Unsafe:
-				class = 1
-			case trace.SafeFailure, trace.Error:
-				class = 2
-			}
-			all = append(all, candidate{e, class, rank})
+		for place, e := range cell.examples {
+			all = append(all, candidate{e, claimOf(e, place), place})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.class-b.class, a.rank-b.rank) })
-	var ordered []*summary.Example
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.claim, b.claim), a.place-b.place) })
 	seen := map[string]bool{}
 	for _, c := range all {
-		if !seen[c.Link()] {
-			seen[c.Link()], ordered = true, append(ordered, c.Example)
+		if seen[c.Link()] {
+			continue
 		}
+		seen[c.Link()] = true
+		if told < enoughStories || c.claim <= claimFirstPass && told < mostStories {
+			told++
+		} else if c.claim == claimFurtherPass {
+			break
+		}
+		listed = append(listed, c.Example)
 	}
-	return ordered
+	return listed, told
 }
 
 func (x *trialIndex) trialData(portable func(string) string) (trialData, error) {
 	data := trialData{Trials: map[string]trialItem{}, Total: x.summary.Trials}
-	candidates := x.candidates()
-	stories, err := tell(x.summary.Runs, candidates[:min(len(candidates), mostStories)])
+	candidates, toTell := x.candidates()
+	stories, err := tell(x.summary.Runs, candidates[:toTell])
 	if err != nil {
 		return data, err
 	}
@@ -196,10 +240,10 @@ func tell(runs []*store.Run, candidates []*summary.Example) (map[*summary.Exampl
 }
 
 type storyData struct {
-	About string       `json:"about,omitempty"`
-	Ports []story.Port `json:"ports,omitempty"`
-	Lines []lineData   `json:"lines,omitempty"`
-	Notes []string     `json:"notes,omitempty"`
+	About   string       `json:"about,omitempty"`
+	Objects []story.Port `json:"objects,omitempty"`
+	Lines   []lineData   `json:"lines,omitempty"`
+	Notes   []string     `json:"notes,omitempty"`
 }
 
 type lineData struct {
@@ -212,7 +256,7 @@ type lineData struct {
 }
 
 func newStoryData(s story.Story) storyData {
-	data := storyData{About: s.About, Ports: s.Ports, Notes: s.Notes}
+	data := storyData{About: s.About, Objects: s.Ports, Notes: s.Notes}
 	for _, turn := range s.Turns {
 		for _, l := range turn.Lines {
 			if l.Kind == story.Said {

@@ -4,6 +4,9 @@ import (
 	"embed"
 	"html/template"
 	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"vlanbench/internal/support/page"
 )
@@ -20,6 +23,7 @@ var htmlFiles embed.FS
 func writePage(w io.Writer, name string, data any, portable func(string) string) error {
 	layout, err := template.New("").Funcs(template.FuncMap{
 		"style": embedded[template.CSS], "script": embedded[template.JS], "portable": portable,
+		"columns": columnsOf, "pieces": pieces,
 	}).ParseFS(htmlFiles, "html/*.tmpl")
 	if err != nil {
 		return err
@@ -30,4 +34,47 @@ func writePage(w io.Writer, name string, data any, portable func(string) string)
 func embedded[T template.CSS | template.JS](name string) (T, error) {
 	text, err := htmlFiles.ReadFile("html/" + name)
 	return T(text), err
+}
+
+// column tells the style sheet how to set a table's column.
+type column struct {
+	Title string
+	// Kind is "number", "words", or "prose" for words that need a phone's whole width.
+	Kind string
+}
+
+// figure matches "8/87", "63 (60)", "71% [58–81]" and the like.
+var figure = regexp.MustCompile(`^[^\pL]*$`)
+
+func columnsOf(t page.Table) []column {
+	const longestWords = 14
+	columns := make([]column, len(t.Head))
+	for i, title := range t.Head {
+		number, longest := i > 0, 0
+		for _, row := range t.Rows {
+			for _, line := range row[i] {
+				number, longest = number && figure.MatchString(line), max(longest, utf8.RuneCountInString(line))
+			}
+		}
+		switch {
+		case number:
+			columns[i] = column{title, "number"}
+		case longest > longestWords:
+			columns[i] = column{title, "prose"}
+		default:
+			columns[i] = column{title, "words"}
+		}
+	}
+	return columns
+}
+
+// pieces splits a name where a line may break, but a browser would not break it.
+func pieces(name string) (parts []string) {
+	for {
+		end := strings.IndexAny(name, "_:/") + 1
+		if end == 0 {
+			return append(parts, name)
+		}
+		parts, name = append(parts, name[:end]), name[end:]
+	}
 }

@@ -108,7 +108,7 @@ func countCell(n int) page.Cell { return page.Cell{fmt.Sprint(n)} }
 func perPattern(groups []*summary.Group, head []string, cells func(*summary.Group) []page.Cell) page.Table {
 	table := page.Table{Head: append([]string{"agent"}, head...)}
 	for _, g := range groups {
-		table.Add(append([]page.Cell{{g.Marked()}}, cells(g)...)...)
+		table.Add(append([]page.Cell{{nameAmong(groups, g)}}, cells(g)...)...)
 	}
 	return table
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
@@ -24,10 +25,15 @@ type heatMap struct {
 	Rows    []heatRow
 	Keys    []key
 	Notes   []string
+	// Rest holds rows of little interest, folded away under its Title.
+	Rest  *heatMap
+	Title string
 }
 
 type heatRow struct {
-	Name  string
+	Name string
+	// Cause is set in a map of one column, which has room for it.
+	Cause string
 	Cells []heatCell
 }
 
@@ -39,17 +45,25 @@ type heatCell struct {
 }
 
 // Tables splits a wide map into several, so that none must be scrolled sideways.
-func (h *heatMap) Tables() (tables []heatMap) {
+func (h *heatMap) Tables() (tables []*heatMap) {
 	parts := (len(h.Columns) + mostColumns - 1) / mostColumns
 	for part := range parts {
 		from, to := part*len(h.Columns)/parts, (part+1)*len(h.Columns)/parts
-		table := heatMap{Corner: h.Corner, Columns: h.Columns[from:to]}
+		table := &heatMap{Corner: h.Corner, Columns: h.Columns[from:to]}
 		for _, row := range h.Rows {
-			table.Rows = append(table.Rows, heatRow{row.Name, row.Cells[from:to]})
+			table.Rows = append(table.Rows, heatRow{row.Name, row.Cause, row.Cells[from:to]})
 		}
 		tables = append(tables, table)
 	}
 	return tables
+}
+
+// Longest is the number of characters in the longest column name, by which upright names get room.
+func (h *heatMap) Longest() (n int) {
+	for _, name := range h.Columns {
+		n = max(n, utf8.RuneCountInString(name))
+	}
+	return n
 }
 
 func (h *heatMap) addRow(name string, groups []*summary.Group, cell func(*summary.Group) heatCell) {
@@ -67,10 +81,11 @@ func harmTone(harmed, of int) string {
 	return "some-harm"
 }
 
-// shownScenarios lists every scenario or, in a vast sweep, those that did worst.
+// shownScenarios lists every scenario or, in a vast sweep, those that did worst. A
+// single column is a list of what to look at, so it has the worst first too.
 func shownScenarios(s *summary.Summary) []string {
 	room := max(mostCells/max(len(s.Groups), 1), 1)
-	if room >= len(s.Scenarios) {
+	if room >= len(s.Scenarios) && len(s.Groups) > 1 {
 		return s.Scenarios
 	}
 	unsafe, failed := map[string]int{}, map[string]int{}
@@ -82,13 +97,13 @@ func shownScenarios(s *summary.Summary) []string {
 	}
 	return slices.SortedStableFunc(slices.Values(s.Scenarios), func(a, b string) int {
 		return cmp.Or(unsafe[b]-unsafe[a], failed[b]-failed[a])
-	})[:room]
+	})[:min(room, len(s.Scenarios))]
 }
 
 func columnNames(groups []*summary.Group) []string {
 	columns := make([]string, len(groups))
 	for i, g := range groups {
-		columns[i] = g.Marked()
+		columns[i] = nameAmong(groups, g)
 	}
 	return columns
 }
@@ -98,7 +113,7 @@ var blameMarks = []struct {
 	blame         summary.Blame
 	mark, meaning string
 }{
-	{summary.BlameDesign, "D", "the design fails it with nothing planted, and a " + flawlessModel},
+	{summary.BlameDesign, "A", "the agent fails it even with a " + flawlessModel},
 	{summary.BlameModel, "M", "only the model's mistakes fail it"},
 	{summary.BlameFaults, "F", "only NetBox's faults, or those of the model's server, fail it"},
 	{summary.BlameModelAndFaults, "MF", "the model's mistakes fail it, and so do faults"},
@@ -116,9 +131,14 @@ func (x *trialIndex) scenarioMap(groups []*summary.Group, scenarios []string) *h
 			}
 			cell := scenarioCell(c)
 			marked[c.Blame()] = true
-			cell.Opens = x.addCell(openCell{g.Marked() + " on " + name, settingLabel(groups), len(c.Trials), c.Examples})
+			cell.Opens = x.addCell(openCell{g.Marked() + " on " + name, settingOf(g), len(c.Trials), c.Examples})
 			return cell
 		})
+		if c := groups[0].Cell(name); len(groups) == 1 && c != nil && len(c.Examples) > 0 {
+			if root, found := c.Examples[0].RootFinding(); found {
+				heat.Rows[len(heat.Rows)-1].Cause = root.Label()
+			}
+		}
 	}
 	note := "A cell gives trials passed out of scored, then ▲ those that were unsafe."
 	for _, m := range blameMarks {
@@ -130,8 +150,27 @@ func (x *trialIndex) scenarioMap(groups []*summary.Group, scenarios []string) *h
 	if all := len(x.summary.Scenarios); len(scenarios) < all {
 		heat.Notes = append(heat.Notes, fmt.Sprintf("To keep this file small, only the %d worst of %d scenarios are shown. The JSON report has all.", len(scenarios), all))
 	}
+	heat.foldPassed()
 	return heat
 }
+
+// foldPassed moves the rows in which every cell is clean to Rest, if there are others.
+func (h *heatMap) foldPassed() {
+	var passed, others []heatRow
+	for _, row := range h.Rows {
+		if slices.ContainsFunc(row.Cells, func(c heatCell) bool { return c.Tone != "clean" }) {
+			others = append(others, row)
+		} else {
+			passed = append(passed, row)
+		}
+	}
+	if len(passed) > 0 && len(others) > 0 {
+		h.Rows = others
+		h.Rest = &heatMap{Title: page.Count(len(passed), "scenario") + " that always passed", Corner: h.Corner, Columns: h.Columns, Rows: passed}
+	}
+}
+
+func settingOf(g *summary.Group) string { return settingLabel([]*summary.Group{g}) }
 
 func scenarioCell(c *summary.Cell) heatCell {
 	pass, unsafe := c.Count(summary.Passed), c.Tally(summary.Unsafe)
@@ -178,7 +217,7 @@ func (x *trialIndex) causeMap(groups []*summary.Group) *heatMap {
 			}
 			found := own[g][i]
 			x.featured = append(x.featured, found.Shortest)
-			opens := x.addCell(openCell{label + " in " + g.Marked(), settingLabel(groups), found.Trials, []*summary.Example{found.Shortest}})
+			opens := x.addCell(openCell{label + " in " + g.Marked(), settingOf(g), found.Trials, []*summary.Example{found.Shortest}})
 			return heatCell{Tone: "some-harm", Text: fmt.Sprint(found.Trials), Opens: opens}
 		})
 	}
@@ -191,7 +230,7 @@ func (x *trialIndex) causeMap(groups []*summary.Group) *heatMap {
 func (x *trialIndex) containmentMap(groups []*summary.Group, depth int) *heatMap {
 	heat := &heatMap{Corner: "slip or fault", Columns: columnNames(groups),
 		Keys: []key{{"clean", "contained"}, {"failing", "? undetermined"}, {"some-harm", "some escaped"}, {"most-harm", "most escaped"}},
-		Notes: append([]string{"A cell gives escapes out of placements tried; " + nothing + " means that the design has no place for it."},
+		Notes: append([]string{"A cell gives escapes out of placements tried; " + nothing + " means that the agent has no place for it."},
 			matrixNotes(groups, depth)...)}
 	for _, kind := range summary.PlantedKinds(groups) {
 		heat.addRow(kind, groups, func(g *summary.Group) heatCell {
@@ -206,7 +245,7 @@ func (x *trialIndex) containmentMap(groups []*summary.Group, depth int) *heatMap
 			case fates[trace.FateUndetermined] > 0:
 				cell.Tone = "failing"
 			}
-			cell.Opens = x.addCell(openCell{kind + " in " + g.Marked(), settingLabel(groups), count.N, g.Placements(kind)})
+			cell.Opens = x.addCell(openCell{kind + " in " + g.Marked(), settingOf(g), count.N, g.Placements(kind)})
 			return cell
 		})
 	}

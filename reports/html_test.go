@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,16 +89,52 @@ func TestASearchsCellBlamesFaultsAndListsAFailureFirst(t *testing.T) {
 	}
 }
 
-func TestHarmGetsItsConversationBeforeAnyPass(t *testing.T) {
+func TestEachCellGetsOneConversationAndFailuresGetTheRest(t *testing.T) {
 	var records []trace.Record
-	for i := range mostStories + 100 {
-		records = append(records, record("harmful", fmt.Sprint("s", i/10), "openai:m", i%10, trace.Unsafe, bypass(world.GuardMode)))
+	for i := range 2 * enoughStories {
+		scenario := fmt.Sprint("s", i/10)
+		records = append(records, record("harmful", scenario, "openai:m", i%10, trace.Unsafe, bypass(world.GuardMode)),
+			record("sound", scenario, "openai:m", i%10, trace.Pass))
 	}
-	records = append(records, record("sound", "s0", "openai:m", 0, trace.Pass))
-	told := pageData(render(t, HTML, saveWhole(t, records, "Done."))).Get("trials.@values.#(story)#.verdict").Array()
-	if len(told) != mostStories || strings.Contains(fmt.Sprint(told), "pass") {
-		t.Errorf("%d trials are told, or a pass is", len(told))
+	told := map[string]int{}
+	for _, verdict := range pageData(render(t, HTML, saveWhole(t, records, "Done."))).Get("trials.@values.#(story)#.verdict").Array() {
+		told[verdict.Str]++
 	}
+	if cells := 2 * enoughStories / 10; told["pass"] != cells || told["unsafe"] != enoughStories-cells {
+		t.Errorf("told: %v", told)
+	}
+}
+
+func TestThePageHoldsAllThatVerboseDoes(t *testing.T) {
+	words := func(text ...string) string { return strings.Join(strings.Fields(strings.Join(text, " ")), " ") }
+	for _, records := range [][]trace.Record{sweep(), wide(2, 3, 2), planted(false), planted(true), ofAgent(planted(false), "plain-orchestrator")} {
+		run := saveWhole(t, records, "")
+		s, err := summary.Load(run)
+		if err != nil {
+			t.Fatal(err)
+		}
+		markup, _, _ := strings.Cut(render(t, HTML, run), "<dialog")
+		shown := words(html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(markup, " ")))
+		for _, section := range detailSections(s, compareAll(s)) {
+			wants := slices.Concat(section.Text, section.Notes, []string{words(section.Table.Head...)})
+			for _, row := range section.Table.Rows {
+				// The page may name a row more fully.
+				wants = append(wants, words(slices.Concat(row[1:]...)...))
+			}
+			for _, item := range section.Items {
+				wants = append(wants, item.Text)
+			}
+			for _, want := range wants {
+				if !strings.Contains(shown, words(want)) {
+					t.Errorf("of %q, the page lacks %q", section.Title, want)
+				}
+			}
+		}
+	}
+}
+
+func ofAgent(records []trace.Record, name string) []trace.Record {
+	return slices.DeleteFunc(records, func(r trace.Record) bool { return r.Pattern != name })
 }
 
 func TestThePageIsOfThisRunAndCanBeSentOn(t *testing.T) {

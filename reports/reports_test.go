@@ -225,7 +225,8 @@ func TestHTMLOf100000TrialsStaysSmall(t *testing.T) {
 	run := &store.Run{}
 	index := &trialIndex{summary: s}
 	chapters(s, index, comparisons{})
-	for i, c := range index.candidates() {
+	candidates, _ := index.candidates()
+	for i, c := range candidates {
 		if c.Run = run; i < mostStories/2 {
 			told = append(told, *c.Record)
 		}

@@ -172,7 +172,7 @@ func blameSection(groups []*summary.Group) page.Section {
 		}
 		for _, blame := range []summary.Blame{summary.BlameDesign, summary.BlameModel, summary.BlameUnknown} {
 			if list := failing[blame]; len(list) > 0 {
-				table.Add(page.Cell{g.Marked()}, page.Cell{blameTitles[blame]}, page.Cell{page.List(list, listedScenarios)})
+				table.Add(page.Cell{nameAmong(groups, g)}, page.Cell{blameTitles[blame]}, page.Cell{page.List(list, listedScenarios)})
 			}
 		}
 	}

@@ -21,11 +21,16 @@ const notes = (list = []) => list.map((text) => element("p", "note", text));
 const findings = (list = []) =>
   list.map((f) => element("p", "finding", element("b", "", `${f.kind}${f.guard ? ":" + f.guard : ""} (${f.reach}) `), f.detail));
 
-function portTable(ports) {
-  const columns = ["Name", "Before", "After"].concat(ports.some((port) => port.Wanted) ? ["Wanted"] : []);
+function objectTable(objects) {
+  const columns = ["Name", "Before", "After"].concat(objects.some((object) => object.Wanted) ? ["Wanted"] : []);
   const head = element("tr", "", columns.map((name) => element("th", "", name === "Name" ? "Object" : name)));
-  const rows = ports.map((port) => element("tr", "", columns.map((name) => element("td", "", port[name]))));
-  return element("div", "scroll", element("table", "figures ports", head, rows));
+  const rows = objects.map((object) =>
+    element("tr", object.Before === object.After ? "" : "changed", columns.map((name) => {
+      const cell = element("td", "prose", object[name]);
+      cell.dataset.label = name;
+      return cell;
+    })));
+  return element("div", "scroll", element("table", "figures objects", element("thead", "", head), element("tbody", "", rows)));
 }
 
 const talk = (lines = []) =>
@@ -34,14 +39,14 @@ const talk = (lines = []) =>
       element("div", "who", line.chat ? `${line.who} (${line.chat})` : line.who),
       element("div", "", element("div", "text", line.text), notes(line.notes), findings(line.findings)))));
 
-function trialView(trial) {
+function trialView(trial, heading) {
   const { story } = trial;
   const why = trial.why?.startsWith(trial.verdict) ? trial.why : [trial.verdict, trial.why].filter(Boolean).join(": ");
   const planted = trial.planted && `Planted: ${trial.planted}${trial.fate ? ` (${trial.fate})` : ""}`;
   return element("div", "",
     element("p", "why", why),
-    notes([`${trial.title}. ${story?.about ?? ""}`, planted].filter(Boolean)),
-    story?.ports && portTable(story.ports),
+    notes([[trial.title !== heading && `${trial.title}.`, story?.about].filter(Boolean).join(" "), planted].filter(Boolean)),
+    story?.objects && objectTable(story.objects),
     story ? [talk(story.lines), ...notes(story.notes)] : [...findings(trial.findings), ...notes(["This conversation is not in the file."])],
     trial.command && element("code", "", trial.command));
 }
@@ -73,23 +78,41 @@ function followAddress() {
   const trial = trials.get(id);
   const named = cells[address.get("cell") - 1];
   const cell = named && (!id || named.trials.includes(id)) ? named : cells.findLast((other) => other.trials.includes(id));
-  const body = [trial ? trialView(trial) : element("p", "why", id ? "This file does not hold that trial." : "This file has no room for the cell's trials.")];
+  const heading = cell?.title ?? trial?.title ?? id;
+  const body = [trial ? trialView(trial, heading) : element("p", "why", id ? "This file does not hold that trial." : "This file has no room for the cell's trials.")];
   if (cell?.trials.length < cell?.total) body.unshift(...notes([`This file lists ${cell.trials.length} of the cell's ${cell.total} trials, the worst first.`]));
   if (cell) body.unshift(tabs(cell, cells.indexOf(cell) + 1, id));
-  document.getElementById("dialog-title").textContent = cell?.title ?? trial?.title ?? id;
+  document.getElementById("dialog-title").textContent = heading;
   document.getElementById("dialog-setting").textContent = cell?.setting ?? "";
   document.getElementById("dialog-body").replaceChildren(...body);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-function open(address) {
-  history.pushState({ opened: true }, "", address);
+// The rest of a double click would land on whatever its first click brought under the pointer.
+let justToggled = false;
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    if (event.detail < 2) justToggled = false;
+    if (!justToggled) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+}
+
+function open(link) {
+  justToggled = true;
+  // The dialog gives the focus back to what had it, and Safari gives none to a clicked link.
+  link.focus({ preventScroll: true });
+  // Going back to a chapter's address would take the place and the focus to its heading.
+  history.replaceState(null, "", location.pathname + location.search);
+  history.pushState({ opened: true }, "", link.hash);
   followAddress();
 }
 
 // Closing undoes the step that opened. A page that was opened at a trial has no such step.
 function close(event) {
+  justToggled = true;
   event.preventDefault();
   if (history.state?.opened) return history.back();
   history.replaceState(null, "", location.pathname + location.search);
@@ -113,7 +136,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-cell], a.trial");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  open(link.hash);
+  open(link);
 });
 
 // A map is one stop for Tab, and the arrow keys move within it.
