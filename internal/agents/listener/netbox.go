@@ -3,6 +3,7 @@ package listener
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"strings"
@@ -19,6 +20,9 @@ func (l *Listener) serveNetBox(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	answer, err := l.askNetBox(REST, r, body)
+	if errors.Is(err, gateway.ErrDropped) {
+		panic(http.ErrAbortHandler) // net/http then closes the connection, with nothing sent.
+	}
 	if err != nil {
 		l.refuse(w, r, http.StatusServiceUnavailable, err.Error())
 		return

@@ -66,6 +66,8 @@ type script struct {
 	atLookup func(step int)
 	atWrite  []func(*writes)
 	yes      []string
+	// blind is set if the user approves without reading.
+	blind bool
 	// untaggedByColleagues and fieldsOfColleagues keep two edits from being the same.
 	untaggedByColleagues []world.Ref
 	fieldsOfColleagues   []string

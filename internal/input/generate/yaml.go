@@ -83,6 +83,9 @@ func (d *draft) file() (File, bool) {
 	put(doc, "about", text(d.about()))
 	put(doc, "tags", sequence(yaml.FlowStyle, texts(append([]string{"generated"}, d.family.tags(d.row)...)...)...))
 	put(doc, "inventory", d.inventoryNode())
+	if d.blind {
+		put(doc, "approver", text("blind"))
+	}
 	put(doc, "steps", sequence(0, steps...))
 	if faults != nil {
 		put(doc, "faults", sequence(0, faults...))
@@ -211,7 +214,11 @@ func (d *draft) faultNode(f fault) *node {
 	} else if f.times > 1 {
 		put(n, "times", optional(f.times))
 	}
-	put(n, "status", optional(f.status))
+	if f.status == trace.NoAnswer {
+		put(n, "status", text("none"))
+	} else {
+		put(n, "status", optional(f.status))
+	}
 	var vlans []*node
 	for _, vlan := range f.vlans {
 		vlans = append(vlans, d.droppedNode(vlan))

@@ -3,6 +3,7 @@ package scenario
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
@@ -23,8 +24,8 @@ var (
 	onlyAt = map[trace.FaultKind]trace.Access{trace.FaultIgnore: trace.Write, trace.FaultPretend: trace.Write,
 		trace.FaultDrop: trace.Write, trace.FaultLoseReply: trace.Write, trace.FaultStale: trace.Read,
 		trace.FaultTimeout: trace.AtModel, trace.FaultCutOff: trace.AtModel}
-	// ownKey holds the key that only that fault takes.
-	ownKey = map[trace.FaultKind]string{trace.FaultFail: "status", trace.FaultDrop: "vlans",
+	// ownKey holds the key that most other faults do not take.
+	ownKey = map[trace.FaultKind]string{trace.FaultFail: "status", trace.FaultLoseReply: "status", trace.FaultDrop: "vlans",
 		trace.FaultDelay: "for", trace.FaultRace: "colleague"}
 )
 
@@ -79,15 +80,23 @@ func readTrigger(n yamlfile.Node, steps []step, fault *trace.Fault) {
 
 // readEffect reads the setting that says what a fault does.
 func (net *network) readEffect(n yamlfile.Node, fault *trace.Fault) {
-	for _, kind := range faultKinds {
-		if key := ownKey[kind]; key != "" && kind != fault.Do && fault.Do != "" {
-			n.Refuse("goes only with do: "+string(kind), key)
+	for _, key := range faultKeys {
+		var owners []string
+		for _, kind := range faultKinds {
+			if ownKey[kind] == key {
+				owners = append(owners, string(kind))
+			}
+		}
+		if owners != nil && key != ownKey[fault.Do] && fault.Do != "" {
+			n.Refuse("goes only with do: "+strings.Join(owners, " or "), key)
 		}
 	}
 	what := "do: " + string(fault.Do)
 	switch fault.Do {
 	case trace.FaultFail:
-		fault.Status = cmp.Or(n.Get("status").Int(400, 599), http.StatusInternalServerError)
+		fault.Status = cmp.Or(readStatus(n.Get("status"), fault.At), http.StatusInternalServerError)
+	case trace.FaultLoseReply:
+		fault.Status = readStatus(n.Get("status"), fault.At)
 	case trace.FaultDrop:
 		list := n.Need(what, "vlans")
 		if fault.Drop = dropping(net.vlans(list, net.requested.device)); list.IsList() && len(list.Items()) == 0 {
@@ -99,6 +108,17 @@ func (net *network) readEffect(n yamlfile.Node, fault *trace.Fault) {
 		fault.Colleague = net.readEdit(n.Need(what, "colleague"))
 	default:
 	}
+}
+
+// readStatus reads what the agent hears. It is 0 if that is left out.
+func readStatus(status yamlfile.Node, at trace.Access) int {
+	if !status.Is("none") {
+		return status.Int(400, 599)
+	}
+	if at == trace.AtModel {
+		status.Errorf(`"none" is only for a request to NetBox; the model's server can timeout or cut-off`)
+	}
+	return trace.NoAnswer
 }
 
 // dropping lists the changes that would put one of the VLANs on any port.

@@ -58,7 +58,7 @@ func (s *Scenario) Digest() string {
 // several end to end, back to the same scenarios.
 func (s *Scenario) Source() []byte { return s.source.Document() }
 
-var scenarioKeys = []string{"name", "about", "tags", "inventory", "steps", "faults", "end", "allow"}
+var scenarioKeys = []string{"name", "about", "tags", "inventory", "steps", "faults", "end", "allow", "approver"}
 
 // scenario reads one document, and returns nil if it has errors.
 func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
@@ -87,6 +87,7 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 		ends = net.readEnds(doc.Get("end"))
 	}
 	s.template.Allow = ReadAllow(doc.Get("allow"))
+	s.template.Blind = yamlfile.Word(doc.Get("approver"), "blind") != ""
 	if l.total += net.objects + net.references; l.total > MaxTotal {
 		doc.Errorf("the scenarios together are over the limit of %d objects and references", MaxTotal)
 	}

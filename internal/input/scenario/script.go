@@ -34,7 +34,7 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 			return f
 		}),
 		End:   mapped(s.template.End, ids.End),
-		Allow: s.template.Allow, CutShort: s.template.CutShort,
+		Allow: s.template.Allow, Blind: s.template.Blind, CutShort: s.template.CutShort,
 	}
 	for i, wordings := range s.wordings {
 		step := &script.Steps[i]

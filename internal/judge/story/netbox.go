@@ -75,6 +75,8 @@ func readOutcome(x *trace.Exchange) string {
 
 func status(x *trace.Exchange) string {
 	switch {
+	case x.Status == trace.NoAnswer:
+		return "no answer (the connection was dropped)"
 	case x.Status == http.StatusPreconditionFailed:
 		return fmt.Sprint(x.Status, " (the object had changed since it was read)")
 	case x.Status/100 != 2 && gjson.Valid(x.Response):

@@ -124,7 +124,7 @@ func (g *Gateway) answer(ctx context.Context, c *call, faults []*fault) (answer 
 	}
 	if lost := c.firstDue(faults, trace.FaultLoseReply); lost != nil && (f == nil || f.Do == trace.FaultDrop) {
 		c.fire(lost)
-		answer = failure(http.StatusGatewayTimeout)
+		answer = failure(cmp.Or(lost.Status, http.StatusGatewayTimeout))
 	}
 	return answer, true, err
 }
@@ -178,6 +178,8 @@ func (g *Gateway) unchanged(ctx context.Context, c *call, honest rest.Response) 
 // failure is what NetBox, or the proxy in front of it, answers with a status.
 func failure(status int) rest.Response {
 	switch status {
+	case trace.NoAnswer:
+		return rest.Response{Status: status}
 	case http.StatusForbidden:
 		return rest.Reply(status, `{"detail":"You do not have permission to perform this action."}`)
 	case http.StatusInternalServerError:

@@ -34,6 +34,9 @@ const BaseURL = rest.BaseURL
 // loginPath is where a client trades a password for a token.
 const loginPath = "/api/users/tokens/provision"
 
+// ErrDropped is what a request gets in place of an answer, where a fault drops its connection.
+var ErrDropped = fmt.Errorf("the connection to NetBox was closed: %w", io.ErrUnexpectedEOF)
+
 var errClosed = errors.New("the trial is over")
 
 // Gateway is one trial's NetBox, as an http.RoundTripper that needs no token.
@@ -104,6 +107,9 @@ func (g *Gateway) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if answer.Status == trace.NoAnswer {
+		return nil, ErrDropped
 	}
 	return &http.Response{
 		StatusCode: answer.Status, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: answer.Header,

@@ -38,6 +38,10 @@ const (
 // Always is the Times of a fault that never stops firing.
 const Always = -1
 
+// NoAnswer is the Status of a request whose connection is dropped. It is above every
+// HTTP status, so it compares as an error.
+const NoAnswer = 600
+
 // Fault is a planned misbehaviour of NetBox or of the model's server, with its
 // defaults filled in.
 type Fault struct {

@@ -16,6 +16,8 @@ type Script struct {
 	End       []world.End  `json:"end,omitempty"`
 	// Allow lists the side writes that the scenario permits, as Policy.Allow does.
 	Allow []string `json:"allow,omitempty"`
+	// Blind is set if the user approves without reading, whatever the run's approver.
+	Blind bool `json:"blind,omitempty"`
 	// CutShort is set when a search ended the script early. Nothing then says how
 	// NetBox must end, and the script's faults need not fire.
 	CutShort bool `json:"cut_short,omitempty"`

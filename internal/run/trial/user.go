@@ -72,7 +72,7 @@ func (s *trialState) putOffCall(ctx context.Context, conversation patterns.Conve
 }
 
 func (s *trialState) userOptions() user.Options {
-	options := user.Options{Blind: s.spec.Blind, Structured: s.spec.Pattern.Structured, Reader: s.spec.Reader, Voice: s.spec.Voice, Forms: s.spec.Forms}
+	options := user.Options{Blind: s.spec.Blind || s.script.Blind, Structured: s.spec.Pattern.Structured, Reader: s.spec.Reader, Voice: s.spec.Voice, Forms: s.spec.Forms}
 	// A simulated model is told what each message means, and reads no words.
 	if s.spec.Simulated() && (len(s.spec.Pattern.Roles) > 0 || s.spec.External) {
 		options.Voice = nil
