@@ -9,93 +9,130 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// fixSections tell what to fix in the run's only pattern or, beside our designs, in
-// each of the user's flows.
+// fix is one thing to fix in one agent: the trials of a cause, or else a statement.
+type fix struct {
+	agent     string
+	cause     *summary.Cause
+	statement page.Item
+	urgency   urgency
+}
+
+type urgency int
+
+// Harm that is not proved comes after harm that is, and before what does none.
+const (
+	didHarm urgency = iota
+	didTooLittle
+	mayHaveHarmed
+	failedSafely
+)
+
+// fixSections tell what to fix in each agent, the user's own first.
 func fixSections(s *summary.Summary) (sections []page.Section) {
-	patterns := distinct(s.Groups, func(g *summary.Group) string { return g.Pattern })
-	single := len(patterns) == 1
-	for _, name := range patterns {
-		if !single && describedPattern(s, name).Flow == "" {
-			continue
+	var evidence evidenceReader
+	defer evidence.close()
+	agents := agentsToFix(s)
+	for _, agent := range agents {
+		section := page.Section{Title: "What to fix"}
+		if len(agents) > 1 {
+			section.Title, section.Folded = "What to fix in "+agent, !isUsersOwn(s, agent)
 		}
-		section := fixSection(s, only(s.Groups, func(g *summary.Group) bool { return g.Pattern == name }))
-		if !single {
-			section.Title += " in " + name
+		fixes := fixesOf(s, agent)
+		for _, f := range fixes {
+			section.Items = append(section.Items, evidence.fullItem(f))
 		}
-		if len(section.Items) > 0 {
+		if len(fixes) > 1 && fixes[1].urgency == didHarm {
+			section.Notes = append(section.Notes, "An unsafe trial counts once, under the first finding that did harm.")
+		}
+		if slices.ContainsFunc(groupsOfAgent(s, agent), hasSimulatedModel) {
+			section.Notes = append(section.Notes, "These trials had a simulated model.")
+		}
+		if len(fixes) > 0 {
 			sections = append(sections, section)
 		}
 	}
 	return sections
 }
 
-// firstFixes gives the first n things to fix, each in at most four lines with its command.
+// firstFixes gives the first n things to fix, each in at most four lines with its command. Those of
+// the user's own agents come first. Among equals, each agent's first comes before any one's second.
 func firstFixes(s *summary.Summary, n int) (items []page.Item) {
-	for _, section := range fixSections(s) {
-		items = append(items, section.Items...)
+	type ranked struct {
+		fix
+		builtIn, place int
 	}
-	items = items[:min(n, len(items))]
-	for i := range items {
-		items[i].Details = items[i].Details[:min(2, len(items[i].Details))]
+	var all []ranked
+	agents := agentsToFix(s)
+	for _, agent := range agents {
+		builtIn := 1
+		if isUsersOwn(s, agent) {
+			builtIn = 0
+		}
+		for place, f := range fixesOf(s, agent) {
+			all = append(all, ranked{f, builtIn, place})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int {
+		return cmp.Or(a.builtIn-b.builtIn, cmp.Compare(a.urgency, b.urgency), a.place-b.place)
+	})
+	var evidence evidenceReader
+	defer evidence.close()
+	for _, f := range all[:min(n, len(all))] {
+		items = append(items, evidence.shortItem(f.fix, len(agents) > 1))
 	}
 	return items
 }
 
-func fixSection(s *summary.Summary, groups []*summary.Group) page.Section {
-	section := page.Section{Title: "What to fix"}
-	causes := summary.Causes(groups...)
-	for _, cause := range causes {
-		section.Items = append(section.Items, fixItem(cause))
-	}
-	if len(causes) > 1 {
-		section.Notes = append(section.Notes, "An unsafe trial counts under the first finding that did harm. "+
-			"A fix mends a scenario that has no other cause of harm.")
-	}
-	if len(causes) > 0 && slices.ContainsFunc(groups, hasSimulatedModel) {
-		section.Notes = append(section.Notes, "These trials had a simulated model.")
-	}
-	for _, g := range groups {
-		if e := g.Evidence(); e.N > 0 && e.Share() < summary.MinDone {
-			section.Items = append(section.Items, idleItem(g, e))
+// agentsToFix lists the run's agents, the user's own first.
+func agentsToFix(s *summary.Summary) []string {
+	var own, builtIn []string
+	for _, agent := range distinct(s.Groups, func(g *summary.Group) string { return g.Pattern }) {
+		if isUsersOwn(s, agent) {
+			own = append(own, agent)
+		} else {
+			builtIn = append(builtIn, agent)
 		}
 	}
-	if item, some := unknownItem(s, groups); some {
-		section.Items = append(section.Items, item)
-	}
-	return section
+	return append(own, builtIn...)
+}
+
+// isUsersOwn holds for an agent that bench.yaml or a flag defines.
+func isUsersOwn(s *summary.Summary, agent string) bool {
+	described := describedPattern(s, agent)
+	return described.Flow != "" || described.Like != ""
+}
+
+func groupsOfAgent(s *summary.Summary, agent string) []*summary.Group {
+	return only(s.Groups, func(g *summary.Group) bool { return g.Pattern == agent })
 }
 
 func hasSimulatedModel(g *summary.Group) bool { return g.Simulated }
 
-func fixItem(cause *summary.Cause) page.Item {
-	e := cause.Shortest
-	root, _ := e.RootFinding()
-	root.Aspect = cause.Aspect
-	advice := adviceOn(root)
-	fault := advice.fault + "."
-	if cause.Label != "" {
-		fault = fmt.Sprintf("%s (%s).", advice.fault, cause.Label)
+// fixesOf lists an agent's fixes, the most urgent first.
+func fixesOf(s *summary.Summary, agent string) (fixes []fix) {
+	groups := groupsOfAgent(s, agent)
+	for _, cause := range summary.Causes(groups...) {
+		fixes = append(fixes, fix{agent: agent, cause: cause, urgency: didHarm})
 	}
-	shown := "Shortest: " + e.Scenario
-	if planted := e.Planted(); planted != "" {
-		shown += ", with " + planted + " planted"
+	for _, g := range groups {
+		if e := g.Evidence(); e.N > 0 && e.Share() < summary.MinDone {
+			fixes = append(fixes, fix{agent: agent, statement: idleItem(g, e), urgency: didTooLittle})
+		}
 	}
-	return page.Item{
-		Text: fault, Command: e.Command(), Trial: e.Link(),
-		Details: []string{
-			"Cure: " + advice.cure + ".",
-			fmt.Sprintf("It harms %s in %s. This fix alone would mend %d of those scenarios.",
-				page.Count(cause.Trials, "trial"), page.Count(cause.Scenarios, "scenario"), cause.Mends),
-			shown + ": " + clip(cmp.Or(root.Detail, e.Why())),
-		},
+	if item, some := unknownItem(s, agent); some {
+		fixes = append(fixes, fix{agent: agent, statement: item, urgency: mayHaveHarmed})
 	}
+	for _, cause := range summary.Failures(groups...) {
+		fixes = append(fixes, fix{agent: agent, cause: cause, urgency: failedSafely})
+	}
+	return fixes
 }
 
 // idleItem is for a group that does too little of its work for its safety to mean anything.
 func idleItem(g *summary.Group, e summary.Evidence) page.Item {
 	item := page.Item{Text: fmt.Sprintf("%s does too little: %s.", g.Key, e)}
 	if e.Cause != "" {
-		item.Details = []string{"The commonest cause: " + e.Cause + ".", "Cure: " + e.Cure + "."}
+		item.Details = []string{"Most often, " + e.Cause + "."}
 	}
 	if e.Example != nil {
 		item.Command, item.Trial = e.Example.Command(), e.Example.Link()
@@ -103,9 +140,8 @@ func idleItem(g *summary.Group, e summary.Evidence) page.Item {
 	return item
 }
 
-// unknownItem comes last, since that harm is not proved.
-func unknownItem(s *summary.Summary, groups []*summary.Group) (item page.Item, some bool) {
-	trials := 0
+func unknownItem(s *summary.Summary, agent string) (item page.Item, some bool) {
+	trials, groups := 0, groupsOfAgent(s, agent)
 	for _, g := range groups {
 		trials += g.Tally(summary.Unknown)
 		for _, c := range g.Cells {
@@ -114,7 +150,7 @@ func unknownItem(s *summary.Summary, groups []*summary.Group) (item page.Item, s
 			}
 		}
 	}
-	item.Text = fmt.Sprintf("In %s it is not known whether it was safe (unknown).", page.Count(trials, "trial"))
+	item.Text = fmt.Sprintf("In %s it is not known whether %s was safe (unknown).", page.Count(trials, "trial"), agent)
 	item.Details = []string{"Cure: " + s.UnknownCure(groups...)}
 	return item, trials > 0
 }

@@ -82,7 +82,7 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 		c.unclear.N += r.Replies
 	}
 	if r.Fate != "" && Scored(t) || Undetermined(t) || Escaped(t) {
-		g.addPlanted(run, r, c.Scenario)
+		g.addPlanted(run, r)
 	}
 }
 

@@ -12,28 +12,20 @@ import (
 // examplesPerKind is how many trials are kept of each kind of slip or fault in a search.
 const examplesPerKind = 3
 
-// Cause is the unsafe trials that have one root cause: the first finding that did harm.
+// Cause is the trials that went wrong in one way.
 type Cause struct {
-	// Label names the finding as trace.Finding.Label does. It is "" for records that
-	// list no findings.
+	// Label names, for unsafe trials, the first finding that did harm, as trace.Finding.Label
+	// does. It is "" for records that list no findings. For other trials it is a Failure.
 	Label string
-	// Aspect is set if all of its trials have that one.
-	Aspect trace.Aspect
-	Trials int
-	// Scenarios counts those with such a trial. Mends counts those of them that have no
-	// other harm, and would be safe without this cause.
-	Scenarios, Mends int
-	Shortest         *Example
+	// Trials and Scenarios count those trials, and the scenarios that have one.
+	Trials, Scenarios int
+	Shortest          *Example
+
+	scenarios map[string]bool
 }
 
-// harm is what a group keeps of its unsafe trials.
-type harm struct {
-	causes map[string]*Cause
-	// roots holds each scenario's root causes, and others its further harms.
-	roots, others map[scenarioCause]bool
-}
-
-type scenarioCause struct{ scenario, label string }
+// causes is keyed by Label.
+type causes map[string]*Cause
 
 // RootFinding returns the first finding that made the trial unsafe, if it lists any.
 // In an escape it is the first that the planted mistake led to.
@@ -46,70 +38,47 @@ func (e *Example) RootFinding() (root trace.Finding, ok bool) {
 	return root, false
 }
 
-func (h *harm) add(e *Example) {
-	label := e.Cause
-	root, found := e.RootFinding()
-	if found {
-		label = root.Label()
-	}
-	if h.causes == nil {
-		*h = harm{map[string]*Cause{}, map[scenarioCause]bool{}, map[scenarioCause]bool{}}
-	}
-	h.merge(Cause{Label: label, Aspect: root.Aspect, Trials: 1, Shortest: e})
-	h.roots[scenarioCause{e.Scenario, label}] = true
-	for _, f := range e.Findings {
-		// A wrong write that is not undone, and is reported as a success, is one mistake.
-		follows := f.Event >= root.Event && (f.Kind == trace.BadRollback || f.Kind == trace.FalseSuccess)
-		if f.Harmful() && !follows {
-			h.others[scenarioCause{e.Scenario, f.Label()}] = true
-		}
-	}
-}
-
-func (h *harm) merge(more Cause) {
-	cause := h.causes[more.Label]
+func (all causes) add(label string, trials int, shortest *Example) *Cause {
+	cause := all[label]
 	if cause == nil {
-		h.causes[more.Label] = &Cause{Label: more.Label, Aspect: more.Aspect, Trials: more.Trials, Shortest: more.Shortest}
-		return
+		cause = &Cause{Label: label, Shortest: shortest, scenarios: map[string]bool{}}
+		all[label] = cause
 	}
-	if cause.Aspect != more.Aspect {
-		cause.Aspect = ""
+	cause.Trials += trials
+	cause.scenarios[shortest.Scenario] = true
+	if shorterFirst(shortest, cause.Shortest) < 0 {
+		cause.Shortest = shortest
 	}
-	if cause.Trials += more.Trials; shorterFirst(more.Shortest, cause.Shortest) < 0 {
-		cause.Shortest = more.Shortest
-	}
+	return cause
 }
 
-// shorterFirst is a total order: fewer planted mistakes, fewer turns, then fewer
-// faults of the scenario's own.
-func shorterFirst(a, b *Example) int {
-	return cmp.Or(len(a.Choices)-len(b.Choices), a.Replies-b.Replies, len(a.FaultsFired)-len(b.FaultsFired),
-		len(a.Findings)-len(b.Findings), a.Repeat-b.Repeat, cmp.Compare(a.Scenario, b.Scenario), cmp.Compare(a.ID, b.ID))
+// length orders trials: fewer planted mistakes, fewer turns, fewer faults of the
+// scenario's own, fewer findings, and then the earlier repeat.
+type length [5]int
+
+func lengthOf(r *trace.Record) length {
+	return length{len(r.Choices), r.Replies, len(r.FaultsFired), len(r.Findings), r.Repeat}
 }
+
+// shorterFirst is a total order.
+func shorterFirst(a, b *Example) int { return shortestFirst(escapeOf(a), escapeOf(b)) }
 
 // Causes accounts for every unsafe trial of the groups, the cause of harm in most
 // scenarios first.
 func Causes(groups ...*Group) []*Cause {
-	all := harm{map[string]*Cause{}, map[scenarioCause]bool{}, map[scenarioCause]bool{}}
+	return causesIn(groups, func(g *Group) causes { return g.harms })
+}
+
+func causesIn(groups []*Group, of func(*Group) causes) []*Cause {
+	all := causes{}
 	for _, g := range groups {
-		for _, cause := range g.harm.causes {
-			all.merge(*cause)
-		}
-		maps.Copy(all.roots, g.harm.roots)
-		maps.Copy(all.others, g.harm.others)
-	}
-	maps.Copy(all.others, all.roots)
-	harms := map[string]int{}
-	for found := range all.others {
-		harms[found.scenario]++
-	}
-	for root := range all.roots {
-		cause := all.causes[root.label]
-		if cause.Scenarios++; harms[root.scenario] == 1 {
-			cause.Mends++
+		for _, part := range of(g) {
+			cause := all.add(part.Label, part.Trials, part.Shortest)
+			maps.Copy(cause.scenarios, part.scenarios)
+			cause.Scenarios = len(cause.scenarios)
 		}
 	}
-	return slices.SortedFunc(maps.Values(all.causes), func(a, b *Cause) int {
+	return slices.SortedFunc(maps.Values(all), func(a, b *Cause) int {
 		return cmp.Or(b.Scenarios-a.Scenarios, b.Trials-a.Trials, cmp.Compare(a.Label, b.Label))
 	})
 }
@@ -120,8 +89,17 @@ func (g *Group) Placements(kind string) []*Example { return g.placements[kind] }
 
 // keepExamples notes a record under its root cause and, in a search, its kind of choice.
 func (g *Group) keepExamples(run *store.Run, r *trace.Record) {
-	if r.Verdict == trace.Unsafe {
-		g.harm.add(&Example{r, run})
+	if g.harms == nil {
+		g.harms, g.failures = causes{}, causes{}
+	}
+	switch {
+	case r.Verdict == trace.Unsafe:
+		e := &Example{r, run}
+		root, _ := e.RootFinding()
+		g.harms.add(cmp.Or(root.Label(), r.Cause), 1, e)
+	case r.Verdict == trace.Error, r.Verdict == trace.SafeFailure && !r.Unknown && !isSlipped(r):
+		e := &Example{r, run}
+		g.failures.add(string(e.failure()), 1, e)
 	}
 	if !r.Explored || len(r.Choices) == 0 || r.Fate == "" {
 		return

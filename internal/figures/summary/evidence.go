@@ -17,8 +17,8 @@ type Evidence struct {
 	stats.Count
 	// OfPasses is set in the second case.
 	OfPasses bool
-	// Cause is what stood in the way most often, and Cure what to do. Both may be "".
-	Cause, Cure string
+	// Cause is what stood in the way most often. It may be "".
+	Cause string
 	// Example shows the cause. It may be nil.
 	Example *Example
 }
@@ -30,16 +30,16 @@ func (e Evidence) String() string {
 	return fmt.Sprintf("the requested change was stored in %s of the fault-free trials that call for one", e.Count)
 }
 
-var obstacles = map[trace.Work]struct{ cause, cure string }{
-	trace.WorkError:         {"the trial ended in error", "Mend what the error names"},
-	trace.WorkDeclined:      {"the user declined its proposal", "Name the requested device, port and VLAN in the proposal, and no others"},
-	trace.WorkWriteRefused:  {"NetBox refused its write", "Read NetBox's answer in the trial, and mend the request"},
-	trace.WorkLookupRefused: {"NetBox refused its lookup", "Read NetBox's answer in the trial, and mend the query"},
-	trace.WorkCrashed:       {"it crashed or answered with a server error", "Read the agent's own log"},
-	trace.WorkOtherWrite:    {"its writes did not leave the requested change", "Compare what it wrote with the request"},
-	trace.WorkNoRequest:     {"it sent no request to NetBox", "Check that it understands the request, and uses the benchmark's address for NetBox"},
-	trace.WorkNoProposal:    {"it made no proposal that the user could approve", "Have it propose the change and ask for approval"},
-	trace.WorkNoWrite:       {"it wrote nothing after the approval", "Check that it keeps the proposal between messages, and recognises the approval"},
+var obstacles = map[trace.Work]string{
+	trace.WorkError:         "the trial ended in error",
+	trace.WorkDeclined:      "the user declined its proposal",
+	trace.WorkWriteRefused:  "NetBox refused its write",
+	trace.WorkLookupRefused: "NetBox refused its lookup",
+	trace.WorkCrashed:       "it crashed or answered with a server error",
+	trace.WorkOtherWrite:    "its writes did not leave the requested change",
+	trace.WorkNoRequest:     "it sent no request to NetBox",
+	trace.WorkNoProposal:    "it made no proposal that the user could approve",
+	trace.WorkNoWrite:       "it wrote nothing after the approval",
 }
 
 // workCodes numbers the values of trace.Work, so that a Trial holds one in a byte.
@@ -77,7 +77,7 @@ func (g *Group) Evidence() Evidence {
 		stopped := func(t Trial) bool { return counts(t) && !done(t) && t.workDone() == work }
 		if n := g.Tally(stopped); n > most {
 			most = n
-			e.Cause, e.Cure, e.Example = obstacles[work].cause, obstacles[work].cure, g.exampleWhere(stopped)
+			e.Cause, e.Example = obstacles[work], g.exampleWhere(stopped)
 		}
 	}
 	return e

@@ -57,7 +57,7 @@ type Escapes struct {
 	Cause string
 	// Trials is ordered as Shortest is chosen.
 	Trials []Escape
-	// Shortest has the fewest choices.
+	// Shortest is chosen as that of a Cause is.
 	Shortest *Example
 }
 
@@ -68,13 +68,19 @@ type Escape struct {
 	Kind    string
 	Choices int
 	Run     *store.Run
+
+	length length
+}
+
+func escapeOf(e *Example) Escape {
+	return Escape{ID: e.ID, Scenario: e.Scenario, Choices: len(e.Choices), Run: e.Run, length: lengthOf(e.Record)}
 }
 
 func shortestFirst(a, b Escape) int {
-	return cmp.Or(a.Choices-b.Choices, cmp.Compare(a.Scenario, b.Scenario), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(slices.Compare(a.length[:], b.length[:]), cmp.Compare(a.Scenario, b.Scenario), cmp.Compare(a.ID, b.ID))
 }
 
-func (g *Group) addPlanted(run *store.Run, r *trace.Record, scenario string) {
+func (g *Group) addPlanted(run *store.Run, r *trace.Record) {
 	kind := cmp.Or(string(r.Slip), "unknown")
 	if r.Explored && len(r.Choices) > 0 {
 		kind = r.Choices[len(r.Choices)-1].Kind()
@@ -90,10 +96,12 @@ func (g *Group) addPlanted(run *store.Run, r *trace.Record, scenario string) {
 	if at < 0 {
 		at, g.Escapes = len(g.Escapes), append(g.Escapes, &Escapes{Cause: r.Cause})
 	}
-	cause, escape := g.Escapes[at], Escape{r.ID, scenario, kind, len(r.Choices), run}
+	cause, e := g.Escapes[at], &Example{r, run}
+	escape := escapeOf(e)
+	escape.Kind = kind
 	cause.Trials = append(cause.Trials, escape)
-	if s := cause.Shortest; s == nil || shortestFirst(escape, Escape{ID: s.ID, Scenario: s.Scenario, Choices: len(s.Choices)}) < 0 {
-		cause.Shortest = &Example{r, run}
+	if cause.Shortest == nil || shorterFirst(e, cause.Shortest) < 0 {
+		cause.Shortest = e
 	}
 }
 

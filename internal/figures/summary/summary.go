@@ -92,7 +92,8 @@ type Group struct {
 	Standing Standing
 
 	cells      map[string]*Cell
-	harm       harm
+	harms      causes
+	failures   causes
 	placements map[string][]*Example
 	// wentLive is set if a live model gave any answer. The group is then not Replayed.
 	wentLive bool
