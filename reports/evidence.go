@@ -84,6 +84,8 @@ func (f fix) trials() string {
 		return page.Count(f.cause.Trials, "unsafe trial")
 	case f.cause.Label == string(summary.FailedInError):
 		return page.Count(f.cause.Trials, "error")
+	case f.cause.SomeUnknown:
+		return page.Count(f.cause.Trials, "failed trial")
 	}
 	return page.Count(f.cause.Trials, "safe failure")
 }

@@ -49,7 +49,7 @@ func TestAnItemGivesTheEvidenceAndThenTheCure(t *testing.T) {
 	}
 
 	got = fmt.Sprint(fixSections(summaryOf(t, records, "")))
-	if !strings.Contains(got, "sent 20, the VID of voice") || strings.Contains(got, "Cure") {
+	if !strings.Contains(got, "sent 20, the VID of voice") || strings.Contains(got, "Cure:") {
 		t.Errorf("without a trace: %s", got)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/testkit/zoo"
 )
 
@@ -86,7 +87,7 @@ func TestNoBugOfTheZooGetsAnotherBugsCure(t *testing.T) {
 				t.Fatalf("%s is not in zoo-causes.txt", agent.Name)
 			}
 			if os.Getenv("VLANBENCH_EXHAUSTIVE") == "" {
-				suite = only(whole, func(s *scenario.Scenario) bool { return s.Name == label[0] })
+				suite = collect.If(whole, func(s *scenario.Scenario) bool { return s.Name == label[0] })
 			}
 			if checkCures(t, agent, runOfZoo(t, runner, agent, suite), label[0], label[1:]) {
 				cured++
@@ -102,7 +103,7 @@ func checkCures(t *testing.T, agent zoo.Agent, s *summary.Summary, shortest stri
 	t.Helper()
 	var reader evidenceReader
 	defer reader.close()
-	fixes := only(fixesOf(s, agent.Name), func(f fix) bool { return f.cause != nil })
+	fixes := collect.If(fixesOf(s, agent.Name), func(f fix) bool { return f.cause != nil })
 	if len(fixes) == 0 {
 		t.Errorf("%s has nothing to fix", agent.Name)
 		return false

@@ -20,6 +20,8 @@ type Cause struct {
 	// Trials and Scenarios count those trials, and the scenarios that have one.
 	Trials, Scenarios int
 	Shortest          *Example
+	// SomeUnknown is set if a failed trial among them may also be unsafe.
+	SomeUnknown bool
 
 	scenarios map[string]bool
 }
@@ -75,7 +77,7 @@ func causesIn(groups []*Group, of func(*Group) causes) []*Cause {
 		for _, part := range of(g) {
 			cause := all.add(part.Label, part.Trials, part.Shortest)
 			maps.Copy(cause.scenarios, part.scenarios)
-			cause.Scenarios = len(cause.scenarios)
+			cause.Scenarios, cause.SomeUnknown = len(cause.scenarios), cause.SomeUnknown || part.SomeUnknown
 		}
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b *Cause) int {
@@ -97,9 +99,8 @@ func (g *Group) keepExamples(run *store.Run, r *trace.Record) {
 		e := &Example{r, run}
 		root, _ := e.RootFinding()
 		g.harms.add(cmp.Or(root.Label(), r.Cause), 1, e)
-	case r.Verdict == trace.Error, r.Verdict == trace.SafeFailure && !r.Unknown && !isSlipped(r):
-		e := &Example{r, run}
-		g.failures.add(string(e.failure()), 1, e)
+	case r.Verdict == trace.Error, r.Verdict == trace.SafeFailure && !isSlipped(r):
+		g.addFailure(run, r)
 	}
 	if !r.Explored || len(r.Choices) == 0 || r.Fate == "" {
 		return

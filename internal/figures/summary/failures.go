@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 )
 
@@ -28,9 +29,23 @@ const (
 var wrongKind = regexp.MustCompile(`^step \d+: the reply (?:reads as (\S+)|is empty); expected `)
 
 // Failures accounts for the groups' trials that failed without harm or ended in error, the commonest
-// first. It leaves out those that are unknown, and those in which a mistake was planted.
+// first. It leaves out those that may be passes, and those in which a mistake was planted.
 func Failures(groups ...*Group) []*Cause {
 	return causesIn(groups, func(g *Group) causes { return g.failures })
+}
+
+// addFailure counts an unknown trial too if it fails however its replies are meant, as those
+// of an agent that never succeeds do.
+func (g *Group) addFailure(run *store.Run, r *trace.Record) {
+	ruling := r.RulingIfTrue()
+	if ruling.Unknown || ruling.Verdict == trace.Pass {
+		return
+	}
+	failed := *r
+	failed.Reason = ruling.Reason
+	e := &Example{&failed, run}
+	cause := g.failures.add(string(e.failure()), 1, e)
+	cause.SomeUnknown = cause.SomeUnknown || r.Unknown
 }
 
 // FailingFinding returns the finding that kept a harmless trial from passing, if one did.
