@@ -98,9 +98,6 @@ func searchSections(groups []*summary.Group, depth int) []page.Section {
 		if len(g.Fates) > 0 {
 			sections = append(sections, fatesBySlip(g))
 		}
-		if len(g.Escapes) > 0 {
-			sections = append(sections, escapesSection(g))
-		}
 	}
 	return sections
 }

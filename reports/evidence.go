@@ -130,9 +130,9 @@ func (r *evidenceReader) fullItem(f fix) page.Item {
 func (r *evidenceReader) shortItem(f fix, named bool) page.Item {
 	if f.cause == nil {
 		item := f.statement
-		item.Text = page.CutToLines(item.Text, shortLines-len(item.Details))
+		item.Text = page.Shorten(item.Text, shortLines-len(item.Details))
 		if item.Details != nil {
-			item.Details = []string{page.CutToLines(item.Details[0], shortLines-page.ItemLines(item.Text))}
+			item.Details = []string{page.Shorten(item.Details[0], shortLines-page.ItemLines(item.Text))}
 		}
 		return item
 	}
@@ -151,7 +151,7 @@ func (r *evidenceReader) shortItem(f fix, named bool) page.Item {
 			break
 		}
 	}
-	item.Text = page.CutToLines(item.Text, lines)
+	item.Text = page.Shorten(item.Text, lines)
 	return item
 }
 

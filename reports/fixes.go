@@ -86,7 +86,7 @@ func firstFixes(s *summary.Summary, n int) (items []page.Item) {
 // agentsToFix lists the run's agents, the user's own first.
 func agentsToFix(s *summary.Summary) []string {
 	var own, builtIn []string
-	for _, agent := range distinct(s.Groups, func(g *summary.Group) string { return g.Pattern }) {
+	for _, agent := range distinct(s.Groups, agentName) {
 		if isUsersOwn(s, agent) {
 			own = append(own, agent)
 		} else {
@@ -96,10 +96,8 @@ func agentsToFix(s *summary.Summary) []string {
 	return append(own, builtIn...)
 }
 
-// isUsersOwn holds for an agent that bench.yaml or a flag defines.
 func isUsersOwn(s *summary.Summary, agent string) bool {
-	described := describedPattern(s, agent)
-	return described.Flow != "" || described.Like != ""
+	return slices.ContainsFunc(usersOwn(s), func(g *summary.Group) bool { return g.Pattern == agent })
 }
 
 func groupsOfAgent(s *summary.Summary, agent string) []*summary.Group {
