@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -105,17 +106,20 @@ func (r renaming) value(v world.Value) world.Value {
 	return v
 }
 
-// state changes the objects of s, which nothing else may hold.
+// state copies what it renames, since s shares its objects with the scenario.
 func (r renaming) state(s *world.State) *world.State {
-	for _, e := range s.Entries() {
+	entries := slices.Clone(s.Entries())
+	for i := range entries {
+		e := &entries[i]
 		if fresh := r.of(e.Object["name"].Plain()); fresh != "" {
+			e.Object = maps.Clone(e.Object)
 			e.Object["name"] = world.Text(fresh)
 			if e.Object["slug"] != "" {
 				e.Object["slug"] = world.Text(world.Slug(fresh))
 			}
 		}
 	}
-	return world.NewState(s.Entries())
+	return world.NewState(entries)
 }
 
 func (r renaming) operand(o world.Operand) world.Operand {
