@@ -100,3 +100,14 @@ func TestATrialWithNoEventsIsTold(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAChangedFieldOfAnyKindIsShownBeforeAndAfter(t *testing.T) {
+	rename := func(name string) world.Delta {
+		return checktest.Put(kinds.VLANs, checktest.Data, "name", world.Text(name))
+	}
+	trial := proposed().Seed(rename("old")).Colleague(rename("new"))
+	ports := Tell(trial.Trace, trace.Record{}).Ports
+	if vlan := ports[len(ports)-1]; vlan.Before != `name "old"` || vlan.After != `name "new"` {
+		t.Errorf("the objects are %+v", ports)
+	}
+}

@@ -161,7 +161,8 @@ func (t *teller) ports(verdict trace.Verdict) []Port {
 		if kind := kinds.Find(o.Kind); kind == nil || kind.Key == nil || slices.Index(objects, o) < i {
 			continue
 		}
-		port := Port{Name: t.now.Name(o), Before: seeded.Describe(o), After: t.now.Describe(o)}
+		port := Port{Name: t.now.Name(o)}
+		shown := []*world.State{t.now}
 		ending := world.Ending{Ref: o, Allowed: []*world.State{t.untouched}}
 		listed := slices.IndexFunc(endings, func(e world.Ending) bool { return e.Ref == o })
 		if listed >= 0 {
@@ -171,10 +172,12 @@ func (t *teller) ports(verdict trace.Verdict) []Port {
 		if verdict.Scored() && verdict != trace.Pass && !ending.Met(t.now) && (listed >= 0 || world.On(o, excluded) != nil) {
 			var wanted []string
 			for _, allowed := range ending.Allowed {
-				wanted = append(wanted, allowed.Describe(o))
+				wanted = append(wanted, allowed.Describe(o, t.now))
 			}
+			shown = append(shown, ending.Allowed...)
 			port.Wanted = strings.Join(wanted, "\nor ")
 		}
+		port.Before, port.After = seeded.Describe(o, shown...), t.now.Describe(o, shown...)
 		ports = append(ports, port)
 	}
 	return ports

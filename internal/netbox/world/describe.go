@@ -10,8 +10,8 @@ import (
 )
 
 // Describe gives an object's state, for a port as in "tagged 20, 30; untagged 10". It gives the
-// mode of a port that is no trunk, and any field that is not as seeded.
-func (s *State) Describe(ref Ref) string {
+// mode of a port that is no trunk, and any field that is not as seeded, here or in a state that it is shown beside.
+func (s *State) Describe(ref Ref, beside ...*State) string {
 	if !s.Exists(ref) {
 		return "does not exist"
 	}
@@ -23,10 +23,19 @@ func (s *State) Describe(ref Ref) string {
 		return s.Name(ref) + ", " + s.Value(ref, "status").Plain()
 	}
 	var deltas []Delta
-	seeded, object := s.Seeded().Object(ref), s.Object(ref)
-	for _, name := range Differing(seeded, object) {
-		if !isPort(ref.Kind) || !IsVLANField(name) {
-			deltas = appendField(deltas, ref, name, seeded.Get(ref.Kind, name), object.Get(ref.Kind, name))
+	object, told := s.Object(ref), map[string]bool{}
+	others := []Object{s.Seeded().Object(ref)}
+	for _, state := range beside {
+		if state.Exists(ref) {
+			others = append(others, state.Object(ref))
+		}
+	}
+	for _, other := range others {
+		for _, name := range Differing(other, object) {
+			if !told[name] && (!isPort(ref.Kind) || !IsVLANField(name)) {
+				told[name] = true
+				deltas = appendField(deltas, ref, name, other.Get(ref.Kind, name), object.Get(ref.Kind, name))
+			}
 		}
 	}
 	for _, d := range deltas {
