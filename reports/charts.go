@@ -104,7 +104,8 @@ func (c *stackChart) add(name, figure string, counts ...int) {
 	c.Rows = append(c.Rows, row)
 }
 
-// scaled makes the longest bar fill the plot.
+// scaled makes the longest bar fill the plot. It drops the keys that no bar uses, and
+// gives rows that are all alike and have no bar as one.
 func (c *stackChart) scaled() stackChart {
 	longest := 0
 	for _, row := range c.Rows {
@@ -114,11 +115,17 @@ func (c *stackChart) scaled() stackChart {
 		}
 		longest = max(longest, total)
 	}
+	if longest == 0 && len(c.Rows) > 1 && !slices.ContainsFunc(c.Rows, func(row stackRow) bool { return row.Figure != c.Rows[0].Figure }) {
+		c.Rows = []stackRow{{Name: "all rows", Figure: c.Rows[0].Figure}}
+	}
+	used := map[key]bool{}
 	for _, row := range c.Rows {
 		for i, p := range row.Parts {
+			used[p.key] = true
 			row.Parts[i].Length = percent(float64(p.Count) / float64(longest))
 		}
 	}
+	c.Keys = slices.DeleteFunc(c.Keys, func(k key) bool { return !used[k] })
 	return *c
 }
 

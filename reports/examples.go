@@ -81,6 +81,7 @@ type cellData struct {
 
 type trialItem struct {
 	Title    string          `json:"title"`
+	Scenario string          `json:"scenario"`
 	Repeat   int             `json:"repeat"`
 	Verdict  string          `json:"verdict"`
 	Why      string          `json:"why,omitempty"`
@@ -198,7 +199,7 @@ func (x *trialIndex) trialData(portable func(string) string) (trialData, error) 
 
 func newTrialItem(e *summary.Example) trialItem {
 	item := trialItem{
-		Title: e.Pattern + " on " + e.Scenario, Repeat: e.Repeat, Verdict: string(e.Verdict), Planted: e.Planted(), Command: e.Command(),
+		Title: e.Pattern + " on " + e.Scenario, Scenario: e.Scenario, Repeat: e.Repeat, Verdict: string(e.Verdict), Planted: e.Planted(), Command: e.Command(),
 	}
 	if e.Unknown {
 		item.Verdict = "unknown"

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -68,8 +69,12 @@ func columnsOf(t page.Table) []column {
 	return columns
 }
 
-// pieces splits a name where a line may break, but a browser would not break it.
+// pieces splits a name with a long word where a line may break, but a browser would not break it.
 func pieces(name string) (parts []string) {
+	const longestWord = 14
+	if !slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || r == '-' }), func(word string) bool { return len(word) > longestWord }) {
+		return []string{name}
+	}
 	for {
 		end := strings.IndexAny(name, "_:/") + 1
 		if end == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"vlanbench/internal/figures/stats"
@@ -43,6 +44,10 @@ type heatCell struct {
 	// Opens counts from 1 in trialData.Cells, and is 0 for a cell without trials.
 	Opens int
 }
+
+// Count is Text without Unknown, its ending such as "?2", which must stay on one line.
+func (c heatCell) Count() string   { return strings.Split(c.Text, " ?")[0] }
+func (c heatCell) Unknown() string { return strings.TrimPrefix(c.Text, c.Count()) }
 
 // Tables splits a wide map into several, so that none must be scrolled sideways.
 func (h *heatMap) Tables() (tables []*heatMap) {

@@ -45,7 +45,7 @@ function trialView(trial, heading) {
   const planted = trial.planted && `Planted: ${trial.planted}${trial.fate ? ` (${trial.fate})` : ""}`;
   return element("div", "",
     element("p", "why", why),
-    notes([[trial.title !== heading && `${trial.title}.`, story?.about].filter(Boolean).join(" "), planted].filter(Boolean)),
+    notes([[!heading.endsWith(` on ${trial.scenario}`) && `${trial.title}.`, story?.about].filter(Boolean).join(" "), planted].filter(Boolean)),
     story?.objects && objectTable(story.objects),
     story ? [talk(story.lines), ...notes(story.notes)] : [...findings(trial.findings), ...notes(["This conversation is not in the file."])],
     trial.command && element("code", "", trial.command));
