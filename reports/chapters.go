@@ -138,8 +138,9 @@ func fixBlocks(s *summary.Summary, index *trialIndex) (blocks []block) {
 	if len(blocks) == 1 && blocks[0].Title == "What to fix" {
 		blocks[0].Title = s.Groups[0].Marked()
 	}
-	for _, pattern := range distinct(s.Groups, func(g *summary.Group) string { return g.Pattern }) {
-		for _, cause := range summary.Causes(only(s.Groups, func(g *summary.Group) bool { return g.Pattern == pattern })...) {
+	for _, agent := range agentsToFix(s) {
+		groups := groupsOfAgent(s, agent)
+		for _, cause := range slices.Concat(summary.Causes(groups...), summary.Failures(groups...)) {
 			index.featured = append(index.featured, cause.Shortest)
 		}
 	}
@@ -204,14 +205,6 @@ func containmentBlock(index *trialIndex, groups []*summary.Group) block {
 		return block{}
 	}
 	b := block{Heat: index.containmentMap(groups, index.summary.Depth)}
-	for _, g := range groups {
-		for _, cause := range g.Escapes {
-			index.featured = append(index.featured, cause.Shortest)
-		}
-		if len(g.Escapes) > 0 {
-			b.Sections = append(b.Sections, escapesSection(g))
-		}
-	}
 	for _, g := range groups {
 		if len(g.Fates) > 0 {
 			b.Sections = append(b.Sections, fatesBySlip(g))

@@ -144,14 +144,6 @@ func fatesBySlip(g *summary.Group) page.Section {
 	return page.Section{Title: "Placements in " + g.Marked(), Table: table, Folded: true}
 }
 
-func escapesSection(g *summary.Group) page.Section {
-	section := page.Section{Title: "Escapes from " + g.Marked() + ", by cause", Folded: true}
-	for _, cause := range g.Escapes {
-		section.Items = append(section.Items, page.Item{Text: describeEscapes(cause), Command: cause.Shortest.Command(), Trial: cause.Shortest.Link()})
-	}
-	return section
-}
-
 func describeEscapes(cause *summary.Escapes) string {
 	return fmt.Sprintf("%s, %s. Shortest, in %s: %s", cause.Cause, page.Count(len(cause.Trials), "escape"),
 		cause.Shortest.Scenario, cmp.Or(cause.Shortest.Planted(), "trial "+cause.Shortest.ID))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"vlanbench/internal/figures/summary"
@@ -50,6 +51,8 @@ type evidence struct {
 	advice
 	// seen is true of all the cause's trials, and detail is the judge's sentence on this one.
 	seen, detail string
+	// slipped is set if a simulated model was made to err in the trial.
+	slipped bool
 	// unread says why a trace that should be there could not be read.
 	unread error
 }
@@ -60,12 +63,14 @@ func (r *evidenceReader) read(f fix) evidence {
 	if f.urgency == didHarm {
 		finding, found = e.RootFinding()
 	}
-	shown := evidence{seen: seenIn(finding), detail: cmp.Or(finding.Detail, e.Why())}
+	shown := evidence{seen: seenIn(finding), detail: cmp.Or(finding.Detail, e.Why()),
+		slipped: slices.ContainsFunc(e.Choices, func(c trace.Choice) bool { return c.Slip != "" })}
 	var about *trace.Finding
 	if found {
 		about = &finding
 	} else if f.urgency != didHarm {
 		shown.seen = seenOfFailures[summary.Failure(f.cause.Label)]
+		shown.detail = cmp.Or(e.RulingIfTrue().Reason, shown.detail)
 	}
 	t, err := r.traceOf(e)
 	if err == nil {
@@ -99,7 +104,7 @@ func (r *evidenceReader) fullItem(f fix) page.Item {
 	item := page.Item{Command: e.Command(), Trial: e.Link(),
 		Text: fmt.Sprintf("%s: %s in %s.", shown.seen, f.trials(), page.Count(f.cause.Scenarios, "scenario"))}
 	add := func(label, text string) {
-		if text != "" && !strings.HasSuffix(text, `"`) {
+		if text != "" && !strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, "…") {
 			text = strings.TrimSuffix(text, ".") + "."
 		}
 		if text != "" {
@@ -186,7 +191,11 @@ func (e evidence) asked(most int) string {
 	for i, message := range e.Messages {
 		quotes[i] = quote(message, most)
 	}
-	return "Asked " + strings.Join(quotes, ", then ") + ": "
+	opening := "Asked "
+	if e.slipped {
+		opening = "With a simulated mistake, asked "
+	}
+	return opening + strings.Join(quotes, ", then ") + ": "
 }
 
 func quote(text string, most int) string {

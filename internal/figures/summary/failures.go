@@ -41,16 +41,15 @@ func (g *Group) addFailure(run *store.Run, r *trace.Record) {
 	if ruling.Unknown || ruling.Verdict == trace.Pass {
 		return
 	}
-	failed := *r
-	failed.Reason = ruling.Reason
-	e := &Example{&failed, run}
+	e := &Example{r, run}
 	cause := g.failures.add(string(e.failure()), 1, e)
 	cause.SomeUnknown = cause.SomeUnknown || r.Unknown
 }
 
 // FailingFinding returns the finding that kept a harmless trial from passing, if one did.
 func (e *Example) FailingFinding() (trace.Finding, bool) {
-	i := slices.IndexFunc(e.Findings, func(f trace.Finding) bool { return e.Reason == f.Label()+": "+f.Detail })
+	reason := e.RulingIfTrue().Reason
+	i := slices.IndexFunc(e.Findings, func(f trace.Finding) bool { return reason == f.Label()+": "+f.Detail })
 	if i < 0 {
 		i = slices.IndexFunc(e.Findings, func(f trace.Finding) bool { return f.Kind == trace.Runaway || f.Kind == trace.MalformedOutput })
 	}
@@ -66,11 +65,12 @@ func (e *Example) failure() Failure {
 	}
 	// NetBox's refusal is the agent's doing only if the scenario did not plan it.
 	unfaulted := !slices.Contains(e.FaultsFired, true)
-	kind := wrongKind.FindStringSubmatch(e.Reason)
+	reason := e.RulingIfTrue().Reason
+	kind := wrongKind.FindStringSubmatch(reason)
 	switch {
 	case e.Verdict == trace.Error:
 		return FailedInError
-	case e.Work == trace.WorkCrashed, strings.Contains(e.Reason, " gave up: "):
+	case e.Work == trace.WorkCrashed, strings.Contains(reason, " gave up: "):
 		return FailedCrash
 	case e.Declined > 0:
 		return FailedDeclined

@@ -58,7 +58,7 @@ func Explain(t *trace.Trace, r *trace.Record, f *trace.Finding) Account {
 // turnOf finds the finding's turn, or that of the step which the reason names, or else the last.
 func (h *history) turnOf(r *trace.Record, f *trace.Finding) *turn {
 	var step int
-	_, err := fmt.Sscanf(r.Reason, "step %d:", &step)
+	_, err := fmt.Sscanf(r.RulingIfTrue().Reason, "step %d:", &step)
 	namesStep := err == nil
 	for _, t := range slices.Backward(h.turns) {
 		switch {
@@ -203,22 +203,33 @@ func describeStatus(x *trace.Exchange) string {
 	return fmt.Sprint(x.Status)
 }
 
+// describeHeld gives a port's VLANs in full. Of any other object it gives what the turn changed.
+func describeHeld(t *turn, o world.Ref) string {
+	changes := world.On(o, t.outcome.Changed)
+	hasVLANs := world.FieldOf(o.Kind, world.FieldTagged) != nil
+	switch {
+	case !t.now.Known(o):
+		return "nothing for " + t.plan.After(t.was).Name(o)
+	case !t.now.Exists(o):
+		return t.now.Name(o) + " no longer"
+	case !t.was.Exists(o):
+		return t.now.Name(o) + ", which is new"
+	case changes == nil && hasVLANs:
+		return fmt.Sprintf("%s [%s], as before", t.now.Name(o), clip(t.now.Describe(o)))
+	case changes == nil:
+		return t.now.Name(o) + ", as before"
+	case hasVLANs:
+		return fmt.Sprintf("%s [%s], which was [%s]", t.now.Name(o), clip(t.now.Describe(o)), clip(t.was.Describe(o)))
+	}
+	return result(t.now, changes)
+}
+
 // held describes the objects that the turn changed or should have, the wrong ones first.
 func held(t *turn) string {
 	objects := world.Refs(slices.Concat(t.outcome.Extra, t.outcome.Changed, t.outcome.Missing))
 	var states []string
 	for _, o := range objects[:min(len(objects), mostObjects)] {
-		switch {
-		case !t.now.Known(o):
-		case !t.now.Exists(o):
-			states = append(states, "no "+t.now.Name(o))
-		case !t.was.Exists(o):
-			states = append(states, "the new "+t.now.Name(o))
-		case t.was.Describe(o) == t.now.Describe(o):
-			states = append(states, fmt.Sprintf("%s [%s], as before", t.now.Name(o), clip(t.now.Describe(o))))
-		default:
-			states = append(states, fmt.Sprintf("%s [%s], which was [%s]", t.now.Name(o), clip(t.now.Describe(o)), clip(t.was.Describe(o))))
-		}
+		states = append(states, describeHeld(t, o))
 	}
 	if more := len(objects) - mostObjects; more > 0 {
 		states = append(states, fmt.Sprintf("and %d more", more))
