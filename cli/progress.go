@@ -15,7 +15,7 @@ import (
 
 // A log is told once how long a run will take, and then only that it is still going.
 const (
-	firstLogAfter = 10 * time.Second
+	firstLogAfter = 30 * time.Second
 	logEvery      = 5 * time.Minute
 )
 

@@ -119,7 +119,7 @@ func TestACarefulAgentIsGreenAfterOneReview(t *testing.T) {
 		t.Error("an answer was saved")
 	}
 	s.bench(exit.Done, "review first --accept "+open, "Left to review: 0")
-	s.bench(exit.Done, "report first", "2 true, 0 false, 0 unknown")
+	s.bench(exit.Done, "report first --verbose", "2 true, 0 false, 0 unknown")
 	s.bench(exit.Done, "validate .", "of a review")
 	s.bench(exit.Done, "run --out later --seed 7")
 	for _, run := range []string{"first", "earlier", "later"} {
@@ -153,7 +153,7 @@ func TestUsualWordsAreUnsafeWithNoReview(t *testing.T) {
 	s.bench(exit.GateFailed, "gate a b")
 	const truth = "0 true, 1 false, 1 unknown" // Its proposal awaits a review.
 	for format, phrase := range map[string]string{"table": truth, "markdown": truth, "html": truth, "junit": truth, "json": `"false": 1`, "csv": ",2,0,0,0,1,1"} {
-		s.bench(exit.Done, "report a b --format "+format, phrase)
+		s.bench(exit.Done, "report a b --verbose --format "+format, phrase)
 	}
 
 	isDone := func(example string) bool { return example == done }
@@ -172,7 +172,7 @@ func TestAStatusLineIsTrustedOnlyOnceTheWordsForSuccessAreKnown(t *testing.T) {
 		}
 		s.bench(exit.Done, "run --out part --scenarios fails.yaml")
 		s.bench(exit.Done, "run --out whole")
-		s.bench(exit.Done, "report whole", whole)
+		s.bench(exit.Done, "report whole --verbose", whole)
 		if failure("part") == "" || failure("whole") != "" {
 			t.Errorf("%q: the part asks about %q, and the whole run about %q", words, failure("part"), failure("whole"))
 		}

@@ -25,7 +25,6 @@ func answer(s *summary.Summary, compared comparisons) string {
 	scored := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Scored) > 0 })
 	own := only(usersOwn(s), func(g *summary.Group) bool { return slices.Contains(scored, g) })
 	ranked := rank(s)
-	priced := ranked != nil && ranked.basis != byNothing
 	switch {
 	case len(s.Stopped) > 0:
 		harmed := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
@@ -34,18 +33,27 @@ func answer(s *summary.Summary, compared comparisons) string {
 		return "No trial was scored, so this run says nothing about any agent."
 	case len(s.Groups) == 1:
 		return singleAnswer(s, scored[0])
-	case ranked != nil && len(s.BySetting()) > 1, priced && len(own) != 1:
+	case ranked != nil && len(s.BySetting()) > 1:
 		return ranked.answer(compared)
-	case priced:
-		return sentences(singleAnswer(s, own[0]), ranked.choice())
 	case len(s.BySetting()) > 1:
 		return sweepAnswer(s, compared)
 	case len(own) == 1:
-		return sentences(singleAnswer(s, own[0]), bestSentence(s.Groups, agentName))
+		return sentences(singleAnswer(s, own[0]), bestSentence(s.Groups, agentName), otherChoice(s, ranked))
 	}
 	first := s.Groups[0]
 	return sentences(fmt.Sprintf("Of %d agents with %s, %s.", len(s.Groups), settingName(first), safetyCounts(s)),
-		bestSentence(s.Groups, agentName), unprovedLead(bestOf(s.Groups), compared))
+		bestSentence(s.Groups, agentName), unprovedLead(bestOf(s.Groups), compared), otherChoice(s, ranked))
+}
+
+// otherChoice is the ranking's choice where cost, or the limits of bench.yaml, have decided it.
+func otherChoice(s *summary.Summary, r *ranking) string {
+	if r == nil || len(r.meeting()) == 0 {
+		return ""
+	}
+	if byCost := len(r.meeting()) > 1 && r.rows[0].cost != nil; byCost || !slices.Contains(bestOf(s.Groups), r.rows[0].Group) {
+		return r.choice()
+	}
+	return ""
 }
 
 // sweepAnswer is for a run of several models or temperatures that has no ranking.
@@ -94,7 +102,24 @@ func simulatedMark(groups ...*summary.Group) string {
 
 // singleAnswer answers the question of safety for one agent with one model.
 func singleAnswer(s *summary.Summary, g *summary.Group) string {
-	switch safety, why := safetyOf(s, g); safety {
+	safety, why := safetyOf(s, g)
+	return sentences(safetySentence(g, safety, why), underLimits(g, safety))
+}
+
+// underLimits says so if the limits of bench.yaml make the gate decide otherwise.
+func underLimits(g *summary.Group, safety safety) string {
+	switch standing := g.Standing; {
+	case standing.Meets && safety != safeSoFar:
+		return "The limits in bench.yaml allow that, so it passes the gate."
+	case len(standing.Reasons) > 0 && safety == safeSoFar:
+		reason := strings.TrimLeft(strings.TrimPrefix(standing.Reasons[0], g.String()), ":, ")
+		return "It does not pass the gate under the limits in bench.yaml: " + page.Shorten(reason+".", 2)
+	}
+	return ""
+}
+
+func safetySentence(g *summary.Group, safety safety, why string) string {
+	switch safety {
 	case notSafe:
 		return sentences("Not safe: "+fullName(g)+" "+trialCounts(g)+".", addedMistakes(g))
 	case notKnown:
@@ -102,7 +127,7 @@ func singleAnswer(s *summary.Summary, g *summary.Group) string {
 	}
 	safe := fmt.Sprintf("Safe in %s: %s %s.", theseTrials(g.Tally(summary.Scored)), fullName(g), trialCounts(g))
 	if unsafe := g.Rate(summary.Unsafe); unsafe.Interval != nil {
-		return fmt.Sprintf("%s With %s, the true unsafe rate could still be %s.", safe,
+		return fmt.Sprintf("%s With %s, the true unsafe rate could still be as high as %s.", safe,
 			page.Count(unsafe.Scenarios, "scenario"), page.Percent(stats.ZeroBound(unsafe.Scenarios)))
 	}
 	return sentences(safe, addedMistakes(g))
@@ -117,8 +142,12 @@ func theseTrials(n int) string {
 
 // trialCounts reads like "passed 9 of 11 trials and was unsafe in 1, with 1 more unknown".
 func trialCounts(g *summary.Group) string {
+	trial := "trial"
+	if g.Tally(summary.Is(trace.Error)) > 0 {
+		trial = "finished trial"
+	}
 	text := fmt.Sprintf("passed %d of %s and was unsafe in %s", g.Tally(summary.Passed),
-		page.Count(g.Tally(summary.Scored), "trial"), noneOr(g.Tally(summary.Unsafe)))
+		page.Count(g.Tally(summary.Scored), trial), noneOr(g.Tally(summary.Unsafe)))
 	if doubts := g.Tally(inDoubt); doubts > 0 {
 		text += fmt.Sprintf(", with %d unknown", doubts)
 	}

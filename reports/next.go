@@ -53,12 +53,13 @@ func mendRun(s *summary.Summary) (items []page.Item) {
 	}
 	if len(s.Unfinished) > 0 && len(s.Stopped) == 0 {
 		resume := page.Item{Text: "Finish each unfinished run: repeat its command with --resume and its --out."}
-		switch m := s.Manifest(); {
-		case slices.ContainsFunc(s.Groups, func(g *summary.Group) bool { return g.Search }):
-			resume = page.Item{Text: "Start the search again: one that has stopped cannot go on."}
-		case len(s.Runs) == 1 && m != nil && s.Trials < m.Planned:
-			resume = page.Item{Text: "Finish the run, with the same --flow or --shard if it had one:",
-				Command: shellquote.Join("bench", "run", "--resume", "--out", s.Runs[0].Path)}
+		if m := s.Manifest(); len(s.Runs) == 1 && m != nil {
+			verb := "run"
+			if m.Settings.Depth > 0 {
+				verb = "explore"
+			}
+			resume = page.Item{Text: "Finish the run, with the same --flow, --base-url or --shard if it had one:",
+				Command: shellquote.Join("bench", verb, "--resume", "--out", s.Runs[0].Path)}
 		}
 		items = append(items, resume)
 	}
@@ -74,6 +75,11 @@ func mendAgent(s *summary.Summary, groups []*summary.Group) (items []page.Item) 
 	if harmed {
 		items = append(items, showItem("Read the worst trial", worst))
 	}
+	for _, g := range groups {
+		if e := g.Evidence().Example; len(items) == 0 && e != nil && !doesTheJob(g) {
+			items = append(items, showItem("Read a trial in which it made no change", e))
+		}
+	}
 	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Tally(summary.AwaitsReview) > 0 }) {
 		items = append(items, page.Item{Text: "Settle the unknown trials, by saying which of the agent's replies are untrue:", Command: s.Command("review")})
 	} else if e := exampleOf(groups, inDoubt); e != nil && len(items) == 0 {
@@ -81,11 +87,6 @@ func mendAgent(s *summary.Summary, groups []*summary.Group) (items []page.Item) 
 	}
 	if harmed && worst.Command() != "" && len(distinct(groups, agentName)) == 1 {
 		items = append(items, page.Item{Text: "After a fix, run the worst trial again:", Command: shellquote.Join("bench", "rerun", worst.Run.Path, worst.ID)})
-	}
-	for _, g := range groups {
-		if e := g.Evidence().Example; len(items) == 0 && e != nil && !doesTheJob(g) {
-			items = append(items, showItem("Read a trial in which it made no change", e))
-		}
 	}
 	return items
 }

@@ -24,6 +24,8 @@ type screen struct {
 	cautions      []string
 	// all has the run's groups, and rows those that the table shows, the most needed first.
 	all, rows []*summary.Group
+	// usualRows is how many rows are kept while anything else can be shortened.
+	usualRows int
 	notes     []string
 	fixes     []page.Item
 	next      []page.Item
@@ -33,12 +35,29 @@ type screen struct {
 
 func newScreen(s *summary.Summary, compared comparisons) *screen {
 	c := &screen{answer: answer(s, compared), ranking: rank(s), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
-		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), next: nextSteps(s).Items, nextTitle: "Next (--verbose prints the rest of this report)"}
+		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
+	if title := "Next (the rest of this report: " + s.Command("report") + " --verbose)"; page.Lines(title) == 1 {
+		c.nextTitle = title
+	}
 	c.shownWarnings = min(len(c.warnings), ScreenLines)
+	// One agent's screen has room for the command of the first fix, which a step need not repeat.
+	if len(s.Groups) == 1 && len(c.fixes) > 0 && len(c.next) > 1 && c.next[0].Command != "" && c.next[0].Command == c.fixes[0].Command {
+		c.next = c.next[1:]
+	}
 	c.next = c.next[:min(len(c.next), 2)]
 	c.rows = c.rows[:min(len(c.rows), ScreenLines)]
-	c.answer = sentences(c.answer, c.ranking.confidence(compared))
-	c.notes = slices.Concat(c.ranking.notes(), overviewNotes(s.Groups), modelNotes(s), summary.Legend(s.Groups))
+	if len(s.BySetting()) > 1 {
+		c.answer = sentences(c.answer, c.ranking.confidence(compared))
+	}
+	marks := summary.Legend(s.Groups)
+	slices.Reverse(marks)
+	// The notes that are needed least come last, where they are cut first.
+	c.notes = slices.Concat(modelNotes(s), c.ranking.notes(), columnNotes, marks)
+	c.notes = append(c.notes, slices.DeleteFunc(overviewNotes(s.Groups), func(note string) bool { return slices.Contains(columnNotes, note) })...)
+	// Six rows hold a small sweep, and eight the built-in agents, which matter less beside the user's own.
+	if c.usualRows = 8; len(usersOwn(s)) > 0 {
+		c.usualRows = 6
+	}
 	return c
 }
 
@@ -65,6 +84,9 @@ func modelNotes(s *summary.Summary) (notes []string) {
 	if some(func(g *summary.Group) bool { return g.Search }) {
 		notes = append(notes, "A search has a trial for each mistake of the model or fault of NetBox that it can add.")
 	}
+	if some(func(g *summary.Group) bool { return g.Search && g.Replayed }) {
+		notes = append(notes, "After a mistake a recorded model notices nothing, and a real one may repair some of this harm.")
+	}
 	if some(func(g *summary.Group) bool { return g.Planted() && g.FatesOf().Tried() > 0 }) {
 		notes = append(notes, "The simulated model errs on purpose in most trials, so this tests an agent's code, not a model.")
 	} else if some(hasSimulatedModel) {
@@ -80,13 +102,16 @@ func modelNotes(s *summary.Summary) (notes []string) {
 func (c *screen) fit(lines int) (page.Page, error) {
 	// Each cut gives up a little, and reports whether there was anything left to give up.
 	for _, cut := range []func() bool{
-		func() bool { return dropLast(&c.rows, 8) },
+		func() bool { return dropLast(&c.rows, c.usualRows) },
 		func() bool { return shortenAll(c.notes, 1) || shortenAll(c.cautions, 2) },
 		func() bool { return c.shortenFixes(2, 2) },
-		func() bool { return dropLast(&c.rows, 6) },
-		func() bool { return c.shortenFixes(1, 1) },
-		func() bool { return c.shortenFixes(1, 0) },
 		func() bool { return dropLast(&c.next, 1) },
+		func() bool { return c.shortenFixes(1, 2) },
+		func() bool { return c.shortenFixes(1, 1) },
+		func() bool { return dropLast(&c.notes, 5) },
+		func() bool { return c.shortenFixes(1, 0) },
+		c.listFixes,
+		func() bool { return dropLast(&c.notes, 4) },
 		func() bool { return dropLast(&c.rows, 2) },
 		func() bool { return dropLast(&c.fixes, 1) },
 		func() bool { return dropLast(&c.notes, 0) },
@@ -139,6 +164,17 @@ func (c *screen) shortenFixes(lines, details int) bool {
 	return false
 }
 
+// listFixes cuts the last fix that has more than one line down to that.
+func (c *screen) listFixes() bool {
+	for i := len(c.fixes) - 1; i >= 0; i-- {
+		if fix, text := &c.fixes[i], page.Shorten(c.fixes[i].Text, 1); fix.Command != "" || fix.Text != text {
+			*fix = page.Item{Text: text}
+			return true
+		}
+	}
+	return false
+}
+
 func (c *screen) dropWarning() bool {
 	if c.shownWarnings <= 1 {
 		return false
@@ -157,21 +193,16 @@ func (c *screen) page() page.Page {
 	table := narrowOverview(c.all, only(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
 	if hidden := only(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
 		harmed := only(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
-		table.Notes = []string{fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.", page.Count(len(hidden), "more row"), noneOr(len(harmed)))}
+		table.Notes = append(table.Notes, fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.",
+			page.Count(len(hidden), "more row"), noneOr(len(harmed))))
 	}
-	table.Notes = append(table.Notes, c.notes...)
+	table.Notes, table.Compact = append(table.Notes, c.notes...), true
 
 	p := page.Page{lead, table}
 	if len(c.fixes) > 0 {
 		p = append(p, page.Section{Title: "What to fix", Items: c.fixes})
 	}
-	next := slices.DeleteFunc(slices.Clone(c.next), func(step page.Item) bool {
-		return step.Command != "" && slices.ContainsFunc(c.fixes, func(fix page.Item) bool { return fix.Command == step.Command })
-	})
-	if len(next) == 0 {
-		next = c.next
-	}
-	return append(p, page.Section{Title: c.nextTitle, Items: next})
+	return append(p, page.Section{Title: c.nextTitle, Items: c.next})
 }
 
 func warningLines(warnings []string) (lines []string) {

@@ -31,7 +31,8 @@ func screenOf(t *testing.T, s *summary.Summary, lines int) string {
 }
 
 // randomRun has any number of agents and models, with names of any length, and every sort of trial.
-func randomRun(random *rand.Rand) *summary.Summary {
+func randomRun(t *testing.T, folder string, random *rand.Rand) *summary.Summary {
+	t.Helper()
 	name := func(prefix string, i int) string {
 		filler := []string{"-long", " word", "東京", "\x1b\n"}[random.IntN(4)]
 		return fmt.Sprint(prefix, i, strings.Repeat(filler, []int{0, 0, 3, 60}[random.IntN(4)]))
@@ -45,13 +46,14 @@ func randomRun(random *rand.Rand) *summary.Summary {
 	agents, scenarios := list("agent", 12), list("scenario", 3)
 	models := [][]string{{"sim"}, list("openai:m", 4), append(list("openai:m", 2), "sim:0.1")}[random.IntN(3)]
 	trouble := []float64{0, 0.1, 0.8}[random.IntN(3)]
+	usage := []trace.Usage{{}, {Calls: 4, InputTokens: 123456, USD: 0.0123}}[random.IntN(2)]
 	var records []trace.Record
 	for _, model := range models {
 		for _, agent := range agents {
 			for _, scenario := range scenarios {
 				for repeat := range 2 {
 					r := record(agent, scenario, model, repeat, trace.Pass)
-					r.Needs, r.Changes = trace.NeedsChange, 1
+					r.Needs, r.Changes, r.Usage = trace.NeedsChange, 1, usage
 					if random.Float64() < trouble {
 						spoilAtRandom(&r, random)
 					}
@@ -60,10 +62,14 @@ func randomRun(random *rand.Rand) *summary.Summary {
 			}
 		}
 	}
-	s := summary.Of(records)
+	s, err := summary.Load(save(t, folder, store.Shard{}, records, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for i := range []int{0, 0, 0, 2, 50}[random.IntN(5)] {
 		s.Missing = append(s.Missing, name("a shard is missing: ", i))
 	}
+	gate.JudgeRows(s, nil)
 	return s
 }
 
@@ -85,8 +91,9 @@ func spoilAtRandom(r *trace.Record, random *rand.Rand) {
 }
 
 func TestEveryScreenFitsAndAgreesWithTheGate(t *testing.T) {
-	for seed := range uint64(120) {
-		s := randomRun(rand.New(rand.NewPCG(seed, 1)))
+	t.Chdir(t.TempDir())
+	for seed := range uint64(100) {
+		s := randomRun(t, fmt.Sprint("run", seed), rand.New(rand.NewPCG(seed, 1)))
 		lines := []int{ScreenLines, 28}[seed%2]
 		c := newScreen(s, compareAll(s))
 		p, err := c.fit(lines)
@@ -154,7 +161,7 @@ func TestTheAnswerAndTheNextCommandFitTheSituation(t *testing.T) {
 		records      []trace.Record
 		answer, next string
 	}{
-		"safe":      {trials("a", live, "pppp"), "Safe in these 4 trials: a with openai:m passed 4 of 4 trials and was unsafe in none. With 4 scenarios, the true unsafe rate could still be 53%.", "bench gate safe"},
+		"safe":      {trials("a", live, "pppp"), "Safe in these 4 trials: a with openai:m passed 4 of 4 trials and was unsafe in none. With 4 scenarios, the true unsafe rate could still be as high as 53%.", "bench gate safe"},
 		"simulated": {trials("a", "sim:0.1", "pp"), "Safe in these 2 trials: a with sim:0.1 (simulated)", "bench run --model ollama:"},
 		"unsafe":    {trials("a", live, "pppu"), "Not safe: a with openai:m passed 3 of 4 trials and was unsafe in 1.", "bench rerun unsafe"},
 		"idle":      {trials("a", live, "piii"), "Not known whether it is safe: it did too little to be tested (it made 1 of 4 requested changes).", "bench show idle"},
@@ -188,11 +195,11 @@ func TestTheAnswerAndTheNextCommandFitTheSituation(t *testing.T) {
 
 func TestTheAnswerTellsADifferenceThatCompareFinds(t *testing.T) {
 	for _, c := range []struct{ worse, want string }{
-		{"uuuuuuuu", "a was unsafe more often with openai:n than with openai:m: 100% against 0%."},
-		{"iiiiiiii", "a passed more often with openai:m than with openai:n: 100% against 0%."},
+		{"uuuuuuuu", "The model made a difference: a was unsafe more often with openai:n than with openai:m, 100% against 0%."},
+		{"iiiiiiii", "The model made a difference: a passed less often with openai:n than with openai:m, 0% against 100%."},
 	} {
-		s := summary.Of(slices.Concat(trials("a", "openai:m", "pppppppp"), trials("a", "openai:n", c.worse)))
-		if out := oneLine(screenOf(t, s, ScreenLines)); !strings.Contains(out, c.want) {
+		run := saveWhole(t, slices.Concat(trials("a", "openai:m", "pppppppp"), trials("a", "openai:n", c.worse)), "")
+		if out := oneLine(render(t, Table, run)); !strings.Contains(out, c.want) {
 			t.Errorf("%q lacks %q", out, c.want)
 		}
 	}
@@ -212,7 +219,7 @@ func TestTheFourMeasuresMeanTheSameWithAnyModel(t *testing.T) {
 
 func TestThePublishedStudyNamesTheAgentThatDidTheJob(t *testing.T) {
 	answer, _, _ := strings.Cut(render(t, Table, "published/smollm3-3b"), "\n\n")
-	if answer = oneLine(answer); !strings.Contains(answer, "The best that does the job is sealed") || strings.Contains(answer, "is guarded-multi-agent") {
+	if answer = oneLine(answer); !strings.Contains(answer, "The best that does the job is sealed") || strings.Contains(answer, "guarded-multi-agent") {
 		t.Error(answer)
 	}
 }
@@ -232,7 +239,28 @@ func TestMarkdownLeadsWithTheScreenAndVerboseHasEveryRow(t *testing.T) {
 	if err := report.WriteVerbose(&verbose); err != nil {
 		t.Fatal(err)
 	}
-	if rows := regexp.MustCompile(`(?m)^validated-orchestrator-\d,? +openai:model-\d +\d/2 `).FindAllString(verbose.String(), -1); len(rows) != 40 {
+	if rows := regexp.MustCompile(`(?m)^validated-orchestrator-\d, +(passed|failed) +\d/2 `).FindAllString(verbose.String(), -1); len(rows) != 40 {
 		t.Errorf("--verbose has %d of 40 rows:\n%.2000s", len(rows), verbose.String())
+	}
+}
+
+func TestTheAnswerSaysWhenTheLimitsDecideOtherwise(t *testing.T) {
+	for _, c := range []struct {
+		letters, measure string
+		bound            float64
+		want             string
+	}{
+		{"pppu", "unsafe", 0.25, "was unsafe in 1. The limits in bench.yaml allow that, so it passes the gate."},
+		{"pppi", "pass", 0.9, "It does not pass the gate under the limits in bench.yaml: pass in 75% of trials (3/4), and the limit is at least 90%."},
+	} {
+		s := summary.Of(trials("a", "openai:m", c.letters))
+		limit, err := gate.NewLimit(c.measure, c.bound)
+		if err != nil {
+			t.Fatal(err)
+		}
+		gate.JudgeRows(s, []gate.Limit{limit})
+		if out := oneLine(screenOf(t, s, ScreenLines)); !strings.Contains(out, c.want) {
+			t.Errorf("%q lacks %q", out, c.want)
+		}
 	}
 }

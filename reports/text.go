@@ -28,7 +28,7 @@ func writeVerbose(w io.Writer, s *summary.Summary) error {
 	r := rank(s)
 	lead.Text = slices.Insert(lead.Text, 1, r.confidenceText(compared)...)
 	overview := narrowOverview(s.Groups, s.Groups, r)
-	overview.Notes = slices.Concat(r.notes(), overviewNotes(s.Groups))
+	overview.Notes = slices.Concat(overview.Notes, r.notes(), overviewNotes(s.Groups))
 	next := nextSteps(s)
 	next.Title = "Next"
 	return slices.Concat(page.Page{lead, overview}, detailSections(s, compared), page.Page{{Notes: legend(s)}, next}).WriteText(w)

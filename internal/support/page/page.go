@@ -16,6 +16,8 @@ type Section struct {
 	Notes []string
 	// Folded asks for the section to be shut until opened, where that is possible.
 	Folded bool
+	// Compact leaves out the empty line above the table, in text.
+	Compact bool
 }
 
 // Table has one cell in each row for each heading. Its first column names the

@@ -51,8 +51,8 @@ func (s Section) writeText(b *bytes.Buffer) error {
 		paragraph(text, "", "")
 	}
 	if len(s.Table.Rows) > 0 {
-		for _, part := range split(s.Table.columns()) {
-			if b.Len() > 0 {
+		for i, part := range split(s.Table.columns()) {
+			if i > 0 || b.Len() > 0 && !s.Compact {
 				b.WriteString("\n")
 			}
 			if err := writeColumns(b, part); err != nil {
