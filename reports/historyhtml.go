@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
-
 	"vlanbench/internal/figures/history"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/support/page"
@@ -91,7 +89,7 @@ func writeHistoryHTML(w io.Writer, h *history.History) error {
 }
 
 func newSeriesBlock(s *history.Series) seriesBlock {
-	b := seriesBlock{Name: seriesName(s), Chart: newHistoryChart(s), Runs: runsSection([]*history.Series{s}, len(s.Points), false)}
+	b := seriesBlock{Name: seriesName(s), Chart: newHistoryChart(s), Runs: runsSection([]*history.Series{s}, len(s.Points), nil)}
 	for _, item := range pointItems(s) {
 		b.Notes = append(b.Notes, item.Text)
 	}
@@ -152,8 +150,7 @@ func newHistoryChart(s *history.Series) historyChart {
 		if isNew := len(p.AgentChanges) > 0 || p.Version != "" && (i == 0 || p.Version != s.Points[i-1].Version); isNew {
 			mark := tick{X: positionOf(s, p)}
 			if i-labelled >= every {
-				const longest = 14
-				mark.Label, labelled = twwidth.Truncate(versionLabel(p), longest, "…"), i
+				mark.Label, labelled = chartVersion(p), i
 			}
 			chart.Versions = append(chart.Versions, mark)
 		}
@@ -163,6 +160,16 @@ func newHistoryChart(s *history.Series) historyChart {
 		newHistoryPanel(s, "Unsafe", "harm", func(p *history.Point) summary.Rate { return p.Unsafe }),
 	}
 	return chart
+}
+
+// chartVersion is cut to what fits under the axis. The table has all of it.
+func chartVersion(p *history.Point) string {
+	const longest = 12
+	label := []rune(versionLabel(p))
+	if len(label) > longest {
+		return string(label[:longest-1]) + "…"
+	}
+	return string(label)
 }
 
 func positionOf(s *history.Series, p *history.Point) float64 {

@@ -15,7 +15,7 @@ import (
 
 const (
 	startedLayout = "2006-01-02 15:04"
-	marksNote     = "* Not compared with earlier runs: its rates may differ for that reason, and not for the agent's."
+	marksNote     = "* The rates of a marked run are not compared with those before it."
 	intervalsNote = "In brackets: the 95% interval."
 )
 
@@ -79,10 +79,9 @@ func writeHistoryMarkdown(w io.Writer, h *history.History) error {
 
 func historyExcerpt(h *history.History, e excerpt) page.Page {
 	shown := byUrgency(h.Series)[:e.series]
-	runs := runsSection(shown, e.runs, len(h.Series) > 1)
-	if len(h.Series) == 1 {
-		runs.Title = "Runs of " + seriesName(h.Series[0])
-	}
+	title, name := seriesNaming(h)
+	runs := runsSection(shown, e.runs, name)
+	runs.Title = title
 	items := courseItems(h, false)
 	rows := 0
 	for _, s := range h.Series {
@@ -104,6 +103,19 @@ func historyExcerpt(h *history.History, e excerpt) page.Page {
 		scenarios.Title = "Scenarios"
 	}
 	return page.Page{{Text: append([]string{historyAnswer(h)}, leftOutNote(h, 2)...)}, runs, scenarios, {Text: []string{next}}}
+}
+
+// seriesNaming puts what all series share in a title. If there are several, name tells them apart.
+func seriesNaming(h *history.History) (title string, name func(*history.Series) string) {
+	switch {
+	case len(h.Series) == 0:
+		return "", nil
+	case len(h.Series) == 1:
+		return "Runs of " + seriesName(h.Series[0]), nil
+	case slices.ContainsFunc(h.Series, func(s *history.Series) bool { return s.Setting != h.Series[0].Setting }):
+		return "Runs", seriesName
+	}
+	return withSetting("Runs", h.Series[0]), func(s *history.Series) string { return s.Marked }
 }
 
 func leftOutNote(h *history.History, named int) []string {
@@ -128,7 +140,7 @@ func byUrgency(all []*history.Series) []*history.Series {
 func wholeHistory(h *history.History) page.Page {
 	p := page.Page{{Text: append([]string{historyAnswer(h)}, leftOutNote(h, len(h.LeftOut))...)}}
 	for _, s := range h.Series {
-		runs := runsSection([]*history.Series{s}, len(s.Points), false)
+		runs := runsSection([]*history.Series{s}, len(s.Points), nil)
 		runs.Title, runs.Items = "Runs of "+seriesName(s), pointItems(s)
 		p = append(p, runs)
 	}
@@ -143,21 +155,22 @@ type historyColumn struct {
 	of    func(*history.Series, *history.Point) string
 }
 
-// runsSection has a row for each of the latest runs of each series. A column that would be empty is left out.
-func runsSection(series []*history.Series, latest int, named bool) page.Section {
+// runsSection has a row for each of the latest runs of each series, and a column of
+// names unless name is nil. A column that would be empty is left out.
+func runsSection(series []*history.Series, latest int, name func(*history.Series) string) page.Section {
 	shown := func(s *history.Series) []*history.Point { return s.Points[max(0, len(s.Points)-latest):] }
 	some := func(holds func(*history.Series, *history.Point) bool) bool {
 		return slices.ContainsFunc(series, func(s *history.Series) bool {
 			return slices.ContainsFunc(shown(s), func(p *history.Point) bool { return holds(s, p) })
 		})
 	}
-	columns := pointColumns(!named)
-	if named {
+	columns := pointColumns(name == nil)
+	if name != nil {
 		columns = slices.Insert(columns, 0, historyColumn{"agent", func(s *history.Series, p *history.Point) string {
 			if p != shown(s)[0] {
 				return ""
 			}
-			return seriesName(s)
+			return name(s)
 		}})
 	}
 	columns = slices.DeleteFunc(columns, func(c historyColumn) bool {
@@ -280,10 +293,11 @@ func sharedCourses(series ...*history.Series) (shared []*sharedCourse) {
 
 // courseItems has an item for each sharedCourse. In brief it names few scenarios, and has one command.
 func courseItems(h *history.History, whole bool) (items []page.Item) {
+	_, name := seriesNaming(h)
 	for i, shared := range sharedCourses(h.Series...) {
 		item := page.Item{Text: shared.sentence + ":"}
-		if len(h.Series) > 1 {
-			item.Text = seriesName(shared.series) + ". " + item.Text
+		if name != nil {
+			item.Text = name(shared.series) + ". " + item.Text
 		}
 		var scenarios []string
 		for _, c := range shared.courses {

@@ -43,6 +43,12 @@ func historyAnswer(h *history.History) string {
 	if trend := broadTrend(h); trend != "" {
 		clauses = append(clauses, trend)
 	}
+	shown := len(clauses)
+	count(history.MayBeChance, "was unsafe in some runs only", "were unsafe in some runs only", history.Unsafe)
+	count(history.MayBeChance, "failed in some runs only", "failed in some runs only", history.Failed)
+	if len(clauses) > shown {
+		clauses = append(clauses[:shown], strings.Join(clauses[shown:], " and ")+" (which may be chance)")
+	}
 	switch {
 	case len(clauses) > 0:
 		return fmt.Sprintf("Over %s, %s. %s", page.Count(len(h.Runs), "run"), strings.Join(clauses, ", "), latestAnswer(h))
@@ -104,9 +110,12 @@ func latestAnswer(h *history.History) string {
 	return text + "."
 }
 
-func seriesName(s *history.Series) string {
+func seriesName(s *history.Series) string { return withSetting(s.Marked, s) }
+
+// withSetting reads like "sealed with sim (simulated)".
+func withSetting(subject string, s *history.Series) string {
 	key := s.Key
-	key.Pattern = s.Marked
+	key.Pattern = subject
 	if s.Simulated {
 		return key.String() + " (simulated)"
 	}
@@ -176,7 +185,7 @@ func pointNote(s *history.Series, p *history.Point) string {
 		note = "may be chance"
 	}
 	if before := s.Points[slices.Index(s.Points, p)-1]; before != p.Like {
-		note = strings.TrimSpace(fmt.Sprintf("%s (against run %d)", note, p.Like.Run.Number))
+		note = strings.TrimSpace(fmt.Sprintf("%s (vs. run %d)", note, p.Like.Run.Number))
 	}
 	return note
 }
@@ -197,7 +206,7 @@ func courseSentence(s *history.Series, c *history.Course) string {
 		if len(c.Seen) > 1 && first.Version != "" {
 			text += ", first with version " + shortVersion(first.Version)
 		}
-		text += "; too few trials to tell a change from chance"
+		text += "; too few distinct trials to tell a change from chance"
 	case history.NotComparable:
 		text = fmt.Sprintf("%s in %s; run %d differs, but is not comparable (%s)", did, runRanges(c.Seen), c.Break.Run.Number, c.Unlike)
 		if c.Break == first {
@@ -207,7 +216,7 @@ func courseSentence(s *history.Series, c *history.Course) string {
 			text += "; " + changePhrase(s, change, did, toDo)
 		}
 	case history.Always:
-		text = fmt.Sprintf("%s whenever judged, in %s", did, runRanges(c.Seen))
+		text = fmt.Sprintf("%s in every run that judged it, %s", did, runRanges(c.Seen))
 	default:
 		var phrases []string
 		if !c.Changes[0].Came() && c.Changes[0].Went() {

@@ -14,7 +14,7 @@ type Point struct {
 	Run *Run
 	// Version is the agent's, or "" if the run does not know it.
 	Version string
-	// AgentChanges says what is known to differ in the agent since the point before.
+	// AgentChanges names the agent's prompts and settings that differ from those of the point before.
 	AgentChanges []string
 	// Exact is set if running it again gives the same trials.
 	Exact           bool
@@ -133,7 +133,7 @@ func (s *Series) link() {
 	var sound []*Point
 	for i, p := range s.Points {
 		if i > 0 {
-			p.AgentChanges = agentChanges(s.Points[i-1], p)
+			p.AgentChanges = s.Points[i-1].agent.Conflicts(&p.agent)
 		}
 		if !p.Sound() {
 			p.Marks = p.Run.Flaws
@@ -150,12 +150,4 @@ func (s *Series) link() {
 		}
 		sound = append(sound, p)
 	}
-}
-
-func agentChanges(was, now *Point) []string {
-	changes := was.agent.Conflicts(&now.agent)
-	if was.Version != "" && now.Version != "" && was.Version != now.Version {
-		changes = append(changes, "the version is "+now.Version+", not "+was.Version)
-	}
-	return changes
 }
