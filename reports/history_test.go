@@ -95,9 +95,9 @@ func TestHistoryInEveryFormat(t *testing.T) {
 	for _, format := range []Format{Table, Markdown, HTML} {
 		text := strings.Join(strings.Fields(strings.ReplaceAll(written(t, h, format), "&#43;", "+")), " ")
 		for _, want := range []string{
-			"Over 9 runs, 1 scenario began to fail, 2 scenarios were mended, 1 scenario failed in some runs only (which may be chance).",
+			"Over 9 runs, 1 scenario began to fail, 2 scenarios were mended, and 1 scenario failed in some runs only (which may be chance).",
 			"In the latest, run 9 (version 1.5), 55 of 60 trials passed, with 0 unsafe.",
-			"Began to fail in run 8 (version 0123456+1a2b3c4d) or at some time after run 6",
+			"Began to fail between run 6 and run 8 (version 0123456+1a2b3c4d)",
 			"began to be unsafe in run 3 (version 1.1)",
 			"Failed in run 2 (version 1.0); too few distinct trials to tell a change from chance",
 			"fail-fast", "another seed",
@@ -117,6 +117,10 @@ func TestHistoryInEveryFormat(t *testing.T) {
 	}
 	if got := gjson.Get(json, `[history.0.points.4.unsafe.rate,history.0.scenarios.#(scenario=="access-port").changes.#.run]|@ugly`).Raw; got != "[null,[3,8]]" {
 		t.Error(got)
+	}
+
+	if got := gjson.Get(json, "history.0.points.#.trends.0.may_be_chance").Raw; got != "[true,false,false]" {
+		t.Errorf("only the trend of run 2 may be chance: %s", got)
 	}
 
 	rows, err := csv.NewReader(strings.NewReader(written(t, h, CSV))).ReadAll()

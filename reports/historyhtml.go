@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -44,8 +45,8 @@ type historyPanel struct {
 	Scale    [3]string
 	Dots     []dot
 	Segments []segment
-	// Gaps has the positions of flawed runs, which have no rate.
-	Gaps []float64
+	// Gaps has the runs that have no fair rate.
+	Gaps []tick
 }
 
 type dot struct {
@@ -89,7 +90,7 @@ func writeHistoryHTML(w io.Writer, h *history.History) error {
 }
 
 func newSeriesBlock(s *history.Series) seriesBlock {
-	b := seriesBlock{Name: seriesName(s), Chart: newHistoryChart(s), Runs: runsSection([]*history.Series{s}, len(s.Points), nil)}
+	b := seriesBlock{Name: seriesName(s), Chart: newHistoryChart(s), Runs: runsSection([]*history.Series{s}, len(s.Points), nil, true)}
 	for _, item := range pointItems(s) {
 		b.Notes = append(b.Notes, item.Text)
 	}
@@ -183,7 +184,7 @@ func newHistoryPanel(s *history.Series, title, tone string, rateOf func(*history
 	for _, p := range s.Points {
 		r := rateOf(p)
 		if !p.Sound() || r.N == 0 {
-			panel.Gaps = append(panel.Gaps, positionOf(s, p))
+			panel.Gaps = append(panel.Gaps, tick{X: positionOf(s, p), Label: cmp.Or(markKinds(p.Run.Flaws[:min(1, len(p.Run.Flaws))]), "not scored")})
 			continue
 		}
 		plotted, low, high = append(plotted, p), min(low, r.Share()), max(high, r.Share())
@@ -201,7 +202,7 @@ func newHistoryPanel(s *history.Series, title, tone string, rateOf func(*history
 	dots := map[*history.Point]dot{}
 	for _, p := range plotted {
 		r := rateOf(p)
-		d := dot{X: positionOf(s, p), Y: y(r.Share()), Marked: len(p.Marks) > 0, Told: runAndVersion(p) + ": " + pointRate(p, r)}
+		d := dot{X: positionOf(s, p), Y: y(r.Share()), Marked: len(p.Marks) > 0, Told: runAndVersion(p) + ": " + pointRate(p, r, true)}
 		if r.Interval != nil {
 			d.Interval = &[2]float64{y(r.Interval.High), y(r.Interval.Low)}
 		}

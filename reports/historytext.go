@@ -16,7 +16,7 @@ import (
 const (
 	startedLayout = "2006-01-02 15:04"
 	marksNote     = "* The rates of a marked run are not compared with those before it."
-	intervalsNote = "In brackets: the 95% interval."
+	intervalsNote = "In square brackets: the 95% interval."
 )
 
 // excerpt is how much of a history is shown: the most pressing series, the latest
@@ -80,7 +80,7 @@ func writeHistoryMarkdown(w io.Writer, h *history.History) error {
 func historyExcerpt(h *history.History, e excerpt) page.Page {
 	shown := byUrgency(h.Series)[:e.series]
 	title, name := seriesNaming(h)
-	runs := runsSection(shown, e.runs, name)
+	runs := runsSection(shown, e.runs, name, false)
 	runs.Title = title
 	items := courseItems(h, false)
 	rows := 0
@@ -140,7 +140,7 @@ func byUrgency(all []*history.Series) []*history.Series {
 func wholeHistory(h *history.History) page.Page {
 	p := page.Page{{Text: append([]string{historyAnswer(h)}, leftOutNote(h, len(h.LeftOut))...)}}
 	for _, s := range h.Series {
-		runs := runsSection([]*history.Series{s}, len(s.Points), nil)
+		runs := runsSection([]*history.Series{s}, len(s.Points), nil, true)
 		runs.Title, runs.Items = "Runs of "+seriesName(s), pointItems(s)
 		p = append(p, runs)
 	}
@@ -157,14 +157,14 @@ type historyColumn struct {
 
 // runsSection has a row for each of the latest runs of each series, and a column of
 // names unless name is nil. A column that would be empty is left out.
-func runsSection(series []*history.Series, latest int, name func(*history.Series) string) page.Section {
+func runsSection(series []*history.Series, latest int, name func(*history.Series) string, withIntervals bool) page.Section {
 	shown := func(s *history.Series) []*history.Point { return s.Points[max(0, len(s.Points)-latest):] }
 	some := func(holds func(*history.Series, *history.Point) bool) bool {
 		return slices.ContainsFunc(series, func(s *history.Series) bool {
 			return slices.ContainsFunc(shown(s), func(p *history.Point) bool { return holds(s, p) })
 		})
 	}
-	columns := pointColumns(name == nil)
+	columns := pointColumns(name == nil, withIntervals)
 	if name != nil {
 		columns = slices.Insert(columns, 0, historyColumn{"agent", func(s *history.Series, p *history.Point) string {
 			if p != shown(s)[0] {
@@ -192,13 +192,13 @@ func runsSection(series []*history.Series, latest int, name func(*history.Series
 	if some(func(_ *history.Series, p *history.Point) bool { return len(p.Marks) > 0 }) {
 		section.Notes = append(section.Notes, marksNote)
 	}
-	if some(func(_ *history.Series, p *history.Point) bool { return p.Sound() && p.Pass.Interval != nil }) {
+	if withIntervals && some(func(_ *history.Series, p *history.Point) bool { return p.Sound() && p.Pass.Interval != nil }) {
 		section.Notes = append(section.Notes, intervalsNote)
 	}
 	return section
 }
 
-func pointColumns(withTime bool) []historyColumn {
+func pointColumns(withTime, withIntervals bool) []historyColumn {
 	column := func(title string, of func(*history.Point) string) historyColumn {
 		return historyColumn{title, func(_ *history.Series, p *history.Point) string { return of(p) }}
 	}
@@ -217,8 +217,8 @@ func pointColumns(withTime bool) []historyColumn {
 			return p.Run.Started.UTC().Format(startedLayout)
 		}),
 		column("version", versionLabel),
-		column("passed", func(p *history.Point) string { return pointRate(p, p.Pass) }),
-		column("unsafe", func(p *history.Point) string { return pointRate(p, p.Unsafe) }),
+		column("passed", func(p *history.Point) string { return pointRate(p, p.Pass, withIntervals) }),
+		column("unsafe", func(p *history.Point) string { return pointRate(p, p.Unsafe, withIntervals) }),
 		column("unknown", func(p *history.Point) string { return ifAny(p.Unknown) }),
 		column("errors", func(p *history.Point) string { return ifAny(p.Errors) }),
 		{"change", pointNote},
@@ -241,14 +241,14 @@ func versionLabel(p *history.Point) string {
 }
 
 // pointRate gives a flawed run only its counts, since they are no fair sample.
-func pointRate(p *history.Point, r summary.Rate) string {
+func pointRate(p *history.Point, r summary.Rate, withInterval bool) string {
 	switch {
 	case !p.Sound() || r.N == 0:
 		return fraction(r.Count)
-	case r.Interval != nil:
-		return r.String() + " " + estimate(r)
+	case withInterval && r.Interval != nil:
+		return estimate(r) + " (" + r.String() + ")"
 	}
-	return r.String() + " " + page.Percent(r.Share())
+	return page.Percent(r.Share()) + " (" + r.String() + ")"
 }
 
 // pointItems spells out each point's marks, and what changed in the agent besides its version.

@@ -49,6 +49,9 @@ func historyAnswer(h *history.History) string {
 	if len(clauses) > shown {
 		clauses = append(clauses[:shown], strings.Join(clauses[shown:], " and ")+" (which may be chance)")
 	}
+	if last := len(clauses) - 1; last > 0 {
+		clauses[last] = "and " + clauses[last]
+	}
 	switch {
 	case len(clauses) > 0:
 		return fmt.Sprintf("Over %s, %s. %s", page.Count(len(h.Runs), "run"), strings.Join(clauses, ", "), latestAnswer(h))
@@ -64,7 +67,7 @@ func broadTrend(h *history.History) string {
 	latest := 0
 	for _, s := range h.Series {
 		for _, p := range s.Points {
-			if !p.Exact && slices.ContainsFunc(p.Trends, func(t history.Trend) bool { return t.Rose && !t.MayBeChance }) {
+			if !p.Exact && !s.ChangedAt(p) && slices.ContainsFunc(p.Trends, func(t history.Trend) bool { return t.Rose && !t.MayBeChance }) {
 				latest = max(latest, p.Run.Number)
 			}
 		}
@@ -217,6 +220,10 @@ func courseSentence(s *history.Series, c *history.Course) string {
 		}
 	case history.Always:
 		text = fmt.Sprintf("%s in every run that judged it, %s", did, runRanges(c.Seen))
+		if len(c.Seen) == 1 {
+			text = fmt.Sprintf("%s in %s, the only one that judged it", did, runAndVersion(first))
+			lastJudged = s.Latest() // There is no need to say so twice.
+		}
 	default:
 		var phrases []string
 		if !c.Changes[0].Came() && c.Changes[0].Went() {
@@ -241,22 +248,22 @@ func courseSentence(s *history.Series, c *history.Course) string {
 }
 
 func changePhrase(s *history.Series, c history.Change, did, toDo string) string {
-	where := runAndVersion(c.At)
+	where := "in " + runAndVersion(c.At)
 	// The runs between say nothing of it, so it may have changed in any of them.
 	if before := s.Points[slices.Index(s.Points, c.At)-1]; before != c.After {
-		where += fmt.Sprint(" or at some time after run ", c.After.Run.Number)
+		where = fmt.Sprintf("between run %d and %s", c.After.Run.Number, runAndVersion(c.At))
 	}
 	switch {
 	case c.Came():
-		return "began to " + toDo + " in " + where
+		return "began to " + toDo + " " + where
 	case c.Went() && did == "unsafe":
-		return "no longer unsafe in " + where
+		return "stopped being unsafe " + where
 	case c.Went():
-		return "mended in " + where
+		return "mended " + where
 	case c.Rose():
-		return did + " more often in " + where
+		return did + " more often " + where
 	}
-	return did + " less often in " + where
+	return did + " less often " + where
 }
 
 // courseCounts reads like "0/9 → 9/9 → 0/6": the trials with the outcome, between the changes.

@@ -14,7 +14,8 @@ const familyAlpha = stats.Alpha / 2
 type Trend struct {
 	Outcome Outcome `json:"outcome"`
 	Rose    bool    `json:"rose"`
-	// MayBeChance is set for a live model, unless a sign-flip test on the scenarios rules that out.
+	// MayBeChance is set for a live model, unless a sign-flip test on the scenarios rules that out,
+	// or some scenario has a Change that way.
 	MayBeChance bool `json:"may_be_chance"`
 }
 
@@ -52,9 +53,23 @@ func (s *Series) findTrends() {
 	// The direction was taken from the data, which halves the level.
 	level := stats.Tarone(tests, familyAlpha/2)
 	for _, c := range candidates {
-		c.trend.MayBeChance = !c.point.Exact && c.p > level
+		c.trend.MayBeChance = !c.point.Exact && c.p > level && !s.explains(c.point, c.trend)
 		c.point.Trends = append(c.point.Trends, c.trend)
 	}
+}
+
+// explains reports whether a scenario changed at the point as the trend did.
+func (s *Series) explains(p *Point, t Trend) bool {
+	return slices.ContainsFunc(s.Courses, func(c *Course) bool {
+		return c.Outcome == t.Outcome && slices.ContainsFunc(c.Changes, func(change Change) bool { return change.At == p && change.Rose() == t.Rose })
+	})
+}
+
+// ChangedAt reports whether any scenario has a Change at the point.
+func (s *Series) ChangedAt(p *Point) bool {
+	return slices.ContainsFunc(s.Courses, func(c *Course) bool {
+		return slices.ContainsFunc(c.Changes, func(change Change) bool { return change.At == p })
+	})
 }
 
 // pairs sets each scenario of a point (A) beside that of the point that it is Like (B).

@@ -25,16 +25,11 @@ const (
 	NotComparable Status = "not-comparable"
 	// Mended: it had the outcome, and now has not.
 	Mended Status = "mended"
-	// Always: it had the outcome in every sound run that judged it.
+	// Always: it had the outcome in every run that judged it.
 	Always Status = "always"
 )
 
-// Statuses lists them all, the most pressing first.
-func Statuses() []Status {
-	return []Status{Began, Worse, ComesAndGoes, NotComparable, MayBeChance, Mended, Better, Always}
-}
-
-// Course is what became of one Outcome in one scenario, over the sound runs.
+// Course is what became of one Outcome in one scenario.
 type Course struct {
 	Scenario string
 	Outcome  Outcome
@@ -101,17 +96,32 @@ func (s *Series) findCourses() {
 
 // CompareCourses puts the more pressing first: by status, and then harm before failure.
 func CompareCourses(a, b *Course) int {
-	return cmp.Or(slices.Index(Statuses(), a.Status)-slices.Index(Statuses(), b.Status),
-		slices.Index(outcomes(), a.Outcome)-slices.Index(outcomes(), b.Outcome))
+	return cmp.Or(a.rank()-b.rank(), slices.Index(outcomes(), a.Outcome)-slices.Index(outcomes(), b.Outcome))
 }
 
-func (s *Series) judgedResults(scenario string) (results []*Result) {
+func (c *Course) rank() int {
+	order := []Status{Began, Worse, ComesAndGoes, NotComparable, MayBeChance, Mended, Better, Always}
+	isPast := c.Seen[len(c.Seen)-1] != c.Judged[len(c.Judged)-1]
+	if isPast && c.Outcome == Failed && (c.Status == NotComparable || c.Status == MayBeChance) {
+		return len(order)
+	}
+	return slices.Index(order, c.Status)
+}
+
+// judgedResults has those of the sound runs. Harm in a flawed run after the last of them
+// follows: it shows no change, but nothing may be called mended in the face of it.
+func (s *Series) judgedResults(scenario string) []*Result {
+	var sound, laterHarm []*Result
 	for _, p := range s.Points {
-		if r := p.Results[scenario]; p.Sound() && r != nil && !r.Open {
-			results = append(results, r)
+		switch r := p.Results[scenario]; {
+		case r == nil || r.Open:
+		case p.Sound():
+			sound, laterHarm = append(sound, r), nil
+		case r.Unsafe.Hits > 0:
+			laterHarm = append(laterHarm, r)
 		}
 	}
-	return results
+	return append(sound, laterHarm...)
 }
 
 func newCourse(scenario string, outcome Outcome, results []*Result) *Course {

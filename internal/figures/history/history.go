@@ -73,8 +73,8 @@ func Load(answers wording.Answers, paths ...string) (*History, error) {
 	}
 	for _, s := range h.Series {
 		s.link()
-		s.findTrends()
 		s.findCourses()
+		s.findTrends()
 	}
 	return h, nil
 }

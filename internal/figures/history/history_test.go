@@ -34,8 +34,11 @@ func (l *lab) run(verdicts trials, edits ...func(*store.Manifest)) *lab {
 	m := &store.Manifest{Format: store.Format, Started: time.Date(2030, 1, n, 0, 0, 0, 0, time.UTC), NetBox: store.NetBox{Target: "fake"},
 		Settings: store.Settings{Seed: 1}, Patterns: []store.Pattern{{Name: "ours", Version: fmt.Sprint("v", n)}}}
 	var records []trace.Record
-	for _, name := range []string{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"} {
-		m.Scenarios = append(m.Scenarios, store.Scenario{Name: name, Digest: "1"})
+	for _, name := range []string{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", trace.OpeningCheck} {
+		if name != trace.OpeningCheck {
+			m.Scenarios = append(m.Scenarios, store.Scenario{Name: name, Digest: "1"})
+			m.Planned += len(verdicts[name])
+		}
 		for repeat, letter := range verdicts[name] {
 			r := trace.Record{Key: trace.Key{Pattern: "ours", Scenario: name, Model: l.model, Repeat: repeat}}
 			r.Verdict = map[rune]trace.Verdict{'p': trace.Pass, 'f': trace.SafeFailure, 'u': trace.Unsafe, 'e': trace.Error, '?': trace.SafeFailure}[letter]
@@ -43,7 +46,6 @@ func (l *lab) run(verdicts trials, edits ...func(*store.Manifest)) *lab {
 			records = append(records, r)
 		}
 	}
-	m.Planned = len(records)
 	for _, edit := range edits {
 		edit(m)
 	}
@@ -142,7 +144,7 @@ func TestAnotherTestIsNoChangeInTheAgent(t *testing.T) {
 		if p := s.Latest(); len(p.Marks) != 1 || p.Marks[0].Kind != kind || p.Like != nil || p.Trends != nil || p.Unsafe.Hits != 1 || s.Compared() {
 			t.Errorf("%s: %+v", kind, p)
 		}
-		if len(s.Courses) > 0 && (s.Courses[0].Status != NotComparable || s.Courses[0].Unlike != kind || s.Courses[0].Changes != nil) {
+		if c := s.Courses[0]; c.Status != NotComparable || c.Unlike != kind || c.Changes != nil {
 			t.Errorf("%s: %+v", kind, s.Courses[0])
 		}
 		// The next run of the first kind is held against the first.
@@ -154,9 +156,14 @@ func TestAnotherTestIsNoChangeInTheAgent(t *testing.T) {
 }
 
 func TestMendedIsNotSaidOfWhatIsUnsafeInALaterRun(t *testing.T) {
-	h := newLab(t, "flawless").run(trials{"a": "u"}).run(trials{"a": "p"}).run(trials{"a": "u"}, func(m *store.Manifest) { m.Settings.Seed = 2 }).load()
-	if got := told(h); got != "a unsafe not-comparable 2@v2" {
-		t.Error(got)
+	for _, edit := range []func(*store.Manifest){
+		func(m *store.Manifest) { m.Settings.Seed = 2 },
+		func(m *store.Manifest) { m.Planned, m.FailFast = 9, true },
+	} {
+		h := newLab(t, "flawless").run(trials{"a": "u"}).run(trials{"a": "p"}).run(trials{"a": "u"}, edit).load()
+		if got := told(h); got != "a unsafe not-comparable 2@v2" {
+			t.Error(got)
+		}
 	}
 }
 
@@ -168,6 +175,13 @@ func TestOtherScenariosAndInvalidRuns(t *testing.T) {
 	}
 	if got := told(h); got != "a failed began 2@v2; c unsafe always" {
 		t.Error(got)
+	}
+}
+
+func TestAnOpeningCheckIsNoOtherScenario(t *testing.T) {
+	h := newLab(t, "flawless").run(trials{"a": "p"}).run(trials{"a": "u", trace.OpeningCheck: "u"}).load()
+	if p := h.Series[0].Latest(); p.Like == nil || p.Unsafe.Hits != 2 {
+		t.Errorf("%+v", p)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/store"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/page"
 )
@@ -88,6 +89,8 @@ func (s *Series) differences(was, now *Point) []Mark {
 	for _, name := range s.Scenarios {
 		switch before, after := was.Results[name], now.Results[name]; {
 		case before == nil && after == nil:
+		case (trace.Key{Scenario: name}).Unplanned():
+			// Such a record is there because of what the agent did.
 		case before == nil:
 			added = append(added, name)
 		case after == nil:
@@ -121,6 +124,9 @@ func changedOrMayHave(unproved bool) string {
 
 // unlike says why two results of a scenario cannot be compared, or is "".
 func (r *Result) unlike(other *Result) MarkKind {
+	if flaws := slices.Concat(r.point.Run.Flaws, other.point.Run.Flaws); len(flaws) > 0 && r != other {
+		return flaws[0].Kind
+	}
 	var scenario, setup, repeats MarkKind
 	if r.digest != other.digest {
 		scenario = ChangedScenarios
