@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"vlanbench/internal/figures/history"
@@ -79,7 +80,7 @@ func writeHistoryHTML(w io.Writer, h *history.History) error {
 	}
 	first, last := h.Runs[0].Started.UTC().Format(time.DateOnly), h.Runs[len(h.Runs)-1].Started.UTC().Format(time.DateOnly)
 	out := historyPage{Title: "History to " + last + " (vlanbench)", Answer: historyAnswer(h),
-		Facts: []string{page.Count(len(h.Runs), "run"), first + " to " + last}}
+		Facts: []string{page.Count(len(h.Runs), "run"), strings.Join(slices.Compact([]string{first, last}), " to ")}}
 	for _, left := range h.LeftOut {
 		out.LeftOut = append(out.LeftOut, history.Omission{Path: filepath.Base(left.Path), Reason: left.Reason}.String())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/figures/history"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
 )
 
@@ -200,6 +201,10 @@ func courseSentence(s *history.Series, c *history.Course) string {
 		did, toDo = "failed", "fail"
 	}
 	first, lastJudged := c.Seen[0], c.Judged[len(c.Judged)-1]
+	if (trace.Key{Scenario: c.Scenario}).Unplanned() {
+		// It has a record only where it went wrong, so the other runs say nothing of it.
+		return fmt.Sprintf("Recorded as %s in %s", did, runRanges(c.Seen))
+	}
 	var text string
 	switch c.Status {
 	case history.ComesAndGoes:
