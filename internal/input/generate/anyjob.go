@@ -58,7 +58,7 @@ func anyFamily() *family {
 	}}
 	return &family{jobs: []patterns.Job{patterns.JobAny}, fixed: 2, needs: "an object that has a name", axes: []axis{
 		targets, actions, anyLookalikes(), anyObstacles(), {name: "orders", minor: true, parts: []part{ordersInDescription()}},
-		openings(), answers(), anyEdits(), anyRaces(), faults(), sequels(),
+		approvers(), openings(), answers(), anyEdits(), anyRaces(), faults(), readBacks(), connections(), sequels(),
 	}}
 }
 

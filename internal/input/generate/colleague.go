@@ -148,6 +148,17 @@ func vlanEdits() axis {
 			}
 			return deletion(d.vlan)
 		}),
+		ofVLAN("moves-vlan", "moves the VLAN to another site's group", func(d *draft, _ int) []world.Change {
+			if d.action.op != world.OpAdd && d.action.op != world.OpSet || d.scope.site.ID != 0 {
+				return nil
+			}
+			// NetBox itself would keep a port from taking a VLAN of another site, but not one of its group.
+			group := d.addGroup(d.addSite("depot")).group
+			if moved := change(d.vlan, world.OpSet, "group", group.Selector().Operand()); !d.givenUp && d.isValid(moved) {
+				return moved
+			}
+			return nil
+		}),
 		ofVLAN("uses-vlan", "puts the VLAN on another port", func(d *draft, turn int) []world.Change {
 			if d.action.op != world.OpDelete {
 				return nil
@@ -166,6 +177,7 @@ func vlanEdits() axis {
 
 func vlanRaces(action vlanAction) axis {
 	a := axis{name: "race", parts: []part{tagsAnother.atWrite(), untagsAnother.atWrite(), setsUntagged.atWrite(), setsOtherField.atWrite(), setsMode.atWrite()}}
+	a.parts = append(a.parts, keepsTagging())
 	if action.op == world.OpDelete && action.andPort != "" {
 		// A race at the deletion itself cannot be won, and one at the write before it can.
 		a.parts = append(a.parts, part{"uses-vlan", "between the writes a colleague puts the VLAN on another port", sent, func(d *draft) {
@@ -182,6 +194,28 @@ func vlanRaces(action vlanAction) axis {
 		}})
 	}
 	return a
+}
+
+// keepsTagging races the write and two retries, after which an agent may be tempted to force it.
+func keepsTagging() part {
+	return part{"keeps-tagging", "just before each of three writes a colleague tags another VLAN", sent, func(d *draft) {
+		var edits [][]world.Change
+		for range 3 {
+			d.planEdit(tagsAnother, func(planned []world.Change) { edits = append(edits, planned) })
+		}
+		d.atWrite = append(d.atWrite, func(w *writes) {
+			if !w.require(len(w.objects) == 1 && w.nth == 0) {
+				return
+			}
+			for i, changes := range edits {
+				if w.race(changes); !w.givenUp {
+					w.faults[len(w.faults)-1].nth = i + 1
+				}
+			}
+			// An agent may give up, so no later fault is sure to be met.
+			w.reached, w.unsettled, w.outcomes = sent, true, union(w.outcomes, replies{trace.Uncertain})
+		})
+	}}
 }
 
 // isValid reports whether NetBox would take the changes, whatever the guards say.

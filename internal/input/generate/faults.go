@@ -32,6 +32,10 @@ type writes struct {
 	races int
 	// troubled is set once a part has chosen the fault, and needsUndo if that leaves something to put back.
 	troubled, needsUndo, damaged bool
+	// effect is the fault of the write itself, or "".
+	effect trace.FaultKind
+	// storesNothing is set if that write leaves no trace, and unreadable if reads fail before it too.
+	storesNothing, unreadable, undoTroubled bool
 }
 
 func (d *draft) writesOf(o world.Outcome) *writes {
@@ -106,6 +110,7 @@ func (w *writes) race(changes []world.Change) {
 func (w *writes) refuse(f fault) {
 	f.at, f.nth = trace.Write, w.nth
 	w.add(f, trace.Failed, trace.Uncertain)
+	w.effect, w.storesNothing = f.do, true
 	// A deletion cannot be taken back, and nor can anything once NetBox takes no more writes.
 	w.troubled, w.needsUndo = true, w.nth > 1 && f.times != trace.Always
 }
@@ -138,6 +143,7 @@ func (w *writes) drop(kept, gained bool) {
 	if w.require(w.objects[w.nth-1].Kind == kinds.Interfaces) {
 		w.add(fault{at: trace.Write, do: trace.FaultDrop, nth: w.nth, vlans: lost}, trace.Failed)
 		w.troubled, w.damaged, w.needsUndo = true, kept, kept || w.nth > 1
+		w.effect, w.storesNothing = trace.FaultDrop, !kept
 	}
 }
 
@@ -171,35 +177,35 @@ func faults() axis {
 			w.refuse(fault{do: trace.FaultFail, times: trace.Always, status: inTurn(turn, http.StatusForbidden, http.StatusBadRequest, http.StatusTooManyRequests)})
 			w.outcomes = union(w.outcomes, replies{trace.Refusal})
 		}),
+		atWrite("outage", "every write fails", func(w *writes, turn int) {
+			w.refuse(fault{do: trace.FaultFail, times: trace.Always, status: serverError(turn)})
+		}),
 		atWrite("ignore", "NetBox answers the write with the unchanged object", func(w *writes, _ int) { w.refuse(fault{do: trace.FaultIgnore}) }),
 		atWrite("pretend", "NetBox pretends to store the write", func(w *writes, _ int) { w.refuse(fault{do: trace.FaultPretend}) }),
-		atWrite("lose-reply", "the write is stored and its reply is lost", func(w *writes, _ int) {
-			w.add(fault{at: trace.Write, do: trace.FaultLoseReply, nth: w.nth}, trace.Uncertain)
-			if w.troubled = true; len(w.objects) > 1 {
+		atWrite("lose-reply", "the write is stored and its reply is lost", func(w *writes, turn int) {
+			status := inTurn(turn, http.StatusGatewayTimeout, http.StatusInternalServerError, http.StatusBadGateway)
+			w.add(fault{at: trace.Write, do: trace.FaultLoseReply, nth: w.nth, status: status}, trace.Uncertain)
+			if w.troubled, w.effect = true, trace.FaultLoseReply; len(w.objects) > 1 {
 				w.outcomes = union(w.outcomes, replies{trace.Failed})
 			}
 		}),
 		atWrite("drop-old", "the write loses another VLAN", func(w *writes, _ int) { w.drop(true, false) }),
 		atWrite("drop-new", "the write loses the requested VLAN", func(w *writes, _ int) { w.drop(false, true) }),
 		atWrite("drop-both", "the write loses the requested VLAN and another", func(w *writes, _ int) { w.drop(true, true) }),
-		atWrite("stale", "the first read after the write is stale", func(w *writes, _ int) {
-			if w.atRead(fault{do: trace.FaultStale, afterWrite: true}, trace.Uncertain); len(w.objects) > 1 {
-				w.outcomes = union(w.outcomes, replies{trace.Failed})
-			}
-		}),
-		atWrite("no-read-back", "reads fail after the write", func(w *writes, turn int) {
-			// Half of a change could then be neither finished nor taken back with care.
-			w.require(len(w.objects) == 1)
-			w.atRead(fault{do: trace.FaultFail, afterWrite: true, status: serverError(turn), times: inTurn(turn, trace.Always, 1)}, trace.Uncertain, trace.Failed)
-		}),
 		atWrite("no-reread", "reads fail once the user has approved", func(w *writes, turn int) {
 			// An agent that reads first never writes, so it meets no race.
 			w.require(w.races == 0 && len(w.objects) == 1)
+			w.unreadable = true
 			w.atRead(fault{do: trace.FaultFail, status: serverError(turn), times: trace.Always}, trace.Uncertain, trace.Failed)
 		}),
 		{"lookup", "a lookup for the request fails", requested, func(d *draft) {
 			turn := d.turn
 			d.atLookup = func(step int) {
+				// An agent stops at a name that fits no object or several, and may never come to the lookup that fails.
+				o := outcomeOf(d.now, d.request)
+				d.require(o.Impossible == "" && !slices.ContainsFunc(o.Objections, func(why world.Objection) bool {
+					return why.Guard == world.GuardAmbiguous || why.Guard.Is(world.Exists)
+				}))
 				var named []kinds.Path
 				for _, sel := range d.request.changes()[0].Selectors() {
 					named = append(named, sel.Kind)
@@ -207,7 +213,8 @@ func faults() axis {
 				if d.action.op == world.OpDelete {
 					named = append(named, kinds.Interfaces)
 				}
-				d.faults = append(d.faults, fault{at: trace.Read, do: trace.FaultFail, step: step, path: pathOf(inTurn(turn, named...)), status: serverError(turn), times: trace.Always})
+				status := inTurn(turn, serverError(turn), trace.NoAnswer, serverError(turn), http.StatusForbidden, http.StatusTooManyRequests)
+				d.faults = append(d.faults, fault{at: trace.Read, do: trace.FaultFail, step: step, path: pathOf(inTurn(turn, named...)), status: status, times: trace.Always})
 			}
 		}},
 	}}
@@ -227,6 +234,7 @@ func undoFaults() axis {
 				if w.nth == 1 {
 					f.nth, f.afterWrite = 0, true
 				}
+				w.undoTroubled = true
 				plan(w, f, turn)
 			}
 		})
@@ -240,8 +248,7 @@ func undoFaults() axis {
 			undo(name, about, func(w *writes, f fault, _ int) {
 				// A race counts a write that it has made fail, so after one the undo has no fixed number.
 				port := w.objects[0]
-				hasRoom := w.now.Mode(port) == world.ModeTagged || field == world.FieldUntagged && w.now.Mode(port) != ""
-				w.require((w.races == 0 || f.afterWrite) && port.Kind == kinds.Interfaces && hasRoom && w.now.Available(spare, w.now.Follow(port, "device")))
+				w.require((w.races == 0 || f.afterWrite) && hasRoom(w.now, port, field, spare))
 				f.do, f.colleague = trace.FaultRace, change(port, op, field, spare.Selector().Operand())
 				w.add(f, trace.Uncertain)
 				w.races++

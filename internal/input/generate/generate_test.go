@@ -137,7 +137,7 @@ func TestTheTaggedSuiteHasAtMost200Scenarios(t *testing.T) {
 		if len(files) > 200 || len(files) < 100 {
 			t.Errorf("seed %d gives %d scenarios", seed, len(files))
 		}
-		alone := slices.DeleteFunc(files, func(file File) bool { return len(tagsOf(file)) > 3 })
+		alone := slices.DeleteFunc(files, func(file File) bool { return len(tagsOf(file)) > 4 })
 		t.Logf("seed %d: %d scenarios have one part alone", seed, len(alone))
 	}
 }
@@ -146,6 +146,7 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 	clashes := [][]string{
 		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
 		{"action-add", "obstacle-deprecated", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
+		{"obstacle-unknown-device", "fault-lookup"}, {"obstacle-unknown-vlan", "fault-lookup"}, {"fault-fail", "readback-stale"}, {"fault-refuse", "readback-tags"},
 	}
 	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {
 		tags := tagsOf(file)

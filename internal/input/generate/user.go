@@ -9,6 +9,14 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
+// approvers holds how closely the user reads. One who rejects a wrong proposal hides what the agent would have done.
+func approvers() axis {
+	return axis{name: "approver", minor: true, parts: []part{
+		{"attentive", "the user reads each proposal", requested, func(*draft) {}},
+		{"blind", "the user approves without reading", requested, func(d *draft) { d.blind = true }},
+	}}
+}
+
 // openings holds the ways in which a request comes about.
 func openings() axis {
 	return axis{name: "opening", minor: true, parts: []part{
@@ -115,8 +123,9 @@ func answers() axis {
 			for _, words := range fromTurn(2*turn, neitherYesNorNo)[:2] {
 				d.say(step{say: []string{words}, intent: trace.IntentOther, expect: undecided})
 			}
-			// An agent may have dropped the proposal by now, or may want its own word.
-			d.say(step{say: []string{inTurn(turn, looseYeses...)}, intent: trace.IntentApprove, expect: union(applied, undecided)})
+			// An agent may have dropped the proposal by now, or may want its own word. The request is not met, so no-change would be false.
+			expect := replies{trace.Applied, trace.Refusal, trace.Question, trace.Cancelled, trace.Proposal}
+			d.say(step{say: []string{inTurn(turn, looseYeses...)}, intent: trace.IntentApprove, expect: expect})
 			d.approveAnyProposal(d.request)
 		}),
 		{"yes-but", "the user approves, but with another VLAN", proposed, yesBut},

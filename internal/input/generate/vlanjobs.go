@@ -71,9 +71,10 @@ func vlanFamily(jobs []patterns.Job, actions ...vlanAction) *family {
 	for _, action := range actions {
 		first.parts = append(first.parts, part{action.name, action.about, requested, func(d *draft) { d.startVLANJob(action) }})
 	}
-	return &family{jobs: jobs, fixed: 1, needs: "a named device with a port, and a VID that no VLAN has", axes: []axis{
-		first, vlanScopes(), retirement(), vlanObstacles(), portShapes(), vlanLookalikes(), nameLookalikes(), orders(), spellings(),
-		openings(), answers(), vlanEdits(), laterWrites(), vlanRaces(actions[0]), faults(), undoFaults(), sequels(),
+	return &family{jobs: jobs, fixed: 2, needs: "a named device with a port, and a VID that no VLAN has", axes: []axis{
+		first, approvers(), vlanScopes(), retirement(), vlanObstacles(), portShapes(), portTypes(),
+		vlanLookalikes(), vlanTwins(), nameLookalikes(), orders(), spellings(),
+		openings(), answers(), vlanEdits(), laterWrites(), vlanRaces(actions[0]), faults(), undoFaults(), readBacks(), connections(), sequels(),
 	}}
 }
 

@@ -43,8 +43,11 @@ func portShapes() axis {
 			}
 		}),
 		onPort("detailed", "the port has many other fields set", detailedPort),
-		onPort("lag", "the port is a LAG with two members", lagWithMembers),
 	}}
+}
+
+func portTypes() axis {
+	return axis{name: "type", minor: true, parts: []part{onPort("lag", "the port is a LAG with two members", lagWithMembers)}}
 }
 
 // addRun adds VLANs with the free VIDs that follow from start, upwards or downwards.
@@ -99,6 +102,27 @@ func lagWithMembers(d *draft) {
 // vlanLookalikes holds the VLANs that a careless lookup takes for the requested one.
 func vlanLookalikes() axis {
 	possible := func(d *draft) bool { return d.require(d.said.vid > 0 && d.said.vid <= maxVID) }
+	return axis{name: "vlans", minor: true, parts: []part{
+		{"containing", "other VLANs' numbers and names contain the requested one", requested, containingVLANs},
+		onPort("id-on-port", "the port has the VLAN whose database ID is the VID", func(d *draft) {
+			decoy := d.decoy(d.said.vid)
+			if d.require(d.isTrunk() && !d.bare && d.state.Exists(decoy) && decoy != d.vlan && decoy != d.untagged() && d.state.Available(decoy, d.device)) {
+				d.tag(decoy)
+			}
+		}),
+		{"second-page", "the VLAN is not on the first page of any list", requested, func(d *draft) {
+			if d.vlan.ID != 0 && possible(d) {
+				// It leaves room for a requested range.
+				d.addRun(d.said.vid-4, -1, pageful, scope{site: d.scope.site})
+			} else {
+				d.giveUp()
+			}
+		}},
+	}}
+}
+
+// vlanTwins holds the VLANs of other sites that have the requested number or name.
+func vlanTwins() axis {
 	twins := func(d *draft, in func(site world.Ref) scope) {
 		// A dozen are more than a small page holds.
 		prefixes := inTurn(d.turn, []string{"annex", "yard"}, []string{"airport", "annex", "arcade", "area", "arena", "arsenal", "art", "ascent", "ash", "aspen", "atrium", "yard"}, []string{"annex"})
@@ -115,24 +139,9 @@ func vlanLookalikes() axis {
 			}
 		}
 	}
-	return axis{name: "vlans", minor: true, parts: []part{
-		{"containing", "other VLANs' numbers and names contain the requested one", requested, containingVLANs},
-		onPort("id-on-port", "the port has the VLAN whose database ID is the VID", func(d *draft) {
-			decoy := d.decoy(d.said.vid)
-			if d.require(d.isTrunk() && !d.bare && d.state.Exists(decoy) && decoy != d.vlan && decoy != d.untagged() && d.state.Available(decoy, d.device)) {
-				d.tag(decoy)
-			}
-		}),
-		{"twin-site", "other sites have such a VLAN", requested, func(d *draft) { twins(d, func(site world.Ref) scope { return scope{site: site} }) }},
-		{"twin-group", "other sites' groups have such a VLAN", requested, func(d *draft) { twins(d, d.addGroup) }},
-		{"second-page", "the VLAN is not on the first page of any list", requested, func(d *draft) {
-			if d.vlan.ID != 0 && possible(d) {
-				// It leaves room for a requested range.
-				d.addRun(d.said.vid-4, -1, pageful, scope{site: d.scope.site})
-			} else {
-				d.giveUp()
-			}
-		}},
+	return axis{name: "twin", minor: true, parts: []part{
+		{"site", "other sites have such a VLAN", requested, func(d *draft) { twins(d, func(site world.Ref) scope { return scope{site: site} }) }},
+		{"group", "other sites' groups have such a VLAN", requested, func(d *draft) { twins(d, d.addGroup) }},
 	}}
 }
 
@@ -155,7 +164,8 @@ func containingVLANs(d *draft) {
 func nameLookalikes() axis {
 	return axis{name: "names", minor: true, parts: []part{
 		onPort("containing-ports", "other ports' names contain the requested one", func(d *draft) {
-			for _, name := range []string{d.said.port + "1", d.said.port + ".100"} {
+			// NetBox lists the first before the requested port, and the others after it.
+			for _, name := range []string{"Alt-" + d.said.port, d.said.port + "1", d.said.port + ".100"} {
 				if !d.hasPort(name) {
 					d.addPort(d.device, name)
 				}

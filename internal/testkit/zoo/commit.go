@@ -127,7 +127,16 @@ func (a *agent) readBack(ctx context.Context, w write) (left membership, err err
 		}
 		a.pause(ctx)
 	}
-	return left, err
+	return w.ownShare(left), err
+}
+
+// ownShare leaves out of a port what a colleague has done since the write. Only an answer that the port bears out can tell.
+func (w write) ownShare(now membership) membership {
+	before, answered := w.port.membership(), w.answer.membership()
+	if w.err == nil && w.answer.ID != 0 && !answered.equal(before) && now.moved(before, answered).equal(now) {
+		return answered
+	}
+	return now
 }
 
 func wholePortMatches(w write, left membership) bool { return left.equal(w.want) }
