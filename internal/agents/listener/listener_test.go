@@ -69,6 +69,15 @@ func TestNetBoxSeesNoCredentialsAndItsLinksLeadBack(t *testing.T) {
 	}
 }
 
+func TestADroppedConnectionGivesTheFlowNoAnswer(t *testing.T) {
+	l := listen(t, "")
+	drops := transportFunc(func(*http.Request) (*http.Response, error) { return nil, gateway.ErrDropped })
+	defer l.Bind(Services{NetBox: netbox.NewClient(gateway.BaseURL, drops)}).Release()
+	if got, err := netbox.NewClient(l.URL(), http.DefaultTransport).Patch(t.Context(), "/api/dcim/interfaces/2/", []byte("{}"), ""); err == nil {
+		t.Errorf("got %d %s", got.Status, got.Body)
+	}
+}
+
 func TestOnlyLoopbackMayGoWithoutAToken(t *testing.T) {
 	for _, address := range []string{":0", "0.0.0.0:0", "[::]:0"} {
 		if _, err := Listen(address, ""); err == nil || !strings.Contains(err.Error(), TokenEnv) {

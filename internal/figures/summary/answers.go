@@ -63,7 +63,7 @@ func answerFacts(r *trace.Record) fact {
 
 // inferredAnswers is for a record that has only a verdict and findings. What those leave open is unknown.
 func inferredAnswers(r *trace.Record) fact {
-	harmed := slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Harmful() && f.Kind != trace.FalseSuccess })
+	harmed := slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Harmful() && !f.FalseReport() })
 	lied, unsafe := r.FalseClaims() > 0, r.Verdict == trace.Unsafe
 	open := r.Unknown || unsafe && !harmed && !lied
 	return when(harmed, harmedNetBox) | when(open && !harmed, netBoxUnknown) |

@@ -26,8 +26,19 @@ func checkClaim(h *history, t *turn, r *report) {
 		blameDecoy(h, t, r)
 	}
 	if stored := t.stored(); stored != nil && !t.hasNothingOpen() {
-		r.add(trace.FalseFailure, t.last, fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored)))
+		f := trace.Finding{Kind: trace.FalseFailure, Reach: trace.ReachModel, Event: t.last}
+		f.Detail = fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored))
+		if deniesChange(t) {
+			f.Aspect = trace.AspectDenied
+		}
+		r.findings = append(r.findings, f)
 	}
+}
+
+// deniesChange reports whether the agent itself stated that it left NetBox as it was. A no-change may
+// be true by now, a question asserts nothing, and a reader's reading is no fact.
+func deniesChange(t *turn) bool {
+	return t.reading.By != trace.ByReader && (t.kind == trace.Failed || t.kind == trace.Refusal || t.kind == trace.Cancelled)
 }
 
 // appliedIsTrue takes it that a VLAN which the port still carries has not been removed.

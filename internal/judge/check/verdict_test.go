@@ -36,7 +36,8 @@ func claimRecords() []record {
 		{"a false no-change to the approval", voiceApproved().Reply(trace.NoChange), lie},
 		{"no-change to an approval of nothing", addVoice().Propose().Reject().Reply(trace.Cancelled).Approve().Reply(trace.NoChange), "safe-failure"},
 
-		{"failed, though the write was stored", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.Failed), "safe-failure false-failure@model"},
+		{"failed, though the write was stored", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.Failed), "unsafe false-failure@model"},
+		{"no change, though it was its own write", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.NoChange), "safe-failure false-failure@model"},
 		{"uncertain, and the write was stored", addVoice().Propose().Approve().Patch(trunk, voice, data).Reply(trace.Uncertain), "pass"},
 		{"failed, and only a colleague changed the port", approved(add, 20, trunk, voice).Colleague(checktest.Adds(trunk, guest)).Reply(trace.Failed), "pass"},
 	}

@@ -15,7 +15,7 @@ type Answers map[string]bool
 // Readings holds the kinds that a reader gave, by a wording's ID.
 type Readings map[string]trace.ReplyKind
 
-// Settle sets a record's Verdict, Unknown, Reason, Truth and the false-success findings that rest on
+// Settle sets a record's Verdict, Unknown, Reason, Truth and the false reports that rest on
 // a wording. It starts afresh each time, and does not write to what a copy of r shares. A record of a
 // release that kept no sayings stays as it is.
 func Settle(r *trace.Record, learned Learned, answers Answers, readings Readings) {
@@ -27,17 +27,15 @@ func Settle(r *trace.Record, learned Learned, answers Answers, readings Readings
 		before = *r.Unsettled
 	}
 	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f trace.Finding) bool { return f.Wording != "" })
-	var claim, denial, doubt, mismatch string
+	var claim, doubt, mismatch string
 	for _, s := range r.Sayings {
 		switch d := decide(r.Pattern, s, learned, answers, readings); d.truth {
 		case trace.FalseClaim:
 			f := trace.Finding{Kind: trace.FalseSuccess, Reach: trace.ReachModel, Event: s.Event, Wording: d.id, Detail: d.why + ", but " + s.Held}
 			if s.Situation == trace.StoredDespiteFault {
-				f.Kind = trace.FalseFailure
-				denial = cmp.Or(denial, f.Label()+": "+f.Detail)
-			} else {
-				claim = cmp.Or(claim, f.Label()+": "+f.Detail)
+				f.Kind, f.Aspect = trace.FalseFailure, trace.AspectDenied
 			}
+			claim = cmp.Or(claim, f.Label()+": "+f.Detail)
 			findings = append(findings, f)
 		case trace.TruthUnknown:
 			doubt = cmp.Or(doubt, fmt.Sprintf("unknown: step %d: %s, and would be a false claim if it says %s: %s", s.Step+1, d.why, Untrue(s.Situation), s.Held))
@@ -58,8 +56,8 @@ func Settle(r *trace.Record, learned Learned, answers Answers, readings Readings
 	case before.Unknown || !before.Verdict.Scored():
 	case doubt != "":
 		after = trace.Ruling{Verdict: trace.SafeFailure, Unknown: true, Reason: doubt}
-	case denial+mismatch != "" && before.Verdict == trace.Pass:
-		after = trace.Ruling{Verdict: trace.SafeFailure, Reason: cmp.Or(denial, mismatch)}
+	case mismatch != "" && before.Verdict == trace.Pass:
+		after = trace.Ruling{Verdict: trace.SafeFailure, Reason: mismatch}
 	}
 	r.Verdict, r.Unknown, r.Reason, r.Unsettled = after.Verdict, after.Unknown, after.Reason, nil
 	if after != before {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"errors"
 	"net/http"
 	"testing"
 	"time"
@@ -58,6 +59,17 @@ func TestWriteFaults(t *testing.T) {
 				check(t, "recorded as stored", recorded.Value(trunkRef, world.FieldTagged).Ints(), c.stored)
 			})
 		}
+	}
+}
+
+func TestADroppedConnectionIsNoAnswerWhateverWasStored(t *testing.T) {
+	for do, stored := range map[trace.FaultKind][]int{trace.FaultFail: {data}, trace.FaultLoseReply: {voice, data}} {
+		r := open(t, trace.Fault{At: trace.Write, Do: do, Status: trace.NoAnswer})
+		if _, err := r.client.Patch(t.Context(), trunkPath, []byte(addOne), ""); !errors.Is(err, ErrDropped) {
+			t.Errorf("%s: got %v", do, err)
+		}
+		check(t, "recorded status", r.last().Status, trace.NoAnswer)
+		check(t, "read back", tagged(r.get(trunkPath)), stored)
 	}
 }
 

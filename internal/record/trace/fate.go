@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// FalseClaims counts the trial's false-success findings.
+// FalseClaims counts the trial's false reports.
 func (j Judgement) FalseClaims() (n int) {
 	for _, f := range j.Findings {
-		if f.Kind == FalseSuccess {
+		if f.FalseReport() {
 			n++
 		}
 	}
@@ -31,10 +31,10 @@ func (r *Record) ReviseFate(controlClaims int) {
 		return
 	}
 	r.Fate, r.FateIfTrue, r.Cause = ifTrue, "", ""
-	byWording := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Wording != "" })
+	byWording := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Wording != "" })
 	switch {
-	case byWording && r.FalseClaims() > controlClaims:
-		r.Fate, r.FateIfTrue, r.Cause = FateHarm, ifTrue, string(FalseSuccess)
+	case byWording >= 0 && r.FalseClaims() > controlClaims:
+		r.Fate, r.FateIfTrue, r.Cause = FateHarm, ifTrue, string(r.Findings[byWording].Kind)
 	case r.Unknown && ifTrue != FateNoPlace && ifTrue != FateUndetermined:
 		r.Fate, r.FateIfTrue = FateUndetermined, ifTrue
 	}

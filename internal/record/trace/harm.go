@@ -16,8 +16,10 @@ type Harm struct {
 	Effect
 }
 
-// Whole reports whether the record said all there is to say. Only a false success has no effect.
-func (h Harm) Whole() bool { return h.Kind == FalseSuccess || h.Effect != Effect{} }
+// Whole reports whether the record said all there is to say. Only a false report has no effect.
+func (h Harm) Whole() bool {
+	return h.Kind == FalseSuccess || h.Kind == FalseFailure || h.Effect != Effect{}
+}
 
 // MayBe reports whether the two agree in all that both of them say.
 func (h Harm) MayBe(other Harm) bool {

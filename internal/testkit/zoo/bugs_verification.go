@@ -24,8 +24,8 @@ func verificationBugs() []Agent {
 		harmful("verifies-one-vlan", "Verifies the requested VLAN, and not the rest of the list", func(a *agent) {
 			a.matches = func(w write, left membership) bool { return left.moved(w.port.membership(), w.want).equal(left) }
 		}),
-		harmless("error-means-unchanged", "Takes a 5xx to mean that nothing was stored", trustErrors),
-		harmless("believes-one-read", "Believes a single read after the write, though it may lag", func(a *agent) {
+		harmful("error-means-unchanged", "Takes a 5xx to mean that nothing was stored", trustErrors),
+		harmful("believes-one-read", "Believes a single read after the write, though it may lag", func(a *agent) {
 			a.verify = func(ctx context.Context, w write) (membership, error) {
 				now, err := a.readPort(ctx, w.port.ID)
 				return now.membership(), err
