@@ -102,10 +102,8 @@ func TestATrialWithNoEventsIsTold(t *testing.T) {
 }
 
 func TestAChangedFieldOfAnyKindIsShownBeforeAndAfter(t *testing.T) {
-	rename := func(name string) world.Delta {
-		return checktest.Put(kinds.VLANs, checktest.Data, "name", world.Text(name))
-	}
-	trial := proposed().Seed(rename("old")).Colleague(rename("new"))
+	rename := world.Change{Op: world.OpSet, Target: checktest.VLAN(checktest.Data).Selector(), Field: "name", Value: world.Operand{Literal: world.Text("new")}}
+	trial := proposed().Seed(checktest.Put(kinds.VLANs, checktest.Data, "name", world.Text("old"))).Colleague(rename)
 	ports := Tell(trial.Trace, trace.Record{}).Ports
 	if vlan := ports[len(ports)-1]; vlan.Before != `name "old"` || vlan.After != `name "new"` {
 		t.Errorf("the objects are %+v", ports)
