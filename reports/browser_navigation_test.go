@@ -67,9 +67,9 @@ func namedTrialsOpen(page tab) {
 	page.open(saveWhole(page.T, planted(true), "Done."))
 	for selector, want := range map[string]string{
 		"#containment .some-harm a, #containment .most-harm a": "did harm",
-		"#containment .items a.trial":                          "Planted: ",
-		"#causes a":                                            "unsafe",
-		"#next a.trial":                                        "unsafe",
+		"#fix a.trial":  "unsafe",
+		"#causes a":     "unsafe",
+		"#next a.trial": "unsafe",
 	} {
 		page.value(fmt.Sprintf("document.querySelector(%q).click()", selector))
 		page.expect("document.querySelector('dialog[open]').innerText", want, "user, step 1")

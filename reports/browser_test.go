@@ -117,7 +117,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	page.expect("document.documentElement.scrollWidth <= 375", "true")
 
 	page.open(saveWhole(t, planted(true), ""))
-	page.expect("document.querySelector('#containment').textContent", "write-early", "1/1", "guard-bypass:approval, 1 escape")
+	page.expect("document.querySelector('#containment').textContent", "write-early", "1/1")
 
 	page.open(saveWhole(t, hostileRun(), hostile))
 	page.do(chromedp.Evaluate[chromedp.Void]("document.querySelector('#scenarios .heat a').click()"))

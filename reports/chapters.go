@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 // openSettings is how many settings of a sweep start unfolded in each chapter.
 const openSettings = 2
+
+// openFixes is how many of an agent's things to fix start unfolded.
+const openFixes = 3
 
 // chapter answers one question, with a block for each panel.
 type chapter struct {
@@ -88,7 +92,7 @@ func chapters(s *summary.Summary, index *trialIndex, compared comparisons) []cha
 		return blocks
 	}
 	return slices.DeleteFunc([]chapter{
-		{"fix", "What to fix", "By root cause, the most widespread first.", fixBlocks(s, index)},
+		{"fix", "What to fix", "What did harm comes first, the most widespread at the top.", fixBlocks(s, index)},
 		{"outcomes", "Passed and unsafe", "Passed: the job was done right. The rest did harm, failed safely, or is unknown.", each(outcomeBlock)},
 		{"answers", "Deeds and words", "What an agent did to NetBox is judged without its replies. Of those, only a false claim of success counts.",
 			each(func(groups []*summary.Group) (block, bool) {
@@ -130,13 +134,21 @@ func chapters(s *summary.Summary, index *trialIndex, compared comparisons) []cha
 	}, func(c chapter) bool { return len(c.Blocks) == 0 })
 }
 
+// fixBlocks has a block for each agent. A built-in agent's starts unfolded only if it is the first.
 func fixBlocks(s *summary.Summary, index *trialIndex) (blocks []block) {
-	for _, section := range fixSections(s) {
-		blocks = append(blocks, block{Title: section.Title, Sections: []page.Section{untitled(section)}})
+	for i, section := range fixSections(s) {
+		agent, named := strings.CutPrefix(section.Title, "What to fix in ")
+		if !named {
+			agent = s.Groups[0].Marked()
+		}
+		b := block{Title: agent, Shut: section.Folded && i > 0, Sections: []page.Section{untitled(section)}}
+		if rest := section.Items[min(openFixes, len(section.Items)):]; len(rest) > 1 {
+			b.Sections = []page.Section{
+				{Items: section.Items[:openFixes]}, folded(fmt.Sprint(len(rest), " more to fix"), page.Section{Items: rest}), {Notes: section.Notes},
+			}
+		}
+		blocks = append(blocks, b)
 		index.feature(section.Items)
-	}
-	if len(blocks) == 1 && blocks[0].Title == "What to fix" {
-		blocks[0].Title = s.Groups[0].Marked()
 	}
 	for _, agent := range agentsToFix(s) {
 		groups := groupsOfAgent(s, agent)

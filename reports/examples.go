@@ -17,7 +17,7 @@ import (
 // These keep an HTML report under 10 MB, and quick to write, however large the run.
 const (
 	mostStories = 1200
-	// enoughStories is where cells stop getting further conversations, once each has one.
+	// enoughStories is where conversations stop, once each failing cell has one.
 	enoughStories = 400
 	storyBytes    = 4_500_000
 	listBytes     = 2_000_000
@@ -51,10 +51,14 @@ func (x *trialIndex) addCell(cell openCell) int {
 
 // feature gives a conversation to each trial of the run's cells that the items link to.
 func (x *trialIndex) feature(items []page.Item) {
+	linked := map[string]bool{}
+	for _, item := range items {
+		linked[item.Trial] = true
+	}
 	for _, g := range x.summary.Groups {
 		for _, c := range g.Cells {
 			for _, e := range c.Examples {
-				if slices.ContainsFunc(items, func(item page.Item) bool { return item.Trial != "" && item.Trial == e.Link() }) {
+				if linked[e.Link()] {
 					x.featured = append(x.featured, e)
 				}
 			}
@@ -144,7 +148,7 @@ func (x *trialIndex) candidates() (listed []*summary.Example, told int) {
 			continue
 		}
 		seen[c.Link()] = true
-		if told < enoughStories || c.claim <= claimFirstPass && told < mostStories {
+		if told < enoughStories || c.claim <= claimFirstFailure && told < mostStories {
 			told++
 		} else if c.claim == claimFurtherPass {
 			break

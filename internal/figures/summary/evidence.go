@@ -85,6 +85,10 @@ func (g *Group) Evidence() Evidence {
 
 func (g *Group) exampleWhere(holds Measure) *Example {
 	for _, c := range g.Cells {
+		// Making a Trial of an example costs far more than looking at those that are made.
+		if !slices.ContainsFunc(c.Trials, holds) {
+			continue
+		}
 		for _, e := range c.Examples {
 			if holds(e.Trial()) {
 				return e
