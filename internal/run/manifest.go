@@ -15,7 +15,7 @@ import (
 // the number of trials.
 func (r *request) manifest() *store.Manifest {
 	m := &store.Manifest{
-		Format: store.Format, Program: r.Version, Started: time.Now().UTC().Truncate(time.Second),
+		Format: store.Format, Program: r.Version, Started: time.Now().UTC().Truncate(time.Millisecond),
 		NetBox: store.NetBox{Target: WithoutSecrets(r.netBox())}, Settings: r.settings, Shard: r.flags.Shard,
 	}
 	if r.earlier != r.replay {

@@ -69,7 +69,7 @@ func (h *History) gather(paths []string) error {
 	if len(folders) == 0 {
 		return errors.New("a history needs run folders: " + page.List(h.Omissions(), named))
 	}
-	// Runs that started in the same second stay in the order given.
+	// Runs that started at the same time stay in the order given.
 	slices.SortStableFunc(folders, func(a, b *store.Run) int { return a.Manifest.Started.Compare(b.Manifest.Started) })
 	for _, siblings := range partition(folders, func(a, b *store.Run) bool { return a.Manifest.SiblingOf(b.Manifest) }) {
 		for _, shards := range separateRuns(siblings) {
