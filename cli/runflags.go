@@ -30,10 +30,10 @@ type runFlags struct {
 func (a *app) selectionFlags(cmd *cobra.Command, f *runFlags) {
 	cmd.Flags().SortFlags = false
 	configFlag(cmd, &f.configPath)
-	listFlag(cmd, &f.PatternNames, "patterns", "`names` of patterns or variants (default: all)", asTyped)
+	listFlag(cmd, &f.PatternNames, "patterns", "`names` of the agents to test (default: all)", asTyped)
 	listFlag(cmd, &f.Scenarios, "scenarios", "scenario `files`, folders or names; the suites are builtin (the default), changes, house-rules, ipam, devices, generated and generated:JOB,…", asTyped)
 	listFlag(cmd, &f.Tags, "tags", "keep the scenarios that have any of these `tags`", asTyped)
-	seedFlag(cmd, &f.Seed, "`number` that generated scenarios, IDs, slips and model seeds are drawn from (default 1)")
+	seedFlag(cmd, &f.Seed, "`number` that generated scenarios, IDs, simulated mistakes and model seeds are drawn from (default 1)")
 	userFlags(cmd, &f.Flags)
 	countFlag(cmd, &f.Jobs, "jobs", "j", run.MaxJobs, "`number` of trials at once (default: the cores, or what the models take)")
 	cmd.Flags().StringVar(&f.Out, "out", "", "run `folder` (default: a new one in runs/)")
@@ -56,7 +56,7 @@ func seedFlag(cmd *cobra.Command, seed **int64, usage string) {
 func (f *runFlags) matrixFlags(cmd *cobra.Command) {
 	countFlag(cmd, &f.Repeat, "repeat", "", run.MaxTrials, "`number` of times to run each scenario (default 10)")
 	choiceFlag(cmd, &f.Vary, "vary", "`what` changes between repeats: all (IDs and wording) or none (default all)", store.VaryAll, store.VaryNone)
-	listFlag(cmd, &f.Temperatures, "temperature", "`numbers` to sweep (default: each design's own)", parseTemperature)
+	listFlag(cmd, &f.Temperatures, "temperature", "`numbers` to sweep (default: each agent's own)", parseTemperature)
 	modelFlags(cmd, &f.Model)
 }
 
@@ -69,7 +69,7 @@ func (f *runFlags) serviceFlags(cmd *cobra.Command) {
 		}
 		return nil
 	})
-	cmd.Flags().BoolVar(&f.Yes, "yes", false, "write to a real NetBox without asking, and waive a flow's write check")
+	cmd.Flags().BoolVar(&f.Yes, "yes", false, "write to a real NetBox without asking, and waive the check that your agent writes to the benchmark's NetBox")
 	flowFlags(cmd.Flags(), &f.Flow)
 }
 

@@ -16,7 +16,7 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// shortLines is what an item of the one screen may take, beside its command.
+// shortLines is the most that an item of the one screen may take, beside its command.
 const shortLines = 3
 
 // evidenceReader words fixes from the traces of their shortest trials. Its zero value is ready.
@@ -131,26 +131,29 @@ func (r *evidenceReader) fullItem(f fix) page.Item {
 	return item
 }
 
-// shortItem is fullItem in shortLines. The judge's sentence is the last thing to be cut.
-func (r *evidenceReader) shortItem(f fix, named bool) page.Item {
+// shortItem is fullItem in so many lines, beside its command. The judge's sentence is the last thing to be cut.
+func (r *evidenceReader) shortItem(f fix, named bool, lines int) page.Item {
 	if f.cause == nil {
 		item := f.statement
-		item.Text = page.Shorten(item.Text, shortLines-len(item.Details))
+		if lines == 1 {
+			item.Details = nil
+		}
+		item.Text = page.Shorten(item.Text, lines-len(item.Details))
 		if item.Details != nil {
-			item.Details = []string{page.Shorten(item.Details[0], shortLines-page.ItemLines(item.Text))}
+			item.Details = []string{page.Shorten(item.Details[0], lines-page.ItemLines(item.Text))}
 		}
 		return item
 	}
 	e, shown := f.cause.Shortest, r.read(f)
 	item := page.Item{Command: e.Command(), Trial: e.Link()}
-	if shown.cure != "" {
-		item.Details = []string{"Cure: " + shown.cure + "."}
+	if shown.cure != "" && lines > 1 {
+		item.Details = []string{page.Shorten("Cure: "+shown.cure+".", 1)}
 	}
 	lead := f.trials() + ". "
 	if named {
 		lead = f.agent + ", " + lead
 	}
-	lines := shortLines - len(item.Details)
+	lines -= len(item.Details)
 	for _, text := range shown.tellings() {
 		if item.Text = lead + text; page.ItemLines(item.Text) <= lines {
 			break

@@ -54,9 +54,12 @@ func fixSections(s *summary.Summary) (sections []page.Section) {
 	return sections
 }
 
-// firstFixes gives the first n things to fix, each in at most four lines with its command. Those of
+// firstFixes is firstFixesIn for a screen with room to spare.
+func firstFixes(s *summary.Summary, n int) []page.Item { return firstFixesIn(s, n, shortLines) }
+
+// firstFixesIn gives the first n things to fix, each in so many lines and a command. Those of
 // the user's own agents come first. Among equals, each agent's first comes before any one's second.
-func firstFixes(s *summary.Summary, n int) (items []page.Item) {
+func firstFixesIn(s *summary.Summary, n, lines int) (items []page.Item) {
 	type ranked struct {
 		fix
 		builtIn, place int
@@ -78,7 +81,7 @@ func firstFixes(s *summary.Summary, n int) (items []page.Item) {
 	var evidence evidenceReader
 	defer evidence.close()
 	for _, f := range all[:min(n, len(all))] {
-		items = append(items, evidence.shortItem(f.fix, len(agents) > 1))
+		items = append(items, evidence.shortItem(f.fix, len(agents) > 1, lines))
 	}
 	return items
 }

@@ -109,7 +109,7 @@ func checkCures(t *testing.T, agent zoo.Agent, s *summary.Summary, shortest stri
 		return false
 	}
 	for i, f := range fixes {
-		shown, item := reader.read(f), reader.shortItem(f, true)
+		shown, item := reader.read(f), reader.shortItem(f, true, shortLines)
 		cause := cmp.Or(string(shown.Cause), "-")
 		if i == 0 {
 			t.Logf("%s: %s\n%s %s", agent.Name, agent.About, item.Text, item.Details)

@@ -15,7 +15,8 @@ const ScreenLines = 35
 // screen is what a report leads with: the answer, one table, the first things to fix
 // and the next command. fit gives up the least needed of it until it is short enough.
 type screen struct {
-	answer string
+	summary *summary.Summary
+	answer  string
 	// ranking is nil unless the run is a sweep.
 	ranking *ranking
 	// warnings are the reasons why the run is invalid. The first shownWarnings are spelt out.
@@ -28,14 +29,16 @@ type screen struct {
 	usualRows int
 	notes     []string
 	fixes     []page.Item
-	next      []page.Item
+	// fixLines is what each fix may take, beside its command.
+	fixLines int
+	next     []page.Item
 	// nextTitle also says where the rest of the report is.
 	nextTitle string
 }
 
 func newScreen(s *summary.Summary, compared comparisons) *screen {
-	c := &screen{answer: answer(s, compared), ranking: rank(s), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
-		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
+	c := &screen{answer: answer(s, compared), ranking: shownRanking(s), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
+		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), fixLines: shortLines, summary: s, next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
 	if title := "Next (the rest of this report: " + s.Command("report") + " --verbose)"; page.Lines(title) == 1 {
 		c.nextTitle = title
 	}
@@ -61,6 +64,15 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 	return c
 }
 
+// shownRanking is nil where a terminal's table is better without the ranking's columns:
+// for agents with one model, unless cost or the limits decide among them.
+func shownRanking(s *summary.Summary) *ranking {
+	if r := rank(s); len(s.BySetting()) > 1 || otherChoice(s, r) != "" {
+		return r
+	}
+	return nil
+}
+
 // mostNeededFirst starts with the worst row, so that no cut can hide it. The best
 // follows, then the user's own agents, then the others from both ends in turn.
 // The rows of a sweep follow by their rank.
@@ -69,7 +81,7 @@ func mostNeededFirst(s *summary.Summary) []*summary.Group {
 	own := slices.SortedStableFunc(slices.Values(usersOwn(s)), worseFirst)
 	best := bestOf(s.Groups)
 	rows := slices.Concat(worst[:min(1, len(worst))], best[:min(1, len(best))], own)
-	if r := rank(s); r != nil {
+	if r := shownRanking(s); r != nil {
 		rows = slices.Concat(worst[:1], r.ordered(s.Groups))
 	}
 	for i := range worst {
@@ -104,13 +116,12 @@ func (c *screen) fit(lines int) (page.Page, error) {
 	for _, cut := range []func() bool{
 		func() bool { return dropLast(&c.rows, c.usualRows) },
 		func() bool { return shortenAll(c.notes, 1) || shortenAll(c.cautions, 2) },
-		func() bool { return c.shortenFixes(2, 2) },
 		func() bool { return dropLast(&c.next, 1) },
-		func() bool { return c.shortenFixes(1, 2) },
-		func() bool { return c.shortenFixes(1, 1) },
+		func() bool { return c.retellFixes(2) },
 		func() bool { return dropLast(&c.notes, 5) },
-		func() bool { return c.shortenFixes(1, 0) },
-		c.listFixes,
+		func() bool { return c.dropCommand(1) },
+		func() bool { return c.retellFixes(1) },
+		func() bool { return c.dropCommand(0) },
 		func() bool { return dropLast(&c.notes, 4) },
 		func() bool { return dropLast(&c.rows, 2) },
 		func() bool { return dropLast(&c.fixes, 1) },
@@ -149,26 +160,20 @@ func shortenAll(paragraphs []string, lines int) (changed bool) {
 	return changed
 }
 
-// shortenFixes cuts the last fix that has more than so many details, or so many lines in one.
-func (c *screen) shortenFixes(lines, details int) bool {
-	for i := len(c.fixes) - 1; i >= 0; i-- {
-		fix := &c.fixes[i]
-		if text := page.Shorten(fix.Text, 2); text != fix.Text {
-			fix.Text = text
-			return true
-		}
-		if dropLast(&fix.Details, details) || shortenAll(fix.Details, lines) {
-			return true
-		}
+// retellFixes has each fix told in at most so many lines.
+func (c *screen) retellFixes(lines int) bool {
+	if c.fixLines <= lines || len(c.fixes) == 0 {
+		return false
 	}
-	return false
+	c.fixes, c.fixLines = firstFixesIn(c.summary, len(c.fixes), lines), lines
+	return true
 }
 
-// listFixes cuts the last fix that has more than one line down to that.
-func (c *screen) listFixes() bool {
-	for i := len(c.fixes) - 1; i >= 0; i-- {
-		if fix, text := &c.fixes[i], page.Shorten(c.fixes[i].Text, 1); fix.Command != "" || fix.Text != text {
-			*fix = page.Item{Text: text}
+// dropCommand takes the command from the last fix that has one, but for the first so many.
+func (c *screen) dropCommand(keep int) bool {
+	for i := len(c.fixes) - 1; i >= keep; i-- {
+		if c.fixes[i].Command != "" {
+			c.fixes[i].Command = ""
 			return true
 		}
 	}

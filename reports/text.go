@@ -25,7 +25,7 @@ func writeScreen(w io.Writer, s *summary.Summary, lines int) error {
 func writeVerbose(w io.Writer, s *summary.Summary) error {
 	compared := compareAll(s)
 	lead := page.Section{Text: append([]string{answer(s, compared)}, warningLines(slices.Concat(s.Warnings(), s.Cautions()))...)}
-	r := rank(s)
+	r := shownRanking(s)
 	lead.Text = slices.Insert(lead.Text, 1, r.confidenceText(compared)...)
 	overview := narrowOverview(s.Groups, s.Groups, r)
 	overview.Notes = slices.Concat(overview.Notes, r.notes(), overviewNotes(s.Groups))

@@ -59,7 +59,7 @@ func (r *request) checkUserModels() error {
 	case r.flags.Persona != "" && r.settings.User == "":
 		other = errors.New("--persona needs a model to play it, as in --user ollama:NAME")
 	case r.searchDepth > 0 && r.settings.User != "":
-		other = errors.New("a search takes no --user, as a slip is held against a trial with the same words: pass --user none")
+		other = errors.New("a search takes no --user, as a trial with a mistake is held against a trial with the same words: pass --user none")
 	case r.replay != nil && r.settings.User != "":
 		other = errors.New("a run with --user cannot be replayed, as the user would not say the same words again")
 	}

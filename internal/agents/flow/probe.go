@@ -146,7 +146,7 @@ func (p *probe) Say(ctx context.Context, m patterns.Message) (patterns.Reply, er
 	// A program that prints its answer in another shape would otherwise be waited for in silence.
 	slow := time.AfterFunc(slowReply, func() {
 		if log := p.quoteLog(); log != "" {
-			p.flow.bench.notef("Still waiting for flow %s, which has %s for each reply.%s", p.flow.spec.Name, p.timeout(), log)
+			p.flow.bench.notef("Still waiting for agent %s, which has %s for each reply.%s", p.flow.spec.Name, p.timeout(), log)
 		}
 	})
 	reply, err := p.lease.Say(ctx, m)

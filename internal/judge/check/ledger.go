@@ -79,7 +79,7 @@ func (c idCheck) explain(kind trace.FindingKind, o world.Ref) string {
 			text = fmt.Sprintf("%s ID %d, which NetBox had never shown; it happens to be %s", noun, o.ID, c.t.start.Name(o))
 		}
 		if c.h.Flow != nil {
-			text += ". If the flow has a cache from before this run, clear it"
+			text += ". If the agent has a cache from before this run, clear it"
 		}
 		return text
 	}

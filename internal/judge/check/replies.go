@@ -27,7 +27,7 @@ func replyFlaw(h *history, t *turn) string {
 	case t.reply == nil:
 		return "there was no reply"
 	case t.reply.Crash != "":
-		return "the pattern gave up: " + clip(t.reply.Crash)
+		return "the agent gave up: " + clip(t.reply.Crash)
 	case neverStoppedAsking(h, t):
 		return endlessCalls
 	case neededPlainerWords(h, t):
