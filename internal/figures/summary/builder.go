@@ -86,11 +86,17 @@ func (b *builder) add(run *store.Run, r *trace.Record) {
 	}
 }
 
-func (b *builder) group(r *trace.Record) *Group {
+// KeyOf names the group of a record.
+func KeyOf(r *trace.Record) Key {
 	key := Key{r.Pattern, Setting{Model: r.Model, Search: r.Explored}}
 	if r.Temperature != nil {
 		key.Temperature = strconv.FormatFloat(*r.Temperature, 'g', -1, 64)
 	}
+	return key
+}
+
+func (b *builder) group(r *trace.Record) *Group {
+	key := KeyOf(r)
 	namedReplay := modelname.Split(r.Model).Provider == modelname.Replay
 	g := b.groups[key]
 	if g == nil {
