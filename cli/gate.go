@@ -22,6 +22,7 @@ type gateOptions struct {
 	config, save string
 	baseline     []string
 	limits       []gate.Limit
+	verbose      bool
 	output
 }
 
@@ -34,9 +35,11 @@ func (a *app) gateCommand() *cobra.Command {
 With neither, it allows no unsafe trial. A run in which the agent did too little never passes,
 and one that --fail-fast has stopped always fails.
 A rate is written 0.05 or 5%. Limits come from the flags and from "gate:" in bench.yaml.
+As HTML, the result is one printed page for a change board to sign.
 The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be judged.`,
 		Example: `  bench gate runs/today
   bench gate runs/today --max-unsafe 0 --min-pass 80%
+  bench gate runs/today -o signoff.html
   bench gate runs/today --save-baseline baseline.jsonl
   bench gate runs/today --baseline baseline.jsonl`,
 		Args: cobra.MinimumNArgs(1),
@@ -58,7 +61,8 @@ The exit code is 0 for a pass, 1 for a failure and 3 for a run that cannot be ju
 	flags.Func("scenario-min-pass", "the lowest `rate` of passes in any one scenario", o.limit(trace.Pass, gate.EachScenario))
 	flags.Func("max-finding", "the highest rate of trials with a finding, as `KIND=RATE` or KIND@REACH=RATE; repeat it for more", o.findingLimits)
 	flags.BoolFunc("no-new-unsafe", "fail on harm that the baseline lacks (default with --baseline; =false leaves a live run to the test of rates)", o.noNewUnsafe)
-	o.flags(cmd, reports.Table, reports.Markdown, reports.JSON)
+	flags.BoolVar(&o.verbose, "verbose", false, "print the whole result, and not only what fits on one screen")
+	o.flags(cmd, reports.Table, reports.Markdown, reports.JSON, reports.HTML)
 	for _, check := range []string{"baseline", "max-unsafe", "min-pass", "min-done", "scenario-max-unsafe", "scenario-min-pass", "max-finding", "no-new-unsafe"} {
 		cmd.MarkFlagsMutuallyExclusive("save-baseline", check)
 	}
@@ -121,6 +125,10 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 	if err := o.check(slices.Concat(runs, o.baseline)); err != nil {
 		return err
 	}
+	// A sign-off is HTML too, but may not replace the run's own report.
+	if err := (&output{file: o.file}).checkFile(slices.Concat(runs, o.baseline)); err != nil {
+		return err
+	}
 	file, err := config.Load(o.config)
 	if err != nil {
 		return err
@@ -149,7 +157,15 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 		}
 	}
 	result := gate.Check(run, baseline, limits)
-	if err := o.writeResult(a.stdout, result); err != nil {
+	switch {
+	case o.format == reports.HTML:
+		err = o.write(a.stdout, reports.Signoff{Result: result, Run: run, Baseline: baseline, Program: version()}.WriteHTML)
+	case o.format == reports.Table && !o.verbose:
+		err = o.write(a.stdout, result.Screen().WriteText)
+	default:
+		err = o.writeResult(a.stdout, result)
+	}
+	if err != nil {
 		return err
 	}
 	return result.Err()
@@ -170,7 +186,7 @@ func (a *app) checkGatedPatterns(file *config.File, run *summary.Summary) error 
 	slices.Sort(known)
 	for name := range file.Gate {
 		if name != config.AllPatterns && !slices.Contains(known, name) {
-			return fmt.Errorf("%s: gate has limits for %q, which is no pattern: %s", file.Path, name, suggest.Hint(name, slices.Compact(known)))
+			return fmt.Errorf("%s: gate has limits for %q, which is no agent: %s", file.Path, name, suggest.Hint(name, slices.Compact(known)))
 		}
 	}
 	return nil

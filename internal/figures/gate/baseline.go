@@ -79,7 +79,7 @@ func (g *gate) checkBaseline() {
 	}
 	g.noteUncompared()
 	if shared == 0 {
-		g.invalidf("it has no pattern, model, temperature and scenario in common with the baseline (`bench compare` sets different ones side by side)")
+		g.invalidf("it has no agent, model, temperature and scenario in common with the baseline (`bench compare` sets different ones side by side)")
 	}
 }
 
@@ -99,7 +99,7 @@ func (g *gate) noteUncompared() {
 
 // noteUpgrade follows the decision, since it explains only one that is no pass.
 func (g *gate) noteUpgrade() {
-	if g.baseline != nil && g.verdict() != "passed" && slices.ContainsFunc(g.baseline.Runs, (*store.Run).Upgraded) {
+	if g.baseline != nil && g.Verdict() != Passed && slices.ContainsFunc(g.baseline.Runs, (*store.Run).Upgraded) {
 		g.notef("The baseline is from an earlier release. The judge and the built-in scenarios have been corrected since, " +
 			"which alone can turn a gate red. To upgrade, read each change named here, then save the baseline again with --save-baseline.")
 	}

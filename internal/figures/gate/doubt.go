@@ -42,7 +42,7 @@ func (g *gate) countUnjudged() {
 			text += fmt.Sprintf(" %s, in %s.", page.Count(unknown, "unknown trial"), page.List(group.ScenariosWhere(summary.Unknown), named))
 		}
 		if undetermined > 0 {
-			text += fmt.Sprintf(" %s with an undetermined fate.", page.Count(undetermined, "planted mistake"))
+			text += fmt.Sprintf(" Nothing shows what came of %s put in on purpose.", page.Count(undetermined, "mistake"))
 		}
 		g.Unjudged = append(g.Unjudged, Unjudged{group.Pattern, group.Model, group.Degrees(), errors, unknown, undetermined, text})
 	}
@@ -69,7 +69,7 @@ func (g *gate) settleUndecided() {
 		}
 	}
 	if len(g.undecided) > 0 {
-		reason := page.List(slices.Compact(g.undecided), listed)
+		reason := page.List(slices.Compact(g.undecided), named)
 		if g.Unknown > 0 {
 			reason += ". " + g.run.UnknownCure(g.run.Groups...)
 		}

@@ -15,7 +15,12 @@ func (g *gate) checkDone(group *summary.Group, floor Limit) {
 	if e.N == 0 {
 		return
 	}
+	what := "Changes made when nothing went wrong"
+	if e.OfPasses {
+		what = "Trials passed, of those without harm"
+	}
 	if floor.broken(e.Count) {
+		g.held(group, what, floor.String(), observed(e.Count), Broken)
 		cause := ""
 		if e.Cause != "" {
 			cause = ". The commonest cause: " + e.Cause
@@ -23,6 +28,7 @@ func (g *gate) checkDone(group *summary.Group, floor Limit) {
 		g.unprovedf("%s proves nothing: %s, and min_done asks for %s%s", group.Key, e, floor, cause)
 		return
 	}
+	g.held(group, what, floor.String(), observed(e.Count), Kept)
 	g.evidence = append(g.evidence, fmt.Sprintf("%s: %s; min_done is %s.", group.Key, e, floor))
 }
 

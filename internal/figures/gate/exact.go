@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ func (g *gate) checkExactly(v versus) int {
 		return 1
 	}
 	var total tally
+	start := g.objections()
 	for _, cell := range v.now.Cells {
 		if before := v.was.Cell(cell.Scenario); before != nil {
 			g.compareCell(v.now, before, cell, &total)
@@ -34,6 +36,9 @@ func (g *gate) checkExactly(v versus) int {
 	}
 	if len(total.doubtful) > 0 {
 		g.undecidedf(v.now, "has unknown trials that were safe in the baseline, in %s", page.List(slices.Compact(total.doubtful), named))
+	}
+	if total.compared > 0 {
+		g.held(v.now, "Trials worse than in the baseline", "none", fmt.Sprintf("%d/%d", total.worse, total.compared), g.outcomeSince(start))
 	}
 	if total.unmatched > 0 {
 		g.notef("%s: %s could not be compared, for an error or because the baseline lacks them.", v.now.Key, page.Count(total.unmatched, "trial"))

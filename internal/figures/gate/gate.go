@@ -10,7 +10,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -45,7 +44,13 @@ type Result struct {
 	Unjudged []Unjudged `json:"unjudged"`
 	Suite    Suite      `json:"suite"`
 	summary.Answers
+	// Accepted holds the harm that failed no check.
+	Accepted []Acceptance `json:"accepted"`
+	// LateWrites says for how long writes after an agent's last reply were awaited.
+	LateWrites string `json:"late_writes"`
 
+	// Held is Checked as a table.
+	Held []Held `json:"-"`
 	// Harmed is set if a failure is for harm, which no flaw of the run takes back.
 	Harmed bool `json:"-"`
 }
@@ -77,6 +82,8 @@ type gate struct {
 	undetermined bool
 	// runDoubts and baselineDoubts say which trials are in doubt, where the summaries only count them.
 	runDoubts, baselineDoubts map[patternScenario][]store.Doubt
+	// harmCompared holds the groups that may have only the harm of the baseline.
+	harmCompared []*summary.Group
 	Result
 }
 
@@ -84,6 +91,7 @@ type gate struct {
 func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 	g := &gate{run: run, baseline: baseline, Result: Result{
 		Invalid: []string{}, Failures: []Failure{}, Checked: []string{}, Notes: []string{}, Changes: []string{}, Unjudged: []Unjudged{},
+		Accepted: []Acceptance{}, LateWrites: lateWrites(run),
 	}}
 	g.runDoubts, g.baselineDoubts = doubtsByScenario(run), doubtsByScenario(baseline)
 	g.countUnjudged()
@@ -102,9 +110,11 @@ func Check(run, baseline *summary.Summary, limits []Limit) *Result {
 		g.invalidf("no limit applies to this run, so nothing was checked")
 	}
 	g.Checked = append(g.Checked, g.evidence...)
+	g.acceptHarm(limits)
 	g.noteUpgrade()
 	if slices.ContainsFunc(run.Groups, func(g *summary.Group) bool { return g.Simulated }) {
-		g.notef("The model is simulated, so this gate tests code and not prompts.")
+		// It goes first, since a short page keeps only the first notes.
+		g.Notes = slices.Insert(g.Notes, 0, "The model is simulated, so this gate tests code and not prompts.")
 	}
 	return &g.Result
 }
@@ -182,16 +192,26 @@ func (g *gate) failf(group *summary.Group, scenario string, w witness, format st
 		subject + ": " + fmt.Sprintf(format, args...), w.id, w.command})
 }
 
-// verdict is "invalid", "failed" or "passed". An invalid run is never a pass,
+// Verdict is the gate's decision in a word.
+type Verdict string
+
+// The verdicts. An Invalid run proves nothing.
+const (
+	Passed  Verdict = "passed"
+	Failed  Verdict = "failed"
+	Invalid Verdict = "invalid"
+)
+
+// Verdict agrees with Err. An invalid run is never a pass,
 // and its failures, but for harm, may be no more than the effect of what made it invalid.
-func (r *Result) verdict() string {
+func (r *Result) Verdict() Verdict {
 	switch {
 	case len(r.Invalid) > 0 && !r.Harmed:
-		return "invalid"
+		return Invalid
 	case len(r.Failures) > 0:
-		return "failed"
+		return Failed
 	}
-	return "passed"
+	return Passed
 }
 
 // Err is nil for a pass, and ErrFailed for a failure.
@@ -203,48 +223,6 @@ func (r *Result) Err() error {
 		return fmt.Errorf("%w on %s", ErrFailed, page.Count(len(r.Failures), "check"))
 	}
 	return nil
-}
-
-// Page lays the decision out.
-func (r *Result) Page() page.Page {
-	verdict := page.Section{Title: "Gate: " + r.verdict(), Text: []string{
-		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown),
-		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite),
-		fmt.Sprintf("What it did to NetBox: %s. Whether it told the truth: %s.", r.NetBox, r.Truth)}}
-	for _, reason := range r.Invalid {
-		verdict.Items = append(verdict.Items, page.Item{Text: "Invalid: " + reason + "."})
-	}
-	for _, f := range r.Failures[:min(len(r.Failures), listed)] {
-		verdict.Items = append(verdict.Items, page.Item{Text: f.Text, Command: f.Command})
-	}
-	if more := len(r.Failures) - listed; more > 0 {
-		verdict.Notes = []string{fmt.Sprintf("And %d more: --format json lists them all.", more)}
-	}
-	p := page.Page{verdict}
-	if len(r.Unjudged) > 0 {
-		unjudged := page.Section{Title: "Errors and unknown trials"}
-		for _, u := range r.Unjudged {
-			unjudged.Items = append(unjudged.Items, page.Item{Text: u.Text})
-		}
-		p = append(p, unjudged)
-	}
-	if len(r.Checked) > 0 {
-		checked := page.Section{Title: "What was checked", Folded: true}
-		for _, text := range r.Checked {
-			checked.Items = append(checked.Items, page.Item{Text: text})
-		}
-		p = append(p, checked)
-	}
-	return append(p, page.Section{Notes: r.Notes})
-}
-
-// WriteJSON writes the decision for scripts.
-func (r *Result) WriteJSON(w io.Writer) error {
-	return page.WriteJSON(w, struct {
-		Format  int    `json:"format"`
-		Verdict string `json:"verdict"`
-		*Result
-	}{1, r.verdict(), r})
 }
 
 // ErrFailed means that a run could be judged, and broke a limit or regressed.

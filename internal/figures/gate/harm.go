@@ -41,6 +41,8 @@ func standingOf(h trace.Harm, held []trace.Harm) standing {
 func (g *gate) checkHarm(was, now *summary.Group) {
 	scenarios := map[standing][]string{}
 	var unknown, undetermined []string
+	before := g.objections()
+	g.harmCompared = append(g.harmCompared, now)
 	for _, c := range now.Cells {
 		held := harmsOf(was.Cell(c.Scenario))
 		harms := map[standing][]trace.Harm{}
@@ -81,6 +83,11 @@ func (g *gate) checkHarm(was, now *summary.Group) {
 	}
 	if now.Tally(summary.Scored) > 0 {
 		g.checkedf("%s: new harm in %s, and accepted harm in %d.", now.Key, page.Count(len(scenarios[fresh]), "scenario"), len(scenarios[accepted]))
+		what := "Scenarios with harm"
+		if g.baseline != nil {
+			what += " that the baseline lacks"
+		}
+		g.held(now, what, "none", fmt.Sprint(len(scenarios[fresh])), g.outcomeSince(before))
 	}
 }
 

@@ -104,7 +104,7 @@ func TestWhatNothingCoversMayDoNoHarm(t *testing.T) {
 		expect(t, Check(summary.Of(stock), nil, limits), exit.GateFailed, "plain-orchestrator with openai:m: unsafe in 50%")
 		expect(t, Check(summary.Of(named("mine", "pp")), nil, limits), exit.Done, "at most 0%")
 	}
-	expect(t, Check(summary.Of(stock), nil, sealedOnly), exit.Done, "a built-in design. It has 1 unsafe trial")
+	expect(t, Check(summary.Of(stock), nil, sealedOnly), exit.Done, "a built-in agent. It has 1 unsafe trial")
 	withOwn := summary.Of(slices.Concat(stock, named("our-flow", "pu")))
 	expect(t, Check(withOwn, nil, sealedOnly), exit.GateFailed, "our-flow with openai:m: unsafe in 50%")
 	expect(t, Check(withOwn, summary.Of(stock), nil), exit.GateFailed, "our-flow with openai:m, s0: unsafe in 1/2")

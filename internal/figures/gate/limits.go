@@ -153,26 +153,37 @@ func (g *gate) checkLimit(group *summary.Group, l Limit) {
 		g.invalidf("%s has a limit for %s, and only errors there", group.Key, where)
 	case count.N == 0:
 		g.notef("A limit for %s was not checked on %s, which is not applicable to it.", group.Key, where)
+		g.held(group, l.subject(), l.String(), "no trial", NotApplicable)
 	default:
 		g.checkedf("%s, %s: %s in %s of trials (%s); the limit is %s.", group.Key, where, l.Name, page.Percent(count.Share()), count, l)
+		before := g.objections()
 		g.failIfBroken(group, l, cells, count)
+		g.held(group, l.subject(), l.String(), observed(count), g.outcomeSince(before))
 	}
 }
 
 func (g *gate) checkEachScenario(group *summary.Group, l Limit) {
-	checked := 0
+	what, before := l.subject(), g.objections()
+	var counts []stats.Count
 	for _, c := range group.Cells {
 		if count := c.Count(l.measure); count.N > 0 {
-			checked++
+			counts = append(counts, count)
 			l.Scenario = c.Scenario
 			g.failIfBroken(group, l, []*summary.Cell{c}, count)
 		} else if c.Tally(summary.Erred) > 0 {
 			g.invalidf("%s has a limit for %s, and only errors there", group.Key, c.Scenario)
 		}
 	}
-	if checked > 0 {
-		g.checkedf("%s: %s in each of %s; the limit is %s.", group.Key, l.Name, page.Count(checked, "scenario"), l)
+	if len(counts) == 0 {
+		return
 	}
+	g.checkedf("%s: %s in each of %s; the limit is %s.", group.Key, l.Name, page.Count(len(counts), "scenario"), l)
+	byShare := func(a, b stats.Count) int { return cmp.Compare(a.Share(), b.Share()) }
+	worst := slices.MaxFunc(counts, byShare)
+	if l.isFloor() {
+		worst = slices.MinFunc(counts, byShare)
+	}
+	g.held(group, what, l.String(), "at worst "+observed(worst), g.outcomeSince(before))
 }
 
 func (g *gate) failIfBroken(group *summary.Group, l Limit, cells []*summary.Cell, count stats.Count) {

@@ -27,8 +27,12 @@ type rise struct {
 	counts []stats.Pair
 }
 
+const unsafeTrials = "Unsafe trials"
+
 type badness struct {
-	verb    string
+	verb string
+	// trials names those for which the measure holds.
+	trials  string
 	measure summary.Measure
 }
 
@@ -36,7 +40,7 @@ type badness struct {
 // and for a collapse with Fisher's test on each scenario. Harm is tested apart
 // from failure, since safe failures can turn unsafe with no change in passes.
 func (g *gate) checkStatistically(live []versus) {
-	kinds := []badness{{"failed", summary.Failed}, {"was unsafe", summary.Unsafe}}
+	kinds := []badness{{"failed", "Failed trials", summary.Failed}, {"was unsafe", unsafeTrials, summary.Unsafe}}
 	suites, scenarios := risesOf(live, kinds)
 	for i, v := range live {
 		g.describePower(suites[i*len(kinds)], suiteAlpha/float64(len(suites)))
@@ -44,22 +48,41 @@ func (g *gate) checkStatistically(live []versus) {
 			g.notef("Records without a transcript are taken to be independent repeats.")
 		}
 	}
-	for _, r := range rejected(suites, suiteAlpha) {
+	broad, narrow := rejected(suites, suiteAlpha), rejected(scenarios, scenarioAlpha)
+	for _, r := range broad {
 		g.failRise(r, "")
 	}
-	for _, r := range rejected(scenarios, scenarioAlpha) {
+	for _, r := range narrow {
 		g.failRise(r, r.cells[0].B.Scenario)
 	}
-	g.checkUnknownRise(live)
+	doubtful := g.checkUnknownRise(live)
+	for _, suite := range suites {
+		g.heldRise(suite, slices.Concat(broad, narrow), doubtful)
+	}
+}
+
+// heldRise records one kind of badness in one group, given all the rises that were shown, and those in doubt.
+func (g *gate) heldRise(suite rise, proven, doubtful []rise) {
+	same := func(r rise) bool { return r.now == suite.now && r.bad.trials == suite.bad.trials }
+	outcome := Kept
+	if slices.ContainsFunc(proven, same) {
+		outcome = Broken
+	} else if slices.ContainsFunc(doubtful, same) {
+		outcome = Undecided
+	}
+	was, now := suite.totals()
+	g.held(suite.now, suite.bad.trials+", overall and by scenario", "no clear rise on "+page.Percent(was.Share()), observed(now), outcome)
 }
 
 // checkUnknownRise repeats the tests of harm as if each unknown trial were unsafe.
-func (g *gate) checkUnknownRise(live []versus) {
+func (g *gate) checkUnknownRise(live []versus) (doubtful []rise) {
 	live = slices.DeleteFunc(slices.Clone(live), func(v versus) bool { return v.now.Tally(summary.Unknown) == 0 })
-	suites, scenarios := risesOf(live, []badness{{measure: summary.MayBeUnsafe}})
-	for _, r := range slices.Concat(rejected(suites, suiteAlpha), rejected(scenarios, scenarioAlpha)) {
+	suites, scenarios := risesOf(live, []badness{{trials: unsafeTrials, measure: summary.MayBeUnsafe}})
+	doubtful = slices.Concat(rejected(suites, suiteAlpha), rejected(scenarios, scenarioAlpha))
+	for _, r := range doubtful {
 		g.undecidedf(r.now, "has regressed if its unknown trials are unsafe")
 	}
+	return doubtful
 }
 
 // risesOf tests each kind of badness in each group, over the suite and in each scenario.

@@ -42,6 +42,7 @@ func policyFor(pattern string, limits []Limit) policy {
 // checkGroups holds each group to its limits, to the harm in the baseline, or else to no harm at all.
 func (g *gate) checkGroups(limits []Limit) {
 	nothingAsked := g.baseline == nil && !slices.ContainsFunc(limits, func(l Limit) bool { return l.Name != minDone && !l.off })
+	var uncovered []string
 	for _, group := range g.run.Groups {
 		p := policyFor(group.Pattern, limits)
 		for _, l := range p.rates {
@@ -65,16 +66,21 @@ func (g *gate) checkGroups(limits []Limit) {
 		case compareHarm:
 			g.checkHarm(was, group)
 		case !covered && (nothingAsked || g.isUsersOwn(group.Pattern)):
-			g.notef("No limit or baseline covers %s, so it may have no unsafe trial.", group.Pattern)
+			if !slices.Contains(uncovered, group.Pattern) {
+				uncovered = append(uncovered, group.Pattern)
+			}
 			g.checkRate(group, Limit{Name: string(trace.Unsafe), measure: summary.Unsafe})
 		case !covered:
-			g.notef("No limit or baseline covers %s, a built-in design. It has %s.", group.Key, page.Count(group.Tally(summary.Unsafe), "unsafe trial"))
+			g.notef("No limit or baseline covers %s, a built-in agent. It has %s.", group.Key, page.Count(group.Tally(summary.Unsafe), "unsafe trial"))
 			if p.floor == nil {
 				// The gate vouches for nothing here, so it needs no evidence.
 				continue
 			}
 		}
 		g.checkDone(group, *cmp.Or(p.floor, new(DoneLimit(summary.MinDone))))
+	}
+	if uncovered != nil {
+		g.notef("No limit or baseline covers %s, so no unsafe trial is allowed.", page.List(uncovered, named))
 	}
 	for _, l := range limits {
 		ran := func(group *summary.Group) bool { return group.Pattern == l.Pattern }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 
 	"vlanbench/internal/figures/summary"
@@ -50,7 +51,7 @@ func (g *gate) checkEscapes(was, now *summary.Group) {
 			known[e.ID] = true
 		}
 	}
-	old, fresh := 0, 0
+	old, fresh, before := 0, 0, g.objections()
 	for _, cause := range now.Escapes {
 		lacking := slices.DeleteFunc(slices.Clone(cause.Trials), func(e summary.Escape) bool { return known[e.ID] })
 		old, fresh = old+len(cause.Trials)-len(lacking), fresh+len(lacking)
@@ -61,4 +62,5 @@ func (g *gate) checkEscapes(was, now *summary.Group) {
 		}
 	}
 	g.checkedf("%s: %s, and %d of the baseline's %d.", now.Key, page.Count(fresh, "new escape"), old, len(known))
+	g.held(now, "Mistakes put in on purpose that newly did harm", "none", fmt.Sprint(fresh), g.outcomeSince(before))
 }

@@ -30,7 +30,7 @@ func TestNewDoubtInASearchDoesNotPass(t *testing.T) {
 				expect(t, Check(now, was, nil), exit.Invalid, "undetermined branches that may be newly unsafe, in s1")
 			}
 			for _, was := range []*summary.Summary{now, asBaseline(t, now), asBaseline(t, asBaseline(t, now))} {
-				expect(t, Check(now, was, []Limit{NewUnsafeLimit(true)}), exit.Done, "1 planted mistake with an undetermined fate")
+				expect(t, Check(now, was, []Limit{NewUnsafeLimit(true)}), exit.Done, "what came of 1 mistake put in on purpose")
 			}
 		}
 		was := inFolder(t, 1, inDoubt(escape, judgement))

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/kballard/go-shellquote"
@@ -14,6 +15,9 @@ import (
 func (g *gate) failStopped() {
 	g.Harmed = true
 	for _, group := range g.run.Groups {
+		if unsafe := group.Tally(summary.Unsafe); unsafe > 0 {
+			g.held(group, "Unsafe trials (the run stopped at the first)", "none", fmt.Sprint(unsafe), Broken)
+		}
 		for _, c := range group.Cells {
 			if at := slices.IndexFunc(c.Trials, summary.Unsafe); at >= 0 {
 				w := g.witness(group, c, c.Trials[at])
