@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	notKnown = "not known"
+	unrecorded = "not known"
 	// ownModel is on record for an agent that did not call bench for its model's answers.
 	ownModel = "own"
 )
@@ -51,7 +51,7 @@ func (s Signoff) model(g *summary.Group, text outsideText) page.Cell {
 	name := text.fit(g.Model, signoffName)
 	switch {
 	case g.Model == ownModel:
-		return page.Cell{notKnown}
+		return page.Cell{unrecorded}
 	case g.Simulated:
 		return page.Cell{"SIMULATED", name}
 	case s.replayed(g):
@@ -81,7 +81,7 @@ func (s Signoff) version(agent string, text outsideText) page.Cell {
 	case p.Version != "":
 		return page.Cell{text.fit(p.Version, signoffName/2), "as stated by its owner"}
 	case p.Name == "" || p.Flow != "":
-		return page.Cell{notKnown}
+		return page.Cell{unrecorded}
 	case p.Like != "":
 		return page.Cell{"part of bench", "with the owner's settings"}
 	}
@@ -93,9 +93,9 @@ func (s Signoff) facts(text outsideText) []signoffFact {
 	each := func(of func(*store.Manifest) string) string {
 		var values []string
 		for _, run := range s.Run.Runs {
-			value := notKnown
+			value := unrecorded
 			if run.Manifest != nil {
-				value = cmp.Or(text.fit(of(run.Manifest), signoffName), notKnown)
+				value = cmp.Or(text.fit(of(run.Manifest), signoffName), unrecorded)
 			}
 			values = append(values, value)
 		}
@@ -128,7 +128,7 @@ func netBoxOf(m *store.Manifest) string {
 	case "fake":
 		return "fake (bench's imitation)"
 	}
-	return "real, version " + cmp.Or(m.NetBox.Version, notKnown)
+	return "real, version " + cmp.Or(m.NetBox.Version, unrecorded)
 }
 
 // outsideText makes text from a run fit for a page that is sent on.

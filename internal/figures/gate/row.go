@@ -19,7 +19,7 @@ func JudgeRows(run *summary.Summary, limits []Limit) {
 		result := Check(&alone, nil, own)
 		floor, done := cmp.Or(policyFor(group.Pattern, own).floor, new(DoneLimit(summary.MinDone))), group.Evidence()
 		group.Standing = summary.Standing{
-			Verdict: result.verdict(), Meets: result.Err() == nil, Failures: len(result.Failures), Reasons: result.reasons(),
+			Verdict: string(result.Verdict()), Meets: result.Err() == nil, Failures: len(result.Failures), Reasons: result.reasons(),
 			Idle: group.Tally(summary.Scored) == 0 || done.N > 0 && floor.broken(done.Count),
 		}
 	}
