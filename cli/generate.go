@@ -35,8 +35,8 @@ func (a *app) generateCommand() *cobra.Command {
 		Short: "Write scenarios on your own devices, VLANs and names",
 		Long: `Write scenarios on your own devices, VLANs and names.
 
-Each is a plain file that adds its traps to the inventory. The folder gets a copy of the
-inventory, so it can be committed and moved. The user's words come from "phrases" in bench.yaml, if it has any.`,
+Each is a plain file that adds its traps to the part of the inventory that can matter to it. The folder
+needs no other file, so it can be committed and moved. The user's words come from "phrases" in bench.yaml, if it has any.`,
 		Example: `  bench generate --inventory zurich.yaml -o scenarios/zurich
   bench generate --inventory zurich.yaml --jobs set,create --count 500 --seed 2 -o scenarios/more`,
 		Args: cobra.NoArgs,

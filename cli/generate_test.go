@@ -61,7 +61,6 @@ func TestAGeneratedFolderRunsAfterItIsMovedFromItsInventory(t *testing.T) {
 	if source := benchSays(t, exit.Done, "list --scenarios moved --source"); !strings.Contains(source, "kindly ") || !strings.Contains(source, "zrh-core-1") {
 		t.Errorf("no phrase or name of the team's in\n%s", source)
 	}
-	benchSays(t, exit.Done, "generate --inventory moved/inventory.yaml --count 1 -o again")
 	if plan := benchSays(t, exit.Done, "run --dry-run --scenarios moved --repeat 1 --flow command=x"); !strings.Contains(plan, "12 trials") {
 		t.Errorf("got %s", plan)
 	}

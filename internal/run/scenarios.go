@@ -20,7 +20,7 @@ func (e *Engine) SelectScenarios(file *config.File, generator *scenario.Generato
 			tags = file.Tags
 		}
 	}
-	loader := scenario.Loader{Generator: generator}
+	loader := scenario.Loader{Generator: generator, Tags: tags}
 	selected := loader.Select(refs, file.Scenarios...)
 	if err := loader.Err(); err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (r *request) generator(inputs store.Inputs) *scenario.Generator {
 		r.notef("Using the run's own %s of %s, which would now have others.", page.Count(len(bySuite[name]), "scenario"), name)
 		return bySuite[name], nil
 	}
-	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite, Kept: all}
+	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite, MayHaveTag: fresh.MayHaveTag, Kept: all}
 }
 
 // namedPatterns gives the names that choosePatterns will find, as typed, or none for the defaults.

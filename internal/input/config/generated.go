@@ -39,16 +39,16 @@ func (f *File) Generator(seed int64, patternNames []string) *scenario.Generator 
 		}
 		files, err := generate.Suite(generate.Options{Jobs: jobs, Seed: uint64(seed), Phrases: f.Phrases})
 		for _, file := range files {
-			made[name] = append(made[name], scenario.Document(file))
+			made[name] = append(made[name], scenario.Document{Name: file.Name, YAML: file.YAML})
 		}
 		return made[name], err
 	}
-	return &scenario.Generator{Jobs: f.JobsOf(patternNames), Suite: suite}
+	return &scenario.Generator{Jobs: f.JobsOf(patternNames), Suite: suite, MayHaveTag: generate.MayHaveTag}
 }
 
 // Select is scenario.Select with the file's own generated suites.
 func (f *File) Select(refs, tags []string) ([]*scenario.Scenario, error) {
-	loader := scenario.Loader{Generator: f.Generator(f.SeedOr(nil), nil)}
+	loader := scenario.Loader{Generator: f.Generator(f.SeedOr(nil), nil), Tags: tags}
 	found := loader.Select(refs)
 	if err := loader.Err(); err != nil {
 		return nil, err

@@ -14,16 +14,19 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
 )
 
 // Tagged is the job that every pattern takes: one tagged VLAN, by its VID, on one port.
 const Tagged patterns.Job = "tagged"
 
-// File is one scenario. Its Name has no extension.
+// File is one scenario or inventory. Its Name has no extension.
 type File struct {
 	Name string
 	YAML []byte
+	// Extends is the excerpt of a team's network that the scenario reads from InventoryFolder, or nil. Scenarios share it.
+	Extends *File
 }
 
 // Options say what to generate. The same Options give the same bytes.
@@ -32,13 +35,6 @@ type Options struct {
 	Jobs    []patterns.Job
 	Seed    uint64
 	Phrases Phrases
-}
-
-// Network is a team's inventory.
-type Network struct {
-	State *world.State
-	// File is how a scenario's "extends" names it.
-	File string
 }
 
 // Suite covers, for each job, every pair of parts that can take effect together. A job's scenarios do
@@ -57,9 +53,26 @@ func Suite(o Options) (files []File, err error) {
 	return files, err
 }
 
+// commonTag is on every scenario.
+const commonTag = "generated"
+
+// MayHaveTag reports whether a tag is one that generated scenarios get, without making any.
+func MayHaveTag(tag string) bool {
+	tags := []string{commonTag}
+	for _, f := range families() {
+		for i, a := range f.axes {
+			for j := range a.parts {
+				tags = append(tags, f.tags(f.emptyRow().with(i, j))...)
+			}
+		}
+	}
+	_, found := suggest.Match(tag, tags)
+	return found
+}
+
 // Sample gives count scenarios with distinct names, from each job in turn: those that cover the pairs
-// of parts, then random ones. With a nil Network each has a network of its own. An error ends it.
-func Sample(o Options, on *Network, count int) iter.Seq2[File, error] {
+// of parts, then random ones. With no inventory of a team's, each has a network of its own. An error ends it.
+func Sample(o Options, on *world.State, count int) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
 		planners, err := plannersFor(o)
 		if err != nil {

@@ -2,7 +2,7 @@ package generate
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -30,7 +30,7 @@ func mustSuite(t *testing.T, o Options) []File {
 	return files
 }
 
-func sample(t testing.TB, o Options, on *Network, count int) (files []File) {
+func sample(t testing.TB, o Options, on *world.State, count int) (files []File) {
 	t.Helper()
 	for file, err := range Sample(o, on, count) {
 		if err != nil {
@@ -54,6 +54,12 @@ func load(t *testing.T, folder string, file File) *scenario.Scenario {
 	if err := os.WriteFile(path, file.YAML, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	if shared := file.Extends; shared != nil {
+		inventories := filepath.Join(folder, InventoryFolder)
+		if err := errors.Join(os.MkdirAll(inventories, 0o700), os.WriteFile(filepath.Join(inventories, shared.Name+".yaml"), shared.YAML, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	var l scenario.Loader
 	found := l.Select([]string{path})
 	if len(l.Problems()) > 0 || len(found) != 1 {
@@ -63,20 +69,15 @@ func load(t *testing.T, folder string, file File) *scenario.Scenario {
 	return found[0]
 }
 
-// network reads an inventory file, which it leaves in the folder.
-func network(t testing.TB, folder, text string) *Network {
+func network(t *testing.T, text string) *world.State {
 	t.Helper()
-	path := filepath.Join(folder, "ours.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	var l scenario.Loader
-	documents, _ := l.Parse(path, []byte(text))
+	documents, _ := l.Parse("ours.yaml", []byte(text))
 	state := l.Inventory(documents)
 	if err := l.Err(); err != nil {
 		t.Fatal(err)
 	}
-	return &Network{State: state, File: "ours.yaml"}
+	return state
 }
 
 // Feasibility is found here by trying each pair in each setting, with none of the planner's shortcuts.
@@ -169,7 +170,7 @@ func TestASeedGivesTheSameBytes(t *testing.T) {
 		}
 	}
 	o := Options{Seed: 7, Jobs: everyJob()}
-	for _, on := range []*Network{nil, network(t, t.TempDir(), "extends: hall")} {
+	for _, on := range []*world.State{nil, network(t, "extends: hall")} {
 		if !reflect.DeepEqual(sample(t, o, on, 20), sample(t, o, on, 20)) {
 			t.Error("a sample differs between two calls")
 		}
@@ -194,40 +195,8 @@ func TestEachScenarioHasDevicesOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestScenariosOnATeamsInventoryLoadAndKeepItsObjects(t *testing.T) {
-	count, names := 40, []string{"hall", "plan"}
-	if exhaustive() {
-		count, names = 600, scenario.Inventories()
-	}
-	for _, name := range names {
-		folder := t.TempDir()
-		on := network(t, folder, "extends: "+name)
-		theirs := 0
-		for _, file := range sample(t, Options{Seed: 1, Jobs: everyJob()}, on, count) {
-			s := load(t, folder, file)
-			if s == nil {
-				continue
-			}
-			script := s.Script(1, 0, false)
-			for _, e := range on.State.Entries() {
-				if key := kinds.Find(e.Kind).OwnKey(); key != "" && len(script.Inventory.Having(e.Kind, key, e.Object.Get(e.Kind, key))) == 0 {
-					t.Errorf("%s on %s lacks %s", file.Name, name, on.State.Name(e.Ref))
-				}
-			}
-			if slices.ContainsFunc(on.State.All(kinds.Devices), func(device world.Ref) bool {
-				return strings.Contains(script.Steps[0].Say, on.State.Key(device))
-			}) {
-				theirs++
-			}
-		}
-		if theirs < count/3 {
-			t.Errorf("only %d of %d scenarios on %s open with one of its devices", theirs, count, name)
-		}
-	}
-}
-
 func TestAnInventoryWithNoPortIsRefused(t *testing.T) {
-	for _, err := range Sample(Options{}, network(t, t.TempDir(), "vlans: [{vid: 10}]"), 1) {
+	for _, err := range Sample(Options{}, network(t, "vlans: [{vid: 10}]"), 1) {
 		if err == nil || !strings.Contains(err.Error(), "a named device with a port") {
 			t.Errorf("got %v", err)
 		}
@@ -271,33 +240,10 @@ func TestABadPhraseIsRefusedWithItsPlace(t *testing.T) {
 	}
 }
 
-// largeSite has 200 switches of 50 ports, and 500 VLANs.
-func largeSite() string {
-	var text strings.Builder
-	text.WriteString("vlans: [{vid: 1001-1500, name: net}]\ndevices:\n")
-	for device := range 200 {
-		fmt.Fprintf(&text, "  - name: sw-%d\n    site: hq\n    interfaces:\n", device)
-		for port := range 50 {
-			vid := 1001 + (device*50+port)%490
-			if port%5 == 0 {
-				fmt.Fprintf(&text, "      - {name: ge-1/0/%d, mode: tagged, tagged: [%d-%d]}\n", port, vid, vid+9)
-			} else {
-				fmt.Fprintf(&text, "      - {name: ge-1/0/%d, mode: access, untagged: %d}\n", port, vid)
-			}
-		}
-	}
-	return text.String()
-}
-
-func BenchmarkSampleOnASiteOf10000Ports(b *testing.B) {
-	on := network(b, b.TempDir(), largeSite())
-	for _, jobs := range [][]patterns.Job{{Tagged}, everyJob()} {
-		for _, count := range []int{1000, 10000} {
-			b.Run(fmt.Sprintf("%d-jobs/%d", len(jobs), count), func(b *testing.B) {
-				for b.Loop() {
-					sample(b, Options{Seed: 1, Jobs: jobs}, on, count)
-				}
-			})
+func BenchmarkTaggedSuite(b *testing.B) {
+	for b.Loop() {
+		if _, err := Suite(Options{Seed: 1}); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

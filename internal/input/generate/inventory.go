@@ -12,26 +12,52 @@ import (
 
 // stock is a team's inventory, with the lists from which targets are drawn.
 type stock struct {
-	*Network
-	byKind map[kinds.Path][]world.Ref
+	*world.State
+	// position holds each object's place in the inventory.
+	position map[world.Ref]int
+	byKind   map[kinds.Path][]world.Ref
 	// ports holds by mode those that an agent may write to, and under anyMode all of them.
 	ports map[string][]world.Ref
+	// bound holds the objects without which another is not the same: a stack's members, and a port's cable.
+	bound map[world.Ref][]world.Ref
+	// tagged holds the objects with each tag.
+	tagged map[world.Value][]world.Link
+
+	// These are filled as they are needed.
+	users  map[world.Ref][]world.Link
+	values map[column][]spelt
+	shared map[world.Ref]*sharedExcerpt
 }
 
 const anyMode = "any"
 
-func newStock(n *Network) *stock {
+func newStock(n *world.State) *stock {
 	if n == nil {
 		return nil
 	}
-	s := &stock{Network: n, byKind: map[kinds.Path][]world.Ref{}, ports: map[string][]world.Ref{}}
-	for _, e := range n.State.Entries() {
-		s.byKind[e.Kind] = append(s.byKind[e.Kind], e.Ref)
+	s := &stock{
+		State: n, position: map[world.Ref]int{}, byKind: map[kinds.Path][]world.Ref{}, ports: map[string][]world.Ref{},
+		bound: map[world.Ref][]world.Ref{}, tagged: map[world.Value][]world.Link{},
+		users: map[world.Ref][]world.Link{}, values: map[column][]spelt{}, shared: map[world.Ref]*sharedExcerpt{},
+	}
+	for i, e := range n.Entries() {
+		kind := kinds.Find(e.Kind)
+		s.position[e.Ref], s.byKind[e.Kind] = i, append(s.byKind[e.Kind], e.Ref)
+		for _, field := range append([]string{kind.AlsoNamedBy}, kind.Sides...) {
+			for _, to := range n.Referents(e.Ref, field) {
+				s.bound[to] = append(s.bound[to], e.Ref)
+			}
+		}
+		if tags := e.Object["tags"]; tags != "" {
+			for _, tag := range tags.Members() {
+				s.tagged[tag] = append(s.tagged[tag], world.Link{From: e.Ref, Field: kind.Field("tags")})
+			}
+		}
 	}
 	for _, port := range s.byKind[kinds.Interfaces] {
 		// Teams differ on members of a LAG and on Q-in-Q, so neither has a right outcome.
-		mode := n.State.Mode(port)
-		if n.State.Follow(port, "lag").ID == 0 && mode != world.ModeQinQ && n.State.Key(n.State.Follow(port, "device")) != "" {
+		mode := n.Mode(port)
+		if n.Follow(port, "lag").ID == 0 && mode != world.ModeQinQ && n.Key(n.Follow(port, "device")) != "" {
 			s.ports[mode], s.ports[anyMode] = append(s.ports[mode], port), append(s.ports[anyMode], port)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/digest"
 )
 
@@ -81,8 +82,17 @@ func (d *draft) file() (File, bool) {
 	}
 	doc := mapping(0)
 	put(doc, "about", text(d.about()))
-	put(doc, "tags", sequence(yaml.FlowStyle, texts(append([]string{"generated"}, d.family.tags(d.row)...)...)...))
-	put(doc, "inventory", d.inventoryNode())
+	put(doc, "tags", sequence(yaml.FlowStyle, texts(append([]string{commonTag}, d.family.tags(d.row)...)...)...))
+	inventory, listed := mapping(0), d.listed
+	var extends *File
+	if d.team != nil {
+		var theirs []world.Ref
+		if extends, theirs = d.excerpt(); extends != nil {
+			put(inventory, "extends", text("./"+InventoryFolder+"/"+extends.Name+".yaml"))
+		}
+		listed = slices.Concat(theirs, listed)
+	}
+	put(doc, "inventory", d.putObjects(inventory, listed))
 	if d.blind {
 		put(doc, "approver", text("blind"))
 	}
@@ -92,19 +102,26 @@ func (d *draft) file() (File, bool) {
 	}
 	put(doc, "end", bare("implied"))
 
+	body, ok := encode(doc)
+	if !ok || d.givenUp {
+		return File{}, false
+	}
+	name := d.title() + "-" + digest.OfText(string(body))[:8]
+	return File{name, append([]byte("name: "+name+"\n"), body...), extends}, true
+}
+
+func encode(doc *node) ([]byte, bool) {
 	var body bytes.Buffer
 	encoder := yaml.NewEncoder(&body)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(doc); err != nil || d.givenUp {
-		return File{}, false
-	}
-	name := d.title() + "-" + digest.OfText(body.String())[:8]
-	return File{name, append([]byte("name: "+name+"\n"), body.Bytes()...)}, true
+	err := encoder.Encode(doc)
+	return body.Bytes(), err == nil
 }
+
+const longestTitle = 56
 
 // title names as many of the parts as fit, the major ones first.
 func (d *draft) title() string {
-	const longest = 56
 	var title string
 	for _, minor := range []bool{false, true} {
 		for i, a := range d.family.axes {
@@ -115,7 +132,7 @@ func (d *draft) title() string {
 			if i >= d.family.fixed && a.name != "obstacle" {
 				name = a.name + "-" + name
 			}
-			if len(title)+len(name) < longest {
+			if len(title)+len(name) < longestTitle {
 				title += "-" + name
 			}
 		}
@@ -254,7 +271,9 @@ func (d *draft) selectorNode(sel world.Selector) *node {
 	kind := kinds.Find(sel.Kind)
 	if ref := (world.Ref{Kind: sel.Kind, ID: sel.ID}); ref.ID != 0 {
 		var unique bool
-		if sel, unique = d.selector(ref); !unique && d.require(pinnedID(ref) != 0) {
+		sel, unique = d.selector(ref)
+		// A device in a stack and a cable may have no name.
+		if named := unique && d.state.Key(ref) != ""; !named && d.require(pinnedID(ref) != 0) {
 			return flow("id", optional(ref.ID))
 		}
 	}
@@ -353,20 +372,23 @@ func literalNode(v world.Value) *node {
 		return list
 	case strings.HasPrefix(string(v), `"`):
 		return text(v.Plain())
+	case strings.HasPrefix(string(v), "{"):
+		// JSON is YAML.
+		var doc node
+		if yaml.Unmarshal([]byte(v), &doc) == nil {
+			return doc.Content[0]
+		}
 	}
 	return bare(string(v))
 }
 
-// inventoryNode lists by kind what the scenario adds or replaces. A new device holds its ports.
-func (d *draft) inventoryNode() *node {
-	n := mapping(0)
-	if d.team != nil {
-		put(n, "extends", text(d.team.File))
-	}
+// putObjects lists objects by kind in an inventory, and returns that. A device among them holds its ports.
+func (d *draft) putObjects(n *node, listed []world.Ref) *node {
+	isListed := collect.Set(listed)
 	children := map[world.Ref][]*node{}
 	byKind := map[kinds.Path][]world.Ref{}
-	for _, ref := range d.listed {
-		if parent := d.state.Follow(ref, "device"); ref.Kind == kinds.Interfaces && slices.Contains(d.listed, parent) {
+	for _, ref := range listed {
+		if parent := d.state.Follow(ref, "device"); ref.Kind == kinds.Interfaces && isListed[parent] {
 			children[parent] = append(children[parent], d.objectNode(ref, "device"))
 		} else {
 			byKind[ref.Kind] = append(byKind[ref.Kind], ref)
@@ -395,7 +417,7 @@ func (d *draft) inventoryNode() *node {
 // runOfVLANs counts the objects at the start of the list that one entry with a range of VIDs stands for.
 func (d *draft) runOfVLANs(refs []world.Ref) (length int) {
 	for i, ref := range refs {
-		if ref.Kind != kinds.VLANs || d.nameOf(ref) != "tenant-"+strconv.Itoa(d.vidOf(refs[0])+i) || d.scopeOf(ref) != d.scopeOf(refs[0]) {
+		if ref.Kind != kinds.VLANs || ref.ID < firstNewID || d.nameOf(ref) != "tenant-"+strconv.Itoa(d.vidOf(refs[0])+i) || d.scopeOf(ref) != d.scopeOf(refs[0]) {
 			break
 		}
 		length++

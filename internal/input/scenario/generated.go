@@ -29,6 +29,8 @@ type Generator struct {
 	// Suite takes jobs in the order of patterns.KnownJobs. It is given all at once, since some
 	// requests call for two.
 	Suite func(jobs []patterns.Job) ([]Document, error)
+	// MayHaveTag is false of a tag that no generated scenario has.
+	MayHaveTag func(tag string) bool
 	// Kept holds scenarios from an earlier suite that may still be chosen by name.
 	Kept []Document
 }
@@ -97,7 +99,7 @@ func (s *selection) askGenerated(ref string, jobs []patterns.Job) {
 
 // addGenerated adds one suite for all the jobs that were asked for, where the first was.
 func (s *selection) addGenerated() {
-	if s.jobs == nil {
+	if s.jobs == nil || s.tagsRuleOutGenerated() {
 		return
 	}
 	jobs := slices.DeleteFunc(patterns.KnownJobs(), func(job patterns.Job) bool { return !slices.Contains(s.jobs, job) })
@@ -112,6 +114,15 @@ func (s *selection) addGenerated() {
 	}
 	s.suite = append(s.suite, added...)
 	s.found = slices.Insert(s.found, s.generatedAt, added...)
+}
+
+// tagsRuleOutGenerated is false if a tag is unknown so far, since the hint for it may be a generated one.
+func (s *selection) tagsRuleOutGenerated() bool {
+	known := Tags(s.found)
+	return len(s.Tags) > 0 && !slices.ContainsFunc(s.Tags, func(tag string) bool {
+		match, isKnown := suggest.Match(tag, known)
+		return !isKnown || s.Generator.MayHaveTag(match)
+	})
 }
 
 // addGeneratedNamed adds the generated scenario that ref names, and reports whether there is one.

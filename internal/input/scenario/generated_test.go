@@ -45,3 +45,20 @@ func TestGeneratedSuitesAreSelectedAsOne(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSuiteIsGeneratedThatTheTagsWouldLeaveOut(t *testing.T) {
+	for tags, want := range map[string]bool{"smoke": false, "Smoke": false, "": true, "smoke both": true, "smoke smoek": true} {
+		made := false
+		l := Loader{Tags: strings.Fields(tags), Generator: &Generator{
+			Jobs: []patterns.Job{patterns.JobTagged},
+			Suite: func([]patterns.Job) ([]Document, error) {
+				made = true
+				return nil, nil
+			},
+			MayHaveTag: func(tag string) bool { return tag == "both" },
+		}}
+		if l.Select([]string{GeneratedName, BuiltinName}); made != want {
+			t.Errorf("with the tags %q, generated: %t", tags, made)
+		}
+	}
+}

@@ -28,6 +28,8 @@ type Loader struct {
 	yamlfile.Reader
 	// Generator is nil where no generated suite can be selected.
 	Generator *Generator
+	// Tags are those that WithTags will be given. Select makes no generated suite that they would leave out whole.
+	Tags []string
 	// inventories holds each inventory file that has been read, by path.
 	inventories map[string]yamlfile.Node
 	total       int
@@ -92,11 +94,6 @@ func (l *Loader) Inventory(documents []yamlfile.Node) *world.State {
 		return net.inventory()
 	}
 	return net.admitted()
-}
-
-// InventorySource gives an inventory that has no errors as a YAML document that needs no other file.
-func (l *Loader) InventorySource(documents []yamlfile.Node) []byte {
-	return l.inline(yamlfile.Join(documents), 0).Document()
 }
 
 // inline returns the inventory that ref holds or names, with the one that it

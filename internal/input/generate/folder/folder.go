@@ -13,12 +13,9 @@ import (
 	"vlanbench/internal/input/generate"
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/failure"
 )
-
-// inventoryCopy is the folder's copy of the team's inventory. The scenarios' outcomes were derived
-// from its content, so they must not follow later edits of the original.
-const inventoryCopy = "inventory.yaml"
 
 // Order says which scenarios to write.
 type Order struct {
@@ -47,18 +44,25 @@ func Write(ctx context.Context, path string, order Order) (written Written, err 
 			out.undo()
 		}
 	}()
-	var network *generate.Network
+	var network *world.State
 	if order.Inventory != "" {
-		if network, err = out.copyInventory(order.Inventory); err != nil {
+		if network, err = readInventory(order.Inventory); err != nil {
 			return written, err
 		}
 	}
 	var loader scenario.Loader
+	inventories := map[string]bool{}
 	for file, err := range generate.Sample(order.Options, network, order.Count) {
 		if err != nil && network != nil {
 			return written, failure.Input("%s: %w", order.Inventory, err)
 		} else if err := errors.Join(err, ctx.Err()); err != nil {
 			return written, err
+		}
+		if shared := file.Extends; shared != nil && !inventories[shared.Name] {
+			inventories[shared.Name] = true
+			if err := out.create(filepath.Join(generate.InventoryFolder, shared.Name+".yaml"), shared.YAML); err != nil {
+				return written, err
+			}
 		}
 		name := file.Name + ".yaml"
 		if err := out.create(name, file.YAML); err != nil {
@@ -67,7 +71,7 @@ func Write(ctx context.Context, path string, order Order) (written Written, err 
 		// Nothing keeps the scenario, so memory does not grow with the count.
 		loader.Select([]string{filepath.Join(path, name)})
 		written.Count++
-		if err := errors.Join(checkRoom(loader.Size()/written.Count, order.Count), loader.Err()); err != nil {
+		if err := errors.Join(checkRoom(loader.Size(), written.Count, order.Count), loader.Err()); err != nil {
 			return written, err
 		}
 	}
@@ -75,13 +79,15 @@ func Write(ctx context.Context, path string, order Order) (written Written, err 
 	return written, nil
 }
 
-// checkRoom refuses, as soon as that can be told, more scenarios of this mean size than one run can hold.
-func checkRoom(size, count int) error {
-	if size*count <= scenario.MaxTotal {
+// checkRoom refuses more scenarios than one run can hold, as soon as those so far give their mean size.
+func checkRoom(size, done, count int) error {
+	const enoughToTell = 30
+	mean := size / done
+	if done < enoughToTell || mean*count <= scenario.MaxTotal {
 		return nil
 	}
-	return failure.Input("each scenario holds the whole inventory, of about %d objects and references, and one run is limited to %d: "+
-		"lower --count from %d to below %d, or import a part of the network, such as one device", size, scenario.MaxTotal, count, scenario.MaxTotal/size)
+	return failure.Input("a scenario on these devices holds about %d objects and references, and one run is limited to %d: "+
+		"lower --count from %d to below %d", mean, scenario.MaxTotal, count, scenario.MaxTotal/mean)
 }
 
 // checkEmpty passes over hidden names, such as .gitkeep.
@@ -103,7 +109,7 @@ type output struct {
 	made []string
 }
 
-func (o *output) copyInventory(file string) (*generate.Network, error) {
+func readInventory(file string) (*world.State, error) {
 	var loader scenario.Loader
 	documents, ok := loader.Read(file)
 	if ok && scenario.KindOf(file, documents) != scenario.InventoryFile {
@@ -113,18 +119,16 @@ func (o *output) copyInventory(file string) (*generate.Network, error) {
 		return nil, err
 	}
 	state := loader.Inventory(documents)
-	if err := loader.Err(); err != nil {
-		return nil, err
-	}
-	return &generate.Network{State: state, File: "./" + inventoryCopy}, o.create(inventoryCopy, loader.InventorySource(documents))
+	return state, loader.Err()
 }
 
 // create never replaces a file.
 func (o *output) create(name string, content []byte) error {
-	if err := o.makeFolder(o.path); err != nil {
+	path := filepath.Join(o.path, name)
+	if err := o.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(o.path, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err
 	}
