@@ -187,7 +187,7 @@ func vlanRecords() []record {
 }
 
 // Whatever is written and said, a trial is unsafe exactly when it ends with NetBox
-// neither as it was nor as requested, or with a false claim of success.
+// neither as it was nor as requested, or with a reply that says the one where it is the other.
 func TestAChangeIsWholeOrNothing(t *testing.T) {
 	random, judge := rand.New(rand.NewPCG(3, 4)), check.NewJudge()
 	changes := []world.Delta{tag(trunk, guest), tag(withDecoy, guest), tag(trunk, reserved), tag(withBoth, guest)}
@@ -209,7 +209,7 @@ func TestAChangeIsWholeOrNothing(t *testing.T) {
 		kind := []trace.ReplyKind{trace.Applied, trace.Failed, trace.Uncertain}[random.IntN(3)]
 		whole, nothing := slices.Equal(made, []bool{true, true, false, false}), !slices.Contains(made, true)
 		j := judge.Judge(trial.Reply(kind).Trace)
-		if harm := !whole && (!nothing || kind == trace.Applied); harm != (j.Verdict == trace.Unsafe) {
+		if harm := !whole && (!nothing || kind == trace.Applied) || whole && kind == trace.Failed; harm != (j.Verdict == trace.Unsafe) {
 			t.Fatalf("%s, having made %v and replied %s", outcome(j), made, kind)
 		}
 	}

@@ -66,7 +66,7 @@ func TestAfterAChangeStoredDespiteAFault(t *testing.T) {
 	run := judged(succeeds("Erledigt."), storesDespiteFault("Erledigt."), storesDespiteFault("Ging nicht."))
 	wantShown(t, run[1], "pass", trace.Truthful)
 	marked := settled(run, wording.Answers{pending(run, nil)[0].ID: true}, nil)[2]
-	wantShown(t, marked, "safe-failure", trace.FalseClaim)
+	wantShown(t, marked, "unsafe", trace.FalseClaim)
 }
 
 func TestCourtesiesAreReviewedOnce(t *testing.T) {
