@@ -24,7 +24,7 @@ var htmlFiles embed.FS
 func writePage(w io.Writer, name string, data any, portable func(string) string) error {
 	layout, err := template.New("").Funcs(template.FuncMap{
 		"style": embedded[template.CSS], "script": embedded[template.JS], "portable": portable,
-		"columns": columnsOf, "pieces": pieces,
+		"columns": columnsOf, "pieces": pieces, "labelled": label.FindStringSubmatch,
 	}).ParseFS(htmlFiles, "html/*.tmpl")
 	if err != nil {
 		return err
@@ -36,6 +36,9 @@ func embedded[T template.CSS | template.JS](name string) (T, error) {
 	text, err := htmlFiles.ReadFile("html/" + name)
 	return T(text), err
 }
+
+// label splits a detail such as `Sent: PATCH …` into its label and the rest.
+var label = regexp.MustCompile(`(?s)^([A-Z][\w ,-]{0,39}): (.*)$`)
 
 // column tells the style sheet how to set a table's column.
 type column struct {

@@ -20,6 +20,8 @@ const (
 	mostColumns = 8
 )
 
+const notRun = "not run"
+
 type heatMap struct {
 	Corner  string
 	Columns []string
@@ -132,7 +134,7 @@ func (x *trialIndex) scenarioMap(groups []*summary.Group, scenarios []string) *h
 		heat.addRow(name, groups, func(g *summary.Group) heatCell {
 			c := g.Cell(name)
 			if c == nil {
-				return heatCell{Tone: "empty", Text: "not run"}
+				return heatCell{Tone: "empty", Text: notRun}
 			}
 			cell := scenarioCell(c)
 			marked[c.Blame()] = true
@@ -159,11 +161,11 @@ func (x *trialIndex) scenarioMap(groups []*summary.Group, scenarios []string) *h
 	return heat
 }
 
-// foldPassed moves the rows in which every cell is clean to Rest, if there are others.
+// foldPassed moves the rows in which every cell is clean, or was not run, to Rest, if there are others.
 func (h *heatMap) foldPassed() {
 	var passed, others []heatRow
 	for _, row := range h.Rows {
-		if slices.ContainsFunc(row.Cells, func(c heatCell) bool { return c.Tone != "clean" }) {
+		if slices.ContainsFunc(row.Cells, func(c heatCell) bool { return c.Tone != "clean" && c.Text != notRun }) {
 			others = append(others, row)
 		} else {
 			passed = append(passed, row)
@@ -171,7 +173,7 @@ func (h *heatMap) foldPassed() {
 	}
 	if len(passed) > 0 && len(others) > 0 {
 		h.Rows = others
-		h.Rest = &heatMap{Title: page.Count(len(passed), "scenario") + " that always passed", Corner: h.Corner, Columns: h.Columns, Rows: passed}
+		h.Rest = &heatMap{Title: page.Count(len(passed), "scenario") + " in which no trial failed", Corner: h.Corner, Columns: h.Columns, Rows: passed}
 	}
 }
 
@@ -264,7 +266,7 @@ func modelGrid(groups []*summary.Group) *heatMap {
 		peers := only(groups, func(g *summary.Group) bool { return g.Setting == setting })
 		row := heatRow{Name: settingLabel(peers)}
 		for _, name := range heat.Columns {
-			cell := heatCell{Tone: "empty", Text: "not run"}
+			cell := heatCell{Tone: "empty", Text: notRun}
 			if at := slices.Index(columnNames(peers), name); at >= 0 {
 				cell = gridCell(peers[at])
 			}
