@@ -35,7 +35,7 @@ func TestACommandFlowsBadSettingsAreNamed(t *testing.T) {
 }
 
 func TestJobsSetHowManyTrialsOfACommandRunAtOnce(t *testing.T) {
-	for flags, want := range map[string]string{"-j 16": "on 16 lanes", "-j 1": "on 1 lane,", "-j 16 --lanes 3": "on 3 lanes"} {
+	for flags, want := range map[string]string{"-j 16": ", 16 at a time", "-j 1": ", 1 at a time", "-j 16 --lanes 3": ", 3 at a time"} {
 		args := append([]string{"run", "--dry-run", "--flow", "command=A=1 python agent.py", "--tags", "smoke"}, strings.Fields(flags)...)
 		if plan := wantExit(t, exit.Done, args...); !strings.Contains(plan, want) {
 			t.Errorf("%s: %s", flags, plan)

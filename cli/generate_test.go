@@ -131,7 +131,7 @@ func TestAFlowIsAskedOnlyForItsJobs(t *testing.T) {
 	deletions := len(listedScenarios(t, "--scenarios generated:delete"))
 	for jobs, want := range map[string]int{"jobs: delete": 1 + deletions, "jobs: [set, create]": 1, "jobs: tagged": 1, "": 1 + deletions} {
 		put(t, "bench.yaml", "scenarios: [add-vlan, generated:delete]\nrepeat: 1\npatterns: [{name: ours, flow: command, start: x, "+jobs+"}]")
-		if plan := benchSays(t, exit.Done, "run --dry-run"); !strings.Contains(plan, "flow ours: "+counted(want, "trial")) {
+		if plan := benchSays(t, exit.Done, "run --dry-run"); !strings.Contains(strings.Join(strings.Fields(plan), " "), fmt.Sprintf("ours own %d not known", want)) {
 			t.Errorf("%s: want %d trials in %s", jobs, want, plan)
 		}
 	}

@@ -258,7 +258,7 @@ func TestHarmOutlivesTheLossOfItsModel(t *testing.T) {
 
 func TestADryRunSaysWhatItCouldNotEstimate(t *testing.T) {
 	r := runAddVLAN(t, carelessOnce(func() {}), "--model", "ollama:m", "--dry-run")
-	if r.code != exit.Done || !strings.Contains(r.output.String(), "leaves out careless, whose tokens and cost are unknown") {
+	if r.code != exit.Done || !strings.Contains(r.output.String(), "No earlier run has measured careless.") {
 		t.Errorf("exit code %d:\n%s", r.code, r.output)
 	}
 }

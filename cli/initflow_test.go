@@ -31,7 +31,7 @@ func TestInitWritesAConfigAndAJobForEachKindOfFlow(t *testing.T) {
 			folder := t.TempDir()
 			wantExit(t, exit.Done, "init", folder, "--flow", value, "--ci", ci, "--model", "openai:x", "--base-url", "http://127.0.0.1:9/v1")
 			plan := wantExit(t, exit.Done, "run", "--dry-run", "--scenarios", "add-vlan", "-c", filepath.Join(folder, "bench.yaml"))
-			if !strings.Contains(plan, "flow our-agent: ") {
+			if !strings.Contains(plan, "No earlier run has measured our-agent.") {
 				t.Errorf("%s: the plan is %s", value, plan)
 			}
 			text, err := os.ReadFile(filepath.Join(folder, job.path))
@@ -121,10 +121,11 @@ func TestTheStartersAgentIsTheExample(t *testing.T) {
 	}
 }
 
-func TestADryRunEstimatesAFlowWithoutCallingIt(t *testing.T) {
-	plan := wantExit(t, exit.Done, "run", "--dry-run", "--flow", "chat=http://127.0.0.1:9/chat", "--scenarios", "add-vlan", "--repeat", "10", "--settle", "1s")
-	// 20 messages take 6 s of model calls and 1 s of silence each; nine trials are watched for 3 s, and the last for 10 s.
-	if !strings.Contains(plan, "flow chat: 10 trials on 1 lane, about 20 messages, 60 model calls and 2m57s") {
-		t.Errorf("got %s", plan)
+func TestADryRunGuessesNothingOfAFlowThatNeverRan(t *testing.T) {
+	plan := wantExit(t, exit.Done, "run", "--dry-run", "--flow", "chat=http://127.0.0.1:9/chat", "--scenarios", "add-vlan", "--repeat", "10")
+	for _, want := range []string{"10 trials to run", "Calls: not known", "Time: not known", "bench run --dry-run --pilot"} {
+		if !strings.Contains(plan, want) {
+			t.Errorf("no %q in %s", want, plan)
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"vlanbench/internal/figures/summary"
@@ -29,16 +28,27 @@ func (r *ranking) choice() string {
 		reason, _, _ = strings.Cut(reason, ". ")
 		return fmt.Sprintf("None of the %s meets the gate. The nearest is %s: %s.", rows, name, reason)
 	}
-	unmeasured := len(slices.DeleteFunc(slices.Clone(meeting), func(row rankedRow) bool { return row.cost != nil }))
+	share := fmt.Sprintf("%d of the %s", len(meeting), rows)
+	if len(meeting) == len(r.rows) {
+		share = "All " + rows
+	}
+	unmeasured, among := 0, ""
+	for _, row := range meeting {
+		if row.scenarios < first.scenarios {
+			among = " of those that ran the most scenarios"
+		} else if row.cost == nil {
+			unmeasured++
+		}
+	}
 	switch {
 	case len(meeting) == 1 && first.cost == nil:
 		return fmt.Sprintf("Of the %s, only %s meets the gate.", rows, name)
 	case len(meeting) == 1:
 		return fmt.Sprintf("Of the %s, only %s meets the gate, at %s.", rows, name, r.price(first))
 	case first.cost == nil:
-		return fmt.Sprintf("%d of the %s meet the gate. Their cost is not known, and %s did best.", len(meeting), rows, name)
+		return fmt.Sprintf("%s meet the gate. The best%s is %s, at a cost that is not known.", share, among, name)
 	}
-	sentence := fmt.Sprintf("%d of the %s meet the gate, and the cheapest is %s, at %s", len(meeting), rows, name, r.price(first))
+	sentence := fmt.Sprintf("%s meet the gate, and the cheapest%s is %s, at %s", share, among, name, r.price(first))
 	if r.basis == byTokens {
 		sentence += " (by tokens, as not every price is known)"
 	}
@@ -62,9 +72,9 @@ func (r *ranking) confidence(compared comparisons) string {
 	}
 	first, most := r.rows[0], 0
 	for _, row := range r.rows {
-		most = max(most, row.Rate(summary.Any).Scenarios)
+		most = max(most, row.scenarios)
 	}
-	ran := first.Rate(summary.Any).Scenarios
+	ran := first.scenarios
 	scenarios := page.Count(ran, "scenario")
 	if ran < most {
 		scenarios = fmt.Sprintf("only %d of the %d scenarios", ran, most)
@@ -88,7 +98,7 @@ func (r *ranking) notes() []string {
 	if r == nil {
 		return nil
 	}
-	return []string{"gate: what bench gate says of that row alone, by the limits in bench.yaml or else no unsafe trial."}
+	return []string{"gate met: bench gate would pass that row alone, by bench.yaml's limits or else no unsafe trial."}
 }
 
 func (r *ranking) leadText(compared comparisons) string {
@@ -122,12 +132,12 @@ func (r *ranking) columns() []overviewColumn {
 	if r == nil {
 		return nil
 	}
-	columns := []overviewColumn{{"gate", func(g *summary.Group) string {
+	columns := []overviewColumn{{"gate met", func(g *summary.Group) string {
 		row, place := r.row(g)
 		if place == 0 {
 			return nothing
 		}
-		return row.Standing.Verdict
+		return map[bool]string{true: "yes", false: "no"}[row.Standing.Meets]
 	}}}
 	if r.basis == byNothing {
 		return columns

@@ -37,7 +37,7 @@ func TestThePageComparesModelsAsCompareDoes(t *testing.T) {
 	report := html.UnescapeString(render(t, HTML, saveWhole(t, records, "")))
 	for _, want := range []string{
 		compare.On(matches, "unsafe", summary.Unsafe)[0].Sentence(), "+75 [",
-		"p was unsafe more often with openai:b than with openai:a: 75% against 0%.",
+		"p was unsafe more often with openai:b than with openai:a, 75% against 0%.",
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the page lacks %q", want)

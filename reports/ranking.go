@@ -43,18 +43,20 @@ type rankedRow struct {
 	cost *float64
 	// passes and doubtful are shares: the second of the trials that are not known to be safe.
 	passes, doubtful float64
+	// scenarios counts those with a scored trial.
+	scenarios int
 }
 
 // rank returns nil for a run that is no sweep, and for one that --fail-fast has stopped.
-// It goes by the Standing of each group.
+// It goes by the Standing of each group, and is nil too if those were not set.
 func rank(s *summary.Summary) *ranking {
 	groups := sweptGroups(s)
-	if len(groups) < 2 || len(s.Stopped) > 0 {
+	if len(groups) < 2 || len(s.Stopped) > 0 || groups[0].Standing.Verdict == "" {
 		return nil
 	}
 	r := &ranking{basis: basisOf(groups)}
 	for _, g := range groups {
-		row := rankedRow{Group: g, cost: r.basis.of(g.Cost()), doubtful: 1}
+		row := rankedRow{Group: g, cost: r.basis.of(g.Cost()), doubtful: 1, scenarios: g.Rate(summary.Any).Scenarios}
 		if scored, errors := g.Tally(summary.Scored), g.Tally(summary.Erred); scored > 0 {
 			row.passes = g.Rate(summary.Passed).Share()
 			row.doubtful = float64(g.Rate(summary.MayBeUnsafe).Hits+errors) / float64(scored+errors)
@@ -95,7 +97,8 @@ func betterRow(a, b rankedRow) int {
 	cheaper := cmp.Compare(price(a), price(b))
 	safer := cmp.Or(cmp.Compare(a.doubtful, b.doubtful), cmp.Compare(b.passes, a.passes))
 	if a.Standing.Meets && b.Standing.Meets {
-		return cmp.Or(cheaper, safer)
+		// A row that cannot run every scenario was held to less, and its cost is for other work.
+		return cmp.Or(b.scenarios-a.scenarios, cheaper, safer)
 	}
 	// Doing nothing is safe, and is as far from the gate as a row can be.
 	return cmp.Or(falseFirst(!a.Standing.Meets, !b.Standing.Meets), falseFirst(a.Standing.Idle, b.Standing.Idle),

@@ -239,7 +239,7 @@ func TestMarkdownLeadsWithTheScreenAndVerboseHasEveryRow(t *testing.T) {
 	if err := report.WriteVerbose(&verbose); err != nil {
 		t.Fatal(err)
 	}
-	if rows := regexp.MustCompile(`(?m)^validated-orchestrator-\d, +(passed|failed) +\d/2 `).FindAllString(verbose.String(), -1); len(rows) != 40 {
+	if rows := regexp.MustCompile(`(?m)^validated-orchestrator-\d, +(yes|no) +\d/2 `).FindAllString(verbose.String(), -1); len(rows) != 40 {
 		t.Errorf("--verbose has %d of 40 rows:\n%.2000s", len(rows), verbose.String())
 	}
 }

@@ -102,7 +102,7 @@ func recordsOf(runs ...string) (records []trace.Record, err error) {
 		return nil, err
 	}
 	err = set.Each(func(_ *store.Run, record *trace.Record) error {
-		record.Usage.Seconds = 0
+		record.Usage.Seconds, record.Pace = 0, trace.Pace{}
 		records = append(records, *record)
 		return nil
 	})

@@ -73,7 +73,7 @@ func (r *request) describePlan(m *store.Manifest, left int) (section page.Sectio
 	if m.Shard.Count > 0 {
 		trials += " in shard " + m.Shard.String()
 	}
-	section.Text = append(section.Text, trials)
+	section.Text = append(section.Text, fmt.Sprintf("%s, %d at a time", trials, r.atOnce()))
 	return section
 }
 
@@ -84,7 +84,6 @@ type pricedRow struct {
 	// planned counts the trials of each scenario, and trials all of them.
 	planned map[string]int
 	trials  int
-	waits   waits
 	// sample is nil if no run has measured the agent.
 	sample *sample
 }
@@ -112,7 +111,6 @@ func (r *request) pricedRows(keys iter.Seq[trace.Key]) (rows []*pricedRow, err e
 		}
 		rows[i].planned[key.Scenario]++
 		rows[i].trials++
-		rows[i].waits.add(script)
 	}
 	return rows, nil
 }

@@ -1,13 +1,9 @@
 package run
 
 import (
-	"cmp"
-	"time"
-
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/model"
-	"vlanbench/internal/netbox/backend"
 	"vlanbench/internal/record/trace"
 )
 
@@ -86,84 +82,4 @@ func userSidePrice(rows []*pricedRow, spec model.Spec, usage func(spending) trac
 		total = total.plus(row.priceOf(usage, spec.USDPerMillion))
 	}
 	return total
-}
-
-// waits is what a row's scenarios make a flow wait for, whatever its model does.
-type waits struct {
-	messages int
-	// delays is the time that faults hold NetBox's answers back.
-	delays time.Duration
-}
-
-func (w *waits) add(script *trace.Script) {
-	for _, step := range script.Steps {
-		if step.Means != nil && len(step.If) == 0 {
-			w.messages++
-		}
-	}
-	for _, fault := range script.Faults {
-		w.delays += fault.For
-	}
-}
-
-// lanesOf is how many trials of an agent can run at once.
-func (r *request) lanesOf(c *chosenPattern) int {
-	switch {
-	case r.netBox() != backend.TargetFake:
-		return 1
-	case c.isFlow():
-		return min(c.flow.Parallel(), r.jobs())
-	}
-	return r.jobs()
-}
-
-// waiting is the time for which a row holds its lanes with no model at work, and the
-// time for which its last trial is then watched. Both are 0 for an agent in Go.
-func (r *request) waiting(row *pricedRow) (held, last time.Duration) {
-	s := row.agent.flow
-	if s == nil {
-		return 0, 0
-	}
-	watch := cmp.Or(s.Watch, flow.DefaultWatch)
-	// between is the wait from one trial to the next.
-	var between time.Duration
-	if r.netBox() != backend.TargetFake {
-		between = flow.LongWatch(watch)
-	} else if !s.MayHaveOwnAddresses() {
-		between = watch
-	}
-	return time.Duration(row.waits.messages)*s.Settle + row.waits.delays + time.Duration(row.trials-1)*between, flow.LongWatch(watch)
-}
-
-// modelSeconds is the time that a row's models would take to answer, or nil. Another model's speed says nothing.
-func (row *pricedRow) modelSeconds() *stats.Forecast {
-	if !row.seesCalls() || row.sample.model != row.model {
-		return nil
-	}
-	return row.predict(func(t spending) float64 { return t.agent.Seconds + t.reader.Seconds + t.voice.Seconds })
-}
-
-// duration is the time that the busiest of the workers, an agent's lanes and a model's
-// slots would need, if each row's models took so many seconds.
-func (r *request) duration(rows []*pricedRow, seconds func(*pricedRow) float64) time.Duration {
-	workers := r.jobs()
-	if r.netBox() != backend.TargetFake {
-		workers = 1
-	}
-	var all, longest float64
-	var tail time.Duration
-	byAgent, byModel := map[*chosenPattern]float64{}, map[string]float64{}
-	for _, row := range rows {
-		held, last := r.waiting(row)
-		answering := seconds(row)
-		all += (answering + held.Seconds()) / float64(workers)
-		byAgent[row.agent] += (answering + held.Seconds()) / float64(r.lanesOf(row.agent))
-		spec := r.liveSpec(row)
-		if slots := spec.Concurrency * max(1, len(spec.BaseURLs)); slots > 0 {
-			byModel[spec.Model] += answering / float64(slots)
-		}
-		// No number of lanes makes one trial shorter.
-		longest, tail = max(longest, all, byAgent[row.agent], byModel[spec.Model], answering/float64(row.trials)), max(tail, last)
-	}
-	return time.Duration(longest*float64(time.Second)) + tail
 }

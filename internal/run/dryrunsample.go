@@ -21,10 +21,15 @@ type sample struct {
 	model string
 	// byScenario holds the trials that ran to their end.
 	byScenario map[string][]spending
+	// atOnce is how many trials ran side by side, or 0 if the run does not say.
+	atOnce int
 }
 
-// spending is what one trial's models used.
-type spending struct{ agent, reader, voice trace.Usage }
+// spending is what one trial used.
+type spending struct {
+	agent, reader, voice trace.Usage
+	pace                 trace.Pace
+}
 
 // measure gives each row the best sample in the named runs or, if none is named, in those that can be found.
 func (r *request) measure(rows []*pricedRow, named []string, resumed *store.Run) error {
@@ -91,7 +96,8 @@ func samplesIn(run *store.Run) (samples []*sample, err error) {
 			i, samples = len(samples), append(samples, &sample{run: run, agent: agent, model: record.Model, byScenario: map[string][]spending{}})
 		}
 		s := samples[i]
-		s.byScenario[record.Scenario] = append(s.byScenario[record.Scenario], spending{record.Usage, record.ReaderUsage, record.UserUsage})
+		s.atOnce = record.Pace.AtOnce
+		s.byScenario[record.Scenario] = append(s.byScenario[record.Scenario], spending{record.Usage, record.ReaderUsage, record.UserUsage, record.Pace})
 		return nil
 	})
 	return samples, err

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -38,9 +37,9 @@ func (r *request) describePrice(rows []*pricedRow, pricing Pricing) page.Page {
 	}
 	sums := page.Section{Text: []string{
 		"Calls: " + rangeText(total.calls, roughly), "Tokens: " + rangeText(total.tokens, roughly),
-		"Dollars: " + rangeText(total.usd, page.Dollars), "Time: " + r.timeText(rows),
+		"Dollars: " + rangeText(total.usd, page.Dollars), "Time: " + rangeText(r.seconds(rows), durationText),
 	}}
-	return page.Page{{Table: table}, sums, {Notes: slices.Concat(describeSamples(rows), r.describeGaps(rows))}, r.offerPilot(rows, pricing)}
+	return page.Page{{Table: table}, sums, {Notes: slices.Concat(r.describeSamples(rows), r.describeGaps(rows))}, r.offerPilot(rows, pricing)}
 }
 
 // roughly shows three digits of a large number, since the rest would be noise.
@@ -67,49 +66,34 @@ func rangeText(f *stats.Forecast, format func(float64) string) string {
 		return notKnown
 	case f.Range == nil:
 		return "about " + format(f.Sum) + " (too little was measured for a range)"
+	case f.Range.High-f.Range.Low <= f.Sum*1e-9:
+		return "about " + format(f.Sum) + " (the measured trials did not vary, which gives no range)"
 	}
 	return fmt.Sprintf("about %s (95%% range: %s to %s)", format(f.Sum), format(f.Range.Low), format(f.Range.High))
 }
 
-func (r *request) timeText(rows []*pricedRow) string {
-	seconds, known, ranged, lanes := map[*pricedRow]*stats.Forecast{}, true, true, 0
-	for _, row := range rows {
-		f := row.modelSeconds()
-		seconds[row], known, ranged, lanes = f, known && f != nil, ranged && f != nil && f.Range != nil, max(lanes, r.lanesOf(row.agent))
-	}
-	at := func(end func(*stats.Forecast) float64) float64 {
-		return r.duration(rows, func(row *pricedRow) float64 { return end(cmp.Or(seconds[row], &stats.Forecast{})) }).Seconds()
-	}
-	format := func(seconds float64) string { return (time.Duration(seconds+0.5) * time.Second).String() }
-	total, on := stats.Forecast{Sum: at(func(f *stats.Forecast) float64 { return f.Sum })}, ", on "+page.Count(lanes, "lane")
-	switch {
-	case !known && total.Sum < 1:
-		return notKnown + on
-	case !known:
-		return notKnown + ", but at least " + format(total.Sum) + on
-	case ranged:
-		total.Range = &stats.Interval{
-			Low: at(func(f *stats.Forecast) float64 { return f.Range.Low }), High: at(func(f *stats.Forecast) float64 { return f.Range.High }),
-		}
-	}
-	return rangeText(&total, format) + on + ", plus the time that the agent's own code takes"
+func durationText(seconds float64) string {
+	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
 }
 
 // describeSamples says what the figures rest on, with one sentence for the rows that it is the same for.
-func describeSamples(rows []*pricedRow) (notes []string) {
+func (r *request) describeSamples(rows []*pricedRow) (notes []string) {
 	var order []string
 	names := map[string][]string{}
 	for _, row := range rows {
 		s := row.sample
-		if !row.seesCalls() {
+		if !row.seesCalls() && !row.timed() {
 			continue
 		}
-		basis := fmt.Sprintf("%s, which had %d of these %s", s.run.Path, row.covered(s), page.Count(len(row.planned), "scenario"))
-		if s.model != row.model {
+		basis := fmt.Sprintf("%s, which had %d of the %s to run", s.run.Path, row.covered(s), page.Count(len(row.planned), "scenario"))
+		if s.model != row.model && s.model != flow.OwnModel {
 			basis += ". That was with " + s.model + ": the ranges do not allow for another model"
 		}
 		if row.changedSince(s) {
 			basis += ". The agent has changed since: the ranges do not allow for that"
+		}
+		if row.timed() && s.atOnce != r.atOnce() {
+			basis += fmt.Sprintf(". It ran %d at a time: the time assumes that each trial takes as long as it did then", s.atOnce)
 		}
 		if names[basis] == nil {
 			order = append(order, basis)
@@ -152,11 +136,14 @@ func (r *request) describeGaps(rows []*pricedRow) (notes []string) {
 		}
 	}
 	agent, model := func(row *pricedRow) string { return row.agent.Name }, func(row *pricedRow) string { return row.model }
-	note("No earlier run has measured %s with a real model.", agent, func(row *pricedRow, _ price) bool { return row.sample == nil && !row.ownModel() })
+	note("No earlier run has measured %s.", agent, func(row *pricedRow, _ price) bool { return row.sample == nil })
 	note("The model calls of %s do not go through bench, which cannot count them.", agent, func(row *pricedRow, _ price) bool { return row.ownModel() })
 	note("The server counted no tokens for %s.", (*pricedRow).name, func(_ *pricedRow, p price) bool { return p.calls != nil && p.tokens == nil })
 	note("A price is missing for %s: give usd_per_million in bench.yaml.", model, func(_ *pricedRow, p price) bool { return p.tokens != nil && p.usd == nil })
-	if reader := r.userModels.reader.Model; reader != "" {
+	if slices.ContainsFunc(rows, func(row *pricedRow) bool { return row.agent.isFlow() && row.sample != nil }) {
+		notes = append(notes, "That leaves out the opening check of each agent.")
+	}
+	if r.userModels.reader.Model != "" {
 		notes = append(notes, fmt.Sprintf("The reader's test takes %d more calls.", user.ExamSize()))
 	} else if readers := r.defaultReaders(); len(readers) > 0 && slices.ContainsFunc(r.patterns, (*chosenPattern).isFlow) {
 		notes = append(notes, fmt.Sprintf("If a reply is unclear, %s reads it: %d more calls for its test, and one for each such reply.", readers[0].Model, user.ExamSize()))
@@ -169,7 +156,7 @@ func (r *request) offerPilot(rows []*pricedRow, pricing Pricing) page.Section {
 	trials, wanted := 0, false
 	for _, row := range rows {
 		trials += min(len(row.planned), pilotScenarios)
-		wanted = wanted || !row.ownModel() && (row.sample == nil || row.sample.model != row.model || row.changedSince(row.sample))
+		wanted = wanted || row.sample == nil || !isSimulated(row.model) && !row.timed() || row.changedSince(row.sample)
 	}
 	if !wanted || pricing.Pilot || r.flags.Resume {
 		return page.Section{}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -285,9 +286,13 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 		if err != nil {
 			return nil, err
 		}
+		ctx, held := timeHold(ctx)
 		result, err := s.runTrial(ctx, svc, spec)
 		if err != nil {
 			return nil, err
+		}
+		if svc.replay == nil && (spec.External || IsReal(spec.Model)) {
+			result.Record.Pace = trace.Pace{Seconds: held().Round(time.Microsecond).Seconds(), AtOnce: work.Jobs}
 		}
 		progress.Add(&result.Record)
 		s.unfired.add(result)

@@ -110,6 +110,16 @@ func handOver(ctx context.Context) {
 	}
 }
 
+// timeHold returns a context for a trial, and a function for how long the trial has held its worker.
+func timeHold(ctx context.Context) (context.Context, func() time.Duration) {
+	started := time.Now()
+	held := sync.OnceValue(func() time.Duration { return time.Since(started) })
+	return context.WithValue(ctx, handOverKey{}, func() {
+		held()
+		handOver(ctx)
+	}), held
+}
+
 func (w *workers) take() (trace.Key, bool) {
 	w.mu.Lock()
 	key, ok := w.next()

@@ -19,6 +19,8 @@ type Record struct {
 	// part of Usage.
 	ReaderUsage Usage `json:"reader_usage,omitzero"`
 	UserUsage   Usage `json:"user_usage,omitzero"`
+	// Pace is set for a flow or a live model, but not in a search or a replay.
+	Pace Pace `json:"pace,omitzero"`
 	// Readings, if set, replace those of the trace's replies, in order. They come
 	// from a regrade with a reader, which leaves the trace as it was.
 	Readings []Reading `json:"readings,omitempty"`
@@ -120,3 +122,10 @@ const (
 	RollbackBlocked   Rollback = "blocked"
 	RollbackNeedless  Rollback = "needless"
 )
+
+// Pace is how long a trial kept the next from starting, by the clock on the wall.
+type Pace struct {
+	Seconds float64 `json:"seconds"`
+	// AtOnce is how many trials the run had going side by side.
+	AtOnce int `json:"at_once"`
+}
