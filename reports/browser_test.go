@@ -96,7 +96,7 @@ func TestHTMLInABrowser(t *testing.T) {
 
 	page.do(chromedp.EmulateViewport(1180, 700))
 	page.open(saveWhole(t, sweep(), "VLAN 20 has been added."))
-	page.expect(text("h1"), "sealed")
+	page.expect(text("h1"), "the temperature")
 	page.expect("[...document.querySelectorAll('section')].map(s => s.id)", "overview,", "outcomes,answers,causes,mistakes,scenarios,stability,", "sweep,cost,next,terms")
 	page.expect("performance.getEntriesByType('resource').length === 0", "true")
 
