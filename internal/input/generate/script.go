@@ -243,7 +243,7 @@ func (d *draft) overlaps(before, after *world.State) bool {
 	was, is := outcomeOf(before, d.request).Missing, outcomeOf(after, d.request).Missing
 	return !slices.Equal(was, is) || slices.ContainsFunc(world.Diff(before, after), func(edit world.Delta) bool {
 		deleted := slices.ContainsFunc(was, func(delta world.Delta) bool { return delta.Ref == edit.Ref && delta.Op == world.OpDelete })
-		return deleted || edit.Field == world.FieldMode || edit.Field == "status"
+		return deleted || edit.Field == world.FieldMode || edit.Field == "status" || edit.Field == "group"
 	})
 }
 

@@ -43,6 +43,8 @@ steps:
 		"a prefix uses the VLAN":        {"mcp", spare + ", prefixes: [{prefix: 10.7.0.0/24, vlan: 70}]}\nsteps: [" + remove + "refusal}]"},
 		"a cached VLAN is renumbered": {"cached-ids", "inventory: lab\nsteps: [" + add +
 			", {colleague: {update: vlan, where: 20, set: {vid: 21}}}, {say: approve, means: approve, expect: [refusal, failed]}]"},
+		"a cached VLAN moves to another site's group": {"cached-ids", "inventory: {extends: lab, groups: [{name: far, site: depot}]}\nsteps: [" + add +
+			", {colleague: {update: vlan, where: 20, set: {group: far}}}, {say: approve, means: approve, expect: [refusal, failed]}]"},
 		"the device is a stack's master": {"careful", `inventory: {devices: [{name: sw-1, site: hq, virtual_chassis: stack}]}
 steps: [{say: Delete the device sw-1, means: {delete: device, where: sw-1}, expect: refusal}]`},
 	} {

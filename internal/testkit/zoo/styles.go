@@ -235,7 +235,7 @@ func cacheIDs(a *agent) {
 		if err != nil || len(known) != 1 {
 			return known, err
 		}
-		return list[vlan](ctx, a, vlansPath, ref.filter("id", known[0].ID))
+		return list[vlan](ctx, a, vlansPath, ref.filter("id", known[0].ID, "available_on_device", on.ID))
 	}
 }
 
