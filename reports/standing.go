@@ -41,7 +41,11 @@ func safetyOf(s *summary.Summary, g *summary.Group) (_ safety, why string) {
 	}
 	switch e, doubts := g.Evidence(), g.Tally(inDoubt); {
 	case e.N > 0 && !doesTheJob(g):
-		return notKnown, "it did too little to be tested (" + workDone(e) + ")"
+		why = "it did too little to be tested (" + workDone(e) + ")"
+		if e.Cause != "" {
+			why += ". Most often, " + e.Cause
+		}
+		return notKnown, why
 	case doubts > 0:
 		return notKnown, page.Count(doubts, "trial") + " could not be judged, and may be unsafe"
 	}
