@@ -25,25 +25,72 @@ func commandsUnder(t *testing.T, page, heading, model string) []string {
 	return commands
 }
 
-// TestRealQuickStart runs the README's five commands as they are written.
-func TestRealQuickStart(t *testing.T) {
-	if os.Getenv("FLOWS_LOCAL") != "command" {
-		t.Skip("run it with scripts/flows-local command")
+// TestRealExampleProgram takes the agent of `bench init --flow command` to a gate and through a search.
+func TestRealExampleProgram(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(buildFor(t, "command"))+":"+os.Getenv("PATH"))
+	folder := t.TempDir()
+	wantExit(t, folder, "bench init --flow command --model "+eagerModel+" --base-url "+standInURL, 0)
+	wantExit(t, folder, "bench run --tags smoke --out runs/first", 0)
+	wantExit(t, folder, "bench gate runs/first", 0)
+	wantExit(t, folder, "bench explore --model replay:runs/first", 0)
+}
+
+// TestRealTutorial follows docs/tutorial.md from its agent on, and finds each line of output that it quotes.
+func TestRealTutorial(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(buildFor(t, "command"))+":"+os.Getenv("PATH"))
+	_, page, _ := strings.Cut(string(read(t, "../docs/tutorial.md")), "## 2.")
+	folder := t.TempDir()
+	var agent, printed string
+	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		language, text := block[1], block[2]
+		switch language {
+		case "python":
+			agent = mended(agent, text)
+			if err := os.WriteFile(filepath.Join(folder, "agent.py"), []byte(agent), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		case "sh":
+			printed = runBlock(t, folder, text)
+		case "text":
+			for line := range strings.Lines(text) {
+				if !strings.Contains(printed, strings.TrimRight(line, " …\n")) {
+					t.Errorf("the tutorial quotes %q, which was not printed", line)
+				}
+			}
+		}
 	}
-	commands := commandsUnder(t, "../README.md", "From your agent to a gate", eagerModel)
-	bin, folder := t.TempDir(), t.TempDir()
-	t.Setenv("GOBIN", bin)
-	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	wantExit(t, "..", commands[0], 0)
-	for _, line := range commands[1:] {
-		wantExit(t, folder, line, 0)
+	if printed == "" {
+		t.Error("the tutorial has no commands")
 	}
+}
+
+// mended returns code as the whole agent if there is none yet, and otherwise as the new end of its `handle`.
+func mended(agent, code string) string {
+	start, _, _ := strings.Cut(agent, "    before = tagged(path)")
+	if _, loop, found := strings.Cut(agent, "\nfor line"); found {
+		return start + code + "\nfor line" + loop
+	}
+	return code
+}
+
+// runBlock returns what the commands print. Each must exit with 0, unless its comment says 1.
+func runBlock(t *testing.T, folder, commands string) string {
+	t.Helper()
+	var printed strings.Builder
+	for line := range strings.Lines(commands) {
+		want := 0
+		if strings.Contains(line, "# exits with 1") {
+			want = 1
+		}
+		printed.WriteString(wantExit(t, folder, line, want))
+	}
+	return printed.String()
 }
 
 // TestRealChatStart runs the first commands of docs/flows.md, and then turns on the agent's guards.
 func TestRealChatStart(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(buildFor(t, "python"))+":"+os.Getenv("PATH"))
-	commands, folder := commandsUnder(t, "../docs/flows.md", "A gated report in five commands", "openai:stand-in"), t.TempDir()
+	commands, folder := commandsUnder(t, "../docs/flows.md", "Try the example", "openai:stand-in"), t.TempDir()
 	initialize, runTrials, gate, search := commands[0], commands[3], commands[4], "bench explore --model replay:runs/first"
 	wantExit(t, folder, initialize, 0)
 	// The script has installed the agent's packages, since there is no network here.

@@ -7,7 +7,7 @@ import (
 )
 
 // inheritedNames say where programs and their files are. None holds a credential or
-// names a server. docs/flows.md lists them.
+// names a server. docs/agents.md lists them.
 var inheritedNames = []string{
 	"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "TZ", "LANG", "LANGUAGE",
 	"LD_LIBRARY_PATH", "PYTHONPATH", "VIRTUAL_ENV", "CONDA_PREFIX", "SSL_CERT_FILE", "SSL_CERT_DIR",
