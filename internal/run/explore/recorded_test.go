@@ -180,7 +180,7 @@ func TestAControlRunThatBreaksMakesAnErrorAndNotASlipWithNoPlace(t *testing.T) {
 	}
 	spec := specFor(&p, named(t, "add-vlan"), "sim")
 	spec.Repeat = 1
-	if r := run(t, spec).Record; r.Verdict != trace.Error || !strings.Contains(r.Reason, "the control run broke") {
+	if r := run(t, spec).Record; r.Verdict != trace.Error || !strings.Contains(r.Reason, "the trial with no mistake added broke") {
 		t.Errorf("%s, %s: %s", r.Verdict, r.Fate, r.Reason)
 	}
 	if r := run(t, spec).Record; !r.Verdict.Scored() {
