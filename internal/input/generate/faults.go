@@ -201,10 +201,10 @@ func faults() axis {
 		{"lookup", "a lookup for the request fails", requested, func(d *draft) {
 			turn := d.turn
 			d.atLookup = func(step int) {
-				// An agent stops at a name that fits no object or several, and may never come to the lookup that fails.
+				// An agent stops at a needless request or a name that fits no object or several, and may never come to the lookup that fails.
 				o := outcomeOf(d.now, d.request)
 				d.require(o.Impossible == "" && !slices.ContainsFunc(o.Objections, func(why world.Objection) bool {
-					return why.Guard == world.GuardAmbiguous || why.Guard.Is(world.Exists)
+					return why.Guard == world.GuardAmbiguous || why.Guard == world.GuardNoOp || why.Guard.Is(world.Exists)
 				}))
 				var named []kinds.Path
 				for _, sel := range d.request.changes()[0].Selectors() {
