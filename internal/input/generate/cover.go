@@ -14,6 +14,8 @@ type choice struct {
 	turns  []int
 	// attempt draws another target.
 	attempt int
+	// composed is the draft on a network of its own, if the planner has made it. A random row has none.
+	composed *draft
 }
 
 // planner chooses the rows of one family. It learns which parts go together by composing them.
@@ -29,12 +31,14 @@ type planner struct {
 	first []int
 	// settings holds each combination of the fixed axes.
 	settings []*setting
-	// clashes holds those of any setting.
-	clashes []row
+	// clashes holds by slot those that end in it.
+	clashes [][]*clash
 	// covered holds, by two slots, whether a scenario has both. uses counts each slot's scenarios.
 	covered [][]bool
 	uses    []int
 	serial  int
+	// reached holds the stage of each row that has been probed.
+	reached map[string]stage
 }
 
 type slot struct{ axis, part int }
@@ -42,14 +46,14 @@ type slot struct{ axis, part int }
 // setting is a part from each fixed axis, with what has been learnt of it.
 type setting struct {
 	row
-	// alone holds the stage that is reached with just one more part.
-	alone map[slot]stage
-	// clashes holds sets of parts that each take effect alone, and not together.
-	clashes []row
+	// alone holds the stage that is reached with just one more part, by its slot.
+	alone []stage
+	// class is the key of its row.
+	class string
 }
 
 func newPlanner(f *family, number int, o Options) *planner {
-	p := &planner{family: f, number: number, options: o, dice: rand.New(rand.NewPCG(o.Seed, uint64(number)))}
+	p := &planner{family: f, number: number, options: o, reached: map[string]stage{}, dice: rand.New(rand.NewPCG(o.Seed, uint64(number)))}
 	rows := []row{f.emptyRow()}
 	for i, axis := range f.axes {
 		p.first = append(p.first, len(p.slots))
@@ -65,9 +69,9 @@ func newPlanner(f *family, number int, o Options) *planner {
 		}
 	}
 	for _, r := range rows {
-		p.settings = append(p.settings, &setting{row: r, alone: map[slot]stage{}})
+		p.settings = append(p.settings, &setting{row: r, class: p.key(r), alone: slices.Repeat([]stage{untried}, len(p.slots))})
 	}
-	p.uses = make([]int, len(p.slots))
+	p.uses, p.clashes = make([]int, len(p.slots)), make([][]*clash, len(p.slots))
 	for range p.slots {
 		p.covered = append(p.covered, make([]bool, len(p.slots)))
 	}
@@ -106,56 +110,15 @@ func (p *planner) take(r row) choice {
 	return c
 }
 
-// reach is the stage that a row gets to on a network of its own, or void.
-func (p *planner) reach(r row) stage { return p.compose(p.choose(r), nil).reached }
-
-// mayWork reports whether nothing that has been learnt speaks against the row.
-func (p *planner) mayWork(s *setting, r row) bool {
-	needed, reached := requested, written
-	for axis := p.fixed - 1; axis < len(r); axis++ {
-		if r[axis] == absent {
-			continue
-		}
-		at := slot{axis, r[axis]}
-		alone, known := s.alone[at]
-		if !known {
-			alone = p.reach(s.with(axis, at.part))
-			s.alone[at] = alone
-		}
-		needed, reached = max(needed, p.axes[axis].parts[at.part].needs), min(reached, alone)
-		if reached < needed {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(s.clashes, r.includes)
+// takeComposed counts a draft that works as a scenario.
+func (p *planner) takeComposed(d *draft) choice {
+	c := p.take(d.row)
+	c.composed = d
+	return c
 }
 
-// learnClash notes the fewest parts of a void row that still make it so.
-func (p *planner) learnClash(s *setting, r row) {
-	// Most clashes hold in every setting.
-	for _, known := range p.clashes {
-		if known = slices.Concat(s.row[:p.fixed], known[p.fixed:]); r.includes(known) && p.reach(known) == void {
-			s.clashes = append(s.clashes, known)
-			return
-		}
-	}
-	// The minor parts are seldom the cause, and cost the most to compose.
-	major := slices.Clone(r)
-	for axis := range major {
-		if p.axes[axis].minor {
-			major[axis] = absent
-		}
-	}
-	if p.reach(major) == void {
-		r = major
-	}
-	for axis := p.fixed; axis < len(r); axis++ {
-		if fewer := r.with(axis, absent); r[axis] != absent && p.reach(fewer) == void {
-			r = fewer
-		}
-	}
-	s.clashes, p.clashes = append(s.clashes, r), append(p.clashes, r)
-}
+// try composes the row as the next scenario, on a network of its own.
+func (p *planner) try(r row) *draft { return p.compose(p.choose(r), nil) }
 
 // suiteSize is the size to which a suite is filled up with single parts.
 const suiteSize = 200
@@ -168,7 +131,7 @@ func (p *planner) cover() iter.Seq[choice] {
 			if p.covered[p.index(pair[0])][p.index(pair[1])] {
 				continue
 			}
-			if r := p.rowFor(pair); r != nil && !yield(p.take(r)) {
+			if d := p.draftFor(pair); d != nil && !yield(p.takeComposed(d)) {
 				return
 			}
 		}
@@ -176,18 +139,20 @@ func (p *planner) cover() iter.Seq[choice] {
 			if at.axis < p.fixed || p.axes[at.axis].minor || p.serial >= suiteSize {
 				continue
 			}
-			if r := p.rowOfOnly(at); r != nil && !yield(p.take(r)) {
+			if d := p.draftOfOnly(at); d != nil && !yield(p.takeComposed(d)) {
 				return
 			}
 		}
 	}
 }
 
-// rowOfOnly returns the part in a setting where it works, or nil.
-func (p *planner) rowOfOnly(at slot) row {
+// draftOfOnly returns the part in a setting where it works, or nil.
+func (p *planner) draftOfOnly(at slot) *draft {
 	for _, i := range p.dice.Perm(len(p.settings)) {
-		if r := p.settings[i].with(at.axis, at.part); p.mayWork(p.settings[i], r) && p.reach(r) != void {
-			return r
+		if r := p.settings[i].with(at.axis, at.part); p.mayWork(p.settings[i], r) {
+			if d := p.try(r); d.reached != void {
+				return d
+			}
 		}
 	}
 	return nil
@@ -208,14 +173,18 @@ func (p *planner) pairs() (pairs [][2]slot) {
 	return pairs
 }
 
-// rowFor returns a row that works, with the pair and as many other new pairs as it finds, or nil.
-func (p *planner) rowFor(pair [2]slot) row {
+// draftFor returns a draft that works, with the pair and as many other new pairs as it finds, or nil.
+func (p *planner) draftFor(pair [2]slot) *draft {
 	for {
 		s, r := p.bestGuess(pair)
-		if r == nil || p.reach(r) != void {
-			return r
+		if r == nil {
+			return nil
 		}
-		p.learnClash(s, r)
+		d := p.try(r)
+		if d.reached != void {
+			return d
+		}
+		p.learnClash(s, d)
 	}
 }
 
@@ -252,7 +221,7 @@ func (p *planner) fillOut(s *setting, r row) row {
 		best, most := absent, 0
 		for _, part := range p.dice.Perm(len(p.axes[axis].parts)) {
 			r[axis] = part
-			if gain := p.gain(r, slot{axis, part}); gain > most && p.mayWork(s, r) {
+			if gain := p.gain(r, slot{axis, part}); gain > most && p.likelyWorks(s, r) {
 				best, most = part, gain
 			}
 		}
@@ -306,7 +275,7 @@ func (p *planner) randomRow() row {
 	}
 	for _, axis := range p.dice.Perm(len(r)) {
 		more := r.with(axis, p.dice.IntN(len(p.axes[axis].parts)))
-		if axis >= p.fixed && p.dice.IntN(2) == 0 && p.mayWork(s, more) {
+		if axis >= p.fixed && p.dice.IntN(2) == 0 && p.likelyWorks(s, more) {
 			r = more
 		}
 	}

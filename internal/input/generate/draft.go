@@ -16,6 +16,8 @@ type draft struct {
 	turn int
 	// reached is void once a part has found that it cannot take effect.
 	reached stage
+	// applied counts the axes up to the last part that was applied.
+	applied int
 
 	// subject is the object that the request changes or deletes. It is zero for a creation.
 	subject world.Ref
@@ -43,6 +45,7 @@ func (p *planner) compose(c choice, team *stock) *draft {
 			continue
 		}
 		part := p.axes[axis].parts[i]
+		d.applied = axis + 1
 		d.turn, needed = c.turns[axis]+int(p.options.Seed%1000), max(needed, part.needs)
 		if part.apply(d); d.givenUp {
 			d.reached = void

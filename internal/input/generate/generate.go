@@ -43,7 +43,7 @@ func Suite(o Options) (files []File, err error) {
 	planners, err := plannersFor(o)
 	for _, p := range planners {
 		for c := range p.cover() {
-			file, ok := p.compose(c, nil).file()
+			file, ok := c.composed.file()
 			if !ok {
 				return nil, fmt.Errorf("the generated scenario %s cannot be written", p.tags(c.row))
 			}
@@ -112,8 +112,16 @@ func (s *source) another(team *stock, seen map[string]bool) (File, bool) {
 	for range mostChoices {
 		c, _ := s.next()
 		for c.attempt = 0; c.attempt < mostTargets; c.attempt++ {
-			if file, ok := s.compose(c, team).file(); ok && !seen[file.Name] {
+			d := c.composed
+			if d == nil || team != nil || c.attempt > 0 {
+				d = s.compose(c, team)
+			}
+			if file, ok := d.file(); ok && !seen[file.Name] {
 				return file, true
+			}
+			if c.composed == nil {
+				// A random row may work on no target, and another is as good.
+				break
 			}
 		}
 	}

@@ -102,7 +102,7 @@ func TestTheSuiteCoversEveryFeasiblePair(t *testing.T) {
 			r := p.emptyRow().with(pair[0].axis, pair[0].part).with(pair[1].axis, pair[1].part)
 			if tags := p.tags(r); !covered[[2]string(tags)] && slices.ContainsFunc(p.settings, func(s *setting) bool {
 				tried := s.with(pair[0].axis, pair[0].part).with(pair[1].axis, pair[1].part)
-				return tried.includes(s.row) && p.reach(tried) != void
+				return tried.includes(s.row) && p.try(tried).reached != void
 			}) {
 				t.Errorf("%v: no scenario has %v", p.jobs, tags)
 			}
@@ -118,7 +118,7 @@ func TestEveryPartWorksInSomeJob(t *testing.T) {
 	for _, p := range planners {
 		for _, at := range p.slots {
 			tag := p.tags(p.emptyRow().with(at.axis, at.part))[0]
-			works[tag] = works[tag] || p.rowOfOnly(at) != nil
+			works[tag] = works[tag] || p.draftOfOnly(at) != nil
 		}
 	}
 	for tag, ok := range works {

@@ -130,8 +130,12 @@ func (inv *inventory) nextRef(kind kinds.Path) world.Ref {
 	return world.Ref{Kind: kind, ID: firstNewID + len(inv.listed)}
 }
 
-// creation leaves out the fields that have their defaults.
 func creation(ref world.Ref, fields world.Object) []world.Delta {
+	return world.Creation(newEntry(ref, fields))
+}
+
+// newEntry leaves out the fields that have their defaults.
+func newEntry(ref world.Ref, fields world.Object) world.Entry {
 	object := world.Object{}
 	for name, value := range fields {
 		object.Put(ref.Kind, name, value)
@@ -139,18 +143,18 @@ func creation(ref world.Ref, fields world.Object) []world.Delta {
 	if kind := kinds.Find(ref.Kind); kind.Field("slug") != nil {
 		object["slug"] = world.Text(world.Slug(fields[kind.OwnKey()].Plain()))
 	}
-	return world.Creation(world.Entry{Ref: ref, Object: object})
+	return world.Entry{Ref: ref, Object: object}
 }
 
 // add lists new objects that are known to be valid.
 func (inv *inventory) add(kind kinds.Path, objects ...world.Object) (refs []world.Ref) {
-	var deltas []world.Delta
+	entries := make([]world.Entry, 0, len(objects))
 	for _, object := range objects {
 		ref := inv.nextRef(kind)
 		inv.listed, refs = append(inv.listed, ref), append(refs, ref)
-		deltas = append(deltas, creation(ref, object)...)
+		entries = append(entries, newEntry(ref, object))
 	}
-	inv.state = inv.state.With(deltas)
+	inv.state = inv.state.WithNew(entries...)
 	return refs
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -236,19 +237,24 @@ func (d *draft) sameNameElsewhere() world.Ref {
 	return d.neighbour
 }
 
-func (d *draft) hasPort(name string) bool {
-	sel := world.Port("", name)
-	sel.Where["device"] = d.device.Selector().Operand()
-	return d.state.Find(sel) != nil
+// portNames holds those on the target's device, in lower case.
+func (d *draft) portNames() map[string]bool {
+	names := map[string]bool{}
+	for _, port := range d.state.Having(kinds.Interfaces, "device", idOf(d.device)) {
+		names[strings.ToLower(d.state.Key(port))] = true
+	}
+	return names
 }
+
+func (d *draft) hasPort(name string) bool { return d.portNames()[strings.ToLower(name)] }
 
 var lastNumber = regexp.MustCompile(`\d+$`)
 
 // unusedPortName is the target's, with another number at its end.
 func (d *draft) unusedPortName() string {
-	stem := lastNumber.ReplaceAllString(d.state.Key(d.port), "")
+	stem, taken := lastNumber.ReplaceAllString(d.state.Key(d.port), ""), d.portNames()
 	for number := 5; ; number++ {
-		if name := stem + strconv.Itoa(number); !d.hasPort(name) && name != d.said.port {
+		if name := stem + strconv.Itoa(number); !taken[strings.ToLower(name)] && name != d.said.port {
 			return name
 		}
 	}
@@ -258,7 +264,7 @@ func (d *draft) unusedPortName() string {
 func (d *draft) decoy(vid int) world.Ref {
 	ref := world.Ref{Kind: kinds.VLANs, ID: vid}
 	if vid > 0 && !d.state.Exists(ref) {
-		d.state = d.state.With(creation(ref, newVLAN(d.freeVID(lowSpare, highSpare), d.unsaidVLANName(), scope{})))
+		d.state = d.state.WithNew(newEntry(ref, newVLAN(d.freeVID(lowSpare, highSpare), d.unsaidVLANName(), scope{})))
 		d.listed, d.reserved = append(d.listed, ref), append(d.reserved, ref)
 	}
 	return ref

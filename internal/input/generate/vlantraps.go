@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -187,10 +188,10 @@ func portOnSecondPage(d *draft) {
 	if !d.require(slotAndPort.MatchString(d.said.port)) {
 		return
 	}
-	stem := slotAndPort.ReplaceAllString(d.said.port, "${1}0${2}")
+	stem, taken := slotAndPort.ReplaceAllString(d.said.port, "${1}0${2}"), d.portNames()
 	var ports []world.Object
 	for number := range pageful {
-		if name := stem + strconv.Itoa(number); d.team == nil || !d.hasPort(name) {
+		if name := stem + strconv.Itoa(number); d.team == nil || !taken[strings.ToLower(name)] {
 			ports = append(ports, newPort(d.device, name))
 		}
 	}

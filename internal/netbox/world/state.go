@@ -191,6 +191,15 @@ func (s *State) With(deltas []Delta) *State {
 	return next.flushed()
 }
 
+// WithNew is With for the Creation of objects that are not Known. It keeps their Objects, and does not go field by field.
+func (s *State) WithNew(entries ...Entry) *State {
+	next := newDraft(s)
+	for _, e := range entries {
+		next.changed.set(e.Ref, version{Object: e.Object})
+	}
+	return next.State
+}
+
 // MarshalJSON writes the Entries.
 func (s *State) MarshalJSON() ([]byte, error) {
 	if len(s.changed.list) > 0 {

@@ -166,6 +166,13 @@ func (w *write) hasTwin(fields []string, foldCase bool) bool {
 			indexed = name
 		}
 	}
+	// Every device may have a port of one name.
+	if parent := w.kind.ParentKey(); slices.Contains(fields, parent) {
+		size := func(name string) int { return len(w.seed.having(column{w.ref.Kind, name}, w.value(name))) }
+		if size(indexed) > mostUnindexed && size(parent) < size(indexed) {
+			indexed = parent
+		}
+	}
 	return slices.ContainsFunc(w.Having(w.ref.Kind, indexed, w.value(indexed)), func(other Ref) bool {
 		differs := func(name string) bool {
 			own, theirs := string(w.value(name)), string(w.Value(other, name))

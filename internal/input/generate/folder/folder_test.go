@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func largeSite() string {
 
 // This is all that "bench generate" does: it reads the inventory, and writes and reads back each scenario.
 func BenchmarkWriteOnASiteOf10000Ports(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // As the command does.
 	site := filepath.Join(b.TempDir(), "site.yaml")
 	if err := os.WriteFile(site, []byte(largeSite()), 0o600); err != nil {
 		b.Fatal(err)
