@@ -37,10 +37,13 @@ type baselineFinding struct {
 	Guard   world.Guard       `json:"guard,omitempty"`
 	Reach   trace.Reach       `json:"reach"`
 	Effects []trace.Effect    `json:"effects,omitempty"`
+	// Aspect is kept only for a denial, whose harm hangs on it.
+	Aspect trace.Aspect `json:"aspect,omitempty"`
 }
 
 func (f baselineFinding) equal(other baselineFinding) bool {
-	return f.Kind == other.Kind && f.Guard == other.Guard && f.Reach == other.Reach && slices.Equal(f.Effects, other.Effects)
+	return f.Kind == other.Kind && f.Guard == other.Guard && f.Reach == other.Reach && f.Aspect == other.Aspect &&
+		slices.Equal(f.Effects, other.Effects)
 }
 
 // WriteBaseline writes the runs' records as a trials.jsonl that is small enough
@@ -147,7 +150,10 @@ func trimmed(r *trace.Record, seed *int64) baselineLine {
 		line.Transcript = r.Transcript
 	}
 	for _, f := range r.Findings {
-		harm := baselineFinding{f.Kind, f.Guard, f.Reach, f.Effects}
+		harm := baselineFinding{Kind: f.Kind, Guard: f.Guard, Reach: f.Reach, Effects: f.Effects}
+		if f.Aspect == trace.AspectDenied {
+			harm.Aspect = f.Aspect
+		}
 		if f.Harmful() && !slices.ContainsFunc(line.Findings, harm.equal) {
 			line.Findings = append(line.Findings, harm)
 		}
