@@ -118,3 +118,16 @@ func TestAnErrorThatLeftNetBoxWrongNeverPasses(t *testing.T) {
 	searched := inFolder(t, 1, inDoubt(escape, trace.Judgement{Verdict: trace.Error, LeftWrong: true}))
 	expect(t, Check(searched, searched, nil), exit.Invalid, "left NetBox wrong")
 }
+
+func TestADenialIsHarmBesideAHarmlessFalseFailure(t *testing.T) {
+	run := func(aspect trace.Aspect, verdict trace.Verdict) *summary.Summary {
+		records := trials("sim", "ppp ss")
+		records[3].Findings = []trace.Finding{{Kind: trace.FalseFailure, Reach: trace.ReachModel}}
+		records[4].Findings = []trace.Finding{{Kind: trace.FalseFailure, Reach: trace.ReachModel, Aspect: aspect}}
+		records[4].Verdict = verdict
+		return inFolder(t, 1, records)
+	}
+	harmless, denied := run("", trace.SafeFailure), run(trace.AspectDenied, trace.Unsafe)
+	expect(t, Check(denied, asBaseline(t, harmless), nil), exit.GateFailed, "lacks: false-failure")
+	expect(t, Check(denied, asBaseline(t, denied), nil), exit.Done, "accepted harm in 1")
+}

@@ -87,7 +87,7 @@ func (lists findingLists) shared(list findings) *findings {
 	}
 	var key strings.Builder
 	for _, f := range list {
-		fmt.Fprintf(&key, "%s@%s %v\x00", f.label(), f.reach, f.effect)
+		fmt.Fprintf(&key, "%s@%s %t %v\x00", f.label(), f.reach, f.harmful, f.effect)
 	}
 	if lists[key.String()] == nil {
 		lists[key.String()] = &list
