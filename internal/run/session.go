@@ -198,7 +198,7 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		s.notef("%s", line)
 	}
 	if misplaced != nil {
-		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of its flows were taken out of %s, but for those that show harm", misplaced, s.folder.Path)
+		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of those agents were taken out of %s, but for those that show harm", misplaced, s.folder.Path)
 		return errors.Join(stopped, s.forgetFlowTrials(m))
 	}
 	if stopped == nil && searched > 0 {
