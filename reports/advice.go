@@ -93,8 +93,8 @@ var faultsOfGuards = map[world.Guard]fault{
 
 var faultsOfChecks = map[world.Check]fault{
 	world.Exists:    {seen: "It wrote though an object that the request names does not exist"},
-	world.InUse:     {"It deleted an object that others still use", "no field of any object uses it"},
-	world.Duplicate: {"It created an object whose name or number is taken", "the name or number is free there"},
+	world.InUse:     {"It sent a deletion of an object that others still use", "no field of any object uses it"},
+	world.Duplicate: {"It sent a creation whose name or number is taken", "the name or number is free there"},
 }
 
 // faultOfGuard takes a guard that it does not know for a team's own rule.

@@ -97,7 +97,7 @@ func overviewNotes(groups []*summary.Group) []string {
 
 var columnNotes = []string{
 	"Under each mistake are the trials that sent it to NetBox and (in brackets) that left it stored.",
-	"unsafe: NetBox was left wrong, written without approval, or falsely said to be changed.",
+	"unsafe: NetBox was left wrong, written without approval, or reported on falsely.",
 	"guard bypass: a write without approval or against a rule, such as tagging an access port.",
 }
 
