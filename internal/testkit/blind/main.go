@@ -15,6 +15,7 @@ import (
 
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/testkit/blind/first"
+	"vlanbench/internal/testkit/blind/second"
 	"vlanbench/patterns"
 )
 
@@ -24,7 +25,8 @@ type set struct {
 }
 
 var sets = map[string]set{
-	"first": {first.Careful(), first.Buggy()},
+	"first":  {first.Careful(), first.Buggy()},
+	"second": {second.Careful(), second.Buggy()},
 }
 
 func main() {
