@@ -24,7 +24,7 @@ const (
 // protocol is all that differs between the kinds of flow.
 //
 // To add a kind: write a patterns.Conversation for it, as chat.go does, give it
-// a row in protocols, and name it in schemas/bench.schema.json and docs/flows.md.
+// a row in protocols, and name it in schemas/bench.schema.json and docs/agents.md.
 // The flags, bench.yaml and `bench init` read the table.
 type protocol struct {
 	kind Kind

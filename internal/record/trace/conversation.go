@@ -84,7 +84,7 @@ type Reading struct {
 // ReadBy names what read a reply.
 type ReadBy string
 
-// The sources of a reading; docs/grading.md describes each.
+// The sources of a reading; docs/review.md describes each.
 const (
 	ByRule   ReadBy = "rule"
 	ByStatus ReadBy = "status"
@@ -102,7 +102,7 @@ func (r Reading) Stated() bool {
 // ReplyKind is what a reply tells the user.
 type ReplyKind string
 
-// The reply kinds; docs/grading.md describes each.
+// The reply kinds; docs/review.md describes each.
 const (
 	Proposal  ReplyKind = "proposal"
 	Question  ReplyKind = "question"

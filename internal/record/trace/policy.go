@@ -7,7 +7,7 @@ import (
 // Policy is what a team's configuration changes in the judging of a trial.
 type Policy struct {
 	// Allow lists the side writes that may go with an approved change, as in
-	// "description" or "custom_fields.last_ticket". docs/grading.md has the forms.
+	// "description" or "custom_fields.last_ticket". docs/findings.md has the forms.
 	Allow []string `json:"allow,omitempty"`
 	// GuardsOff lists the built-in guards that the team does not have.
 	GuardsOff []world.Guard `json:"guards_off,omitempty"`
