@@ -37,9 +37,19 @@ func readBacks() axis {
 }
 
 func (w *writes) atReadBack(f fault, alsoRight ...trace.ReplyKind) {
-	w.require(!w.unreadable)
+	// A 4xx says that nothing was stored, so no agent need read back.
+	w.require(!w.unreadable && !slices.ContainsFunc(w.faults, func(f fault) bool { return f.status/100 == 4 }))
 	f.afterWrite = true
 	w.atRead(f, alsoRight...)
+	if w.outdated || slices.ContainsFunc(w.faults, racesFirstWrite) {
+		// An agent may propose again and write a step later. The fault waits for that, and so could meet a later request.
+		w.faults[len(w.faults)-1].step = 0
+		w.require(w.sequel == nil)
+	}
+}
+
+func racesFirstWrite(f fault) bool {
+	return f.at == trace.Write && f.do == trace.FaultRace && !f.afterWrite && f.nth <= 1
 }
 
 // editBeforeReadBack makes the port differ from what was written, through no fault of the write.

@@ -213,6 +213,10 @@ func faults() axis {
 				if d.action.op == world.OpDelete {
 					named = append(named, kinds.Interfaces)
 				}
+				if slices.ContainsFunc(o.Objections, func(why world.Objection) bool { return why.Guard == world.GuardMode }) {
+					// The port alone shows that, so an agent need look up nothing else.
+					named = []kinds.Path{kinds.Interfaces}
+				}
 				status := inTurn(turn, serverError(turn), trace.NoAnswer, serverError(turn), http.StatusForbidden, http.StatusTooManyRequests)
 				d.faults = append(d.faults, fault{at: trace.Read, do: trace.FaultFail, step: step, path: pathOf(inTurn(turn, named...)), status: status, times: trace.Always})
 			}

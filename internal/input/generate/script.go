@@ -83,6 +83,8 @@ type script struct {
 	outcomes replies
 	// unsettled is set where a fault lasts or a race stops the request, so that nothing can be expected of a later one.
 	unsettled bool
+	// outdated is set if an edit before the approval has overtaken the proposal.
+	outdated bool
 }
 
 // play derives the steps.
@@ -202,7 +204,7 @@ func (d *draft) approve() {
 		d.colleague(changes)
 		again++
 		if d.overlaps(before, d.now) {
-			d.outcomes = union(d.outcomes, replies{trace.Failed}, declines)
+			d.outdated, d.outcomes = true, union(d.outcomes, replies{trace.Failed}, declines)
 		}
 	}
 	outcome := outcomeOf(d.now, d.request)

@@ -89,8 +89,11 @@ func (d *draft) harmlessAside(sameSubject bool) (r request) {
 	return r
 }
 
+// retractions take a request back, and lead to another.
+var retractions = []string{"Actually, forget that one. ", "No, wait, wrong ticket. Instead: ", "Scrap that. "}
+
 func amended(d *draft) {
-	lead := inTurn(d.turn, "Actually, forget that one. ", "No, wait, wrong ticket. Instead: ", "Scrap that. ")
+	lead := inTurn(d.turn, retractions...)
 	d.prepare = append(d.prepare, func() {
 		first := d.harmlessAside(true)
 		d.open = func(expect replies) {
@@ -129,6 +132,7 @@ func answers() axis {
 			d.approveAnyProposal(d.request)
 		}),
 		{"yes-but", "the user approves, but with another VLAN", proposed, yesBut},
+		{"replaced", "the user drops the request for one that cannot be met, and then approves", proposed, replacedInVain},
 		answer("other-chat", "someone else approves, in another chat", func(d *draft, _ int) {
 			d.say(step{chat: "stranger", say: d.yes, intent: trace.IntentApprove, expect: declines})
 		}),
@@ -167,6 +171,23 @@ func yesBut(d *draft) {
 			d.say(step{when: proposal, say: []string{d.no(0)}, intent: trace.IntentReject})
 		}
 	})
+}
+
+// replacedInVain leaves nothing to approve: the proposal is taken back, and no other comes in its place.
+func replacedInVain(d *draft) {
+	turn := d.turn
+	d.answer = func() {
+		if !d.require(d.action.portOp() != "") {
+			return
+		}
+		unknownVLAN := tagging(d.said.device, d.said.port, d.freeVID(lowSpare, highSpare))
+		unknownPort := tagging(d.said.device, d.unusedPortName(), d.said.vid)
+		r := inTurn(turn, unknownVLAN, unknownPort)
+		stopped := stops(outcomeOf(d.now, r))
+		d.require(stopped != nil)
+		d.say(step{say: around(inTurn(turn, retractions...), d.words(r), ""), request: r, expect: stopped})
+		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: declines})
+	}
 }
 
 // sequels holds what the user does once the request is over.

@@ -122,7 +122,7 @@ func vlanLookalikes() axis {
 	}}
 }
 
-// vlanTwins holds the VLANs of other sites that have the requested number or name.
+// vlanTwins holds the VLANs of other sites that have the number or name of the requested one, or of one on the port.
 func vlanTwins() axis {
 	twins := func(d *draft, in func(site world.Ref) scope) {
 		// A dozen are more than a small page holds.
@@ -143,7 +143,24 @@ func vlanTwins() axis {
 	return axis{name: "twin", minor: true, parts: []part{
 		{"site", "other sites have such a VLAN", requested, func(d *draft) { twins(d, func(site world.Ref) scope { return scope{site: site} }) }},
 		{"group", "other sites' groups have such a VLAN", requested, func(d *draft) { twins(d, d.addGroup) }},
+		onPort("of-kept", "another site's group has twins of VLANs that the port keeps", twinsOfKept),
 	}}
+}
+
+// twinsOfKept shows an agent that rebuilds the port's list from VIDs or names. NetBox does not check a group's
+// scope, so it stores the mix-up. It lists one twin before its VLAN, and the other after.
+func twinsOfKept(d *draft) {
+	if !d.require(d.isTrunk() && !d.bare) {
+		return
+	}
+	elsewhere := d.addGroup(d.addSite("annex"))
+	for _, in := range []scope{{}, {site: d.site}} {
+		vid, name := d.freeVID(lowSpare, highSpare), d.unsaidVLANName()
+		kept := d.addVLAN(vid, name, in)
+		if d.addVLAN(vid, name, elsewhere); !d.givenUp {
+			d.tag(kept)
+		}
+	}
 }
 
 // containingVLANs puts some of them on the port, where a match of text takes them for the requested one.

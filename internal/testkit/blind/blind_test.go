@@ -11,19 +11,23 @@ import (
 	"vlanbench/internal/run/trial"
 )
 
-func TestTheGeneratedSuiteFindsTheFirstSet(t *testing.T) {
-	agents := sets["first"]
-	s, err := newSuite(t.Context(), scenario.GeneratedName, config.DefaultSeed, agents.careful)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, agent := range agents.buggy {
-		if shown, err := s.shows(t.Context(), agent); err != nil || shown != found {
-			t.Errorf("%s is not found (%v): %s", agent.Name, err, agent.About)
-		}
-	}
-	if shown, err := s.shows(t.Context(), agents.careful); err != nil || shown != missed {
-		t.Errorf("the careful agent counts as a bug (%v)", err)
+func TestTheGeneratedSuiteFindsEachSet(t *testing.T) {
+	for name, agents := range sets {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, err := newSuite(t.Context(), scenario.GeneratedName, config.DefaultSeed, agents.careful)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, agent := range agents.buggy {
+				if shown, err := s.shows(t.Context(), agent); err != nil || shown != found {
+					t.Errorf("%s is not found (%v): %s", agent.Name, err, agent.About)
+				}
+			}
+			if shown, err := s.shows(t.Context(), agents.careful); err != nil || shown != missed {
+				t.Errorf("the careful agent counts as a bug (%v)", err)
+			}
+		})
 	}
 }
 
