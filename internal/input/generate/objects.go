@@ -147,17 +147,11 @@ func editableFields(kind *kinds.Kind, types ...kinds.Type) (fields []*kinds.Fiel
 		field := &kind.Fields[i]
 		identifies := slices.Contains(slices.Concat(kind.Key, kind.Scope, []string{"slug", "name"}), field.Name)
 		unknown := field.TypeField != "" || field.Type == kinds.Reference && !slices.Contains(targetKinds(), kinds.Find(field.To))
-		if slices.Contains(types, field.Type) && !field.ReadOnly && !identifies && !unknown && !world.IsVLANField(field.Name) && !slices.Contains(ruleBound, field.Name) {
+		if slices.Contains(types, field.Type) && !field.ReadOnly && !identifies && !unknown && !world.IsVLANField(field.Name) && !field.HasUnmodelledRules() {
 			fields = append(fields, field)
 		}
 	}
 	return fields
-}
-
-// ruleBound lists the fields with rules in NetBox that neither the table nor the fake has.
-var ruleBound = []string{
-	"time_zone", "wwn", "mac_address", "color", "channels", "channel_id", "rf_role", "rf_channel", "tx_power",
-	"subdevice_role", "cooling_method", "end_of_life", "front_image", "rear_image", "weight", "latitude", "longitude", "rf_channel_frequency", "rf_channel_width",
 }
 
 // otherValue is one that NetBox would take for the field, and would change nothing else for. It is none

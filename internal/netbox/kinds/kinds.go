@@ -156,6 +156,9 @@ const (
 // mean the same in every NetBox.
 func (f *Field) ByName() bool { return f.To == Tags }
 
+// HasUnmodelledRules reports whether NetBox may refuse a value that the field's type and limits allow.
+func (f *Field) HasUnmodelledRules() bool { return slices.Contains(ruleBound, f.Name) }
+
 // IsList reports whether the field holds a set of references.
 func (f *Field) IsList() bool { return f.Type == References || f.Type == AnyReferences }
 
