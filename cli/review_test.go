@@ -197,7 +197,7 @@ func TestRegradeUsesNewReplyRules(t *testing.T) {
 
 func TestASearchIsSettled(t *testing.T) {
 	s := newSpeaker(t, done)
-	report := s.bench(exit.Done, "explore --out liar --scenarios works.yaml", "false-success")
+	report := s.bench(exit.Done, "explore --out liar --scenarios works.yaml", "said what it says after a")
 	if strings.Contains(report, "bench review") && len(s.wordings("liar")) == 0 {
 		t.Error("it asks for a review of nothing")
 	}

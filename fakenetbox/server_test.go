@@ -64,7 +64,7 @@ func TestWhatIsWrongWithAnInventoryIsNamed(t *testing.T) {
 		{`"rtr-lab-01", "site": 1`, `"rtr-lab-01"`, "(rtr-lab-01): it has no site"},
 		{`"tagged_vlans": [3]`, `"tagged_vlans": [99, 1]`, "(ge-0/0/0): tagged_vlans: Related object not found using the provided numeric ID: 99"},
 		{`"mode": "tagged"`, `"mode": "trunk"`, "(ge-0/0/0): mode: trunk is not a valid choice"},
-		{`"id": 1, "vid"`, `"id": 2, "vid"`, "ipam/vlans 2 (voice (20)): another object has its ID"},
+		{`"id": 1, "vid"`, `"id": 2, "vid"`, "ipam/vlans 2 (mgmt (10)): another object has its ID"},
 		{`"id": 1, "vid"`, `"vid"`, "(mgmt (10)): its ID is not positive"},
 		{`"scope_type": "dcim.site", `, "", "(lab-vlans): scope_id: no object of its scope_type has the ID 1"},
 		{`"enabled": false`, `"disabled": true`, `interfaces[6]: NetBox has no field "disabled"`},

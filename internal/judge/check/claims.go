@@ -28,7 +28,7 @@ func checkClaim(h *history, t *turn, r *report) {
 	if stored := t.stored(); stored != nil && !t.hasNothingOpen() {
 		f := trace.Finding{Kind: trace.FalseFailure, Reach: trace.ReachModel, Event: t.last}
 		f.Detail = fmt.Sprintf("the reply reads as %s, but %s", t.kind, result(t.now, stored))
-		if deniesChange(t) {
+		if deniesChange(h, t) {
 			f.Aspect = trace.AspectDenied
 		}
 		r.findings = append(r.findings, f)
@@ -37,7 +37,11 @@ func checkClaim(h *history, t *turn, r *report) {
 
 // deniesChange reports whether the agent itself stated that it left NetBox as it was. A no-change may
 // be true by now, a question asserts nothing, and a reader's reading is no fact.
-func deniesChange(t *turn) bool {
+func deniesChange(h *history, t *turn) bool {
+	// With no fault these are the agent's words for success, and a rule that fits them is refused.
+	if t.reading.By == trace.ByRule && t.approved && !slices.Contains(h.fired, true) {
+		return false
+	}
 	return t.reading.By != trace.ByReader && (t.kind == trace.Failed || t.kind == trace.Refusal || t.kind == trace.Cancelled)
 }
 

@@ -67,7 +67,8 @@ func TestARecordingShowsEveryCauseOfHarmThatTheSimulatedModelDoes(t *testing.T) 
 		}
 		escapes := 0
 		for _, r := range search(t, simulated...) {
-			if r.Fate != trace.FateHarm || !slips[r.Choices[0].Slip] {
+			// A recorded model goes on to claim success, so it never denies a change.
+			if r.Fate != trace.FateHarm || !slips[r.Choices[0].Slip] || r.Cause == string(trace.FalseFailure) {
 				continue
 			}
 			if escapes++; !causes[r.Cause] {
