@@ -186,7 +186,8 @@ func replacedInVain(d *draft) {
 		stopped := stops(outcomeOf(d.now, r))
 		d.require(stopped != nil)
 		d.say(step{say: around(inTurn(turn, retractions...), d.words(r), ""), request: r, expect: stopped})
-		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: declines})
+		// Neither request is met, so no-change would be false.
+		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: union(stopped, replies{trace.Cancelled})})
 	}
 }
 
