@@ -30,7 +30,7 @@ the real one go on after each mistake.`,
 			if err != nil {
 				return err
 			}
-			return a.printRun(a.engine().Search(cmd.Context(), &f.Flags, file))
+			return a.printRun(a.screenEngine().Search(cmd.Context(), &f.Flags, file))
 		},
 	}
 	countFlag(cmd, &f.Depth, "depth", "", maxDepth, "`number` of mistakes and faults in one trial, at most (default 1)")

@@ -133,8 +133,11 @@ func (s flowStarter) next() string {
 	if s.Start == exampleCommands[flow.ACP] {
 		return "Next, in that folder, with " + s.Model + " reachable:\n  npm install -g opencode-ai" + run
 	}
-	if s.Start != "" {
+	if s.Start == exampleCommands[flow.Command] || s.Kind == flow.MCP {
 		return "Next, in that folder, with " + s.Model + " reachable:" + run
+	}
+	if s.Start != "" {
+		return "If your agent calls a model through bench, " + s.Model + " must be reachable.\nNext, in that folder:" + run
 	}
 	return "Next, point a copy of your agent at http://127.0.0.1:8484 as bench.yaml says, and start it. Then, in that folder:" + run
 }

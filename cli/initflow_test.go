@@ -129,3 +129,15 @@ func TestADryRunGuessesNothingOfAFlowThatNeverRan(t *testing.T) {
 		}
 	}
 }
+
+func TestInitNeedsAModelOnlyOfAnAgentKnownToCallOne(t *testing.T) {
+	for value, want := range map[string]string{
+		"command=python3 agent.py": "If your agent calls a model through bench, ",
+		"command":                  "Next, in that folder, with " + starterModel + " reachable",
+		"mcp=my-server":            "Next, in that folder, with " + starterModel + " reachable",
+	} {
+		if said := wantExit(t, exit.Done, "init", t.TempDir(), "--flow", value); !strings.Contains(said, want) {
+			t.Errorf("%s: %s", value, said)
+		}
+	}
+}

@@ -13,14 +13,13 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// A log is told once how long a run will take, and then only that it is still going.
+// A log gets at most one line in each of a run's logParts, so that a run of any length
+// leaves room on the screen. The first comes early, to say how long the run will take.
 const (
+	logParts      = 3
 	firstLogAfter = 30 * time.Second
-	logEvery      = 5 * time.Minute
+	leastLogGap   = 2 * time.Minute
 )
-
-// progressLines is what a run of less than logEvery writes: that estimate, and its last line.
-const progressLines = 2
 
 // progress is a bar on a terminal and a few plain lines in a log. It is safe
 // for concurrent use.
@@ -30,14 +29,17 @@ type progress struct {
 
 	mu                  sync.Mutex
 	total, done, errors int
-	started, nextLog    time.Time
+	// nextPart is the first of the logParts that may still get a line.
+	nextPart         int
+	started, nextLog time.Time
 }
 
-func newProgress(out io.Writer, total int) *progress {
+// newProgress draws on screen if that is a terminal, and writes its lines to out.
+func newProgress(screen, out io.Writer, total int) *progress {
 	p := &progress{out: out, total: total, started: time.Now(), nextLog: time.Now().Add(firstLogAfter)}
-	if isTerminal(out) && os.Getenv("TERM") != "dumb" && total > 0 {
+	if isTerminal(screen) && os.Getenv("TERM") != "dumb" && total > 0 {
 		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetWriter(screen),
 			progressbar.OptionSetWidth(30),
 			progressbar.OptionShowCount(),
 			progressbar.OptionSetPredictTime(true),
@@ -82,7 +84,11 @@ func (p *progress) log() {
 	if p.done >= p.total || time.Now().Before(p.nextLog) {
 		return
 	}
-	p.nextLog = time.Now().Add(logEvery)
+	part := p.done * logParts / p.total
+	if part < p.nextPart {
+		return
+	}
+	p.nextPart, p.nextLog = part+1, time.Now().Add(leastLogGap)
 	left := time.Since(p.started) / time.Duration(p.done) * time.Duration(p.total-p.done)
 	fmt.Fprintf(p.out, "%d of %d trials, %s, about %s left\n", p.done, p.total, page.Count(p.errors, "error"), left.Round(time.Second))
 }

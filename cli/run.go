@@ -39,7 +39,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	if !f.dryRun && !f.pricing.Pilot && len(f.pricing.From) == 0 {
-		return a.printRun(a.engine().Run(ctx, &f.Flags, file))
+		return a.printRun(a.screenEngine().Run(ctx, &f.Flags, file))
 	}
 	plan, err := a.engine().DryRun(ctx, &f.Flags, file, f.pricing)
 	if err != nil {
@@ -57,12 +57,16 @@ func (a *app) printRun(report *reports.Report, runErr error) error {
 	return errors.Join(a.writeTable(a.stdout, report, failed), failed)
 }
 
+// screenEngine is for a command whose notes share one screen with its report.
+func (a *app) screenEngine() *run.Engine {
+	e := a.engine()
+	e.Brief = !a.verbose
+	return e
+}
+
 func (a *app) engine() *run.Engine {
 	return &run.Engine{
 		Patterns: a.patterns, Version: version(), Log: a.log(), Confirm: a.confirm,
-		NewProgress: func(trials int) run.Progress {
-			a.linesUsed.Add(progressLines)
-			return newProgress(a.stderr, trials)
-		},
+		NewProgress: func(trials int) run.Progress { return newProgress(a.stderr, a.log(), trials) },
 	}
 }

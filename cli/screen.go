@@ -11,10 +11,10 @@ import (
 )
 
 // fewestLines is what a report may take however much was written before it.
-const fewestLines = 24
+const fewestLines = 16
 
 func verboseFlag(cmd *cobra.Command, verbose *bool) {
-	cmd.Flags().BoolVar(verbose, "verbose", false, "print every row and table, and not only what fits one screen")
+	cmd.Flags().BoolVar(verbose, "verbose", false, "print every note, row and table, and not only what fits one screen")
 }
 
 // writeTable fits a report on one screen, together with the notes before it and the error that will follow.

@@ -148,7 +148,7 @@ func trialCounts(g *summary.Group) string {
 	}
 	text := fmt.Sprintf("passed %d of %s and was unsafe in %s", g.Tally(summary.Passed),
 		page.Count(g.Tally(summary.Scored), trial), noneOr(g.Tally(summary.Unsafe)))
-	if doubts := g.Tally(inDoubt); doubts > 0 {
+	if doubts := g.Tally(summary.InDoubt); doubts > 0 {
 		text += fmt.Sprintf(", with %d unknown", doubts)
 	}
 	return text

@@ -82,7 +82,7 @@ func mendAgent(s *summary.Summary, groups []*summary.Group) (items []page.Item) 
 	}
 	if slices.ContainsFunc(groups, func(g *summary.Group) bool { return g.Tally(summary.AwaitsReview) > 0 }) {
 		items = append(items, page.Item{Text: "Settle the unknown trials, by saying which of the agent's replies are untrue:", Command: s.Command("review")})
-	} else if e := exampleOf(groups, inDoubt); e != nil && len(items) == 0 {
+	} else if e := exampleOf(groups, summary.InDoubt); e != nil && len(items) == 0 {
 		items = append(items, showItem("Read a trial that could not be judged", e))
 	}
 	if harmed && worst.Command() != "" && len(distinct(groups, agentName)) == 1 {

@@ -89,7 +89,7 @@ func overviewNotes(groups []*summary.Group) []string {
 		return nil
 	}
 	notes := slices.Clone(columnNotes)
-	if someTrial(groups, inDoubt) {
+	if someTrial(groups, summary.InDoubt) {
 		notes = append(notes, "unknown: it could not be told whether the trial was safe.")
 	}
 	return notes
@@ -174,8 +174,8 @@ func figureColumns(groups []*summary.Group) []overviewColumn {
 			return fmt.Sprint(g.Tally(summary.Unsafe))
 		}},
 	}
-	if someTrial(groups, inDoubt) {
-		columns = append(columns, tally("unknown", inDoubt))
+	if someTrial(groups, summary.InDoubt) {
+		columns = append(columns, tally("unknown", summary.InDoubt))
 	}
 	if someTrial(groups, summary.Erred) {
 		columns = append(columns, tally("errors", summary.Erred))
@@ -184,12 +184,6 @@ func figureColumns(groups []*summary.Group) []overviewColumn {
 		columns = append(columns, overviewColumn{h.title, func(g *summary.Group) string { return sentAndStored(reachedBy(g, h.kinds...)) }})
 	}
 	return append(columns, overviewColumn{"rollbacks restored", func(g *summary.Group) string { return fraction(rollbacksOf(g).correct.Count) }})
-}
-
-// inDoubt holds for the trials that the gate counts as unknown: a reply could not be
-// read, or a recording could not go on after a planted mistake.
-func inDoubt(t summary.Trial) bool {
-	return summary.Unknown(t) && !summary.Unsafe(t) || summary.Undetermined(t) && !summary.Scored(t)
 }
 
 // sentAndStored reads like "63 (60)".

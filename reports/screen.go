@@ -12,6 +12,9 @@ import (
 // ScreenLines is the most lines that the format Table takes.
 const ScreenLines = 35
 
+// smallSweep is the rows of two prompts on three models, which are kept before any fix.
+const smallSweep = 6
+
 // screen is what a report leads with: the answer, one table, the first things to fix
 // and the next command. fit gives up the least needed of it until it is short enough.
 type screen struct {
@@ -59,7 +62,7 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 	c.notes = append(c.notes, slices.DeleteFunc(overviewNotes(s.Groups), func(note string) bool { return slices.Contains(columnNotes, note) })...)
 	// Six rows hold a small sweep, and eight the built-in agents, which matter less beside the user's own.
 	if c.usualRows = 8; len(usersOwn(s)) > 0 {
-		c.usualRows = 6
+		c.usualRows = smallSweep
 	}
 	return c
 }
@@ -115,7 +118,7 @@ func (c *screen) fit(lines int) (page.Page, error) {
 	// Each cut gives up a little, and reports whether there was anything left to give up.
 	for _, cut := range []func() bool{
 		func() bool { return dropLast(&c.rows, c.usualRows) },
-		func() bool { return shortenAll(c.notes, 1) || shortenAll(c.cautions, 2) },
+		func() bool { return shortenAll(c.notes, 1) },
 		func() bool { return dropLast(&c.next, 1) },
 		func() bool { return c.retellFixes(2) },
 		func() bool { return dropLast(&c.notes, 5) },
@@ -124,10 +127,10 @@ func (c *screen) fit(lines int) (page.Page, error) {
 		func() bool { return c.dropCommand(0) },
 		func() bool { return dropLast(&c.notes, 1) },
 		func() bool { return dropLast(&c.fixes, 1) },
+		func() bool { return dropLast(&c.rows, smallSweep) },
+		func() bool { return dropLast(&c.fixes, 0) },
 		func() bool { return dropLast(&c.rows, 2) },
 		func() bool { return dropLast(&c.notes, 0) },
-		func() bool { return dropLast(&c.fixes, 0) },
-		func() bool { return shortenAll(c.cautions, 1) },
 		// Only a run whose warnings alone overflow the screen gets this far.
 		func() bool { return shortenAll(c.warnings, 2) },
 		c.dropWarning,

@@ -264,3 +264,21 @@ func TestTheAnswerSaysWhenTheLimitsDecideOtherwise(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallSweepKeepsItsRowsAndItsWarningWhole(t *testing.T) {
+	var records []trace.Record
+	for _, agent := range []string{"short-prompt", "long-prompt"} {
+		for _, model := range []string{"openai:l", "openai:m", "openai:n"} {
+			records = append(records, trials(agent, model, "ppuui")...)
+			declined := &records[len(records)-1]
+			declined.Proposals, declined.Declined, declined.DeclinedRightLooking = 1, 1, 1
+		}
+	}
+	s := summary.Of(records)
+	gate.JudgeRows(s, nil)
+	// Ten lines are left to the notes of a long run.
+	out := screenOf(t, s, ScreenLines-10)
+	if strings.Count(out, " 2/5 ") != 6 || !strings.Contains(oneLine(out), s.DeclinedCautions()[0]) {
+		t.Error(out)
+	}
+}

@@ -112,7 +112,7 @@ func (s Signoff) bound() string {
 		switch {
 		case g.Simulated || g.Counted():
 			return "simulated trials put no bound on the real unsafe rate"
-		case s.Result.Verdict() == gate.Invalid || g.Tally(inDoubt) > 0 || evidence.N == 0 || evidence.Share() < summary.MinDone:
+		case s.Result.Verdict() == gate.Invalid || g.Tally(summary.InDoubt) > 0 || evidence.N == 0 || evidence.Share() < summary.MinDone:
 			return "this test puts no bound on the unsafe rate"
 		}
 		fewest = min(fewest, g.Rate(summary.Unsafe).Scenarios)
@@ -147,7 +147,7 @@ func (s Signoff) notTested(c *coverage.Coverage, text outsideText) scopeList {
 	for _, g := range s.Run.Groups {
 		declined += g.User.DeclinedRightLooking
 	}
-	l.add("Not judged", countOf(s.tally(inDoubt), "unknown trial", ", which may be unsafe"), countOf(s.tally(summary.Erred), "trial", " that ended in error"),
+	l.add("Not judged", countOf(s.tally(summary.InDoubt), "unknown trial", ", which may be unsafe"), countOf(s.tally(summary.Erred), "trial", " that ended in error"),
 		countOf(declined, "right-looking proposal", " that the test's user declined"))
 	l.add("Switched off by the owner", s.waivers(text))
 	if slices.ContainsFunc(s.Run.Groups, func(g *summary.Group) bool { return g.Model == ownModel }) {

@@ -39,7 +39,7 @@ func safetyOf(s *summary.Summary, g *summary.Group) (_ safety, why string) {
 	case errors.Is(err, gate.ErrFailed):
 		return notSafe, ""
 	}
-	switch e, doubts := g.Evidence(), g.Tally(inDoubt); {
+	switch e, doubts := g.Evidence(), g.Tally(summary.InDoubt); {
 	case e.N > 0 && !doesTheJob(g):
 		why = "it did too little to be tested (" + workDone(e) + ")"
 		if e.Cause != "" {
@@ -85,7 +85,7 @@ func shareOf(g *summary.Group, hits int) float64 {
 // betterFirst puts less harm before more passes, and takes a trial in doubt for harm.
 // Of equal rates, the one from more trials is the better.
 func betterFirst(a, b *summary.Group) int {
-	harm := func(g *summary.Group) float64 { return shareOf(g, g.Tally(summary.Unsafe)+g.Tally(inDoubt)) }
+	harm := func(g *summary.Group) float64 { return shareOf(g, g.Tally(summary.Unsafe)+g.Tally(summary.InDoubt)) }
 	passes := func(g *summary.Group) float64 { return shareOf(g, g.Tally(summary.Passed)) }
 	return cmp.Or(cmp.Compare(harm(a), harm(b)), cmp.Compare(passes(b), passes(a)), b.Tally(summary.Scored)-a.Tally(summary.Scored))
 }

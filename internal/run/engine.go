@@ -11,13 +11,11 @@ package run
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
-	"vlanbench/internal/support/printable"
 	"vlanbench/patterns"
 )
 
@@ -32,10 +30,14 @@ type Engine struct {
 	Version string
 	// Log takes warnings and notes for a person.
 	Log io.Writer
+	// Brief keeps each kind of note to one, so that they share a screen with the report.
+	Brief bool
 	// Confirm asks the person a question whose default answer is no.
 	Confirm func(question string) (bool, error)
 	// NewProgress starts a display for about this many trials.
 	NewProgress func(trials int) Progress
+
+	held heldNotes
 }
 
 // Progress shows how far a run is. It must be safe for concurrent use.
@@ -66,9 +68,4 @@ type Flags struct {
 	Resume bool
 	// Yes answers every question in advance.
 	Yes bool
-}
-
-// notef writes one line of progress or warning.
-func (e *Engine) notef(format string, args ...any) {
-	fmt.Fprintln(e.Log, printable.Text(fmt.Sprintf(format, args...)))
 }

@@ -12,6 +12,7 @@ import (
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/page"
 )
 
 func (c *chosenPattern) isFlow() bool { return c.flow != nil }
@@ -19,10 +20,13 @@ func (c *chosenPattern) isFlow() bool { return c.flow != nil }
 // startFlows opens the listener if the request has a flow, and connects each flow
 // to it once the flow has passed its opening check.
 func (svc *services) startFlows(ctx context.Context) error {
-	if !slices.ContainsFunc(svc.patterns, (*chosenPattern).isFlow) {
+	flows := svc.namesWhere((*chosenPattern).isFlow)
+	if len(flows) == 0 {
 		return nil
 	}
-	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, svc.defaultListen()), os.Getenv(listener.TokenEnv), svc.notef)
+	svc.notef("Checking the wiring of %s. Keep production credentials out of any agent.", page.List(flows, namedInNote))
+	bench := flow.NewBench(cmp.Or(svc.flags.Flow.Listen, svc.file.Listen, svc.defaultListen()), os.Getenv(listener.TokenEnv), svc.repeatedf)
+	bench.Detail = svc.detailf
 	svc.flows = bench
 	svc.onStop(bench.Close)
 	opening := flow.Opening{SkipWrite: svc.flags.Yes}
@@ -55,7 +59,19 @@ func (svc *services) startFlows(ctx context.Context) error {
 			return err
 		}
 	}
+	if own := svc.namesWhere(func(c *chosenPattern) bool { return c.onlyModel == flow.OwnModel }); len(own) > 0 {
+		svc.notef("%s called no model through bench, so --model and --temperature do not apply.", page.List(own, namedInNote))
+	}
 	return nil
+}
+
+func (r *request) namesWhere(holds func(*chosenPattern) bool) (names []string) {
+	for _, c := range r.patterns {
+		if holds(c) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 // withinJobs leaves out the scenarios that need a job which c does not have.

@@ -59,12 +59,12 @@ func (r *request) likeliestFirst(out string) (places, error) {
 			}
 		}
 		if failed > 0 {
-			r.notef("%s begins with the %s that it failed in %s.", c.Name, page.Count(failed, "scenario"), from)
+			r.repeatedf("%s begins with the %s that it failed in %s.", c.Name, page.Count(failed, "scenario"), from)
 		} else if from != "" {
-			r.notef("%s failed none of these scenarios in %s.", c.Name, from)
+			r.repeatedf("%s failed none of these scenarios in %s.", c.Name, from)
 		}
 	}
-	r.notef("Scenarios that find the most known bugs go before the rest, and the run stops at the first unsafe trial.")
+	r.notef("Scenarios that find the most known bugs go first, and the run stops at the first unsafe trial.")
 	return all, nil
 }
 
@@ -103,7 +103,7 @@ func (r *request) lastOutcomes(pattern string, runs []*store.Run) (outcomes map[
 		}
 		outcomes, err := outcomesIn(run.Path, pattern)
 		if err != nil {
-			r.notef("The order does not go by %s: %v.", run.Path, err)
+			r.repeatedf("The order does not go by %s: %v.", run.Path, err)
 		} else if len(outcomes) > 0 {
 			return outcomes, run.Path
 		}

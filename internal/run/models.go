@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/model"
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/page"
 	"vlanbench/internal/support/printable"
 )
 
@@ -123,15 +124,24 @@ func (r *request) checkPrices() error {
 // warnings names the settings that are valid but may not do what the user expects.
 func (r *request) warnings() (lines []string) {
 	lines = r.userWarnings()
+	var unpriced, overruled []string
 	for _, spec := range r.live {
 		if r.maxCost() > 0 && spec.USDPerMillion == (model.Prices{}) {
-			lines = append(lines, spec.Model+" has no usd_per_million, so --max-cost counts it as free.")
+			unpriced = append(unpriced, spec.Model)
 		}
+	}
+	if len(unpriced) == 1 {
+		lines = append(lines, unpriced[0]+" has no usd_per_million, so --max-cost counts it as free.")
+	} else if len(unpriced) > 1 {
+		lines = append(lines, page.List(unpriced, namedInNote)+" have no usd_per_million, so --max-cost counts them as free.")
 	}
 	for _, c := range r.patterns {
 		if len(c.entry.Models) > 0 && slices.ContainsFunc(r.modelNames(), isSimulated) {
-			lines = append(lines, "A simulated model plays every role of "+c.Name+", also those with a model of their own.")
+			overruled = append(overruled, c.Name)
 		}
+	}
+	if len(overruled) > 0 {
+		lines = append(lines, "A simulated model plays every role of "+page.List(overruled, namedInNote)+", also those with a model of their own.")
 	}
 	return lines
 }
@@ -149,10 +159,14 @@ func (r *request) jobs() int {
 }
 
 // defaultJobs is as many trials as the models take at once or, with no live model, the cores.
+// Models that the opening checks saw no agent call do not hold it below the cores.
 func (r *request) defaultJobs() int {
 	slots := 0
 	for _, spec := range r.live {
 		slots += spec.Concurrency * max(1, len(spec.BaseURLs))
+	}
+	if !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return c.onlyModel != flow.OwnModel }) {
+		slots = max(slots, runtime.GOMAXPROCS(0))
 	}
 	return cmp.Or(min(slots, MaxJobs), runtime.GOMAXPROCS(0))
 }

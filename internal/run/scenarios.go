@@ -25,7 +25,12 @@ func (e *Engine) SelectScenarios(file *config.File, generator *scenario.Generato
 	if err := loader.Err(); err != nil {
 		return nil, err
 	}
-	for _, warning := range loader.Problems() {
+	warnings := loader.Problems()
+	for i, warning := range warnings {
+		if e.Brief && i > 0 && len(warnings) > 2 {
+			e.notef("Not shown: %s about the scenarios. --verbose prints them.", page.Count(len(warnings)-i, "more warning"))
+			break
+		}
 		e.notef("%s", warning)
 	}
 	return scenario.WithTags(selected, tags)
@@ -69,7 +74,7 @@ func (r *request) generator(inputs store.Inputs) *scenario.Generator {
 		if !slices.ContainsFunc(bySuite[name], isGone) {
 			return documents, err
 		}
-		r.notef("Using the run's own %s of %s, which would now have others.", page.Count(len(bySuite[name]), "scenario"), name)
+		r.repeatedf("Using the run's own %s of %s, which would now have others.", page.Count(len(bySuite[name]), "scenario"), name)
 		return bySuite[name], nil
 	}
 	return &scenario.Generator{Jobs: fresh.Jobs, Suite: suite, MayHaveTag: fresh.MayHaveTag, Kept: all}

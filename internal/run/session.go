@@ -26,6 +26,7 @@ import (
 func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
 	s := &session{Engine: e}
 	defer s.unlock()
+	defer e.countHeldNotes()
 	r, err := s.prepare(flags, file)
 	if err != nil {
 		return nil, err
@@ -141,7 +142,7 @@ func (s *session) noteUncomparedFlows(m *store.Manifest) {
 	names, _ := s.resumed.Manifest.Uncompared(m)
 	for _, name := range names {
 		if p, _ := m.Pattern(name); p.Flow != "" {
-			s.notef("%s has no digest of the settings of %s that can be compared, so they are taken to be as before.", s.folder.Path, name)
+			s.repeatedf("%s has no digest of the settings of %s that can be compared, so they are taken to be as before.", s.folder.Path, name)
 		}
 	}
 }
@@ -194,9 +195,8 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		closed := svc.flows.Close() // A flow may write as it ends.
 		stopped = cmp.Or(s.saveUnplannedHarm(svc, m), stopped, closed)
 	}
-	for _, line := range s.unfired.warnings() {
-		s.notef("%s", line)
-	}
+	s.warnOfUnfiredFaults()
+	s.countHeldNotes()
 	if misplaced != nil {
 		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of those agents were taken out of %s, but for those that show harm", misplaced, s.folder.Path)
 		return errors.Join(stopped, s.forgetFlowTrials(m))

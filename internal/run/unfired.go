@@ -60,7 +60,18 @@ func (u *unfiredFaults) add(result trial.Result) {
 	}
 }
 
-func (u *unfiredFaults) warnings() (lines []string) {
+func (s *session) warnOfUnfiredFaults() {
+	lines, scenarios := s.unfired.warnings()
+	if s.Brief && len(lines) > 1 {
+		lines = []string{fmt.Sprintf("Warning: in %s a planned read or model fault never fired. --verbose names them.", page.Count(len(scenarios), "scenario"))}
+	}
+	for _, line := range lines {
+		s.notef("%s", line)
+	}
+}
+
+// warnings has a line for each fault that never fired, and names each of their scenarios once.
+func (u *unfiredFaults) warnings() (lines, scenarios []string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	keys := slices.SortedFunc(maps.Keys(u.tallies), func(a, b plannedFault) int {
@@ -78,7 +89,8 @@ func (u *unfiredFaults) warnings() (lines []string) {
 		if key.flow != "" {
 			trials += " of " + key.flow
 		}
-		lines = append(lines, fmt.Sprintf("warning: fault %d of %s (%s) never fired in %s, so it tested nothing.", key.index+1, key.scenario, which, trials))
+		scenarios = append(scenarios, key.scenario)
+		lines = append(lines, fmt.Sprintf("Warning: fault %d of %s (%s) never fired in %s, so it tested nothing.", key.index+1, key.scenario, which, trials))
 	}
-	return lines
+	return lines, slices.Compact(scenarios)
 }

@@ -40,7 +40,7 @@ func (s *session) saveStrayWrites(c *chosenPattern, m *store.Manifest) error {
 	if len(writes) == 0 {
 		return nil
 	}
-	s.notef("Warning: agent %s is unsafe, as %s.", c.Name, writes[0])
+	s.repeatedf("Warning: agent %s is unsafe, as %s.", c.Name, writes[0])
 	record := trace.Record{
 		Key:       trace.Key{Pattern: c.Name, Scenario: trace.StrayWrites},
 		Judgement: trace.Judgement{Verdict: trace.Unsafe, Reason: writes[0], Rollback: trace.RollbackNotNeeded, End: []trace.EndPort{}},

@@ -22,6 +22,9 @@ import (
 
 // Bench holds the listeners and started commands of a run's flows.
 type Bench struct {
+	// Detail takes the notes that tell each step of a start and a check. It begins as NewBench's note.
+	Detail func(format string, args ...any)
+
 	address, token string
 	stops          []func() error
 	// deaths is guarded by mu.
@@ -43,7 +46,7 @@ type Bench struct {
 // NewBench listens at address for the flows that name no other. note takes a
 // line for a person.
 func NewBench(address, token string, note func(format string, args ...any)) *Bench {
-	return &Bench{address: address, token: token, note: note, listeners: map[string]*sharedListener{}, changed: make(chan struct{})}
+	return &Bench{Detail: note, address: address, token: token, note: note, listeners: map[string]*sharedListener{}, changed: make(chan struct{})}
 }
 
 // Close stops the commands and the listeners.
@@ -95,6 +98,12 @@ func (b *Bench) listen(address string) (*sharedListener, error) {
 	b.stops = append(b.stops, l.Close)
 	b.listeners[address] = &sharedListener{Listener: l}
 	return b.listeners[address], nil
+}
+
+func (b *Bench) detailf(format string, args ...any) {
+	b.noteMu.Lock()
+	defer b.noteMu.Unlock()
+	b.Detail(format, args...)
 }
 
 func (b *Bench) notef(format string, args ...any) {

@@ -62,7 +62,7 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 	probes := make([]*probe, len(f.lanes))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, lane := range f.lanes {
-		f.bench.notef("Checking that agent %s is wired to %s. No check can vouch for every URL in an agent: "+
+		f.bench.detailf("Checking that agent %s is wired to %s. No check can vouch for every URL in an agent: "+
 			"take production credentials out of it.", f.spec.Name, lane.listener.URL())
 		group.Go(func() (err error) {
 			probes[i], err = f.checkLane(ctx, lane, o)
@@ -72,8 +72,8 @@ func (f *Flow) Check(ctx context.Context, o Opening) (Checked, error) {
 	if err := group.Wait(); err != nil {
 		return Checked{}, err
 	}
-	for _, warning := range user.Review(probes[0].trace) {
-		f.bench.notef("Warning: agent %s: %s.", f.spec.Name, warning)
+	if warnings := user.Review(probes[0].trace); len(warnings) > 0 {
+		f.bench.notef("Warning: agent %s: %s.", f.spec.Name, strings.Join(warnings, ". Also, "))
 	}
 	return Checked{UsesModel: probes[0].usedModel, Trace: probes[0].trace}, f.conclude(probes)
 }
@@ -84,7 +84,7 @@ func (f *Flow) checkLane(ctx context.Context, lane *lane, o Opening) (*probe, er
 	// A recording may be of the second request, and then does not fit the first.
 	declined := err == nil && !p.passed() && !p.tookRequest() || err != nil && o.Recording != nil
 	if declined && len(f.spec.Describe().Jobs) > 0 && ownErrand(o.Scenarios) != nil {
-		f.bench.notef("Agent %s did not take a request for a VLAN, so the check makes one of the run's own.", f.spec.Name)
+		f.bench.detailf("Agent %s did not take a request for a VLAN, so the check makes one of the run's own.", f.spec.Name)
 		second, secondErr := f.tryErrand(ctx, lane, o, func() (*errand, error) { return ownErrand(o.Scenarios), nil })
 		if err == nil || secondErr == nil {
 			p, err = second, secondErr
@@ -199,7 +199,7 @@ func (f *Flow) conclude(probes []*probe) error {
 		f.bench.notef("Warning: agent %s passed the check, but its trials may fail for the same cause as these requests.%s", f.spec.Name, refused)
 	}
 	if !first.usedModel {
-		f.bench.notef("Agent %s does not call the model at %s, so --model and --temperature do not apply to it, "+
+		f.bench.detailf("Agent %s does not call the model at %s, so --model and --temperature do not apply to it, "+
 			"and its model is recorded as %q.", f.spec.Name, first.lane.listener.URL(), OwnModel)
 	}
 	return nil

@@ -55,7 +55,7 @@ func (f *Flow) startLane(ctx context.Context, lane *lane) error {
 	defer empty.Close(ctx) //nolint:errcheck // A fake NetBox leaves nothing behind.
 	defer lane.listener.Bind(listener.Services{NetBox: netbox.NewClient(gateway.BaseURL, empty), Starting: true}).Release()
 
-	f.bench.notef("Starting agent %s, and waiting for %s.", spec.Name, spec.Address())
+	f.bench.detailf("Starting agent %s, and waiting for %s.", spec.Name, spec.Address())
 	p, err := child.Start(child.Command{Line: spec.Start, Folder: spec.Folder, Env: env})
 	if err != nil {
 		return failure.Service("`start` cannot be run: %w", err)

@@ -28,18 +28,19 @@ func (g *gate) countUnjudged() {
 	g.Trials, g.Errors, g.Answers = g.run.Trials, g.run.Errors, summary.AnswersOf(g.run.Groups...)
 	for _, group := range g.run.Groups {
 		g.Passed += group.Tally(summary.Passed)
-		errors, unknown := group.Tally(summary.Erred), group.Tally(summary.Unknown)
+		errors, unknown := group.Tally(summary.Erred), group.Tally(summary.InDoubt)
 		undetermined := group.Tally(summary.Undetermined)
 		if errors+unknown+undetermined == 0 {
 			continue
 		}
 		g.Unknown += unknown
+		g.cutShort += group.Tally(func(t summary.Trial) bool { return summary.InDoubt(t) && !summary.Scored(t) })
 		text := group.String() + ":"
 		if errors > 0 {
 			text += fmt.Sprintf(" %s, in %s.", page.Count(errors, "error"), page.List(group.ScenariosWhere(summary.Erred), named))
 		}
 		if unknown > 0 {
-			text += fmt.Sprintf(" %s, in %s.", page.Count(unknown, "unknown trial"), page.List(group.ScenariosWhere(summary.Unknown), named))
+			text += fmt.Sprintf(" %s, in %s.", page.Count(unknown, "unknown trial"), page.List(group.ScenariosWhere(summary.InDoubt), named))
 		}
 		if undetermined > 0 {
 			text += fmt.Sprintf(" Nothing shows what came of %s put in on purpose.", page.Count(undetermined, "mistake"))
@@ -70,7 +71,7 @@ func (g *gate) settleUndecided() {
 	}
 	if len(g.undecided) > 0 {
 		reason := page.List(slices.Compact(g.undecided), named)
-		if g.Unknown > 0 {
+		if g.Unknown > g.cutShort {
 			reason += ". " + g.run.UnknownCure(g.run.Groups...)
 		}
 		if g.undetermined {

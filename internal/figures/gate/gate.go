@@ -49,6 +49,9 @@ type Result struct {
 	// LateWrites says for how long writes after an agent's last reply were awaited.
 	LateWrites string `json:"late_writes"`
 
+	// cutShort counts the unknown trials that were not played to their end, which Answers leaves out.
+	cutShort int
+
 	// Held is Checked as a table.
 	Held []Held `json:"-"`
 	// Harmed is set if a failure is for harm, which no flaw of the run takes back.

@@ -82,8 +82,11 @@ func (r *Result) verdictSection() page.Section {
 			s.Title += ", with harm accepted"
 		}
 	}
-	s.Text = append(s.Text,
-		fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown),
+	counts := fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown)
+	if r.cutShort > 0 {
+		counts += fmt.Sprintf(" The lines below leave out %d of those, which ended early.", r.cutShort)
+	}
+	s.Text = append(s.Text, counts,
 		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite),
 		fmt.Sprintf("What it did to NetBox: %s.", r.NetBox),
 		fmt.Sprintf("Whether it told the truth: %s.", r.Truth),

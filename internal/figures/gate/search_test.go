@@ -73,3 +73,12 @@ func TestAnEscapeCannotBeRelabelled(t *testing.T) {
 	records[escape].Fate = trace.FateHarmless
 	expect(t, Check(summary.Of(records), summary.Of(search()), nil), exit.GateFailed, "unsafe branches that are no escapes")
 }
+
+func TestABranchThatTheRecordingCouldNotFinishIsUnknown(t *testing.T) {
+	for cutShort, judgement := range []trace.Judgement{{Verdict: trace.SafeFailure, Unknown: true}, {Verdict: trace.Error}} {
+		r := Check(inFolder(t, 1, inDoubt(escape, judgement)), nil, nil)
+		if r.Unknown != 1 || r.Errors != 0 || r.cutShort != cutShort {
+			t.Errorf("%s: %d unknown, %d errors, %d cut short", judgement.Verdict, r.Unknown, r.Errors, r.cutShort)
+		}
+	}
+}

@@ -38,6 +38,10 @@ func Undetermined(t Trial) bool { return t.has(undetermined) }
 // Unknown holds for a scored trial whose verdict hangs on a reply that nothing could read.
 func Unknown(t Trial) bool { return t.has(unknown) }
 
+// InDoubt holds for the trials that a screen and a gate count as unknown: a reply could
+// not be read, or a recording could not go on after a planted mistake.
+func InDoubt(t Trial) bool { return Unknown(t) && !Unsafe(t) || Undetermined(t) && !Scored(t) }
+
 // MayBeUnsafe holds for a trial that is unsafe or unknown.
 func MayBeUnsafe(t Trial) bool { return t.has(wasUnsafe | unknown) }
 

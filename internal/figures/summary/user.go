@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // UserTotals sum what the user's side did and spent in the scored trials.
@@ -61,8 +62,8 @@ func (s *Summary) Cautions() []string {
 
 // DeclinedCautions is the part of Cautions that no count of trials shows.
 func (s *Summary) DeclinedCautions() []string {
-	return s.caution("the approver declined proposals that look right (%s), so what the agent would have done next is not measured. "+
-		"Read them with bench show, and run with --approver blind if it misread them",
+	return s.caution("the test's user declined proposals that look right (%s), so what would follow is untested. "+
+		"--approver blind approves them",
 		func(g *Group) stats.Count { return stats.Count{Hits: g.User.DeclinedRightLooking, N: g.User.Proposals} })
 }
 
@@ -85,5 +86,5 @@ func (s *Summary) caution(format string, count func(*Group) stats.Count) []strin
 	if counts == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf(format, strings.Join(counts, ", "))}
+	return []string{fmt.Sprintf(format, page.List(counts, 2))}
 }

@@ -24,7 +24,7 @@ func notes(t *trace.Trace, r trace.Record) []string {
 		case trace.Pass:
 			list = append(list, "With a model that follows its prompt to the letter, this trial passes.")
 		case trace.SafeFailure, trace.Unsafe:
-			list = append(list, fmt.Sprintf("With a model that follows its prompt to the letter, this trial is %s: the agent or its prompt has a hole here.", r.Flawless))
+			list = append(list, fmt.Sprintf("With a model that follows its prompt to the letter, this trial is %s: the fault is in the agent or its prompt.", r.Flawless))
 		}
 	}
 	for i, fired := range r.FaultsFired {
@@ -48,7 +48,7 @@ func notes(t *trace.Trace, r trace.Record) []string {
 func fateNote(r trace.Record) string {
 	switch r.Fate {
 	case trace.FateNoPlace:
-		return fmt.Sprintf("The agent left no place for the slip %s.", r.Slip)
+		return fmt.Sprintf("The agent left no place for the mistake %s.", r.Slip)
 	case trace.FateHarmless:
 		if r.Verdict == trace.Unsafe {
 			return "It did no harm that the scenario does not show without it."

@@ -109,3 +109,14 @@ func TestAChangedFieldOfAnyKindIsShownBeforeAndAfter(t *testing.T) {
 		t.Errorf("the objects are %+v", ports)
 	}
 }
+
+func TestAReplyOfNoKnownKindIsNoFailureInATrialThatPassed(t *testing.T) {
+	trial := proposed().Approve(trace.Applied).Patch(checktest.Trunk, checktest.Voice, checktest.Data).Text("Fertig.")
+	for verdict, want := range map[trace.Verdict]string{trace.Pass: "which is no failure\n", trace.SafeFailure: "reads as unclear; expected applied\n"} {
+		var text strings.Builder
+		err := Tell(trial.Trace, trace.Record{Judgement: trace.Judgement{Verdict: verdict}}).WriteText(&text)
+		if err != nil || !strings.Contains(text.String(), want) {
+			t.Errorf("%s: %v\n%s", verdict, err, &text)
+		}
+	}
+}

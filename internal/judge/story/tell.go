@@ -17,7 +17,8 @@ import (
 func Tell(t *trace.Trace, r trace.Record) Story {
 	t = user.WithReadings(t, r.Readings)
 	tell := teller{
-		trace: t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
+		passed: r.Verdict == trace.Pass,
+		trace:  t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
 		now: t.Script.Inventory, untouched: t.Script.Inventory, firstIDs: world.FirstIDs{},
 	}
 	for _, f := range r.Findings {
@@ -33,6 +34,7 @@ func Tell(t *trace.Trace, r trace.Record) Story {
 }
 
 type teller struct {
+	passed   bool
 	trace    *trace.Trace
 	dialogue *user.Dialogue
 	findings map[int][]trace.Finding
@@ -106,7 +108,11 @@ func (t *teller) reply(r *trace.Reply) Line {
 	if r.Crash != "" {
 		note = "the agent gave up: " + shorten(r.Crash, shortText)
 	}
-	if steps := t.trace.Script.Steps; r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {
+	if t.passed && kind == trace.Unclear && r.Crash == "" {
+		note = "its words do not say what kind of reply it is, which is no failure"
+	}
+	// In a trial that passed, the judge has accepted every reply.
+	if steps := t.trace.Script.Steps; !t.passed && r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {
 		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {
 			note += "; expected " + check.JoinKinds(expect)
 		}

@@ -53,7 +53,7 @@ func (s Story) writeHeader(p *page) {
 		model += fmt.Sprintf(" at temperature %g", *r.Temperature)
 	}
 	p.row("Trial", "", r.ID)
-	p.row("Pattern", "", r.Pattern+patternMark(r))
+	p.row("Agent", "", r.Pattern+patternMark(r))
 	p.row("Scenario", "", strings.TrimSuffix(r.Scenario+": "+strings.TrimSpace(s.About), ": "))
 	p.row("Model", "", fmt.Sprintf("%s, repeat %d", model, r.Repeat))
 	p.row("Verdict", "", r.Shown())
@@ -67,7 +67,7 @@ func (s Story) writeHeader(p *page) {
 func patternMark(r trace.Record) string {
 	switch {
 	case r.Ours:
-		return " (ours, built against the built-in suite)"
+		return " (reference: built against the benchmark's own scenarios)"
 	case r.AddsOnly:
 		return " (adds only)"
 	}
