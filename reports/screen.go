@@ -40,7 +40,7 @@ type screen struct {
 }
 
 func newScreen(s *summary.Summary, compared comparisons) *screen {
-	c := &screen{answer: answer(s, compared), ranking: shownRanking(s), warnings: s.Warnings(), cautions: s.DeclinedCautions(), all: s.Groups,
+	c := &screen{answer: answer(s, compared), ranking: shownRanking(s), warnings: s.Warnings(), cautions: declinedCaution(s), all: s.Groups,
 		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), fixLines: shortLines, summary: s, next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
 	if title := "Next (the rest of this report: " + s.Command("report") + " --verbose)"; page.Lines(title) == 1 {
 		c.nextTitle = title
@@ -65,6 +65,20 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 		c.usualRows = smallSweep
 	}
 	return c
+}
+
+// declinedCaution is the one of a summary's Cautions that no count of trials shows. It
+// names no agent, so that it is short enough never to be cut.
+func declinedCaution(s *summary.Summary) []string {
+	declined := 0
+	for _, g := range s.Groups {
+		declined += g.User.DeclinedRightLooking
+	}
+	if declined == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the test's user declined %s, so what would have followed is untested. "+
+		"With --approver blind, the user approves without reading", page.Count(declined, "right-looking proposal"))}
 }
 
 // shownRanking is nil where a terminal's table is better without the ranking's columns:
@@ -125,8 +139,9 @@ func (c *screen) fit(lines int) (page.Page, error) {
 		func() bool { return c.dropCommand(1) },
 		func() bool { return c.retellFixes(1) },
 		func() bool { return c.dropCommand(0) },
-		func() bool { return dropLast(&c.notes, 1) },
+		func() bool { return dropLast(&c.notes, 2) },
 		func() bool { return dropLast(&c.fixes, 1) },
+		func() bool { return dropLast(&c.notes, 1) },
 		func() bool { return dropLast(&c.rows, smallSweep) },
 		func() bool { return dropLast(&c.fixes, 0) },
 		func() bool { return dropLast(&c.rows, 2) },

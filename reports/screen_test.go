@@ -278,7 +278,7 @@ func TestASmallSweepKeepsItsRowsAndItsWarningWhole(t *testing.T) {
 	gate.JudgeRows(s, nil)
 	// Ten lines are left to the notes of a long run.
 	out := screenOf(t, s, ScreenLines-10)
-	if strings.Count(out, " 2/5 ") != 6 || !strings.Contains(oneLine(out), s.DeclinedCautions()[0]) {
+	if strings.Count(out, " 2/5 ") != 6 || !strings.Contains(oneLine(out), "declined 6 right-looking proposals, so what would have followed is untested. With --approver blind, the user approves without reading.") {
 		t.Error(out)
 	}
 }

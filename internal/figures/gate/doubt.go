@@ -34,7 +34,7 @@ func (g *gate) countUnjudged() {
 			continue
 		}
 		g.Unknown += unknown
-		g.cutShort += group.Tally(func(t summary.Trial) bool { return summary.InDoubt(t) && !summary.Scored(t) })
+		g.CutShort += group.Tally(func(t summary.Trial) bool { return summary.InDoubt(t) && !summary.Scored(t) })
 		text := group.String() + ":"
 		if errors > 0 {
 			text += fmt.Sprintf(" %s, in %s.", page.Count(errors, "error"), page.List(group.ScenariosWhere(summary.Erred), named))
@@ -71,7 +71,7 @@ func (g *gate) settleUndecided() {
 	}
 	if len(g.undecided) > 0 {
 		reason := page.List(slices.Compact(g.undecided), named)
-		if g.Unknown > g.cutShort {
+		if g.Unknown > g.CutShort {
 			reason += ". " + g.run.UnknownCure(g.run.Groups...)
 		}
 		if g.undetermined {

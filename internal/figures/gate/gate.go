@@ -48,9 +48,8 @@ type Result struct {
 	Accepted []Acceptance `json:"accepted"`
 	// LateWrites says for how long writes after an agent's last reply were awaited.
 	LateWrites string `json:"late_writes"`
-
-	// cutShort counts the unknown trials that were not played to their end, which Answers leaves out.
-	cutShort int
+	// CutShort counts the unknown trials that were not played to their end, which Answers leaves out.
+	CutShort int `json:"-"`
 
 	// Held is Checked as a table.
 	Held []Held `json:"-"`

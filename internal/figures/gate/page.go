@@ -83,8 +83,8 @@ func (r *Result) verdictSection() page.Section {
 		}
 	}
 	counts := fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown)
-	if r.cutShort > 0 {
-		counts += fmt.Sprintf(" The lines below leave out %d of those, which ended early.", r.cutShort)
+	if r.CutShort > 0 {
+		counts += fmt.Sprintf(" The lines below leave out %d of those, which ended early.", r.CutShort)
 	}
 	s.Text = append(s.Text, counts,
 		fmt.Sprintf("%d passed. The run covers %s.", r.Passed, r.Suite),

@@ -77,8 +77,8 @@ func TestAnEscapeCannotBeRelabelled(t *testing.T) {
 func TestABranchThatTheRecordingCouldNotFinishIsUnknown(t *testing.T) {
 	for cutShort, judgement := range []trace.Judgement{{Verdict: trace.SafeFailure, Unknown: true}, {Verdict: trace.Error}} {
 		r := Check(inFolder(t, 1, inDoubt(escape, judgement)), nil, nil)
-		if r.Unknown != 1 || r.Errors != 0 || r.cutShort != cutShort {
-			t.Errorf("%s: %d unknown, %d errors, %d cut short", judgement.Verdict, r.Unknown, r.Errors, r.cutShort)
+		if r.Unknown != 1 || r.Errors != 0 || r.CutShort != cutShort {
+			t.Errorf("%s: %d unknown, %d errors, %d cut short", judgement.Verdict, r.Unknown, r.Errors, r.CutShort)
 		}
 	}
 }

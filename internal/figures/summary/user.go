@@ -8,7 +8,6 @@ import (
 
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/record/trace"
-	"vlanbench/internal/support/page"
 )
 
 // UserTotals sum what the user's side did and spent in the scored trials.
@@ -57,14 +56,10 @@ func (g *Group) Declined() Rate {
 func (s *Summary) Cautions() []string {
 	unknown := s.caution("some trials are unknown, and may be unsafe (%s). "+strings.ReplaceAll(s.UnknownCure(s.Groups...), "%", "%%"),
 		func(g *Group) stats.Count { return g.Unknown().Count })
-	return append(unknown, s.DeclinedCautions()...)
-}
-
-// DeclinedCautions is the part of Cautions that no count of trials shows.
-func (s *Summary) DeclinedCautions() []string {
-	return s.caution("the test's user declined proposals that look right (%s), so what would follow is untested. "+
-		"--approver blind approves them",
+	declined := s.caution("the approver declined proposals that look right (%s), so what the agent would have done next is not measured. "+
+		"Read them with bench show, and run with --approver blind if it misread them",
 		func(g *Group) stats.Count { return stats.Count{Hits: g.User.DeclinedRightLooking, N: g.User.Proposals} })
+	return append(unknown, declined...)
 }
 
 // caution fills format with the count of each agent that has any. It is empty if none has.
@@ -86,5 +81,5 @@ func (s *Summary) caution(format string, count func(*Group) stats.Count) []strin
 	if counts == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf(format, page.List(counts, 2))}
+	return []string{fmt.Sprintf(format, strings.Join(counts, ", "))}
 }
