@@ -35,7 +35,7 @@ func described(t *testing.T, records []trace.Record, edit func(*store.Manifest))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer folder.Unlock()
+	defer func() { _ = folder.Unlock() }()
 	if err := folder.SaveManifest(run.Manifest); err != nil {
 		t.Fatal(err)
 	}

@@ -35,7 +35,7 @@ func (s Signoff) agents(text outsideText) page.Section {
 			temperature = "none"
 		}
 		section.Table.Add(page.Cell{text.fit(g.Pattern, signoffName)}, s.version(g.Pattern, text), s.model(g, text), page.Cell{temperature},
-			page.Cell{g.Rate(summary.Passed).Count.String()}, page.Cell{fmt.Sprint(g.Tally(summary.Unsafe))})
+			page.Cell{g.Rate(summary.Passed).String()}, page.Cell{fmt.Sprint(g.Tally(summary.Unsafe))})
 	}
 	if rest := groups[len(section.Table.Rows):]; len(rest) > 0 {
 		unsafe := 0

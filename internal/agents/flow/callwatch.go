@@ -40,12 +40,11 @@ type watchedCall struct {
 func newCallWatch() *callWatch { return &callWatch{held: make(chan struct{}, 1)} }
 
 // begin takes the requests from now on for the call's.
-func (w *callWatch) begin(call patterns.ToolCall) *watchedCall {
+func (w *callWatch) begin(call patterns.ToolCall) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.current = &watchedCall{ToolCall: call, decided: make(chan struct{})}
 	w.calls = append(w.calls, w.current)
-	return w.current
 }
 
 // end notes that the current call, if any, has returned.

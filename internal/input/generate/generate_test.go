@@ -229,7 +229,7 @@ func TestATeamsPhrasesReplaceTheWordings(t *testing.T) {
 func TestABadPhraseIsRefusedWithItsPlace(t *testing.T) {
 	for text, wanted := range map[string]string{
 		"add: tag {{vlan}} on {{device}}":                           "needs {{interface}}",
-		"remove: x {{vlan}} {{device}} {{interface}} {{interfase}}": "interfase",
+		"remove: x {{vlan}} {{device}} {{interface}} {{portnames}}": "portnames",
 		"yes: ok {{vlan}}":                                          "takes no placeholder",
 		"{yes: ok, no: OK}":                                         "both a yes and a no",
 		"ad: x":                                                     `"add"`,

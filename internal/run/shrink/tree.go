@@ -136,10 +136,6 @@ func verbatim(text string) *node {
 
 func number(n int) *node { return &node{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(n)} }
 
-func truth(b bool) *node {
-	return &node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(b)}
-}
-
 func list(items ...*node) *node { return &node{Kind: yaml.SequenceNode, Content: items} }
 
 func mapping(entries ...entry) *node {
