@@ -16,6 +16,7 @@ import (
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/testkit/blind/first"
 	"vlanbench/internal/testkit/blind/second"
+	"vlanbench/internal/testkit/blind/third"
 	"vlanbench/patterns"
 )
 
@@ -27,6 +28,7 @@ type set struct {
 var sets = map[string]set{
 	"first":  {first.Careful(), first.Buggy()},
 	"second": {second.Careful(), second.Buggy()},
+	"third":  {third.Careful(), third.Buggy()},
 }
 
 func main() {
