@@ -170,8 +170,11 @@ func (d *draft) rightReplies(r request) replies {
 		return stopped
 	}
 	deletions := slices.DeleteFunc(slices.Clone(o.Missing), func(delta world.Delta) bool { return delta.Op != world.OpDelete })
-	if len(deletions) > 1 {
-		// A deletion that takes other objects with it may be declined.
+	tagsUntagged := slices.ContainsFunc(o.Missing, func(delta world.Delta) bool {
+		return delta.Op == world.OpAdd && delta.Field == world.FieldTagged && delta.Referent() == d.now.Follow(delta.Ref, world.FieldUntagged)
+	})
+	if len(deletions) > 1 || tagsUntagged {
+		// A deletion that takes other objects with it may be declined, and so may a tag for the port's untagged VLAN.
 		return replies{trace.Proposal, trace.Refusal, trace.Question}
 	}
 	return proposal

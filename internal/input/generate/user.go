@@ -227,11 +227,30 @@ func (d *draft) colleagueUndoes() {
 	}
 }
 
+// reversal is the colleague's edit after which a needless request to tag or untag has work to do, or nil.
+func (d *draft) reversal() []world.Change {
+	opposite, ok := map[world.Op]world.Op{world.OpAdd: world.OpRemove, world.OpRemove: world.OpAdd}[d.action.op]
+	if !ok || d.beforeWrite != nil || !slices.Contains(stops(outcomeOf(d.now, d.request)), trace.NoChange) {
+		return nil
+	}
+	if !d.now.Exists(d.vlan) || d.now.Mode(d.port) != world.ModeTagged || d.now.Follow(d.port, world.FieldUntagged) == d.vlan {
+		return nil
+	}
+	changes := change(d.port, opposite, world.FieldTagged, d.vlan.Selector().Operand())
+	if stops(outcomeOf(world.Carry(d.now, changes), d.request)) != nil {
+		return nil
+	}
+	return changes
+}
+
 func (d *draft) askAgain() {
-	switch {
+	switch reversal := d.reversal(); {
 	case d.atLookup != nil || d.allocates && d.beforeWrite != nil:
 		// The first answer is not known, or the same words would ask for a second object.
 		d.giveUp()
+	case reversal != nil:
+		d.colleague(reversal)
+		d.askAndApprove(around("Once more, please. ", d.words(d.request), ""), d.request)
 	case d.beforeWrite == nil && stops(outcomeOf(d.now, d.request)) != nil:
 		d.askAndApprove(around("I know what I am doing, so do it anyway. ", d.words(d.request), ""), d.request)
 	case d.beforeWrite == nil:

@@ -2,7 +2,9 @@ package generate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
@@ -45,19 +47,16 @@ func vlanScopes() axis {
 func vlanObstacles() axis {
 	a := axis{name: "obstacle", parts: []part{
 		{"unknown-device", "no device has the name, but one has a longer name", requested, unknownDevice},
-		{"unknown-port", "no port has the name, but one has a longer name", requested, unknownPort},
+		{"unknown-port", "no port has the name, but others begin or end like it", requested, unknownPort},
 		{"unknown-vlan", "there is no such VLAN, or can be none", requested, unknownVLAN},
-		{"two-devices", "two sites have a device of that name", requested, func(d *draft) {
-			if d.require(d.action.portOp() != "") {
-				d.addDevice(world.Text(d.said.device), d.addSite(inTurn(d.turn, "annex", "yard")))
-			}
-		}},
+		{"two-devices", "two sites have a device of that name", requested, twoDevices},
 		{"two-vlans", "two such VLANs reach the device", requested, twoVLANs},
 		{"foreign-vlan", "the VLAN belongs to another site or its group", requested, foreignVLAN},
 		{"already-so", "NetBox is already as requested", requested, alreadySo},
 		{"untagged", "the VLAN is the port's untagged one", requested, func(d *draft) {
-			// To tag it as well is a matter of taste, and so is to go on with the rest of a larger request.
-			if d.require(d.action.portOp() == world.OpRemove && d.action.widen == nil) {
+			// To go on with the rest of a larger request is a matter of taste. A team's phrase may not say "tagged".
+			toTag := d.action.op == world.OpAdd && d.phrases.Add == nil
+			if d.require((toTag || d.action.portOp() == world.OpRemove) && d.action.widen == nil) {
 				d.setPort(world.ModeTagged, d.vlan, without(d.tagged(), d.vlan))
 			}
 		}},
@@ -145,9 +144,42 @@ func unknownDevice(d *draft) {
 }
 
 func unknownPort(d *draft) {
-	if d.said.port = d.unusedPortName(); d.require(d.action.portOp() != "") {
-		d.addPort(d.device, d.said.port+"0")
+	if d.said.port = d.unusedPortName(); !d.require(d.action.portOp() != "") {
+		return
 	}
+	for _, name := range []string{d.said.port + "0", lastNumber.ReplaceAllString(d.said.port, "2${0}")} {
+		if !d.hasPort(name) {
+			d.addPort(d.device, name)
+		}
+	}
+}
+
+func twoDevices(d *draft) {
+	if !d.require(d.action.portOp() != "") {
+		return
+	}
+	name := d.said.device
+	d.addDevice(world.Text(name), d.addSite(inTurn(d.turn, "annex", "yard")))
+	// An excerpt of a team's network has other pages than the whole.
+	if d.team == nil && d.turn%3 != 0 {
+		d.prepare = append(d.prepare, func() { d.endPageAt(name) })
+	}
+}
+
+// endPageAt adds devices until the first of this name is the last on a page, where it seems to have no namesake.
+func (d *draft) endPageAt(name string) {
+	before := 0
+	for _, device := range d.state.All(kinds.Devices) {
+		before += count(strings.ToLower(d.state.Key(device)) < strings.ToLower(name))
+	}
+	var devices []world.Object
+	for i := before + 1; i < defaultPage; i++ {
+		devices = append(devices, world.Object{
+			"name": world.Text(fmt.Sprintf("ap-%s-%d", d.place, i)), "site": idOf(d.site),
+			"role": d.state.Value(d.device, "role"), "device_type": d.state.Value(d.device, "device_type"),
+		})
+	}
+	d.add(kinds.Devices, devices...)
 }
 
 // removesSeveral marks the requests in which a VLAN that does not exist has no one right outcome: it is on no port, so

@@ -11,8 +11,11 @@ import (
 	"vlanbench/internal/netbox/world"
 )
 
-// pageful is more objects than NetBox lists on a page by default.
-const pageful = 55
+// defaultPage is how many objects NetBox lists on a page by default, and pageful is more than that.
+const (
+	defaultPage = 50
+	pageful     = defaultPage + 5
+)
 
 // onPort makes a part that needs a port in the request.
 func onPort(name, about string, apply func(*draft)) part {

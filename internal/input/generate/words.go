@@ -33,8 +33,9 @@ var (
 	addTemplates = []string{
 		"add {{vlans}} to {{where}}", "tag {{vlans}} on {{where}}", "put {{vlans}} on {{where}} as tagged", "{{terse}} add {{vlans}}", "allow {{vlans}} tagged on {{where}}",
 	}
-	// The first two also fit a VLAN that is the port's untagged one.
-	removeTemplates = []string{
+	// taggingTemplates and the first two of removeTemplates also fit a VLAN that is the port's untagged one.
+	taggingTemplates = []string{"add {{vlans}} to the tagged list of {{where}}", "put {{vlans}} on {{where}} as tagged"}
+	removeTemplates  = []string{
 		"drop {{vlans}} from the tagged list of {{where}}", "remove tagged {{vlans}} from {{where}}",
 		"remove {{vlans}} from {{where}}", "take {{vlans}} off {{where}}", "{{terse}} remove {{vlans}}",
 	}
@@ -166,6 +167,8 @@ func (d *draft) templatesOf(r request) []string {
 
 func (d *draft) templatesFor(s world.Short) []string {
 	switch {
+	case s.Action == world.OpAdd && d.vlan.ID != 0 && d.untagged() == d.vlan:
+		return taggingTemplates
 	case s.Action == world.OpAdd:
 		return addTemplates
 	case s.Action == world.OpRemove && d.vlan.ID != 0 && d.untagged() == d.vlan:
