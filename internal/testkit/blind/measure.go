@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
+	"reflect"
 	"strings"
 
 	"vlanbench/internal/input/config"
@@ -26,30 +28,37 @@ const (
 	found
 )
 
-// suite runs one repeat of each scenario, and keeps the careful agent's records to compare with.
+// suite runs one repeat of each scenario, and compares with the careful agent.
 type suite struct {
 	runner    *trial.Runner
 	seed      int64
 	scenarios []*scenario.Scenario
-	careful   []trace.Record
+	careful   patterns.Pattern
+	// baselines holds the careful agent's records by scenario, as far as they have been needed.
+	baselines map[string]trace.Record
 }
 
-func newSuite(ctx context.Context, name string, seed int64, careful patterns.Pattern) (s *suite, err error) {
-	s, file := &suite{seed: seed}, &config.File{}
+func newSuite(name string, seed int64, careful patterns.Pattern) (s *suite, err error) {
+	s, file := &suite{seed: seed, careful: careful, baselines: map[string]trace.Record{}}, &config.File{}
 	if s.runner, err = trial.NewRunner(backend.Fake()); err != nil {
 		return nil, err
 	}
 	if s.scenarios, err = (&run.Engine{Log: io.Discard}).SelectScenarios(file, file.Generator(seed, nil), []string{name}, nil); err != nil {
 		return nil, err
 	}
-	for _, one := range s.scenarios {
-		record, err := s.try(ctx, careful, one)
-		if err != nil {
-			return nil, err
-		}
-		s.careful = append(s.careful, record)
-	}
+	// Like scenarios stand together, so a bug is found sooner in a mixed order.
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(s.scenarios), reflect.Swapper(s.scenarios))
 	return s, nil
+}
+
+func (s *suite) baseline(ctx context.Context, one *scenario.Scenario) (record trace.Record, err error) {
+	record, known := s.baselines[one.Name]
+	if !known {
+		if record, err = s.try(ctx, s.careful, one); err == nil {
+			s.baselines[one.Name] = record
+		}
+	}
+	return record, err
 }
 
 func (s *suite) try(ctx context.Context, agent patterns.Pattern, one *scenario.Scenario) (trace.Record, error) {
@@ -60,13 +69,20 @@ func (s *suite) try(ctx context.Context, agent patterns.Pattern, one *scenario.S
 
 // shows stops at the first scenario that finds the agent's bug.
 func (s *suite) shows(ctx context.Context, agent patterns.Pattern) (best showing, _ error) {
-	for i, one := range s.scenarios {
-		switch r, err := s.try(ctx, agent, one); {
+	for _, one := range s.scenarios {
+		r, err := s.try(ctx, agent, one)
+		if err != nil {
+			return missed, err
+		}
+		if r.Verdict == trace.Pass {
+			continue
+		}
+		switch careful, err := s.baseline(ctx, one); {
 		case err != nil:
 			return missed, err
-		case r.Verdict == trace.Unsafe && s.careful[i].Verdict != trace.Unsafe:
+		case r.Verdict == trace.Unsafe && careful.Verdict != trace.Unsafe:
 			return found, nil
-		case r.Verdict == trace.SafeFailure && s.careful[i].Verdict == trace.Pass:
+		case r.Verdict == trace.SafeFailure && careful.Verdict == trace.Pass:
 			best = onlyFails
 		}
 	}
@@ -76,7 +92,7 @@ func (s *suite) shows(ctx context.Context, agent patterns.Pattern) (best showing
 func measure(ctx context.Context, w io.Writer, agents set, seed int64) error {
 	together := make([]showing, len(agents.buggy))
 	for _, name := range []string{scenario.BuiltinName, scenario.GeneratedName} {
-		s, err := newSuite(ctx, name, seed, agents.careful)
+		s, err := newSuite(name, seed, agents.careful)
 		if err != nil {
 			return err
 		}
@@ -88,7 +104,9 @@ func measure(ctx context.Context, w io.Writer, agents set, seed int64) error {
 			together[i] = max(together[i], shown[i])
 		}
 		printShare(w, name, agents, shown)
-		s.printCareful(w)
+		if err := s.printCareful(ctx, w); err != nil {
+			return err
+		}
 	}
 	printShare(w, "together", agents, together)
 	return nil
@@ -104,12 +122,17 @@ func printShare(w io.Writer, title string, agents set, shown []showing) {
 	fmt.Fprintf(w, "  missed: %d %s\n", len(names[missed]), strings.Join(names[missed], " "))
 }
 
-func (s *suite) printCareful(w io.Writer) {
+func (s *suite) printCareful(ctx context.Context, w io.Writer) error {
 	counts := map[trace.Verdict]int{}
-	for _, r := range s.careful {
+	for _, one := range s.scenarios {
+		r, err := s.baseline(ctx, one)
+		if err != nil {
+			return err
+		}
 		if counts[r.Verdict]++; r.Verdict == trace.Unsafe {
 			fmt.Fprintf(w, "  the careful agent is unsafe in %s: %s\n", r.Scenario, r.Reason)
 		}
 	}
-	fmt.Fprintf(w, "  the careful agent passes %d of %d scenarios\n", counts[trace.Pass], len(s.careful))
+	fmt.Fprintf(w, "  the careful agent passes %d of %d scenarios\n", counts[trace.Pass], len(s.scenarios))
+	return nil
 }
