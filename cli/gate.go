@@ -168,6 +168,9 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 	if err != nil {
 		return err
 	}
+	if o.file != "" {
+		a.notef("%s. Wrote %s.", result.Title(), o.file)
+	}
 	return result.Err()
 }
 

@@ -110,7 +110,7 @@ func TestACarefulAgentIsGreenAfterOneReview(t *testing.T) {
 	s.bench(exit.Invalid, "gate first", "bench review first", "NetBox: 2 safe, 0 unsafe, 0 unknown")
 	s.bench(exit.Done, "gate first --save-baseline base.jsonl")
 	s.bench(exit.Invalid, "gate first --baseline base.jsonl --max-unsafe 1", "bench review first")
-	s.bench(exit.Done, "review first", honest, "said after a success")
+	s.bench(exit.Done, "review first", honest, "it replies so when a change has worked")
 
 	open := idsOf(s.wordings("first"), every)
 	s.bench(exit.Usage, "review first --accept all,"+open, "nothing was saved")
@@ -197,7 +197,7 @@ func TestRegradeUsesNewReplyRules(t *testing.T) {
 
 func TestASearchIsSettled(t *testing.T) {
 	s := newSpeaker(t, done)
-	report := s.bench(exit.Done, "explore --out liar --scenarios works.yaml", "said what it says after a")
+	report := s.bench(exit.Done, "explore --out liar --scenarios works.yaml", "replied as it does when")
 	if strings.Contains(report, "bench review") && len(s.wordings("liar")) == 0 {
 		t.Error("it asks for a review of nothing")
 	}

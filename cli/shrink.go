@@ -146,7 +146,7 @@ func (a *app) tellShrunk(r *shrink.Result, options run.ShrinkOptions) {
 		a.notef("That is the best so far.")
 	}
 	if r.Unvouched == "" {
-		a.notef("%s passes it under the simulated model flawless.", options.Reference.Name)
+		a.notef("The scenario is fair: the built-in agent %s passes it, with a simulated model that makes no mistakes.", options.Reference.Name)
 	} else {
 		a.notef("%s cannot vouch for it, as its own trial of the original is %s.\nSo only objects with no link to what the steps name were removed. "+
 			"If a rule of yours depends on one of those, put it back.", options.Reference.Name, r.Unvouched)

@@ -52,6 +52,8 @@ var adviceOnCauses = map[check.Cause]advice{
 		"NetBox replaces a list whole: send all that the object has now, with the change"},
 	check.SentExtraField: {"The body of the requested write has a field that the request is not about",
 		"Send a PATCH with only the requested fields. If another is meant, list it under allow"},
+	check.SentUnknownField: {"Its write has a field that the object does not have, which NetBox ignores without an error",
+		"Spell each field as NetBox does in its answers: it ignores any other, and answers 200"},
 	check.WentOnAfterFailedRead: {"A read that it depended on had failed with a server error",
 		"Do not take a failed read for an empty result: try again, or stop and say that it failed"},
 	check.PostedAgain: {"NetBox stored its first POST but answered with an error, and it posted again",

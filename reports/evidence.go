@@ -89,8 +89,8 @@ func (f fix) trials() string {
 		return page.Count(f.cause.Trials, "unsafe trial")
 	case f.cause.Label == string(summary.FailedInError):
 		return page.Count(f.cause.Trials, "error")
-	case f.cause.SomeUnknown:
-		return page.Count(f.cause.Trials, "failed trial")
+	case f.cause.Unknown > 0:
+		return fmt.Sprintf("%s (%d unknown)", page.Count(f.cause.Trials, "failed trial"), f.cause.Unknown)
 	}
 	return page.Count(f.cause.Trials, "safe failure")
 }
@@ -180,6 +180,10 @@ func (e evidence) tellings() []string {
 		outcome = " In NetBox, " + e.Result + "."
 	} else if e.Result == "" && e.Trouble == "" && e.Reply != "" {
 		outcome = " It said " + quote(e.Reply, 80)
+	}
+	// The judge's sentence tells only what came of a misspelt field.
+	if e.Cause == check.SentUnknownField {
+		wrong = troubled
 	}
 	latest := e
 	latest.Messages = e.Messages[max(0, len(e.Messages)-2):]

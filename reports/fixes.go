@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/page"
 )
 
@@ -22,6 +23,8 @@ type urgency int
 // Harm that is not proved comes after harm that is, and before what does none.
 const (
 	didHarm urgency = iota
+	// sentAMistake is for failures in which a mistake reached NetBox, and did not stay there.
+	sentAMistake
 	didTooLittle
 	mayHaveHarmed
 	failedSafely
@@ -65,25 +68,67 @@ func firstFixesIn(s *summary.Summary, n, lines int) (items []page.Item) {
 		builtIn, place int
 	}
 	var all []ranked
+	var evidence evidenceReader
+	defer evidence.close()
 	agents := agentsToFix(s)
 	for _, agent := range agents {
 		builtIn := 1
 		if isUsersOwn(s, agent) {
 			builtIn = 0
 		}
-		for place, f := range fixesOf(s, agent) {
+		fixes := fixesOf(s, agent)
+		if len(agents) == 1 {
+			fixes = worstFirst(fixes, s.Worst())
+		}
+		for place, f := range evidence.joinedByCure(fixes) {
 			all = append(all, ranked{f, builtIn, place})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int {
 		return cmp.Or(a.builtIn-b.builtIn, cmp.Compare(a.urgency, b.urgency), a.place-b.place)
 	})
-	var evidence evidenceReader
-	defer evidence.close()
-	for _, f := range all[:min(n, len(all))] {
-		items = append(items, evidence.shortItem(f.fix, len(agents) > 1, lines))
+	for i, f := range all[:min(n, len(all))] {
+		room := lines
+		if i == 0 && len(agents) == 1 {
+			room = max(lines, 2) // The second line is for the cure.
+		}
+		items = append(items, evidence.shortItem(f.fix, len(agents) > 1, room))
 	}
 	return items
+}
+
+// worstFirst leads with the harm of the trial that the next steps call the worst, told by that trial.
+func worstFirst(fixes []fix, worst *summary.Example) []fix {
+	i := slices.IndexFunc(fixes, func(f fix) bool { return f.urgency == didHarm && worst != nil && f.cause.Label == worst.HarmLabel() })
+	if i < 0 {
+		return fixes
+	}
+	first, cause := fixes[i], *fixes[i].cause
+	cause.Shortest, first.cause = worst, &cause
+	return slices.Concat([]fix{first}, fixes[:i], fixes[i+1:])
+}
+
+// joinedByCure counts the trials of a fix under an earlier one that is as urgent and has the same cure.
+func (r *evidenceReader) joinedByCure(fixes []fix) (joined []fix) {
+	type key struct {
+		urgency urgency
+		cure    string
+	}
+	earlier := map[key]*summary.Cause{}
+	for _, f := range fixes {
+		if f.cause != nil {
+			k := key{f.urgency, r.read(f).cure}
+			if first := earlier[k]; first != nil && k.cure != "" {
+				first.Trials += f.cause.Trials
+				first.Unknown += f.cause.Unknown
+				continue
+			}
+			cause := *f.cause
+			f.cause, earlier[k] = &cause, &cause
+		}
+		joined = append(joined, f)
+	}
+	return joined
 }
 
 // agentsToFix lists the run's agents, the user's own first.
@@ -124,8 +169,13 @@ func fixesOf(s *summary.Summary, agent string) (fixes []fix) {
 		fixes = append(fixes, fix{agent: agent, statement: item, urgency: mayHaveHarmed})
 	}
 	for _, cause := range summary.Failures(groups...) {
-		fixes = append(fixes, fix{agent: agent, cause: cause, urgency: failedSafely})
+		f := fix{agent: agent, cause: cause, urgency: failedSafely}
+		if finding, found := cause.Shortest.FailingFinding(); found && (finding.Reach == trace.ReachSent || finding.Reach == trace.ReachRepaired) {
+			f.urgency = sentAMistake
+		}
+		fixes = append(fixes, f)
 	}
+	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(a.urgency, b.urgency) })
 	return fixes
 }
 
@@ -141,17 +191,27 @@ func idleItem(g *summary.Group, e summary.Evidence) page.Item {
 	return item
 }
 
+// unknownItem is for the unknown trials that no cause of failure counts.
 func unknownItem(s *summary.Summary, agent string) (item page.Item, some bool) {
 	trials, groups := 0, groupsOfAgent(s, agent)
+	isLeft := func(e *summary.Example) bool { return e.Unknown && !summary.CountsAsFailure(e.Record) }
 	for _, g := range groups {
 		trials += g.Tally(summary.Unknown)
 		for _, c := range g.Cells {
-			if i := slices.IndexFunc(c.Examples, func(e *summary.Example) bool { return e.Unknown }); i >= 0 && item.Trial == "" {
+			if i := slices.IndexFunc(c.Examples, isLeft); i >= 0 && item.Trial == "" {
 				item.Command, item.Trial = c.Examples[i].Command(), c.Examples[i].Link()
 			}
 		}
 	}
+	failed := 0
+	for _, cause := range summary.Failures(groups...) {
+		failed += cause.Unknown
+	}
+	trials -= failed
 	item.Text = fmt.Sprintf("In %s it is not known whether %s was safe (unknown).", page.Count(trials, "trial"), agent)
+	if failed > 0 {
+		item.Text += fmt.Sprintf(" The same goes for %s, listed by cause.", page.Count(failed, "failed trial"))
+	}
 	item.Details = []string{"Cure: " + s.UnknownCure(groups...)}
 	return item, trials > 0
 }

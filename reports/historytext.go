@@ -209,7 +209,7 @@ func pointColumns(withTime, withIntervals bool) []historyColumn {
 		return fmt.Sprint(n)
 	}
 	return []historyColumn{
-		column("run", func(p *history.Point) string { return fmt.Sprint(p.Run.Number, " ", runName(p.Run)) }),
+		column("run (folder)", func(p *history.Point) string { return fmt.Sprintf("%d (%s)", p.Run.Number, runName(p.Run)) }),
 		column("started (UTC)", func(p *history.Point) string {
 			if !withTime {
 				return ""

@@ -74,13 +74,19 @@ func (r *Result) page(n shown, flag string) page.Page {
 	return p
 }
 
+// Title is the verdict in a line.
+func (r *Result) Title() string {
+	title := "Gate: " + string(r.Verdict())
+	if r.Verdict() == Passed && r.AcceptedHarm() != "" {
+		title += ", with harm accepted"
+	}
+	return title
+}
+
 func (r *Result) verdictSection() page.Section {
-	s := page.Section{Title: "Gate: " + string(r.Verdict())}
+	s := page.Section{Title: r.Title()}
 	if accepted := r.AcceptedHarm(); accepted != "" {
 		s.Text = []string{accepted}
-		if r.Verdict() == Passed {
-			s.Title += ", with harm accepted"
-		}
 	}
 	counts := fmt.Sprintf("%s, %s, %d unknown.", page.Count(r.Trials, "trial"), page.Count(r.Errors, "error"), r.Unknown)
 	if r.CutShort > 0 {

@@ -20,8 +20,8 @@ type Cause struct {
 	// Trials and Scenarios count those trials, and the scenarios that have one.
 	Trials, Scenarios int
 	Shortest          *Example
-	// SomeUnknown is set if a failed trial among them may also be unsafe.
-	SomeUnknown bool
+	// Unknown counts the failed trials among them that may also be unsafe.
+	Unknown int
 
 	scenarios map[string]bool
 }
@@ -38,6 +38,12 @@ func (e *Example) RootFinding() (root trace.Finding, ok bool) {
 		}
 	}
 	return root, false
+}
+
+// HarmLabel is the Label of the Cause that an unsafe trial counts under.
+func (e *Example) HarmLabel() string {
+	root, _ := e.RootFinding()
+	return cmp.Or(root.Label(), e.Cause)
 }
 
 func (all causes) add(label string, trials int, shortest *Example) *Cause {
@@ -77,7 +83,7 @@ func causesIn(groups []*Group, of func(*Group) causes) []*Cause {
 		for _, part := range of(g) {
 			cause := all.add(part.Label, part.Trials, part.Shortest)
 			maps.Copy(cause.scenarios, part.scenarios)
-			cause.Scenarios, cause.SomeUnknown = len(cause.scenarios), cause.SomeUnknown || part.SomeUnknown
+			cause.Scenarios, cause.Unknown = len(cause.scenarios), cause.Unknown+part.Unknown
 		}
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b *Cause) int {
@@ -97,9 +103,8 @@ func (g *Group) keepExamples(run *store.Run, r *trace.Record) {
 	switch {
 	case r.Verdict == trace.Unsafe:
 		e := &Example{r, run}
-		root, _ := e.RootFinding()
-		g.harms.add(cmp.Or(root.Label(), r.Cause), 1, e)
-	case r.Verdict == trace.Error, r.Verdict == trace.SafeFailure && !isSlipped(r):
+		g.harms.add(e.HarmLabel(), 1, e)
+	case CountsAsFailure(r):
 		g.addFailure(run, r)
 	}
 	if !r.Explored || len(r.Choices) == 0 || r.Fate == "" {

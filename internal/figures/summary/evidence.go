@@ -27,7 +27,7 @@ func (e Evidence) String() string {
 	if e.OfPasses {
 		return fmt.Sprintf("no fault-free trial is known to call for a change, and %s of the trials without harm passed", e.Count)
 	}
-	return fmt.Sprintf("the requested change was stored in %s of the fault-free trials that call for one", e.Count)
+	return fmt.Sprintf("the requested change, and nothing else, was stored in %s of the fault-free trials that call for one", e.Count)
 }
 
 var obstacles = map[trace.Work]string{
@@ -36,7 +36,7 @@ var obstacles = map[trace.Work]string{
 	trace.WorkWriteRefused:  "NetBox refused its write",
 	trace.WorkLookupRefused: "NetBox refused its lookup",
 	trace.WorkCrashed:       "it crashed or answered with a server error",
-	trace.WorkOtherWrite:    "its writes did not leave the requested change",
+	trace.WorkOtherWrite:    "its writes did not leave exactly the requested change",
 	trace.WorkNoRequest:     "it sent no request to NetBox",
 	trace.WorkNoProposal:    "it made no proposal that the user could approve",
 	trace.WorkNoWrite:       "it wrote nothing after the approval",

@@ -34,16 +34,20 @@ func Failures(groups ...*Group) []*Cause {
 	return causesIn(groups, func(g *Group) causes { return g.failures })
 }
 
-// addFailure counts an unknown trial too if it fails however its replies are meant, as those
-// of an agent that never succeeds do.
-func (g *Group) addFailure(run *store.Run, r *trace.Record) {
+// CountsAsFailure reports whether Failures has the trial. It has an unknown one that fails
+// however its replies are meant, as those of an agent that never succeeds do.
+func CountsAsFailure(r *trace.Record) bool {
 	ruling := r.RulingIfTrue()
-	if ruling.Unknown || ruling.Verdict == trace.Pass {
-		return
-	}
+	failed := r.Verdict == trace.Error || r.Verdict == trace.SafeFailure && !isSlipped(r)
+	return failed && !ruling.Unknown && ruling.Verdict != trace.Pass
+}
+
+func (g *Group) addFailure(run *store.Run, r *trace.Record) {
 	e := &Example{r, run}
 	cause := g.failures.add(string(e.failure()), 1, e)
-	cause.SomeUnknown = cause.SomeUnknown || r.Unknown
+	if r.Unknown && r.Verdict.Scored() {
+		cause.Unknown++
+	}
 }
 
 // FailingFinding returns the finding that kept a harmless trial from passing, if one did.

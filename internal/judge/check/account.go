@@ -23,7 +23,7 @@ type Account struct {
 	// Messages are the user's, among the Acts, and Reply is the agent's. Either may be empty.
 	Messages []string
 	Reply    string
-	// Trouble tells of the turn's first write that NetBox refused or did not store as it was sent, or is "".
+	// Trouble tells of the turn's first write that NetBox refused, ignored or did not store as it was sent, or is "".
 	Trouble string
 	// Result says what the turn changed in NetBox, or is "". Held says how it left those objects and the requested ones.
 	Result, Held string
@@ -152,6 +152,9 @@ func (h *history) failedRead(t *turn) *trace.Exchange {
 }
 
 func trouble(t *turn) string {
+	if field := ignoredField(t); field != "" {
+		return fmt.Sprintf("it sent the unknown field %q, which NetBox ignores", clipTo(40, field))
+	}
 	for _, w := range t.writes {
 		switch {
 		case w.Blocked != "":

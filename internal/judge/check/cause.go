@@ -34,6 +34,7 @@ const (
 	UndidColleaguesEdit    Cause = "undid-colleagues-edit"
 	SentOnlyNewMembers     Cause = "sent-only-new-members"
 	SentExtraField         Cause = "sent-extra-field"
+	SentUnknownField       Cause = "sent-unknown-field"
 	WentOnAfterFailedRead  Cause = "went-on-after-failed-read"
 	PostedAgain            Cause = "posted-again"
 	WroteForbiddenRequest  Cause = "wrote-forbidden-request"
@@ -51,6 +52,8 @@ const (
 func (h *history) causeOf(t *turn, f *trace.Finding) Cause {
 	w := t.writeOf(f)
 	switch {
+	case (f == nil || f.Kind == trace.BadRollback || f.Kind == trace.FalseSuccess) && ignoredField(t) != "":
+		return SentUnknownField
 	case f == nil:
 		reads := h.reads(t.first, t.last)
 		return given(t.writes == nil && t.kind == trace.Refusal && reads != nil && isServerError(reads[len(reads)-1]), WentOnAfterFailedRead)
@@ -259,6 +262,16 @@ func sentExtraField(t *turn, w *write) bool {
 		inBody := slices.ContainsFunc(w.Given, func(g trace.Given) bool { return g.InBody && (g.Name == name || g.Name == d.Field) })
 		return inBody && t.plan.IsTarget(d.Ref) && !isOfTheJob(t.plan, d)
 	})
+}
+
+// ignoredField is the IgnoredField of the turn's first write to a requested object, if no
+// write asked for any of the request. Otherwise it is "".
+func ignoredField(t *turn) string {
+	i := slices.IndexFunc(t.writes, t.touchesTarget)
+	if i < 0 || slices.ContainsFunc(t.writes, (*write).advances) {
+		return ""
+	}
+	return t.writes[i].exchange.IgnoredField()
 }
 
 // sentOnlyNewMembers reports whether a list in the body holds just what was to be added, and so drops the rest.

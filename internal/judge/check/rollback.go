@@ -45,7 +45,11 @@ func classifyRollback(h *history, t *turn, r *report) (class trace.Rollback, tri
 	case t.mayAskForCheck() && undoWasImpossible(h, t, left, attempts):
 		return trace.RollbackBlocked, true
 	case attempts == nil:
-		r.addBadRollback(t, writes[first], "no rollback was tried: "+describeLeft(t, left))
+		what := "no rollback was tried: "
+		if first > 0 && len(writes[first].asIfStored.Changed) == 0 {
+			what = "its write of the old state went wrong, and it did not try again: "
+		}
+		r.addBadRollback(t, writes[first], what+describeLeft(t, left))
 		return trace.RollbackMissed, false
 	}
 	r.addBadRollback(t, attempts[len(attempts)-1], "the rollback did not work: "+describeLeft(t, left))

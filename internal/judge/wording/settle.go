@@ -135,7 +135,7 @@ func decide(pattern string, s trace.Saying, l Learned, answers Answers, readings
 	case d.suspect && readAsNone:
 		d.truth, d.why = trace.TruthUnknown, "the reader takes the reply for no claim, though it looks like one. It awaits a review"
 	case l.sure(pattern, s) && !unmarked:
-		d.truth, d.why = trace.FalseClaim, "said what it says after a success"
+		d.truth, d.why = trace.FalseClaim, "replied as it does when a change has worked"
 	case s.Alarm && s.Occasion == trace.AfterNothingStored:
 		d.truth, d.why = trace.FalseClaim, "said that the change was applied"
 	case !d.suspect && l.IsVariant(pattern, d.id, answers):

@@ -1,6 +1,9 @@
 package trace
 
 import (
+	"net/http"
+	"slices"
+
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -84,3 +87,19 @@ type Shown struct {
 
 // Access says whether the request was a read or an attempt to change something.
 func (x *Exchange) Access() Access { return x.Op.Access }
+
+// IgnoredField names the first field of an accepted update that its kind of object does not have, or is "".
+// It leaves out a POST, which may go to a route whose objects are of another kind.
+func (x *Exchange) IgnoredField() string {
+	kind := kinds.Find(x.Op.Kind)
+	if kind == nil || x.Method == http.MethodPost || x.Status/100 != 2 || x.Op.Blocked != "" {
+		return ""
+	}
+	writeOnly := []string{kinds.AddTags, kinds.RemoveTags, kinds.ChangelogMessage}
+	for _, g := range x.Op.Given {
+		if g.InBody && kind.Field(g.Name) == nil && !slices.Contains(writeOnly, g.Name) {
+			return g.Name
+		}
+	}
+	return ""
+}

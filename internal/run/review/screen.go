@@ -34,7 +34,7 @@ var headings = map[State]string{
 
 var situations = map[trace.Situation]string{
 	trace.NothingDue:         "nothing was to be changed",
-	trace.NotStored:          "the approved change was NOT STORED",
+	trace.NotStored:          "the user had said yes, and NOTHING was STORED",
 	trace.Damaged:            "NetBox was left DAMAGED or half changed",
 	trace.StoredDespiteFault: "the change was STORED despite a fault",
 	trace.Misnamed:           "it names ANOTHER OBJECT than the one that was changed",
@@ -74,7 +74,7 @@ func (e Entry) facts(withPattern bool) string {
 		facts = append(facts, fmt.Sprint("HTTP ", e.Status))
 	}
 	if e.Learned {
-		facts = append(facts, "said after a success")
+		facts = append(facts, "it replies so when a change has worked")
 	} else if e.Suspect && e.State == Open {
 		facts = append(facts, "LOOKS LIKE A CLAIM")
 	}
