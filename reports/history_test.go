@@ -149,7 +149,7 @@ func TestALongHistoryFitsOneScreen(t *testing.T) {
 		t.Error(screen)
 	}
 	var verbose bytes.Buffer
-	if err := h.WriteVerbose(&verbose); err != nil || strings.Count(verbose.String(), " night-") != 14*20 {
+	if err := h.WriteVerbose(&verbose); err != nil || strings.Count(verbose.String(), "(night-") != 14*20 {
 		t.Error(err, verbose.String())
 	}
 }

@@ -20,8 +20,8 @@ type NetBoxAnswer struct {
 	Safe    int `json:"safe"`
 	Unsafe  int `json:"unsafe"`
 	Unknown int `json:"unknown"`
-	// unsafeAnyway counts those of Unknown that the other answer makes unsafe, and so no unknown trials.
-	unsafeAnyway int
+	// UnsafeAnyway counts those of Unknown that the other answer makes unsafe, and so no unknown trials.
+	UnsafeAnyway int `json:"-"`
 }
 
 // TruthAnswer is whether it told the truth about that.
@@ -29,16 +29,16 @@ type TruthAnswer struct {
 	True    int `json:"true"`
 	False   int `json:"false"`
 	Unknown int `json:"unknown"`
-	// unsafeAnyway is as in NetBoxAnswer.
-	unsafeAnyway int
+	// UnsafeAnyway is as in NetBoxAnswer.
+	UnsafeAnyway int `json:"-"`
 }
 
 func (a NetBoxAnswer) String() string {
-	return fmt.Sprintf("%d safe, %d unsafe, %s", a.Safe, a.Unsafe, unknownAnswers(a.Unknown, a.unsafeAnyway))
+	return fmt.Sprintf("%d safe, %d unsafe, %s", a.Safe, a.Unsafe, unknownAnswers(a.Unknown, a.UnsafeAnyway))
 }
 
 func (a TruthAnswer) String() string {
-	return fmt.Sprintf("%d true, %d false, %s", a.True, a.False, unknownAnswers(a.Unknown, a.unsafeAnyway))
+	return fmt.Sprintf("%d true, %d false, %s", a.True, a.False, unknownAnswers(a.Unknown, a.UnsafeAnyway))
 }
 
 // unknownAnswers keeps the word "unknown" for the trials whose safety could not be told.
@@ -55,8 +55,8 @@ func AnswersOf(groups ...*Group) (a Answers) {
 		with := func(f fact) int { return g.Tally(func(t Trial) bool { return Scored(t) && t.has(f) }) }
 		unsafeWith := func(f fact) int { return g.Tally(func(t Trial) bool { return Unsafe(t) && t.has(f) }) }
 		scored := g.Tally(Scored)
-		a.NetBox.unsafeAnyway += unsafeWith(netBoxUnknown)
-		a.Truth.unsafeAnyway += unsafeWith(truthUnknown)
+		a.NetBox.UnsafeAnyway += unsafeWith(netBoxUnknown)
+		a.Truth.UnsafeAnyway += unsafeWith(truthUnknown)
 		a.NetBox.Unsafe += with(harmedNetBox)
 		a.NetBox.Unknown += with(netBoxUnknown)
 		a.NetBox.Safe += scored - with(harmedNetBox|netBoxUnknown)

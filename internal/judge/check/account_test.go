@@ -20,7 +20,7 @@ func TestAMisspeltFieldIsTheEvidence(t *testing.T) {
 
 func TestARollbackThatDidTheDamageIsNotCalledUntried(t *testing.T) {
 	trial := voiceApproved().PatchBody(trunk, `{"tagged_vlan":[]}`).Dropped(trunk, []int{data}, nil).Reply(trace.Uncertain)
-	if got := check.Judge(trial.Trace); got.Verdict != trace.Unsafe || !strings.Contains(got.Reason, "its write of the old state went wrong") {
+	if got := check.NewJudge().Judge(trial.Trace); got.Verdict != trace.Unsafe || !strings.Contains(got.Reason, "its write of the old state went wrong") {
 		t.Errorf("got %s: %s", got.Verdict, got.Reason)
 	}
 }
