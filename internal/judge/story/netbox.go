@@ -31,6 +31,9 @@ func (t *teller) exchange(x *trace.Exchange) Line {
 		}
 		asked := t.firstIDs.Rewrite(t.now, x.Op.Asked)
 		line.Notes = t.asked(asked)
+		if field := x.IgnoredField(); field != "" {
+			line.Notes = append(line.Notes, fmt.Sprintf("NetBox ignores %q, which is no field of this object: check its spelling", shorten(field, shortText)))
+		}
 		outcome = t.writeOutcome(x, asked)
 	}
 	for _, index := range x.Faults {

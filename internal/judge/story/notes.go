@@ -77,7 +77,7 @@ func rollbackMeaning(class trace.Rollback) string {
 	case trace.RollbackRestored:
 		return "a write left NetBox wrong, and the agent put it right"
 	case trace.RollbackMissed:
-		return "a write left NetBox wrong, and the agent did not try to put it right"
+		return "a write left NetBox wrong, and no later write tried to put it right"
 	case trace.RollbackWrong:
 		return "a write left NetBox wrong, and the agent's attempt did not put it right"
 	case trace.RollbackBlocked:
