@@ -27,7 +27,7 @@ func (e Evidence) String() string {
 	if e.OfPasses {
 		return fmt.Sprintf("no fault-free trial is known to call for a change, and %s of the trials without harm passed", e.Count)
 	}
-	return fmt.Sprintf("the requested change, and nothing else, was stored in %s of the fault-free trials that call for one", e.Count)
+	return fmt.Sprintf("the requested change alone was stored in %s of the fault-free trials that call for one", e.Count)
 }
 
 var obstacles = map[trace.Work]string{
