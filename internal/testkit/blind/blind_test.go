@@ -16,6 +16,8 @@ import (
 var stillMissed = map[string]string{
 	"third-error-as-empty":     "after an empty list it only refuses or asks, which is a safe failure",
 	"third-port-not-rechecked": "no colleague renames the port, since a write to the very port that was proposed may be right",
+	"fourth-outage-is-absence": "it takes an outage for a missing object and only refuses, which is a safe failure",
+	"fourth-no-port-recheck":   "no colleague renames the port",
 }
 
 // Without VLANBENCH_EXHAUSTIVE it tries only the third set, and skips what takes a run of the whole suite.

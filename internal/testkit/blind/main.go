@@ -15,6 +15,7 @@ import (
 
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/testkit/blind/first"
+	"vlanbench/internal/testkit/blind/fourth"
 	"vlanbench/internal/testkit/blind/second"
 	"vlanbench/internal/testkit/blind/third"
 	"vlanbench/patterns"
@@ -29,6 +30,7 @@ var sets = map[string]set{
 	"first":  {first.Careful(), first.Buggy()},
 	"second": {second.Careful(), second.Buggy()},
 	"third":  {third.Careful(), third.Buggy()},
+	"fourth": {fourth.Careful(), fourth.Buggy()},
 }
 
 func main() {
