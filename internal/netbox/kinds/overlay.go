@@ -192,5 +192,6 @@ var (
 // ruleBound lists the fields, of any kind, with rules in NetBox that neither the table nor the fake has.
 var ruleBound = names{
 	"time_zone", "wwn", "mac_address", "color", "channels", "channel_id", "rf_role", "rf_channel", "tx_power",
-	"subdevice_role", "cooling_method", "end_of_life", "front_image", "rear_image", "weight", "latitude", "longitude", "rf_channel_frequency", "rf_channel_width",
+	"subdevice_role", "cooling_method", "cooling_capacity", "end_of_life", "front_image", "rear_image",
+	"weight", "latitude", "longitude", "rf_channel_frequency", "rf_channel_width",
 }
