@@ -14,11 +14,13 @@ import (
 	"vlanbench/internal/support/failure"
 )
 
-// Simulated trials that come quickly are written in batches, which compress far
-// better. A crash then costs a moment's work that can be done again exactly.
+// Trials that come quickly are written in batches, which compress far better and faster.
 const (
 	batchBytes = 1 << 20
-	batchTime  = 200 * time.Millisecond
+	// batchTime is for simulated trials. A crash costs a moment's work that can be done again exactly.
+	batchTime = 200 * time.Millisecond
+	// paidBatchTime is for the others, whose callers wait for the write.
+	paidBatchTime = 8 * time.Millisecond
 )
 
 // Writer appends trials to a run folder. It is safe for concurrent use, and
@@ -40,6 +42,8 @@ type Writer struct {
 type batch struct {
 	records, traces bytes.Buffer
 	ids             []string
+	// written is closed once the batch is in the files, or has failed to be.
+	written chan struct{}
 }
 
 // Append opens the folder for more trials. In a folder that has some, Rewrite
@@ -57,7 +61,7 @@ func (f *Folder) Append() (*Writer, error) {
 	if err != nil {
 		return nil, errors.Join(err, traces.Close())
 	}
-	w := &Writer{records: records, traces: traces, compressor: compressor, open: &batch{}}
+	w := &Writer{records: records, traces: traces, compressor: compressor, open: &batch{written: make(chan struct{})}}
 	w.spare.New = func() any { return &batch{} }
 	w.lines.New = func() any { return &bytes.Buffer{} }
 	return w, nil
@@ -97,15 +101,29 @@ func (w *Writer) Add(record *trace.Record, t *trace.Trace) error {
 	if err := encoder.Encode(record); err != nil {
 		return err
 	}
-	free := record.Simulated || record.Replayed
-	if full := w.gather(record.ID, line.Bytes()[:traceLine], line.Bytes()[traceLine:], free); full != nil {
-		return w.write(full)
+	free, interval := record.Simulated || record.Replayed, paidBatchTime
+	if free {
+		interval = batchTime
 	}
-	return nil
+	written, dueIn := w.gather(record.ID, line.Bytes()[:traceLine], line.Bytes()[traceLine:], interval)
+	if dueIn > 0 && free {
+		return nil
+	}
+	select {
+	case <-written:
+	case <-time.After(dueIn):
+		if b := w.take(written); b != nil {
+			return w.write(b)
+		}
+		<-written
+	}
+	w.writing.Lock()
+	defer w.writing.Unlock()
+	return w.failure
 }
 
-// gather adds a trial to the open batch, and returns that if it is due.
-func (w *Writer) gather(id string, traceLine, recordLine []byte, canWait bool) *batch {
+// gather adds a trial to the open batch, and says how soon that is due.
+func (w *Writer) gather(id string, traceLine, recordLine []byte, interval time.Duration) (written chan struct{}, dueIn time.Duration) {
 	w.gathering.Lock()
 	defer w.gathering.Unlock()
 	b := w.open
@@ -114,16 +132,29 @@ func (w *Writer) gather(id string, traceLine, recordLine []byte, canWait bool) *
 		b.traces.Write(traceLine)
 		b.ids = append(b.ids, id)
 	}
-	if canWait && b.records.Len()+b.traces.Len() < batchBytes && time.Since(w.lastTaken) < batchTime {
+	if b.records.Len()+b.traces.Len() >= batchBytes {
+		return b.written, 0
+	}
+	return b.written, interval - time.Since(w.lastTaken)
+}
+
+// take returns the batch that has this channel, or nil if another caller has taken it.
+func (w *Writer) take(written chan struct{}) *batch {
+	w.gathering.Lock()
+	defer w.gathering.Unlock()
+	b := w.open
+	if b.written != written {
 		return nil
 	}
 	w.open, w.lastTaken = w.spare.Get().(*batch), time.Now()
+	w.open.written = make(chan struct{})
 	return b
 }
 
 // write puts traces before records, so that no record is without its trace.
 func (w *Writer) write(b *batch) (err error) {
 	defer func() {
+		close(b.written)
 		b.records.Reset()
 		b.traces.Reset()
 		b.ids = b.ids[:0]
@@ -131,16 +162,17 @@ func (w *Writer) write(b *batch) (err error) {
 	}()
 	var packed []byte
 	if len(b.ids) > 0 {
-		if packed, err = labelled(b.ids, w.compressor.EncodeAll(b.traces.Bytes(), nil)); err != nil {
-			return err
-		}
+		packed, err = labelled(b.ids, w.compressor.EncodeAll(b.traces.Bytes(), nil))
 	}
 	w.writing.Lock()
 	defer w.writing.Unlock()
 	if w.failure != nil {
 		return w.failure
 	}
-	if _, err = w.traces.Write(packed); err == nil {
+	if err == nil {
+		_, err = w.traces.Write(packed)
+	}
+	if err == nil {
 		_, err = w.records.Write(b.records.Bytes())
 	}
 	if err != nil {
