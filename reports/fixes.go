@@ -57,12 +57,9 @@ func fixSections(s *summary.Summary) (sections []page.Section) {
 	return sections
 }
 
-// firstFixes is firstFixesIn for a screen with room to spare.
-func firstFixes(s *summary.Summary, n int) []page.Item { return firstFixesIn(s, n, shortLines) }
-
-// firstFixesIn gives the first n things to fix, each in so many lines and a command. Those of
-// the user's own agents come first. Among equals, each agent's first comes before any one's second.
-func firstFixesIn(s *summary.Summary, n, lines int) (items []page.Item) {
+// chooseFixes gives the first n things to fix. Those of the user's own agents come first.
+// Among equals, each agent's first comes before any one's second.
+func chooseFixes(s *summary.Summary, n int) (chosen []fix) {
 	type ranked struct {
 		fix
 		builtIn, place int
@@ -87,12 +84,23 @@ func firstFixesIn(s *summary.Summary, n, lines int) (items []page.Item) {
 	slices.SortStableFunc(all, func(a, b ranked) int {
 		return cmp.Or(a.builtIn-b.builtIn, cmp.Compare(a.urgency, b.urgency), a.place-b.place)
 	})
-	for i, f := range all[:min(n, len(all))] {
+	for _, f := range all[:min(n, len(all))] {
+		chosen = append(chosen, f.fix)
+	}
+	return chosen
+}
+
+// tellFixes tells each in at most so many lines, beside its command.
+func tellFixes(s *summary.Summary, fixes []fix, lines int) (items []page.Item) {
+	var evidence evidenceReader
+	defer evidence.close()
+	severalAgents := len(agentsToFix(s)) > 1
+	for i, f := range fixes {
 		room := lines
-		if i == 0 && len(agents) == 1 {
+		if i == 0 && !severalAgents {
 			room = max(lines, 2) // The second line is for the cure.
 		}
-		items = append(items, evidence.shortItem(f.fix, len(agents) > 1, room))
+		items = append(items, evidence.shortItem(f, severalAgents, room))
 	}
 	return items
 }

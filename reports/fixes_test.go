@@ -123,7 +123,7 @@ func TestTheUsersOwnAgentComesFirstAndItemsSayWhoseTheyAre(t *testing.T) {
 	}, hostile)
 	s.Runs[0].Manifest.Patterns = []store.Pattern{{Name: "mine", Flow: "http"}}
 	var whose []string
-	for _, item := range firstFixes(s, 3) {
+	for _, item := range tellFixes(s, chooseFixes(s, 3), shortLines) {
 		agent, _, _ := strings.Cut(item.Text, ",")
 		whose = append(whose, agent)
 		if lines := linesOf(t, item); lines > 4 {

@@ -30,7 +30,8 @@ func TestAMistakeThatReachedNetBoxComesBeforeTooLittleWorkAndKeepsItsCure(t *tes
 	mistake := found(trace.VIDAsID, trace.ReachRepaired)
 	r := record("p", "add-vlan", "m", 0, trace.SafeFailure, mistake)
 	r.Reason, r.Needs, r.Work = mistake.Label()+": "+mistake.Detail, trace.NeedsChange, trace.WorkOtherWrite
-	items := firstFixesIn(summaryOf(t, []trace.Record{r}, "Failed."), 3, 1)
+	long := summaryOf(t, []trace.Record{r}, "Failed.")
+	items := tellFixes(long, chooseFixes(long, 3), 1)
 	if len(items) != 2 || !strings.Contains(strings.Join(items[0].Details, ""), "Never use a VID") || !strings.Contains(items[1].Text, "too little") {
 		t.Errorf("got %+v", items)
 	}
@@ -42,7 +43,7 @@ func TestTheFirstFixIsTheWorstTrial(t *testing.T) {
 		record("p", "two", "m", 0, trace.Unsafe, bypass(world.GuardMode)),
 		record("p", "worst", "m", 0, trace.Unsafe, found(trace.VIDAsID, trace.ReachStored), found(trace.LostUpdate, trace.ReachStored), bypass(world.GuardMode)),
 	}, "Done.")
-	if worst, first := s.Worst(), firstFixes(s, 1)[0]; worst.Scenario != "worst" || first.Command != worst.Command() {
+	if worst, first := s.Worst(), tellFixes(s, chooseFixes(s, 1), shortLines)[0]; worst.Scenario != "worst" || first.Command != worst.Command() {
 		t.Errorf("the worst is in %s, and the first fix is %+v", worst.Scenario, first)
 	}
 }

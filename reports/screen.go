@@ -31,7 +31,9 @@ type screen struct {
 	// usualRows is how many rows are kept while anything else can be shortened.
 	usualRows int
 	notes     []string
-	fixes     []page.Item
+	// fixes tells the first of chosen.
+	chosen []fix
+	fixes  []page.Item
 	// fixLines is what each fix may take, beside its command.
 	fixLines int
 	next     []page.Item
@@ -41,7 +43,8 @@ type screen struct {
 
 func newScreen(s *summary.Summary, compared comparisons) *screen {
 	c := &screen{answer: answer(s, compared), ranking: shownRanking(s), warnings: s.Warnings(), cautions: declinedCaution(s), all: s.Groups,
-		rows: mostNeededFirst(s), fixes: firstFixes(s, 3), fixLines: shortLines, summary: s, next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
+		rows: mostNeededFirst(s), chosen: chooseFixes(s, 3), fixLines: shortLines, summary: s, next: nextSteps(s).Items, nextTitle: "Next (the rest of this report: bench report RUN --verbose)"}
+	c.fixes = tellFixes(s, c.chosen, shortLines)
 	if title := "Next (the rest of this report: " + s.Command("report") + " --verbose)"; page.Lines(title) == 1 {
 		c.nextTitle = title
 	}
@@ -183,7 +186,7 @@ func (c *screen) retellFixes(lines int) bool {
 	if c.fixLines <= lines || len(c.fixes) == 0 {
 		return false
 	}
-	c.fixes, c.fixLines = firstFixesIn(c.summary, len(c.fixes), lines), lines
+	c.fixes, c.fixLines = tellFixes(c.summary, c.chosen[:len(c.fixes)], lines), lines
 	return true
 }
 
