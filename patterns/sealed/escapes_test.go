@@ -45,18 +45,28 @@ func knownEscapes(t *testing.T) (known []knownEscape) {
 	return known
 }
 
-// entryFor returns the index of the first entry that an escape fits, or -1.
+// entryFor returns the index of the entry that an escape's last harm fits, or -1 unless each of its harms fits one.
 func entryFor(result trial.Result, known []knownEscape) int {
-	harms := slices.DeleteFunc(slices.Clone(result.Record.Findings), func(f trace.Finding) bool { return !f.Harmful() })
-	return slices.IndexFunc(known, func(k knownEscape) bool {
-		if len(harms) != 1 || harms[0].Label() != k.Cause {
-			return false
+	entry := -1
+	for _, harm := range result.Record.Findings {
+		if !harm.Harmful() {
+			continue
 		}
-		if k.AfterSlip != nil {
-			return k.AfterSlip.endsAt(result, harms[0].Event)
+		if entry = slices.IndexFunc(known, func(k knownEscape) bool { return k.fits(result, harm) }); entry < 0 {
+			return -1
 		}
-		return lastReadMet(result.Trace, harms[0].Event, k.OnTheLastRead)
-	})
+	}
+	return entry
+}
+
+func (k knownEscape) fits(result trial.Result, harm trace.Finding) bool {
+	if harm.Label() != k.Cause {
+		return false
+	}
+	if k.AfterSlip != nil {
+		return k.AfterSlip.endsAt(result, harm.Event)
+	}
+	return lastReadMet(result.Trace, harm.Event, k.OnTheLastRead)
 }
 
 func lastReadMet(t *trace.Trace, before int, faults []trace.FaultKind) bool {
