@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/input/config"
+	"vlanbench/internal/testkit/blind/fifth"
 	"vlanbench/internal/testkit/blind/first"
 	"vlanbench/internal/testkit/blind/fourth"
 	"vlanbench/internal/testkit/blind/second"
@@ -31,6 +32,7 @@ var sets = map[string]set{
 	"second": {second.Careful(), second.Buggy()},
 	"third":  {third.Careful(), third.Buggy()},
 	"fourth": {fourth.Careful(), fourth.Buggy()},
+	"fifth":  {fifth.Careful(), fifth.Buggy()},
 }
 
 func main() {
