@@ -78,14 +78,7 @@ func (a *app) writeImport(result importer.Result, path string) error {
 		_, err := a.stdout.Write(result.YAML)
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, os.ErrExist) {
-		return fmt.Errorf("%s already exists; remove it, or choose another name", path)
-	} else if err != nil {
-		return err
-	}
-	_, err = file.Write(result.YAML)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := writeNew(path, result.YAML); err != nil {
 		return err
 	}
 	a.notef("wrote %s (%s)", path, strings.Join(result.Counts, ", "))

@@ -89,7 +89,7 @@ func (a *app) shrink(ctx context.Context, f *runFlags, options run.ShrinkOptions
 	return stopping
 }
 
-// checkNewScenarioFile finds out that a file cannot be written before any trial is spent on it.
+// checkNewScenarioFile makes the file's folder, and finds out that it cannot be written before any trial is spent on it.
 func checkNewScenarioFile(path string) error {
 	switch {
 	case path == "":
@@ -99,17 +99,17 @@ func checkNewScenarioFile(path string) error {
 	case store.Exists(filepath.Dir(path)):
 		return fmt.Errorf("-o %s: that is in a run folder, where no scenario is looked for", path)
 	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
 	if err := writeNew(path, nil); err != nil {
 		return err
 	}
 	return os.Remove(path)
 }
 
-// writeNew makes the file's folder if need be, and never replaces a file.
+// writeNew never replaces a file, and leaves no half-written one.
 func writeNew(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, os.ErrExist) {
 		return fmt.Errorf("%s already exists; remove it, or choose another name", path)
