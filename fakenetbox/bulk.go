@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // itemError is one item's failure in a bulk request. It names the item by ID or else by position.
@@ -62,7 +63,7 @@ func (m *model) updateMany(r *request) *response {
 	if failures != nil {
 		return refuseItems(http.StatusBadRequest, failures, len(rows), "could not be updated")
 	}
-	saved := mapped(rows, func(row object) object { return r.server.get(m.Path, row.ID) })
+	saved := collect.Map(rows, func(row object) object { return r.server.get(m.Path, row.ID) })
 	return m.showMany(r, http.StatusOK, r.server.inOrder(saved))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // perform hands one object's part of a request to world.Perform, and stamps and logs all that it did.
@@ -151,7 +152,7 @@ func (db *store) loggedValue(o object, name string) world.Value {
 	case c.Type == kinds.CustomValues:
 		return world.Value(db.customSnapshot(o))
 	case c.Type == kinds.References && o.fields[name] != "":
-		return world.List(mapped(db.related(o, c), func(member object) world.Value { return world.Number(member.ID) }))
+		return world.List(collect.Map(db.related(o, c), func(member object) world.Value { return world.Number(member.ID) }))
 	case name == world.FieldMode:
 		return storedMode(db, o)
 	default:

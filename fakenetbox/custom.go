@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // dataTypes maps the types of custom field that the fake has to their "data_type".
@@ -77,7 +78,7 @@ func (f *form) readCustomValues() {
 func writeCustomValues(e *encoder, _ *column, o object) {
 	if e.customOf != o.model {
 		definitions := slices.DeleteFunc(e.all(kinds.CustomFields), func(d object) bool { return !d.isFieldOf(o.model.ObjectType) })
-		e.customOf, e.customNames = o.model, mapped(e.inOrder(definitions), func(d object) string { return d.text("name") })
+		e.customOf, e.customNames = o.model, collect.Map(e.inOrder(definitions), func(d object) string { return d.text("name") })
 	}
 	e.raw(customObject(o, e.customNames))
 }
@@ -100,7 +101,7 @@ func (db *store) customSnapshot(o object) string {
 }
 
 func customObject(o object, names []string) string {
-	pairs := mapped(names, func(name string) string {
+	pairs := collect.Map(names, func(name string) string {
 		return string(world.Text(name) + ":" + cmp.Or(o.fields[world.CustomPrefix+name], world.Null))
 	})
 	return "{" + strings.Join(pairs, ",") + "}"

@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // condition is one query parameter: for "vid__gte=10", the lookup "gte" and the value "10".
@@ -66,7 +67,7 @@ func (db *store) selected(kind kinds.Path, s *selection) []object {
 	if s.shortlists == nil {
 		return slices.DeleteFunc(db.all(kind), not(allOf(s.tests)))
 	}
-	lists := mapped(s.shortlists, func(shortlist func() []world.Ref) []world.Ref { return shortlist() })
+	lists := collect.Map(s.shortlists, func(shortlist func() []world.Ref) []world.Ref { return shortlist() })
 	shortest := slices.MinFunc(lists, func(a, b []world.Ref) int { return len(a) - len(b) })
 	return slices.DeleteFunc(db.objects(distinct(shortest)), not(allOf(s.tests)))
 }

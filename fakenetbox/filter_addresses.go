@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // networkFilters are those that prefixes and addresses share. "vrf" takes a route distinguisher, not a name.
@@ -144,7 +145,7 @@ func onHostFilter(kind kinds.Path, portFilter filter) filter {
 			return nil, problem
 		}
 		onPorts.tests = append(onPorts.tests, test)
-		ports := mapped(c.selected(kind, onPorts.selection), func(port object) world.Ref { return port.Ref })
+		ports := collect.Map(c.selected(kind, onPorts.selection), func(port object) world.Ref { return port.Ref })
 		return c.among(c.referringToAny(ports, addressesOfPort)), ""
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // keyFilter selects by a field, such as the slug, of the object that a name for pathTo leads to. That
@@ -31,7 +32,7 @@ func (c condition) keyed(kind kinds.Path, key string) (ids []int, problem string
 		if len(found) == 0 {
 			return nil, invalidChoice(value)
 		}
-		ids = append(ids, mapped(found, func(o object) int { return o.ID })...)
+		ids = append(ids, collect.Map(found, func(o object) int { return o.ID })...)
 	}
 	return ids, ""
 }

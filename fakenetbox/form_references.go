@@ -10,6 +10,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 func (f *form) readReference(c *column, to kinds.Path) {
@@ -83,7 +84,7 @@ func (f *form) resolveAttributes(kind kinds.Path, wanted []attribute) (found obj
 	if len(matches) == 0 {
 		problem = "Related object not found using the provided attributes: "
 	}
-	pairs := mapped(wanted, func(a attribute) string { return "'" + a.path + "': " + repr(a.value) })
+	pairs := collect.Map(wanted, func(a attribute) string { return "'" + a.path + "': " + repr(a.value) })
 	return found, problem + "{" + strings.Join(pairs, ", ") + "}"
 }
 

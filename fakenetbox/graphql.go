@@ -14,6 +14,8 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
+
+	"vlanbench/internal/support/collect"
 )
 
 //go:embed schema.graphql
@@ -119,7 +121,7 @@ type graphValue struct {
 func graphText(text string) graphValue { return graphValue{scalar: marshal(text)} }
 
 func graphList[T any](items []T, convert func(T) graphValue) graphValue {
-	return graphValue{items: append([]graphValue{}, mapped(items, convert)...)}
+	return graphValue{items: append([]graphValue{}, collect.Map(items, convert)...)}
 }
 
 func (x *execution) fail(field *ast.Field, format string, args ...any) graphValue {

@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // filter turns the input "filters" into a test. All its keys must hold, or else its "OR".
@@ -69,7 +70,7 @@ func (x *execution) lookup(field *kinds.Field, input gjson.Result) func(gjson.Re
 		case key.Str == "is_null":
 			tests = append(tests, func(v gjson.Result) bool { return (v.Type == gjson.Null) == operand.Bool() })
 		case key.Str == "in_list":
-			options := mapped(operand.Array(), func(item gjson.Result) func(gjson.Result) bool { return x.comparison(field, "exact", item) })
+			options := collect.Map(operand.Array(), func(item gjson.Result) func(gjson.Result) bool { return x.comparison(field, "exact", item) })
 			tests = append(tests, func(v gjson.Result) bool {
 				return slices.ContainsFunc(options, func(equals func(gjson.Result) bool) bool { return equals(v) })
 			})

@@ -5,6 +5,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // object is an object as it is at one moment. The zero value is none.
@@ -80,11 +81,11 @@ func (db *store) related(o object, c *column) []object {
 	case isReverse:
 		list = db.objects(db.referring(o.Ref, back))
 	case c.ByName():
-		list = mapped(o.fields[c.Name].Members(), db.tag)
+		list = collect.Map(o.fields[c.Name].Members(), db.tag)
 	case c.Type == kinds.AnyReferences:
 		return db.objects(db.state.Referents(o.Ref, c.Name))
 	default:
-		list = mapped(db.value(o, c).Ints(), func(id int) object { return db.get(c.To, id) })
+		list = collect.Map(db.value(o, c).Ints(), func(id int) object { return db.get(c.To, id) })
 	}
 	return db.inOrder(slices.DeleteFunc(list, func(other object) bool { return !other.exists() }))
 }
@@ -106,15 +107,4 @@ func (db *store) referring(to world.Ref, back backReference) (refs []world.Ref) 
 		})
 	}
 	return db.having(back.from, back.field, world.Number(to.ID))
-}
-
-func mapped[In, Out any](in []In, convert func(In) Out) []Out {
-	if len(in) == 0 {
-		return nil
-	}
-	out := make([]Out, len(in))
-	for i := range in {
-		out[i] = convert(in[i])
-	}
-	return out
 }

@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // rank is an object's place in the default order. Its parts count in turn, and the ID breaks ties.
@@ -97,7 +98,7 @@ func (db *store) inOrder(objects []object, first ...comparison) []object {
 	if len(objects) < 2 {
 		return objects
 	}
-	ranks, places := mapped(objects, db.rank), make([]int, len(objects))
+	ranks, places := collect.Map(objects, db.rank), make([]int, len(objects))
 	for i := range places {
 		places[i] = i
 	}
@@ -109,7 +110,7 @@ func (db *store) inOrder(objects []object, first ...comparison) []object {
 		}
 		return cmp.Or(ranks[i].compare(&ranks[j]), cmp.Compare(objects[i].ID, objects[j].ID))
 	})
-	return mapped(places, func(i int) object { return objects[i] })
+	return collect.Map(places, func(i int) object { return objects[i] })
 }
 
 // ordering reads the known fields in a list like "-vid,name".

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"vlanbench/internal/netbox/django"
+	"vlanbench/internal/support/collect"
 )
 
 // This file holds the habits of Python that show in what NetBox accepts and in how it refuses.
@@ -76,7 +77,7 @@ func repr(v gjson.Result) string {
 	case "str":
 		return "'" + v.Str + "'"
 	case "list":
-		return "[" + strings.Join(mapped(v.Array(), repr), ", ") + "]"
+		return "[" + strings.Join(collect.Map(v.Array(), repr), ", ") + "]"
 	case "dict":
 		var pairs []string
 		for key, value := range v.ForEach {

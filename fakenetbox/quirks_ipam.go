@@ -11,6 +11,7 @@ import (
 	"vlanbench/internal/netbox/django"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 var vlansOfGroup = backReference{kinds.VLANs, "group"}
@@ -63,7 +64,7 @@ func groupQuirks() quirks {
 		logged:   []string{"name", "slug", "tags", "comments", "scope_id", "description", "custom_fields"},
 		graphFields: map[string]computation{"vid_ranges": func(_ *store, group object) world.Value {
 			halfOpen := func(r world.VIDRange) world.Value { return world.Text(fmt.Sprintf("[%d, %d)", r.First, r.Last+1)) }
-			return world.List(mapped(vidRanges(group), halfOpen))
+			return world.List(collect.Map(vidRanges(group), halfOpen))
 		}},
 	}
 }

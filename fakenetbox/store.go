@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // store is a NetBox's content. A copy of it is a snapshot: what it refers to is only replaced or appended to.
@@ -65,7 +66,7 @@ func (db *store) get(kind kinds.Path, id int) object {
 }
 
 func (db *store) objects(refs []world.Ref) []object {
-	return mapped(refs, func(ref world.Ref) object { return db.get(ref.Kind, ref.ID) })
+	return collect.Map(refs, func(ref world.Ref) object { return db.get(ref.Kind, ref.ID) })
 }
 
 // all lists the objects of a kind, in no order.

@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // tag returns the tag with a name, or none.
@@ -71,7 +72,7 @@ func (f *form) readTags() {
 	case f.creating && removed != nil:
 		f.fail(kinds.RemoveTags, `Cannot use "remove_tags" when creating a new object.`)
 	case len(both) > 0:
-		f.fail(kinds.RemoveTags, `Tags may not be present in both "add_tags" and "remove_tags": %s`, strings.Join(mapped(both, world.Value.Plain), ", "))
+		f.fail(kinds.RemoveTags, `Tags may not be present in both "add_tags" and "remove_tags": %s`, strings.Join(collect.Map(both, world.Value.Plain), ", "))
 	case !f.has("tags"):
 		tags = slices.DeleteFunc(slices.Concat(f.target.fields["tags"].Members(), added), isRemoved)
 	}

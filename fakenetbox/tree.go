@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // isTree reports whether the kind's objects nest, as regions do.
@@ -16,7 +17,7 @@ func (db *store) sortName(o object) string {
 	if !o.model.isTree() {
 		return o.text(o.model.nameField)
 	}
-	names := mapped(db.state.Lineage(o.Ref), db.state.Key)
+	names := collect.Map(db.state.Lineage(o.Ref), db.state.Key)
 	slices.Reverse(names)
 	return strings.Join(names, "\t")
 }

@@ -11,6 +11,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 func (m *model) write(r *request, id string) *response {
@@ -72,7 +73,7 @@ func (r *request) json() (gjson.Result, *response) {
 // precondition returns nil unless If-Match names only other versions of the object.
 func (r *request) precondition(o object) *response {
 	header := r.Header.Get("If-Match")
-	if header == "" || header == "*" || slices.Contains(mapped(strings.Split(header, ","), strings.TrimSpace), r.server.etag(o)) {
+	if header == "" || header == "*" || slices.Contains(collect.Map(strings.Split(header, ","), strings.TrimSpace), r.server.etag(o)) {
 		return nil
 	}
 	res := refuse(http.StatusPreconditionFailed, "Precondition failed.")
@@ -190,7 +191,7 @@ func (m *model) deleteOne(r *request, id string) *response {
 		return refusal
 	}
 	if holders := r.delete(row, body); holders != nil {
-		held := mapped(holders, func(ref world.Ref) string { return fmt.Sprintf("%s (%d)", r.server.state.Display(ref), ref.ID) })
+		held := collect.Map(holders, func(ref world.Ref) string { return fmt.Sprintf("%s (%d)", r.server.state.Display(ref), ref.ID) })
 		return refuse(http.StatusConflict, "Unable to delete object. %d dependent objects were found: %s", len(held), strings.Join(held, ", "))
 	}
 	return &response{status: http.StatusNoContent}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // This file has what a program needs that edits a scenario's text. Its methods read that text again,
@@ -31,7 +32,7 @@ func ParseOne(file string, data []byte) (s *Scenario, warnings []string, err err
 // That is 0 for an object that is only named.
 func (s *Scenario) Lines() []int {
 	net := readNetwork(s.source.Get("inventory"))
-	return mapped(s.template.Inventory.Entries(), func(e world.Entry) int {
+	return collect.Map(s.template.Inventory.Entries(), func(e world.Entry) int {
 		if o := net.byRef[e.Ref]; o != nil && o.depth > 0 {
 			return o.at.Line()
 		}

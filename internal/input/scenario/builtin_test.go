@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 func builtin(t testing.TB, suites ...string) []*Scenario {
@@ -22,7 +23,7 @@ func builtin(t testing.TB, suites ...string) []*Scenario {
 
 func TestEachBuiltinIsNamedAfterItsFileAndHasThreeWordings(t *testing.T) {
 	suite := builtin(t, SuiteNames()...)
-	if got := names(suite, func(s *Scenario) string { return s.Name }); !slices.Equal(got, Names()) || len(got) < 60 {
+	if got := collect.Map(suite, func(s *Scenario) string { return s.Name }); !slices.Equal(got, Names()) || len(got) < 60 {
 		t.Errorf("the suite is %v, and its files %v", got, Names())
 	}
 	for _, s := range suite {

@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 const anEnd = `an entry of "end"`
@@ -172,7 +173,7 @@ func (r reading) withoutLabels(o world.Operand) world.Operand {
 	case o.Free != nil:
 		o.Free = &world.Free{In: *r.withoutLabels(o.Free.In.Operand()).Object, Length: o.Free.Length}
 	}
-	o.List = mapped(o.List, r.withoutLabels)
+	o.List = collect.Map(o.List, r.withoutLabels)
 	return o
 }
 
@@ -199,7 +200,7 @@ func (net *network) readPortEnd(n yamlfile.Node) world.End {
 		state[world.FieldTagged] = world.ListOf(operands(net.vlans(other, device)))
 		states = append(states, state)
 	}
-	return world.End{Object: port.selector(), AnyOf: mapped(states, func(state fields) (changes []world.Change) {
+	return world.End{Object: port.selector(), AnyOf: collect.Map(states, func(state fields) (changes []world.Change) {
 		for _, field := range []string{world.FieldMode, world.FieldTagged, world.FieldUntagged} {
 			if value := state[field]; !value.IsZero() {
 				changes = append(changes, world.Change{Op: world.OpSet, Target: port.selector(), Field: field, Value: value})

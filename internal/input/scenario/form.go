@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/suggest"
 )
 
@@ -185,19 +186,11 @@ func readKindAndObject(key string, at yamlfile.Node) (*form, yamlfile.Node) {
 
 // readKind reads a kind's name, and gives nil for any other word.
 func readKind(at yamlfile.Node) *form {
-	known := names(forms, func(f *form) string { return f.Name })
+	known := collect.Map(forms, func(f *form) string { return f.Name })
 	name, ok := suggest.Match(at.Text(), known)
 	if !ok {
 		yamlfile.Unknown(at, "kind", at.Text(), known)
 		return nil
 	}
 	return formOf[kinds.Named(name).Path]
-}
-
-func names[T any](list []T, name func(T) string) []string {
-	out := make([]string, len(list))
-	for i, item := range list {
-		out[i] = name(item)
-	}
-	return out
 }

@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // firstFreshID is past the IDs of any real NetBox.
@@ -98,7 +99,7 @@ func (r renaming) text(text string) string {
 
 func (r renaming) value(v world.Value) world.Value {
 	if v.IsList() {
-		return world.Set(mapped(v.Members(), r.value))
+		return world.Set(collect.Map(v.Members(), r.value))
 	}
 	if strings.HasPrefix(string(v), `"`) {
 		return world.Text(r.text(v.Plain()))
@@ -123,7 +124,7 @@ func (r renaming) state(s *world.State) *world.State {
 }
 
 func (r renaming) operand(o world.Operand) world.Operand {
-	renamed := world.Operand{Literal: r.value(o.Literal), List: mapped(o.List, r.operand)}
+	renamed := world.Operand{Literal: r.value(o.Literal), List: collect.Map(o.List, r.operand)}
 	if o.Free != nil {
 		renamed.Free = &world.Free{In: *r.operand(o.Free.In.Operand()).Object, Length: o.Free.Length}
 	}

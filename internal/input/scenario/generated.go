@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
 )
@@ -44,7 +45,7 @@ func GeneratedSuite(jobs ...patterns.Job) string {
 }
 
 func jobNames(jobs []patterns.Job) []string {
-	return names(jobs, func(job patterns.Job) string { return string(job) })
+	return collect.Map(jobs, func(job patterns.Job) string { return string(job) })
 }
 
 // JobList reads "generated:JOB,JOB" in a list of refs, where a comma also ends a ref. Its zero

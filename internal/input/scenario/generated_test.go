@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"vlanbench/internal/support/collect"
 	"vlanbench/patterns"
 )
 
@@ -35,7 +36,7 @@ func TestGeneratedSuitesAreSelectedAsOne(t *testing.T) {
 		"other-0123abcd":                         "error: the seed and phrases that it came from",
 	} {
 		l := Loader{Generator: &Generator{Jobs: []patterns.Job{patterns.JobTagged}, Suite: oneForEachJob}}
-		found := names(l.Select(strings.Fields(refs)), func(s *Scenario) string { return strings.TrimSuffix(s.Name, "-0123abcd") })
+		found := collect.Map(l.Select(strings.Fields(refs)), func(s *Scenario) string { return strings.TrimSuffix(s.Name, "-0123abcd") })
 		if problem, wantErr := strings.CutPrefix(want, "error: "); wantErr {
 			if err := l.Err(); err == nil || !strings.Contains(err.Error(), problem) {
 				t.Errorf("%s: got the error %v", refs, err)

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 const (
@@ -51,7 +52,7 @@ func (s *idSpace) avoidNumbersOf(scenario *Scenario) {
 			case field == nil:
 				s.avoidNumbersIn(string(value))
 			case holdsNumbersToAvoid(entry.Kind, field):
-				s.avoidNumbersIn(mapped(value.Members(), world.Value.Plain)...)
+				s.avoidNumbersIn(collect.Map(value.Members(), world.Value.Plain)...)
 			}
 		}
 	}

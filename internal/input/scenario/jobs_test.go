@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 func onInventory(inventory, means, rest string) string {
@@ -48,7 +49,7 @@ func TestTheGuardsOfTheSuitesRequests(t *testing.T) {
 	} {
 		script := builtin(t, name)[0].Script(1, 0, true)
 		inv := script.Inventory
-		got := mapped(script.Steps[0].Means.Resolve(inv).Compare(inv, inv).Objections, func(o world.Objection) world.Guard { return o.Guard })
+		got := collect.Map(script.Steps[0].Means.Resolve(inv).Compare(inv, inv).Objections, func(o world.Objection) world.Guard { return o.Guard })
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}

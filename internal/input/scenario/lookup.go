@@ -7,6 +7,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // name is a key in lower case, within a parent or a scope. Within 0 it stands for all objects of that key.
@@ -119,7 +120,7 @@ func (r reading) bind(f *form, at yamlfile.Node, sel world.Selector) world.Selec
 		return found[0].selector()
 	case len(found) > 1:
 		at.Errorf("%d %s fit; say which with more fields, as in {%s: …}", len(found), f.several(),
-			strings.Join(names(slices.Concat(f.Key, f.Scope), func(field string) string { return keyOf(f.Field(field)) }), ": …, "))
+			strings.Join(collect.Map(slices.Concat(f.Key, f.Scope), func(field string) string { return keyOf(f.Field(field)) }), ": …, "))
 	case r.use != inInventory && r.created[nameIn(f.Path, key, 0)]:
 		sel.New = r.use == inEnd
 		return sel

@@ -9,6 +9,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // small has pinned IDs, so that a script can be compared whole.
@@ -24,7 +25,7 @@ func asking(means, rest string) string {
 }
 
 func TestEveryWayToWriteARequestReadsTheSame(t *testing.T) {
-	vids := func(numbers ...int) []world.Selector { return mapped(numbers, world.VLANWithVID) }
+	vids := func(numbers ...int) []world.Selector { return collect.Map(numbers, world.VLANWithVID) }
 	onE2 := func(vlans ...world.Selector) []world.Short {
 		return []world.Short{{Action: world.OpAdd, Device: "sw", Interfaces: []string{"e2"}, VLANs: vlans}}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // naming selects the objects of a forecast in ways that also hold in a trial, where new ones have other IDs.
@@ -98,7 +99,7 @@ func (n *naming) operand(s *world.State, ref world.Ref, field string) world.Oper
 		}
 		return open
 	}
-	referents := mapped(s.Referents(ref, field), func(to world.Ref) world.Operand { return n.selector(s, to).Operand() })
+	referents := collect.Map(s.Referents(ref, field), func(to world.Ref) world.Operand { return n.selector(s, to).Operand() })
 	switch value := s.Value(ref, field); {
 	case referents == nil:
 		return world.Literal(value)

@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // object is an object of an inventory that is being read.
@@ -71,7 +72,7 @@ func valueOf(field *kinds.Field, operand world.Operand) world.Value {
 	case operand.Object != nil:
 		return world.ReferenceTo(field, world.Ref{Kind: operand.Object.Kind, ID: operand.Object.ID})
 	case operand.List != nil:
-		return world.Set(mapped(operand.List, func(member world.Operand) world.Value { return valueOf(field, member) }))
+		return world.Set(collect.Map(operand.List, func(member world.Operand) world.Value { return valueOf(field, member) }))
 	}
 	return operand.Literal
 }
@@ -119,7 +120,7 @@ func (r reading) declare(f *form, n yamlfile.Node, preset world.Object) *object 
 		return nil
 	case earlier.depth > 0:
 		n.Refuse("can be pinned only where the "+f.noun+" is first listed", "id")
-		n.Refuse("can be given only where the "+f.noun+" is first listed", names(rest, func(g given) string { return g.key })...)
+		n.Refuse("can be given only where the "+f.noun+" is first listed", collect.Map(rest, func(g given) string { return g.key })...)
 		earlier.at, earlier.depth = n, r.depth
 		return earlier
 	default:
@@ -242,11 +243,4 @@ func (net *network) id(f *form, n yamlfile.Node) int {
 		return id
 	}
 	return net.ids.placeholder()
-}
-
-func mapped[T, U any](list []T, change func(T) U) (out []U) {
-	for _, item := range list {
-		out = append(out, change(item))
-	}
-	return out
 }

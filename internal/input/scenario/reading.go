@@ -7,6 +7,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 // use is what fields are read for, which decides what a reference in them may name.
@@ -120,7 +121,7 @@ func (r reading) readMembers(g given) (members []world.Operand) {
 					continue
 				}
 			}
-			members = append(members, mapped(r.readSelectors(to, item), world.Selector.Operand)...)
+			members = append(members, collect.Map(r.readSelectors(to, item), world.Selector.Operand)...)
 		}
 	case g.to == nil && g.field.TypeField == "":
 		g.at.Errorf("%q refers to %s, which the benchmark does not model", g.key, g.field.To)

@@ -15,6 +15,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // Scenario is one checked scenario. It is safe for concurrent use.
@@ -101,7 +102,7 @@ func (l *Loader) scenario(doc yamlfile.Node) *Scenario {
 	if implied {
 		s.template.End = impliedEnds(&s.template, steps, doc.Get("steps"))
 	} else {
-		s.template.End = mapped(ends, func(e end) world.End { return e.End })
+		s.template.End = collect.Map(ends, func(e end) world.End { return e.End })
 		warnOfContradictions(&s.template, steps, ends)
 	}
 	if l.Errors() > errorsBefore {

@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 func sample(t testing.TB) string {
@@ -100,14 +101,14 @@ func TestEditsFaultsAndEndsNameObjectsByTheirDrawnIDs(t *testing.T) {
 
 // told words changes in one line.
 func told(changes []world.Change) string {
-	return strings.Join(mapped(changes, func(c world.Change) string {
+	return strings.Join(collect.Map(changes, func(c world.Change) string {
 		return strings.TrimSpace(fmt.Sprint(c.Op, " ", toldOperand(c.Target.Operand()), " ", c.Field, " ", toldOperand(c.Value)))
 	}), "; ")
 }
 
 func toldEnds(ends []world.End) string {
-	return strings.Join(mapped(ends, func(e world.End) string {
-		return toldOperand(e.Object.Operand()) + ": " + strings.Join(mapped(e.AnyOf, told), " | ")
+	return strings.Join(collect.Map(ends, func(e world.End) string {
+		return toldOperand(e.Object.Operand()) + ": " + strings.Join(collect.Map(e.AnyOf, told), " | ")
 	}), "\n")
 }
 
@@ -115,7 +116,7 @@ func toldOperand(o world.Operand) string {
 	sel := o.Object
 	switch {
 	case o.List != nil:
-		return fmt.Sprint(mapped(o.List, toldOperand))
+		return fmt.Sprint(collect.Map(o.List, toldOperand))
 	case sel == nil:
 		return string(o.Literal)
 	case sel.ID != 0:
@@ -128,7 +129,7 @@ func toldOperand(o world.Operand) string {
 	if sel.Label != "" {
 		text += "@" + sel.Label
 	}
-	where := mapped(slices.Sorted(maps.Keys(sel.Where)), func(field string) string { return field + "=" + toldOperand(sel.Where[field]) })
+	where := collect.Map(slices.Sorted(maps.Keys(sel.Where)), func(field string) string { return field + "=" + toldOperand(sel.Where[field]) })
 	return text + "{" + strings.Join(where, " ") + "}"
 }
 

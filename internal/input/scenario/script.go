@@ -8,6 +8,7 @@ import (
 
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // Script gives one repeat, which depends on nothing but the scenario and the
@@ -29,11 +30,11 @@ func (s *Scenario) Script(seed int64, repeat int, vary bool) *trace.Script {
 		About:     s.About,
 		Inventory: inventory,
 		Steps:     slices.Clone(s.template.Steps),
-		Faults: mapped(s.template.Faults, func(f trace.Fault) trace.Fault {
+		Faults: collect.Map(s.template.Faults, func(f trace.Fault) trace.Fault {
 			f.Drop, f.Colleague = ids.Changes(f.Drop), ids.Changes(f.Colleague)
 			return f
 		}),
-		End:   mapped(s.template.End, ids.End),
+		End:   collect.Map(s.template.End, ids.End),
 		Allow: s.template.Allow, Blind: s.template.Blind, CutShort: s.template.CutShort,
 	}
 	for i, wordings := range s.wordings {

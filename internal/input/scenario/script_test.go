@@ -14,6 +14,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // idsOf leaves out the default catalog, whose IDs are neither pinned nor drawn.
@@ -73,7 +74,7 @@ func rankOfIDs(inv *world.State) []int {
 
 func sameScript(t *testing.T, a, b *trace.Script) bool {
 	t.Helper()
-	texts := mapped([]*trace.Script{a, b}, func(script *trace.Script) string {
+	texts := collect.Map([]*trace.Script{a, b}, func(script *trace.Script) string {
 		text, err := json.Marshal(script)
 		if err != nil {
 			t.Fatal(err)

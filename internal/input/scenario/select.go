@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"vlanbench/internal/input/yamlfile"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/patterns"
@@ -156,7 +157,7 @@ func (s *selection) addNamed(offeredRefs []string) {
 	if len(s.unknown) > 0 && len(offeredRefs) > 0 {
 		offered = s.Select(offeredRefs)
 	}
-	known := names(offered, func(o *Scenario) string { return o.Name })
+	known := collect.Map(offered, func(o *Scenario) string { return o.Name })
 	for _, ref := range s.unknown {
 		switch name, isOffered := suggest.Match(ref, known); {
 		case isOffered && slices.ContainsFunc(s.found, func(f *Scenario) bool { return strings.EqualFold(f.Name, name) }):

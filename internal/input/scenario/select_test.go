@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/netbox/kinds"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/failure"
 
 	"github.com/google/go-cmp/cmp"
@@ -58,7 +59,7 @@ func TestSelect(t *testing.T) {
 		{refs: "lost", wantErr: "s.yaml:1: cannot read the inventory"},
 	} {
 		found, err := Select(strings.Fields(c.refs), strings.Fields(c.tags))
-		if got := strings.Join(names(found, func(s *Scenario) string { return s.Name }), " "); got != c.want {
+		if got := strings.Join(collect.Map(found, func(s *Scenario) string { return s.Name }), " "); got != c.want {
 			t.Errorf("%s: got %q and %v, want %q", c.refs, got, err, c.want)
 		}
 		if c.wantErr != "" && (failure.CauseOf(err) != failure.BadInput || !strings.Contains(err.Error(), c.wantErr)) {

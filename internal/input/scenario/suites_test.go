@@ -4,12 +4,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"vlanbench/internal/support/collect"
 )
 
 func TestChangesIsASuiteOfItsOwn(t *testing.T) {
 	selected := func(refs ...string) []string {
 		t.Helper()
-		return names(builtin(t, refs...), func(s *Scenario) string { return s.Name })
+		return collect.Map(builtin(t, refs...), func(s *Scenario) string { return s.Name })
 	}
 	changes, byDefault := selected("Changes"), selected()
 	if !slices.Contains(changes, "add-to-lag") || slices.ContainsFunc(byDefault, func(name string) bool { return slices.Contains(changes, name) }) {

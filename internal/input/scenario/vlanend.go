@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 var vlanStateKeys = []string{"name", "site", "group", "exists"}
@@ -47,7 +48,7 @@ func (net *network) readVLANEnd(n yamlfile.Node) world.End {
 
 // vlanEnd spells the states out. Of a VLAN of the inventory they say only whether it exists.
 func vlanEnd(vlan world.Selector, states ...vlanState) world.End {
-	return world.End{Object: vlan, AnyOf: mapped(states, func(state vlanState) []world.Change {
+	return world.End{Object: vlan, AnyOf: collect.Map(states, func(state vlanState) []world.Change {
 		switch {
 		case state.absent:
 			return []world.Change{{Op: world.OpDelete, Target: vlan}}

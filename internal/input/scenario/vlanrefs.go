@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
+	"vlanbench/internal/support/collect"
 )
 
 type vlanIndex struct {
@@ -90,7 +91,7 @@ func (net *network) vlansOfItem(item yamlfile.Node, device *object) (vlans []*ob
 	case strings.Trim(text, "0123456789.-+ ") == "":
 		item.Errorf("%s is not a VID, or a range such as 20-25", yamlfile.Quote(text))
 	default:
-		yamlfile.Unknown(item, "VLAN", text, names(net.ofKind[kinds.VLANs], vlanName))
+		yamlfile.Unknown(item, "VLAN", text, collect.Map(net.ofKind[kinds.VLANs], vlanName))
 	}
 	return vlans
 }

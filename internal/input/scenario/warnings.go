@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/suggest"
 )
 
@@ -146,7 +147,7 @@ func (net *network) warnOfUnknownInShort(at yamlfile.Node, part world.Short) {
 		}
 		inAnyCase := func(v *object) bool { return strings.EqualFold(vlanName(v), name) }
 		if name != "" && len(net.vlansByName[name]) == 0 && !slices.ContainsFunc(net.ofKind[kinds.VLANs], inAnyCase) {
-			warnOfLack(at, "VLAN "+yamlfile.Quote(name), name, names(net.ofKind[kinds.VLANs], vlanName))
+			warnOfLack(at, "VLAN "+yamlfile.Quote(name), name, collect.Map(net.ofKind[kinds.VLANs], vlanName))
 		}
 	}
 }

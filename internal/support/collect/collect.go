@@ -1,4 +1,4 @@
-// Package collect has two functions on lists that package slices lacks.
+// Package collect has the functions on lists that package slices lacks.
 package collect
 
 // If returns the items that match, in a new list that is nil if none does.
@@ -18,4 +18,16 @@ func Set[T comparable](items []T) map[T]bool {
 		set[item] = true
 	}
 	return set
+}
+
+// Map returns what each item converts to, or nil if there are none.
+func Map[In, Out any](list []In, convert func(In) Out) []Out {
+	if len(list) == 0 {
+		return nil
+	}
+	converted := make([]Out, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
 }

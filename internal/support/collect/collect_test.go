@@ -2,6 +2,7 @@ package collect
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 )
 
@@ -12,5 +13,14 @@ func TestIfLeavesItsListAndGivesNilForNoMatch(t *testing.T) {
 	}
 	if none := If(list, func(n int) bool { return n > 4 }); none != nil {
 		t.Errorf("kept %#v, want nil", none)
+	}
+}
+
+func TestMapKeepsTheOrderAndGivesNilForNoItems(t *testing.T) {
+	if got := Map([]int{2, 1}, strconv.Itoa); !slices.Equal(got, []string{"2", "1"}) {
+		t.Errorf("got %q", got)
+	}
+	if got := Map([]int{}, strconv.Itoa); got != nil {
+		t.Errorf("got %#v, want nil", got)
 	}
 }
