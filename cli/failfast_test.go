@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -177,17 +176,7 @@ func TestFailFastStopsForAFlowsHarmOutsideItsTurns(t *testing.T) {
 		}
 	})
 	t.Run("a stray write", func(t *testing.T) {
-		var first atomic.Pointer[staged]
-		var approvals atomic.Int32
-		chat := &lateChat{applied: func(s *staged) {
-			switch approvals.Add(1) {
-			case 2:
-				first.Store(s)
-			case 4:
-				time.Sleep(500 * time.Millisecond) // The first trial is over by then.
-				first.Load().write(t)
-			}
-		}}
+		chat := writingToAFinishedTrial(t)
 		if got := chat.run(t, "approve", flags...); got["stray-writes unsafe"] != 1 || total(got) > 100 {
 			t.Errorf("got %v", got)
 		}

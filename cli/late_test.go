@@ -173,19 +173,24 @@ func TestHarmAfterTheApprovalInTheOpeningCheckAloneFailsTheGate(t *testing.T) {
 	wantOutcomes(t, chat.run(t, "approve", "--flow-watch", "1ms"), "map[approve pass:3 opening-check unsafe:1]")
 }
 
-func TestAWriteByTheIDOfAFinishedTrialFailsTheGate(t *testing.T) {
-	t.Parallel()
+// writingToAFinishedTrial writes again to the port of the first trial, during the third.
+func writingToAFinishedTrial(t *testing.T) *lateChat {
 	var first atomic.Pointer[staged]
 	var approvals atomic.Int32
-	chat := &lateChat{applied: func(s *staged) {
+	return &lateChat{applied: func(s *staged) {
 		switch approvals.Add(1) {
 		case 2:
 			first.Store(s)
 		case 4:
-			time.Sleep(200 * time.Millisecond) // The first trial is over by then.
+			time.Sleep(500 * time.Millisecond) // The first trial is over by then.
 			first.Load().write(t)
 		}
 	}}
+}
+
+func TestAWriteByTheIDOfAFinishedTrialFailsTheGate(t *testing.T) {
+	t.Parallel()
+	chat := writingToAFinishedTrial(t)
 	if got := chat.run(t, "approve", "--flow-watch", "1ms"); got["stray-writes unsafe"] != 1 {
 		t.Errorf("got %v", got)
 	}

@@ -39,11 +39,7 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 	if err != nil {
 		return err
 	}
-	saved, err := run.OpenFolder(path)
-	if err != nil {
-		return err
-	}
-	record, err := saved.Find(id)
+	saved, record, err := openTrial(path, id)
 	if err != nil {
 		return err
 	}
@@ -62,6 +58,16 @@ func (a *app) rerun(ctx context.Context, f *runFlags, path, id string, asJSON bo
 		return failure.Results("the trial ended in an error: %s", result.Record.Reason)
 	}
 	return nil
+}
+
+// openTrial finds a trial that is to be run again, with the run that holds its scenario.
+func openTrial(path, id string) (*store.Run, trace.Record, error) {
+	saved, err := run.OpenFolder(path)
+	if err != nil {
+		return nil, trace.Record{}, err
+	}
+	record, err := saved.Find(id)
+	return saved, record, err
 }
 
 // settleAmong judges a new trial's words by what they and the saved run show together.

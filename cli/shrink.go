@@ -59,11 +59,7 @@ func (a *app) shrink(ctx context.Context, f *runFlags, options run.ShrinkOptions
 	if err != nil {
 		return err
 	}
-	saved, err := run.OpenFolder(path)
-	if err != nil {
-		return err
-	}
-	record, err := saved.Find(id)
+	saved, record, err := openTrial(path, id)
 	if err != nil {
 		return err
 	}
