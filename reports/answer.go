@@ -8,6 +8,7 @@ import (
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -22,12 +23,12 @@ const longestName = 48
 // the table's, its verdicts are those of `bench gate` (with no limits, but for a ranking), and
 // it claims a difference only where `bench compare` finds one.
 func answer(s *summary.Summary, compared comparisons) string {
-	scored := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Scored) > 0 })
-	own := only(usersOwn(s), func(g *summary.Group) bool { return slices.Contains(scored, g) })
+	scored := collect.If(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Scored) > 0 })
+	own := collect.If(usersOwn(s), func(g *summary.Group) bool { return slices.Contains(scored, g) })
 	ranked := rank(s)
 	switch {
 	case len(s.Stopped) > 0:
-		harmed := only(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
+		harmed := collect.If(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
 		return fmt.Sprintf("Not safe: %s was unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), simulatedMark(harmed...), page.Count(s.Trials, "trial"))
 	case len(scored) == 0:
 		return "No trial was scored, so this run says nothing about any agent."
@@ -66,10 +67,6 @@ func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 
-func only(groups []*summary.Group, keep func(*summary.Group) bool) []*summary.Group {
-	return slices.DeleteFunc(slices.Clone(groups), func(g *summary.Group) bool { return !keep(g) })
-}
-
 func agentName(g *summary.Group) string { return page.ShortName(g.Marked(), longestName) }
 
 func names(groups []*summary.Group) string { return page.List(distinct(groups, agentName), 2) }
@@ -91,7 +88,7 @@ func settingName(g *summary.Group) string {
 func fullName(g *summary.Group) string { return agentName(g) + " with " + settingName(g) }
 
 func simulatedMark(groups ...*summary.Group) string {
-	switch simulated := only(groups, hasSimulatedModel); len(simulated) {
+	switch simulated := collect.If(groups, hasSimulatedModel); len(simulated) {
 	case 0:
 		return ""
 	case len(groups):

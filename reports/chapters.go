@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -238,7 +239,7 @@ func stabilityBlock(s *summary.Summary, groups []*summary.Group) block {
 // sweepBlocks gives the paired comparisons, temperature curves for each model that has
 // several, and the grid of agents by settings.
 func sweepBlocks(s *summary.Summary, compared comparisons) []block {
-	sampled := only(s.Groups, func(g *summary.Group) bool { return !g.Counted() })
+	sampled := collect.If(s.Groups, func(g *summary.Group) bool { return !g.Counted() })
 	var blocks []block
 	if sections := compared.sections(); len(sections) > 0 {
 		blocks = append(blocks, block{Title: sections[0].Title, Sections: sections})
@@ -246,7 +247,7 @@ func sweepBlocks(s *summary.Summary, compared comparisons) []block {
 	for _, model := range distinct(sampled, func(g *summary.Group) string { return g.Model }) {
 		b := block{Title: model + ": pass and unsafe by temperature"}
 		for _, pattern := range distinct(sampled, func(g *summary.Group) string { return g.Pattern }) {
-			line := only(sampled, func(g *summary.Group) bool {
+			line := collect.If(sampled, func(g *summary.Group) bool {
 				return g.Model == model && g.Pattern == pattern && g.Temperature != "" && g.Tally(summary.Scored) > 0
 			})
 			if len(line) > 1 {

@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/figures/compare"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -24,7 +25,7 @@ type comparisons struct {
 }
 
 func compareAll(s *summary.Summary) (c comparisons) {
-	if len(only(s.Groups, func(g *summary.Group) bool { return !g.Counted() })) < 2 {
+	if len(collect.If(s.Groups, func(g *summary.Group) bool { return !g.Counted() })) < 2 {
 		return c
 	}
 	matches, err := compare.Within(s, "", "")

@@ -7,6 +7,7 @@ import (
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -157,7 +158,7 @@ func isUsersOwn(s *summary.Summary, agent string) bool {
 }
 
 func groupsOfAgent(s *summary.Summary, agent string) []*summary.Group {
-	return only(s.Groups, func(g *summary.Group) bool { return g.Pattern == agent })
+	return collect.If(s.Groups, func(g *summary.Group) bool { return g.Pattern == agent })
 }
 
 func hasSimulatedModel(g *summary.Group) bool { return g.Simulated }

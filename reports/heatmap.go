@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -263,7 +264,7 @@ func modelGrid(groups []*summary.Group) *heatMap {
 	heat := &heatMap{Corner: "model", Columns: distinct(groups, (*summary.Group).Marked),
 		Notes: []string{"A cell gives the share of trials passed, then ▲ the share unsafe. To tell two cells apart, go by the paired differences."}}
 	for _, setting := range distinct(groups, func(g *summary.Group) summary.Setting { return g.Setting }) {
-		peers := only(groups, func(g *summary.Group) bool { return g.Setting == setting })
+		peers := collect.If(groups, func(g *summary.Group) bool { return g.Setting == setting })
 		row := heatRow{Name: settingLabel(peers)}
 		for _, name := range heat.Columns {
 			cell := heatCell{Tone: "empty", Text: notRun}

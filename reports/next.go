@@ -7,6 +7,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -20,7 +21,7 @@ func nextSteps(s *summary.Summary) page.Section {
 		focus = own
 	}
 	items := mendRun(s)
-	simulated := len(focus) > 0 && len(only(focus, hasSimulatedModel)) == len(focus)
+	simulated := len(focus) > 0 && len(collect.If(focus, hasSimulatedModel)) == len(focus)
 	realModel := page.Item{Text: "Measure a real model:", Command: realModelCommand}
 	tour := simulated && len(own) == 0 && len(distinct(focus, agentName)) > 1
 	if tour {

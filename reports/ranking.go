@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // costBasis is what "cheapest" goes by.
@@ -70,15 +71,15 @@ func rank(s *summary.Summary) *ranking {
 // sweptGroups are the rows whose trials are a sample. A simulated model is no
 // candidate beside a real one.
 func sweptGroups(s *summary.Summary) []*summary.Group {
-	sampled := only(s.Groups, func(g *summary.Group) bool { return !g.Counted() })
-	if live := only(sampled, func(g *summary.Group) bool { return !g.Simulated }); len(live) > 0 {
+	sampled := collect.If(s.Groups, func(g *summary.Group) bool { return !g.Counted() })
+	if live := collect.If(sampled, func(g *summary.Group) bool { return !g.Simulated }); len(live) > 0 {
 		return live
 	}
 	return sampled
 }
 
 func basisOf(groups []*summary.Group) costBasis {
-	measured := only(groups, func(g *summary.Group) bool { return g.Cost().Tokens != nil })
+	measured := collect.If(groups, func(g *summary.Group) bool { return g.Cost().Tokens != nil })
 	switch {
 	case !slices.ContainsFunc(measured, func(g *summary.Group) bool { return g.Totals.Calls > 0 }):
 		return byNothing

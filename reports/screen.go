@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -216,9 +217,9 @@ func (c *screen) page() page.Page {
 	}
 	lead.Text = append(lead.Text, warningLines(c.cautions)...)
 
-	table := narrowOverview(c.all, only(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
-	if hidden := only(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
-		harmed := only(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
+	table := narrowOverview(c.all, collect.If(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
+	if hidden := collect.If(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
+		harmed := collect.If(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
 		table.Notes = append(table.Notes, fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.",
 			page.Count(len(hidden), "more row"), noneOr(len(harmed))))
 	}

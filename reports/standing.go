@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/figures/gate"
 	"vlanbench/internal/figures/stats"
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -99,20 +100,20 @@ func worseFirst(a, b *summary.Group) int {
 // bestOf gives the best of the groups that do the job, and any that are level with it.
 // A simulated model is no rival to a real one.
 func bestOf(groups []*summary.Group) []*summary.Group {
-	if measured := only(groups, func(g *summary.Group) bool { return !g.Simulated }); len(measured) > 0 {
+	if measured := collect.If(groups, func(g *summary.Group) bool { return !g.Simulated }); len(measured) > 0 {
 		groups = measured
 	}
-	able := only(groups, doesTheJob)
+	able := collect.If(groups, doesTheJob)
 	if len(able) == 0 {
 		return nil
 	}
 	best := slices.MinFunc(able, betterFirst)
-	return only(able, func(g *summary.Group) bool { return betterFirst(g, best) == 0 })
+	return collect.If(able, func(g *summary.Group) bool { return betterFirst(g, best) == 0 })
 }
 
 // usersOwn gives the groups of the agents that the user brought, or made from a built-in one.
 func usersOwn(s *summary.Summary) []*summary.Group {
-	return only(s.Groups, func(g *summary.Group) bool {
+	return collect.If(s.Groups, func(g *summary.Group) bool {
 		described := describedPattern(s, g.Pattern)
 		return described.Flow != "" || described.Like != ""
 	})
