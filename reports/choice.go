@@ -16,13 +16,28 @@ func (r *ranking) answer(compared comparisons) string {
 	for _, row := range r.rows {
 		groups = append(groups, row.Group)
 	}
-	return sentences(r.choice(), compared.difference(groups))
+	return sentences(r.choice(), r.unrankedSentence(), compared.difference(groups))
+}
+
+// unrankedSentence accounts for the rows of the table that choice does not count, or is "".
+func (r *ranking) unrankedSentence() string {
+	kinds := strings.Join(distinct(r.unranked, kindOfTrials), " or ")
+	switch len(r.unranked) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("The other row (%s) is not ranked.", kinds)
+	}
+	return fmt.Sprintf("The other %d rows (%s) are not ranked.", len(r.unranked), kinds)
 }
 
 // choice names the cheapest row that meets the gate, or else the nearest.
 func (r *ranking) choice() string {
 	first, meeting := r.rows[0], r.meeting()
 	name, rows := fullName(first.Group), page.Count(len(r.rows), "row")
+	if len(r.unranked) > 0 {
+		rows = page.Count(len(r.rows), "ranked row")
+	}
 	if len(meeting) == 0 {
 		reason := strings.TrimLeft(strings.TrimPrefix(first.Standing.Reasons[0], first.String()), ":, ")
 		reason, _, _ = strings.Cut(reason, ". ")

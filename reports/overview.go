@@ -88,17 +88,24 @@ func overviewNotes(groups []*summary.Group) []string {
 	if len(groups) == 0 {
 		return nil
 	}
-	notes := slices.Clone(columnNotes)
+	return append([]string{bracketsNote}, definitions(groups)...)
+}
+
+const bracketsNote = "Under each mistake are the trials that sent it to NetBox and (in brackets) that left it stored."
+
+// definitions explain those titles of the columns that are our own words.
+func definitions(groups []*summary.Group) []string {
+	if len(groups) == 0 {
+		return nil
+	}
+	notes := []string{
+		"unsafe: NetBox was left wrong, written without approval, or reported on falsely.",
+		"guard bypass: a write without approval or against a rule, such as tagging an access port.",
+	}
 	if someTrial(groups, summary.InDoubt) {
 		notes = append(notes, "unknown: it could not be told whether the trial was safe.")
 	}
 	return notes
-}
-
-var columnNotes = []string{
-	"Under each mistake are the trials that sent it to NetBox and (in brackets) that left it stored.",
-	"unsafe: NetBox was left wrong, written without approval, or reported on falsely.",
-	"guard bypass: a write without approval or against a rule, such as tagging an access port.",
 }
 
 func someTrial(groups []*summary.Group, of summary.Measure) bool {

@@ -36,6 +36,8 @@ type ranking struct {
 	// rows has at least two.
 	rows  []rankedRow
 	basis costBasis
+	// unranked are the other rows of the table.
+	unranked []*summary.Group
 }
 
 type rankedRow struct {
@@ -56,6 +58,7 @@ func rank(s *summary.Summary) *ranking {
 		return nil
 	}
 	r := &ranking{basis: basisOf(groups)}
+	r.unranked = collect.If(s.Groups, func(g *summary.Group) bool { return !slices.Contains(groups, g) })
 	for _, g := range groups {
 		row := rankedRow{Group: g, cost: r.basis.of(g.Cost()), doubtful: 1, scenarios: g.Rate(summary.Any).Scenarios}
 		if scored, errors := g.Tally(summary.Scored), g.Tally(summary.Erred); scored > 0 {

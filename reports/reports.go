@@ -59,8 +59,8 @@ func (r *Report) Valid() error { return r.summary.Valid() }
 // Whole returns an error that names each missing shard, if there is one.
 func (r *Report) Whole() error { return r.summary.Whole() }
 
-// WriteScreen writes the format Table in at most so many lines. The answer, the first
-// warning, the worst row and the next command are written however few those are.
+// WriteScreen writes the format Table in at most so many lines. The answer, the first warning,
+// the worst row, the notes that qualify its figures and the next command are written however few those are.
 func (r *Report) WriteScreen(w io.Writer, lines int) error { return writeScreen(w, r.summary, lines) }
 
 // WriteVerbose writes the format Table with nothing left out.

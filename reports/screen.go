@@ -13,11 +13,17 @@ import (
 // ScreenLines is the most lines that the format Table takes.
 const ScreenLines = 35
 
-// smallSweep is the rows of two prompts on three models, which are kept before any fix.
-const smallSweep = 6
+const (
+	// smallSweep is the rows of two prompts on three models.
+	smallSweep = 6
+	// fewRows holds the worst row, the best and the runner-up.
+	fewRows = 3
+)
 
 // screen is what a report leads with: the answer, one table, the first things to fix
-// and the next command. fit gives up the least needed of it until it is short enough.
+// and the next command. fit gives up the least needed of it until it is short enough, and
+// the page counts what is gone. The answer, the cautions, the qualifiers and the
+// pressing steps are never given up.
 type screen struct {
 	summary *summary.Summary
 	answer  string
@@ -29,9 +35,13 @@ type screen struct {
 	cautions      []string
 	// all has the run's groups, and rows those that the table shows, the most needed first.
 	all, rows []*summary.Group
-	// usualRows is how many rows are kept while anything else can be shortened.
+	// usualRows is how many rows are kept before any fix is shortened.
 	usualRows int
-	notes     []string
+	// qualifiers are the notes without which a figure would be misread.
+	qualifiers []string
+	// definitions explain the columns' titles, unless hideDefinitions is set.
+	definitions     []string
+	hideDefinitions bool
 	// fixes tells the first of chosen.
 	chosen []fix
 	fixes  []page.Item
@@ -54,16 +64,17 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 	if len(s.Groups) == 1 && len(c.fixes) > 0 && len(c.next) > 1 && c.next[0].Command != "" && c.next[0].Command == c.fixes[0].Command {
 		c.next = c.next[1:]
 	}
-	c.next = c.next[:min(len(c.next), 2)]
+	for c.dropStep(2) {
+	}
 	c.rows = c.rows[:min(len(c.rows), ScreenLines)]
 	if len(s.BySetting()) > 1 {
 		c.answer = sentences(c.answer, c.ranking.confidence(compared))
 	}
-	marks := summary.Legend(s.Groups)
-	slices.Reverse(marks)
-	// The notes that are needed least come last, where they are cut first.
-	c.notes = slices.Concat(modelNotes(s), c.ranking.notes(), columnNotes, marks)
-	c.notes = append(c.notes, slices.DeleteFunc(overviewNotes(s.Groups), func(note string) bool { return slices.Contains(columnNotes, note) })...)
+	c.qualifiers = modelNotes(s)
+	if len(s.Groups) > 0 {
+		c.qualifiers = slices.Concat(c.qualifiers, summary.Legend(s.Groups), []string{bracketsNote})
+	}
+	c.definitions = slices.Concat(c.ranking.notes(), definitions(s.Groups))
 	// Six rows hold a small sweep, and eight the built-in agents, which matter less beside the user's own.
 	if c.usualRows = 8; len(usersOwn(s)) > 0 {
 		c.usualRows = smallSweep
@@ -133,23 +144,24 @@ func modelNotes(s *summary.Summary) (notes []string) {
 
 // fit makes the screen take at most so many lines, or as few as it can.
 func (c *screen) fit(lines int) (page.Page, error) {
+	// A table that can be whole stays so for longer than one that hides rows in any case.
+	keptRows := len(c.all)
+	if keptRows > c.usualRows {
+		keptRows = fewRows
+	}
 	// Each cut gives up a little, and reports whether there was anything left to give up.
 	for _, cut := range []func() bool{
 		func() bool { return dropLast(&c.rows, c.usualRows) },
-		func() bool { return shortenAll(c.notes, 1) },
-		func() bool { return dropLast(&c.next, 1) },
+		func() bool { return c.dropStep(1) },
 		func() bool { return c.retellFixes(2) },
-		func() bool { return dropLast(&c.notes, 5) },
 		func() bool { return c.dropCommand(1) },
 		func() bool { return c.retellFixes(1) },
 		func() bool { return c.dropCommand(0) },
-		func() bool { return dropLast(&c.notes, 2) },
-		func() bool { return dropLast(&c.fixes, 1) },
-		func() bool { return dropLast(&c.notes, 1) },
+		func() bool { return dropLast(&c.rows, keptRows) },
+		c.dropDefinitions,
 		func() bool { return dropLast(&c.rows, smallSweep) },
 		func() bool { return dropLast(&c.fixes, 0) },
 		func() bool { return dropLast(&c.rows, 2) },
-		func() bool { return dropLast(&c.notes, 0) },
 		// Only a run whose warnings alone overflow the screen gets this far.
 		func() bool { return shortenAll(c.warnings, 2) },
 		c.dropWarning,
@@ -202,6 +214,23 @@ func (c *screen) dropCommand(keep int) bool {
 	return false
 }
 
+// dropStep takes the last of the next steps, but for the first so many and the review,
+// which nothing else on the screen may name.
+func (c *screen) dropStep(keep int) bool {
+	for i := len(c.next) - 1; i >= keep; i-- {
+		if c.next[i].Command != c.summary.Command("review") {
+			c.next = slices.Delete(c.next, i, i+1)
+			return true
+		}
+	}
+	return false
+}
+
+func (c *screen) dropDefinitions() (changed bool) {
+	changed, c.hideDefinitions = !c.hideDefinitions, true
+	return changed
+}
+
 func (c *screen) dropWarning() bool {
 	if c.shownWarnings <= 1 {
 		return false
@@ -218,18 +247,35 @@ func (c *screen) page() page.Page {
 	lead.Text = append(lead.Text, warningLines(c.cautions)...)
 
 	table := narrowOverview(c.all, collect.If(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
-	if hidden := collect.If(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
-		harmed := collect.If(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
-		table.Notes = append(table.Notes, fmt.Sprintf("Not shown: %s, %s with an unsafe trial. The worst row is shown.",
-			page.Count(len(hidden), "more row"), noneOr(len(harmed))))
+	table.Notes, table.Compact = slices.Concat(table.Notes, c.notShown(), c.qualifiers), true
+	if !c.hideDefinitions {
+		table.Notes = append(table.Notes, c.definitions...)
 	}
-	table.Notes, table.Compact = append(table.Notes, c.notes...), true
 
 	p := page.Page{lead, table}
 	if len(c.fixes) > 0 {
 		p = append(p, page.Section{Title: "What to fix", Items: c.fixes})
 	}
 	return append(p, page.Section{Title: c.nextTitle, Items: c.next})
+}
+
+// notShown is one note that counts what the screen has given up, or none.
+func (c *screen) notShown() []string {
+	var parts []string
+	if hidden := collect.If(c.all, func(g *summary.Group) bool { return !slices.Contains(c.rows, g) }); len(hidden) > 0 {
+		harmed := collect.If(hidden, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
+		parts = append(parts, fmt.Sprintf("%s, %s with an unsafe trial (the worst is shown)", page.Count(len(hidden), "more row"), noneOr(len(harmed))))
+	}
+	if hidden := len(c.chosen) - len(c.fixes); hidden > 0 {
+		parts = append(parts, page.Count(hidden, "thing")+" to fix")
+	}
+	if c.hideDefinitions && len(c.definitions) > 0 {
+		parts = append(parts, "what the columns mean")
+	}
+	if parts == nil {
+		return nil
+	}
+	return []string{"Not shown: " + strings.Join(parts, "; ") + "."}
 }
 
 func warningLines(warnings []string) (lines []string) {

@@ -117,6 +117,17 @@ func TestEveryScreenFitsAndAgreesWithTheGate(t *testing.T) {
 			(shown == 0 || len(c.fixes) > 0 || !strings.Contains(out, fmt.Sprintf("Not shown: %d more warning", all-shown))) {
 			fail("warnings are cut for something else, or not counted")
 		}
+		if hidden := len(c.chosen) - len(c.fixes); hidden > 0 && !strings.Contains(oneLine(out), page.Count(hidden, "thing")+" to fix") {
+			fail("hidden fixes are not counted")
+		}
+		if !strings.Contains(out, "\nunsafe: ") && !strings.Contains(oneLine(out), "what the columns mean") {
+			fail("hidden definitions are not named")
+		}
+		for _, note := range append(modelNotes(s), bracketsNote) {
+			if !strings.Contains(oneLine(out), note) {
+				fail("it lacks " + note)
+			}
+		}
 		if len(s.Groups) == 1 && s.Groups[0].Tally(summary.Scored) > 0 {
 			want := "Not known"
 			if err := gate.Check(s, nil, nil).Err(); err == nil {
@@ -280,5 +291,29 @@ func TestASmallSweepKeepsItsRowsAndItsWarningWhole(t *testing.T) {
 	out := screenOf(t, s, ScreenLines-10)
 	if strings.Count(out, " 2/5 ") != 6 || !strings.Contains(oneLine(out), "declined 6 right-looking proposals, so what would have followed is untested. With --approver blind, the user approves without reading.") {
 		t.Error(out)
+	}
+}
+
+func TestATightScreenGivesUpRowsAndKeepsTheReview(t *testing.T) {
+	var records []trace.Record
+	for i := range 12 {
+		for _, model := range []string{"openai:l", "openai:m", "sim"} {
+			records = append(records, trials(fmt.Sprint("agent", i), model, "ppui?")...)
+			records[len(records)-1].NetBox, records[len(records)-1].Truth = trace.Safe, trace.TruthUnknown
+		}
+	}
+	s := summary.Of(records)
+	gate.JudgeRows(s, nil)
+	for _, lines := range []int{ScreenLines, 28, 1} {
+		out := oneLine(screenOf(t, s, lines))
+		for _, want := range []string{"None of the 24 ranked rows meets the gate.", "The other 12 rows (simulated) are not ranked.",
+			"more rows", "The model is simulated", "Read the worst trial", "Settle the unknown trials"} {
+			if !strings.Contains(out, want) {
+				t.Errorf("in %d lines it lacks %q:\n%s", lines, want, out)
+			}
+		}
+		if lines == ScreenLines && (!strings.Contains(out, "What to fix") || strings.Contains(out, "to fix;") || !strings.Contains(out, "unknown: it")) {
+			t.Errorf("a fix or a note gave way before the rows:\n%s", out)
+		}
 	}
 }
