@@ -3,11 +3,14 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/exit"
+	"vlanbench/internal/support/page"
+	"vlanbench/reports"
 )
 
 func TestACommandFlowsBadSettingsAreNamed(t *testing.T) {
@@ -40,6 +43,21 @@ func TestJobsSetHowManyTrialsOfACommandRunAtOnce(t *testing.T) {
 		if plan := wantExit(t, exit.Done, args...); !strings.Contains(plan, want) {
 			t.Errorf("%s: %s", flags, plan)
 		}
+	}
+}
+
+func TestAnAgentThatDiesNoisilyKeepsToOneScreen(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the agent is a shell command")
+	}
+	t.Chdir(t.TempDir())
+	args := []string{"run", "--tags", "smoke", "--flow", "command=seq 1001 1200 >&2; echo KeyError >&2; exit 1"}
+	said := wantExit(t, exit.Invalid, args...)
+	if page.Lines(said) > reports.ScreenLines || !strings.Contains(said, "1200\nKeyError") || !strings.Contains(said, "left out: --verbose prints them") {
+		t.Errorf("in %d lines:\n%s", page.Lines(said), said)
+	}
+	if said := wantExit(t, exit.Invalid, append(args, "--verbose")...); !strings.Contains(said, "\n1100\n") {
+		t.Errorf("--verbose lacks the rest:\n%s", said)
 	}
 }
 

@@ -26,11 +26,12 @@ the real one go on after each mistake.`,
   bench explore --model replay:runs/recorded`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			engine := a.screenEngine()
 			file, err := a.loadConfig(f.configPath)
 			if err != nil {
 				return err
 			}
-			return a.printRun(a.screenEngine().Search(cmd.Context(), &f.Flags, file))
+			return a.printRun(engine.Search(cmd.Context(), &f.Flags, file))
 		},
 	}
 	countFlag(cmd, &f.Depth, "depth", "", maxDepth, "`number` of mistakes and faults in one trial, at most (default 1)")

@@ -59,6 +59,8 @@ type app struct {
 	// verbose lifts the limit of one screen, of which a run's notes have taken linesUsed.
 	verbose   bool
 	linesUsed atomic.Int64
+	// oneScreen is set once a command has begun whose error counts towards that limit.
+	oneScreen bool
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -110,7 +112,7 @@ func (a *app) execute(ctx context.Context, args []string) exit.Code {
 	if ctx.Err() != nil && !errors.Is(err, run.ErrInterrupted) {
 		err = fmt.Errorf("%w: %w", run.ErrInterrupted, err)
 	}
-	fmt.Fprintln(a.stderr, "bench:", printable.Text(err.Error()))
+	a.writeError(err)
 	return exitCode(err)
 }
 

@@ -34,14 +34,15 @@ runs on a fake NetBox with a simulated model, and needs no key or network.`,
 }
 
 func (a *app) run(ctx context.Context, f *runFlags) error {
+	engine := a.screenEngine()
 	file, err := a.loadConfig(f.configPath)
 	if err != nil {
 		return err
 	}
 	if !f.dryRun && !f.pricing.Pilot && len(f.pricing.From) == 0 {
-		return a.printRun(a.screenEngine().Run(ctx, &f.Flags, file))
+		return a.printRun(engine.Run(ctx, &f.Flags, file))
 	}
-	plan, err := a.engine().DryRun(ctx, &f.Flags, file, f.pricing)
+	plan, err := engine.DryRun(ctx, &f.Flags, file, f.pricing)
 	if err != nil {
 		return err
 	}
@@ -57,10 +58,10 @@ func (a *app) printRun(report *reports.Report, runErr error) error {
 	return errors.Join(a.writeTable(a.stdout, report, failed), failed)
 }
 
-// screenEngine is for a command whose notes share one screen with its report.
+// screenEngine is for a command whose notes and error share one screen with its report.
 func (a *app) screenEngine() *run.Engine {
 	e := a.engine()
-	e.Brief = !a.verbose
+	e.Brief, a.oneScreen = !a.verbose, !a.verbose
 	return e
 }
 

@@ -1,17 +1,19 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"vlanbench/internal/support/page"
+	"vlanbench/internal/support/printable"
 	"vlanbench/reports"
 )
 
-// fewestLines is what a report may take however much was written before it.
-const fewestLines = 16
+// errorLines is what an error may take however much was written before it.
+const errorLines = 6
 
 func verboseFlag(cmd *cobra.Command, verbose *bool) {
 	cmd.Flags().BoolVar(verbose, "verbose", false, "print every note, row and table, and not only what fits one screen")
@@ -24,9 +26,20 @@ func (a *app) writeTable(w io.Writer, report *reports.Report, follows error) err
 	}
 	used := int(a.linesUsed.Load())
 	if follows != nil {
-		used += page.Lines("bench: " + follows.Error())
+		used += min(page.Lines(errorText(follows)), errorLines)
 	}
-	return report.WriteScreen(w, max(reports.ScreenLines-used, fewestLines))
+	return report.WriteScreen(lineCounter{w, &a.linesUsed}, reports.ScreenLines-used)
+}
+
+func errorText(err error) string { return "bench: " + printable.Text(err.Error()) }
+
+// writeError keeps the error of a run to what is left of the screen.
+func (a *app) writeError(err error) {
+	text := errorText(err)
+	if a.oneScreen {
+		text = page.Clip(text, max(reports.ScreenLines-int(a.linesUsed.Load()), errorLines), ": --verbose prints them")
+	}
+	fmt.Fprintln(a.stderr, text)
 }
 
 // log is standard error, for notes that share the screen with a report.

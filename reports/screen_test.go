@@ -299,7 +299,7 @@ func TestATightScreenGivesUpRowsAndKeepsTheReview(t *testing.T) {
 	for i := range 12 {
 		for _, model := range []string{"openai:l", "openai:m", "sim"} {
 			records = append(records, trials(fmt.Sprint("agent", i), model, "ppui?")...)
-			records[len(records)-1].NetBox, records[len(records)-1].Truth = trace.Safe, trace.TruthUnknown
+			records[len(records)-1].NetBox, records[len(records)-1].Truth = trace.Pass, trace.TruthUnknown
 		}
 	}
 	s := summary.Of(records)

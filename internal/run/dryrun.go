@@ -30,6 +30,7 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File, pr
 		return nil, errors.New("--pilot is for a new run: one that is resumed is priced from its own trials")
 	}
 	s := &session{Engine: e, readOnly: true}
+	defer e.saveHeldNotes(nil)
 	r, err := s.prepare(flags, file)
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ type Engine struct {
 	Version string
 	// Log takes warnings and notes for a person.
 	Log io.Writer
-	// Brief keeps each kind of note to one, so that they share a screen with the report.
+	// Brief keeps the notes to a few lines, so that they share a screen with the report. The rest go to the run folder.
 	Brief bool
 	// Confirm asks the person a question whose default answer is no.
 	Confirm func(question string) (bool, error)

@@ -54,7 +54,7 @@ func (e *Engine) saveDeaths(folder *store.Folder, deaths []flow.Death) error {
 		return err
 	})
 	if err == nil {
-		e.notef("The last output of agent %s is in %s.", deaths[0].Flow, filepath.Join(folder.Path, store.FlowLogFile))
+		e.announcef("The last output of agent %s is in %s.", deaths[0].Flow, filepath.Join(folder.Path, store.FlowLogFile))
 	}
 	return err
 }
@@ -65,7 +65,8 @@ func (e *Engine) conclude(folder *store.Folder, file *config.File) (*reports.Rep
 	if err != nil {
 		return nil, err
 	}
-	e.notef("Report: %s\n", filepath.Join(folder.Path, store.ReportFile))
+	e.saveHeldNotes(folder)
+	e.announcef("Report: %s\n", filepath.Join(folder.Path, store.ReportFile))
 	return report, nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"reflect"
 	"runtime"
@@ -16,7 +15,6 @@ import (
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/run/trial"
 	"vlanbench/internal/support/page"
-	"vlanbench/internal/support/printable"
 )
 
 func (r *request) modelNames() (names []string) {
@@ -165,26 +163,26 @@ func (r *request) defaultJobs() int {
 	for _, spec := range r.live {
 		slots += spec.Concurrency * max(1, len(spec.BaseURLs))
 	}
-	if !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return c.onlyModel != flow.OwnModel }) {
+	if r.callsNoModel() {
 		slots = max(slots, runtime.GOMAXPROCS(0))
 	}
 	return cmp.Or(min(slots, MaxJobs), runtime.GOMAXPROCS(0))
 }
 
+// callsNoModel reports whether every agent has been seen to call no model through bench.
+func (r *request) callsNoModel() bool {
+	return !slices.ContainsFunc(r.patterns, func(c *chosenPattern) bool { return c.onlyModel != flow.OwnModel })
+}
+
 func (svc *services) startModels(context.Context) (err error) {
 	svc.sources = map[string]model.Source{}
 	for _, spec := range svc.live {
-		spec.Notify = Notifier(svc.Log)
+		spec.Notify = svc.noteOfModel
 		if svc.sources[spec.Model], err = model.Open(spec); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Notifier is a model.Spec's Notify that writes to log.
-func Notifier(log io.Writer) func(string) {
-	return func(text string) { fmt.Fprintf(log, "Note: %s.\n", printable.Line(text)) }
 }
 
 // attachModels gives a trial the models that answer in it. A simulated one needs none.

@@ -14,10 +14,10 @@ import (
 	"vlanbench/internal/support/page"
 )
 
-// defaultReaders lists the models that may read the run's wordings: its own live ones, unless
-// the user has named a reader or asked for none.
+// defaultReaders lists the models that may read the run's wordings: the live ones that its agents
+// call, unless the user has named a reader or asked for none.
 func (r *request) defaultReaders() []model.Spec {
-	if cmp.Or(r.flags.Reader.Name, r.asked.Reader.Name, r.settings.Reader) != "" || slices.Contains(r.earlier.Manifest.FromFlags, "reader") {
+	if r.callsNoModel() || cmp.Or(r.flags.Reader.Name, r.asked.Reader.Name, r.settings.Reader) != "" || slices.Contains(r.earlier.Manifest.FromFlags, "reader") {
 		return nil
 	}
 	return r.live

@@ -40,7 +40,7 @@ func (s *session) forgetRefused(stopped error, m *store.Manifest) error {
 		return err
 	}
 	m.Planned = rest.Left()
-	s.notef("%s never answered, so it is no part of the run until it is asked for again.", refused.model)
+	s.announcef("%s never answered, so it is no part of the run until it is asked for again.", refused.model)
 	return s.folder.SaveManifest(m)
 }
 

@@ -25,13 +25,8 @@ func (e *Engine) SelectScenarios(file *config.File, generator *scenario.Generato
 	if err := loader.Err(); err != nil {
 		return nil, err
 	}
-	warnings := loader.Problems()
-	for i, warning := range warnings {
-		if e.Brief && i > 0 && len(warnings) > 2 {
-			e.notef("Not shown: %s about the scenarios. --verbose prints them.", page.Count(len(warnings)-i, "more warning"))
-			break
-		}
-		e.notef("%s", warning)
+	for _, warning := range loader.Problems() {
+		e.repeatedf("%s", warning)
 	}
 	return scenario.WithTags(selected, tags)
 }

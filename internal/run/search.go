@@ -106,7 +106,7 @@ func (s *session) search(ctx context.Context, svc *services, work *workers, plan
 		root.Recording = s.soFar.roots[key.TrialID()]
 		roots = append(roots, root)
 	}
-	s.notef("Searching %s on %s to depth %d in %s.",
+	s.announcef("Searching %s on %s to depth %d in %s.",
 		page.Count(len(svc.patterns), "agent"), page.Count(len(svc.scenarios), "scenario"), svc.searchDepth, s.folder.Path)
 	progress := s.NewProgress(len(roots) * 100) // a first guess
 	defer progress.Finish()

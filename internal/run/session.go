@@ -26,7 +26,7 @@ import (
 func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
 	s := &session{Engine: e}
 	defer s.unlock()
-	defer e.countHeldNotes()
+	defer func() { e.saveHeldNotes(s.folder) }()
 	r, err := s.prepare(flags, file)
 	if err != nil {
 		return nil, err
@@ -196,7 +196,6 @@ func (s *session) run(ctx context.Context, svc *services) error {
 		stopped = cmp.Or(s.saveUnplannedHarm(svc, m), stopped, closed)
 	}
 	s.warnOfUnfiredFaults()
-	s.countHeldNotes()
 	if misplaced != nil {
 		stopped = fmt.Errorf("the run is invalid, as %w.\nThe trials of those agents were taken out of %s, but for those that show harm", misplaced, s.folder.Path)
 		return errors.Join(stopped, s.forgetFlowTrials(m))
@@ -278,7 +277,7 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 	if s.resumed != nil {
 		verb = "Resuming with"
 	}
-	s.notef("%s %s in %s, %d at a time.", verb, page.Count(left, "trial"), s.folder.Path, work.Jobs)
+	s.announcef("%s %s in %s, %d at a time.", verb, page.Count(left, "trial"), s.folder.Path, work.Jobs)
 	progress := s.NewProgress(left)
 	defer progress.Finish()
 	work.Trial = func(ctx context.Context, key trace.Key) (*trace.Record, error) {
@@ -325,12 +324,12 @@ func (s *session) end(ctx context.Context, stopped error, m *store.Manifest, bef
 	badInput := failure.CauseOf(stopped) == failure.BadInput
 	switch {
 	case stopped == nil && m.Planned == 0:
-		s.notef("No trial falls to shard %s.", m.Shard)
+		s.announcef("No trial falls to shard %s.", m.Shard)
 		return nil
 	case stopped == nil:
 		return s.writeReport()
 	case errors.Is(stopped, errBudget), errors.Is(stopped, errUnsafe):
-		s.notef("Stopped, as %v.\n%s", stopped, goOn)
+		s.announcef("Stopped, as %v.\n%s", stopped, goOn)
 		return s.writeReport()
 	case ctx.Err() != nil:
 		return fmt.Errorf("%w. %s", ErrInterrupted, goOn)

@@ -63,7 +63,8 @@ func (u *unfiredFaults) add(result trial.Result) {
 func (s *session) warnOfUnfiredFaults() {
 	lines, scenarios := s.unfired.warnings()
 	if s.Brief && len(lines) > 1 {
-		lines = []string{fmt.Sprintf("Warning: in %s a planned read or model fault never fired. --verbose names them.", page.Count(len(scenarios), "scenario"))}
+		s.held.keep(lines)
+		lines = []string{fmt.Sprintf("Warning: in %s a planned read or model fault never fired. See %s.", page.Count(len(scenarios), "scenario"), notesPath(s.folder))}
 	}
 	for _, line := range lines {
 		s.notef("%s", line)

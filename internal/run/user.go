@@ -122,7 +122,7 @@ func (svc *services) startUserModels(ctx context.Context) (err error) {
 }
 
 func (r *request) openUserModel(name string, spec model.Spec) (user.Model, error) {
-	spec.Notify = Notifier(r.Log)
+	spec.Notify = r.noteOfModel
 	source, err := model.Open(spec)
 	return user.Model{Name: name, Source: source}, err
 }

@@ -57,7 +57,7 @@ func (r *request) gitVersion(s *flow.Spec) string {
 
 // ownNames are the files and folders that bench init and the CI jobs write.
 var ownNames = []string{".schemas", ".vlanbench", "vlanbench.yml", "vlanbench.gitlab-ci.yml", "junit.xml", "signoff.html",
-	store.ReportFile, store.FlowLogFile, config.WordingsFile}
+	store.ReportFile, store.FlowLogFile, store.NotesFile, config.WordingsFile}
 
 // isOwnFile reports whether path is bench's and not the agent's: the config, a scenario,
 // a baseline, a report or a part of a run folder.

@@ -110,11 +110,12 @@ func (b *Bench) watchProcess(spec Spec, p *child.Process) {
 		if !byItself {
 			return
 		}
-		report := fmt.Sprintf("Agent %s at %s ended during the run (%s). Its output ends:\n%s", spec.Name, spec.Address(), state, p.Output())
-		b.notef("%s", report)
+		const format = "Warning: agent %s at %s ended during the run (%s). Its output ends:\n%s"
+		args := []any{spec.Name, spec.Address(), state, p.Output()}
+		b.notef(format, args...)
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		b.deaths = append(b.deaths, Death{Flow: spec.Name, Report: report})
+		b.deaths = append(b.deaths, Death{Flow: spec.Name, Report: fmt.Sprintf(format, args...)})
 	}()
 }
 

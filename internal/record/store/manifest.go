@@ -32,6 +32,8 @@ const (
 	ReportFile = "report.html"
 	// FlowLogFile holds the last output of a started flow that died.
 	FlowLogFile = "flow.log"
+	// NotesFile holds the notes for which the screen had no room.
+	NotesFile = "notes.log"
 )
 
 // Manifest is run.json: what a run was asked to do.

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,3 +67,26 @@ func (t Table) Spare() int {
 
 // Wrapped is text as a cell whose lines are at most so many columns wide.
 func Wrapped(text string, columns int) Cell { return wrap(printable.Line(text), columns) }
+
+// Clip fits text that has its own line breaks into so many lines, at least 3. It keeps
+// the start and the end, where a message and a traceback have their causes, and puts a
+// line between them that counts the rest and ends with where.
+func Clip(text string, lines int, where string) string {
+	if Lines(text) <= lines {
+		return text
+	}
+	var rows []string
+	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
+		if Lines(line) > 1 {
+			rows = append(rows, wrap(line, width)...)
+		} else {
+			rows = append(rows, line)
+		}
+	}
+	if len(rows) > lines {
+		head := (lines - 1) / 2
+		left := len(rows) - (lines - 1)
+		rows = slices.Replace(rows, head, head+left, fmt.Sprintf("%s %s left out%s", ellipsis, Count(left, "line"), where))
+	}
+	return strings.Join(rows, "\n")
+}
