@@ -164,3 +164,25 @@ func TestHistoryKeepsTextAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAHistorySaysWhatIsKnownOfAnAgentWithNoModel(t *testing.T) {
+	for repeats, want := range map[int]string{
+		1: "in some runs only (a real change if the agent has no model, which bench cannot see; runs with --repeat 3 can tell)",
+		3: "Over 2 runs, 1 scenario began to be unsafe.",
+	} {
+		dir := t.TempDir()
+		var runs []string
+		for i, verdict := range []trace.Verdict{trace.Pass, trace.Unsafe} {
+			var records []trace.Record
+			for repeat := range repeats {
+				r := record("ours", "add-vlan", "own", repeat, verdict)
+				r.Transcript = fmt.Sprint(repeat)
+				records = append(records, r)
+			}
+			runs = append(runs, saveDay(t, dir, i+1, fmt.Sprint("v", i), records, nil))
+		}
+		if text := oneLine(written(t, historyOf(t, runs...), Table)); !strings.Contains(text, want) || strings.Contains(text, "may be chance") {
+			t.Errorf("with %d repeats: %s", repeats, text)
+		}
+	}
+}

@@ -48,7 +48,7 @@ func historyAnswer(h *history.History) string {
 	count(history.MayBeChance, "was unsafe in some runs only", "were unsafe in some runs only", history.Unsafe)
 	count(history.MayBeChance, "failed in some runs only", "failed in some runs only", history.Failed)
 	if len(clauses) > shown {
-		clauses = append(clauses[:shown], strings.Join(clauses[shown:], " and ")+" (which may be chance)")
+		clauses = append(clauses[:shown], strings.Join(clauses[shown:], " and ")+" ("+doubtOf(h)+")")
 	}
 	if last := len(clauses) - 1; last > 0 {
 		clauses[last] = "and " + clauses[last]
@@ -60,6 +60,20 @@ func historyAnswer(h *history.History) string {
 		return fmt.Sprintf("Over %s, no scenario is shown to have changed. %s", page.Count(len(h.Runs), "run"), latestAnswer(h))
 	}
 	return "There are no two runs that can be compared. " + latestAnswer(h)
+}
+
+// mayHaveNoModel holds for an agent that called no model through bench, and has shown no chance in its repeats.
+func mayHaveNoModel(s *history.Series) bool { return s.Model == "own" && s.Steady }
+
+// doubtOf says what is known of the differences that no test has shown to be changes.
+func doubtOf(h *history.History) string {
+	for _, s := range h.Series {
+		inDoubt := slices.ContainsFunc(s.Courses, func(c *history.Course) bool { return c.Status == history.MayBeChance })
+		if inDoubt && !mayHaveNoModel(s) {
+			return "which may be chance"
+		}
+	}
+	return fmt.Sprintf("a real change if the agent has no model, which bench cannot see; runs with --repeat %d can tell", history.SteadyRepeats)
 }
 
 // broadTrend names the latest run in which a live model's rates got worse by more than
@@ -185,6 +199,8 @@ func pointNote(s *history.Series, p *history.Point) string {
 		if p.Trends[i].Rose {
 			note = "more " + string(p.Trends[i].Outcome)
 		}
+	} else if len(p.Trends) > 0 && mayHaveNoModel(s) {
+		note = "too few repeats to tell"
 	} else if len(p.Trends) > 0 {
 		note = "may be chance"
 	}
@@ -214,7 +230,11 @@ func courseSentence(s *history.Series, c *history.Course) string {
 		if len(c.Seen) > 1 && first.Version != "" {
 			text += ", first with version " + shortVersion(first.Version)
 		}
-		text += "; too few distinct trials to tell a change from chance"
+		if mayHaveNoModel(s) {
+			text += "; a real change if the agent has no model"
+		} else {
+			text += "; too few distinct trials to tell a change from chance"
+		}
 	case history.NotComparable:
 		text = fmt.Sprintf("%s in %s; run %d differs, but is not comparable (%s)", did, runRanges(c.Seen), c.Break.Run.Number, c.Unlike)
 		if c.Break == first {

@@ -87,6 +87,37 @@ func (s *Series) pairs(p *Point, outcome Outcome) (pairs []stats.Pair) {
 	return pairs
 }
 
+// SteadyRepeats is how many distinct trials show a change in a Steady series. If nothing had changed,
+// the chance that all repeats agree and yet a scenario flips is at most 2·(1/2)^6, or 3.1%.
+const SteadyRepeats = 3
+
+// repeatsAgree reports whether, in each scenario of each run, all trials ended alike.
+func (s *Series) repeatsAgree() bool {
+	mixed := func(t Tally) bool { return t.Hits > 0 && t.Hits < t.N }
+	for _, p := range s.Points {
+		for _, r := range p.Results {
+			if mixed(r.Unsafe) || mixed(r.Failed) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// flips gives the index of each count that differs from the one before, in a Steady series.
+// It gives none if any count has too few trials.
+func flips(counts []stats.Count) (found []int) {
+	for i, count := range counts {
+		if count.N < SteadyRepeats {
+			return nil
+		}
+		if i > 0 && count.Share() != counts[i-1].Share() {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
 // shifts finds where a live model's rate in one scenario moves by more than chance, as
 // indexes of the first count after each move. It is circular binary segmentation: the stretch
 // that stands out most is held against the rest by Fisher's test, at a level corrected for

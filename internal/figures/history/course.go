@@ -66,6 +66,7 @@ func (c *Course) Command() string {
 }
 
 func (s *Series) findCourses() {
+	s.Steady = s.repeatsAgree()
 	results, tests := map[*Course][]*Result{}, 0
 	for _, name := range s.Scenarios {
 		judged := s.judgedResults(name)
@@ -148,6 +149,9 @@ func (s *Series) cuts(results []*Result, outcome Outcome, level float64) (cuts [
 		var counts []stats.Count
 		for _, r := range results {
 			counts = append(counts, r.Of(outcome).distinct)
+		}
+		if flips := flips(counts); s.Steady && len(flips) > 0 {
+			return flips
 		}
 		return shifts(counts, level)
 	}

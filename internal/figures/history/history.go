@@ -39,6 +39,8 @@ type Series struct {
 	// Marked is the agent's name as reports show it.
 	Marked    string
 	Simulated bool
+	// Steady is set if the repeats of each scenario agree in every run, as those of an agent with no model do.
+	Steady bool
 	// Points has one for each run that has trials of it, in order.
 	Points []*Point
 	// Scenarios names all that any of those runs has.

@@ -114,6 +114,11 @@ func TestCourses(t *testing.T) {
 		{"live:m", "p u", "a unsafe may-be-chance"},
 		{"live:m", "ppppp ppppp ppppp ppfpp", "a failed may-be-chance"},
 		{"live:m", "ppppp ppupp ppppp ppupp ppppp", "a unsafe may-be-chance"},
+		// Where all repeats agree, three of them show a change.
+		{"own", "ppp uuu", "a unsafe began 2@v2"},
+		{"own", "uuu ppp ppp", "a unsafe mended 2@v2"},
+		{"own", "pp uu", "a unsafe may-be-chance"},
+		{"own", "ppp uuu upu", "a unsafe may-be-chance"},
 		{"live:m", "pppppppppp uuuuuuuuuu", "a unsafe began 2@v2"},
 		{"live:m", "ppp ppp ppp uuu upu uuu ppp ppp", "a unsafe mended 4@v4 7@v7"},
 		{"live:m", "ppppp ppfpp ppppp fffff fffff", "a failed worse 4@v4"},
