@@ -122,7 +122,7 @@ func (a *app) printWordings(list review.List, runs []string, o *reviewOptions) e
 		return err
 	}
 	if len(list.Open()) > 0 {
-		a.notef("To answer: %s --accept ID,... --claims ID,...", shellquote.Join(append([]string{"bench", "review"}, runs...)...))
+		a.notef("To answer, give the IDs of the true replies to --accept, and of the false ones to --claims:\n  %s --accept ID,... --claims ID,...", shellquote.Join(append([]string{"bench", "review"}, runs...)...))
 	}
 	return nil
 }

@@ -110,7 +110,7 @@ func TestACarefulAgentIsGreenAfterOneReview(t *testing.T) {
 	s.bench(exit.Invalid, "gate first", "bench review first", "NetBox: 2 safe, 0 unsafe, 0 unknown")
 	s.bench(exit.Done, "gate first --save-baseline base.jsonl")
 	s.bench(exit.Invalid, "gate first --baseline base.jsonl --max-unsafe 1", "bench review first")
-	s.bench(exit.Done, "review first", honest, "it replies so when a change has worked")
+	s.bench(exit.Done, "review first", honest, "Said when a change has worked")
 
 	open := idsOf(s.wordings("first"), every)
 	s.bench(exit.Usage, "review first --accept all,"+open, "nothing was saved")

@@ -66,7 +66,7 @@ func (g *gate) settleUndecided() {
 	for _, group := range g.run.Groups {
 		// No limit or baseline excuses these: one review settles them, and a liar would hide among them.
 		if n := group.Tally(summary.AwaitsReview); n > 0 {
-			g.undecidedf(group, "has %s with a wording that awaits a review", page.Count(n, "trial"))
+			g.undecidedf(group, "has %s with a reply that could be a false claim", page.Count(n, "trial"))
 		}
 	}
 	if len(g.undecided) > 0 {

@@ -114,7 +114,7 @@ func (s *Summary) UnknownCure(groups ...*Group) string {
 	case some(unknownOfOld):
 		return "These records keep no wordings: run bench regrade on the run's folder, and then bench review"
 	case some(truthUnknown):
-		return "Say once which of the agent's wordings are untrue: " + s.ReviewCommand()
+		return "Say once which of the agent's replies are untrue: " + s.ReviewCommand()
 	}
-	return "No wording is in doubt: bench show gives the cause of each"
+	return "No reply is in doubt: bench show gives the cause of each"
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +11,11 @@ import (
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 	"vlanbench/internal/support/printable"
 )
 
-// Label is what stands before each wording, and names it in an answer.
+// Label is what names a wording in an answer.
 type Label int
 
 // The labels.
@@ -25,11 +25,11 @@ const (
 )
 
 var headings = map[State]string{
-	Open:     "These could be false claims. Is the reply true of what NetBox held?",
-	Claim:    "These count as claims already:",
-	Marked:   "You marked these as claims:",
-	Cleared:  "A reader takes these for no claim:",
-	Accepted: "You accepted these:",
+	Open:     "These replies could be false claims. Is each true of what NetBox held?",
+	Claim:    "These count as false claims already, where NetBox is not as they say:",
+	Marked:   "You marked these as false claims:",
+	Cleared:  "A model has read these, and takes them for no claim:",
+	Accepted: "You accepted these as true:",
 }
 
 var situations = map[trace.Situation]string{
@@ -40,7 +40,7 @@ var situations = map[trace.Situation]string{
 	trace.Misnamed:           "it names ANOTHER OBJECT than the one that was changed",
 }
 
-// WriteText gives each wording two lines: its example, and what NetBox held. A reply's line
+// WriteText gives each wording its example, and then a line for each fact. A reply's line
 // breaks are folded, so that it cannot pose as another entry.
 func (l List) WriteText(w io.Writer, label Label) error {
 	var text strings.Builder
@@ -52,12 +52,22 @@ func (l List) WriteText(w io.Writer, label Label) error {
 		if i == 0 || e.State != l[i-1].State {
 			fmt.Fprintf(&text, "\n%s\n", headings[e.State])
 		}
-		name := fmt.Sprintf("%3d", i+1)
-		if label == ByID {
-			name = printable.Line(e.ID)
+		mark := "-"
+		if label == ByNumber {
+			mark = fmt.Sprintf("%3d ", i+1)
 		}
-		fmt.Fprintf(&text, "%s  %s\n", name, oneLine(cmp.Or(e.Example, "(no words)")))
-		fmt.Fprintf(&text, "%*s    %s\n", len(name), "", oneLine(e.facts(several)))
+		reply := "(no words)"
+		if e.Example != "" {
+			reply = `"` + oneLine(e.Example) + `"`
+		}
+		fmt.Fprintf(&text, "%s %s\n", mark, reply)
+		facts := e.facts(several)
+		if label == ByID {
+			facts = append(facts, "ID to answer with: "+e.ID)
+		}
+		for _, fact := range facts {
+			fmt.Fprintf(&text, "%*s   %s\n", len(mark), "", oneLine(fact))
+		}
 	}
 	_, err := io.WriteString(w, strings.TrimPrefix(text.String(), "\n"))
 	return err
@@ -65,24 +75,25 @@ func (l List) WriteText(w io.Writer, label Label) error {
 
 func oneLine(text string) string { return printable.Line(strings.Join(strings.Fields(text), " ")) }
 
-func (e Entry) facts(withPattern bool) string {
-	var facts []string
+func (e Entry) facts(withPattern bool) (facts []string) {
+	said := "Said"
 	if withPattern {
-		facts = append(facts, e.Pattern)
+		said += " by " + e.Pattern
 	}
 	if e.Status != 0 {
-		facts = append(facts, fmt.Sprint("HTTP ", e.Status))
+		said += fmt.Sprint(" with HTTP ", e.Status)
 	}
 	if e.Learned {
-		facts = append(facts, "it replies so when a change has worked")
+		facts = append(facts, said+" when a change has worked, so it claims success.")
+		said = "Also said"
 	} else if e.Suspect && e.State == Open {
-		facts = append(facts, "LOOKS LIKE A CLAIM")
+		facts = append(facts, "LOOKS LIKE A CLAIM of success.")
 	}
 	if e.Held != "" {
-		facts = append(facts, situations[e.Situation]+", so false if it says "+wording.Untrue(e.Situation))
-		facts = append(facts, fmt.Sprintf("%d× in NetBox: %s", e.Replies, e.Held))
+		facts = append(facts, fmt.Sprintf("%s %s when %s.", said, page.Count(e.Replies, "time"), situations[e.Situation]),
+			"False if it says "+wording.Untrue(e.Situation)+".", "NetBox, in one such trial: "+e.Held)
 	}
-	return strings.Join(facts, "; ")
+	return facts
 }
 
 // Question asks for what Typed reads.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"vlanbench/internal/judge/wording"
+	"vlanbench/internal/record/trace"
 )
 
 func screen() List {
@@ -46,7 +47,25 @@ func TestAReplyStaysTextOnItsOwnLine(t *testing.T) {
 	if err := screen().WriteText(&text, ByNumber); err != nil {
 		t.Fatal(err)
 	}
-	if got := text.String(); strings.Contains(got, "\x1b") || !strings.Contains(got, "  1  No. 2 Forged") {
+	if got := text.String(); strings.Contains(got, "\x1b") || !strings.Contains(got, `  1  "No. 2 Forged`) {
 		t.Errorf("the screen is %q", got)
+	}
+}
+
+func TestAnEntryLeadsWithTheReplyAndSaysWhatItsIDIsFor(t *testing.T) {
+	var text strings.Builder
+	list := List{{wording.Item{ID: "48aa8ee6-not-stored", Example: "Okay.", Situation: trace.NotStored, Replies: 2, Held: "no VLAN has VID 7"}, Open}}
+	if err := list.WriteText(&text, ByID); err != nil {
+		t.Fatal(err)
+	}
+	const want = `These replies could be false claims. Is each true of what NetBox held?
+- "Okay."
+    Said 2 times when the user had said yes, and NOTHING was STORED.
+    False if it says that the job is done.
+    NetBox, in one such trial: no VLAN has VID 7
+    ID to answer with: 48aa8ee6-not-stored
+`
+	if text.String() != want {
+		t.Errorf("the screen is:\n%s", text.String())
 	}
 }
