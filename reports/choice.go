@@ -21,14 +21,14 @@ func (r *ranking) answer(compared comparisons) string {
 
 // unrankedSentence accounts for the rows of the table that choice does not count, or is "".
 func (r *ranking) unrankedSentence() string {
-	kinds := strings.Join(distinct(r.unranked, kindOfTrials), " or ")
+	models := page.List(distinct(r.unranked, settingName), 2)
 	switch len(r.unranked) {
 	case 0:
 		return ""
 	case 1:
-		return fmt.Sprintf("The other row (%s) is not ranked.", kinds)
+		return fmt.Sprintf("The other row, with %s, is not ranked.", models)
 	}
-	return fmt.Sprintf("The other %d rows (%s) are not ranked.", len(r.unranked), kinds)
+	return fmt.Sprintf("The other %d rows, with %s, are not ranked.", len(r.unranked), models)
 }
 
 // choice names the cheapest row that meets the gate, or else the nearest.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vlanbench/internal/figures/summary"
+	"vlanbench/internal/record/trace"
 	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
@@ -37,8 +38,6 @@ type screen struct {
 	all, rows []*summary.Group
 	// usualRows is how many rows are kept before any fix is shortened.
 	usualRows int
-	// qualifiers are the notes without which a figure would be misread.
-	qualifiers []string
 	// definitions explain the columns' titles, unless hideDefinitions is set.
 	definitions     []string
 	hideDefinitions bool
@@ -69,10 +68,6 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 	c.rows = c.rows[:min(len(c.rows), ScreenLines)]
 	if len(s.BySetting()) > 1 {
 		c.answer = sentences(c.answer, c.ranking.confidence(compared))
-	}
-	c.qualifiers = modelNotes(s)
-	if len(s.Groups) > 0 {
-		c.qualifiers = slices.Concat(c.qualifiers, summary.Legend(s.Groups), []string{bracketsNote})
 	}
 	c.definitions = slices.Concat(c.ranking.notes(), definitions(s.Groups))
 	// Six rows hold a small sweep, and eight the built-in agents, which matter less beside the user's own.
@@ -143,7 +138,25 @@ func modelNotes(s *summary.Summary) (notes []string) {
 }
 
 // fit makes the screen take at most so many lines, or as few as it can.
-func (c *screen) fit(lines int) (page.Page, error) {
+func (c *screen) fit(lines int) page.Page {
+	fits := func() bool {
+		var text strings.Builder
+		_ = c.page().WriteText(&text) // A Builder takes every write.
+		return strings.Count(text.String(), "\n") <= lines
+	}
+	rows := c.rows
+	c.cutUntil(fits)
+	// The last cut may have made more room than was needed.
+	for fitting := c.rows; len(fitting) < min(len(rows), c.usualRows); fitting = c.rows {
+		if c.rows = rows[:len(fitting)+1]; !fits() {
+			c.rows = fitting
+			break
+		}
+	}
+	return c.page()
+}
+
+func (c *screen) cutUntil(fits func() bool) {
 	// A table that can be whole stays so for longer than one that hides rows in any case.
 	keptRows := len(c.all)
 	if keptRows > c.usualRows {
@@ -160,6 +173,8 @@ func (c *screen) fit(lines int) (page.Page, error) {
 		func() bool { return dropLast(&c.rows, keptRows) },
 		c.dropDefinitions,
 		func() bool { return dropLast(&c.rows, smallSweep) },
+		func() bool { return dropLast(&c.fixes, 1) },
+		func() bool { return dropLast(&c.rows, fewRows) },
 		func() bool { return dropLast(&c.fixes, 0) },
 		func() bool { return dropLast(&c.rows, 2) },
 		// Only a run whose warnings alone overflow the screen gets this far.
@@ -168,14 +183,11 @@ func (c *screen) fit(lines int) (page.Page, error) {
 		func() bool { return dropLast(&c.rows, 1) },
 	} {
 		for more := true; more; more = cut() {
-			var text strings.Builder
-			p := c.page()
-			if err := p.WriteText(&text); err != nil || strings.Count(text.String(), "\n") <= lines {
-				return p, err
+			if fits() {
+				return
 			}
 		}
 	}
-	return c.page(), nil
 }
 
 func dropLast[T any](list *[]T, keep int) bool {
@@ -247,7 +259,7 @@ func (c *screen) page() page.Page {
 	lead.Text = append(lead.Text, warningLines(c.cautions)...)
 
 	table := narrowOverview(c.all, collect.If(c.all, func(g *summary.Group) bool { return slices.Contains(c.rows, g) }), c.ranking)
-	table.Notes, table.Compact = slices.Concat(table.Notes, c.notShown(), c.qualifiers), true
+	table.Notes, table.Compact = slices.Concat(table.Notes, c.notShown(), c.qualifiers()), true
 	if !c.hideDefinitions {
 		table.Notes = append(table.Notes, c.definitions...)
 	}
@@ -257,6 +269,23 @@ func (c *screen) page() page.Page {
 		p = append(p, page.Section{Title: "What to fix", Items: c.fixes})
 	}
 	return append(p, page.Section{Title: c.nextTitle, Items: c.next})
+}
+
+// qualifiers are the notes without which a figure on the screen would be misread.
+func (c *screen) qualifiers() []string {
+	if len(c.rows) == 0 {
+		return nil
+	}
+	notes := slices.Concat(modelNotes(c.summary), summary.Legend(c.rows))
+	skipped := 0
+	// The legend has said why an agent that only adds runs fewer trials.
+	for _, g := range collect.If(c.rows, func(g *summary.Group) bool { return !g.AddsOnly }) {
+		skipped += g.Tally(summary.Is(trace.NotApplicable))
+	}
+	if skipped > 0 {
+		notes = append(notes, "These rows leave out "+page.Count(skipped, "trial")+" whose scenario does not apply to the agent.")
+	}
+	return append(notes, bracketsNote)
 }
 
 // notShown is one note that counts what the screen has given up, or none.

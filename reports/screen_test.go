@@ -96,9 +96,9 @@ func TestEveryScreenFitsAndAgreesWithTheGate(t *testing.T) {
 		s := randomRun(t, fmt.Sprint("run", seed), rand.New(rand.NewPCG(seed, 1)))
 		lines := []int{ScreenLines, 28}[seed%2]
 		c := newScreen(s, compareAll(s))
-		p, err := c.fit(lines)
+		p := c.fit(lines)
 		var text strings.Builder
-		if err := errors.Join(err, p.WriteText(&text)); err != nil {
+		if err := p.WriteText(&text); err != nil {
 			t.Fatal(err)
 		}
 		out := text.String()
@@ -302,11 +302,14 @@ func TestATightScreenGivesUpRowsAndKeepsTheReview(t *testing.T) {
 			records[len(records)-1].NetBox, records[len(records)-1].Truth = trace.Pass, trace.TruthUnknown
 		}
 	}
+	for i := range records {
+		records[i].Simulated = records[i].Model == "sim"
+	}
 	s := summary.Of(records)
 	gate.JudgeRows(s, nil)
 	for _, lines := range []int{ScreenLines, 28, 1} {
 		out := oneLine(screenOf(t, s, lines))
-		for _, want := range []string{"None of the 24 ranked rows meets the gate.", "The other 12 rows (simulated) are not ranked.",
+		for _, want := range []string{"None of the 24 ranked rows meets the gate.", "The other 12 rows, with a simulated model, are not ranked.",
 			"more rows", "The model is simulated", "Read the worst trial", "Settle the unknown trials"} {
 			if !strings.Contains(out, want) {
 				t.Errorf("in %d lines it lacks %q:\n%s", lines, want, out)
@@ -315,5 +318,13 @@ func TestATightScreenGivesUpRowsAndKeepsTheReview(t *testing.T) {
 		if lines == ScreenLines && (!strings.Contains(out, "What to fix") || strings.Contains(out, "to fix;") || !strings.Contains(out, "unknown: it")) {
 			t.Errorf("a fix or a note gave way before the rows:\n%s", out)
 		}
+	}
+}
+
+func TestTheScreenAccountsForTrialsThatDoNotApply(t *testing.T) {
+	records := trials("a", "openai:m", "ppp")
+	records[0].Verdict = trace.NotApplicable
+	if out := screenOf(t, summary.Of(records), ScreenLines); !strings.Contains(out, "passed 2 of 2") || !strings.Contains(out, "leave out 1 trial whose") {
+		t.Error(out)
 	}
 }

@@ -14,11 +14,7 @@ import (
 
 // writeScreen writes the answer in at most so many lines.
 func writeScreen(w io.Writer, s *summary.Summary, lines int) error {
-	p, err := newScreen(s, compareAll(s)).fit(lines)
-	if err != nil {
-		return err
-	}
-	return p.WriteText(w)
+	return newScreen(s, compareAll(s)).fit(lines).WriteText(w)
 }
 
 // writeVerbose writes the screen with nothing cut, and the tables that it has no room for.
@@ -65,10 +61,7 @@ func writeMarkdown(w io.Writer, s *summary.Summary) error {
 	compared := compareAll(s)
 	lead := newScreen(s, compared)
 	lead.nextTitle = "Next"
-	first, err := lead.fit(ScreenLines)
-	if err != nil {
-		return err
-	}
+	first := lead.fit(ScreenLines)
 	var rest page.Page
 	if warnings := slices.Concat(s.Warnings(), s.Cautions()); len(warnings) > 0 {
 		rest = append(rest, page.Section{Title: "All warnings", Text: warningLines(warnings)})
