@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"vlanbench/internal/agents/flow"
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/store"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/trial"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/page"
 )
 
@@ -29,21 +31,13 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File, pr
 	if pricing.Pilot && flags.Resume {
 		return nil, errors.New("--pilot is for a new run: one that is resumed is priced from its own trials")
 	}
-	s := &session{Engine: e, readOnly: true}
+	s := &session{Engine: e, readOnly: true, began: time.Now()}
 	defer e.saveHeldNotes(nil)
 	r, err := s.prepare(flags, file)
 	if err != nil {
 		return nil, err
 	}
-	m, plan, err := planRun(r, s.resumed)
-	if err == nil && s.resumed != nil {
-		err = plan.Skip(s.resumed)
-	}
-	if err != nil {
-		return nil, err
-	}
-	p := page.Page{r.describePlan(m, plan.Left())}
-	rows, err := r.pricedRows(plan.Pending())
+	p, rows, err := r.planRows(s.resumed)
 	switch {
 	case err != nil:
 		return nil, err
@@ -53,7 +47,7 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File, pr
 		return append(p, page.Section{Text: []string{"No real model is called, so no tokens are spent."}}), nil
 	}
 	if pricing.Pilot {
-		pilot, err := r.runPilot(ctx)
+		pilot, err := r.runPilot(ctx, s.began)
 		if err != nil {
 			return nil, fmt.Errorf("the pilot: %w", err)
 		}
@@ -62,7 +56,33 @@ func (e *Engine) DryRun(ctx context.Context, flags *Flags, file *config.File, pr
 	if err := r.measure(rows, pricing.From, s.resumed); err != nil {
 		return nil, err
 	}
+	// An agent that was seen to call no model runs once for all models, and no model limits its pace.
+	if own := collect.If(rows, func(row *pricedRow) bool { return row.sample != nil && row.sample.model == flow.OwnModel }); len(own) > 0 {
+		for _, row := range own {
+			row.agent.onlyModel = flow.OwnModel
+		}
+		if p, rows, err = r.planRows(s.resumed); err != nil {
+			return nil, err
+		}
+		if err := r.measure(rows, pricing.From, s.resumed); err != nil {
+			return nil, err
+		}
+	}
 	return append(p, r.describePrice(rows, pricing)...), nil
+}
+
+// planRows describes the trials that are left, and sorts them into the rows to price.
+func (r *request) planRows(resumed *store.Run) (page.Page, []*pricedRow, error) {
+	m, plan, err := planRun(r, resumed)
+	if err == nil && resumed != nil {
+		err = plan.Skip(resumed)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	p := page.Page{r.describePlan(m, plan.Left())}
+	rows, err := r.pricedRows(plan.Pending())
+	return p, rows, err
 }
 
 func (r *request) describePlan(m *store.Manifest, left int) (section page.Section) {

@@ -44,13 +44,13 @@ func (r *request) pilot() *request {
 	return &pilot
 }
 
-// runPilot returns the pilot's folder.
-func (r *request) runPilot(ctx context.Context) (out string, err error) {
+// runPilot returns the pilot's folder. Its startup counts from when the request began to be read.
+func (r *request) runPilot(ctx context.Context, began time.Time) (out string, err error) {
 	pilot := r.pilot()
 	if pilot.flags.Out, err = store.NewDir(pilotsDir, time.Now()); err != nil {
 		return "", err
 	}
-	s := &session{Engine: r.Engine, file: r.file}
+	s := &session{Engine: r.Engine, file: r.file, began: began}
 	defer s.unlock()
 	return pilot.flags.Out, s.runRequest(ctx, pilot)
 }

@@ -96,7 +96,7 @@ func samplesIn(run *store.Run) (samples []*sample, err error) {
 			i, samples = len(samples), append(samples, &sample{run: run, agent: agent, model: record.Model, byScenario: map[string][]spending{}})
 		}
 		s := samples[i]
-		s.atOnce = record.Pace.AtOnce
+		s.atOnce = min(record.Pace.AtOnce, max(run.Manifest.Planned, 1))
 		s.byScenario[record.Scenario] = append(s.byScenario[record.Scenario], spending{record.Usage, record.ReaderUsage, record.UserUsage, record.Pace})
 		return nil
 	})

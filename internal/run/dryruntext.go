@@ -92,7 +92,9 @@ func (r *request) describeSamples(rows []*pricedRow) (notes []string) {
 		if row.changedSince(s) {
 			basis += ". The agent has changed since: the ranges do not allow for that"
 		}
-		if row.timed() && s.atOnce != r.atOnce() {
+		if row.timed() && s.atOnce < min(r.atOnce(), row.trials) {
+			basis += fmt.Sprintf(". It ran %d at a time: only the low end of the time counts on a gain from more", s.atOnce)
+		} else if row.timed() && s.atOnce > r.atOnce() {
 			basis += fmt.Sprintf(". It ran %d at a time: the time assumes that each trial takes as long as it did then", s.atOnce)
 		}
 		if names[basis] == nil {
@@ -140,8 +142,8 @@ func (r *request) describeGaps(rows []*pricedRow) (notes []string) {
 	note("The model calls of %s do not go through bench, which cannot count them.", agent, func(row *pricedRow, _ price) bool { return row.ownModel() })
 	note("The server counted no tokens for %s.", (*pricedRow).name, func(_ *pricedRow, p price) bool { return p.calls != nil && p.tokens == nil })
 	note("A price is missing for %s: give usd_per_million in bench.yaml.", model, func(_ *pricedRow, p price) bool { return p.tokens != nil && p.usd == nil })
-	if slices.ContainsFunc(rows, func(row *pricedRow) bool { return row.agent.isFlow() && row.sample != nil }) {
-		notes = append(notes, "That leaves out the opening check of each agent.")
+	if slices.ContainsFunc(rows, func(row *pricedRow) bool { return row.agent.isFlow() && row.seesCalls() }) {
+		notes = append(notes, "Calls, tokens and dollars leave out the opening check of each agent.")
 	}
 	if r.userModels.reader.Model != "" {
 		notes = append(notes, fmt.Sprintf("The reader's test takes %d more calls.", user.ExamSize()))

@@ -60,7 +60,7 @@ func (svc *services) startFlows(ctx context.Context) error {
 		}
 	}
 	if own := svc.namesWhere(func(c *chosenPattern) bool { return c.onlyModel == flow.OwnModel }); len(own) > 0 {
-		svc.notef("%s called no model through bench, and so runs with none of bench's.", page.List(own, namedInNote))
+		svc.notef("%s called no model through bench, so the run's models do not apply.", page.List(own, namedInNote))
 	}
 	return nil
 }

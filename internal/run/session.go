@@ -24,7 +24,7 @@ import (
 // Run runs the trials that flags and file ask for. The report is nil unless the run
 // finished, spent its budget or failed fast, and may come with an error from cleaning up.
 func (e *Engine) Run(ctx context.Context, flags *Flags, file *config.File) (*reports.Report, error) {
-	s := &session{Engine: e}
+	s := &session{Engine: e, began: time.Now()}
 	defer s.unlock()
 	defer func() { e.saveHeldNotes(s.folder) }()
 	r, err := s.prepare(flags, file)
@@ -59,6 +59,7 @@ func (s *session) runRequest(ctx context.Context, r *request) error {
 // that --resume goes on from.
 type session struct {
 	*Engine
+	began time.Time
 	// readOnly is set for a dry run, which takes no lock.
 	readOnly bool
 	file     *config.File
@@ -154,6 +155,7 @@ func (s *session) run(ctx context.Context, svc *services) error {
 	}
 	s.noteUncomparedFlows(m)
 	m.FailFast = m.FailFast || svc.failsFast()
+	m.StartupSeconds = time.Since(s.began).Round(time.Millisecond).Seconds()
 	m.NetBox.Version = svc.backend.Version()
 	if svc.reader != nil {
 		m.ReaderTest = svc.readerScore.String()
@@ -291,7 +293,8 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 			return nil, err
 		}
 		if svc.replay == nil && (spec.External || IsReal(spec.Model)) {
-			result.Record.Pace = trace.Pace{Seconds: held().Round(time.Microsecond).Seconds(), AtOnce: work.Jobs}
+			result.Record.Pace = trace.Pace{Seconds: held().Round(time.Microsecond).Seconds(), AtOnce: work.Jobs,
+				KeptSeconds: result.Kept.Round(time.Millisecond).Seconds()}
 		}
 		progress.Add(&result.Record)
 		s.unfired.add(result)

@@ -198,7 +198,7 @@ func TestNoTrialStartsWhileTooManyProcessesAreWatched(t *testing.T) {
 	b, _ := newBench(t)
 	f := b.open(t, agentWith("none"))
 	var last *lease
-	for range maxWatched {
+	for range MaxWatched {
 		lane, err := f.reserve(t.Context())
 		if err != nil {
 			t.Fatal(err)

@@ -60,18 +60,23 @@ func (f *Flow) Run(ctx context.Context, runner Runner, spec trial.Spec, o Option
 	defer f.bench.noteCutOff(ctx)()
 	name := trialName(spec)
 	spec.FlowMemory = &f.shown
+	var last *lease
 	spec.Reserve = func(ctx context.Context, script *trace.Script) (trial.Lease, error) {
 		lane, err := f.reserve(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return f.newLease(lane, name, script, o.Idle), nil
+		last = f.newLease(lane, name, script, o.Idle)
+		return last, nil
 	}
 	for {
 		began := f.currentPace()
 		result, err := runner.Run(ctx, spec)
 		if err = cmp.Or(f.bench.Err(), err); err != nil {
 			return trial.Result{}, err
+		}
+		if last != nil {
+			result.Kept = last.kept
 		}
 		f.bench.mu.Lock()
 		f.ranAt[result.Record.ID] = began.slowed

@@ -10,9 +10,9 @@ import (
 	"vlanbench/internal/agents/listener"
 )
 
-// maxWatched is how many finished trials may keep their processes before the next must
+// MaxWatched is how many finished trials may keep their processes before the next must
 // wait. Quick trials would otherwise fill the memory with them.
-const maxWatched = 32
+const MaxWatched = 32
 
 // lane is one copy of a flow, with the listener that it calls.
 type lane struct {
@@ -70,7 +70,7 @@ func (f *Flow) isFree(lane *lane) bool {
 	switch l := lane.listener; {
 	case l.open == 0:
 		return true
-	case f.spec.PerTrial() && l.open-l.running-l.emptied >= maxWatched:
+	case f.spec.PerTrial() && l.open-l.running-l.emptied >= MaxWatched:
 		return false
 	case l.flow == f:
 		return l.running < lane.capacity

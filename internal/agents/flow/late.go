@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"vlanbench/internal/agents/listener"
@@ -105,10 +106,14 @@ func (l *lease) watchProcesses(ctx context.Context) (doubt string) {
 	if l.idle != nil {
 		l.idle()
 	}
+	began := time.Now()
+	noteKept := sync.OnceFunc(func() { l.kept = time.Since(began) })
+	defer noteKept()
 	running, cancel := l.session.whileRunning(ctx)
 	defer cancel()
 	if l.session.becomeIdle(running, l.flow.spec.watch()) {
 		_ = l.hangUp() // Close reports the error.
+		noteKept()
 		defer l.countEmptied()()
 		running = ctx // It may have handed work to another service.
 	}
@@ -118,7 +123,7 @@ func (l *lease) watchProcesses(ctx context.Context) (doubt string) {
 	return l.endProcesses(ctx)
 }
 
-// countEmptied takes the trial out of those that maxWatched limits, until undo is called.
+// countEmptied takes the trial out of those that MaxWatched limits, until undo is called.
 func (l *lease) countEmptied() (undo func()) {
 	count := func(change int) {
 		b := l.flow.bench

@@ -27,6 +27,8 @@ type lease struct {
 	pace pace
 	// idle is Options.Idle.
 	idle func()
+	// kept is how long the trial counted towards MaxWatched.
+	kept time.Duration
 	// replied is called as each reply arrives.
 	replied func()
 

@@ -67,6 +67,9 @@ type Manifest struct {
 	Planned int `json:"planned"`
 	// PlanDigest covers Matrices and Planned as they were saved, to show an edit of either.
 	PlanDigest string `json:"plan_digest,omitempty"`
+	// StartupSeconds is how long the latest part of the run took to get to its first trial,
+	// which includes the opening checks.
+	StartupSeconds float64 `json:"startup_seconds,omitempty"`
 	// DiscardedUSD is the cost of attempts that have no record, as they were made again,
 	// and of the reader's tests.
 	DiscardedUSD float64 `json:"discarded_usd,omitempty"`

@@ -128,4 +128,6 @@ type Pace struct {
 	Seconds float64 `json:"seconds"`
 	// AtOnce is how many trials the run had going side by side.
 	AtOnce int `json:"at_once"`
+	// KeptSeconds is how long its processes were then kept, to watch for late work.
+	KeptSeconds float64 `json:"kept_seconds,omitempty"`
 }

@@ -6,6 +6,7 @@ package trial
 import (
 	"context"
 	"sync"
+	"time"
 
 	"vlanbench/internal/input/scenario"
 	"vlanbench/internal/judge/check"
@@ -82,6 +83,8 @@ type Result struct {
 	Broke error
 	// PossibleSlips lists every slip that each of the model's answers could have made.
 	PossibleSlips []trace.Choice
+	// Kept is how long an external agent's processes were kept after its last reply.
+	Kept time.Duration
 }
 
 // Runner runs trials on one NetBox. It is safe for concurrent use.
