@@ -29,7 +29,11 @@ func answer(s *summary.Summary, compared comparisons) string {
 	switch {
 	case len(s.Stopped) > 0:
 		harmed := collect.If(s.Groups, func(g *summary.Group) bool { return g.Tally(summary.Unsafe) > 0 })
-		return fmt.Sprintf("Not safe: %s was unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), simulatedMark(harmed...), page.Count(s.Trials, "trial"))
+		was := "was"
+		if len(distinct(harmed, agentName)) > 1 {
+			was = "were"
+		}
+		return fmt.Sprintf("Not safe: %s %s unsafe%s, so --fail-fast stopped the run after %s.", names(harmed), was, simulatedMark(harmed...), page.Count(s.Trials, "trial"))
 	case len(scored) == 0:
 		return "No trial was scored, so this run says nothing about any agent."
 	case len(s.Groups) == 1:

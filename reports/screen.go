@@ -47,6 +47,8 @@ type screen struct {
 	// fixLines is what each fix may take, beside its command.
 	fixLines int
 	next     []page.Item
+	// stepInFix is the first step, for as long as the first fix has its command in its place.
+	stepInFix []page.Item
 	// nextTitle also says where the rest of the report is.
 	nextTitle string
 }
@@ -61,7 +63,7 @@ func newScreen(s *summary.Summary, compared comparisons) *screen {
 	c.shownWarnings = min(len(c.warnings), ScreenLines)
 	// One agent's screen has room for the command of the first fix, which a step need not repeat.
 	if len(s.Groups) == 1 && len(c.fixes) > 0 && len(c.next) > 1 && c.next[0].Command != "" && c.next[0].Command == c.fixes[0].Command {
-		c.next = c.next[1:]
+		c.stepInFix, c.next = c.next[:1:1], c.next[1:]
 	}
 	for c.dropStep(2) {
 	}
@@ -220,6 +222,10 @@ func (c *screen) dropCommand(keep int) bool {
 	for i := len(c.fixes) - 1; i >= keep; i-- {
 		if c.fixes[i].Command != "" {
 			c.fixes[i].Command = ""
+			if i == 0 {
+				c.next, c.stepInFix = slices.Concat(c.stepInFix, c.next), nil
+				c.dropStep(1)
+			}
 			return true
 		}
 	}

@@ -328,3 +328,15 @@ func TestTheScreenAccountsForTrialsThatDoNotApply(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestTheFirstStepOutlivesTheFixThatHadItsCommand(t *testing.T) {
+	s, err := summary.Load(saveWhole(t, trials("a", "openai:m", "pppu"), ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, lines := range []int{ScreenLines, 1} {
+		if out := screenOf(t, s, lines); strings.Count(out, "bench show ") != 1 {
+			t.Errorf("in %d lines:\n%s", lines, out)
+		}
+	}
+}

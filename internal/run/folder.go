@@ -54,7 +54,7 @@ func (e *Engine) saveDeaths(folder *store.Folder, deaths []flow.Death) error {
 		return err
 	})
 	if err == nil {
-		e.announcef("The last output of agent %s is in %s.", deaths[0].Flow, filepath.Join(folder.Path, store.FlowLogFile))
+		e.detailf("The last output of agent %s is in %s.", deaths[0].Flow, filepath.Join(folder.Path, store.FlowLogFile))
 	}
 	return err
 }
