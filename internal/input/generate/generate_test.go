@@ -226,12 +226,20 @@ func TestATeamsPhrasesReplaceTheWordings(t *testing.T) {
 	}
 }
 
+func TestAPlaceholderIsFilledHoweverItIsSpaced(t *testing.T) {
+	if got := fill("{{vlan}} {{ VLAN }} {{\nvlan\r\n}}", map[string]string{"vlan": "20"}); got != "20 20 20" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestABadPhraseIsRefusedWithItsPlace(t *testing.T) {
 	for text, wanted := range map[string]string{
 		"add: tag {{vlan}} on {{device}}":                           "needs {{interface}}",
 		"remove: x {{vlan}} {{device}} {{interface}} {{portnames}}": "portnames",
 		"yes: ok {{vlan}}":                                          "takes no placeholder",
 		"{yes: ok, no: OK}":                                         "both a yes and a no",
+		"delete: drop {{vlan}} at {site}":                           `"{site}" needs two braces`,
+		"delete: drop {{vlan}} at {{site}":                          `"{{site}" needs two braces`,
 		"ad: x":                                                     `"add"`,
 	} {
 		if _, err := readPhrases(text); err == nil || !strings.Contains(err.Error(), wanted) || !strings.Contains(err.Error(), "bench.yaml:1") {

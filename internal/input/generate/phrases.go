@@ -20,7 +20,11 @@ type Phrases struct {
 	Yes, No []string
 }
 
-var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
+var (
+	placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
+	// shortOfBraces matches what is left of a placeholder such as {site} or {{site}.
+	shortOfBraces = regexp.MustCompile(`\{+\s*(\w+)\s*\}+`)
+)
 
 // ReadPhrases reads a mapping such as "phrases" in bench.yaml, and reports each problem at its place.
 // Each key takes one text or a list.
@@ -54,6 +58,10 @@ func readTemplates(list yamlfile.Node, needed []string, optional ...string) (tem
 			item.Errorf("a phrase is empty")
 			continue
 		}
+		if typed := shortOfBraces.FindStringSubmatch(placeholder.ReplaceAllString(text, "…")); typed != nil {
+			item.Errorf("%s needs two braces on each side, as in {{%s}}", yamlfile.Quote(typed[0]), typed[1])
+			continue
+		}
 		used, known := placeholdersOf(text), slices.Concat(needed, optional)
 		for _, name := range used {
 			if len(known) == 0 {
@@ -84,6 +92,6 @@ func placeholdersOf(template string) (names []string) {
 // fill puts each detail in the place of its placeholder.
 func fill(template string, details map[string]string) string {
 	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
-		return details[strings.ToLower(strings.Trim(match, "{} \t"))]
+		return details[strings.ToLower(placeholder.FindStringSubmatch(match)[1])]
 	})
 }
