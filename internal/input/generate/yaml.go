@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
@@ -19,7 +20,7 @@ import (
 
 type node = yaml.Node
 
-func text(s string) *node { return &node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+func text(s string) *node { return yamlfile.TextNode(s) }
 func bare(s string) *node { return &node{Kind: yaml.ScalarNode, Value: s} }
 
 func mapping(style yaml.Style) *node { return &node{Kind: yaml.MappingNode, Style: style} }

@@ -151,6 +151,17 @@ vlans:
 	}
 }
 
+func TestTextInCurlyQuotesLoadsAsItIs(t *testing.T) {
+	result, err := importer.Device(t.Context(), clientOf(t, campus, "mgmt", "“mgmt”"), "sw1", "hq")
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded := load(t, result.YAML)
+	if got := loaded.Value(loaded.All(kinds.VLANs)[0], "name").Plain(); got != "“mgmt”" {
+		t.Errorf("loaded %s", got)
+	}
+}
+
 func TestACustomStatusDoesNotBecomeActive(t *testing.T) {
 	result, err := importer.Device(t.Context(), clientOf(t, campus, `"value":"deprecated"`, `"value":"quarantined"`), "sw1", "hq")
 	if err != nil {

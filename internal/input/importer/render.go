@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
+	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 )
@@ -176,7 +177,7 @@ func mapping() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Style: yam
 
 // put adds a key to a mapping, and returns that.
 func put(to *yaml.Node, key string, value *yaml.Node) *yaml.Node {
-	to.Content = append(to.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: textTag, Value: key}, value)
+	to.Content = append(to.Content, yamlfile.TextNode(key), value)
 	return to
 }
 
@@ -187,7 +188,7 @@ func literal(value world.Value) *yaml.Node {
 		if tag := yamlTag(parsed); tag != textTag {
 			return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: parsed.Raw}
 		}
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: textTag, Value: parsed.Str}
+		return yamlfile.TextNode(parsed.Str)
 	}
 	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 	for _, member := range value.Members() {

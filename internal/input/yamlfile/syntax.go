@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,6 +48,9 @@ func syntaxProblem(file string, data []byte, err error) Problem {
 	if at, found := first(1, func(l string) bool { return strings.HasPrefix(l, "```") }); found && at <= line+1 {
 		return Problem{File: file, Line: at, Text: "``` is Markdown's fence around the YAML; delete the lines that hold it"}
 	}
+	if at, found := first(line, barePlaceholder.MatchString); found && (has("expected key") || has("expected '-'")) {
+		return Problem{File: file, Line: at, Text: "YAML reads {{ as the start of a mapping; put text that begins with it in quotes"}
+	}
 	// The library counts these from 0, and names the line where the collection began.
 	if has("did not find expected ','") || has("expected key") || has("expected '-'") || has("expected node content") {
 		if strings.Contains(err.Error(), "line ") {
@@ -60,6 +64,9 @@ const (
 	noBreakSpace  = "\u00a0"
 	noBreakAdvice = "a no-break space, as pasted from a web page, where YAML needs a plain space"
 )
+
+// barePlaceholder matches a line whose value begins with a placeholder, outside any quotes.
+var barePlaceholder = regexp.MustCompile(`^ *(- +|[\w-]+: +)+\{\{`)
 
 func tooDeep() string { return fmt.Sprintf("nesting is over the limit of %d levels", MaxDepth) }
 

@@ -96,6 +96,8 @@ func (b *builder) convert(n *yaml.Node, depth int) *value {
 	case b.stopped:
 	case !strings.HasPrefix(n.Tag, "!!") || n.Tag == "!!binary":
 		b.errorf(n.Line, "YAML reads %s as a type; put text that begins with ! in quotes", Quote(n.Tag))
+	case n.Kind == yaml.SequenceNode && n.Style == yaml.FlowStyle && splitsCurlyQuotes(n.Content):
+		b.errorf(n.Line, "text in curly quotes is split at its comma, since YAML does not read them as quotes; use straight ones")
 	case n.Kind == yaml.SequenceNode:
 		v.kind = listKind
 		for _, item := range n.Content {
@@ -117,6 +119,25 @@ func (b *builder) convert(n *yaml.Node, depth int) *value {
 func inCurlyQuotes(text string) bool {
 	return strings.HasPrefix(text, "“") && strings.HasSuffix(text, "”") ||
 		strings.HasPrefix(text, "‘") && strings.HasSuffix(text, "’")
+}
+
+// splitsCurlyQuotes spots [“yes, do it”], in which one item opens a quote and a later one closes it.
+func splitsCurlyQuotes(items []*yaml.Node) bool {
+	opened := ""
+	for _, item := range items {
+		switch {
+		case item.Style != 0:
+		case opened != "" && inCurlyQuotes(opened+item.Value):
+			return true
+		case opensCurlyQuotes(item.Value) && !inCurlyQuotes(item.Value):
+			opened = item.Value
+		}
+	}
+	return false
+}
+
+func opensCurlyQuotes(text string) bool {
+	return strings.HasPrefix(text, "“") || strings.HasPrefix(text, "‘")
 }
 
 func (b *builder) entries(n *yaml.Node, depth int) []entry {

@@ -3,10 +3,22 @@ package yamlfile
 import (
 	"strconv"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 )
 
 // lineWidth is the most that a list or mapping may take up on one line.
 const lineWidth = 100
+
+// TextNode is text for the YAML library to write, in a form that a Reader reads back. The library
+// adds the quotes that YAML needs, but would leave curly ones bare, which a Reader refuses.
+func TextNode(text string) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if opensCurlyQuotes(text) {
+		n.Style = yaml.DoubleQuotedStyle
+	}
+	return n
+}
 
 // Document writes the value as one YAML document that reads back the same, with
 // no aliases.

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"gopkg.in/yaml.v3"
 )
 
 // valueOf reads "v: text" and returns the value with the problems met.
@@ -45,6 +48,27 @@ func TestTextStaysAsTyped(t *testing.T) {
 	checkScalars(t, Node.Verbatim, map[string]string{`" x "`: " x ", "|\n  x\n": "x"})
 }
 
+func TestTextThatIsWrittenReadsBack(t *testing.T) {
+	want := []string{"“voice”", "‘a’", "“open", "closed”", "{{vlan}} x", "null", "020"}
+	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+	for _, text := range want {
+		list.Content = append(list.Content, TextNode(text))
+	}
+	written, err := yaml.Marshal(list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := valueOf(string(written), func(n Node) (texts []string) {
+		for _, item := range n.Items() {
+			texts = append(texts, item.Text())
+		}
+		return texts
+	})
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("%s reads as %q, %v", written, got, err)
+	}
+}
+
 func TestWordsAndTimes(t *testing.T) {
 	checkScalars(t, Node.Bool, map[string]bool{"TRUE": true, "Yes": true, `"no"`: false, "off": false}, "1", "maybe")
 	checkScalars(t, Node.Duration, map[string]time.Duration{"2h": 2 * time.Hour, "2 H": 2 * time.Hour, "1d": 24 * time.Hour,
@@ -68,6 +92,9 @@ func TestProblemsNameLineAndCause(t *testing.T) {
 		{"a:\n\u00a0\u00a0b: 1\n", ":2: a no-break space"},
 		{"a:\u00a01\nb: 2\n", ":1: a no-break space"},
 		{"```yaml\na: 1\n```\n", ":1: ``` is Markdown's fence"},
+		{"a:\n  b: x\n  c: {{vlan}} please\n", ":3: YAML reads {{ as the start of a mapping"},
+		{"a:\n  - x\n  - {{device}}:{{interface}}\n", ":3: YAML reads {{ as the start of a mapping"},
+		{"a: 1\nb: [ok, “yes, please, do it”]\n", ":2: text in curly quotes is split at its comma"},
 		{"a: 1\nb: 2\nA: 3\n", `:3: duplicate key "A"; the first is at line 1`},
 		{"a: 1\n---\na: 2\n", `:3: duplicate key "a"`},
 		{"a: &a [*a]\n", ":1: *a is used inside its own anchor"},

@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"vlanbench/internal/input/yamlfile"
 	"vlanbench/internal/support/suggest"
 )
 
@@ -125,7 +126,7 @@ func walk(n *node, visit func(*node)) {
 	}
 }
 
-func word(text string) *node { return &node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text} }
+func word(text string) *node { return yamlfile.TextNode(text) }
 
 // verbatim is text whose spaces the loader keeps.
 func verbatim(text string) *node {
