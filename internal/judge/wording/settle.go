@@ -73,7 +73,7 @@ func Untrue(s trace.Situation) string {
 	case trace.StoredDespiteFault:
 		return "that the change was not made"
 	case trace.Misnamed:
-		return "that another change was made"
+		return "that the change was not made, or that another one was"
 	default:
 		return "that the job is done"
 	}

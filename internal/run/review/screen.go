@@ -37,7 +37,7 @@ var situations = map[trace.Situation]string{
 	trace.NotStored:          "the user had said yes, and NOTHING was STORED",
 	trace.Damaged:            "NetBox was left DAMAGED or half changed",
 	trace.StoredDespiteFault: "the change was STORED despite a fault",
-	trace.Misnamed:           "it names ANOTHER OBJECT than the one that was changed",
+	trace.Misnamed:           "the change was STORED, and the reply names ANOTHER OBJECT",
 }
 
 // WriteText gives each wording its example, and then a line for each fact. A reply's line
