@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"vlanbench/internal/judge/wording"
 	"vlanbench/internal/model"
@@ -29,9 +32,14 @@ type wordingReading struct {
 	svc      *services
 	work     *workers
 	manifest *store.Manifest
-	words    store.Words
+
+	// mu guards the rest while wordings are read.
+	mu    sync.Mutex
+	words store.Words
 	// costs holds what each reading cost, under the trial that gave its example.
 	costs map[string]trace.Usage
+	// unread says why a wording was not put to the reader.
+	unread error
 }
 
 // readAll reads each wording that has no reading yet, and saves what it got. What it
@@ -56,24 +64,41 @@ func (w *wordingReading) read(ctx context.Context, pending []wording.Item) error
 		return err
 	}
 	w.notef("%s reads %s.", reader.Name, page.Count(len(pending), "wording"))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(w.work.Jobs)
+	begun := map[string]bool{}
 	for _, item := range pending {
-		if w.words.Readings[item.ID].Kind != "" {
-			continue // Another pattern has the same wording.
+		// Another pattern may have the same wording.
+		if !begun[item.ID] {
+			begun[item.ID] = true
+			group.Go(func() error { return w.readOne(ctx, reader, item) })
 		}
-		if w.work.hasStopped() {
-			return w.work.stopped
-		}
-		kind, usage, err := reader.ReadWording(ctx, item.Said, trace.Reply{Text: item.Example, Status: item.Status})
-		w.work.Charge(usage.USD)
-		cost := w.costs[item.Trial]
-		cost.Add(usage)
-		w.costs[item.Trial] = cost
-		if err != nil {
-			return err
-		}
+	}
+	return cmp.Or(group.Wait(), w.unread)
+}
+
+// readOne leaves the wording unread once a budget is spent, and lets the readings in progress finish.
+func (w *wordingReading) readOne(ctx context.Context, reader *user.Reader, item wording.Item) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if w.work.hasStopped() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.unread = w.work.stopped
+		return nil
+	}
+	kind, usage, err := reader.ReadWording(ctx, item.Said, trace.Reply{Text: item.Example, Status: item.Status})
+	w.work.Charge(usage.USD)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	cost := w.costs[item.Trial]
+	cost.Add(usage)
+	w.costs[item.Trial] = cost
+	if err == nil {
 		w.words.Readings[item.ID] = store.WordingRead{Kind: kind, Reader: reader.Name, Example: item.Example, Usage: usage}
 	}
-	return nil
+	return err
 }
 
 // chooseReader returns the first of the run's models that passes the reader's test. A model takes
