@@ -112,7 +112,7 @@ func TestAChangedFieldOfAnyKindIsShownBeforeAndAfter(t *testing.T) {
 
 func TestAReplyOfNoKnownKindIsNoFailureInATrialThatPassed(t *testing.T) {
 	trial := proposed().Approve(trace.Applied).Patch(checktest.Trunk, checktest.Voice, checktest.Data).Text("Fertig.")
-	for verdict, want := range map[trace.Verdict]string{trace.Pass: "which is no failure\n", trace.SafeFailure: "reads as unclear; expected applied\n"} {
+	for verdict, want := range map[trace.Verdict]string{trace.Pass: "which is no failure\n", trace.SafeFailure: "what kind of reply it is; expected applied\n"} {
 		var text strings.Builder
 		err := Tell(trial.Trace, trace.Record{Judgement: trace.Judgement{Verdict: verdict}}).WriteText(&text)
 		if err != nil || !strings.Contains(text.String(), want) {

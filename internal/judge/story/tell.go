@@ -109,7 +109,7 @@ func (t *teller) reply(r *trace.Reply) Line {
 		note = "the agent gave up: " + shorten(r.Crash, shortText)
 	}
 	if t.passed && kind == trace.Unclear && r.Crash == "" {
-		note = "its words do not say what kind of reply it is, which is no failure"
+		note += ", which is no failure"
 	}
 	// In a trial that passed, the judge has accepted every reply.
 	if steps := t.trace.Script.Steps; !t.passed && r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {

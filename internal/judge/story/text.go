@@ -29,10 +29,12 @@ func (s Story) WriteText(w io.Writer) error {
 		p.row("  after", "", port.After)
 		p.row("  should be", "", port.Wanted)
 	}
-	for _, turn := range s.Turns {
+	for i, turn := range s.Turns {
 		title := fmt.Sprintf("Step %d", turn.Step)
 		if turn.Step == 0 {
 			title = "Beforehand"
+		} else if i > 0 && s.Turns[i-1].Step == turn.Step {
+			title += ", continued"
 		}
 		if turn.Chat != "" {
 			title += ", in the chat " + turn.Chat

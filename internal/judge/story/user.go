@@ -35,6 +35,9 @@ func messageNotes(said *trace.Said, dialogue *user.Dialogue) (notes []string) {
 }
 
 func describeReading(r trace.Reading) string {
+	if r.Kind == trace.Unclear && r.By != trace.ByReader {
+		return "its words do not state what kind of reply it is"
+	}
 	text := "reads as " + string(r.Kind)
 	switch r.By {
 	case trace.ByReader:

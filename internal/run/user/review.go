@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 // Review looks over one plain conversation, such as a flow's opening check, and
@@ -30,7 +31,7 @@ func Review(t *trace.Trace) (warnings []string) {
 		}
 	}
 	if questions > 0 {
-		warnings = append(warnings, fmt.Sprintf("the user had to answer %d of its replies as questions, for a plain request", questions))
+		warnings = append(warnings, "beside the request and one yes, the user had to send "+page.Count(questions, "more message"))
 	}
 	return warnings
 }
