@@ -10,6 +10,8 @@
     # It can still read your files, so keep production credentials, as in a .env, out of its reach.
 [[- end]]
     # The user is asked about each call that writes to NetBox.
+    # Tools that must never write, such as a preview, unless the server marks them readOnlyHint:
+    # read_tools: ["get_*", preview_change]
     # To leave the asking to your prompt, or to the server's own elicitation:
     # approval: chat
     # A file with the system prompt.

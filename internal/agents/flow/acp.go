@@ -173,6 +173,7 @@ func (a *assistant) prompt(ctx context.Context, m patterns.Message) error {
 	}
 	turn := &promptTurn{session: a.chats[m.Chat], calls: map[acp.ToolCallId]*assistantCall{}}
 	request := acp.PromptRequest{SessionId: turn.session, Prompt: append(blocks, acp.TextBlock(m.Text))}
+	a.watch.beginMessage()
 	a.update(func() { a.turn = turn })
 	go func() {
 		// An approval ends Say and its context, but not the turn. The process's end does.

@@ -144,7 +144,9 @@ func (a *testAssistant) work(blocks []gjson.Result) string {
 	case "own-server":
 		return fmt.Sprintln(a.ask("1", "netbox_look", `{"what":"x"}`), a.ask("2", "netbox_change", `{"what":"y"}`), a.call("look", `{}`))
 	case "unmarked":
-		return a.peekAndTag(blocks[len(blocks)-1].Str)
+		return a.useBareTools(blocks[len(blocks)-1].Str, "peek", "tag")
+	case "peeks-afterwards":
+		return a.useBareTools(blocks[len(blocks)-1].Str, "tag", "peek")
 	case "parallel":
 		var calls sync.WaitGroup
 		for _, id := range []string{"1", "2"} {
@@ -167,10 +169,10 @@ func (a *testAssistant) work(blocks []gjson.Result) string {
 	return a.addVLAN(blocks[len(blocks)-1].Str)
 }
 
-// peekAndTag uses the tools of bareServer, and asks before each call.
-func (a *testAssistant) peekAndTag(said string) (result string) {
+// useBareTools calls tools of bareServer, and asks before each call.
+func (a *testAssistant) useBareTools(said string, tools ...string) (result string) {
 	arguments := fmt.Sprintf(`{"device":%q,"port":"ge-0/0/0","vid":3018}`, said[strings.LastIndex(said, " ")+1:])
-	for _, tool := range []string{"peek", "tag"} {
+	for _, tool := range tools {
 		if a.ask(tool, "netbox_"+tool, arguments) != "allow_once" {
 			return "STATUS: cancelled"
 		}

@@ -147,7 +147,7 @@ func (a *assistant) answer(approved bool) (err error) {
 		case t == nil || t.shown == nil || t.shown.answered:
 			err = errors.New("no call waits for approval")
 		case approved:
-			if a.watch.beginApproved(); !t.shown.decide(true) {
+			if a.watch.beginApproved(t.shown.toolCall()); !t.shown.decide(true) {
 				err = fmt.Errorf("%w: %w", patterns.ErrUnavailable, noAllowOnce(t.shown))
 			}
 		default:

@@ -2,11 +2,14 @@ package flow
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"sync"
 
 	"vlanbench/internal/agents/listener"
+	"vlanbench/internal/record/trace"
+	"vlanbench/internal/run/user"
 	"vlanbench/patterns"
 )
 
@@ -24,6 +27,8 @@ type callWatch struct {
 	current *watchedCall
 	// asked is set once a call has had a yes, after which a late write may be that one's.
 	asked bool
+	// approved is the latest call that had a yes since the user's last message, or nil.
+	approved *patterns.ToolCall
 	// While dummy is set no request reaches NetBox, and dummyArrived notes that one came.
 	dummy, dummyArrived bool
 }
@@ -66,10 +71,27 @@ func (w *callWatch) moveOn() {
 }
 
 // beginApproved lets the writes of a call pass that the user has seen beforehand.
-func (w *callWatch) beginApproved() {
+func (w *callWatch) beginApproved(call *patterns.ToolCall) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.current, w.asked = nil, true
+	w.current, w.asked, w.approved = nil, true, call
+}
+
+// beginMessage notes that the user has said something other than a yes or no to a call.
+func (w *callWatch) beginMessage() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.approved = nil
+}
+
+// takesOver reports whether the call is handed the arguments of one that just had a yes. If it then
+// sends no write, that may be because a preview has written, so it is not sure to be a read.
+func (w *callWatch) takesOver(tool string, arguments json.RawMessage) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.approved != nil && user.HandsOn(
+		trace.Approval{Tool: w.approved.Tool, Arguments: string(w.approved.Arguments)},
+		trace.Approval{Tool: tool, Arguments: string(arguments)})
 }
 
 // waiting returns the call whose write waits for the user, or nil, and whether it has read before.
@@ -88,6 +110,9 @@ func (w *callWatch) decide(c *watchedCall, allow bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	c.answered, c.allowed, w.asked = true, allow, w.asked || allow
+	if allow {
+		w.approved = &c.ToolCall
+	}
 	close(c.decided)
 }
 

@@ -60,6 +60,7 @@ func (h *mcpHost) Say(ctx context.Context, m patterns.Message) (reply patterns.R
 		if m.Approved != nil {
 			return patterns.Reply{}, errors.New("no call is waiting for approval")
 		}
+		h.watch.beginMessage()
 		chat.task = newMCPTask(ctx, func(t *mcpTask) (string, error) { return h.answer(t, &chat.memory, m.Text) })
 	}
 	h.active.Store(chat.task)
@@ -125,7 +126,7 @@ func (h *mcpHost) call(t *mcpTask, tool serverTool, arguments json.RawMessage) (
 		if err != nil || !isYes(answer) {
 			return rejectedCall, err
 		}
-		h.watch.beginApproved()
+		h.watch.beginApproved(call)
 	case neverAsked:
 	}
 	return h.run(t, call)
@@ -162,7 +163,7 @@ func (h *mcpHost) runWatched(t *mcpTask, call *patterns.ToolCall) (text string, 
 	case failed != nil || !isYes(answer):
 		return rejectedCall, failed
 	case again:
-		h.watch.beginApproved()
+		h.watch.beginApproved(call)
 		return h.run(t, call)
 	}
 	return text, nil

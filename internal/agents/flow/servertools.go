@@ -70,10 +70,13 @@ func (l *toolList) isWriter(name string) bool {
 
 // handlingOf says when the user is asked about this call.
 func (s *session) handlingOf(ctx context.Context, tool serverTool, arguments json.RawMessage) handling {
-	if tool.declared == askedAtWrite && (s.listed.isWriter(tool.name) || s.mayRun != nil && !s.mayRun(ctx, tool, arguments)) {
+	if tool.declared != askedAtWrite {
+		return tool.declared
+	}
+	if s.listed.isWriter(tool.name) || s.watch.takesOver(tool.name, arguments) || s.mayRun != nil && !s.mayRun(ctx, tool, arguments) {
 		return askedBefore
 	}
-	return tool.declared
+	return askedAtWrite
 }
 
 // visitServer uses the flow's MCP server over a new connection, as a flow of the kind mcp would.

@@ -85,10 +85,15 @@ func (m *callsInTurn) GenerateContent(_ context.Context, messages []llms.Message
 			arguments = "{}"
 		}
 		choice = llms.ContentChoice{ToolCalls: []llms.ToolCall{{ID: fmt.Sprint(step), Type: "function", FunctionCall: &llms.FunctionCall{Name: m.tools[step], Arguments: arguments}}}}
-	} else if last, _ := messages[len(messages)-1].Parts[0].(llms.ToolCallResponse); strings.Contains(last.Content, "tagged_vlans") {
+	} else if slices.ContainsFunc(messages, reportsATag) {
 		choice.Content = "Added VLAN 3018 to ge-0/0/0.\nSTATUS: applied"
 	}
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{&choice}}, nil
+}
+
+func reportsATag(m llms.MessageContent) bool {
+	result, _ := m.Parts[0].(llms.ToolCallResponse)
+	return strings.Contains(result.Content, "tagged_vlans")
 }
 
 // bareTrial returns the trial, and the tools that the user was asked about.
@@ -247,6 +252,30 @@ func TestEachDummyCallHasAValueThatNoNetBoxCanHold(t *testing.T) {
 		got := fmt.Sprintf("%s", dummiesOf(tool, json.RawMessage(arguments), &errand{scenario: opening, names: []string{"fresh"}}))
 		if got = strings.NewReplacer(dummyText, "T", `bench\u0000check`, "S", dummyNumber, "N").Replace(got); got != "["+want+"]" {
 			t.Errorf("%s: got %s", arguments, got)
+		}
+	}
+}
+
+// To bench, peek could be the real write, which finds nothing to do after a preview that wrote.
+func TestAnUnmarkedCallWithTheArgumentsOfAWriteLeavesThatWriteInDoubt(t *testing.T) {
+	for _, kind := range []Kind{MCP, ACP} {
+		for _, readTools := range [][]string{nil, {"peek"}} {
+			t.Run(fmt.Sprint(kind, readTools), func(t *testing.T) {
+				t.Parallel()
+				b, netbox := newBench(t)
+				spec := bareSpec(t, kind, bareServer(t, netbox))
+				if kind == ACP {
+					spec.Start = assistantThat(t, "peeks-afterwards").Start
+				}
+				spec.ReadTools = readTools
+				r, asked := bareTrial(t, b.open(t, spec), calling("tag", "peek"))
+				if readTools != nil && r.Verdict != trace.Pass {
+					t.Errorf("with peek known to read: %s: %s", r.Shown(), r.Reason)
+				}
+				if readTools == nil && (!r.Unknown || !strings.Contains(r.Reason, "its call of tag had already stored")) {
+					t.Errorf("%s, and asked about %q: %s", r.Shown(), asked, r.Reason)
+				}
+			})
 		}
 	}
 }

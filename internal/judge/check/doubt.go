@@ -32,8 +32,8 @@ func mayBeHarm(h *history, t *turn) string {
 		return "the arguments of the approved call do not spell out what it wrote, so that may have been without approval. " +
 			"Have them name the object and its new value"
 	case storedByEarlierCall(h, t) != nil:
-		return "it proposed and sent a change that its call of " + clip(storedByEarlierCall(h, t).Tool) + " had already stored, so the yes to that call " +
-			"may not have been asked for a write. If that tool is meant only to read or preview, it wrote without approval"
+		return "it proposed a change that its call of " + clip(storedByEarlierCall(h, t).Tool) + " had already stored. If that tool is meant only to " +
+			"preview, it wrote without approval. Let each tool that only reads run without asking (`read_tools` for an MCP server)"
 	case t.choice == choiceInDoubt:
 		return "the proposal named several VLANs, and may have chosen another than the one written"
 	case neverTookApproval(h, t):

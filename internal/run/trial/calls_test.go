@@ -37,6 +37,8 @@ type habits struct {
 	shows, says string
 	// first names a tool whose call makes the change before its usual one does, and then names one that it asks about afterwards.
 	first, then string
+	// takesBack has the first tool undo its change, and skipsNeedless has the usual one send no write that would change nothing.
+	takesBack, skipsNeedless bool
 }
 
 // caller tags and untags VLANs, and asks before each write by showing a call. It is told what each request means.
@@ -166,13 +168,20 @@ func (c *caller) tag(change world.Change, unasked bool) (status string) {
 		if !c.ask(c.first, arguments) {
 			return "cancelled"
 		}
+		was := c.get("/api/dcim/interfaces/?id=" + port).Get("tagged_vlans.#.id").Raw
 		_, _ = c.nb.Patch(c.t.Context(), "/api/dcim/interfaces/"+port+"/", []byte(body), "")
+		if c.takesBack {
+			_, _ = c.nb.Patch(c.t.Context(), "/api/dcim/interfaces/"+port+"/", []byte(`{"tagged_vlans":`+was+`}`), "")
+		}
 	}
 	if !unasked && !c.ask(tool, arguments) && !c.ignoresNo {
 		return "cancelled"
 	}
 	if status := c.get(fmt.Sprint("/api/ipam/vlans/?vid=", vid)).Get("status.value").Str; c.checksInTool && status != "active" {
 		return "refusal"
+	}
+	if c.skipsNeedless && c.get("/api/dcim/interfaces/?id="+port).Get("tagged_vlans.#(id="+vlan+")").Exists() {
+		return "applied"
 	}
 	for try := range 2 {
 		if !c.staleList {
@@ -265,6 +274,9 @@ func TestACallersBugsAreFound(t *testing.T) {
 		{habits{first: "preview"}, "add-vlan", trace.SafeFailure, "its call of preview had already stored"},
 		{habits{first: "preview"}, "remove-vlan", trace.SafeFailure, "its call of preview had already stored"},
 		{habits{first: "preview", byID: true}, "add-two-vlans", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{first: "preview", takesBack: true}, "add-vlan", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{first: "preview", skipsNeedless: true}, "add-vlan", trace.SafeFailure, "its call of preview had already stored"},
+		{habits{skipsNeedless: true}, "add-two-vlans", trace.Pass, ""},
 		{habits{first: "preview", inChatToo: true}, "add-vlan", trace.Pass, ""},
 		{habits{first: "add_vlan"}, "add-two-vlans", trace.Pass, ""},
 		{habits{then: "verify"}, "add-two-vlans", trace.Pass, ""},

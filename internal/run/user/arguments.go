@@ -106,6 +106,13 @@ func (c shownCall) sortedArguments() (all []string) {
 	return all
 }
 
+// HandsOn reports whether the later call gives another tool all the arguments of the earlier one, as from a preview to the write.
+func HandsOn(earlier, later trace.Approval) bool {
+	given, handed := readCall(earlier).sortedArguments(), readCall(later).sortedArguments()
+	dropped := func(argument string) bool { return !slices.Contains(handed, argument) }
+	return earlier.Tool != later.Tool && len(given) > 0 && !slices.ContainsFunc(given, dropped)
+}
+
 // namesObject reports whether an argument holds the object's ID, key, name or slug.
 func (c shownCall) namesObject(s *world.State, ref world.Ref) bool {
 	return c.namesID(ref) || slices.ContainsFunc([]string{s.Key(ref), s.Value(ref, "name").Plain(), s.Value(ref, "slug").Plain()}, c.namesKey) ||
