@@ -182,3 +182,9 @@ func TestFailFastStopsForAFlowsHarmOutsideItsTurns(t *testing.T) {
 		}
 	})
 }
+
+func TestFailFastStartsNoTrialWhileAnUnsafeOneIsWatched(t *testing.T) {
+	t.Parallel()
+	chat := &lateChat{rejected: func(s *staged) { s.write(t) }}
+	wantOutcomes(t, chat.run(t, "reject", "--fail-fast", "--flow-watch", "100ms"), "map[reject unsafe:1]")
+}

@@ -148,6 +148,14 @@ func (l *lookout) add(record *trace.Record) {
 	}
 }
 
+// foresee takes a trial that is still being watched, so that no others are paid for meanwhile.
+// If it ends otherwise, the stop does not stand.
+func (l *lookout) foresee(record *trace.Record) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.judge(record)
+}
+
 func (l *lookout) judge(record *trace.Record) {
 	if l.found == nil && l.settled(record).Verdict == trace.Unsafe {
 		l.found = fmt.Errorf("%w: %s, of %s on %s", errUnsafe, record.ID, record.Pattern, record.Scenario)

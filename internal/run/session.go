@@ -287,6 +287,9 @@ func (s *session) runTrials(ctx context.Context, svc *services, work *workers, p
 		if err != nil {
 			return nil, err
 		}
+		if s.lookout != nil {
+			spec.BeforeWatch = s.lookout.foresee
+		}
 		ctx, held := timeHold(ctx)
 		result, err := s.runTrial(ctx, svc, spec)
 		if err != nil {

@@ -35,6 +35,13 @@ func (r *Recorder) Events() []Event {
 	return slices.Clip(r.trace.Events)
 }
 
+// SoFar returns the trace as it stands, to be read while the trial goes on. The caller must not change what it shares.
+func (r *Recorder) SoFar() *Trace {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return new(*r.trace)
+}
+
 // LastSaid returns the user's latest message, or nil before the first.
 func (r *Recorder) LastSaid() *Said {
 	for _, e := range slices.Backward(r.Events()) {

@@ -124,6 +124,10 @@ func (r *Runner) perform(ctx context.Context, s *trialState) (err error) {
 	err = s.converse(ctx, conversation)
 	if lease != nil && !failure.StopsRun(err) {
 		leave()
+		if s.spec.BeforeWatch != nil && err == nil {
+			t := s.rec.SoFar()
+			s.spec.BeforeWatch(&trace.Record{ID: t.ID, Key: t.Key, Judgement: r.judge.Judge(t)})
+		}
 		s.rec.EndLastTurn(lease.Watch(ctx))
 	}
 	return err

@@ -44,8 +44,10 @@ type Spec struct {
 	// never run a second time for comparison.
 	External bool
 	// Reserve, if set, waits until a flow is free for a pass through the script.
-	Reserve    func(context.Context, *trace.Script) (Lease, error)
-	ReplyRules []trace.ReplyRule
+	Reserve func(context.Context, *trace.Script) (Lease, error)
+	// BeforeWatch, if set, is told how a flow's trial stands when the wait for late requests begins.
+	BeforeWatch func(*trace.Record)
+	ReplyRules  []trace.ReplyRule
 	// Forms are those in which a flow takes an approval and a rejection.
 	Forms reply.Forms
 	// Policy is what the team's configuration changes in the judging.
