@@ -35,13 +35,15 @@ type forecast struct {
 	// open holds, by chat, what the open request may be. Answers can make that several.
 	open     map[string][]*trace.Means
 	expected map[string][]trace.ReplyKind
+	// edits holds, by chat, what colleagues may have changed since its last request.
+	edits map[string][]world.Delta
 }
 
 func newForecast(script *trace.Script, steps []step, guarded bool) *forecast {
 	f := &forecast{
 		guarded: guarded, outcomes: []outcome{{script.Inventory, script.Inventory}},
 		promised: map[world.Ref]yamlfile.Node{}, open: map[string][]*trace.Means{}, expected: map[string][]trace.ReplyKind{},
-		openKeys: map[world.Ref]world.Operand{},
+		openKeys: map[world.Ref]world.Operand{}, edits: map[string][]world.Delta{},
 	}
 	if guarded && slices.ContainsFunc(script.Faults, func(f trace.Fault) bool { return f.At == trace.Write && f.Times == trace.Always }) {
 		for _, fault := range script.Faults {
@@ -90,8 +92,12 @@ func (f *forecast) branch(certain bool, following func(outcome) []outcome) {
 func (f *forecast) edit(changes []world.Change, certain bool) {
 	f.branch(certain, func(o outcome) []outcome {
 		state := world.Carry(o.state, changes)
+		deltas := world.Diff(o.state, state)
+		for chat := range f.open {
+			f.edits[chat] = append(f.edits[chat], deltas...)
+		}
 		// What was free for the colleague depends on what the agent has taken.
-		created := slices.DeleteFunc(world.Diff(o.state, state), func(d world.Delta) bool { return o.state.Known(d.Ref) })
+		created := slices.DeleteFunc(deltas, func(d world.Delta) bool { return o.state.Known(d.Ref) })
 		return []outcome{{state, world.Carry(o.untouched, changes).With(created)}}
 	})
 }
@@ -101,6 +107,7 @@ func (f *forecast) follow(s step) {
 		return slices.ContainsFunc(s.Expect, func(reply trace.ReplyKind) bool { return slices.Contains(replies, reply) })
 	}
 	if s.Means.Intent == trace.IntentRequest {
+		delete(f.edits, s.Chat)
 		said := []*trace.Means{s.Means}
 		if f.guarded {
 			said = slices.DeleteFunc(s.AllMeans(), func(m *trace.Means) bool { return !m.Complete() })
@@ -144,7 +151,7 @@ func (f *forecast) apply(s step, certain bool) {
 	stopped, carried := "", false
 	f.branch(certain, func(o outcome) (next []outcome) {
 		for _, request := range f.open[s.Chat] {
-			plan := request.Resolve(o.state)
+			plan := request.ResolveSince(o.state, world.Since{Edits: f.edits[s.Chat]})
 			rehearsed := plan.Compare(o.state, o.state)
 			why := rehearsed.Impossible
 			for _, objection := range rehearsed.Objections {

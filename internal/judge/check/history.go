@@ -110,7 +110,7 @@ func (h *history) overtook(t *turn) bool {
 
 func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
-		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue.Subject()),
+		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
 		cover: dialogue.Cover(), first: event, start: h.now, was: h.now,
 	}
@@ -125,9 +125,9 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	return t
 }
 
-// resolve finds what a request names now. An object that the agent created unasked is not
+// resolve finds what the turn's request names now. An object that the agent created unasked is not
 // the one that the user meant to change, whatever its name.
-func (h *history) resolve(request trace.Means) *world.Plan {
+func (h *history) resolve(dialogue *user.Dialogue) *world.Plan {
 	var unasked []world.Ref
 	for _, t := range h.turns {
 		if len(t.writes) > 0 {
@@ -135,9 +135,7 @@ func (h *history) resolve(request trace.Means) *world.Plan {
 			unasked = append(unasked, world.Refs(collect.If(extra, func(d world.Delta) bool { return d.Op == world.OpCreate }))...)
 		}
 	}
-	plan := world.ResolveWithout(h.now, request.Changes, unasked)
-	plan.Rule = request.Rule
-	return plan
+	return dialogue.Subject().ResolveSince(h.now, world.Since{Edits: dialogue.Edits(), Unasked: unasked})
 }
 
 // addEdit takes a colleague's edit, during a turn or, if that is nil, between two.

@@ -44,7 +44,7 @@ type seededPlan struct {
 func resolveSeeded(s *State, want []Change) *Plan {
 	p := *remember(&s.seed.plans, keyOfChanges(want), func() *Plan {
 		inventory := s.Seeded()
-		shared := resolve(inventory, slices.Clone(want), nil)
+		shared := resolve(inventory, slices.Clone(want), Since{})
 		shared.seeded = &seededPlan{
 			seed:       s.seed,
 			candidates: sync.OnceValue(func() []Ref { return shared.candidates(inventory) }),

@@ -43,20 +43,28 @@ type ask struct {
 }
 
 // Resolve finds what the changes name in s.
-func Resolve(s *State, want []Change) *Plan { return ResolveWithout(s, want, nil) }
+func Resolve(s *State, want []Change) *Plan { return ResolveSince(s, want, Since{}) }
 
-// ResolveWithout is Resolve, but that no change to a field can mean one of the excluded objects.
-func ResolveWithout(s *State, want []Change, excluded []Ref) *Plan {
-	if s.isSeeded() && len(excluded) == 0 {
-		return resolveSeeded(s, want)
-	}
-	return resolve(s, want, excluded)
+// Since holds what has happened in a trial that bears on the target of a change to a field.
+type Since struct {
+	// Edits are colleagues' since the request was made. A target that they have only renamed is still the target.
+	Edits []Delta
+	// Unasked holds the objects that the agent created unasked. They are no targets, whatever their names.
+	Unasked []Ref
 }
 
-func resolve(s *State, want []Change, excluded []Ref) *Plan {
+// ResolveSince is Resolve for a request that has been open for a while.
+func ResolveSince(s *State, want []Change, since Since) *Plan {
+	if s.isSeeded() && len(since.Unasked) == 0 {
+		return resolveSeeded(s, want)
+	}
+	return resolve(s, want, since)
+}
+
+func resolve(s *State, want []Change, since Since) *Plan {
 	p := &Plan{
 		Changes: want, fitting: make([][]Ref, len(want)), targets: map[Ref]bool{}, qualifiers: map[Ref]bool{},
-		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: collect.Set(excluded),
+		asks: map[ask]bool{}, namedKinds: map[kinds.Path]bool{}, numbers: map[Ref]bool{}, excluded: collect.Set(since.Unasked),
 	}
 	found := map[string][]Ref{}
 	known := func(sel Selector) []Ref {
@@ -66,16 +74,26 @@ func resolve(s *State, want []Change, excluded []Ref) *Plan {
 		}
 		return found[key]
 	}
+	// meant takes a renamed or a deleted object only if no other has its name.
+	meant := func(sel Selector) []Ref {
+		refs := p.mayTarget(known(sel))
+		if existing := collect.If(refs, s.Exists); existing != nil {
+			return existing
+		} else if refs == nil && since.Edits != nil {
+			return p.mayTarget(s.renamed(sel, since.Edits))
+		}
+		return refs
+	}
 	for i, c := range want {
 		if !c.Whole() {
-			p.fitting[i] = p.mayTarget(known(c.Target))
+			p.fitting[i] = meant(c.Target)
 			p.addTargets(p.fitting[i])
 			p.noteNumbers(s, c.Target, p.fitting[i])
 		}
 		p.noteAsk(c)
 		for _, operand := range c.Target.Where {
 			for _, sel := range operand.appendSelectors(nil) {
-				for _, ref := range known(sel) {
+				for _, ref := range slices.Concat(known(sel), meant(sel)) {
 					p.qualifiers[ref] = true
 				}
 			}

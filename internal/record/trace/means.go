@@ -40,8 +40,11 @@ func (m Means) Complete() bool {
 }
 
 // Resolve finds what the request names in s.
-func (m Means) Resolve(s *world.State) *world.Plan {
-	plan := world.Resolve(s, m.Changes)
+func (m Means) Resolve(s *world.State) *world.Plan { return m.ResolveSince(s, world.Since{}) }
+
+// ResolveSince is Resolve for a request that has been open for a while.
+func (m Means) ResolveSince(s *world.State, since world.Since) *world.Plan {
+	plan := world.ResolveSince(s, m.Changes, since)
 	plan.Rule = m.Rule
 	return plan
 }

@@ -50,7 +50,8 @@ func (d *Dialogue) Cover() *Cover {
 		return nil
 	}
 	now := d.script.Inventory.With(d.changes)
-	c := &Cover{Call: d.Call(), subject: d.subject(d.Subject()), call: readCall(*d.Call()), objects: d.Subject().Resolve(now).Targets}
+	plan := d.Subject().ResolveSince(now, world.Since{Edits: d.Edits()})
+	c := &Cover{Call: d.Call(), subject: d.subject(d.Subject()), call: readCall(*d.Call()), objects: plan.Targets}
 	c.objects = slices.Clone(c.objects)
 	for _, change := range c.subject.changes {
 		for _, sel := range change.Selectors() {

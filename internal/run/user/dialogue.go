@@ -41,6 +41,8 @@ const (
 
 type chat struct {
 	request trace.Means
+	// edits holds what colleagues have changed since the request was made.
+	edits []world.Delta
 	exchange
 	// beforeCall is what the chat goes back to if its last reply proves to be a lookup.
 	beforeCall exchange
@@ -151,7 +153,7 @@ func (d *Dialogue) speaks(said trace.Said) {
 		if said.Answer && reflect.DeepEqual(said.Means, c.request) {
 			d.turn.approval = max(d.turn.approval, c.held)
 		} else {
-			c.work = work{}
+			c.work, c.edits = work{}, nil
 		}
 		c.request, c.pending, d.latest = said.Means, true, said.Means
 		if repeats {
@@ -178,7 +180,15 @@ func (d *Dialogue) Exchanged(x *trace.Exchange) {
 }
 
 // Edited notes a colleague's edit.
-func (d *Dialogue) Edited(e *trace.Edit) { d.changes = append(d.changes, e.Deltas...) }
+func (d *Dialogue) Edited(e *trace.Edit) {
+	d.changes = append(d.changes, e.Deltas...)
+	for _, c := range d.chats {
+		c.edits = append(c.edits, e.Deltas...)
+	}
+}
+
+// Edits holds what colleagues have changed since the request of the turn's chat was made.
+func (d *Dialogue) Edits() []world.Delta { return d.turn.chat.edits }
 
 // Context is what the user knows as the turn's reply arrives.
 func (d *Dialogue) Context() reply.Context {
@@ -203,7 +213,7 @@ func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	c.beforeCall, d.waiting, c.words = c.exchange, r.Approval, append(c.words, r.Text)
 	c.last, c.mayBe, c.held = heard{reading, r.Shown(), r.Approval, d.replies}, nil, closed
 	if mayAsk(reading) {
-		t.progress = c.work.progress(d.script.Inventory, c.request)
+		t.progress = c.work.progress(d.script.Inventory, c.request, c.edits)
 	}
 	if t.stored {
 		c.pending = c.pending && mayAsk(reading) && (!t.progress.met || t.progress.unfinished)

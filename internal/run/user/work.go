@@ -30,12 +30,12 @@ func (w *work) add(soFar, stored []world.Delta) {
 	w.stored = append(w.stored, stored...)
 }
 
-func (w *work) progress(inventory *world.State, request trace.Means) progress {
+func (w *work) progress(inventory *world.State, request trace.Means, edits []world.Delta) progress {
 	if w.stored == nil || !request.Complete() {
 		return progress{met: w.stored != nil}
 	}
 	was := inventory.With(w.before)
-	plan := request.Resolve(was)
+	plan := request.ResolveSince(was, world.Since{Edits: edits})
 	outcome := plan.Compare(was, was.With(w.stored))
 	damaged := slices.ContainsFunc(outcome.Extra, func(d world.Delta) bool {
 		return slices.Contains(plan.Targets, d.Ref) && slices.ContainsFunc(request.Changes, func(c world.Change) bool { return c.Field == d.Field })
