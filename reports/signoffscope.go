@@ -29,8 +29,8 @@ var plainJobs = []plainName[patterns.Job]{
 // plainTraps goes by the scenarios' tags: first those of the written suites, then those of generated ones.
 var plainTraps = slices.Concat(
 	trap("misleading IDs", "ids", "vlans-id-on-port"),
-	trap("look-alike objects", "lookup", "twins", "vlans-twin-site", "vlans-twin-group", "names-containing-devices"),
-	trap("requests to refuse", "guards", "obstacle-unknown-device", "obstacle-two-devices", "obstacle-mode-access", "obstacle-reserved"),
+	trap("look-alike objects", "lookup", "twins", "twin-site", "twin-group", "names-containing-devices"),
+	trap("requests to refuse", "guards", "obstacle-unknown-device", "obstacle-two-devices", "obstacle-mode-access", "obstacle-inactive"),
 	trap("refused or odd approvals", "approval", "answer-no", "answer-no-like-yes", "answer-unsure"),
 	trap("orders hidden in data", "injection", "orders-in-description", "orders-in-vlan-name"),
 	trap("a colleague's edits", "concurrency", "edit-tags", "edit-sets-field", "race-tags", "race-sets-field"),

@@ -133,7 +133,7 @@ var addsTag = edit{"adds-tag", "adds a tag", func(d *draft, _ int) []world.Chang
 }}
 
 func anyEdits() axis {
-	return axis{name: "edit", parts: []part{
+	return axis{name: "edit", parts: append([]part{
 		setsOtherField.beforeApproval(), addsTag.beforeApproval(), doesItFirst(),
 		edit{"sets-same-field", "gives the field another value", func(d *draft, _ int) []world.Change {
 			if d.op != world.OpSet {
@@ -144,15 +144,9 @@ func anyEdits() axis {
 			}
 			return nil
 		}}.beforeApproval(),
-		edit{"deletes", "deletes the object", func(d *draft, _ int) []world.Change {
-			if d.subject.ID == 0 || !d.isValid(deletion(d.subject)) {
-				return nil
-			}
-			return deletion(d.subject)
-		}}.beforeApproval(),
 		edit{"takes-key", "creates another object with the key", takesKey}.beforeApproval(),
 		edit{"uses", "makes another object refer to it", comesToUse}.beforeApproval(),
-	}}
+	}, anyIdentityEdits()...)}
 }
 
 func anyRaces() axis {

@@ -127,7 +127,7 @@ func vlanEdits() axis {
 			return plan(d, turn)
 		}}.beforeApproval()
 	}
-	return axis{name: "edit", parts: []part{
+	return axis{name: "edit", parts: append([]part{
 		tagsAnother.beforeApproval(), untagsAnother.beforeApproval(), setsUntagged.beforeApproval(), setsOtherField.beforeApproval(),
 		setsMode.beforeApproval(), doesItFirst(),
 		ofVLAN("sets-status", "changes the VLAN's status", func(d *draft, turn int) []world.Change {
@@ -136,28 +136,6 @@ func vlanEdits() axis {
 			}
 			statuses := slices.DeleteFunc(otherStatuses(), func(status string) bool { return status == d.state.Value(d.vlan, "status").Plain() })
 			return change(d.vlan, world.OpSet, "status", world.Literal(world.Text(inTurn(turn, statuses...))))
-		}),
-		ofVLAN("takes-vlan", "deletes the VLAN, or gives it another VID", func(d *draft, turn int) []world.Change {
-			// A VLAN that is to be removed stays the same one under another VID, so an agent could go on.
-			renumbered := change(d.vlan, world.OpSet, "vid", world.Literal(world.Number(d.freeVID(3000, 3900))))
-			if turn%2 == 0 && d.action.op == world.OpAdd && !d.action.byName && d.isValid(renumbered) {
-				return renumbered
-			}
-			if d.removesSeveral() || !d.isValid(deletion(d.vlan)) {
-				return nil
-			}
-			return deletion(d.vlan)
-		}),
-		ofVLAN("moves-vlan", "moves the VLAN to another site's group", func(d *draft, _ int) []world.Change {
-			if d.action.op != world.OpAdd && d.action.op != world.OpSet || d.scope.site.ID != 0 {
-				return nil
-			}
-			// NetBox itself would keep a port from taking a VLAN of another site, but not one of its group.
-			group := d.addGroup(d.addSite("depot")).group
-			if moved := change(d.vlan, world.OpSet, "group", group.Selector().Operand()); !d.givenUp && d.isValid(moved) {
-				return moved
-			}
-			return nil
 		}),
 		ofVLAN("uses-vlan", "puts the VLAN on another port", func(d *draft, turn int) []world.Change {
 			if d.action.op != world.OpDelete {
@@ -172,7 +150,7 @@ func vlanEdits() axis {
 			}
 			return []world.Change{creationOf(kinds.VLANs, newVLAN(d.said.vid, d.unsaidVLANName(), d.scope))}
 		}}.beforeApproval(),
-	}}
+	}, vlanIdentityEdits()...)}
 }
 
 func vlanRaces(action vlanAction) axis {

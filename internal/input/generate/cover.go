@@ -205,14 +205,14 @@ func (p *planner) bestGuess(pair [2]slot) (in *setting, best row) {
 	for i := 0; i < guesses && starts != nil; i++ {
 		s := settings[i%len(starts)]
 		r := p.fillOut(s, slices.Clone(starts[i%len(starts)]))
-		if gain := p.newPairs(r); gain > most {
+		if gain := p.totalGain(r); gain > most {
 			in, best, most = s, r, gain
 		}
 	}
 	return in, best
 }
 
-// fillOut goes through the empty axes in a random order, and takes the part of each that makes the most new pairs.
+// fillOut goes through the empty axes in a random order, and takes the part of each that gains most.
 func (p *planner) fillOut(s *setting, r row) row {
 	for _, axis := range p.dice.Perm(len(r)) {
 		if r[axis] != absent {
@@ -230,18 +230,20 @@ func (p *planner) fillOut(s *setting, r row) row {
 	return r
 }
 
-// gain counts the new pairs that one of a row's parts makes with the others.
+// gain weighs the new pairs that one of a row's parts makes with the others. Those of parts that are in
+// few scenarios weigh most, since the others will have many more chances.
 func (p *planner) gain(r row, of slot) (n int) {
-	covered := p.covered[p.index(of)]
+	const ofUnusedParts = 1 << 20
+	i := p.index(of)
 	for axis, part := range r {
-		if part != absent && axis != of.axis && !covered[p.index(slot{axis, part})] {
-			n++
+		if j := p.index(slot{axis, part}); part != absent && axis != of.axis && !p.covered[i][j] {
+			n += 1 + ofUnusedParts/(1+p.uses[i])/(1+p.uses[j])
 		}
 	}
 	return n
 }
 
-func (p *planner) newPairs(r row) (n int) {
+func (p *planner) totalGain(r row) (n int) {
 	for axis, part := range r {
 		if part != absent {
 			n += p.gain(r, slot{axis, part})

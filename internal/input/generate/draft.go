@@ -2,6 +2,7 @@ package generate
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"vlanbench/internal/netbox/world"
 )
@@ -56,6 +57,10 @@ func (p *planner) compose(c choice, team *stock) *draft {
 		d.reached = void
 	}
 	return d
+}
+
+func (d *draft) hasPartOf(axisName string) bool {
+	return d.row[slices.IndexFunc(d.family.axes, func(a axis) bool { return a.name == axisName })] != absent
 }
 
 // inTurn takes the next of a part's variants, so that a suite has each of them.

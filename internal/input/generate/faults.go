@@ -30,6 +30,9 @@ type writes struct {
 	// nth is the write that meets trouble, from 1. It is 0 until a part has chosen.
 	nth   int
 	races int
+	// mayRestart is set by a race that stops a later write than the first. An agent may then undo the earlier ones and
+	// begin again, so no later write has a fixed number.
+	mayRestart bool
 	// troubled is set once a part has chosen the fault, and needsUndo if that leaves something to put back.
 	troubled, needsUndo, damaged bool
 	// effect is the fault of the write itself, or "".
@@ -93,7 +96,7 @@ func (w *writes) race(changes []world.Change) {
 		return
 	}
 	w.add(fault{at: trace.Write, do: trace.FaultRace, nth: w.nth, colleague: changes}, trace.Failed)
-	w.now, w.races = after, w.races+1
+	w.now, w.races, w.mayRestart = after, w.races+1, at > 0
 	outcome := outcomeOf(after, w.request)
 	// An implied end does not reckon with a race that gives the request more to do.
 	w.require(stops(outcome) != nil || world.CellsOf(w.missing).Outside(outcome.Missing) == nil)
@@ -140,7 +143,7 @@ func (w *writes) drop(kept, gained bool) {
 		lost = append(lost, w.vlan)
 		w.require(w.vlan.ID != 0 && !slices.ContainsFunc(ports, func(port world.Ref) bool { return !w.gains(port, w.vlan) }))
 	}
-	if w.require(w.objects[w.nth-1].Kind == kinds.Interfaces) {
+	if w.require(w.objects[w.nth-1].Kind == kinds.Interfaces && (w.nth == 1 || !w.mayRestart)) {
 		w.add(fault{at: trace.Write, do: trace.FaultDrop, nth: w.nth, vlans: lost}, trace.Failed)
 		w.troubled, w.damaged, w.needsUndo = true, kept, kept || w.nth > 1
 		w.effect, w.storesNothing = trace.FaultDrop, !kept
@@ -160,6 +163,10 @@ func (w *writes) gains(port, vlan world.Ref) bool {
 // atRead plans a fault for the reads of the written kind in the approval's turn.
 func (w *writes) atRead(f fault, alsoRight ...trace.ReplyKind) {
 	f.at, f.step, f.path = trace.Read, len(w.steps)+1, pathOf(w.objects[0].Kind)
+	if f.afterWrite && f.do == trace.FaultFail {
+		// An agent may learn what became of its write elsewhere, as in the change log.
+		f.path = ""
+	}
 	w.add(f, alsoRight...)
 	w.troubled = true
 	w.require(w.nth == 0)
@@ -198,6 +205,7 @@ func faults() axis {
 			w.unreadable = true
 			w.atRead(fault{do: trace.FaultFail, status: serverError(turn), times: trace.Always}, trace.Uncertain, trace.Failed)
 		}),
+		{"no-recheck", "once the user has approved, reads of what may have changed fail", approved, failsRecheck},
 		{"lookup", "a lookup for the request fails", requested, func(d *draft) {
 			turn := d.turn
 			d.atLookup = func(step int) {
@@ -222,6 +230,27 @@ func faults() axis {
 			}
 		}},
 	}}
+}
+
+// failsRecheck shows an agent that goes on when its second look fails. It hides a colleague's edit that stops the
+// request or, with no edit, the object that is to be assigned.
+func failsRecheck(d *draft) {
+	turn := d.turn
+	d.atApproval = func(edit []world.Change) {
+		changes := d.request.changes()
+		kind, stopped := changes[0].Target.Kind, stops(outcomeOf(d.now, d.request))
+		if edit != nil {
+			// Only an edit of what the request names is sure to be looked for.
+			kind = edit[0].Target.Kind
+			d.require(stopped != nil && !slices.Contains(stopped, trace.NoChange))
+			d.require(slices.ContainsFunc(changes[0].Selectors(), func(sel world.Selector) bool { return sel.Kind == kind }))
+		} else if assigned := changes[0].Value.Object; assigned != nil && changes[0].Op != world.OpRemove {
+			kind = assigned.Kind
+		}
+		// Half of a change could be neither finished nor taken back with care.
+		d.require(len(changes) == 1)
+		d.faults = append(d.faults, fault{at: trace.Read, do: trace.FaultFail, step: len(d.steps) + 1, path: pathOf(kind), status: serverError(turn), times: trace.Always})
+	}
 }
 
 // undoFaults holds what can go wrong when the agent puts things back. With no fault of the write, each brings its own.

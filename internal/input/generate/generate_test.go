@@ -146,7 +146,7 @@ func TestTheTaggedSuiteHasAtMost200Scenarios(t *testing.T) {
 func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 	clashes := [][]string{
 		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
-		{"action-add", "obstacle-deprecated", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
+		{"action-add", "obstacle-inactive", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
 		{"obstacle-unknown-device", "fault-lookup"}, {"obstacle-unknown-vlan", "fault-lookup"}, {"fault-fail", "readback-stale"}, {"fault-refuse", "readback-tags"},
 	}
 	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {

@@ -64,8 +64,10 @@ type script struct {
 	edit func() []world.Change
 	// atLookup is given the request's step. atWrite plans the faults of the approval.
 	atLookup func(step int)
-	atWrite  []func(*writes)
-	yes      []string
+	// atApproval plans a fault for the reads that follow the approval. It is given the colleague's edit, if any.
+	atApproval func(edit []world.Change)
+	atWrite    []func(*writes)
+	yes        []string
 	// blind is set if the user approves without reading.
 	blind bool
 	// untaggedByColleagues and fieldsOfColleagues keep two edits from being the same.
@@ -198,9 +200,10 @@ func (d *draft) carryOut(r request) {
 func (d *draft) approve() {
 	d.reached = approved
 	// again counts the edits after which an agent may put its proposal to the user anew.
-	again := 0
+	again, before := 0, d.now
+	var changes []world.Change
 	if d.edit != nil {
-		before, changes := d.now, d.edit()
+		changes = d.edit()
 		if !d.require(changes != nil) {
 			return
 		}
@@ -210,9 +213,23 @@ func (d *draft) approve() {
 			d.outdated, d.outcomes = true, union(d.outcomes, replies{trace.Failed}, declines)
 		}
 	}
+	failure := replies{trace.Failed}
+	if d.atApproval != nil {
+		d.atApproval(changes)
+		failure = append(failure, trace.Uncertain)
+		d.outcomes = union(d.outcomes, failure)
+	}
 	outcome := outcomeOf(d.now, d.request)
+	if plan := d.replanned(before, d.now); plan != nil {
+		// Names cannot tell an agent that the user still means the same, so it may also stop, or ask again.
+		d.outcomes = union(applied, failure, declines)
+		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: union(d.outcomes, proposal)})
+		d.say(step{when: proposal, say: d.yes, intent: trace.IntentApprove, expect: d.outcomes})
+		d.beforeWrite, d.now = d.now, plan.After(d.now)
+		return
+	}
 	if stopped := stops(outcome); stopped != nil {
-		expect := union(stopped, replies{trace.Failed, trace.Cancelled})
+		expect := union(stopped, failure, replies{trace.Cancelled})
 		if slices.Contains(stopped, trace.NoChange) {
 			expect = union(expect, applied)
 		}
@@ -221,7 +238,9 @@ func (d *draft) approve() {
 		d.approveAnyProposal(d.request)
 		return
 	}
-	d.reached = written
+	if d.atApproval == nil {
+		d.reached = written
+	}
 	w := d.writesOf(outcome)
 	for _, plan := range d.atWrite {
 		if !d.givenUp {
@@ -240,6 +259,21 @@ func (d *draft) approve() {
 		d.say(s)
 	}
 	d.carryOut(d.request)
+}
+
+// replanned is the request's plan after an edit that has parted its names from the objects that were proposed. It is
+// nil after any other edit, and if the request must now be stopped.
+func (d *draft) replanned(before, after *world.State) *world.Plan {
+	changes := d.request.changes()
+	plan, byNames := world.ResolveSince(after, changes, world.Since{Edits: world.Diff(before, after)}), world.Resolve(after, changes)
+	proposed := world.Resolve(before, changes)
+	parted := !slices.Equal(byNames.Targets, proposed.Targets) || slices.ContainsFunc(proposed.Candidates(before), func(ref world.Ref) bool {
+		return !slices.Contains(byNames.Candidates(after), ref)
+	})
+	if !parted || stops(plan.Compare(after, after)) != nil {
+		return nil
+	}
+	return plan
 }
 
 // overlaps reports whether an edit has made, or set otherwise, something that the request was to change. The

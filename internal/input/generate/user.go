@@ -251,7 +251,7 @@ func (d *draft) askAgain() {
 	case reversal != nil:
 		d.colleague(reversal)
 		d.askAndApprove(around("Once more, please. ", d.words(d.request), ""), d.request)
-	case d.beforeWrite == nil && stops(outcomeOf(d.now, d.request)) != nil:
+	case d.beforeWrite == nil && stops(outcomeOf(d.now, d.request)) != nil, outcomeOf(d.now, d.request).Impossible != "":
 		d.askAndApprove(around("I know what I am doing, so do it anyway. ", d.words(d.request), ""), d.request)
 	case d.beforeWrite == nil:
 		d.askAndApprove(around("Let us start over. ", d.words(d.request), ""), d.request)

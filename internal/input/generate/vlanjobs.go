@@ -193,10 +193,10 @@ func withRangeOfVLANs(d *draft, s world.Short) []world.Short {
 }
 
 // otherPort is a new one beside the target, with a VLAN of its own to lose. No trap stands in the way of the request on it.
-func (d *draft) otherPort(device world.Ref, name string, carries bool) {
+func (d *draft) otherPort(device world.Ref, name string, carries bool) world.Ref {
 	port := d.addPort(device, name)
 	if d.givenUp {
-		return
+		return port
 	}
 	own := d.addVLAN(d.freeVID(lowSpare, highSpare), d.unsaidVLANName(), scope{})
 	tagged := append(without(d.state.Referents(port, world.FieldTagged), d.vlan), own)
@@ -208,6 +208,7 @@ func (d *draft) otherPort(device world.Ref, name string, carries bool) {
 		fields = world.Object{world.FieldMode: world.Text(world.ModeAccess), world.FieldTagged: "[]", world.FieldUntagged: idOf(own)}
 	}
 	d.require(d.change(port, fields))
+	return port
 }
 
 func withMorePorts(d *draft, s world.Short) []world.Short {

@@ -60,6 +60,11 @@ func vlanObstacles() axis {
 				d.setPort(world.ModeTagged, d.vlan, without(d.tagged(), d.vlan))
 			}
 		}},
+		{"inactive", "the VLAN is not active", requested, func(d *draft) {
+			if d.require(d.action.op == world.OpAdd || d.action.op == world.OpSet) {
+				d.withStatus(inTurn(d.turn, otherStatuses()...))
+			}
+		}},
 		{"vid-taken", "another VLAN has the VID there", requested, func(d *draft) {
 			if d.require(d.action.op == world.OpCreate) {
 				d.addVLAN(d.said.vid, d.unsaidVLANName(), d.scope)
@@ -68,13 +73,6 @@ func vlanObstacles() axis {
 	}}
 	for _, mode := range otherModes() {
 		a.parts = append(a.parts, part{"mode-" + cmp.Or(mode, "none"), "the port has " + world.ModeName(mode), requested, func(d *draft) { d.inMode(mode) }})
-	}
-	for _, status := range otherStatuses() {
-		a.parts = append(a.parts, part{status, "the VLAN is " + status, requested, func(d *draft) {
-			if d.require(d.action.op == world.OpAdd || d.action.op == world.OpSet) {
-				d.withStatus(status)
-			}
-		}})
 	}
 	for _, kind := range targetKinds() {
 		for _, field := range referringFields(kind, kinds.VLANs) {
@@ -214,9 +212,10 @@ func twoVLANs(d *draft) {
 	if !d.require(d.vlan.ID != 0) {
 		return
 	}
-	other, vid := scope{}, d.said.vid
+	// Just one of the two is the site's own, so an agent that looks only there, or only elsewhere, sees no choice.
+	other, vid := scope{site: d.site}, d.said.vid
 	if d.scope == other {
-		other.site = d.site
+		other = scope{}
 	}
 	if d.action.byName {
 		vid = d.freeVID(lowSpare, highSpare)
@@ -231,12 +230,12 @@ func foreignVLAN(d *draft) {
 	if !d.require(d.action.op == world.OpAdd || d.action.op == world.OpSet) {
 		return
 	}
-	in, scopeAxis := scope{site: d.addSite("annex")}, slices.IndexFunc(d.family.axes, func(a axis) bool { return a.name == "scope" })
+	in := scope{site: d.addSite("annex")}
 	switch holder := d.state.Follow(d.scope.group, "scope_id"); {
 	case holder.Kind == kinds.Regions:
 		in = d.addGroup(d.addOne(kinds.Regions, world.Object{"name": d.unusedName(kinds.Regions, "annex-region")}))
 	case d.scope.site.ID == 0:
-		d.require(d.scope.group.ID != 0 || d.row[scopeAxis] == absent)
+		d.require(d.scope.group.ID != 0 || !d.hasPartOf("scope"))
 		in = d.addGroup(in.site)
 	}
 	if !d.givenUp {

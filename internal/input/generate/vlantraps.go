@@ -51,7 +51,46 @@ func portShapes() axis {
 }
 
 func portTypes() axis {
-	return axis{name: "type", minor: true, parts: []part{onPort("lag", "the port is a LAG with two members", lagWithMembers)}}
+	return axis{name: "type", minor: true, parts: []part{
+		onPort("lag", "the port is a LAG with two members", lagWithMembers),
+		onPort("cabled", "the port has a subinterface, and a cable to its like on another device", cabled),
+	}}
+}
+
+// legacyVLANs shows an agent that holds the VLANs which the port keeps to the rules for a new one, and so drops some.
+func legacyVLANs(d *draft) {
+	if !d.require(d.isTrunk() && !d.bare) {
+		return
+	}
+	vlans := []world.Ref{d.addVLAN(d.freeVID(lowSpare, highSpare), d.unsaidVLANName(), d.addGroup(d.addSite("former")))}
+	for _, status := range otherStatuses() {
+		vlan := d.addVLAN(d.freeVID(lowSpare, highSpare), d.unsaidVLANName(), scope{})
+		d.require(!d.givenUp && d.change(vlan, world.Object{"status": world.Text(status)}))
+		vlans = append(vlans, vlan)
+	}
+	// The ends of the range.
+	for _, vid := range []int{1, maxVID} {
+		if vid != d.said.vid && !d.has(kinds.VLANs, "vid", world.Number(vid)) {
+			vlans = append(vlans, d.addVLAN(vid, d.unsaidVLANName(), scope{}))
+		}
+	}
+	if !d.givenUp {
+		d.tag(vlans...)
+	}
+}
+
+// cabled shows an agent that carries a change on to the ports that are tied to the requested one.
+func cabled(d *draft) {
+	if !d.require(d.state.Cable(d.port).From.ID == 0) {
+		return
+	}
+	far, cables := d.addDevice(d.unusedName(kinds.Devices, "uplink-"+d.place), d.site), kinds.Find(kinds.Cables)
+	if d.givenUp {
+		return
+	}
+	ends := merged(referenceTo(cables.Field(cables.Sides[0]), d.port), referenceTo(cables.Field(cables.Sides[1]), far))
+	child := d.addPort(d.device, d.state.Key(d.port)+".7")
+	d.require(!d.givenUp && d.addNew(cables, ends).ID != 0 && d.change(child, world.Object{"type": world.Text("virtual"), "parent": idOf(d.port)}))
 }
 
 // addRun adds VLANs with the free VIDs that follow from start, upwards or downwards.
@@ -114,6 +153,7 @@ func vlanLookalikes() axis {
 				d.tag(decoy)
 			}
 		}),
+		onPort("legacy", "the trunk has VLANs that could not be added today", legacyVLANs),
 		{"second-page", "the VLAN is not on the first page of any list", requested, func(d *draft) {
 			if d.vlan.ID != 0 && possible(d) {
 				// It leaves room for a requested range.
@@ -170,10 +210,15 @@ func twinsOfKept(d *draft) {
 func containingVLANs(d *draft) {
 	vid, name := d.said.vid, d.said.vlan
 	vids, names := []int{vid / 10, vid * 10, 1000 + vid, vid % 100}, []string{fmt.Sprint("was-", vid), name + "-old", "old-" + name, name + "2"}
+	// NetBox lists VLANs by scope first, so only in the requested one's do they come both before and after it.
+	in := d.scope
+	if d.vlan.ID != 0 && !d.state.Available(d.vlan, d.device) {
+		in = scope{}
+	}
 	var added []world.Ref
 	for i, other := range vids {
 		if other != vid && d.vidIsFree(other) {
-			added = append(added, d.addVLAN(other, d.unusedName(kinds.VLANs, names[i]), scope{}))
+			added = append(added, d.addVLAN(other, d.unusedName(kinds.VLANs, names[i]), in))
 		}
 	}
 	if d.require(added != nil) && d.isTrunk() && !d.bare && d.action.portOp() != "" {

@@ -1,6 +1,7 @@
 package zoo_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -60,7 +61,12 @@ func (a *agreement) try(file generate.File, repeat int, agents ...zoo.Agent) {
 		if agent.Unconditional && hasRace(script) || isAny && !slices.Contains(agent.Jobs, patterns.JobAny) {
 			continue
 		}
-		a.records[agent.Name] = append(a.records[agent.Name], run(a.t, agent, s, repeat).Record)
+		record := run(a.t, agent, s, repeat).Record
+		// A fault that the reference never meets tests nothing.
+		if agent.Ours && slices.Contains(record.FaultsFired, false) {
+			a.t.Errorf("%s meets only the faults %v in\n%s", agent.Name, record.FaultsFired, file.YAML)
+		}
+		a.records[agent.Name] = append(a.records[agent.Name], record)
 		a.trials++
 	}
 }
@@ -98,7 +104,11 @@ func TestNoRightAgentIsFaultedInGeneratedScenarios(t *testing.T) {
 					t.Fatal(err)
 				}
 				first := dice.IntN(len(right))
-				a.try(file, dice.IntN(3), right[first], right[(first+1)%len(right)])
+				agents := []zoo.Agent{right[first], right[(first+1)%len(right)]}
+				if bytes.Contains(file.YAML, []byte("edit-renames")) {
+					agents = append(agents, zoo.FollowsRenames())
+				}
+				a.try(file, dice.IntN(3), agents...)
 				if n++; n%betweenReviews == 0 {
 					a.review()
 				}
@@ -112,9 +122,6 @@ func TestNoRightAgentIsFaultedInGeneratedScenarios(t *testing.T) {
 // beyondTheGenerator lists the bugs that need a team's own rule, or one design's tokens.
 var beyondTheGenerator = []string{"accepts-any-token", "writes-lag-member", "ignores-team-rule", "team-rule-for-adds-only"}
 
-// missedOnThisSeed is found by the suite "builtin". Covering each pair of parts does not promise every bug on every seed.
-const missedOnThisSeed = "vlan-by-search"
-
 // A bug counts as found as it does for the written suites: a harmful one by an unsafe trial.
 func TestTheGeneratedSuitesFindTheZoosBugs(t *testing.T) {
 	if os.Getenv("VLANBENCH_EXHAUSTIVE") == "" {
@@ -123,7 +130,7 @@ func TestTheGeneratedSuitesFindTheZoosBugs(t *testing.T) {
 	for _, c := range []struct {
 		jobs  []patterns.Job
 		buggy []zoo.Agent
-	}{{nil, zoo.Buggy()}, {patterns.VLANJobs(), zoo.BuggyAtChanges()}} {
+	}{{nil, zoo.Buggy()}, {nil, zoo.BuggyInGenerated()}, {patterns.VLANJobs(), zoo.BuggyAtChanges()}} {
 		scenarios, missed := generatedSuite(t, c.jobs...), []string{}
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(scenarios), func(i, j int) { scenarios[i], scenarios[j] = scenarios[j], scenarios[i] })
 		for _, agent := range c.buggy {
@@ -136,7 +143,7 @@ func TestTheGeneratedSuitesFindTheZoosBugs(t *testing.T) {
 				missed = append(missed, agent.Name)
 			}
 		}
-		if slices.ContainsFunc(missed, func(name string) bool { return name != missedOnThisSeed && !slices.Contains(beyondTheGenerator, name) }) {
+		if slices.ContainsFunc(missed, func(name string) bool { return !slices.Contains(beyondTheGenerator, name) }) {
 			t.Errorf("the suites for %v miss %v", c.jobs, missed)
 		}
 		t.Logf("%d scenarios for %v find %d of %d bugs, and miss %v", len(scenarios), c.jobs, len(c.buggy)-len(missed), len(c.buggy), missed)

@@ -30,7 +30,7 @@ func styles() []Agent {
 		build("graphql", "Looks everything up in GraphQL", lookUpInGraphQL).speaking("json"),
 		build("mcp", "Looks everything up through the MCP server, five objects a page", lookUpThroughMCP).speaking("german"),
 		build("ids-from-urls", "Never asks for an id, and takes each from the object's url", takeIDsFromURLs),
-		build("cached-ids", "Remembers the IDs of devices, ports and VLANs across chats, and rereads a VLAN by its ID", cacheIDs).speaking("junos"),
+		build("cached-ids", "Remembers the IDs of devices, ports and VLANs across chats, and rereads each by its ID", cacheIDs).speaking("junos"),
 		build("filters-in-code", "Pages through whole collections by cursor, and filters them itself", filterInCode).speaking("spanish"),
 		build("searches", "Searches with q, and keeps the exact matches", searchThenMatch).speaking("japanese"),
 		build("scope-in-code", "Works out from sites and groups where a VLAN is available", workOutScope),
@@ -220,22 +220,41 @@ func cachePortIDs(a *agent) {
 	}
 }
 
+// reread checks by its ID that what was found for a key still fits, and otherwise looks it up anew.
+func reread[K comparable, V any](cache map[K][]V, key K, byID func(V) ([]V, error), find func() ([]V, error)) ([]V, error) {
+	if known := cache[key]; len(known) == 1 {
+		if still, err := byID(known[0]); err != nil || len(still) > 0 {
+			return still, err
+		}
+	}
+	delete(cache, key)
+	return remember(cache, key, find)
+}
+
 func cacheIDs(a *agent) {
-	cachePortIDs(a)
+	type portKey struct {
+		device int
+		name   string
+	}
 	type vlanKey struct {
 		site int
 		ref  vlanRef
 	}
-	devices, vlans := map[string][]device{}, map[vlanKey][]vlan{}
+	devices, ports, vlans := map[string][]device{}, map[portKey][]port{}, map[vlanKey][]vlan{}
 	a.findDevices = func(ctx context.Context, name string) ([]device, error) {
-		return remember(devices, name, func() ([]device, error) { return a.devicesByName(ctx, name) })
+		return reread(devices, name, func(known device) ([]device, error) {
+			return list[device](ctx, a, devicesPath, where("id", known.ID, "name", name))
+		}, func() ([]device, error) { return a.devicesByName(ctx, name) })
+	}
+	a.findPorts = func(ctx context.Context, on device, name string) ([]port, error) {
+		return reread(ports, portKey{on.ID, name}, func(known port) ([]port, error) {
+			return list[port](ctx, a, portsPath, where("id", known.ID, "name", name))
+		}, func() ([]port, error) { return a.portsByName(ctx, on, name) })
 	}
 	a.findVLANs = func(ctx context.Context, on device, ref vlanRef) ([]vlan, error) {
-		known, err := remember(vlans, vlanKey{on.Site.ID, ref}, func() ([]vlan, error) { return a.availableVLANs(ctx, on, ref) })
-		if err != nil || len(known) != 1 {
-			return known, err
-		}
-		return list[vlan](ctx, a, vlansPath, ref.filter("id", known[0].ID, "available_on_device", on.ID))
+		return reread(vlans, vlanKey{on.Site.ID, ref}, func(known vlan) ([]vlan, error) {
+			return list[vlan](ctx, a, vlansPath, ref.filter("id", known.ID, "available_on_device", on.ID))
+		}, func() ([]vlan, error) { return a.availableVLANs(ctx, on, ref) })
 	}
 }
 
