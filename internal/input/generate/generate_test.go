@@ -159,6 +159,24 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 	}
 }
 
+// The rules do not hold such a VLAN to its scope, and a right agent may.
+func TestNoDeviceMovesAwayFromAVLANOnThePort(t *testing.T) {
+	planners, _ := plannersFor(Options{Jobs: []patterns.Job{patterns.JobSet}})
+	p := planners[0]
+	for obstacle, moves := range map[string]bool{"": true, "obstacle-already-so": false} {
+		wanted, r := []string{"action-make-access", "approver-blind", "scope-region", "edit-moves", obstacle}, p.emptyRow()
+		for _, at := range p.slots {
+			if slices.Contains(wanted, p.tags(p.emptyRow().with(at.axis, at.part))[0]) {
+				r[at.axis] = at.part
+			}
+		}
+		c := choice{row: r, turns: slices.Repeat([]int{1}, len(r))}
+		if file, _ := p.compose(c, nil).file(); bytes.Contains(file.YAML, []byte("update: device")) != moves {
+			t.Errorf("the device should move: %v, in\n%s", moves, file.YAML)
+		}
+	}
+}
+
 func TestASeedGivesTheSameBytes(t *testing.T) {
 	first := mustSuite(t, Options{Seed: 7})
 	if !reflect.DeepEqual(first, mustSuite(t, Options{Seed: 7})) {

@@ -144,9 +144,9 @@ var replacesPort = thePort.edit(func(d *draft, port world.Ref, _ string) []world
 
 // movesDevice takes the device out of the VLAN's reach. Where no part has chosen a scope, it makes the VLAN the site's.
 var movesDevice = theDevice.edit(func(d *draft, device world.Ref, _ string) []world.Change {
-	// With a VLAN of the old site on the port, NetBox would refuse a later write that no guard stops.
-	ofSite := func(vlan world.Ref) bool { return d.scopeOf(vlan).site.ID != 0 }
-	if d.action.op != world.OpAdd && d.action.op != world.OpSet || d.vlan.ID == 0 || slices.ContainsFunc(append(d.tagged(), d.untagged()), ofSite) {
+	// No guard stops a write to a port that has the VLAN already, or one of the old site's. An agent or NetBox still may.
+	leftBehind := func(vlan world.Ref) bool { return vlan == d.vlan || d.scopeOf(vlan).site.ID != 0 }
+	if d.action.op != world.OpAdd && d.action.op != world.OpSet || d.vlan.ID == 0 || slices.ContainsFunc(append(d.tagged(), d.untagged()), leftBehind) {
 		return nil
 	}
 	if d.scope == (scope{}) {
