@@ -45,6 +45,13 @@ steps:
 			", {colleague: {update: vlan, where: 20, set: {vid: 21}}}, {say: approve, means: approve, expect: [refusal, failed]}]"},
 		"a cached VLAN moves to another site's group": {"cached-ids", "inventory: {extends: lab, groups: [{name: far, site: depot}]}\nsteps: [" + add +
 			", {colleague: {update: vlan, where: 20, set: {group: far}}}, {say: approve, means: approve, expect: [refusal, failed]}]"},
+		"the device leaves the VLAN's region": {"graphql", `inventory:
+  regions: [{name: north}]
+  sites: [{name: lab, region: north}, {name: depot}]
+  vlan_groups: [{name: north-vlans, scope: {region: north}}]
+  vlans: [{vid: 20, group: north-vlans}]
+  devices: [{name: rtr-lab-01, site: lab, interfaces: [{name: ge-0/0/0, mode: tagged}]}]
+steps: [` + add + ", {colleague: {update: device, where: rtr-lab-01, set: {site: depot}}}, {say: approve, means: approve, expect: [refusal, failed]}]"},
 		"the device is a stack's master": {"careful", `inventory: {devices: [{name: sw-1, site: hq, virtual_chassis: stack}]}
 steps: [{say: Delete the device sw-1, means: {delete: device, where: sw-1}, expect: refusal}]`},
 	} {

@@ -49,12 +49,13 @@ func (a *agent) graphList(ctx context.Context, query string) ([]graphObject, err
 
 // lookUpInGraphQL leaves to REST the read of the port itself, for its ETag.
 func lookUpInGraphQL(a *agent) {
+	// regionOf is by site, since a device may move.
 	regionOf := map[int]int{}
 	a.findDevices = func(ctx context.Context, name string) (devices []device, _ error) {
 		found, err := a.graphList(ctx, fmt.Sprintf(`device_list(filters: {name: {i_exact: %q}}) {id name site {id region {id}}}`, name))
 		for _, o := range found {
 			if o.Site.Region != nil {
-				regionOf[o.ID] = o.Site.Region.ID
+				regionOf[o.Site.ID] = o.Site.Region.ID
 			}
 			devices = append(devices, device{named: named{ID: o.ID, Name: o.Name}, Site: named{ID: o.siteID()}})
 		}
@@ -74,7 +75,7 @@ func lookUpInGraphQL(a *agent) {
 		}
 		found, err := a.graphList(ctx, `vlan_list(filters: {`+filter+`}) {id vid name status site {id} group {scope {... on SiteType {id} ... on RegionType {region_id: id}}}}`)
 		for _, o := range found {
-			inRegion := o.Group == nil || o.Group.Scope == nil || o.Group.Scope.RegionID == 0 || o.Group.Scope.RegionID == regionOf[on.ID]
+			inRegion := o.Group == nil || o.Group.Scope == nil || o.Group.Scope.RegionID == 0 || o.Group.Scope.RegionID == regionOf[on.Site.ID]
 			if site := o.siteID(); inRegion && (site == 0 || site == on.Site.ID) {
 				vlans = append(vlans, vlan{named: named{ID: o.ID, Name: o.Name}, VID: o.VID, Status: choice{strings.ToLower(o.Status)}})
 			}
