@@ -215,6 +215,8 @@ func (d *draft) approve() {
 	}
 	failure := replies{trace.Failed}
 	if d.atApproval != nil {
+		// An agent whose reads fail may never write, and so meets nothing that is planned for a write.
+		d.require(d.atWrite == nil)
 		d.atApproval(changes)
 		failure = append(failure, trace.Uncertain)
 		d.outcomes = union(d.outcomes, failure)
