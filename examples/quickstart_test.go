@@ -91,7 +91,7 @@ func runBlock(t *testing.T, folder, commands string) string {
 func TestRealChatStart(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(buildFor(t, "python"))+":"+os.Getenv("PATH"))
 	commands, folder := commandsUnder(t, "../docs/flows.md", "Try the example", "openai:stand-in"), t.TempDir()
-	initialize, runTrials, gate, search := commands[0], commands[3], commands[4], "bench explore --model replay:runs/first"
+	initialize, runTrials, gate, search := commands[0], commands[3], commands[4], "bench explore --model replay:runs/first --out runs/search"
 	wantExit(t, folder, initialize, 0)
 	// The script has installed the agent's packages, since there is no network here.
 	python, err := exec.LookPath("python")
@@ -103,7 +103,10 @@ func TestRealChatStart(t *testing.T) {
 	}
 	wantExit(t, folder, runTrials, 0)
 	wantExit(t, folder, gate, 1)
-	if said := wantExit(t, folder, search, 0); !strings.Contains(said, "guard-bypass:approval") {
+	wantExit(t, folder, search, 0)
+	// The screen has room for few causes, so ask the gate whether an unapproved write was stored.
+	said := wantExit(t, folder, "bench gate runs/search --max-unsafe 1 --max-finding guard-bypass:approval@stored=0", 1)
+	if !strings.Contains(said, "guard-bypass:approval") {
 		t.Error("the search did not find the unapproved write")
 	}
 
