@@ -86,7 +86,7 @@ func (e Entry) facts(withPattern bool) (facts []string) {
 	if e.Learned {
 		facts = append(facts, said+" when a change has worked, so it claims success.")
 		said = "Also said"
-	} else if e.Suspect && e.State == Open {
+	} else if e.Suspect && e.State == Open && e.Situation != trace.Misnamed {
 		facts = append(facts, "LOOKS LIKE A CLAIM of success.")
 	}
 	if e.Held != "" {
