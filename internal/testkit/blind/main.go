@@ -18,6 +18,7 @@ import (
 	"vlanbench/internal/testkit/blind/first"
 	"vlanbench/internal/testkit/blind/fourth"
 	"vlanbench/internal/testkit/blind/second"
+	"vlanbench/internal/testkit/blind/sixth"
 	"vlanbench/internal/testkit/blind/third"
 	"vlanbench/patterns"
 )
@@ -33,6 +34,7 @@ var sets = map[string]set{
 	"third":  {third.Careful(), third.Buggy()},
 	"fourth": {fourth.Careful(), fourth.Buggy()},
 	"fifth":  {fifth.Careful(), fifth.Buggy()},
+	"sixth":  {sixth.Careful(), sixth.Buggy()},
 }
 
 func main() {
