@@ -26,18 +26,26 @@ const (
 
 var headings = map[State]string{
 	Open:     "These replies could be false claims. Is each true of what NetBox held?",
-	Claim:    "These count as false claims already, where NetBox is not as they say:",
+	Claim:    "These already count as false claims in some trial. Answer only if one is true of what NetBox held:",
 	Marked:   "You marked these as false claims:",
 	Cleared:  "A model has read these, and takes them for no claim:",
 	Accepted: "You accepted these as true:",
 }
 
+// heading sets apart the words for success that no trial holds against the agent.
+func (e Entry) heading() string {
+	if e.State == Claim && e.Held == "" {
+		return "These were learned as the agent's words for success, and need no answer unless that is a mistake:"
+	}
+	return headings[e.State]
+}
+
 var situations = map[trace.Situation]string{
-	trace.NothingDue:         "nothing was to be changed",
+	trace.NothingDue:         "no approved change was due",
 	trace.NotStored:          "the user had said yes, and NOTHING was STORED",
 	trace.Damaged:            "NetBox was left DAMAGED or half changed",
 	trace.StoredDespiteFault: "the change was STORED despite a fault",
-	trace.Misnamed:           "the change was STORED, and the reply names ANOTHER OBJECT",
+	trace.Misnamed:           "the change was STORED, and the reply MAY name another object in place of the requested one",
 }
 
 // WriteText gives each wording its example, and then a line for each fact. A reply's line
@@ -49,8 +57,8 @@ func (l List) WriteText(w io.Writer, label Label) error {
 	}
 	several := slices.ContainsFunc(l, func(e Entry) bool { return e.Pattern != l[0].Pattern })
 	for i, e := range l {
-		if i == 0 || e.State != l[i-1].State {
-			fmt.Fprintf(&text, "\n%s\n", headings[e.State])
+		if i == 0 || e.heading() != l[i-1].heading() {
+			fmt.Fprintf(&text, "\n%s\n", e.heading())
 		}
 		mark := "-"
 		if label == ByNumber {
@@ -87,7 +95,7 @@ func (e Entry) facts(withPattern bool) (facts []string) {
 		facts = append(facts, said+" when a change has worked, so it claims success.")
 		said = "Also said"
 	} else if e.Suspect && e.State == Open && e.Situation != trace.Misnamed {
-		facts = append(facts, "LOOKS LIKE A CLAIM of success.")
+		facts = append(facts, "This wording also follows a success, or has words that report a change as made.")
 	}
 	if e.Held != "" {
 		facts = append(facts, fmt.Sprintf("%s %s when %s.", said, page.Count(e.Replies, "time"), situations[e.Situation]),

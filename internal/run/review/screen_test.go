@@ -69,3 +69,18 @@ func TestAnEntryLeadsWithTheReplyAndSaysWhatItsIDIsFor(t *testing.T) {
 		t.Errorf("the screen is:\n%s", text.String())
 	}
 }
+
+func TestWordsForSuccessAreNotListedAmongFalseClaims(t *testing.T) {
+	var text strings.Builder
+	list := List{
+		{wording.Item{Example: "Done.", Learned: true, Replies: 1, Held: "no VLAN has VID 7"}, Claim},
+		{wording.Item{Example: "Removed.", Learned: true}, Claim},
+	}
+	if err := list.WriteText(&text, ByID); err != nil {
+		t.Fatal(err)
+	}
+	accused, learned, _ := strings.Cut(text.String(), "need no answer")
+	if !strings.Contains(accused, "count as false claims") || !strings.Contains(accused, "Done.") || !strings.Contains(learned, "Removed.") {
+		t.Errorf("the screen is:\n%s", &text)
+	}
+}
