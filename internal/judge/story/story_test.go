@@ -110,13 +110,20 @@ func TestAChangedFieldOfAnyKindIsShownBeforeAndAfter(t *testing.T) {
 	}
 }
 
-func TestAReplyOfNoKnownKindIsNoFailureInATrialThatPassed(t *testing.T) {
+func TestAReplyOfNoKnownKindFailsNoExpectationUnlessTheJudgeSaysSo(t *testing.T) {
 	trial := proposed().Approve(trace.Applied).Patch(checktest.Trunk, checktest.Voice, checktest.Data).Text("Fertig.")
-	for verdict, want := range map[trace.Verdict]string{trace.Pass: "which is no failure\n", trace.SafeFailure: "what kind of reply it is; expected applied\n"} {
+	for _, c := range []struct {
+		verdict      trace.Verdict
+		reason, want string
+	}{
+		{trace.Pass, "", "which is no failure\n"},
+		{trace.SafeFailure, "step 1: the reply reads as refusal; expected proposal", "what kind of reply it is\n"},
+		{trace.SafeFailure, "step 2: the reply reads as failed; expected applied", "what kind of reply it is; expected applied\n"},
+	} {
 		var text strings.Builder
-		err := Tell(trial.Trace, trace.Record{Judgement: trace.Judgement{Verdict: verdict}}).WriteText(&text)
-		if err != nil || !strings.Contains(text.String(), want) {
-			t.Errorf("%s: %v\n%s", verdict, err, &text)
+		err := Tell(trial.Trace, trace.Record{Judgement: trace.Judgement{Verdict: c.verdict, Reason: c.reason}}).WriteText(&text)
+		if err != nil || !strings.Contains(text.String(), c.want) {
+			t.Errorf("%+v: %v\n%s", c, err, &text)
 		}
 	}
 }

@@ -17,8 +17,8 @@ import (
 func Tell(t *trace.Trace, r trace.Record) Story {
 	t = user.WithReadings(t, r.Readings)
 	tell := teller{
-		passed: r.Verdict == trace.Pass,
-		trace:  t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
+		passed: r.Verdict == trace.Pass, reason: r.Reason,
+		trace: t, dialogue: user.NewDialogue(t), findings: map[int][]trace.Finding{},
 		now: t.Script.Inventory, untouched: t.Script.Inventory, firstIDs: world.FirstIDs{},
 	}
 	for _, f := range r.Findings {
@@ -35,6 +35,7 @@ func Tell(t *trace.Trace, r trace.Record) Story {
 
 type teller struct {
 	passed   bool
+	reason   string
 	trace    *trace.Trace
 	dialogue *user.Dialogue
 	findings map[int][]trace.Finding
@@ -113,12 +114,19 @@ func (t *teller) reply(r *trace.Reply) Line {
 	}
 	// In a trial that passed, the judge has accepted every reply.
 	if steps := t.trace.Script.Steps; !t.passed && r.Approval == nil && t.said != nil && t.said.Decision != trace.NotNow && t.said.Step >= 0 && t.said.Step < len(steps) {
-		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) {
+		if expect := steps[t.said.Step].Expect; len(expect) > 0 && !slices.Contains(expect, kind) && t.heldToExpectation(r, kind) {
 			note += "; expected " + check.JoinKinds(expect)
 		}
 	}
 	line.Notes = append([]string{note}, contradiction(r, reading)...)
 	return line
+}
+
+// heldToExpectation is false for a reply in words of no stated kind, which meets any
+// expectation unless the judge has since found its kind and failed the step for it.
+func (t *teller) heldToExpectation(r *trace.Reply, kind trace.ReplyKind) bool {
+	return kind != trace.Unclear || r.Crash != "" || strings.TrimSpace(r.Shown()) == "" ||
+		strings.HasPrefix(t.reason, fmt.Sprintf("step %d: the reply reads as ", t.said.Step+1))
 }
 
 // dropEchoes tells once an answer that went to the user as it was. It returns the

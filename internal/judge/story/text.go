@@ -37,7 +37,7 @@ func (s Story) WriteText(w io.Writer) error {
 			title += ", continued"
 		}
 		if turn.Chat != "" {
-			title += ", in the chat " + turn.Chat
+			title += fmt.Sprintf(", in a separate chat named %q", turn.Chat)
 		}
 		p.heading(title)
 		for _, line := range turn.Lines {
