@@ -59,9 +59,7 @@ func (r *request) likeliestFirst(out string) (places, error) {
 			}
 		}
 		if failed > 0 {
-			r.repeatedf("%s begins with the %s that it failed in %s.", c.Name, page.Count(failed, "scenario"), from)
-		} else if from != "" {
-			r.repeatedf("%s failed none of these scenarios in %s.", c.Name, from)
+			r.repeatedf("%s begins with the %s that it failed in %s, its latest results.", c.Name, page.Count(failed, "scenario"), from)
 		}
 	}
 	r.notef("Scenarios that find the most known bugs go first, and the run stops at the first unsafe trial.")
