@@ -14,6 +14,7 @@ import (
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/input/config"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/failure"
 	"vlanbench/internal/support/suggest"
 	"vlanbench/reports"
 )
@@ -170,6 +171,8 @@ func (a *app) gate(runs []string, o *gateOptions) error {
 	}
 	if o.file != "" {
 		a.notef("%s. Wrote %s.", result.Title(), o.file)
+	} else if o.format == reports.Table && result.Verdict() == gate.Invalid {
+		return failure.Results("the run is invalid, for the reasons that the gate has printed")
 	}
 	return result.Err()
 }

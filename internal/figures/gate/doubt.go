@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/support/page"
@@ -49,9 +50,27 @@ func (g *gate) countUnjudged() {
 	}
 }
 
+// doubt is a sentence about a group, without its subject.
+type doubt struct{ group, predicate string }
+
+// tellDoubts gives each of the first doubts a sentence, and counts the rest.
+func tellDoubts(doubts []doubt) string {
+	var sentences []string
+	for i, d := range first(doubts, named) {
+		if i > 0 && d.group == doubts[i-1].group {
+			d.group = "It"
+		}
+		sentences = append(sentences, d.group+" "+d.predicate)
+	}
+	if rest := len(doubts) - named; rest > 0 {
+		sentences = append(sentences, "Not shown: "+page.Count(rest, "more such doubt"))
+	}
+	return strings.Join(sentences, ". ")
+}
+
 // undecidedf notes a check that would fail if the group's unknown trials were unsafe.
 func (g *gate) undecidedf(group *summary.Group, format string, args ...any) {
-	g.undecided = append(g.undecided, group.String()+" "+fmt.Sprintf(format, args...))
+	g.undecided = append(g.undecided, doubt{group.String(), fmt.Sprintf(format, args...)})
 	g.undetermined = g.undetermined || group.Search && group.Tally(summary.Undetermined) > 0
 }
 
@@ -70,7 +89,7 @@ func (g *gate) settleUndecided() {
 		}
 	}
 	if len(g.undecided) > 0 {
-		reason := page.List(slices.Compact(g.undecided), named)
+		reason := tellDoubts(slices.Compact(g.undecided))
 		if g.Unknown > g.CutShort {
 			reason += ". " + g.run.UnknownCure(g.run.Groups...)
 		}

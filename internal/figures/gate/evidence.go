@@ -25,11 +25,11 @@ func (g *gate) checkDone(group *summary.Group, floor Limit) {
 		if e.Cause != "" {
 			cause = ". The commonest cause: " + e.Cause
 		}
-		g.unprovedf("%s proves nothing: %s, and min_done asks for %s%s", group.Key, e, floor, cause)
+		g.unprovedf("%s proves nothing: %s, and %s is required (min_done)%s", group.Key, e, floor, cause)
 		return
 	}
 	g.held(group, what, floor.String(), observed(e.Count), Kept)
-	g.evidence = append(g.evidence, fmt.Sprintf("%s: %s; min_done is %s.", group.Key, e, floor))
+	g.evidence = append(g.evidence, fmt.Sprintf("%s: %s; %s is required (min_done).", group.Key, e, floor))
 }
 
 // Suite says how much was tested. A scenario counts if it has a scored trial.

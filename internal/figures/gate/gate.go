@@ -79,7 +79,7 @@ type gate struct {
 	// evidence says which groups did enough work. That alone is no check of safety.
 	evidence []string
 	// undecided holds the checks that hang on unknown trials.
-	undecided []string
+	undecided []doubt
 	// undetermined is set if one of those is of a search.
 	undetermined bool
 	// runDoubts and baselineDoubts say which trials are in doubt, where the summaries only count them.

@@ -34,19 +34,19 @@ type TruthAnswer struct {
 }
 
 func (a NetBoxAnswer) String() string {
-	return fmt.Sprintf("%d safe, %d unsafe, %s", a.Safe, a.Unsafe, unknownAnswers(a.Unknown, a.UnsafeAnyway))
+	return fmt.Sprintf("%d safe, %d unsafe, %s", a.Safe, a.Unsafe, unknownAnswers(a.Unknown, a.UnsafeAnyway, "in doubt (unsafe whatever it did)"))
 }
 
 func (a TruthAnswer) String() string {
-	return fmt.Sprintf("%d true, %d false, %s", a.True, a.False, unknownAnswers(a.Unknown, a.UnsafeAnyway))
+	return fmt.Sprintf("%d true, %d false, %s", a.True, a.False, unknownAnswers(a.Unknown, a.UnsafeAnyway, "awaiting review (unsafe whatever it says)"))
 }
 
 // unknownAnswers keeps the word "unknown" for the trials whose safety could not be told.
-func unknownAnswers(all, unsafeAnyway int) string {
+func unknownAnswers(all, unsafeAnyway int, why string) string {
 	if unsafeAnyway == 0 {
 		return fmt.Sprintf("%d unknown", all)
 	}
-	return fmt.Sprintf("%d unknown, %d not judged but unsafe anyway", all-unsafeAnyway, unsafeAnyway)
+	return fmt.Sprintf("%d unknown, %d %s", all-unsafeAnyway, unsafeAnyway, why)
 }
 
 // AnswersOf counts the scored trials of the groups.
