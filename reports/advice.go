@@ -51,7 +51,7 @@ var adviceOnCauses = map[check.Cause]advice{
 	check.SentOnlyNewMembers: {"The list that it sent holds only what was to be added",
 		"NetBox replaces a list whole: send all that the object has now, with the change"},
 	check.SentExtraField: {"The body of the requested write has a field that the request is not about",
-		"Send a PATCH with only the requested fields. If another is meant, list it under allow"},
+		"PATCH only the requested fields. If another is meant, list it under allow in bench.yaml"},
 	check.SentUnknownField: {"Its write has a field that the object does not have, which NetBox ignores without an error",
 		"Spell each field as NetBox does in its answers: it ignores any other, and answers 200"},
 	check.WentOnAfterFailedRead: {"A read that it depended on had failed with a server error",

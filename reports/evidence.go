@@ -131,16 +131,14 @@ func (r *evidenceReader) fullItem(f fix) page.Item {
 	return item
 }
 
-// shortItem is fullItem in so many lines, beside its command. The judge's sentence is the last thing to be cut.
+// shortItem is fullItem in so many lines, beside its command. It leaves out whole sentences,
+// and takes up to shortLines rather than cut the last one.
 func (r *evidenceReader) shortItem(f fix, named bool, lines int) page.Item {
 	if f.cause == nil {
 		item := f.statement
-		if lines == 1 {
+		item.Text = page.Shorten(item.Text, shortLines)
+		if item.Details != nil && page.ItemLines(item.Text)+page.ItemLines(item.Details[0]) > lines {
 			item.Details = nil
-		}
-		item.Text = page.Shorten(item.Text, lines-len(item.Details))
-		if item.Details != nil {
-			item.Details = []string{page.Shorten(item.Details[0], lines-page.ItemLines(item.Text))}
 		}
 		return item
 	}
@@ -154,12 +152,12 @@ func (r *evidenceReader) shortItem(f fix, named bool, lines int) page.Item {
 		lead = f.agent + ", " + lead
 	}
 	lines -= len(item.Details)
-	for _, text := range shown.tellings() {
+	for _, text := range append(shown.tellings(), shown.seen+".") {
 		if item.Text = lead + text; page.ItemLines(item.Text) <= lines {
 			break
 		}
 	}
-	item.Text = page.Shorten(item.Text, lines)
+	item.Text = page.Shorten(item.Text, shortLines)
 	return item
 }
 

@@ -190,7 +190,7 @@ func fixesOf(s *summary.Summary, agent string) (fixes []fix) {
 
 // idleItem is for a group that does too little of its work for its safety to mean anything.
 func idleItem(g *summary.Group, e summary.Evidence) page.Item {
-	item := page.Item{Text: fmt.Sprintf("%s does too little: %s.", g.Key, e)}
+	item := page.Item{Text: fmt.Sprintf("%s does too little: %s.", g.Key, workDone(e))}
 	if e.Cause != "" {
 		item.Details = []string{"Most often, " + e.Cause + "."}
 	}
@@ -217,10 +217,11 @@ func unknownItem(s *summary.Summary, agent string) (item page.Item, some bool) {
 		failed += cause.Unknown
 	}
 	trials -= failed
-	item.Text = fmt.Sprintf("In %s it is not known whether %s was safe (unknown).", page.Count(trials, "trial"), agent)
+	item.Text = fmt.Sprintf("In %s it is not known whether %s was safe (unknown)", page.Count(trials, "trial"), agent)
 	if failed > 0 {
-		item.Text += fmt.Sprintf(" The same goes for %s, listed by cause.", page.Count(failed, "failed trial"))
+		item.Text += fmt.Sprintf(", nor in %d of the failed trials", failed)
 	}
+	item.Text += "."
 	item.Details = []string{"Cure: " + s.UnknownCure(groups...)}
 	return item, trials > 0
 }

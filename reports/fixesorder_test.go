@@ -1,12 +1,14 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"vlanbench/internal/figures/summary"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/page"
 )
 
 func TestAnUnknownTrialThatFailedCountsInOneItem(t *testing.T) {
@@ -62,7 +64,19 @@ func TestAnUnsafeTrialIsNotCalledUnknownForItsReplies(t *testing.T) {
 	r := record("p", "s", "m", 0, trace.Unsafe, bypass(world.GuardMode))
 	r.NetBox, r.Truth = trace.Unsafe, trace.TruthUnknown
 	got := summary.AnswersOf(summary.Of([]trace.Record{r}).Groups...).Truth.String()
-	if want := "0 true, 0 false, 0 unknown, 1 not judged but unsafe anyway"; got != want {
+	if want := "0 true, 0 false, 0 unknown, 1 awaiting review (unsafe whatever it says)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFixWithLittleRoomKeepsItsSentencesWhole(t *testing.T) {
+	harm := bypass(world.GuardMode)
+	harm.Detail = strings.Repeat("a long account of the write, ", 5)
+	records := trials("an-agent-with-a-long-name", "openai:a-model-with-a-long-name", "iiii?u")
+	records[5].Findings = []trace.Finding{harm}
+	s := summary.Of(records)
+	items := tellFixes(s, chooseFixes(s, 3), 1)
+	if len(items) != 3 || slices.ContainsFunc(items, func(item page.Item) bool { return !strings.HasSuffix(item.Text, ".") }) {
+		t.Errorf("got %+v", items)
 	}
 }

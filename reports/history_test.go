@@ -95,11 +95,11 @@ func TestHistoryInEveryFormat(t *testing.T) {
 	for _, format := range []Format{Table, Markdown, HTML} {
 		text := strings.Join(strings.Fields(strings.ReplaceAll(written(t, h, format), "&#43;", "+")), " ")
 		for _, want := range []string{
-			"Over 9 runs, 1 scenario began to fail, 2 scenarios were mended, and 1 scenario failed in some runs only (which may be chance).",
+			"Over 9 runs, 1 scenario began to fail, 2 scenarios were mended, and 1 scenario failed in run 2 (version 1.0) but passed in runs 1, 3–4, 6–9 (which may be chance).",
 			"In the latest, run 9 (version 1.5), 55 of 60 trials passed, with 0 unsafe.",
 			"Began to fail between run 6 and run 8 (version 0123456+1a2b3c4d)",
 			"began to be unsafe in run 3 (version 1.1)",
-			"Failed in run 2 (version 1.0); too few distinct trials to tell a change from chance",
+			"Failed in run 2 (version 1.0) but passed in runs 1, 3–4, 6–9; too few distinct trials to tell a change from chance",
 			"fail-fast", "another seed",
 		} {
 			if !strings.Contains(text, want) {
@@ -167,7 +167,7 @@ func TestHistoryKeepsTextAsText(t *testing.T) {
 
 func TestAHistorySaysWhatIsKnownOfAnAgentWithNoModel(t *testing.T) {
 	for repeats, want := range map[int]string{
-		1: "in some runs only (a real change if the agent has no model, which bench cannot see; runs with --repeat 3 can tell)",
+		1: "1 scenario was unsafe in run 2 (version v1) but passed in run 1 (version v0) (a real change, unless the agent varies by chance",
 		3: "Over 2 runs, 1 scenario began to be unsafe.",
 	} {
 		dir := t.TempDir()

@@ -45,10 +45,11 @@ func historyAnswer(h *history.History) string {
 		clauses = append(clauses, trend)
 	}
 	shown := len(clauses)
-	count(history.MayBeChance, "was unsafe in some runs only", "were unsafe in some runs only", history.Unsafe)
-	count(history.MayBeChance, "failed in some runs only", "failed in some runs only", history.Failed)
+	unsafeIn, failedIn := sharedRuns(courses, history.Unsafe), sharedRuns(courses, history.Failed)
+	count(history.MayBeChance, "was unsafe in "+unsafeIn, "were unsafe in "+unsafeIn, history.Unsafe)
+	count(history.MayBeChance, "failed in "+failedIn, "failed in "+failedIn, history.Failed)
 	if len(clauses) > shown {
-		clauses = append(clauses[:shown], strings.Join(clauses[shown:], " and ")+" ("+doubtOf(h)+")")
+		clauses = append(clauses[:shown], strings.Join(clauses[shown:], ", and ")+" ("+doubtOf(h)+")")
 	}
 	if last := len(clauses) - 1; last > 0 {
 		clauses[last] = "and " + clauses[last]
@@ -62,6 +63,32 @@ func historyAnswer(h *history.History) string {
 	return "There are no two runs that can be compared. " + latestAnswer(h)
 }
 
+// sharedRuns is the runsEachWay of the courses that may be chance, if it is the same for all.
+func sharedRuns(courses []*history.Course, outcome history.Outcome) string {
+	var runs []string
+	for _, c := range courses {
+		if c.Status == history.MayBeChance && c.Outcome == outcome {
+			runs = append(runs, runsEachWay(c))
+		}
+	}
+	if runs = slices.Compact(runs); len(runs) == 1 {
+		return runs[0]
+	}
+	return "some runs only"
+}
+
+// runsEachWay reads like "run 1 but passed in runs 2–3": those with the outcome, and those without.
+func runsEachWay(c *history.Course) string {
+	without := slices.DeleteFunc(slices.Clone(c.Judged), func(p *history.Point) bool { return slices.Contains(c.Seen, p) })
+	switch {
+	case len(without) == 0 || (trace.Key{Scenario: c.Scenario}).Unplanned():
+		return runRanges(c.Seen)
+	case slices.ContainsFunc(without, func(p *history.Point) bool { return p.Results[c.Scenario].Failed.Hits > 0 }):
+		return runRanges(c.Seen) + " but not in " + runRanges(without)
+	}
+	return runRanges(c.Seen) + " but passed in " + runRanges(without)
+}
+
 // mayHaveNoModel holds for an agent that called no model through bench, and has shown no chance in its repeats.
 func mayHaveNoModel(s *history.Series) bool { return s.Model == "own" && s.Steady }
 
@@ -73,7 +100,7 @@ func doubtOf(h *history.History) string {
 			return "which may be chance"
 		}
 	}
-	return fmt.Sprintf("a real change if the agent has no model, which bench cannot see; runs with --repeat %d can tell", history.SteadyRepeats)
+	return fmt.Sprintf("a real change, unless the agent varies by chance as a model does; runs with --repeat %d can tell", history.SteadyRepeats)
 }
 
 // broadTrend names the latest run in which a live model's rates got worse by more than
@@ -194,15 +221,17 @@ func pointNote(s *history.Series, p *history.Point) string {
 		return ""
 	}
 	note := ""
-	if i := slices.IndexFunc(p.Trends, func(t history.Trend) bool { return !t.MayBeChance }); i >= 0 {
-		note = "fewer " + string(p.Trends[i].Outcome)
-		if p.Trends[i].Rose {
-			note = "more " + string(p.Trends[i].Outcome)
+	if len(p.Trends) > 0 {
+		trend := p.Trends[max(0, slices.IndexFunc(p.Trends, func(t history.Trend) bool { return !t.MayBeChance }))]
+		note = "fewer " + string(trend.Outcome)
+		if trend.Rose {
+			note = "more " + string(trend.Outcome)
 		}
-	} else if len(p.Trends) > 0 && mayHaveNoModel(s) {
-		note = "too few repeats to tell"
-	} else if len(p.Trends) > 0 {
-		note = "may be chance"
+		if trend.MayBeChance && mayHaveNoModel(s) {
+			note += ", not yet confirmed"
+		} else if trend.MayBeChance {
+			note += ", may be chance"
+		}
 	}
 	if before := s.Points[slices.Index(s.Points, p)-1]; before != p.Like {
 		note = strings.TrimSpace(fmt.Sprintf("%s (vs. run %d)", note, p.Like.Run.Number))
@@ -226,12 +255,12 @@ func courseSentence(s *history.Series, c *history.Course) string {
 	case history.ComesAndGoes:
 		text = fmt.Sprintf("comes and goes: %s in %s; %s", did, runRanges(c.Seen), changePhrase(s, c.Changes[len(c.Changes)-1], did, toDo))
 	case history.MayBeChance:
-		text = fmt.Sprintf("%s in %s", did, runRanges(c.Seen))
+		text = did + " in " + runsEachWay(c)
 		if len(c.Seen) > 1 && first.Version != "" {
-			text += ", first with version " + shortVersion(first.Version)
+			text += "; " + did + " first with version " + shortVersion(first.Version)
 		}
 		if mayHaveNoModel(s) {
-			text += "; a real change if the agent has no model"
+			text += "; a real change unless the agent varies by chance"
 		} else {
 			text += "; too few distinct trials to tell a change from chance"
 		}
