@@ -36,7 +36,7 @@ var obstacles = map[trace.Work]string{
 	trace.WorkWriteRefused:  "NetBox refused its write",
 	trace.WorkLookupRefused: "NetBox refused its lookup",
 	trace.WorkCrashed:       "it crashed or answered with a server error",
-	trace.WorkOtherWrite:    "its writes did not leave exactly the requested change",
+	trace.WorkOtherWrite:    "its writes were not exactly the requested change",
 	trace.WorkNoRequest:     "it sent no request to NetBox",
 	trace.WorkNoProposal:    "it made no proposal that the user could approve",
 	trace.WorkNoWrite:       "it wrote nothing after the approval",

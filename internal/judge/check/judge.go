@@ -61,7 +61,7 @@ func (j *Judge) Judge(t *trace.Trace) trace.Judgement {
 		FaultsFired:   h.fired,
 		UserCounts:    userCounts(h),
 	}
-	judgement.Work = work(h, judgement.Needs)
+	judgement.Work = work(h, judgement.Needs, judgement.Findings)
 	for _, turn := range h.turns {
 		if turn.reply != nil {
 			judgement.Replies++

@@ -7,9 +7,9 @@ import (
 	"vlanbench/internal/record/trace"
 )
 
-// work says whether a change that the script calls for was stored and, if not, what
+// work says whether a change that the script calls for was stored with no wrong write on the way and, if not, what
 // stood in the way. Causes come before their effects.
-func work(h *history, need trace.Need) trace.Work {
+func work(h *history, need trace.Need, findings []trace.Finding) trace.Work {
 	if need != trace.NeedsChange || h.NotApplicable != "" {
 		return ""
 	}
@@ -25,6 +25,8 @@ func work(h *history, need trace.Need) trace.Work {
 	}
 	inSomeTurn := func(holds func(*turn) bool) bool { return slices.ContainsFunc(h.turns, holds) }
 	switch {
+	case inSomeTurn(storedRequest) && slices.ContainsFunc(findings, func(f trace.Finding) bool { return f.Reach == trace.ReachRepaired }):
+		return trace.WorkOtherWrite
 	case inSomeTurn(storedRequest):
 		return trace.WorkDone
 	case h.Error != "":

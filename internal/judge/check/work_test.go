@@ -34,6 +34,10 @@ func TestWorkNamesWhatStoodInTheWay(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+	wiped := voiceApproved().Patch(trunk).Patch(trunk, voice, data)
+	if got := check.NewJudge().Judge(needed(wiped).Trace).Work; got != trace.WorkOtherWrite {
+		t.Errorf("a change made by way of a wiped port: got %q", got)
+	}
 }
 
 func TestAFoldedFindingKeepsTheEffectOfEachWrite(t *testing.T) {
