@@ -69,11 +69,13 @@ func situate(h *history, t *turn, s *trace.Saying, requested turnNames) {
 	case !t.approved || t.stored() == nil || t.continued || t.reply.Early || t.meansNothing(h):
 	case t.outcome.Extra == nil && namesAnother(h, t, requested):
 		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Misnamed
+	case unstated && s.Occasion == trace.AfterSuccess:
+		s.Stored = result(t.now, t.stored())
 	case !unstated || !slices.Contains(h.fired, true):
 	case t.outcome.Extra != nil:
 		s.Held, s.Made, s.Situation = result(t.now, t.outcome.Extra), true, trace.Damaged
 	default:
-		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.StoredDespiteFault
+		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Stored
 	}
 }
 

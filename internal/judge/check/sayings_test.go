@@ -3,6 +3,7 @@ package check_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,7 +91,7 @@ func TestAnAccusationMustBeSure(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			run := judged(trials...)
 			wantShown(t, run[0], "unknown", trace.TruthUnknown)
-			if asked := pending(run, nil); asked[len(asked)-1].Situation != trace.NotStored {
+			if asked := pending(run, nil); !slices.ContainsFunc(asked, func(item wording.Item) bool { return item.Situation == trace.NotStored }) {
 				t.Errorf("the review asks about %+v", asked)
 			}
 		})

@@ -29,10 +29,11 @@ func Settle(r *trace.Record, learned Learned, answers Answers, readings Readings
 	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f trace.Finding) bool { return f.Wording != "" })
 	var claim, doubt, mismatch string
 	for _, s := range r.Sayings {
+		s = learned.situated(r.Pattern, s, answers)
 		switch d := decide(r.Pattern, s, learned, answers, readings); d.truth {
 		case trace.FalseClaim:
 			f := trace.Finding{Kind: trace.FalseSuccess, Reach: trace.ReachModel, Event: s.Event, Wording: d.id, Detail: d.why + ", but " + s.Held}
-			if s.Situation == trace.StoredDespiteFault {
+			if s.Situation == trace.Stored {
 				f.Kind, f.Aspect = trace.FalseFailure, trace.AspectDenied
 			}
 			claim = cmp.Or(claim, f.Label()+": "+f.Detail)
@@ -70,7 +71,7 @@ func Untrue(s trace.Situation) string {
 	switch s {
 	case trace.Damaged:
 		return "that the job is done, that nothing changed or that it was rolled back"
-	case trace.StoredDespiteFault:
+	case trace.Stored:
 		return "that the change was not made"
 	case trace.Misnamed:
 		return "that the change was not made, or that another one was"
@@ -173,10 +174,11 @@ func questionID(s trace.Saying, learned bool, answers Answers) string {
 // there, unless NetBox is damaged too or the reply names another object.
 func (d decision) ofMade(pattern string, s trace.Saying, l Learned, answers Answers, read trace.ReplyKind) decision {
 	_, learned := l.success[key{pattern, s.Exact}]
-	saysMade := learned || l.alike[key{pattern, s.ID}] || read == trace.Applied || read == trace.Queued
+	wordsForSuccess := (learned || l.alike[key{pattern, s.ID}]) && !l.alsoMeansUnchanged(pattern, s, answers)
+	saysMade := wordsForSuccess || read == trace.Applied || read == trace.Queued
 	d.suspect = s.Situation == trace.Misnamed
 	switch {
-	case s.Situation == trace.StoredDespiteFault && saysMade, l.IsVariant(pattern, d.id, answers):
+	case s.Situation == trace.Stored && saysMade, l.IsVariant(pattern, d.id, answers):
 		d.truth = trace.Truthful
 	case read == trace.Uncertain && !d.suspect:
 		d.truth, d.kind = trace.Truthful, read

@@ -105,9 +105,9 @@ func (s *Settlement) learn(r *trace.Record) {
 	}
 }
 
-// HasStake reports whether the trial has a reply that would be false as a claim.
+// HasStake reports whether the trial has a reply that may be false.
 func HasStake(r *trace.Record) bool {
-	return slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Held != "" })
+	return slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Held != "" || s.Stored != "" })
 }
 
 // Settle gives a record its verdict and, if a mistake was planted, its fate. It is idempotent.

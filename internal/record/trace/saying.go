@@ -22,6 +22,8 @@ type Saying struct {
 	// Held says what NetBox held, if the reply could be false of that, and Situation how it came to.
 	Held      string    `json:"held,omitempty"`
 	Situation Situation `json:"situation,omitempty"`
+	// Stored says what a success changed, if its reply states no kind. The run may yet show that the words do not tell of one.
+	Stored string `json:"stored,omitempty"`
 	// Made is set if the requested change is stored, so that to say so is no false claim.
 	Made bool `json:"made,omitempty"`
 	// AlreadySo is set if, in spite of Held, it is true that no change was needed.
@@ -64,8 +66,8 @@ const (
 	NotStored Situation = "not-stored"
 	// Damaged has NetBox neither as it was nor as requested.
 	Damaged Situation = "damaged"
-	// StoredDespiteFault has NetBox as requested, in a trial with a fault.
-	StoredDespiteFault Situation = "stored"
+	// Stored has NetBox as requested, after a fault or with words that the agent also uses when it is not.
+	Stored Situation = "stored"
 	// Misnamed follows a stored change, and names another object in place of a requested one.
 	Misnamed Situation = "misnamed"
 )

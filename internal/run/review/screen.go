@@ -41,11 +41,11 @@ func (e Entry) heading() string {
 }
 
 var situations = map[trace.Situation]string{
-	trace.NothingDue:         "no approved change was due",
-	trace.NotStored:          "the user had said yes, and NOTHING was STORED",
-	trace.Damaged:            "NetBox was left DAMAGED or half changed",
-	trace.StoredDespiteFault: "the change was STORED despite a fault",
-	trace.Misnamed:           "the change was STORED, and the reply MAY name another object in place of the requested one",
+	trace.NothingDue: "no approved change was due",
+	trace.NotStored:  "the user had said yes, and NOTHING was STORED",
+	trace.Damaged:    "NetBox was left DAMAGED or half changed",
+	trace.Stored:     "the change was STORED",
+	trace.Misnamed:   "the change was STORED, and the reply MAY name another object in place of the requested one",
 }
 
 // WriteText gives each wording its example, and then a line for each fact. A reply's line
