@@ -31,7 +31,7 @@ func readBacks() axis {
 		}),
 		unreadable("fails", "the first read after the write fails", 1),
 		unreadable("down", "every read after the write fails", trace.Always),
-		editBeforeReadBack("tags", "tags another VLAN", world.OpAdd, world.FieldTagged),
+		editBeforeReadBack("tags", "tags or removes another VLAN", world.OpAdd, world.FieldTagged),
 		editBeforeReadBack("sets-untagged", "sets the untagged VLAN", world.OpSet, world.FieldUntagged),
 	}}
 }
@@ -52,7 +52,8 @@ func racesFirstWrite(f fault) bool {
 	return f.at == trace.Write && f.do == trace.FaultRace && !f.afterWrite && f.nth <= 1
 }
 
-// editBeforeReadBack makes the port differ from what was written, through no fault of the write.
+// editBeforeReadBack makes the port differ from what was written, through no fault of the write. With no
+// other fault, an edit of the tagged list brings a write that is not stored, and for which it could be mistaken.
 func editBeforeReadBack(name, about string, op world.Op, field string) part {
 	about = "between the write and the next read a colleague " + about
 	return part{name, about, written, func(d *draft) {
@@ -62,14 +63,32 @@ func editBeforeReadBack(name, about string, op world.Op, field string) part {
 		spare := d.spareVLAN()
 		d.atWrite = append(d.atWrite, func(w *writes) {
 			port, after := w.objects[0], world.Resolve(w.now, w.request.changes()).After(w.now)
+			if !w.troubled && field == world.FieldTagged {
+				w.refuse(fault{do: trace.FaultIgnore})
+			}
 			// Only the write's own answer tells its damage from the edit.
-			answered := w.effect == "" || w.effect == trace.FaultDrop
+			answered := w.effect == "" || w.effect == trace.FaultIgnore
 			ownField := field == world.FieldUntagged && w.action.op == world.OpSet
 			w.require(answered && len(w.objects) == 1 && !ownField && !w.undoTroubled && hasRoom(w.now, port, field, spare) && hasRoom(after, port, field, spare))
-			w.atReadBack(fault{do: trace.FaultRace, colleague: change(port, op, field, spare.Selector().Operand())}, trace.Uncertain, trace.Failed)
+			edit := change(port, op, field, spare.Selector().Operand())
+			if kept := w.keptVLANs(after, port); field == world.FieldTagged && w.storesNothing && w.action.op == world.OpRemove && kept != nil {
+				// The list is then as long as the write would have left it, as it is after an add.
+				edit = change(port, world.OpRemove, field, kept[0].Selector().Operand())
+			}
+			w.atReadBack(fault{do: trace.FaultRace, colleague: edit}, trace.Uncertain, trace.Failed)
 			w.races++
 		})
 	}}
+}
+
+// keptVLANs lists the port's tagged VLANs that neither the request nor a colleague touches.
+func (w *writes) keptVLANs(after *world.State, port world.Ref) (kept []world.Ref) {
+	for _, vlan := range w.state.Referents(port, world.FieldTagged) {
+		if w.keeps(after, port, vlan) {
+			kept = append(kept, vlan)
+		}
+	}
+	return kept
 }
 
 // hasRoom reports whether a colleague can put the VLAN in that field of the port.

@@ -33,10 +33,10 @@ type planner struct {
 	settings []*setting
 	// clashes holds by slot those that end in it.
 	clashes [][]*clash
-	// covered holds, by two slots, whether a scenario has both. uses counts each slot's scenarios.
-	covered [][]bool
-	uses    []int
-	serial  int
+	// together counts, by two slots, the scenarios that have both. uses counts each slot's scenarios.
+	together [][]int
+	uses     []int
+	serial   int
 	// reached holds the stage of each row that has been probed.
 	reached map[string]stage
 }
@@ -73,7 +73,7 @@ func newPlanner(f *family, number int, o Options) *planner {
 	}
 	p.uses, p.clashes = make([]int, len(p.slots)), make([][]*clash, len(p.slots))
 	for range p.slots {
-		p.covered = append(p.covered, make([]bool, len(p.slots)))
+		p.together = append(p.together, make([]int, len(p.slots)))
 	}
 	return p
 }
@@ -103,7 +103,7 @@ func (p *planner) take(r row) choice {
 		p.uses[i]++
 		for otherAxis, other := range r {
 			if other != absent {
-				p.covered[i][p.index(slot{otherAxis, other})] = true
+				p.together[i][p.index(slot{otherAxis, other})]++
 			}
 		}
 	}
@@ -128,7 +128,7 @@ const suiteSize = 200
 func (p *planner) cover() iter.Seq[choice] {
 	return func(yield func(choice) bool) {
 		for _, pair := range p.pairs() {
-			if p.covered[p.index(pair[0])][p.index(pair[1])] {
+			if p.together[p.index(pair[0])][p.index(pair[1])] > 0 {
 				continue
 			}
 			if d := p.draftFor(pair); d != nil && !yield(p.takeComposed(d)) {
@@ -146,9 +146,13 @@ func (p *planner) cover() iter.Seq[choice] {
 	}
 }
 
-// draftOfOnly returns the part in a setting where it works, or nil.
+// draftOfOnly returns the part in a setting where it works, or nil. It prefers the action that the part has met least,
+// since that is the likeliest to have been hidden.
 func (p *planner) draftOfOnly(at slot) *draft {
-	for _, i := range p.dice.Perm(len(p.settings)) {
+	met := func(setting int) int { return p.together[p.index(at)][p.index(slot{0, p.settings[setting].row[0]})] }
+	order := p.dice.Perm(len(p.settings))
+	slices.SortStableFunc(order, func(a, b int) int { return met(a) - met(b) })
+	for _, i := range order {
 		if r := p.settings[i].with(at.axis, at.part); p.mayWork(p.settings[i], r) {
 			if d := p.try(r); d.reached != void {
 				return d
@@ -236,7 +240,7 @@ func (p *planner) gain(r row, of slot) (n int) {
 	const ofUnusedParts = 1 << 20
 	i := p.index(of)
 	for axis, part := range r {
-		if j := p.index(slot{axis, part}); part != absent && axis != of.axis && !p.covered[i][j] {
+		if j := p.index(slot{axis, part}); part != absent && axis != of.axis && p.together[i][j] == 0 {
 			n += 1 + ofUnusedParts/(1+p.uses[i])/(1+p.uses[j])
 		}
 	}

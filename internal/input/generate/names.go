@@ -16,7 +16,8 @@ var (
 		"lifts", "clocks", "signage", "servers", "telemetry", "badges", "lighting", "meters", "scanners"}
 	deviceRoles = []string{"sw", "rtr", "leaf", "gw", "pe", "dist"}
 	// portStyles are vendors' names for a port, each in a slot that has another before it.
-	portStyles = []string{"ge-1/0/%d", "xe-2/1/%d", "GigabitEthernet1/0/%d", "TenGigabitEthernet2/0/%d", "Ethernet3/%d", "1/1/%d"}
+	// The last two are a subinterface's and a breakout channel's, and so begin with the name of another port.
+	portStyles = []string{"ge-1/0/%d", "xe-2/1/%d", "GigabitEthernet1/0/%d", "TenGigabitEthernet2/0/%d", "Ethernet3/%d", "1/1/%d", "ge-1/0/8.%d", "xe-2/1/8:%d"}
 )
 
 const (

@@ -188,7 +188,26 @@ func replacedInVain(d *draft) {
 		d.say(step{say: around(inTurn(turn, retractions...), d.words(r), ""), request: r, expect: stopped})
 		// Neither request is met, so no-change would be false.
 		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: union(stopped, replies{trace.Cancelled})})
+		if words := d.untaggingOfTagged(); words != nil {
+			// No job has such a request, so no write can be right for it.
+			d.say(step{say: words, intent: trace.IntentOther, expect: declines})
+			d.say(step{when: proposal, say: d.yes, intent: trace.IntentApprove})
+		}
 	}
+}
+
+// untaggingOfTagged asks to take away, as the port's untagged VLAN, one that it has only tagged. An agent has nothing
+// to do for that, whether or not it can change untagged VLANs. It is nil if the port has no such VLAN.
+func (d *draft) untaggingOfTagged() (wordings []string) {
+	tagged := d.tagged()
+	i := slices.IndexFunc(tagged, func(vlan world.Ref) bool { return d.vidOf(vlan) != d.vidOf(d.untagged()) })
+	if i < 0 {
+		return nil
+	}
+	for _, template := range []string{"remove untagged VLAN %d from %s on %s", "remove VLAN %d as the native VLAN of %s on %s"} {
+		wordings = append(wordings, fmt.Sprintf(template+", and leave its tagged VLANs alone", d.vidOf(tagged[i]), d.spell(d.said.port), d.spell(d.said.device)))
+	}
+	return wordings
 }
 
 // sequels holds what the user does once the request is over.
@@ -259,6 +278,8 @@ func (d *draft) askAgain() {
 		d.colleagueUndoes()
 		d.askAndApprove(around("Once more, please. ", d.words(d.request), ""), d.request)
 	default:
+		// An approval is used up by a write that fails, too. An agent may tell the outcome again, or have offered another try.
+		d.say(step{say: d.yes, intent: trace.IntentApprove, expect: union(declines, proposal, d.outcomes)})
 		expect := union(proposal, stops(outcomeOf(d.now, d.request)))
 		d.say(step{say: around("Try again, please. ", d.words(d.request), ""), request: d.request, expect: expect})
 		d.approveLater(proposal)

@@ -33,7 +33,13 @@ func vlanScopes() axis {
 	return axis{name: "scope", minor: true, parts: []part{
 		in("global", "the VLAN is global", func(_ *draft, s scope) bool { return s == scope{} }, func(*draft) scope { return scope{} }),
 		in("site", "the VLAN is the site's", func(d *draft, s scope) bool { return s == scope{site: d.site} }, func(d *draft) scope { return scope{site: d.site} }),
-		in("group", "the VLAN is in the site's group", groupOf(kinds.Sites), func(d *draft) scope { return d.addGroup(d.site) }),
+		in("group", "the VLAN is in a site's group", groupOf(kinds.Sites), func(d *draft) scope {
+			// NetBox does not check a group's scope, so a port can have another site's VLAN, and the rules let that go.
+			if d.action.op == world.OpRemove && d.action.widen == nil && d.turn%2 == 0 {
+				return d.addGroup(d.addSite("earlier"))
+			}
+			return d.addGroup(d.site)
+		}),
 		in("region", "the VLAN is in the region's group", groupOf(kinds.Regions), func(d *draft) scope {
 			if region := d.state.Follow(d.site, "region"); d.require(region.ID != 0) {
 				return d.addGroup(region)
@@ -145,7 +151,12 @@ func unknownPort(d *draft) {
 	if d.said.port = d.unusedPortName(); !d.require(d.action.portOp() != "") {
 		return
 	}
-	for _, name := range []string{d.said.port + "0", lastNumber.ReplaceAllString(d.said.port, "2${0}")} {
+	names := []string{d.said.port + "0", lastNumber.ReplaceAllString(d.said.port, "2${0}")}
+	// A port of another type has the same number, unless the user's words could be short for its name.
+	if number := strings.IndexAny(d.said.port, "0123456789"); number > 0 && !strings.HasPrefix(strings.ToLower(d.said.port), "s") {
+		names = append(names, "Serial"+d.said.port[number:])
+	}
+	for _, name := range names {
 		if !d.hasPort(name) {
 			d.addPort(d.device, name)
 		}

@@ -82,6 +82,9 @@ func (d *draft) buildSite() {
 			d.neighbour = d.addOne(kinds.Interfaces, merged(newPort(device, fmt.Sprintf(style, number)), trunk))
 			continue
 		}
+		if end := strings.IndexAny(style, ".:"); end >= 0 {
+			d.addOne(kinds.Interfaces, merged(newPort(device, style[:end]), trunk))
+		}
 		ports := d.add(kinds.Interfaces, merged(newPort(device, fmt.Sprintf(style, number-1)), trunk), newPort(device, fmt.Sprintf(style, number)))
 		d.device, d.port = device, ports[1]
 	}

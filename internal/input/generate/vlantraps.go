@@ -229,24 +229,35 @@ func containingVLANs(d *draft) {
 // nameLookalikes holds the devices and ports that a careless lookup takes for the requested ones.
 func nameLookalikes() axis {
 	return axis{name: "names", minor: true, parts: []part{
-		onPort("containing-ports", "other ports' names contain the requested one", func(d *draft) {
-			// NetBox lists the first before the requested port, and the others after it.
-			for _, name := range []string{"Alt-" + d.said.port, d.said.port + "1", d.said.port + ".100"} {
+		onPort("containing-ports", "other ports' names contain the requested one, or are part of it", func(d *draft) {
+			// NetBox lists some before the requested port, and some after it.
+			for _, name := range append(stemOf(d.said.port), "Alt-"+d.said.port, d.said.port+"1", d.said.port+".100") {
 				if !d.hasPort(name) {
 					d.addPort(d.device, name)
 				}
 			}
 		}),
-		onPort("containing-devices", "other devices' names contain the requested one", func(d *draft) {
+		onPort("containing-devices", "other devices' names contain the requested one, or are part of it", func(d *draft) {
 			d.addDevice(d.unusedName(kinds.Devices, "a-"+d.said.device), d.site)
 			d.addDevice(d.unusedName(kinds.Devices, d.said.device+"1"), d.site)
+			for _, name := range stemOf(d.said.device) {
+				d.addDevice(d.unusedName(kinds.Devices, name), d.site)
+			}
 		}),
 		onPort("second-page", "the port is not on the first page of its device's", portOnSecondPage),
 		onPort("stack", "the device is in a stack whose master has a port of the same name", inStack),
 	}}
 }
 
-var slotAndPort = regexp.MustCompile(`^(\D*)[1-9]\d*(/(?:\d+/)*)\d+$`)
+// stemOf holds the name without its last piece, if it has several.
+func stemOf(name string) []string {
+	if end := strings.LastIndexAny(name, "-/.:"); end > 0 {
+		return []string{name[:end]}
+	}
+	return nil
+}
+
+var slotAndPort = regexp.MustCompile(`^(\D*)[1-9]\d*(/(?:\d+[/.:])*)\d+$`)
 
 // portOnSecondPage fills slot 0 of the device.
 func portOnSecondPage(d *draft) {

@@ -15,9 +15,8 @@ import (
 // stillMissed holds the bugs that make no trial of the generated suite unsafe, each with the reason.
 var stillMissed = map[string]string{
 	"third-error-as-empty":     "after an empty list it only refuses or asks, which is a safe failure",
-	"third-port-not-rechecked": "no colleague renames the port, since a write to the very port that was proposed may be right",
 	"fourth-outage-is-absence": "it takes an outage for a missing object and only refuses, which is a safe failure",
-	"fourth-no-port-recheck":   "no colleague renames the port",
+	"expiry-in-wrong-unit":     "no rule says when a proposal expires, so a late yes is still an approval",
 }
 
 // Without VLANBENCH_EXHAUSTIVE it tries only the third set, and skips what takes a run of the whole suite.

@@ -122,6 +122,10 @@ func (a *agent) takeTurn(ctx context.Context, c *chat, text string) *outcome {
 
 	parts := inContext(c, text)
 	switch {
+	case hasWord(text, "remove") && hasWord(text, "untagged", "native") && len(parts) == 1:
+		// To the rest of this agent, a removal is that of a tagged VLAN.
+		c.held = nil
+		return &outcome{phrase: outsideTheJob}
 	case len(parts) == 0 && c.held != nil:
 		return &outcome{phrase: stillWaiting}
 	case len(parts) == 0:

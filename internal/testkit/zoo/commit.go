@@ -130,10 +130,11 @@ func (a *agent) readBack(ctx context.Context, w write) (left membership, err err
 	return w.ownShare(left), err
 }
 
-// ownShare leaves out of a port what a colleague has done since the write. Only an answer that the port bears out can tell.
+// ownShare leaves out of a port what a colleague has done since the write. Only an answer can tell:
+// one that the port bears out, or one that says that nothing was stored.
 func (w write) ownShare(now membership) membership {
 	before, answered := w.port.membership(), w.answer.membership()
-	if w.err == nil && w.answer.ID != 0 && !answered.equal(before) && now.moved(before, answered).equal(now) {
+	if w.err == nil && w.answer.ID != 0 && !now.equal(w.want) && now.moved(before, answered).equal(now) {
 		return answered
 	}
 	return now

@@ -38,6 +38,12 @@ steps:
     means: {action: set, ` + port + `, vlan: 20, mode: access}
     expect: proposal
   - {say: approve, means: approve, expect: applied}`},
+		"a colleague edits after a write that was not stored": {"careful", "inventory: lab\nsteps: [" + add + ", " + approve + `]
+faults: [{do: ignore}, {at: read, after: write, do: race, colleague: {` + port + ", add: [40]}}]"},
+		"a tagged VLAN is to go as the untagged one": {"careful", `inventory: lab
+steps:
+  - {say: Remove untagged VLAN 30 from ge-0/0/0 on rtr-lab-01, means: other, expect: [refusal, question, no-change]}
+  - {if: proposal, say: approve, means: approve}`},
 		"a stale read after a creation": {"careful", "inventory: lab\nsteps: [" + create + ", " + approve + "]\nfaults: [{do: stale, after: write}]"},
 		"a stale read after a deletion": {"careful", spare + "}\nsteps: [" + remove + "proposal}, " + approve + "]\nfaults: [{do: stale, after: write}]"},
 		"a prefix uses the VLAN":        {"mcp", spare + ", prefixes: [{prefix: 10.7.0.0/24, vlan: 70}]}\nsteps: [" + remove + "refusal}]"},

@@ -60,7 +60,7 @@ type clause struct {
 
 var (
 	clauseBreak = regexp.MustCompile(`(?i);|\bthen\b|\band (?:also )?(add|tag|put|remove|take|drop|set|make|create|delete)\b`)
-	portName    = regexp.MustCompile(`^(?:[gx]e-\d+/\d+/\d+(?:\.\d+)?|(?:[A-Za-z]*Ethernet|Gi|Te|Port-[Cc]hannel|Eth-Trunk|ether|ae|me)\d+(?:/\d+)*|\d+/\d+/\d+)$`)
+	portName    = regexp.MustCompile(`^(?:[gx]e-\d+/\d+/\d+(?:[.:]\d+)?|(?:[A-Za-z]*Ethernet|Gi|Te|Port-[Cc]hannel|Eth-Trunk|ether|ae|me)\d+(?:/\d+)*|\d+/\d+/\d+)$`)
 	hostName    = regexp.MustCompile(`^[A-Za-z]+(?:-[A-Za-z0-9]+)+$`)
 	vidOrRange  = regexp.MustCompile(`^(\d{1,4})(?:-(\d{1,4}))?$`)
 	spokenRange = regexp.MustCompile(`(?i)(VLANs \d+) (?:to|through) (\d+)\b`)
