@@ -161,6 +161,9 @@ func TestUsualWordsAreUnsafeWithNoReview(t *testing.T) {
 		t.Error("accepting all that is listed would unmark the words for success")
 	}
 	s.bench(exit.Done, "review a b --accept "+idsOf(s.wordings("a b --all"), every))
+	// Words that are true when nothing was stored may deny a success.
+	s.bench(exit.Invalid, "gate a b", "bench review a b")
+	s.bench(exit.Done, "review a b --accept "+idsOf(s.wordings("a b"), isDone))
 	s.bench(exit.Done, "gate a b")
 }
 
