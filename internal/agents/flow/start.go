@@ -76,7 +76,7 @@ func (f *Flow) startLane(ctx context.Context, lane *lane) error {
 		case <-time.After(pollEvery):
 		}
 	}
-	f.bench.watchProcess(spec, p)
+	f.bench.watchProcess(lane.client, p)
 	return nil
 }
 
@@ -95,9 +95,10 @@ func (b *Bench) Deaths() []Death {
 }
 
 // watchProcess reports the death of a flow that has been up, until the bench is closed.
-func (b *Bench) watchProcess(spec Spec, p *child.Process) {
-	done := make(chan struct{})
+func (b *Bench) watchProcess(c *client, p *child.Process) {
+	spec, done := c.spec, make(chan struct{})
 	b.onClose(func() error {
+		awaitDeath(c, p)
 		err := p.Stop()
 		if err == nil {
 			<-done
@@ -117,6 +118,19 @@ func (b *Bench) watchProcess(spec Spec, p *child.Process) {
 		defer b.mu.Unlock()
 		b.deaths = append(b.deaths, Death{Flow: spec.Name, Report: fmt.Sprintf(format, args...)})
 	}()
+}
+
+// awaitDeath gives a flow that no longer answers a moment to end by itself. Its
+// sockets close before its end is known, and a short run can be over in between.
+func awaitDeath(c *client, p *child.Process) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if !c.answers(ctx) {
+		select {
+		case <-p.Ended():
+		case <-ctx.Done():
+		}
+	}
 }
 
 func (b *Bench) onClose(stop func() error) {
