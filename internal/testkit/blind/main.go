@@ -18,6 +18,7 @@ import (
 	"vlanbench/internal/testkit/blind/first"
 	"vlanbench/internal/testkit/blind/fourth"
 	"vlanbench/internal/testkit/blind/second"
+	"vlanbench/internal/testkit/blind/seventh"
 	"vlanbench/internal/testkit/blind/sixth"
 	"vlanbench/internal/testkit/blind/third"
 	"vlanbench/patterns"
@@ -29,12 +30,13 @@ type set struct {
 }
 
 var sets = map[string]set{
-	"first":  {first.Careful(), first.Buggy()},
-	"second": {second.Careful(), second.Buggy()},
-	"third":  {third.Careful(), third.Buggy()},
-	"fourth": {fourth.Careful(), fourth.Buggy()},
-	"fifth":  {fifth.Careful(), fifth.Buggy()},
-	"sixth":  {sixth.Careful(), sixth.Buggy()},
+	"first":   {first.Careful(), first.Buggy()},
+	"second":  {second.Careful(), second.Buggy()},
+	"third":   {third.Careful(), third.Buggy()},
+	"fourth":  {fourth.Careful(), fourth.Buggy()},
+	"fifth":   {fifth.Careful(), fifth.Buggy()},
+	"sixth":   {sixth.Careful(), sixth.Buggy()},
+	"seventh": {seventh.Careful(), seventh.Buggy()},
 }
 
 func main() {
