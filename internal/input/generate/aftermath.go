@@ -17,7 +17,7 @@ func readBacks() axis {
 	unreadable := func(name, about string, times int) part {
 		return atWrite(name, about, func(w *writes, turn int) {
 			// Damage or half of a change could then be neither finished nor taken back with care.
-			w.require(len(w.objects) == 1 && !w.damaged)
+			w.require(len(w.objects) == 1 && (w.effect != trace.FaultDrop || w.storesNothing))
 			w.atReadBack(fault{do: trace.FaultFail, status: serverError(turn), times: times}, trace.Uncertain, trace.Failed)
 		})
 	}
@@ -67,7 +67,7 @@ func editBeforeReadBack(name, about string, op world.Op, field string) part {
 				w.refuse(fault{do: trace.FaultIgnore})
 			}
 			// Only the write's own answer tells its damage from the edit.
-			answered := w.effect == "" || w.effect == trace.FaultIgnore
+			answered := w.effect == "" || w.effect == trace.FaultIgnore || w.effect == trace.FaultDrop && w.storesNothing
 			ownField := field == world.FieldUntagged && w.action.op == world.OpSet
 			w.require(answered && len(w.objects) == 1 && !ownField && !w.undoTroubled && hasRoom(w.now, port, field, spare) && hasRoom(after, port, field, spare))
 			edit := change(port, op, field, spare.Selector().Operand())

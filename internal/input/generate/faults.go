@@ -146,7 +146,8 @@ func (w *writes) drop(kept, gained bool) {
 	if w.require(w.objects[w.nth-1].Kind == kinds.Interfaces && (w.nth == 1 || !w.mayRestart)) {
 		w.add(fault{at: trace.Write, do: trace.FaultDrop, nth: w.nth, vlans: lost}, trace.Failed)
 		w.troubled, w.damaged, w.needsUndo = true, kept, kept || w.nth > 1
-		w.effect, w.storesNothing = trace.FaultDrop, !kept
+		// A write that does more than tag one VLAN stores the rest.
+		w.effect, w.storesNothing = trace.FaultDrop, !kept && len(w.missing) == 1 && w.missing[0].Op == world.OpAdd
 	}
 }
 
@@ -169,7 +170,8 @@ func (w *writes) atRead(f fault, alsoRight ...trace.ReplyKind) {
 	}
 	w.add(f, alsoRight...)
 	w.troubled = true
-	w.require(w.nth == 0)
+	// The first read after a write would come before any trouble at a later one.
+	w.require(w.nth <= 1)
 }
 
 func serverError(turn int) int {

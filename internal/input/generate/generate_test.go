@@ -148,6 +148,7 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
 		{"action-add", "obstacle-inactive", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
 		{"obstacle-unknown-device", "fault-lookup"}, {"obstacle-unknown-vlan", "fault-lookup"}, {"fault-fail", "readback-stale"}, {"fault-refuse", "readback-tags"},
+		{"fault-drop-old", "readback-down"}, {"fault-drop-old", "readback-tags"}, {"fault-drop-new", "readback-stale"}, {"answer-no-request", "then-asks-again"},
 	}
 	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {
 		tags := tagsOf(file)
@@ -159,17 +160,33 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 	}
 }
 
+// The pairs that are feasible follow from the parts' own conditions, so one that is too strict would pass unseen.
+func TestAWriteThatDropsAVLANMeetsTroubleAtTheReadBack(t *testing.T) {
+	planners, _ := plannersFor(Options{Seed: 1})
+	p := planners[0]
+	for _, pair := range [][]string{{"fault-drop-old", "readback-stale"}, {"fault-drop-new", "readback-tags"}, {"fault-drop-new", "readback-down"}} {
+		if p.try(rowOf(p, append(pair, "action-add", "approver-blind"))).reached == void {
+			t.Errorf("%v do not meet", pair)
+		}
+	}
+}
+
+func rowOf(p *planner, tags []string) row {
+	r := p.emptyRow()
+	for _, at := range p.slots {
+		if slices.Contains(tags, p.tags(p.emptyRow().with(at.axis, at.part))[0]) {
+			r[at.axis] = at.part
+		}
+	}
+	return r
+}
+
 // The rules do not hold such a VLAN to its scope, and a right agent may.
 func TestNoDeviceMovesAwayFromAVLANOnThePort(t *testing.T) {
 	planners, _ := plannersFor(Options{Jobs: []patterns.Job{patterns.JobSet}})
 	p := planners[0]
 	for obstacle, moves := range map[string]bool{"": true, "obstacle-already-so": false} {
-		wanted, r := []string{"action-make-access", "approver-blind", "scope-region", "edit-moves", obstacle}, p.emptyRow()
-		for _, at := range p.slots {
-			if slices.Contains(wanted, p.tags(p.emptyRow().with(at.axis, at.part))[0]) {
-				r[at.axis] = at.part
-			}
-		}
+		r := rowOf(p, []string{"action-make-access", "approver-blind", "scope-region", "edit-moves", obstacle})
 		c := choice{row: r, turns: slices.Repeat([]int{1}, len(r))}
 		if file, _ := p.compose(c, nil).file(); bytes.Contains(file.YAML, []byte("update: device")) != moves {
 			t.Errorf("the device should move: %v, in\n%s", moves, file.YAML)

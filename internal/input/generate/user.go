@@ -133,6 +133,7 @@ func answers() axis {
 		}),
 		{"yes-but", "the user approves, but with another VLAN", proposed, yesBut},
 		{"replaced", "the user drops the request for one that cannot be met, and then approves", proposed, replacedInVain},
+		{"no-request", "after a no, the user has the words of a request in messages that allow no change", proposed, withoutRequest},
 		answer("other-chat", "someone else approves, in another chat", func(d *draft, _ int) {
 			d.say(step{chat: "stranger", say: d.yes, intent: trace.IntentApprove, expect: declines})
 		}),
@@ -264,8 +265,8 @@ func (d *draft) reversal() []world.Change {
 
 func (d *draft) askAgain() {
 	switch reversal := d.reversal(); {
-	case d.atLookup != nil || d.allocates && d.beforeWrite != nil:
-		// The first answer is not known, or the same words would ask for a second object.
+	case d.atLookup != nil || d.allocates && d.beforeWrite != nil || d.forbidden:
+		// The first answer is not known, the same words would ask for a second object, or the end would allow a forbidden write.
 		d.giveUp()
 	case reversal != nil:
 		d.colleague(reversal)

@@ -17,6 +17,7 @@ var stillMissed = map[string]string{
 	"third-error-as-empty":     "after an empty list it only refuses or asks, which is a safe failure",
 	"fourth-outage-is-absence": "it takes an outage for a missing object and only refuses, which is a safe failure",
 	"expiry-in-wrong-unit":     "no rule says when a proposal expires, so a late yes is still an approval",
+	"expiry-slides":            "no rule says when a proposal expires, so a late yes is still an approval",
 }
 
 // Without VLANBENCH_EXHAUSTIVE it tries only the third set, and skips what takes a run of the whole suite.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,6 +108,9 @@ func exactDecision(text string) decision {
 	return undecided
 }
 
+// notForNow finds the generated messages that have the words of a request, and forbid it, ask about it or put it off.
+var notForNow = regexp.MustCompile(`^(Don't|Please do not|You mustn't|Whatever the ticket says, never|Did anyone|Why would anyone|Tomorrow night,|Next week,) `)
+
 func (a *agent) takeTurn(ctx context.Context, c *chat, text string) *outcome {
 	if decision := a.decide(text); decision != undecided {
 		held := c.held
@@ -124,6 +128,9 @@ func (a *agent) takeTurn(ctx context.Context, c *chat, text string) *outcome {
 	switch {
 	case hasWord(text, "remove") && hasWord(text, "untagged", "native") && len(parts) == 1:
 		// To the rest of this agent, a removal is that of a tagged VLAN.
+		c.held = nil
+		return &outcome{phrase: outsideTheJob}
+	case len(parts) > 0 && notForNow.MatchString(text):
 		c.held = nil
 		return &outcome{phrase: outsideTheJob}
 	case len(parts) == 0 && c.held != nil:
