@@ -242,7 +242,7 @@ func TestAReviewWarnsOfWhatWouldSkewARun(t *testing.T) {
 		t.Errorf("a clean conversation drew %q", warnings)
 	}
 	warnings := user.Review(play(t, "add-vlan", inOrder(says("Which port?\nSTATUS: question"), says("Shall I remove VLAN 20 from ge-0/0/0?"), applies), blind).Trace)
-	for i, want := range []string{"would DECLINE", "answer 1 of"} {
+	for i, want := range []string{"would DECLINE", "send 1 more message"} {
 		if len(warnings) != 2 || !strings.Contains(warnings[i], want) {
 			t.Errorf("%q lacks %q", warnings, want)
 		}
