@@ -43,19 +43,22 @@ func (c *call) sendTranslated(ctx context.Context, body []byte) (*llms.ContentCh
 }
 
 // sendBody completes a request with the model's extra_body, and returns the reply as one document.
+// It keeps no reference to body.
 func (c *call) sendBody(ctx context.Context, body []byte) (_ gjson.Result, err error) {
-	recorded := body
+	sent := string(body)
+	recorded := sent
 	if c.forwards() {
-		recorded = []byte(secret.MaskFields(string(body)))
+		recorded = secret.MaskFields(sent)
 	}
 	if c.source.ExtraBody != nil {
-		recorded = mergePatch(recorded, json.RawMessage(c.source.recordedExtra))
+		recorded = string(mergePatch([]byte(recorded), json.RawMessage(c.source.recordedExtra)))
 		if body, err = c.addExtraBody(body); err != nil {
 			return gjson.Result{}, err
 		}
+		sent = string(body)
 	}
-	c.wire.Sent = string(recorded)
-	if err := c.post(ctx, body); err != nil {
+	c.wire.Sent = recorded
+	if err := c.post(ctx, sent); err != nil {
 		return gjson.Result{}, err
 	}
 	return gjson.Parse(wholeReply(c.wire)), nil

@@ -13,7 +13,7 @@ import (
 )
 
 // chatRequest is for OpenAI's Chat Completions API, and the many servers that copy it.
-// chatBody adds the messages and the tools.
+// appendChatBody adds the messages and the tools.
 type chatRequest struct {
 	Model string `json:"model"`
 	samplingFields
@@ -84,7 +84,9 @@ func chatTools(functions []function) []chatTool {
 const unsignedCall = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 
 func (c *call) askChat(ctx context.Context) (*llms.ContentChoice, error) {
-	body, err := c.chatBody()
+	space := bodySpaces.Get().(*bodySpace)
+	defer bodySpaces.Put(space)
+	body, err := c.appendChatBody(space[:0])
 	if err != nil {
 		return nil, err
 	}

@@ -1,18 +1,24 @@
 package model
 
 import (
-	"encoding/json"
 	"sync"
+
+	"github.com/goccy/go-json"
 )
 
-// chatBody encodes a request in pieces. The system prompt and the tools are most
+// bodySpace holds a usual request while it is put together.
+type bodySpace [16 << 10]byte
+
+var bodySpaces = sync.Pool{New: func() any { return new(bodySpace) }}
+
+// appendChatBody encodes a request in pieces. The system prompt and the tools are most
 // of it and the same in every call, so they are encoded once.
-func (c *call) chatBody() ([]byte, error) {
+func (c *call) appendChatBody(body []byte) ([]byte, error) {
 	settings, err := json.Marshal(c.chatSettings())
 	if err != nil {
 		return nil, err
 	}
-	body := append(make([]byte, 0, 8<<10), settings[:len(settings)-1]...)
+	body = append(body, settings[:len(settings)-1]...)
 	body = append(body, `,"messages":[`...)
 	for i, m := range c.messages {
 		var part []byte

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -58,7 +57,7 @@ func (o *outage) Unwrap() error { return o.error }
 
 // post sends body until the call's wire holds a reply with an answer in it, or the
 // server fails in a way that another attempt would not cure.
-func (c *call) post(ctx context.Context, body []byte) error {
+func (c *call) post(ctx context.Context, body string) error {
 	waits := &backoff.ExponentialBackOff{InitialInterval: c.source.firstWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: time.Minute}
 	var last error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
@@ -111,7 +110,7 @@ func (c *call) giveUp(err error) error {
 	}
 }
 
-func (c *call) attempt(ctx context.Context, body []byte) error {
+func (c *call) attempt(ctx context.Context, body string) error {
 	c.wire.Status, c.wire.Received, c.wire.RequestID = 0, "", ""
 	if err := c.source.limiter.Wait(ctx); err != nil {
 		return err
@@ -121,7 +120,7 @@ func (c *call) attempt(ctx context.Context, body []byte) error {
 	start := time.Now()
 	defer func() { c.usage.Seconds = time.Since(start).Seconds() }()
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint().String(), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint().String(), strings.NewReader(body))
 	if err != nil {
 		return withoutURL(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"github.com/goccy/go-json/v2"
 
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/support/collect"

@@ -4,12 +4,13 @@ package lookup
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"vlanbench/netbox"
 )
