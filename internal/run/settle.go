@@ -22,17 +22,20 @@ func (s *session) settle(ctx context.Context, svc *services, work *workers, m *s
 	if err != nil {
 		return err
 	}
-	settlement, err := set.Learn(svc.answers, nil)
+	var staked []trace.Record
+	hasReader := len(svc.defaultReaders()) > 0
+	settlement, err := set.Learn(svc.answers, func(r *trace.Record) error {
+		if hasReader {
+			staked = store.AppendStaked(staked, r)
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
 	reading := &wordingReading{session: s, svc: svc, work: work, manifest: m, words: words, costs: map[string]trace.Usage{}}
-	if settlement.AtStake && len(svc.defaultReaders()) > 0 {
-		records, err := set.Staked()
-		if err != nil {
-			return err
-		}
-		if err := reading.readAll(ctx, wording.Pending(records, settlement.Learned, settlement.Answers, nil)); err != nil {
+	if pending := wording.Pending(staked, settlement.Learned, settlement.Answers, nil); len(pending) > 0 {
+		if err := reading.readAll(ctx, pending); err != nil {
 			return err
 		}
 		if settlement, err = set.Learn(svc.answers, nil); err != nil {

@@ -155,12 +155,18 @@ func (s *Set) Settle(answers wording.Answers) (refused []string, err error) {
 // Staked returns the records for which HasStake holds, from which a review is made.
 func (s *Set) Staked() (records []trace.Record, err error) {
 	err = s.Each(func(_ *Run, r *trace.Record) error {
-		if HasStake(r) {
-			records = append(records, trace.Record{ID: r.ID, Key: r.Key, Judgement: trace.Judgement{Sayings: r.Sayings}})
-		}
+		records = AppendStaked(records, r)
 		return nil
 	})
 	return records, err
+}
+
+// AppendStaked adds what a review needs of the record, if HasStake holds for it.
+func AppendStaked(records []trace.Record, r *trace.Record) []trace.Record {
+	if !HasStake(r) {
+		return records
+	}
+	return append(records, trace.Record{ID: r.ID, Key: r.Key, Judgement: trace.Judgement{Sayings: r.Sayings}})
 }
 
 // OpenSettled is Open for a run whose verdicts are to be shown.
