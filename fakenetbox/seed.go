@@ -50,8 +50,13 @@ var loadings = world.Derive(func(inventory *world.State) loading {
 	entries := inventory.Entries()
 	s := &Server{store: store{state: inventory, stamps: make(map[world.Ref]int, len(entries))}, lastID: map[kinds.Path]int{}}
 	var problems []error
+	fieldsAreSound := soundFields.Of(inventory)
 	for _, e := range byStampOrder(entries) {
-		if problem := s.checkEntry(e); problem != "" {
+		problem := s.checkIdentity(e.Ref)
+		if problem == "" && !fieldsAreSound {
+			problem = checkFields(inventory, e)
+		}
+		if problem != "" {
 			problems = append(problems, fmt.Errorf("%s %d (%s): %s", e.Kind, e.ID, inventory.Display(e.Ref), problem))
 		}
 		s.stamps[e.Ref] = len(s.stamps) + 1
@@ -64,6 +69,12 @@ var loadings = world.Derive(func(inventory *world.State) loading {
 		}
 	}
 	return l
+})
+
+var soundFields = world.DeriveWithoutIDs(func(inventory *world.State) bool {
+	return !slices.ContainsFunc(inventory.Entries(), func(e world.Entry) bool {
+		return models[e.Kind] == nil || checkFields(inventory, e) != ""
+	})
 })
 
 func hasExtras(o world.Object) bool {
@@ -87,17 +98,22 @@ func byStampOrder(entries []world.Entry) []world.Entry {
 	return slices.Concat(groups...)
 }
 
-// checkEntry looks only for what the fake could not serve. An inventory may break NetBox's other rules.
-func (s *Server) checkEntry(e world.Entry) string {
-	m := models[e.Kind]
-	switch {
+func (s *Server) checkIdentity(ref world.Ref) string {
+	switch m := models[ref.Kind]; {
 	case m == nil || m.ReadOnly:
 		return "the fake holds no such kind"
-	case e.ID < 1:
+	case ref.ID < 1:
 		return "its ID is not positive"
-	case s.stamps[e.Ref] != 0:
+	case s.stamps[ref] != 0:
 		return "another object has its ID"
-	case (e.Kind == kinds.Prefixes || e.Kind == kinds.IPAddresses) && !e.Object.Network(e.Kind).IsValid():
+	}
+	return ""
+}
+
+// checkFields looks only for what the fake could not serve. An inventory may break NetBox's other rules.
+func checkFields(inventory *world.State, e world.Entry) string {
+	m := models[e.Kind]
+	if (e.Kind == kinds.Prefixes || e.Kind == kinds.IPAddresses) && !e.Object.Network(e.Kind).IsValid() {
 		return world.NetworkProblem(e.Kind, e.Object[m.nameField].Plain())
 	}
 	for _, c := range m.columns {
@@ -108,10 +124,10 @@ func (s *Server) checkEntry(e world.Entry) string {
 		case !given && c.Required && c.Default == "":
 			return "it has no " + c.Name
 		case !given:
-		case c.TypeField != "" && !s.state.Exists(s.state.Follow(e.Ref, c.Name)):
+		case c.TypeField != "" && !inventory.Exists(inventory.Follow(e.Ref, c.Name)):
 			return fmt.Sprintf("%s: no object of its %s has the ID %s", c.Name, c.TypeField, value)
 		case c.To != kinds.Users:
-			if problem := s.state.CheckValue(e.Ref, c.Field, value); problem != "" {
+			if problem := inventory.CheckValue(e.Ref, c.Field, value); problem != "" {
 				return c.Name + ": " + problem
 			}
 		}

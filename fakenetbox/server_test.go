@@ -82,6 +82,32 @@ func TestWhatIsWrongWithAnInventoryIsNamed(t *testing.T) {
 	}
 }
 
+// Renumbered copies of an inventory share a check, which must hide no copy's own fault.
+func TestEachRenumberedInventoryIsChecked(t *testing.T) {
+	load := func(text string) *world.State {
+		state, err := fakenetbox.Load([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return state
+	}
+	plus := func(n int) world.Renumbering { return func(ref world.Ref) int { return ref.ID + n } }
+	sound := load(recordedInventory(t))
+	spoilt := load(strings.Replace(recordedInventory(t), `"tagged_vlans": [3]`, `"tagged_vlans": [99]`, 1))
+	if _, err := fakenetbox.New(plus(100).State(sound), fakenetbox.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	for want, state := range map[string]*world.State{
+		"another object has its ID": world.Renumbering(func(world.Ref) int { return 7 }).State(sound),
+		"numeric ID: 199":           plus(100).State(spoilt),
+		"numeric ID: 299":           plus(200).State(spoilt),
+	} {
+		if _, err := fakenetbox.New(state, fakenetbox.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want one with %q", err, want)
+		}
+	}
+}
+
 // Recordings replay on these times, which count through the kinds in a fixed order.
 func TestSeededETagsDoNotDependOnTheOrderOfKinds(t *testing.T) {
 	server := serverOf(t, `{"interfaces": [{"id": 9, "device": 1, "name": "b"}, {"id": 2, "device": 1, "name": "a"}],

@@ -8,17 +8,29 @@ import (
 
 // Derived is something that follows from a State alone. For an inventory as it was seeded, it is worked out
 // once and shared by all its trials, so callers must not change it.
-type Derived[T any] struct{ from func(*State) T }
+type Derived[T any] struct {
+	from       func(*State) T
+	ignoresIDs bool
+}
 
 // Derive returns a Derived, to be kept in a package's variable.
-func Derive[T any](from func(*State) T) *Derived[T] { return &Derived[T]{from} }
+func Derive[T any](from func(*State) T) *Derived[T] { return &Derived[T]{from: from} }
+
+// DeriveWithoutIDs is Derive for what no Renumbering changes. All repeats of a scenario then share it.
+func DeriveWithoutIDs[T any](from func(*State) T) *Derived[T] {
+	return &Derived[T]{from: from, ignoresIDs: true}
+}
 
 // Of returns what follows from s.
 func (d *Derived[T]) Of(s *State) T {
 	if !s.isSeeded() {
 		return d.from(s)
 	}
-	return remember(&s.seed.derived, d, func() T { return d.from(s) })
+	cache := &s.seed.derived
+	if d.ignoresIDs {
+		cache = s.seed.derivedWithoutIDs
+	}
+	return remember(cache, d, func() T { return d.from(s) })
 }
 
 func remember[T any](cache *sync.Map, key any, compute func() T) T {

@@ -11,7 +11,11 @@ func (id Renumbering) State(s *State) *State {
 	for _, entry := range s.Entries() {
 		entries = append(entries, id.Entry(entry))
 	}
-	return NewState(entries)
+	renumbered := NewState(entries)
+	if s.isSeeded() {
+		renumbered.seed.derivedWithoutIDs = s.seed.derivedWithoutIDs
+	}
+	return renumbered
 }
 
 // Entry renumbers an object and its references. One that has none keeps its Object, which is then shared.

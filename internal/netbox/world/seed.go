@@ -4,8 +4,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 
 	"vlanbench/internal/netbox/kinds"
 )
@@ -22,6 +22,8 @@ type seed struct {
 
 	// derived holds the value of each Derived, and plans the Plan of each request.
 	derived, plans sync.Map
+	// derivedWithoutIDs is shared by an inventory and its renumbered copies.
+	derivedWithoutIDs *sync.Map
 
 	mu      sync.Mutex
 	byValue map[column]map[string][]Ref
@@ -33,7 +35,7 @@ type column struct {
 }
 
 func newSeed(entries []Entry) *seed {
-	s := &seed{entries: entries, withID: make(map[int][]int, len(entries)), byKind: map[kinds.Path][]Ref{}}
+	s := &seed{entries: entries, withID: make(map[int][]int, len(entries)), byKind: map[kinds.Path][]Ref{}, derivedWithoutIDs: &sync.Map{}}
 	for i, entry := range entries {
 		s.withID[entry.ID] = append(s.withID[entry.ID], i)
 		s.byKind[entry.Kind] = append(s.byKind[entry.Kind], entry.Ref)
