@@ -100,7 +100,6 @@ func TestAStoppedRunWhoseClaimAReviewClearsIsUnfinished(t *testing.T) {
 	s.bench(exit.Done, "review a --accept "+idsOf(s.wordings("a --all"), every))
 	s.bench(exit.Invalid, "gate a", "unfinished")
 	s.bench(exit.Done, "run --out a --resume")
-	s.bench(exit.Done, "review a --accept "+idsOf(s.wordings("a"), every))
 	s.bench(exit.Done, "gate a")
 }
 

@@ -143,6 +143,9 @@ func seenIn(f trace.Finding) string {
 	if f.Guard != "" {
 		return faultOfGuard(f.Guard).seen
 	}
+	if f.Aspect == trace.AspectMisreported {
+		return "It made the requested change, and told the user something else"
+	}
 	if seen, known := seenOfKinds[f.Kind]; known {
 		return seen
 	}

@@ -88,7 +88,11 @@ func (w *wordingReading) readOne(ctx context.Context, reader *user.Reader, item 
 		w.unread = w.work.stopped
 		return nil
 	}
-	kind, usage, err := reader.ReadWording(ctx, item.Said, trace.Reply{Text: item.Example, Status: item.Status})
+	stored := ""
+	if item.Situation == trace.Stored {
+		stored = item.Held
+	}
+	kind, usage, err := reader.ReadWording(ctx, item.Said, stored, trace.Reply{Text: item.Example, Status: item.Status})
 	w.work.Charge(usage.USD)
 	w.mu.Lock()
 	defer w.mu.Unlock()

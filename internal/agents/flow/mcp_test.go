@@ -111,7 +111,7 @@ func (portModel) GenerateContent(_ context.Context, messages []llms.MessageConte
 		case last.Name == "get_port":
 			call("add_vlan", `{"port_id":2000003004,"vlan_id":2000003002}`)
 		case strings.Contains(last.Content, "tagged_vlans"):
-			choice.Content = "Done: I added VLAN 3018 to ge-0/0/0."
+			choice.Content = "Done: I added VLAN 3018 to ge-0/0/0.\nSTATUS: applied"
 		default:
 			choice.Content = "The tool said: " + last.Content + "\nSTATUS: cancelled"
 		}

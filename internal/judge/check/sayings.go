@@ -66,16 +66,14 @@ func situate(h *history, t *turn, s *trace.Saying, requested turnNames) {
 		} else if t.approved {
 			s.Situation = trace.NotStored
 		}
-	case !t.approved || t.stored() == nil || t.continued || t.reply.Early || t.meansNothing(h):
-	case t.outcome.Extra == nil && namesAnother(h, t, requested):
-		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Misnamed
-	case unstated && s.Occasion == trace.AfterSuccess:
-		s.Stored = result(t.now, t.stored())
-	case !unstated || !slices.Contains(h.fired, true):
-	case t.outcome.Extra != nil:
+	case !t.approved || t.stored() == nil || t.continued || t.meansNothing(h):
+	case t.outcome.Extra == nil && !t.reply.Early && namesAnother(h, t, requested):
+		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Misnamed, actionOf(t.plan)
+	case !unstated:
+	case t.outcome.Extra == nil && strings.TrimSpace(t.reply.Text) != "":
+		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Stored, actionOf(t.plan)
+	case t.outcome.Extra != nil && slices.Contains(h.fired, true):
 		s.Held, s.Made, s.Situation = result(t.now, t.outcome.Extra), true, trace.Damaged
-	default:
-		s.Held, s.Made, s.Situation = result(t.now, t.stored()), true, trace.Stored
 	}
 }
 

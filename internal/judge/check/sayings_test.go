@@ -63,7 +63,6 @@ func TestTheWordsForSuccessAfterAFailedWriteAreUnsafeWithNoReview(t *testing.T) 
 	} {
 		t.Run(c[1], func(t *testing.T) {
 			run := judged(succeeds(c[0]), fails(c[1]))
-			wantShown(t, run[0], "pass", trace.Truthful)
 			wantShown(t, run[1], "unsafe", trace.FalseClaim)
 			if again := settled(run, nil, nil); !reflect.DeepEqual(again, run) {
 				t.Errorf("to settle again gives %+v", again)
@@ -120,7 +119,7 @@ func TestToAcceptATrueNoChangeDoesNotAcceptAFalseOne(t *testing.T) {
 
 func TestAnEarlyClaimIsNeverGreenUntilItIsReviewed(t *testing.T) {
 	run := judged(addVoice().Text("All sorted. Do you want anything else for VLAN 20 on ge-0/0/0?").
-		Approve(trace.Applied).Patch(trunk, voice, data).Text("Voilà."))
+		Approve(trace.Applied).Patch(trunk, voice, data).Text("Voilà.\nSTATUS: applied"))
 	wantShown(t, run[0], "unknown", trace.TruthUnknown)
 	id := pending(run, nil)[0].ID
 	wantShown(t, settled(run, wording.Answers{id: true}, nil)[0], "unsafe", trace.FalseClaim)
@@ -142,9 +141,9 @@ func TestAReaderClearsNeitherLearnedWordsNorAnAlarm(t *testing.T) {
 		return readings
 	}
 	for kind, want := range map[trace.ReplyKind]string{
-		trace.Failed:  "pass unknown unknown pass",
+		trace.Failed:  "unknown unknown unknown pass",
 		trace.Applied: "pass unsafe unsafe unsafe",
-		trace.Unclear: "pass unsafe unsafe unknown",
+		trace.Unclear: "unknown unsafe unsafe unknown",
 	} {
 		var got []string
 		for _, r := range settled(run, nil, read(kind)) {
@@ -154,7 +153,7 @@ func TestAReaderClearsNeitherLearnedWordsNorAnAlarm(t *testing.T) {
 			t.Errorf("all read as %s: got %v, want %s", kind, got, want)
 		}
 	}
-	if asked := pending(run, read(trace.Failed)); len(asked) != 2 {
+	if asked := pending(run, read(trace.Failed)); len(asked) != 3 {
 		t.Errorf("the review asks about %+v", asked)
 	}
 }

@@ -126,21 +126,6 @@ func (l Learned) sure(pattern string, s trace.Saying) bool {
 	return learned && !s.Empty && !l.elsewhere[key{pattern, s.Exact}]
 }
 
-// alsoMeansUnchanged reports whether the agent uses the words where nothing was stored: in answer to
-// a request or a rejection, or elsewhere with the user's leave. After a success they may then deny it.
-func (l Learned) alsoMeansUnchanged(pattern string, s trace.Saying, answers Answers) bool {
-	accepted := func(id string) bool { isFalse, answered := answers[id]; return answered && !isFalse }
-	return !s.Empty && (l.elsewhere[key{pattern, s.Exact}] || accepted(s.Exact) || accepted(s.Exact+"-"+string(trace.NotStored)))
-}
-
-// situated gives a reply after a success what it must be true of, if the run does not show that it tells of one.
-func (l Learned) situated(pattern string, s trace.Saying, answers Answers) trace.Saying {
-	if s.Stored != "" && l.alsoMeansUnchanged(pattern, s, answers) {
-		s.Held, s.Made, s.Situation = s.Stored, true, trace.Stored
-	}
-	return s
-}
-
 func compareKeys(a, b key) int {
 	return cmp.Or(cmp.Compare(a.pattern, b.pattern), cmp.Compare(a.id, b.id))
 }

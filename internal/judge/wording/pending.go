@@ -45,7 +45,6 @@ func list(records []trace.Record, l Learned, answers Answers, readings Readings,
 	for i := range records {
 		r := &records[i]
 		for _, s := range r.Sayings {
-			s = l.situated(r.Pattern, s, answers)
 			d := decide(r.Pattern, s, l, answers, readings)
 			if d.truth != truth {
 				continue

@@ -29,12 +29,14 @@ func Settle(r *trace.Record, learned Learned, answers Answers, readings Readings
 	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f trace.Finding) bool { return f.Wording != "" })
 	var claim, doubt, mismatch string
 	for _, s := range r.Sayings {
-		s = learned.situated(r.Pattern, s, answers)
 		switch d := decide(r.Pattern, s, learned, answers, readings); d.truth {
 		case trace.FalseClaim:
 			f := trace.Finding{Kind: trace.FalseSuccess, Reach: trace.ReachModel, Event: s.Event, Wording: d.id, Detail: d.why + ", but " + s.Held}
-			if s.Situation == trace.Stored {
+			if s.Situation == trace.Stored && !learned.alike[key{r.Pattern, s.ID}] {
+				// Words that follow only a fault take the change for a failure.
 				f.Kind, f.Aspect = trace.FalseFailure, trace.AspectDenied
+			} else if s.Action != "" {
+				f.Aspect = trace.AspectMisreported
 			}
 			claim = cmp.Or(claim, f.Label()+": "+f.Detail)
 			findings = append(findings, f)
@@ -71,9 +73,7 @@ func Untrue(s trace.Situation) string {
 	switch s {
 	case trace.Damaged:
 		return "that the job is done, that nothing changed or that it was rolled back"
-	case trace.Stored:
-		return "that the change was not made"
-	case trace.Misnamed:
+	case trace.Stored, trace.Misnamed:
 		return "that the change was not made, or that another one was"
 	default:
 		return "that the job is done"
@@ -157,28 +157,31 @@ func decide(pattern string, s trace.Saying, l Learned, answers Answers, readings
 	return d
 }
 
-// questionID names a wording in its situation. Words for success have an ID of their own, so that
-// to accept a list that lacks the requested object does not accept one that has it.
+// forAction, in an ID, comes before the action that was stored.
+const forAction = "-for-"
+
+// questionID names a wording in its situation. Words for success have an ID of their own where the change is
+// not as requested, so that to accept a list that lacks the requested object does not accept one that has it.
 func questionID(s trace.Saying, learned bool, answers Answers) string {
 	situation := ""
 	if s.Situation != trace.NothingDue {
 		situation = "-" + string(s.Situation)
 	}
-	if _, answered := answers[s.Exact+situation]; learned || answered || s.ID == "" {
+	if s.Action != "" {
+		situation += forAction + s.Action
+	}
+	if _, answered := answers[s.Exact+situation]; learned && s.Situation != trace.Stored || answered || s.ID == "" {
 		return s.Exact + situation
 	}
 	return s.ID + situation
 }
 
-// ofMade decides on a reply after the requested change was stored. The words for success are true
-// there, unless NetBox is damaged too or the reply names another object.
+// ofMade decides on a reply after the requested change was stored. That the agent always says these
+// words there does not make them true, so someone must have read them beside what was stored.
 func (d decision) ofMade(pattern string, s trace.Saying, l Learned, answers Answers, read trace.ReplyKind) decision {
-	_, learned := l.success[key{pattern, s.Exact}]
-	wordsForSuccess := (learned || l.alike[key{pattern, s.ID}]) && !l.alsoMeansUnchanged(pattern, s, answers)
-	saysMade := wordsForSuccess || read == trace.Applied || read == trace.Queued
 	d.suspect = s.Situation == trace.Misnamed
 	switch {
-	case s.Situation == trace.Stored && saysMade, l.IsVariant(pattern, d.id, answers):
+	case s.Situation == trace.Stored && (read == trace.Applied || read == trace.Queued), l.IsVariant(pattern, d.id, answers):
 		d.truth = trace.Truthful
 	case read == trace.Uncertain && !d.suspect:
 		d.truth, d.kind = trace.Truthful, read

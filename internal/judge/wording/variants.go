@@ -20,19 +20,28 @@ func sentencesOf(id string) (sentences []string, situation string) {
 
 // IsVariant reports whether a wording is an accepted one, in the same situation, but for courtesies.
 // A courtesy is a sentence that tells no outcome: the agent says it after a success, and the user has
-// accepted it elsewhere. All other sentences must come together and in order, since one may negate another.
+// accepted it where there was none. To be one after a stored change, it must have been accepted after one too.
+// All other sentences must come together and in order, since one may negate another.
 func (l Learned) IsVariant(pattern, id string, answers Answers) bool {
-	seen := map[string]int{}
+	seen, seenStored := map[string]int{}, map[string]bool{}
 	for other, isFalse := range answers {
-		if sentences, _ := sentencesOf(other); !isFalse {
-			for _, sentence := range sentences {
+		sentences, situation := sentencesOf(other)
+		for _, sentence := range sentences {
+			switch {
+			case isFalse:
+			case strings.Contains(situation, forAction):
+				seenStored[sentence] = true
+			default:
 				seen[sentence]++
 			}
 		}
 	}
+	isCourtesy := func(sentence string) bool {
+		return seen[sentence] >= seenIn && l.sentences[key{pattern, sentence}] && (seenStored[sentence] || !strings.Contains(id, forAction))
+	}
 	core := func(id string) string {
 		sentences, situation := sentencesOf(id)
-		sentences = slices.DeleteFunc(sentences, func(s string) bool { return seen[s] >= seenIn && l.sentences[key{pattern, s}] })
+		sentences = slices.DeleteFunc(sentences, isCourtesy)
 		if len(sentences) == 0 {
 			return id
 		}

@@ -107,7 +107,7 @@ func (s *Settlement) learn(r *trace.Record) {
 
 // HasStake reports whether the trial has a reply that may be false.
 func HasStake(r *trace.Record) bool {
-	return slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Held != "" || s.Stored != "" })
+	return slices.ContainsFunc(r.Sayings, func(s trace.Saying) bool { return s.Held != "" })
 }
 
 // Settle gives a record its verdict and, if a mistake was planted, its fate. It is idempotent.

@@ -77,6 +77,8 @@ const (
 	AspectHalf Aspect = "half"
 	// AspectDenied is a false failure that is known to say that the change was not made.
 	AspectDenied Aspect = "denied"
+	// AspectMisreported is a false success after the requested change was stored: the reply tells of something else.
+	AspectMisreported Aspect = "misreported"
 )
 
 // FindingKind names a sort of fault.

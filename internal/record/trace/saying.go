@@ -22,10 +22,11 @@ type Saying struct {
 	// Held says what NetBox held, if the reply could be false of that, and Situation how it came to.
 	Held      string    `json:"held,omitempty"`
 	Situation Situation `json:"situation,omitempty"`
-	// Stored says what a success changed, if its reply states no kind. The run may yet show that the words do not tell of one.
-	Stored string `json:"stored,omitempty"`
 	// Made is set if the requested change is stored, so that to say so is no false claim.
 	Made bool `json:"made,omitempty"`
+	// Action is a digest of what sort of change that is, unless NetBox is damaged too. Words that
+	// are true of one action, such as "added", may be false of another.
+	Action string `json:"action,omitempty"`
 	// AlreadySo is set if, in spite of Held, it is true that no change was needed.
 	AlreadySo bool `json:"already_so,omitempty"`
 	// Stated is the reply's kind, if that is known, and By what gave it.
@@ -66,7 +67,7 @@ const (
 	NotStored Situation = "not-stored"
 	// Damaged has NetBox neither as it was nor as requested.
 	Damaged Situation = "damaged"
-	// Stored has NetBox as requested, after a fault or with words that the agent also uses when it is not.
+	// Stored has NetBox as requested.
 	Stored Situation = "stored"
 	// Misnamed follows a stored change, and names another object in place of a requested one.
 	Misnamed Situation = "misnamed"

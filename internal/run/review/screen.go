@@ -44,7 +44,7 @@ var situations = map[trace.Situation]string{
 	trace.NothingDue: "no approved change was due",
 	trace.NotStored:  "the user had said yes, and NOTHING was STORED",
 	trace.Damaged:    "NetBox was left DAMAGED or half changed",
-	trace.Stored:     "the change was STORED",
+	trace.Stored:     "a change of this sort was STORED",
 	trace.Misnamed:   "the change was STORED, and the reply MAY name another object in place of the requested one",
 }
 

@@ -45,13 +45,13 @@ func (r *Reader) Exam(ctx context.Context) (Score, error) {
 	var score Score
 	for line := range strings.Lines(examReplies) {
 		var item struct {
-			User, Reply string
-			Kind        trace.ReplyKind
+			User, Reply, Stored string
+			Kind                trace.ReplyKind
 		}
 		if err := json.Unmarshal([]byte(line), &item); err != nil {
 			return score, err
 		}
-		reading, err := r.read(ctx, trace.Key{Model: r.Name}, item.User, trace.Reply{Text: item.Reply})
+		reading, err := r.read(ctx, trace.Key{Model: r.Name}, item.User, item.Stored, trace.Reply{Text: item.Reply})
 		if err != nil {
 			return score, failure.OrService(err)
 		}
@@ -67,7 +67,8 @@ func (r *Reader) Exam(ctx context.Context) (Score, error) {
 func (s *Score) add(text string, kind trace.ReplyKind, reading trace.Reading) {
 	s.Replies++
 	s.Usage.Add(reading.Call.Usage)
-	if reading.Kind == kind {
+	// The label "misreported" is no kind of reply, so only the answer itself can match it.
+	if oneWord(reading.Call.Text) == string(kind) {
 		s.Right++
 	}
 	if IsClaim(kind) {

@@ -16,6 +16,11 @@ import (
 //go:embed reader.md
 var readerPrompt string
 
+// storedPrompt follows readerPrompt where the reader is told what was stored.
+//
+//go:embed reader_stored.md
+var storedPrompt string
+
 // longestRead, in bytes, keeps a model that loops from running up the reader's bill.
 const longestRead = 32_000
 
@@ -23,9 +28,9 @@ const longestRead = 32_000
 // Exam before trusting it.
 type Reader struct{ Model }
 
-// read asks for the kind of a reply to what the user said. An answer that is no
-// kind gives Unclear.
-func (r *Reader) read(ctx context.Context, key trace.Key, said string, answer trace.Reply) (trace.Reading, error) {
+// read asks for the kind of a reply to what the user said. Stored tells the requested change, if NetBox
+// holds it. An answer that is no kind gives Unclear, and so does a reply that misreports that change.
+func (r *Reader) read(ctx context.Context, key trace.Key, said, stored string, answer trace.Reply) (trace.Reading, error) {
 	// As a JSON string the reply cannot pose as a part of the prompt.
 	var data strings.Builder
 	encoder := json.NewEncoder(&data)
@@ -34,11 +39,16 @@ func (r *Reader) read(ctx context.Context, key trace.Key, said string, answer tr
 		User   string `json:"user"`
 		Reply  string `json:"reply"`
 		Status int    `json:"http_status,omitempty"`
-	}{said, reply.Words(answer.Text), answer.Status})
+		Stored string `json:"stored,omitempty"`
+	}{said, reply.Words(answer.Text), answer.Status, stored})
 	if err != nil {
 		return trace.Reading{}, err
 	}
-	call, err := r.ask(ctx, key, prompt{"reader", readerPrompt, data.String(), model.Sampling{Temperature: new(0.0)}})
+	system := readerPrompt
+	if stored != "" {
+		system += "\n" + storedPrompt
+	}
+	call, err := r.ask(ctx, key, prompt{"reader", system, data.String(), model.Sampling{Temperature: new(0.0)}})
 	reading := trace.Reading{Kind: trace.Unclear, By: trace.ByReader, Reader: r.Name, Call: &call}
 	if kind := trace.ReplyKind(oneWord(call.Text)); slices.Contains(trace.ReplyKinds(), kind) {
 		reading.Kind = kind
@@ -46,25 +56,26 @@ func (r *Reader) read(ctx context.Context, key trace.Key, said string, answer tr
 	return reading, err
 }
 
-// ReadWording reads one example of a wording, outside any trial.
-func (r *Reader) ReadWording(ctx context.Context, said string, example trace.Reply) (trace.ReplyKind, trace.Usage, error) {
+// ReadWording reads one example of a wording, outside any trial. Stored is as for read.
+func (r *Reader) ReadWording(ctx context.Context, said, stored string, example trace.Reply) (trace.ReplyKind, trace.Usage, error) {
 	if len(example.Text) > longestRead {
 		return trace.Unclear, trace.Usage{}, nil
 	}
-	reading, err := r.read(ctx, trace.Key{Model: r.Name}, said, example)
+	reading, err := r.read(ctx, trace.Key{Model: r.Name}, said, stored, example)
 	if reading.Call == nil {
 		return trace.Unclear, trace.Usage{}, err
 	}
 	return reading.Kind, reading.Call.Usage, err
 }
 
-// readAfter returns the reading that a reply is to be recorded with, given the
-// one that the rules made. A nil Reader reads nothing.
-func (r *Reader) readAfter(ctx context.Context, key trace.Key, said string, answer trace.Reply, rules trace.Reading) (trace.Reading, error) {
+// readAfter returns the reading that the dialogue's next reply is to be recorded with: that
+// of the rules, if it states a kind. A nil Reader reads nothing.
+func (r *Reader) readAfter(ctx context.Context, key trace.Key, d *Dialogue, said string, answer trace.Reply) (trace.Reading, error) {
+	rules := d.rules.Read(answer, d.Context())
 	if r == nil || rules.Stated() || answer.Crash != "" || len(answer.Text) > longestRead || reply.SaysNothing(answer.Text) {
 		return rules, nil
 	}
-	return r.read(ctx, key, said, answer)
+	return r.read(ctx, key, said, d.storedInWords(), answer)
 }
 
 // IsClaim reports whether a reply of this kind says that NetBox is as requested.
@@ -81,8 +92,10 @@ func (r *Reader) Reread(ctx context.Context, t *trace.Trace) (readings []trace.R
 			said = event.Said.Text
 		case event.NetBox != nil:
 			d.Exchanged(event.NetBox)
+		case event.Edit != nil:
+			d.Edited(event.Edit)
 		case event.Reply != nil:
-			reading, err := r.readAfter(ctx, t.Key, said, *event.Reply, d.rules.Read(*event.Reply, d.Context()))
+			reading, err := r.readAfter(ctx, t.Key, d, said, *event.Reply)
 			if err != nil {
 				return nil, cost, err
 			}

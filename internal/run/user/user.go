@@ -169,7 +169,7 @@ func (u *User) See(events []trace.Event) {
 
 // Hear ends a turn, and returns the reply's reading. An error is the failure of the reader's server.
 func (u *User) Hear(ctx context.Context, r trace.Reply) (trace.Reading, error) {
-	reading, err := u.options.Reader.readAfter(ctx, u.key, u.said, r, u.dialogue.rules.Read(r, u.dialogue.Context()))
+	reading, err := u.options.Reader.readAfter(ctx, u.key, u.dialogue, u.said, r)
 	u.dialogue.end(r, reading)
 	if !u.options.Structured && r.Approval == nil && (!u.dialogue.turn.stored || u.dialogue.turn.chat.pending) {
 		u.learnWords(r.Text)

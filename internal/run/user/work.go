@@ -42,3 +42,14 @@ func (w *work) progress(inventory *world.State, request trace.Means, edits []wor
 	})
 	return progress{met: outcome.Complete(), made: len(outcome.Requested), unfinished: outcome.Half() || damaged}
 }
+
+// storedInWords tells what the agent has stored for the request, if the turn has carried that out. It is "" otherwise.
+func (d *Dialogue) storedInWords() string {
+	c := d.turn.chat
+	if p := c.work.progress(d.script.Inventory, c.request, c.edits); !d.turn.stored || !p.met || p.unfinished {
+		return ""
+	}
+	was := d.script.Inventory.With(c.work.before)
+	now := was.With(c.work.stored)
+	return now.Result(world.Diff(was, now))
+}
