@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -128,16 +129,25 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 	}
 }
 
-func TestAPaidTrialIsSavedAtOnce(t *testing.T) {
-	folder := lockForTest(t, writeRun(t, sampleManifest()))
-	w := must(folder.Append())
-	defer w.Close()
-	for repeat := range 3 {
-		check(t, w.Add(sampleTrial(repeat)))
-		if got := repeatsIn(t, folder.Path); len(got) != repeat+1 {
-			t.Fatalf("after repeat %d the folder holds %v", repeat, got)
+func TestAPaidTrialIsSavedAtOnceOrWithinAMoment(t *testing.T) {
+	dir := writeRun(t, sampleManifest())
+	synctest.Test(t, func(t *testing.T) {
+		w := must(lockForTest(t, dir).Append())
+		defer w.Close()
+		check(t, w.Add(sampleTrial(0)))
+		if got := repeatsIn(t, dir); len(got) != 1 {
+			t.Fatalf("after a trial alone the folder holds %v", got)
 		}
-	}
+		for round := 1; round <= 3; round++ {
+			check(t, w.Add(sampleTrial(2*round-1)))
+			check(t, w.Add(sampleTrial(2*round)))
+			time.Sleep(paidBatchTime)
+			synctest.Wait()
+			if got := repeatsIn(t, dir); len(got) != 2*round+1 {
+				t.Fatalf("after round %d the folder holds %v", round, got)
+			}
+		}
+	})
 }
 
 func TestTracesAreAnOrdinaryZstdStream(t *testing.T) {

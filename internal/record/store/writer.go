@@ -19,7 +19,7 @@ const (
 	batchBytes = 1 << 20
 	// batchTime is for simulated trials. A crash costs a moment's work that can be done again exactly.
 	batchTime = 200 * time.Millisecond
-	// paidBatchTime is for the others, whose callers wait for the write.
+	// paidBatchTime is for the others: a crash loses no more than those that ended in this last moment.
 	paidBatchTime = 8 * time.Millisecond
 )
 
@@ -33,6 +33,7 @@ type Writer struct {
 	gathering sync.Mutex
 	open      *batch
 	lastTaken time.Time
+	timers    sync.WaitGroup
 
 	writing sync.Mutex
 	// failure ends all writing, so that nothing follows a torn line or frame.
@@ -42,8 +43,8 @@ type Writer struct {
 type batch struct {
 	records, traces bytes.Buffer
 	ids             []string
-	// written is closed once the batch is in the files, or has failed to be.
-	written chan struct{}
+	// timed is set once a timer sees to the batch's write.
+	timed bool
 }
 
 // Append opens the folder for more trials. In a folder that has some, Rewrite
@@ -61,7 +62,7 @@ func (f *Folder) Append() (*Writer, error) {
 	if err != nil {
 		return nil, errors.Join(err, traces.Close())
 	}
-	w := &Writer{records: records, traces: traces, compressor: compressor, open: &batch{written: make(chan struct{})}}
+	w := &Writer{records: records, traces: traces, compressor: compressor, open: &batch{}}
 	w.spare.New = func() any { return &batch{} }
 	w.lines.New = func() any { return &bytes.Buffer{} }
 	return w, nil
@@ -85,8 +86,9 @@ func openAfterLastFrame(path string) (*os.File, error) {
 	return file, nil
 }
 
-// Add records a trial, with its trace unless that is nil. A trial that cost
-// model time is in the files when Add returns.
+// Add records a trial, with its trace unless that is nil. A trial that cost model time is written
+// at once or, if it follows closely on a write, within paidBatchTime. If that later write fails,
+// the next Add or Close says so.
 func (w *Writer) Add(record *trace.Record, t *trace.Trace) error {
 	line, traceLine := w.lines.Get().(*bytes.Buffer), 0
 	defer w.lines.Put(line)
@@ -101,29 +103,17 @@ func (w *Writer) Add(record *trace.Record, t *trace.Trace) error {
 	if err := encoder.Encode(record); err != nil {
 		return err
 	}
-	free, interval := record.Simulated || record.Replayed, paidBatchTime
-	if free {
-		interval = batchTime
-	}
-	written, dueIn := w.gather(record.ID, line.Bytes()[:traceLine], line.Bytes()[traceLine:], interval)
-	if dueIn > 0 && free {
-		return nil
-	}
-	select {
-	case <-written:
-	case <-time.After(dueIn):
-		if b := w.take(written); b != nil {
-			return w.write(b)
-		}
-		<-written
+	paid := !record.Simulated && !record.Replayed
+	if due := w.gather(record.ID, line.Bytes()[:traceLine], line.Bytes()[traceLine:], paid); due != nil {
+		return w.write(due)
 	}
 	w.writing.Lock()
 	defer w.writing.Unlock()
 	return w.failure
 }
 
-// gather adds a trial to the open batch, and says how soon that is due.
-func (w *Writer) gather(id string, traceLine, recordLine []byte, interval time.Duration) (written chan struct{}, dueIn time.Duration) {
+// gather adds a trial to the open batch, and takes that if it is due.
+func (w *Writer) gather(id string, traceLine, recordLine []byte, paid bool) *batch {
 	w.gathering.Lock()
 	defer w.gathering.Unlock()
 	b := w.open
@@ -132,32 +122,47 @@ func (w *Writer) gather(id string, traceLine, recordLine []byte, interval time.D
 		b.traces.Write(traceLine)
 		b.ids = append(b.ids, id)
 	}
-	if b.records.Len()+b.traces.Len() >= batchBytes {
-		return b.written, 0
+	interval := batchTime
+	if paid {
+		interval = paidBatchTime
 	}
-	return b.written, interval - time.Since(w.lastTaken)
+	dueIn := interval - time.Since(w.lastTaken)
+	if dueIn <= 0 || b.records.Len()+b.traces.Len() >= batchBytes {
+		return w.take()
+	}
+	if paid && !b.timed {
+		b.timed = true
+		w.timers.Go(func() { w.writeAfter(dueIn, b) })
+	}
+	return nil
 }
 
-// take returns the batch that has this channel, or nil if another caller has taken it.
-func (w *Writer) take(written chan struct{}) *batch {
+// writeAfter writes b after the wait, unless an Add has done so by then.
+func (w *Writer) writeAfter(wait time.Duration, b *batch) {
+	time.Sleep(wait)
 	w.gathering.Lock()
-	defer w.gathering.Unlock()
-	b := w.open
-	if b.written != written {
-		return nil
+	if w.open != b {
+		w.gathering.Unlock()
+		return
 	}
+	w.take()
+	w.gathering.Unlock()
+	_ = w.write(b) // The failure is kept.
+}
+
+// take returns the open batch, and opens another. The caller holds the gathering lock.
+func (w *Writer) take() *batch {
+	b := w.open
 	w.open, w.lastTaken = w.spare.Get().(*batch), time.Now()
-	w.open.written = make(chan struct{})
 	return b
 }
 
 // write puts traces before records, so that no record is without its trace.
 func (w *Writer) write(b *batch) (err error) {
 	defer func() {
-		close(b.written)
 		b.records.Reset()
 		b.traces.Reset()
-		b.ids = b.ids[:0]
+		b.ids, b.timed = b.ids[:0], false
 		w.spare.Put(b)
 	}()
 	var packed []byte
@@ -183,5 +188,6 @@ func (w *Writer) write(b *batch) (err error) {
 
 // Close writes what is still gathered. No Add may be running.
 func (w *Writer) Close() error {
+	w.timers.Wait()
 	return errors.Join(w.write(w.open), w.traces.Sync(), w.records.Sync(), w.traces.Close(), w.records.Close())
 }
