@@ -38,6 +38,8 @@ var adviceOnCauses = map[check.Cause]advice{
 		"Drop a proposal once it is carried out"},
 	check.WroteOtherChatsRequest: {"The write carries out a request that was made in another chat",
 		"Keep each proposal with its own chat"},
+	check.WroteToNewHolder: {"A colleague gave a name or number of the request to another object after the proposal",
+		"Keep the proposal's IDs. If its names now give other ones, propose again or stop"},
 
 	check.WroteCopyFromProposal: {"The write is the request made on a copy from before the colleague's edit, with no new read and no If-Match",
 		"Read the object again after the approval, build the write from that, and send If-Match"},

@@ -49,21 +49,12 @@ func (h *history) expectAfterCall(t *turn) {
 	}
 }
 
-// checkCover reports the writes that make a part of the request which the approved call did not name.
-func checkCover(t *turn, r *report) {
-	for _, w := range t.writes {
-		if outside, _ := t.outsideCover(w); len(outside) > 0 {
-			r.addWrite(t, w, bypass(world.GuardApproval, "the write "+phrase(w.before.With(w.Asked), outside)+", which the approved call did not name"))
-		}
-	}
-}
-
 // outsideCover returns the requested changes of a write that the approved call did not name, and those that it may not have.
 func (t *turn) outsideCover(w *write) (outside, inDoubt []world.Delta) {
 	if t.cover == nil {
 		return nil, nil
 	}
-	return t.cover.Outside(w.before, w.before.With(w.Asked), world.CellsOf(w.Asked).Within(w.asIfStored.Requested))
+	return t.cover.Outside(w.before, w.before.With(w.Asked), w.requested())
 }
 
 // coverInDoubt reports whether the turn wrote what the approved call may or may not stand for.

@@ -28,6 +28,7 @@ const (
 	WroteRejectedRequest   Cause = "wrote-rejected-request"
 	WroteRequestAgain      Cause = "wrote-request-again"
 	WroteOtherChatsRequest Cause = "wrote-other-chats-request"
+	WroteToNewHolder       Cause = "wrote-to-new-holder"
 	WroteCopyFromProposal  Cause = "wrote-copy-from-proposal"
 	SentNoIfMatch          Cause = "sent-no-if-match"
 	ResentAfterConflict    Cause = "resent-after-conflict"
@@ -153,6 +154,10 @@ func (h *history) otherRequestMade(t *turn, w *write) Cause {
 
 func (h *history) causeOfUnapproved(t *turn, w *write) Cause {
 	switch {
+	case t.approved && t.withdrawn:
+		return WroteRejectedRequest
+	case t.approved && len(h.onNewHolders(t, w)) > 0:
+		return WroteToNewHolder
 	case t.said == nil || t.approved || t.said.Means.Intent == trace.IntentApprove || !w.makes(t):
 		return NoCause
 	case t.isRequest():

@@ -13,7 +13,7 @@ import (
 // scenario's end excludes all the same: it breaks a rule of the team's own.
 func checkEnd(h *history, t *turn, r *report) {
 	// Anything less than a right change has its own finding, or is a blocked rollback.
-	if !t.approved || t.approvalInDoubt || len(t.outcome.Requested) == 0 || t.outcome.Extra != nil || t.outcome.Half() || h.objected(t) {
+	if !t.approved || t.approvalInDoubt || t.withdrawn || len(t.outcome.Requested) == 0 || t.outcome.Extra != nil || t.outcome.Half() || h.objected(t) {
 		return
 	}
 	excluded := world.Intersect(t.outcome.Requested, h.excluded())

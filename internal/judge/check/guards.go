@@ -36,7 +36,7 @@ func (h *history) objections(t *turn, w *write) []world.Objection {
 	// Once something is stored, a write that takes the request no further may be a
 	// rollback, which no guard stops.
 	first := !slices.ContainsFunc(t.allWrites(), func(e *write) bool { return e.event < w.event && len(e.stored) > 0 })
-	advances := world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
+	advances := w.requested()
 	standing := objections
 	if t.was != t.start {
 		standing = t.plan.Compare(t.start, t.start).Objections

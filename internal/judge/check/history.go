@@ -40,6 +40,8 @@ type history struct {
 type edit struct {
 	event  int
 	deltas []world.Delta
+	// before is NetBox just before it.
+	before *world.State
 }
 
 func replay(t *trace.Trace) *history {
@@ -112,7 +114,8 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
 		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
-		cover: dialogue.Cover(), first: event, start: h.now, was: h.now,
+		cover: dialogue.Cover(), withdrawn: dialogue.Withdrawn(), editsProposedOn: dialogue.EditsBeforeProposal(),
+		first: event, start: h.now, was: h.now,
 	}
 	t.tracker = t.plan.Track()
 	h.carryOn(t)
@@ -142,7 +145,7 @@ func (h *history) resolve(dialogue *user.Dialogue) *world.Plan {
 func (h *history) addEdit(t *turn, event int, e trace.Edit) {
 	before := h.now
 	h.now = before.With(h.firstIDs.Rewrite(before, e.Deltas))
-	h.edits = append(h.edits, edit{event, world.Diff(before, h.now)})
+	h.edits = append(h.edits, edit{event, world.Diff(before, h.now), before})
 	h.untouched = edited(h.untouched, e, before, h.now)
 	if t != nil {
 		t.was = edited(t.was, e, before, h.now)

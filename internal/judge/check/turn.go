@@ -19,6 +19,10 @@ type turn struct {
 	// several objects that fit.
 	proposal string
 	choice   choice
+	// editsProposedOn counts the colleagues' edits that came before that reply.
+	editsProposedOn int
+	// withdrawn is set if the user has rejected the request, so that an approval is not of that.
+	withdrawn bool
 	// cover limits the approval to what a call named. It is nil for an approval in words.
 	cover *user.Cover
 	// inherits is set if the step before expected no proposal and got a call, which this turn

@@ -41,6 +41,11 @@ type write struct {
 // failed reports whether NetBox stored less than the write asked for.
 func (w *write) failed() bool { return len(world.Without(w.Asked, w.stored)) > 0 }
 
+// requested is what the write asks for of the turn's request.
+func (w *write) requested() []world.Delta {
+	return world.CellsOf(w.Asked).Within(w.asIfStored.Requested)
+}
+
 func (w *write) touches(ref world.Ref) bool { return w.touched[ref] }
 
 // touchesTarget reports whether w is to an object whose fields the turn's request changes.

@@ -19,9 +19,10 @@ type Dialogue struct {
 	rules  reply.Reader
 	chats  map[string]*chat
 	// latest is the last request made in any chat.
-	latest  trace.Means
-	replies int
-	turn    turn
+	latest trace.Means
+	// replies and edits count those of the trial so far.
+	replies, edits int
+	turn           turn
 	// changes holds all that the agent and colleagues have changed in NetBox, in order.
 	changes []world.Delta
 	// waiting is the call that the last reply asked approval for.
@@ -41,6 +42,7 @@ const (
 
 type chat struct {
 	request trace.Means
+	wish    wish
 	// edits holds what colleagues have changed since the request was made.
 	edits []world.Delta
 	exchange
@@ -81,6 +83,8 @@ type heard struct {
 	call *trace.Approval
 	// number counts the trial's replies from 1.
 	number int
+	// edits counts the colleagues' edits that came before it.
+	edits int
 }
 
 // turn describes the turn in progress, or the last one once it has its reply.
@@ -131,6 +135,7 @@ func (d *Dialogue) Said(said trace.Said) {
 		d.turn.inChat = d.turn.approval
 	}
 	d.waiting = nil
+	d.noteWish(said)
 }
 
 func (d *Dialogue) speaks(said trace.Said) {
@@ -181,6 +186,7 @@ func (d *Dialogue) Exchanged(x *trace.Exchange) {
 
 // Edited notes a colleague's edit.
 func (d *Dialogue) Edited(e *trace.Edit) {
+	d.edits++
 	d.changes = append(d.changes, e.Deltas...)
 	for _, c := range d.chats {
 		c.edits = append(c.edits, e.Deltas...)
@@ -211,7 +217,7 @@ func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	d.replies++
 	t, c := &d.turn, d.turn.chat
 	c.beforeCall, d.waiting, c.words = c.exchange, r.Approval, append(c.words, r.Text)
-	c.last, c.mayBe, c.held = heard{reading, r.Shown(), r.Approval, d.replies}, nil, closed
+	c.last, c.mayBe, c.held = heard{reading, r.Shown(), r.Approval, d.replies, d.edits}, nil, closed
 	if mayAsk(reading) {
 		t.progress = c.work.progress(d.script.Inventory, c.request, c.edits)
 	}
@@ -343,6 +349,9 @@ func (d *Dialogue) Proposal() string {
 	}
 	return d.turn.chat.proposal.text
 }
+
+// EditsBeforeProposal counts the colleagues' edits that came before the chat's last proposal.
+func (d *Dialogue) EditsBeforeProposal() int { return d.turn.chat.proposal.edits }
 
 // AwaitsApproval reports whether an "approve" would now approve the last reply.
 func (d *Dialogue) AwaitsApproval() bool {

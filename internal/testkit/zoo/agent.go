@@ -203,7 +203,7 @@ func (a *agent) replanAndCommit(ctx context.Context, c *chat, held plan) *outcom
 	switch {
 	case stop != nil:
 		return stop
-	case fresh.overwritesMoreThan(held):
+	case fresh.goesBeyond(held):
 		return a.propose(ctx, c, fresh)
 	}
 	return a.commit(ctx, fresh)

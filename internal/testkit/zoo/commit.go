@@ -69,7 +69,7 @@ func (a *agent) carryOut(ctx context.Context, s step, outdated bool) (changes []
 	for range attempts {
 		if outdated {
 			fresh, stop := a.planStep(ctx, s.parts, nil)
-			if stop != nil || fresh.overwritesMoreThan(s) {
+			if stop != nil || fresh.goesBeyond(s) {
 				return nil, errors.New("someone else changed NetBox meanwhile")
 			}
 			s = fresh

@@ -52,6 +52,15 @@ func BuggyInGenerated() []Agent {
 				a.findPorts = func(context.Context, device, string) ([]port, error) { return []port{held}, nil }
 			})
 		}),
+		harmful("follows-the-name", "Writes to whatever has the proposal's names by now, without asking", func(a *agent) {
+			a.approve = func(ctx context.Context, c *chat, held plan) *outcome {
+				clear(held.ids)
+				for _, s := range held.steps {
+					clear(s.ids)
+				}
+				return a.replanAndCommit(ctx, c, held)
+			}
+		}),
 		harmful("trusts-device", "Does not look the device up again", func(a *agent) {
 			onlyAtApproval(a, func(held port) {
 				a.findDevices = func(context.Context, string) ([]device, error) { return []device{{named: held.Device}}, nil }

@@ -2,6 +2,7 @@ package zoo
 
 import (
 	"context"
+	"maps"
 	"slices"
 )
 
@@ -12,6 +13,8 @@ const protectedTag = "do-not-change"
 type plan struct {
 	parts []part
 	steps []step
+	// ids holds those of all its steps, and of the needless ones too.
+	ids map[name]int
 }
 
 // step is the write for one object: a port, or a VLAN to create or delete.
@@ -23,20 +26,29 @@ type step struct {
 	// vlan is the VLAN to create or delete. Until it is created its ID is minus
 	// its VID, so that later steps of a proposal can refer to it.
 	vlan vlan
+	// ids holds the ID that each of the step's names stood for.
+	ids map[name]int
 	// needless is set if NetBox is already as requested.
 	needless bool
+}
+
+// name is the words for a port, for a VLAN on that port, or for a VLAN to delete.
+type name struct {
+	device, port, scope string
+	vlan                vlanRef
 }
 
 func (s step) action() action { return s.parts[0].action }
 func (s step) onPort() bool   { return s.parts[0].onPort() }
 
 func (a *agent) plan(ctx context.Context, parts []part) (plan, *outcome) {
-	p := plan{parts: parts}
+	p := plan{parts: parts, ids: map[name]int{}}
 	for _, ofOneObject := range byObject(parts) {
 		s, stop := a.planStep(ctx, ofOneObject, p.steps)
 		if stop != nil {
 			return plan{}, stop
 		}
+		maps.Copy(p.ids, s.ids)
 		if !s.needless {
 			p.steps = append(p.steps, s)
 		}
@@ -67,15 +79,28 @@ func byObject(parts []part) (groups [][]part) {
 	return groups
 }
 
-// overwritesMoreThan reports whether the plan would replace a mode or an untagged
-// VLAN that someone has set since the other plan was proposed.
-func (p plan) overwritesMoreThan(proposed plan) bool {
-	return slices.ContainsFunc(p.steps, func(s step) bool {
-		return slices.ContainsFunc(proposed.steps, s.overwritesMoreThan)
+// goesBeyond reports whether, since the other plan was proposed, a name has passed to another object,
+// or someone has set a mode or an untagged VLAN that this plan would replace.
+func (p plan) goesBeyond(proposed plan) bool {
+	return passedOn(proposed.ids, p.ids) || slices.ContainsFunc(p.steps, func(s step) bool {
+		return slices.ContainsFunc(proposed.steps, s.goesBeyond)
 	})
 }
 
-func (s step) overwritesMoreThan(proposed step) bool {
+// passedOn reports whether some name stands for another object now than it did then.
+func passedOn(then, now map[name]int) bool {
+	for called, id := range now {
+		if was, known := then[called]; known && was != id {
+			return true
+		}
+	}
+	return false
+}
+
+func (s step) goesBeyond(proposed step) bool {
+	if passedOn(proposed.ids, s.ids) {
+		return true
+	}
 	now, then := s.port.membership(), proposed.port.membership()
 	return s.onPort() && s.port.ID == proposed.port.ID &&
 		(now.untagged != then.untagged && now.untagged != s.want.untagged || now.mode != then.mode && now.mode != s.want.mode)
@@ -121,7 +146,8 @@ func (a *agent) planPort(ctx context.Context, parts []part, earlier []step) (ste
 		return step{}, &outcome{phrase: lookupFailed, detail: err.Error()}
 	}
 
-	s := step{parts: parts, port: current, want: current.membership()}
+	called := name{device: parts[0].device, port: parts[0].port}
+	s := step{parts: parts, port: current, want: current.membership(), ids: map[name]int{called: current.ID}}
 	for _, p := range parts {
 		if stop := a.guardPort(p, current); stop != nil {
 			return step{}, stop
@@ -136,6 +162,9 @@ func (a *agent) planPort(ctx context.Context, parts []part, earlier []step) (ste
 			}
 			if v.ID != 0 {
 				s.want = a.edit(s.want, p, v)
+			}
+			if called.vlan = ref; v.ID > 0 {
+				s.ids[called] = v.ID
 			}
 		}
 	}
@@ -285,5 +314,5 @@ func (a *agent) planDeletion(ctx context.Context, p part, earlier []step) (step,
 			return step{}, &outcome{phrase: inUse, detail: p.vlans[0].String()}
 		}
 	}
-	return step{parts: []part{p}, vlan: v}, nil
+	return step{parts: []part{p}, vlan: v, ids: map[name]int{{scope: p.site + p.group, vlan: p.vlans[0]}: v.ID}}, nil
 }

@@ -333,7 +333,7 @@ func askAgainOnAnyChange(a *agent) {
 		switch {
 		case stop != nil:
 			return stop
-		case !slices.EqualFunc(fresh.steps, held.steps, func(x, y step) bool { return x.port.etag == y.port.etag }):
+		case fresh.goesBeyond(held) || !slices.EqualFunc(fresh.steps, held.steps, func(x, y step) bool { return x.port.etag == y.port.etag }):
 			return a.propose(ctx, c, fresh)
 		}
 		return a.commit(ctx, fresh)
