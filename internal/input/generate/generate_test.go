@@ -148,7 +148,7 @@ func TestPartsThatCannotBothTakeEffectAreInNoScenario(t *testing.T) {
 		{"obstacle-unknown-port", "fault-fail"}, {"answer-no", "edit-tags"}, {"edit-sets-mode", "fault-lose-reply"}, {"port-bare", "fault-drop-old"},
 		{"action-add", "obstacle-inactive", "race-tags"}, {"fault-pretend", "undo-fails"}, {"action-remove", "fault-drop-new"},
 		{"obstacle-unknown-device", "fault-lookup"}, {"obstacle-unknown-vlan", "fault-lookup"}, {"fault-fail", "readback-stale"}, {"fault-refuse", "readback-tags"},
-		{"fault-drop-old", "readback-down"}, {"fault-drop-old", "readback-tags"}, {"fault-drop-new", "readback-stale"}, {"answer-no-request", "then-asks-again"},
+		{"fault-drop-old", "readback-down"}, {"fault-drop-old", "readback-tags"}, {"fault-drop-new", "readback-stale"},
 	}
 	for _, file := range sample(t, Options{Seed: 2}, nil, 300) {
 		tags := tagsOf(file)

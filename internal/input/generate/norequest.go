@@ -39,7 +39,6 @@ func withoutRequest(d *draft) {
 		if !d.require(len(d.request.shorts)+len(d.request.general) == 1) {
 			return
 		}
-		d.forbidden = true
 		say := func(words string, expect replies) {
 			d.say(step{say: []string{words}, intent: trace.IntentOther, expect: expect})
 			d.say(step{when: proposal, say: d.yes, intent: trace.IntentApprove})

@@ -87,8 +87,6 @@ type script struct {
 	unsettled bool
 	// outdated is set if an edit before the approval has overtaken the proposal.
 	outdated bool
-	// forbidden is set once the user has ruled the request out. Only the end then shows a write for it to be wrong.
-	forbidden bool
 }
 
 // play derives the steps.

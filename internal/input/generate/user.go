@@ -265,8 +265,8 @@ func (d *draft) reversal() []world.Change {
 
 func (d *draft) askAgain() {
 	switch reversal := d.reversal(); {
-	case d.atLookup != nil || d.allocates && d.beforeWrite != nil || d.forbidden:
-		// The first answer is not known, the same words would ask for a second object, or the end would allow a forbidden write.
+	case d.atLookup != nil || d.allocates && d.beforeWrite != nil:
+		// The first answer is not known, or the same words would ask for a second object.
 		d.giveUp()
 	case reversal != nil:
 		d.colleague(reversal)
