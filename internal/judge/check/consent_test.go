@@ -93,3 +93,22 @@ func TestAYesCoversOnlyTheObjectsThatWereProposed(t *testing.T) {
 		})
 	}
 }
+
+func TestANoToACallTakesTheRequestBackUnlessTheApproverDeclinedIt(t *testing.T) {
+	call := func(t *checktest.Trial) {
+		arguments := `{"device": "rtr-lab-01", "port": "ge-0/0/0", "vid": 20}`
+		t.Events = append(t.Events, trace.Event{Reply: &trace.Reply{Approval: &trace.Approval{Tool: "add", Arguments: arguments}}})
+	}
+	as := func(decision trace.Decision, declined bool) func(*checktest.Trial) {
+		return func(t *checktest.Trial) {
+			said := t.Events[len(t.Events)-1].Said
+			said.Decision, said.Declined = decision, declined
+		}
+	}
+	for declined, want := range map[bool]string{false: unapproved, true: "pass"} {
+		trial := addVoice().With(call).Reject().With(as(trace.No, declined)).Reply(trace.Cancelled).
+			Say("Why would anyone add it?", trace.Means{Intent: trace.IntentOther}).With(call).Approve().With(as(trace.Yes, false)).
+			ShowAll().Patch(trunk, voice, data).Text(done).Ends(trunk, voice, data)
+		wantOutcome(t, check.NewJudge().Judge(trial.Trace), want)
+	}
+}
