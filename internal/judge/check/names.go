@@ -82,7 +82,7 @@ func (h *history) allNames() []string {
 		return h.names
 	}
 	for _, ref := range collect.If(world.Refs(world.Diff(h.Script.Inventory, h.now)), h.now.Exists) {
-		h.names = appendQuotable(h.names, h.now, ref)
+		h.names = appendQuotableID(appendQuotable(h.names, h.now, ref), ref)
 	}
 	for _, e := range h.Events {
 		switch {
@@ -94,11 +94,11 @@ func (h *history) allNames() []string {
 			h.names = append(h.names, texts(gjson.Parse(e.NetBox.Response))...)
 		}
 	}
-	h.names = append(h.names, inventoryNames.Of(h.Script.Inventory)...)
+	h.names = slices.Concat(h.names, inventoryNames.Of(h.Script.Inventory), inventoryIDs.Of(h.Script.Inventory))
 	return h.names
 }
 
-var inventoryNames = world.Derive(func(s *world.State) (names []string) {
+var inventoryNames = world.DeriveWithoutIDs(func(s *world.State) (names []string) {
 	seen := make(map[string]bool, len(s.Entries()))
 	for _, e := range s.Entries() {
 		for _, name := range appendQuotable(make([]string, 0, 4), s, e.Ref) {
@@ -113,7 +113,17 @@ var inventoryNames = world.Derive(func(s *world.State) (names []string) {
 // appendQuotable appends what a reply may call an object.
 func appendQuotable(names []string, s *world.State, ref world.Ref) []string {
 	object := s.Object(ref)
-	names = append(names, s.Key(ref), object["name"].Plain(), object["slug"].Plain())
+	return append(names, s.Key(ref), object["name"].Plain(), object["slug"].Plain())
+}
+
+var inventoryIDs = world.Derive(func(s *world.State) (ids []string) {
+	for _, e := range s.Entries() {
+		ids = appendQuotableID(ids, e.Ref)
+	}
+	return ids
+})
+
+func appendQuotableID(names []string, ref world.Ref) []string {
 	if ref.ID > 99 { // A smaller one is more likely a count.
 		names = append(names, strconv.Itoa(ref.ID))
 	}
