@@ -41,7 +41,7 @@ func Main(offered ...patterns.Pattern) int {
 // The soft limit holds that trade in check for the report of a very large run.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(350)
+		debug.SetGCPercent(200)
 		debug.SetMemoryLimit(200 << 20)
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -50,6 +51,10 @@ type batch struct {
 // Append opens the folder for more trials. In a folder that has some, Rewrite
 // must have run first, as it is what removes a torn last line.
 func (f *Folder) Append() (*Writer, error) {
+	// The encoder prepares a type on its first use, which each of the first trials would otherwise do for itself.
+	if err := newEncoder(io.Discard).Encode(&trace.Trace{}); err != nil {
+		return nil, err
+	}
 	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(batchBytes), zstd.WithLowerEncoderMem(true))
 	if err != nil {
 		return nil, err
