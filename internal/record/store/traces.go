@@ -38,8 +38,9 @@ type Traces struct {
 	manifest *Manifest
 
 	mu sync.Mutex
-	// lines are those of frames[unpacked], the frame last asked for.
+	// text and lines are those of frames[unpacked], the frame last asked for. The next one reuses their space.
 	unpacked int32
+	text     []byte
 	lines    [][]byte
 }
 
@@ -151,14 +152,15 @@ func (t *Traces) line(at place) ([]byte, error) {
 		if _, err := t.file.ReadAt(packed, f.offset); err != nil {
 			return nil, err
 		}
-		text, err := t.decoder.DecodeAll(packed, nil)
+		t.unpacked = -1
+		text, err := t.decoder.DecodeAll(packed, t.text[:0])
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", damaged(t.file, f.offset), err)
 		}
-		t.unpacked, t.lines = at.frame, bytes.Split(text, []byte("\n"))
+		t.unpacked, t.text, t.lines = at.frame, text, bytes.Split(text, []byte("\n"))
 	}
 	if int(at.line) >= len(t.lines) {
 		return nil, damaged(t.file, f.offset)
 	}
-	return t.lines[at.line], nil
+	return bytes.Clone(t.lines[at.line]), nil
 }
