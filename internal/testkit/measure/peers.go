@@ -52,7 +52,7 @@ func (s *session) timePeers(ctx context.Context, model *mockModel, modelURL stri
 		peer("Inspect AI", "env/bin/inspect", "eval", "peers/inspect_task.py", "--model", "openai-api/mock/mock",
 			"--max-connections", jobs, "--no-log-realtime", "--display", "none", "--epochs"),
 	} {
-		result, err := t.time(ctx, model, trials)
+		result, err := t.time(ctx, model, trials, s.leastTime())
 		if err != nil {
 			return nil, err
 		}

@@ -59,8 +59,9 @@ func (t tool) checked(ctx context.Context, model *mockModel, trials int) (cost, 
 }
 
 // time takes as start-up the fastest of three runs of one trial, which lets caches fill. The rate
-// is that of the further trials in a long run.
-func (t tool) time(ctx context.Context, model *mockModel, trials int) (timing, error) {
+// is that of the further trials in long runs, which are repeated until they have taken leastTime,
+// since a second or two of a shared machine can be a fifth off.
+func (t tool) time(ctx context.Context, model *mockModel, trials int, leastTime time.Duration) (timing, error) {
 	result := timing{name: t.name, startup: math.Inf(1)}
 	for range 3 {
 		c, requests, err := t.checked(ctx, model, 1)
@@ -69,12 +70,25 @@ func (t tool) time(ctx context.Context, model *mockModel, trials int) (timing, e
 		}
 		result.startup, result.requests = min(result.startup, c.seconds), requests
 	}
-	c, _, err := t.checked(ctx, model, trials+1)
-	if err == nil && c.seconds <= result.startup {
-		err = fmt.Errorf("%s ran %d trials as fast as one; use a larger -size", t.name, trials+1)
+	runs, seconds := 0, 0.0
+	for runs == 0 || seconds < leastTime.Seconds() {
+		c, _, err := t.checked(ctx, model, trials+1)
+		if err != nil {
+			return result, err
+		}
+		if c.seconds <= result.startup {
+			return result, fmt.Errorf("%s ran %d trials as fast as one; use a larger -size", t.name, trials+1)
+		}
+		runs, seconds = runs+1, seconds+c.seconds-result.startup
+		result.megabytes = max(result.megabytes, c.megabytes)
 	}
-	result.rate, result.megabytes = float64(trials)/(c.seconds-result.startup), c.megabytes
-	return result, err
+	result.rate = float64(runs*trials) / seconds
+	return result, nil
+}
+
+// leastTime is ten seconds at the usual size.
+func (s *session) leastTime() time.Duration {
+	return time.Duration(s.trials(10_000)) * time.Millisecond
 }
 
 func (t timing) row(trials int) row {
@@ -89,7 +103,7 @@ func (s *session) overTheWire(ctx context.Context) ([]row, error) {
 	server := httptest.NewServer(model)
 	defer server.Close()
 
-	ours, err := s.benchTool(server.URL, wireJobs).time(ctx, model, trials)
+	ours, err := s.benchTool(server.URL, wireJobs).time(ctx, model, trials, s.leastTime())
 	if err != nil {
 		return nil, err
 	}
