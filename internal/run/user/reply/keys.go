@@ -18,6 +18,11 @@ func (t Text) NamesKey(key string) bool {
 	if !strings.Contains(key, "/") && strings.ContainsFunc(key, unicode.IsLetter) {
 		whole = standsWhole // A device's name may be joined to its port's by a slash.
 	}
+	if host, _, _ := strings.Cut(key, "/"); strings.Contains(host, "::") {
+		// 2001:db8::a is only the start of 2001:db8::a:1.
+		apart := whole
+		whole = func(before, after string) bool { return apart(before, after) && !joinsRight(after, ":") }
+	}
 	if t.find(key, whole) {
 		return true
 	}

@@ -36,6 +36,7 @@ func TestNamesKey(t *testing.T) {
 		{"sw1.example.net", []string{"on sw1."}, []string{"sw10"}},
 		{"10.0.0.5", []string{"delete 10.0.0.5/24."}, []string{"10.0.0.50/24", "110.0.0.5/24"}},
 		{"10.0.0.5/24", []string{"10.0.0.5"}, []string{"10.0.0.50/24"}},
+		{"2001:db8::a/64", []string{"2001:DB8::A", "2001:db8::a/64: done", "2001:db8::a: done"}, []string{"2001:db8::a:1/64"}},
 	} {
 		for _, text := range c.yes {
 			if !Read(text).NamesKey(c.key) {
