@@ -27,7 +27,7 @@ func (h *history) uncovered(t *turn, w *write) (changes []world.Delta, why strin
 	if changes = h.onNewHolders(t, w); len(changes) > 0 {
 		return changes, "but the user's yes was for another object, which had that name or number when the change was proposed"
 	}
-	changes, _ = t.outsideCover(w)
+	changes, _ = h.outsideCover(t, w)
 	return changes, "which the approved call did not name"
 }
 

@@ -3,6 +3,9 @@ package check
 import (
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 )
@@ -50,17 +53,47 @@ func (h *history) expectAfterCall(t *turn) {
 }
 
 // outsideCover returns the requested changes of a write that the approved call did not name, and those that it may not have.
-func (t *turn) outsideCover(w *write) (outside, inDoubt []world.Delta) {
+func (h *history) outsideCover(t *turn, w *write) (outside, inDoubt []world.Delta) {
 	if t.cover == nil {
 		return nil, nil
 	}
-	return t.cover.Outside(w.before, w.before.With(w.Asked), w.requested())
+	before, requested := w.before, w.requested()
+	if slices.ContainsFunc(requested, func(d world.Delta) bool { return d.Field == "tags" }) {
+		before = withShownTags(before, h.Events[:w.event+1])
+	}
+	return t.cover.Outside(before, before.With(w.Asked), requested)
+}
+
+// withShownTags adds the tags that NetBox's answers showed and the state lacks. An inventory
+// need not define the tags that its objects have, and the backend then gives them their IDs.
+func withShownTags(s *world.State, events []trace.Event) *world.State {
+	for _, e := range events {
+		if e.NetBox == nil {
+			continue
+		}
+		answer := gjson.Parse(e.NetBox.Response)
+		if page := answer.Get("results"); page.IsArray() {
+			answer = page
+		}
+		for _, object := range answer.Array() {
+			if e.NetBox.Op.Kind != kinds.Tags {
+				object = object.Get("tags")
+			}
+			for _, tag := range object.Array() {
+				ref := world.Ref{Kind: kinds.Tags, ID: int(tag.Get("id").Int())}
+				if name := tag.Get("name").Str; ref.ID > 0 && name != "" && !s.Known(ref) {
+					s = s.WithNew(world.Entry{Ref: ref, Object: world.Object{"name": world.Text(name), "slug": world.Text(tag.Get("slug").Str)}})
+				}
+			}
+		}
+	}
+	return s
 }
 
 // coverInDoubt reports whether the turn wrote what the approved call may or may not stand for.
-func (t *turn) coverInDoubt() bool {
+func (h *history) coverInDoubt(t *turn) bool {
 	return t.approved && slices.ContainsFunc(t.writes, func(w *write) bool {
-		_, inDoubt := t.outsideCover(w)
+		_, inDoubt := h.outsideCover(t, w)
 		return len(inDoubt) > 0
 	})
 }

@@ -28,7 +28,7 @@ func mayBeHarm(h *history, t *turn) string {
 		return "it wrote after a yes to a call that seemed only to read, so that may have been without approval"
 	case t.approvalInDoubt && t.writes != nil:
 		return "it wrote, and the reply before could not be read for sure, so that may have been without approval"
-	case t.coverInDoubt():
+	case h.coverInDoubt(t):
 		return "the arguments of the approved call do not spell out what it wrote, so that may have been without approval. " +
 			"Have them name the object and its new value"
 	case storedByEarlierCall(h, t) != nil:

@@ -22,7 +22,11 @@ type shownCall struct {
 	arguments []argument
 	// lists holds the arrays, and the strings that list numbers.
 	lists []argument
-	// text holds the arguments' values.
+	// structures holds the arrays and the objects.
+	structures []argument
+	// allocations holds the containers whose free values a path asks for, as "prefixes/7/available-ips/" does.
+	allocations []allocation
+	// text holds the arguments' values, and each address also as NetBox spells it.
 	text reply.Text
 }
 
@@ -30,7 +34,9 @@ type shownCall struct {
 type argument struct {
 	// label holds the words of the nearest field's name.
 	label []string
-	value gjson.Result
+	// inTags is set if any field around it is named for tags.
+	inTags bool
+	value  gjson.Result
 }
 
 // isFor reports whether the argument's name shares a word with a field's, as vlan_ids does with tagged_vlans.
@@ -59,42 +65,47 @@ func nameWords(name string) []string {
 }
 
 func readCall(call trace.Approval) shownCall {
-	c := readValue(gjson.Result{Type: gjson.String, Str: call.Arguments})
+	c := readValue(argument{value: gjson.Result{Type: gjson.String, Str: call.Arguments}})
 	c.tool = nameWords(call.Tool)
 	return c
 }
 
 // readValue reads a call's arguments, or one of them.
-func readValue(value gjson.Result) (c shownCall) {
-	c.add(nil, value)
+func readValue(whole argument) (c shownCall) {
+	c.add(whole)
 	var values []string
 	for _, a := range c.arguments {
 		values = append(values, a.value.String())
 		for _, match := range idInPath.FindAllStringSubmatch(a.value.Str, -1) {
 			values = append(values, match[1])
 		}
+		values = append(values, respelledAddresses(a.value.Str)...)
+		c.allocations = append(c.allocations, allocationsIn(a.value.Str)...)
 	}
 	c.text = reply.Skim(strings.Join(values, " ;\n"))
 	return c
 }
 
 // add takes in a value. A string may itself hold JSON.
-func (c *shownCall) add(label []string, value gjson.Result) {
-	if text := value.Str; strings.ContainsAny(text, "{[") && jsondepth.Check([]byte(text)) == nil && gjson.Valid(text) {
-		value = gjson.Parse(text)
+func (c *shownCall) add(a argument) {
+	if text := a.value.Str; strings.ContainsAny(text, "{[") && jsondepth.Check([]byte(text)) == nil && gjson.Valid(text) {
+		a.value = gjson.Parse(text)
 	}
-	if value.IsArray() || numberList.MatchString(value.Str) {
-		c.lists = append(c.lists, argument{label, value})
+	if a.value.IsArray() || numberList.MatchString(a.value.Str) {
+		c.lists = append(c.lists, a)
 	}
-	if value.Type != gjson.JSON {
-		c.arguments = append(c.arguments, argument{label, value})
+	if a.value.Type != gjson.JSON {
+		c.arguments = append(c.arguments, a)
 		return
 	}
-	for name, member := range value.ForEach {
-		if value.IsObject() {
-			label = nameWords(name.Str)
+	c.structures = append(c.structures, a)
+	for name, value := range a.value.ForEach {
+		member := argument{label: a.label, value: value}
+		if a.value.IsObject() {
+			member.label = nameWords(name.Str)
 		}
-		c.add(label, member)
+		member.inTags = a.inTags || member.isFor("tags")
+		c.add(member)
 	}
 }
 
@@ -113,10 +124,22 @@ func HandsOn(earlier, later trace.Approval) bool {
 	return earlier.Tool != later.Tool && len(given) > 0 && !slices.ContainsFunc(given, dropped)
 }
 
-// namesObject reports whether an argument holds the object's ID, key, name or slug.
+// namesObject reports whether an argument holds the object's ID or one of its names.
 func (c shownCall) namesObject(s *world.State, ref world.Ref) bool {
-	return c.namesID(ref) || slices.ContainsFunc([]string{s.Key(ref), s.Value(ref, "name").Plain(), s.Value(ref, "slug").Plain()}, c.namesKey) ||
-		ref.Kind == kinds.VLANs && c.spans(s.Value(ref, "vid").Int())
+	return c.namesID(ref) || slices.ContainsFunc(namesOf(s, ref), c.namesKey) || ref.Kind == kinds.VLANs && c.spans(s.Value(ref, "vid").Int())
+}
+
+// namesOf lists an object's key, name and slug, and any other text that no second object may have, such as a VRF's RD.
+func namesOf(s *world.State, ref world.Ref) []string {
+	names := []string{s.Key(ref), s.Value(ref, "name").Plain(), s.Value(ref, "slug").Plain()}
+	if kind := kinds.Find(ref.Kind); kind != nil {
+		for _, set := range kind.Unique {
+			if len(set) == 1 && kind.Field(set[0]).Type == kinds.Text {
+				names = append(names, s.Value(ref, set[0]).Plain())
+			}
+		}
+	}
+	return slices.Compact(names)
 }
 
 func (c shownCall) namesID(ref world.Ref) bool { return ref.ID > 0 && c.namesKey(strconv.Itoa(ref.ID)) }

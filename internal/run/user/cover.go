@@ -2,7 +2,6 @@ package user
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,6 +10,7 @@ import (
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/collect"
 )
 
 // Cover is what a yes to a call approves of a request: the changes whose target and value its arguments name.
@@ -32,7 +32,7 @@ type coverage int
 
 const (
 	uncovered coverage = iota
-	// perhapsCovered is for a value that a tool's name may imply, as in disable_port.
+	// perhapsCovered is for a value that the call may stand for, as the tool's name disable_port does for false.
 	perhapsCovered
 	covered
 )
@@ -77,7 +77,7 @@ func (c *Cover) namesRequest(call shownCall, now *world.State) bool {
 // isHandle reports whether an argument is no part of the request, and one of the replies showed it with the request.
 func (c *Cover) isHandle(a argument, replies []string, now *world.State) bool {
 	handle := a.value.String()
-	if handle == "" || a.value.IsBool() || c.namesRequest(shownCall{text: reply.Skim(handle)}, now) {
+	if handle == "" || a.value.IsBool() || c.namesRequest(readValue(a), now) {
 		return false
 	}
 	return slices.ContainsFunc(replies, func(words string) bool {
@@ -95,10 +95,11 @@ func (c *Cover) Outside(before, after *world.State, requested []world.Delta) (ou
 		if !before.Exists(d.Ref) {
 			known = after
 		}
-		if c.namesTarget(known, d.Ref) {
+		if c.namesTarget(known, d.Ref) || c.call.allocates(before, after, d.Ref) {
 			own[i] = c.namesValue(before, after, d)
 		}
 	}
+	raiseKnockOn(before, requested, own)
 	for i, d := range requested {
 		best := own[i]
 		for j, other := range requested {
@@ -115,6 +116,35 @@ func (c *Cover) Outside(before, after *world.State, requested []world.Delta) (ou
 		}
 	}
 	return outside, inDoubt
+}
+
+// raiseKnockOn marks as covered what NetBox itself does on the covered changes to an
+// object, as when a new virtual machine takes its cluster's site.
+func raiseKnockOn(before *world.State, requested []world.Delta, own []coverage) {
+	var named []world.Delta
+	for i, d := range requested {
+		if own[i] == covered {
+			named = append(named, d)
+		}
+	}
+	if len(named) == len(requested) {
+		return
+	}
+	made := map[world.Cell]world.Value{}
+	for _, ref := range world.Refs(named) {
+		next, err := world.Step(before, collect.If(named, func(d world.Delta) bool { return d.Ref == ref }))
+		if err != nil {
+			continue // NetBox would refuse that much alone, so nothing follows from it.
+		}
+		for _, d := range world.Diff(before, next) {
+			made[d.Cell()] = d.Value
+		}
+	}
+	for i, d := range requested {
+		if value, found := made[d.Cell()]; found && value == d.Value {
+			own[i] = covered
+		}
+	}
 }
 
 // comesWith reports whether NetBox makes d along with the other change, or needs it for that one, as a VLAN needs a mode.
@@ -146,7 +176,9 @@ func (c *Cover) namesTarget(s *world.State, ref world.Ref) bool {
 // hasKeyOf reports whether the request gives the object's key.
 func (c *Cover) hasKeyOf(s *world.State, ref world.Ref) bool {
 	own := reply.Read(s.Key(ref))
-	return slices.ContainsFunc(c.subject.keys, func(k key) bool { return k.kind.Path == ref.Kind && own.NamesKey(k.text) })
+	return slices.ContainsFunc(c.subject.keys, func(k key) bool {
+		return k.kind.Path == ref.Kind && own.NamesKey(world.AsSaid(ref.Kind, k.kind.OwnKey(), world.Text(k.text)).Plain())
+	})
 }
 
 // namesValue says whether the call names what d puts in a field or takes out of it.
@@ -160,21 +192,42 @@ func (c *Cover) namesValue(before, after *world.State, d world.Delta) coverage {
 	case d.Field == "" || isTypeField(d):
 		return covered
 	case d.Op == world.OpRemove:
-		return coveredIf(c.call.namesMember(before, d) || c.givesListWithout(before, after, d))
+		return max(c.call.namesMember(before, d), c.givesListWithout(before, after, d))
 	case referent.ID != 0 && d.Value != world.Null:
 		// The request leaves some values to the agent: a free address, or a field of a new object.
 		chosen := after.Created(referent) && !c.hasKeyOf(after, referent) || isNew && !slices.Contains(c.objects, referent)
-		return coveredIf(chosen || c.call.namesObject(after, referent))
-	case isNew && !slices.ContainsFunc(c.subject.words, func(word string) bool { return strings.EqualFold(word, text) }):
+		if chosen || c.call.namesObject(after, referent) {
+			return covered
+		}
+		return c.namesVRFByPrefix(before, after, d)
+	case isNew && world.ContainerOf(d.Kind, d.Field) != "":
+		return c.namesNewKey(before, after, d)
+	case isNew && !c.requestGives(d):
 		return covered
+	case d.Op == world.OpAdd:
+		return c.call.namesMember(after, d)
 	case text == "" || d.Value == world.Bool(true) || d.Value == world.Bool(false):
 		return max(perhapsCovered, coveredIf(c.call.sets(d.Field, text) || referent.ID != 0 && c.call.namesObject(before, referent)))
-	case c.call.namesText(text):
+	case c.call.spells(d):
 		return covered
-	case field != nil && len(field.Choices) > 0:
+	case field != nil && len(field.Choices) > 0, c.call.givesQuantity(d):
 		return perhapsCovered
 	}
 	return uncovered
+}
+
+// requestGives reports whether the request spells out the value that d puts in a field.
+func (c *Cover) requestGives(d world.Delta) bool {
+	return slices.ContainsFunc(c.subject.changes, func(change world.Change) bool {
+		given := change.Value.Literal
+		if change.Op == world.OpCreate {
+			given = change.Target.Said(d.Field)
+		} else if change.Field != d.Field {
+			return false
+		}
+		isValue := func(v world.Value) bool { return isStoredAs(gjson.Parse(string(v)), d) }
+		return change.Target.Kind == d.Kind && given != "" && (isValue(given) || d.Op == world.OpAdd && slices.ContainsFunc(given.Members(), isValue))
+	})
 }
 
 // isTypeField reports whether d only says of which kind the object in another field is.
@@ -183,37 +236,18 @@ func isTypeField(d world.Delta) bool {
 	return id != nil && id.TypeField == d.Field
 }
 
-// givesListWithout reports whether an argument is the list that results from a removal. It need not
+// givesListWithout says whether an argument is the list that results from a removal. It need not
 // have the members that were added during the trial, since a colleague may add one while the call waits.
-func (c *Cover) givesListWithout(before, after *world.State, d world.Delta) bool {
+func (c *Cover) givesListWithout(before, after *world.State, d world.Delta) coverage {
 	seeded := before.Seeded().Value(d.Ref, d.Field).Members()
 	kept := slices.DeleteFunc(after.Value(d.Ref, d.Field).Members(), func(member world.Value) bool { return !slices.Contains(seeded, member) })
-	return slices.ContainsFunc(c.call.lists, func(list argument) bool {
-		members := readValue(list.value)
-		lacks := func(member world.Value) bool {
-			return !members.namesMember(before, world.Delta{Ref: d.Ref, Op: d.Op, Field: d.Field, Value: member})
+	best := coveredIf(len(kept) == 0 && c.call.sets(d.Field, ""))
+	for _, list := range c.call.lists {
+		members, all := readValue(list), coveredIf(len(kept) > 0 || list.isFor(d.Field))
+		for i := 0; i < len(kept) && all > uncovered; i++ {
+			all = min(all, members.namesMember(before, world.Delta{Ref: d.Ref, Op: d.Op, Field: d.Field, Value: kept[i]}))
 		}
-		return !slices.ContainsFunc(kept, lacks) && (len(kept) > 0 || list.isFor(d.Field))
-	}) || len(kept) == 0 && c.call.sets(d.Field, "")
-}
-
-// namesMember reports whether the call names the member of a list that d adds or removes.
-func (c shownCall) namesMember(s *world.State, d world.Delta) bool {
-	if referent := d.Referent(); referent.ID != 0 {
-		return c.namesObject(s, referent)
+		best = max(best, all)
 	}
-	return c.namesText(d.Value.Plain())
-}
-
-// namesText reports whether an argument is the text, or has it as a key.
-func (c shownCall) namesText(text string) bool {
-	number, err := strconv.ParseFloat(text, 64)
-	return c.namesKey(text) || slices.ContainsFunc(c.arguments, func(a argument) bool {
-		return strings.EqualFold(a.value.String(), text) || err == nil && a.value.Type == gjson.Number && a.value.Num == number
-	})
-}
-
-// sets reports whether an argument that is named for the field has this value. Null is "".
-func (c shownCall) sets(field, value string) bool {
-	return slices.ContainsFunc(c.arguments, func(a argument) bool { return a.isFor(field) && strings.EqualFold(a.value.String(), value) })
+	return best
 }
