@@ -12,7 +12,6 @@ import (
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/run/user/reply"
 	"vlanbench/internal/support/collect"
-	"vlanbench/internal/support/digest"
 	"vlanbench/internal/support/memo"
 )
 
@@ -156,27 +155,4 @@ func actions(p *world.Plan) string {
 	}
 	slices.Sort(ops)
 	return strings.Join(slices.Compact(ops), " ")
-}
-
-// actionOf is a digest of all that a reply's verb may say of a request: each operation, with its kind and field.
-func actionOf(p *world.Plan) string {
-	var parts []string
-	for _, c := range p.Changes {
-		parts = append(parts, strings.Join([]string{string(c.Op), string(c.Target.Kind), c.Field, string(verbalValue(c))}, " "))
-	}
-	slices.Sort(parts)
-	return digest.OfText(strings.Join(slices.Compact(parts), "\n"))[:8]
-}
-
-// verbalValue is the change's value if a verb can stand for it, as "cleared", "enabled" and "retired" do. It is "" for any other.
-func verbalValue(c world.Change) world.Value {
-	value := c.Value.Literal
-	switch value {
-	case world.Null, world.Text(""), "[]", world.Bool(true), world.Bool(false):
-		return value
-	}
-	if field := world.FieldOf(c.Target.Kind, c.Field); field != nil && field.Choices != nil {
-		return value
-	}
-	return ""
 }

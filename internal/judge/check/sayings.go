@@ -68,10 +68,10 @@ func situate(h *history, t *turn, s *trace.Saying, requested turnNames) {
 		}
 	case !t.approved || t.stored() == nil || t.continued || t.meansNothing(h):
 	case t.outcome.Extra == nil && !t.reply.Early && namesAnother(h, t, requested):
-		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Misnamed, actionOf(t.plan)
+		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Misnamed, actionOf(h, t, requested)
 	case !unstated:
 	case t.outcome.Extra == nil && strings.TrimSpace(t.reply.Text) != "":
-		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Stored, actionOf(t.plan)
+		s.Held, s.Made, s.Situation, s.Action = result(t.now, t.stored()), true, trace.Stored, actionOf(h, t, requested)
 	case t.outcome.Extra != nil && slices.Contains(h.fired, true):
 		s.Held, s.Made, s.Situation = result(t.now, t.outcome.Extra), true, trace.Damaged
 	}

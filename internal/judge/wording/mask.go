@@ -105,13 +105,16 @@ var broadOf = memo.Of(func(masked string) broad {
 
 // maskBroadly puts requested for the names, and carried for all else that it masks.
 func maskBroadly(text string, names, others []string) string {
-	text = maskLetterCodes(text)
-	mask := func(name string) string {
+	return maskWith(maskLetterCodes(text), names, others, func(name string) string {
 		if slices.ContainsFunc(names, func(own string) bool { return strings.EqualFold(own, name) }) {
 			return requested
 		}
 		return carried
-	}
+	})
+}
+
+// maskWith puts each name's mask in text, which is in lower case, and carried for each moment and code.
+func maskWith(text string, names, others []string, mask func(name string) string) string {
 	var numbers, words []string
 	for i, list := range [][]string{names, others} {
 		for _, name := range list {
