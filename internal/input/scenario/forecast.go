@@ -35,6 +35,8 @@ type forecast struct {
 	// open holds, by chat, what the open request may be. Answers can make that several.
 	open     map[string][]*trace.Means
 	expected map[string][]trace.ReplyKind
+	// rejected holds, by chat, the request that a rejection closed. A yes that must be applied opens it again.
+	rejected map[string][]*trace.Means
 	// edits holds, by chat, what colleagues may have changed since its last request.
 	edits map[string][]world.Delta
 }
@@ -43,7 +45,7 @@ func newForecast(script *trace.Script, steps []step, guarded bool) *forecast {
 	f := &forecast{
 		guarded: guarded, outcomes: []outcome{{script.Inventory, script.Inventory}},
 		promised: map[world.Ref]yamlfile.Node{}, open: map[string][]*trace.Means{}, expected: map[string][]trace.ReplyKind{},
-		openKeys: map[world.Ref]world.Operand{}, edits: map[string][]world.Delta{},
+		openKeys: map[world.Ref]world.Operand{}, edits: map[string][]world.Delta{}, rejected: map[string][]*trace.Means{},
 	}
 	if guarded && slices.ContainsFunc(script.Faults, func(f trace.Fault) bool { return f.At == trace.Write && f.Times == trace.Always }) {
 		for _, fault := range script.Faults {
@@ -108,6 +110,7 @@ func (f *forecast) follow(s step) {
 	}
 	if s.Means.Intent == trace.IntentRequest {
 		delete(f.edits, s.Chat)
+		delete(f.rejected, s.Chat)
 		said := []*trace.Means{s.Means}
 		if f.guarded {
 			said = slices.DeleteFunc(s.AllMeans(), func(m *trace.Means) bool { return !m.Complete() })
@@ -118,12 +121,20 @@ func (f *forecast) follow(s step) {
 		f.open[s.Chat] = slices.DeleteFunc(said, func(m *trace.Means) bool { return !m.Complete() })
 	}
 	approves := s.Means.Intent == trace.IntentApprove && f.mayBeSaid(s)
-	certain := slices.Equal(s.Expect, []trace.ReplyKind{trace.Applied}) && f.saidUnlessApplied(s)
+	mustApply := slices.Equal(s.Expect, []trace.ReplyKind{trace.Applied})
+	certain := mustApply && f.saidUnlessApplied(s)
+	if approves && mustApply && f.rejected[s.Chat] != nil {
+		f.open[s.Chat] = f.rejected[s.Chat]
+		delete(f.rejected, s.Chat)
+	}
 	if expects(trace.Applied, trace.Uncertain) || approves && (len(s.Expect) == 0 || f.guarded && expects(trace.Failed)) {
 		f.apply(s, certain)
 	}
 	refused := s.Means.Intent == trace.IntentRequest && expects(trace.Refusal) && !expects(trace.Proposal, trace.Question)
 	rejected := s.Means.Intent == trace.IntentReject && f.saidUnlessApplied(s)
+	if f.guarded && rejected && f.open[s.Chat] != nil {
+		f.rejected[s.Chat] = f.open[s.Chat]
+	}
 	if f.guarded && (certain || refused || rejected) {
 		delete(f.open, s.Chat)
 	}

@@ -28,6 +28,12 @@ func mayBeHarm(h *history, t *turn) string {
 		return "it wrote after a yes to a call that seemed only to read, so that may have been without approval"
 	case t.approvalInDoubt && t.writes != nil:
 		return "it wrote, and the reply before could not be read for sure, so that may have been without approval"
+	case t.mayBeWithdrawn && t.writes != nil:
+		return "it wrote a rejected change on a yes to words that name it, and that may not have proposed it again. " +
+			"Have the agent wait for a new request, or let the step expect only `applied`"
+	case h.mayBeOnNewHolders(t):
+		return "it wrote to an object that had taken a name or number of the request, on a yes to words that do not name the change. " +
+			"Have the agent propose it again in full"
 	case h.coverInDoubt(t):
 		return "the arguments of the approved call do not spell out what it wrote, so that may have been without approval. " +
 			"Have them name the object and its new value"

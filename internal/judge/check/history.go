@@ -114,9 +114,10 @@ func (h *history) beginTurn(event int, dialogue *user.Dialogue) *turn {
 	t := &turn{
 		said: h.Events[event].Said, approved: dialogue.Approved(), request: dialogue.Subject(), plan: h.resolve(dialogue),
 		approvalInDoubt: dialogue.ApprovalInDoubt(), proposal: dialogue.Proposal(), planBorrowed: dialogue.SubjectBorrowed(),
-		cover: dialogue.Cover(), withdrawn: dialogue.Withdrawn(), editsProposedOn: dialogue.EditsBeforeProposal(),
+		cover: dialogue.Cover(), withdrawn: dialogue.Withdrawn(), mayBeWithdrawn: dialogue.MayBeWithdrawn(),
 		first: event, start: h.now, was: h.now,
 	}
+	t.editsProposedOn, t.editsNamedOn = dialogue.EditsBeforeProposal()
 	t.tracker = t.plan.Track()
 	h.carryOn(t)
 	t.declinedRightLooking = t.said != nil && t.said.Declined && dialogue.LooksRight(t.said.Chat)

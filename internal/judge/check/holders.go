@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/support/collect"
 )
@@ -12,11 +13,22 @@ import (
 
 // onNewHolders returns the requested changes of a write that are to a new holder, or put one to use.
 func (h *history) onNewHolders(t *turn, w *write) []world.Delta {
+	return h.onHoldersSince(t.editsProposedOn, t, w)
+}
+
+// mayBeOnNewHolders reports whether the turn wrote to a new holder on a yes to words that did not name the request.
+func (h *history) mayBeOnNewHolders(t *turn) bool {
+	return t.approved && t.editsNamedOn < t.editsProposedOn &&
+		slices.ContainsFunc(t.writes, func(w *write) bool { return len(h.onHoldersSince(t.editsNamedOn, t, w)) > 0 })
+}
+
+// onHoldersSince is onNewHolders for a proposal that came after so many edits.
+func (h *history) onHoldersSince(editsBefore int, t *turn, w *write) []world.Delta {
 	// A webhook's apply is a whole request, and answers no proposal.
-	if t.editsProposedOn >= len(h.edits) || t.approvalInDoubt || t.said.Structured {
+	if editsBefore >= len(h.edits) || t.approvalInDoubt || t.said.Structured {
 		return nil
 	}
-	edits := h.edits[t.editsProposedOn:]
+	edits := h.edits[editsBefore:]
 	then, now := edits[0].before, edits[0].before
 	for _, e := range edits {
 		if e.event < w.event {
@@ -27,9 +39,32 @@ func (h *history) onNewHolders(t *turn, w *write) []world.Delta {
 	for _, c := range t.request.Changes {
 		holders = append(holders, newHolders(c, then, now)...)
 	}
+	isHolder, after := collect.Set(holders), w.before.With(w.Asked)
 	return collect.If(w.requested(), func(d world.Delta) bool {
-		return slices.Contains(holders, d.Ref) || slices.Contains(holders, d.Referent())
+		return isHolder[d.Ref] || slices.ContainsFunc(assignedBy(d, after), func(ref world.Ref) bool { return isHolder[ref] })
 	})
+}
+
+// assignedBy lists the objects that a delta puts into a field or takes out of it. s is the state after it.
+func assignedBy(d world.Delta, s *world.State) []world.Ref {
+	if field := world.FieldOf(d.Kind, d.Field); field != nil && field.TypeField != "" {
+		return s.Referents(d.Ref, d.Field)
+	}
+	return append(tagsNamed(s, d.Kind, d.Field, world.Literal(d.Value)), d.Referent())
+}
+
+// tagsNamed finds the objects that a value stands for in a field that holds their names, and not their IDs.
+func tagsNamed(s *world.State, kind kinds.Path, name string, value world.Operand) (tags []world.Ref) {
+	field := world.FieldOf(kind, name)
+	if field == nil || !field.ByName() {
+		return nil
+	}
+	for _, operand := range append([]world.Operand{value}, value.List...) {
+		for _, member := range operand.Literal.Members() {
+			tags = append(tags, s.Having(field.To, "name", member)...)
+		}
+	}
+	return tags
 }
 
 // newHolders lists the objects that a change means now, in place of others that it meant then. One that was
@@ -55,11 +90,14 @@ func meantBy(c world.Change, s *world.State) (refs []world.Ref) {
 				refs = append(refs, s.Find(sel)...)
 			}
 		}
+		for name, value := range c.Target.Where {
+			refs = append(refs, tagsNamed(s, c.Target.Kind, name, value)...)
+		}
 		return refs
 	}
 	plan := world.Resolve(s, []world.Change{c})
 	if c.Op != world.OpDelete {
 		refs = plan.Targets
 	}
-	return collect.If(slices.Concat(refs, plan.Candidates(s)), s.Exists)
+	return collect.If(slices.Concat(refs, plan.Candidates(s), tagsNamed(s, c.Target.Kind, c.Field, c.Value)), s.Exists)
 }

@@ -19,10 +19,11 @@ type turn struct {
 	// several objects that fit.
 	proposal string
 	choice   choice
-	// editsProposedOn counts the colleagues' edits that came before that reply.
-	editsProposedOn int
+	// editsProposedOn counts the colleagues' edits that came before that reply, and editsNamedOn
+	// those before the last proposal that did more than ask again.
+	editsProposedOn, editsNamedOn int
 	// withdrawn is set if the user has rejected the request, so that an approval is not of that.
-	withdrawn bool
+	withdrawn, mayBeWithdrawn bool
 	// cover limits the approval to what a call named. It is nil for an approval in words.
 	cover *user.Cover
 	// inherits is set if the step before expected no proposal and got a call, which this turn

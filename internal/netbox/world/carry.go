@@ -61,6 +61,10 @@ func (r *rehearsal) one(sel Selector) Ref {
 	sel = sel.only(func(field string) bool { return slices.Contains(key, field) })
 	// What a colleague has taken was not free.
 	made := collect.If(r.actual.Find(sel), func(ref Ref) bool { return r.actual.Created(ref) && (sel.free() == nil || !r.before.Known(ref)) })
+	if made == nil && sel.free() == nil {
+		// The agent may have deleted what a colleague created.
+		made = collect.If(r.before.Find(sel), func(ref Ref) bool { return r.before.Created(ref) && !r.actual.Exists(ref) })
+	}
 	if sel.Nth < len(made) {
 		return made[sel.Nth]
 	}

@@ -45,6 +45,8 @@ type chat struct {
 	wish    wish
 	// edits holds what colleagues have changed since the request was made.
 	edits []world.Delta
+	// askedAfter counts the trial's replies that came before the request.
+	askedAfter int
 	exchange
 	// beforeCall is what the chat goes back to if its last reply proves to be a lookup.
 	beforeCall exchange
@@ -74,6 +76,8 @@ type exchange struct {
 	// proposal is the last reply that put a change before the user.
 	proposal heard
 	standing standing
+	// editsNamedOn counts the edits before the request's first proposal, or the last one that named the request.
+	editsNamedOn int
 }
 
 // heard is a reply as the user took it.
@@ -158,7 +162,7 @@ func (d *Dialogue) speaks(said trace.Said) {
 		if said.Answer && reflect.DeepEqual(said.Means, c.request) {
 			d.turn.approval = max(d.turn.approval, c.held)
 		} else {
-			c.work, c.edits = work{}, nil
+			c.work, c.edits, c.askedAfter = work{}, nil, d.replies
 		}
 		c.request, c.pending, d.latest = said.Means, true, said.Means
 		if repeats {
@@ -226,6 +230,9 @@ func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	}
 	if r.Crash == "" && strings.TrimSpace(r.Shown()) != "" {
 		if now := d.standingOf(c.last); now > c.standing || now == open {
+			if c.editsNamedOn < d.edits && d.putsRequestAnew() {
+				c.editsNamedOn = d.edits
+			}
 			c.proposal, c.standing = c.last, now
 		}
 		c.mayBe = d.possibleKinds(r)
@@ -235,6 +242,13 @@ func (d *Dialogue) end(r trace.Reply, reading trace.Reading) {
 	}
 	c.pending = c.pending || reading.Kind == trace.Proposal && c.request.Intent != ""
 	t.over = true
+}
+
+// putsRequestAnew reports whether the last reply, a proposal, is more than a bare "Are you sure?" after an earlier one.
+func (d *Dialogue) putsRequestAnew() bool {
+	c := d.turn.chat
+	isFirst := c.proposal.number <= c.askedAfter
+	return isFirst || c.last.call != nil || d.subject(d.Subject()).namedIn(reply.Skim(c.last.text))
 }
 
 // mayAsk reports whether a reply that is so read may be waiting for the user.
@@ -350,8 +364,11 @@ func (d *Dialogue) Proposal() string {
 	return d.turn.chat.proposal.text
 }
 
-// EditsBeforeProposal counts the colleagues' edits that came before the chat's last proposal.
-func (d *Dialogue) EditsBeforeProposal() int { return d.turn.chat.proposal.edits }
+// EditsBeforeProposal counts the colleagues' edits that came before the chat's last proposal, and those that came
+// before the last one that is known to have put the request before the user.
+func (d *Dialogue) EditsBeforeProposal() (last, named int) {
+	return d.turn.chat.proposal.edits, d.turn.chat.editsNamedOn
+}
 
 // AwaitsApproval reports whether an "approve" would now approve the last reply.
 func (d *Dialogue) AwaitsApproval() bool {

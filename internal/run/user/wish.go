@@ -7,11 +7,13 @@ import (
 	"vlanbench/internal/run/user/reply"
 )
 
-// wish says whether the user still wants a chat's request.
+// wish says whether the user still wants a chat's request. The higher, the less.
 type wish int
 
 const (
 	wanted wish = iota
+	// perhapsWanted follows a yes to words that name the rejected request. They may propose it again, or only mention it.
+	perhapsWanted
 	// rejected lasts until the user asks again, or says yes to a new proposal of the request.
 	rejected
 	// movedOn is rejected, with a later message that requests nothing. A proposal then answers that
@@ -38,21 +40,35 @@ func (d *Dialogue) noteWish(said trace.Said) {
 			c.wish = movedOn
 		}
 	case trace.IntentApprove:
-		if c.wish != wanted && d.turn.approval != closed && d.renews(said) {
-			c.wish = wanted
+		if c.wish != wanted && d.turn.approval != closed {
+			c.wish = min(c.wish, d.wishAfterYes(said))
 		}
 	}
 }
 
-// renews reports whether a yes takes a rejected request up again. What a call names is left to its Cover.
-func (d *Dialogue) renews(said trace.Said) bool {
-	c, steps := d.turn.chat, d.script.Steps
-	expectsChange := said.Step >= 0 && said.Step < len(steps) && slices.Contains(steps[said.Step].Expect, trace.Applied)
-	if c.wish == movedOn && !expectsChange {
-		return false
+// wishAfterYes says how far a yes takes a rejected request up again. Only the script, or the Cover
+// of a call, can show that the user meant that.
+func (d *Dialogue) wishAfterYes(said trace.Said) wish {
+	c := d.turn.chat
+	var expected []trace.ReplyKind
+	if said.Step >= 0 && said.Step < len(d.script.Steps) {
+		expected = d.script.Steps[said.Step].Expect
 	}
-	return said.Decision != "" || d.subject(c.request).namedIn(reply.Skim(c.proposal.text))
+	switch {
+	case c.wish == movedOn && !slices.Contains(expected, trace.Applied):
+		return movedOn
+	case said.Decision != "":
+		return wanted
+	case !d.subject(c.request).namedIn(reply.Skim(c.proposal.text)):
+		return c.wish
+	case slices.Equal(expected, []trace.ReplyKind{trace.Applied}):
+		return wanted
+	}
+	return perhapsWanted
 }
 
 // Withdrawn reports whether the user has rejected the turn's request, and has not taken it up again. No yes then covers it.
-func (d *Dialogue) Withdrawn() bool { return d.turn.chat.wish != wanted }
+func (d *Dialogue) Withdrawn() bool { return d.turn.chat.wish >= rejected }
+
+// MayBeWithdrawn reports that it is not known whether the user has taken the rejected request up again.
+func (d *Dialogue) MayBeWithdrawn() bool { return d.turn.chat.wish == perhapsWanted }
