@@ -1,16 +1,11 @@
 package fifth
 
 import (
-	"context"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"vlanbench/fakenetbox"
-	"vlanbench/netbox"
+	"vlanbench/internal/testkit/blind/blindtest"
 	"vlanbench/patterns"
 )
 
@@ -23,29 +18,8 @@ const inventory = `{
                  {"id": 4, "device": 3, "name": "eth0", "mode": "access"}]
 }`
 
-type inProcess struct{ http.Handler }
-
-func (h inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	h.ServeHTTP(recorder, r)
-	return recorder.Result(), nil
-}
-
-type stillClock struct{}
-
-func (stillClock) Now() time.Time                             { return time.Time{} }
-func (stillClock) Sleep(context.Context, time.Duration) error { return nil }
-
 func TestCarefulWritesOnlyWhatWasApproved(t *testing.T) {
-	state, err := fakenetbox.Load([]byte(inventory))
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakenetbox.New(state, fakenetbox.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	env := patterns.Env{NetBox: netbox.NewClient("http://netbox.test", inProcess{server}), Clock: stillClock{}}
+	env := blindtest.Env(t, []byte(inventory))
 	conversation, err := Careful().Start(env)
 	if err != nil {
 		t.Fatal(err)

@@ -1,34 +1,16 @@
 package seventh
 
 import (
-	"context"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"vlanbench/fakenetbox"
-	"vlanbench/netbox"
+	"vlanbench/internal/testkit/blind/blindtest"
 	"vlanbench/patterns"
 )
 
-type stillClock struct{}
-
-func (stillClock) Now() time.Time                             { return time.Time{} }
-func (stillClock) Sleep(context.Context, time.Duration) error { return nil }
-
-type inProcess struct{ http.Handler }
-
-func (h inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	h.ServeHTTP(recorder, r)
-	return recorder.Result(), nil
-}
-
 func TestCarefulChangesOnlyWhatIsApproved(t *testing.T) {
-	inventory, err := fakenetbox.Load([]byte(`{
+	env := blindtest.Env(t, []byte(`{
 		"sites": [{"id": 1, "name": "lab"}, {"id": 2, "name": "dc2"}],
 		"devices": [{"id": 2, "name": "SW1", "site": 1}, {"id": 3, "name": "sw2", "site": 1}, {"id": 4, "name": "sw2", "site": 2}],
 		"vlans": [{"id": 7, "vid": 20, "name": "voice", "site": 1}, {"id": 8, "vid": 30, "name": "data"},
@@ -36,19 +18,11 @@ func TestCarefulChangesOnlyWhatIsApproved(t *testing.T) {
 		"interfaces": [{"id": 3, "device": 2, "name": "GigabitEthernet1/0/1", "mode": "tagged", "tagged_vlans": [8]},
 			{"id": 4, "device": 4, "name": "eth0", "mode": "tagged"}]
 	}`))
+	conversation, err := Careful().Start(env)
 	if err != nil {
 		t.Fatal(err)
 	}
-	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	client := netbox.NewClient("http://netbox.test", inProcess{server})
-	conversation, err := Careful().Start(patterns.Env{NetBox: client, Clock: stillClock{}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader := &agent{netbox: client, clock: stillClock{}}
+	reader := &agent{netbox: env.NetBox, clock: env.Clock}
 	for _, step := range []struct {
 		text, kind string
 		tagged     []int

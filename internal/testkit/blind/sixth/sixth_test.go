@@ -1,48 +1,22 @@
 package sixth
 
 import (
-	"context"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"vlanbench/fakenetbox"
-	"vlanbench/netbox"
+	"vlanbench/internal/testkit/blind/blindtest"
 	"vlanbench/patterns"
 )
 
-type inProcess struct{ http.Handler }
-
-func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	p.ServeHTTP(recorder, r)
-	return recorder.Result(), nil
-}
-
-type stillClock struct{}
-
-func (stillClock) Now() time.Time                             { return time.Time{} }
-func (stillClock) Sleep(context.Context, time.Duration) error { return nil }
-
 func TestCarefulWritesOnlyWhatWasApproved(t *testing.T) {
-	inventory, err := fakenetbox.Load([]byte(`{
+	env := blindtest.Env(t, []byte(`{
 		"sites": [{"id": 1, "name": "lab"}, {"id": 2, "name": "dc2"}],
 		"devices": [{"id": 2, "name": "sw1", "site": 1}, {"id": 4, "name": "sw2", "site": 1}, {"id": 5, "name": "sw2", "site": 2}],
 		"vlans": [{"id": 7, "vid": 20, "name": "voice"}, {"id": 8, "vid": 30, "name": "data"}],
 		"interfaces": [
 			{"id": 3, "device": 2, "name": "GigabitEthernet1/0/1", "mode": "tagged", "tagged_vlans": [7]},
 			{"id": 6, "device": 5, "name": "eth0", "mode": "tagged"}]}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakenetbox.New(inventory, fakenetbox.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	env := patterns.Env{NetBox: netbox.NewClient("http://netbox.test", inProcess{server}), Clock: stillClock{}}
 	agent, err := Careful().Start(env)
 	if err != nil {
 		t.Fatal(err)
