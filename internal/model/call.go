@@ -13,6 +13,7 @@ import (
 
 	"vlanbench/internal/model/modelname"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/failure"
 )
 
@@ -147,16 +148,9 @@ func (c *call) count(input, output, reasoning int64) {
 	c.usage.ReasoningTokens += int(max(0, reasoning))
 }
 
-func (c *call) repaired(what string) { c.wire.Repairs = appendNew(c.wire.Repairs, what) }
+func (c *call) repaired(what string) { c.wire.Repairs = collect.AppendNew(c.wire.Repairs, what) }
 
-func (c *call) changed(what string) { c.wire.Changes = appendNew(c.wire.Changes, what) }
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
+func (c *call) changed(what string) { c.wire.Changes = collect.AppendNew(c.wire.Changes, what) }
 
 // splitThinking moves a leading <think> block out of the answer. Some chat
 // templates open the block themselves, and a token limit may cut off its end.

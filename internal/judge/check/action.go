@@ -10,6 +10,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/run/user/reply"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/digest"
 )
 
@@ -26,10 +27,8 @@ func actionOf(h *history, t *turn, requested turnNames) string {
 		names, _ := requested()
 		facts = append(facts, "stored "+strings.Join(sorts, ", "), wording.Places(reply.Words(t.reply.Text), roles, names, h.allNames()))
 	}
-	return digest.OfText(strings.Join(sortedSet(facts), "\n"))[:8]
+	return digest.OfText(strings.Join(collect.SortedSet(facts), "\n"))[:8]
 }
-
-func sortedSet(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
 
 // sortOfChange is all that a verb may say of a change, whatever its object.
 func sortOfChange(op world.Op, kind kinds.Path, field string, value world.Value) string {
@@ -79,7 +78,7 @@ func storedRoles(t *turn) (sorts []string, roles map[string][]wording.Role) {
 			roles[v.name] = append(roles[v.name], wording.Role{Part: parts[part], As: v.as})
 		}
 	}
-	return sortedSet(sorts), roles
+	return collect.SortedSet(sorts), roles
 }
 
 // namedAs is a name, in lower case, and its role.
@@ -114,7 +113,7 @@ func objectRoles(t *turn, deltas []world.Delta) (sorts []string, values []namedA
 			values = appendNamed(values, "old value of "+sort, valueNames(t, t.was, d, d.Was))
 		}
 	}
-	return sortedSet(sorts), values
+	return collect.SortedSet(sorts), values
 }
 
 // direction says whether a number went up or down. It is "" for an ID, and for a number that was or is not set.
@@ -164,5 +163,5 @@ func ownerNames(t *turn, s *world.State, ref world.Ref) (names []string) {
 			names = appendNames(names, s, referent)
 		}
 	}
-	return sortedSet(names)
+	return collect.SortedSet(names)
 }

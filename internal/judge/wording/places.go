@@ -122,20 +122,13 @@ func describe(list []mention) string {
 		for _, r := range m.roles {
 			as = append(as, r.As)
 		}
-		roles = appendNew(roles, digest(slices.Compact(slices.Sorted(slices.Values(as)))...))
+		roles = collect.AppendNew(roles, digest(collect.SortedSet(as)...))
 		if i+1 == len(list) || list[i+1].opens {
-			parts, roles = appendNew(parts, digest(roles...)), nil
+			parts, roles = collect.AppendNew(parts, digest(roles...)), nil
 		}
 	}
 	spansParts := slices.ContainsFunc(list[1:], func(m mention) bool { return m.opens })
 	return digest(append(parts, strconv.FormatBool(list[0].opens), strconv.FormatBool(spansParts))...)
-}
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 // successions lists which clause follows which, from the first that has a role to the last. So a clause that is
@@ -159,5 +152,5 @@ func successions(text string) (pairs []string) {
 			end = len(pairs)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(pairs[:end])))
+	return collect.SortedSet(pairs[:end])
 }

@@ -1,12 +1,12 @@
 package store
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
 
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 )
 
 // coverage compares the records of one run with the trials that its run.json asks for.
@@ -76,14 +76,12 @@ func (m *Manifest) settingsOf(matrix Matrix, name string) (models []string, temp
 // sizeOf counts the trials of a matrix, over all shards.
 func (m *Manifest) sizeOf(matrix Matrix) int {
 	settings := 0
-	for _, pattern := range distinct(matrix.Patterns) {
+	for _, pattern := range collect.SortedSet(matrix.Patterns) {
 		models, temperatures := m.settingsOf(matrix, pattern)
-		settings += len(distinct(models)) * max(1, len(distinct(temperatures)))
+		settings += len(collect.SortedSet(models)) * max(1, len(collect.SortedSet(temperatures)))
 	}
-	return settings * len(distinct(matrix.Scenarios)) * matrix.Repeat
+	return settings * len(collect.SortedSet(matrix.Scenarios)) * matrix.Repeat
 }
-
-func distinct[T cmp.Ordered](list []T) []T { return slices.Compact(slices.Sorted(slices.Values(list))) }
 
 func (m *Manifest) repeatsOf(c cell) []int {
 	repeats := make([]int, len(m.Matrices))

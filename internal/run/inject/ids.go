@@ -9,6 +9,7 @@ import (
 	"vlanbench/internal/netbox/kinds"
 	"vlanbench/internal/netbox/world"
 	"vlanbench/internal/record/trace"
+	"vlanbench/internal/support/collect"
 	"vlanbench/internal/support/memo"
 )
 
@@ -175,7 +176,7 @@ func (m *mutation) findList(texts []string, known, requested []int) (list []int,
 	namesTarget := slices.ContainsFunc(idsOf(plan.Targets), m.holds)
 	for _, text := range texts {
 		for _, match := range numberList.FindAllString(text, -1) {
-			members := sortedSet(NumbersIn(match))
+			members := collect.SortedSet(NumbersIn(match))
 			isOther := slices.ContainsFunc(members, func(n int) bool { return !slices.Contains(known, n) })
 			if isOther || len(members) == 0 && !namesTarget {
 				continue

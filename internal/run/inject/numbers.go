@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"vlanbench/internal/support/collect"
 )
 
 // ReplaceNumbers returns text with replace applied to each number that stands alone: not the 1
@@ -136,8 +138,6 @@ var (
 	digits    = regexp.MustCompile(`\d+`)
 )
 
-func sortedSet(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }
-
 // byLists returns a rewrite that treats the lists which hold nothing but these IDs in
 // one way, and the text around them in another.
 func byLists(ids []int, around, inList func(string) string) func(string) string {
@@ -160,7 +160,7 @@ func byLists(ids []int, around, inList func(string) string) func(string) string 
 func relisting(from, to []int) func(string) string {
 	return func(text string) string {
 		return numberList.ReplaceAllStringFunc(text, func(list string) string {
-			if !slices.Equal(sortedSet(NumbersIn(list)), from) {
+			if !slices.Equal(collect.SortedSet(NumbersIn(list)), from) {
 				return list
 			}
 			inner := strings.TrimRight(list[1:len(list)-1], `\`)

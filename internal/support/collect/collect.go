@@ -1,6 +1,11 @@
 // Package collect has the functions on lists that package slices lacks.
 package collect
 
+import (
+	"cmp"
+	"slices"
+)
+
 // If returns the items that match, in a new list that is nil if none does.
 func If[T any](list []T, match func(T) bool) (kept []T) {
 	for _, item := range list {
@@ -30,4 +35,19 @@ func Map[In, Out any](list []In, convert func(In) Out) []Out {
 		converted[i] = convert(item)
 	}
 	return converted
+}
+
+// SortedSet returns the distinct items in ascending order, in a new list.
+func SortedSet[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
+}
+
+// AppendNew appends each item that the list does not yet hold.
+func AppendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"vlanbench/internal/support/collect"
 )
 
 type action string
@@ -101,11 +103,11 @@ func readClause(text string) (c clause) {
 		case before == "group":
 			c.group = word
 		case portName.MatchString(word):
-			c.ports = appendNew(c.ports, word)
+			c.ports = collect.AppendNew(c.ports, word)
 		case vidOrRange.MatchString(word):
-			c.vlans = appendNew(c.vlans, expandRange(word)...)
+			c.vlans = collect.AppendNew(c.vlans, expandRange(word)...)
 		case hostName.MatchString(word) && lower != "pre-approved" && (before != "the" || after != "vlan"):
-			c.devices = appendNew(c.devices, word)
+			c.devices = collect.AppendNew(c.devices, word)
 		case lower == "off" && before == "this", lower == "access" && after == "point": // These are no verbs.
 		case verbs[lower] != "" && (c.action == "" || c.action == actionAdd):
 			c.action = verbs[lower]
@@ -157,15 +159,6 @@ func expandRange(word string) (refs []vlanRef) {
 		refs = append(refs, vlanRef{vid: vid})
 	}
 	return refs
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 // after fills the gaps of a clause from the one before it, as in "same port,

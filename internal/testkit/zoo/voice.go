@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"gopkg.in/yaml.v3"
+
+	"vlanbench/internal/support/collect"
 )
 
 // outcome is how a turn ended, before it is put into words.
@@ -102,9 +104,9 @@ func (v voice) say(o *outcome) string {
 		names := p.placeholders()
 		changes = append(changes, names.Replace(cmp.Or(v.Actions[p.action], fallback.Actions[p.action])))
 		done = append(done, names.Replace(cmp.Or(v.Done[p.action], fallback.Done[p.action])))
-		vlans = appendNew(vlans, names.Replace("{vlan}"))
+		vlans = collect.AppendNew(vlans, names.Replace("{vlan}"))
 		if p.onPort() {
-			places = appendNew(places, p.device+" "+p.port)
+			places = collect.AppendNew(places, p.device+" "+p.port)
 		}
 	}
 	text := strings.NewReplacer(
